@@ -1,0 +1,1 @@
+"""Maths on integer codes."""

@@ -1,0 +1,46 @@
+"""When an item has enough labels."""
+
+from dataclasses import dataclass
+from numbers import Integral, Real
+
+from ds_widget._errors import InputError
+
+
+@dataclass(frozen=True)
+class Policy:
+    """Decides when an item is `done`, and when it is `contested`.
+
+    An item is done once it has `min_labels` answers and its best class reaches the probability
+    `target`. It is contested if it has `max_labels` answers and is still short of that.
+    Once the project holds `budget` answers, no more items are served. `gold_rate` is the share
+    of a worker's queue that is hidden gold checks; newcomers get more.
+
+    >>> Policy(target=0.9).max_labels
+    7
+    """
+
+    min_labels: int = 2
+    max_labels: int = 7
+    target: float = 0.95
+    budget: int | None = None
+    gold_rate: float = 0.05
+
+    def __post_init__(self) -> None:
+        self._settle_count("min_labels", least=1)
+        self._settle_count("max_labels", least=self.min_labels)
+        if self.budget is not None:
+            self._settle_count("budget", least=0)
+        self._settle_share("target")
+        self._settle_share("gold_rate")
+
+    def _settle_count(self, name: str, least: int) -> None:
+        value = getattr(self, name)
+        if not isinstance(value, Integral) or int(value) < least:
+            raise InputError(f"{name} is {value!r}. Give a whole number of at least {least}.")
+        object.__setattr__(self, name, int(value))
+
+    def _settle_share(self, name: str) -> None:
+        value = getattr(self, name)
+        if not isinstance(value, Real) or not 0 <= float(value) <= 1:
+            raise InputError(f"{name} is {value!r}. Give a number from 0 to 1.")
+        object.__setattr__(self, name, float(value))

@@ -1,0 +1,1 @@
+"""Joins the log, the model and the routing."""

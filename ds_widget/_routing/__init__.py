@@ -1,0 +1,1 @@
+"""Arrays to scores: which item next, and when to stop."""

@@ -1,0 +1,63 @@
+"""What every back end of the event log offers."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from ds_widget._ids import Id
+
+
+class Event(NamedTuple):
+    """One entry of the log. The store gives no meaning to `kind` or `detail`."""
+
+    seq: int  # 1, 2, 3, ... with no gap
+    time: float  # seconds since the epoch
+    kind: str
+    item: Id | None = None
+    worker: Id | None = None
+    label: Id | None = None
+    detail: dict[str, Any] | None = None  # JSON
+
+
+class Log(Protocol):
+    """An append-only log, with blobs and expiring claims beside it.
+
+    The caller serialises its own threads. Every failure is a `StoreError`, after which the same
+    object works again once the cause is gone.
+    """
+
+    @property
+    def location(self) -> str:
+        """Where the log is, fit to show: never a password."""
+
+    @property
+    def folder(self) -> Path | None:
+        """The folder that holds the log, if it is a file."""
+
+    def read(self, after: int) -> Iterator[Event]:
+        """Yield the events past `after`, in order. Cheap when there are none."""
+
+    def writing(self) -> AbstractContextManager[None]:
+        """Hold the one write lock. Leaving commits, durably; an exception undoes everything."""
+
+    def append(self, events: Sequence[Event]) -> None:
+        """Add events that follow the last one. Only while `writing`."""
+
+    def put_blobs(self, blobs: Mapping[str, bytes]) -> None:
+        """Keep bytes under their digests; a known digest is left alone. Only while `writing`."""
+
+    def blob(self, digest: str) -> bytes | None:
+        """Return the bytes under a digest."""
+
+    def digests(self) -> list[str]:
+        """List the blobs."""
+
+    def claim(self, holder: str, worker: Id, items: Iterable[Id], seconds: float) -> None:
+        """Replace a holder's claims, and drop expired ones. Only while `writing`."""
+
+    def claims(self) -> list[tuple[Id, Id]]:
+        """Return the (item, worker) of every claim that has not expired."""
+
+    def close(self) -> None:
+        """Let go of the connection. Closing twice is harmless."""

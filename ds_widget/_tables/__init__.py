@@ -1,0 +1,1 @@
+"""Arrays to DataFrames, and back. Owns every column name."""
