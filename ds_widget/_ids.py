@@ -32,9 +32,7 @@ def as_id(value: object, what: str) -> Id:
         return value
     if what == "class" and isinstance(value, list | tuple | set | np.ndarray):
         raise InputError(f"The label {value!r} is a list, but a worker gives one class an item.")
-    raise InputError(
-        f"The {what} {value!r} is a {type(value).__name__}. Use text or a number, such as its str()."
-    )
+    raise InputError(f"The {what} {value!r} is a {type(value).__name__}. Use text or a number.")
 
 
 def check_class_count(count: int) -> None:
