@@ -1,1 +1,7 @@
 """The append-only event log."""
+
+from ds_widget._store.log import Event, Log
+from ds_widget._store.memory import MemoryLog
+from ds_widget._store.opening import copy_log, open_log
+
+__all__ = ["Event", "Log", "MemoryLog", "copy_log", "open_log"]

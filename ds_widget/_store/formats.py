@@ -1,0 +1,72 @@
+"""The tables, as the steps that lead from an empty database to the current format."""
+
+from typing import NamedTuple
+
+from ds_widget._errors import StoreError
+
+APPLICATION_ID = int.from_bytes(b"dswg")
+
+
+class Migration(NamedTuple):
+    """The statements that raise the format by one, for each back end."""
+
+    sqlite: tuple[str, ...]
+    postgres: tuple[str, ...]
+
+
+_FORMAT_1 = Migration(
+    sqlite=(
+        f"PRAGMA application_id = {APPLICATION_ID}",
+        "CREATE TABLE migrations (format INTEGER PRIMARY KEY, time REAL NOT NULL)",
+        # Ids have no declared type, so SQLite converts nothing: 7, 7.0 and '7' stay apart.
+        """CREATE TABLE events (
+            seq INTEGER PRIMARY KEY, time REAL NOT NULL, kind TEXT NOT NULL,
+            item, worker, label, detail TEXT)""",
+        "CREATE TABLE blobs (digest TEXT PRIMARY KEY, data BLOB NOT NULL)",
+        "CREATE TABLE claims (holder TEXT NOT NULL, worker, item, expires REAL NOT NULL)",
+        *(
+            f"""CREATE TRIGGER no_{verb} BEFORE {verb} ON events
+            BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"""
+            for verb in ("update", "delete")
+        ),
+        # REPLACE deletes a row without firing the trigger for deletes.
+        """CREATE TRIGGER no_replace BEFORE INSERT ON events
+        WHEN NEW.seq <= (SELECT max(seq) FROM events)
+        BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END""",
+    ),
+    postgres=(
+        "CREATE TABLE dsw_migrations (format integer PRIMARY KEY, time float8 NOT NULL)",
+        """CREATE TABLE dsw_projects (
+            id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY, name text NOT NULL UNIQUE)""",
+        # No foreign key: checking it for each row would triple the time of a large import.
+        """CREATE TABLE dsw_events (
+            project integer, seq bigint, time float8 NOT NULL, kind text NOT NULL,
+            item text, worker text, label text, detail text, PRIMARY KEY (project, seq))""",
+        """CREATE TABLE dsw_blobs (
+            project integer, digest text, data bytea NOT NULL, PRIMARY KEY (project, digest))""",
+        """CREATE TABLE dsw_claims (
+            project integer NOT NULL, holder text NOT NULL, worker text, item text,
+            expires timestamptz NOT NULL)""",
+        """CREATE FUNCTION dsw_refuse() RETURNS trigger LANGUAGE plpgsql
+        AS $$ BEGIN RAISE EXCEPTION 'the log is append-only'; END $$""",
+        """CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON dsw_events
+        EXECUTE FUNCTION dsw_refuse()""",
+    ),
+)
+
+# Format n is the first n steps. A released step never changes.
+MIGRATIONS = [_FORMAT_1]
+
+
+def check_format(found: int, location: str) -> None:
+    """Refuse any format but the current one."""
+    if found > len(MIGRATIONS):
+        raise StoreError(
+            f"{location} is in format {found}, which is newer than the format {len(MIGRATIONS)} "
+            "that this ds_widget knows. Upgrade with: pip install --upgrade ds-widget"
+        )
+    if found < len(MIGRATIONS):
+        raise StoreError(
+            f"{location} was emptied or replaced while it was open. "
+            "Put it back, or open the project again."
+        )

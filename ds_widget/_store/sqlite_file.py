@@ -1,0 +1,174 @@
+"""Transactions on a project's file, and what to tell the user when one fails.
+
+Each transaction has a connection of its own, which costs about 0.1 ms. So a file that was
+replaced or made writable again is met afresh, and no handle is shared across a fork. The file is
+never opened but through SQLite: closing any other handle would drop this process's locks on it.
+"""
+
+import os
+import secrets
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from ds_widget._errors import StoreError
+from ds_widget._store import base
+from ds_widget._store.formats import APPLICATION_ID, MIGRATIONS, check_format
+
+_SMALLEST_DATABASE = 512  # bytes; SQLite takes a file of one byte for an empty database
+
+
+@contextmanager
+def transaction(path: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
+    """Run a transaction on a project in the current format."""
+    with _begin(path, write=write) as (db, found):
+        check_format(found, str(path))
+        yield db
+
+
+def prepare(path: Path, *, create: bool) -> None:
+    """Check that `path` is a project, making it if allowed, and bring it to the current format."""
+    with explained(path):
+        _check_place(path, create=create)
+    with _begin(path, write=False, create=create) as (_, found):
+        if not found and not create:
+            raise StoreError(f"{path} is empty. Give classes to make a project there.")
+    while found < len(MIGRATIONS):
+        # Another process may take a step first, so the format is read again under the lock.
+        with _begin(path, write=True) as (db, found):
+            if found < len(MIGRATIONS):
+                for statement in MIGRATIONS[found].sqlite:
+                    db.execute(statement)
+                found += 1
+                db.execute("INSERT INTO migrations VALUES (?, ?)", (found, time.time()))
+                db.execute(f"PRAGMA user_version = {found}")
+    check_format(found, str(path))
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn a failure of SQLite or of the file system into a `StoreError`."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        raise StoreError(_explain(error, path)) from error
+    except OSError as error:
+        raise StoreError(
+            f"{path} cannot be used: {error.strerror}. Check the path and its permissions."
+        ) from error
+
+
+def _check_place(path: Path, *, create: bool) -> None:
+    if path.is_dir():
+        raise StoreError(f"{path} is a folder. Name a file, such as {path / 'labels.db'}.")
+    if path.exists():
+        if not path.is_file() or 0 < path.stat().st_size < _SMALLEST_DATABASE:
+            raise StoreError(_no_project(path))
+    elif not path.parent.is_dir():
+        raise StoreError(f"The folder {path.parent} does not exist. Make it, or correct the path.")
+    elif not create:
+        raise StoreError(f"There is no project at {path}. Give classes to make one.")
+
+
+@contextmanager
+def _begin(
+    path: Path, *, write: bool, create: bool = False
+) -> Iterator[tuple[sqlite3.Connection, int]]:
+    uri = f"{path.as_uri()}?mode={'rwc' if create else 'rw'}"
+    # Closing a connection rolls back whatever it has not committed.
+    with (
+        explained(path),
+        closing(sqlite3.connect(uri, timeout=0, isolation_level=None, uri=True)) as db,
+    ):
+        opened = path.stat()
+        if write:
+            # EXTRA also syncs the journal's removal, which is the moment of the commit.
+            _patiently(db, "PRAGMA synchronous = EXTRA")
+            # An import shuts readers out from its first spill, so up to 256 MB stay in memory.
+            db.execute("PRAGMA cache_spill = 65536")
+        _patiently(db, "BEGIN IMMEDIATE" if write else "BEGIN")
+        yield db, _format_of(db, path)
+        if write:
+            _patiently(db, "COMMIT")
+            if not path.exists() or not os.path.samestat(opened, path.stat()):
+                raise StoreError(_gone(path))
+
+
+def _patiently(db: sqlite3.Connection, statement: str) -> sqlite3.Cursor:
+    """Run a statement that takes a lock.
+
+    SQLite's own wait backs off to 100 ms, which starves whoever has waited longest, and it
+    cannot be interrupted.
+    """
+    deadline = time.monotonic() + base.WAIT_SECONDS
+    while True:
+        try:
+            return db.execute(statement)
+        except sqlite3.OperationalError as error:
+            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+        time.sleep((500 + secrets.randbelow(2500)) / 1e6)
+
+
+def _format_of(db: sqlite3.Connection, path: Path) -> int:
+    """Return the file's format, or 0 for an empty database."""
+    [(application,)] = _patiently(db, "PRAGMA application_id")
+    [(found,)] = db.execute("PRAGMA user_version")
+    if application != APPLICATION_ID:
+        if application or found or db.execute("SELECT 1 FROM sqlite_master").fetchall():
+            raise StoreError(
+                f"{path} is another application's database, not a ds_widget project. "
+                "Choose another path."
+            )
+        return 0
+    # SQLite notices whole pages that are missing, but reads a cut last page as zeros.
+    [(page_size,)] = db.execute("PRAGMA page_size")
+    if path.stat().st_size % page_size:
+        raise StoreError(_damaged(path))
+    return found
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _explain(error: sqlite3.Error, path: Path) -> str:
+    code = _code(error)
+    if code == sqlite3.SQLITE_BUSY:
+        return (
+            f"{path} is locked: another program has held it for {base.WAIT_SECONDS:g} s. "
+            "Let that program finish, or close it, and try again."
+        )
+    if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        return (
+            f"{path} cannot be written or read ({error}). The disk may be full, over its quota "
+            "or disconnected. Free some space or reconnect it, and try again."
+        )
+    if code == sqlite3.SQLITE_CORRUPT:
+        return _damaged(path)
+    if code == sqlite3.SQLITE_NOTADB:
+        return _no_project(path)
+    if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+        moved = error.sqlite_errorname == "SQLITE_READONLY_DBMOVED"
+        absent = not os.access(path, os.F_OK)
+        if moved or (absent and (os.access(path.parent, os.W_OK) or not os.access(path.parent, 0))):
+            return _gone(path)
+        return (
+            f"{path} or its folder is read-only or closed to you. "
+            "Saving needs permission to write to both: get it, and try again."
+        )
+    return f"{path} cannot be used: {error}."
+
+
+def _gone(path: Path) -> str:
+    return f"{path} was deleted, moved or replaced while it was open. Put it back and try again."
+
+
+def _damaged(path: Path) -> str:
+    return f"{path} is truncated or damaged. Copy it again, or restore it from a backup."
+
+
+def _no_project(path: Path) -> str:
+    return f"{path} is not a ds_widget project, or its start is damaged. Check the path."

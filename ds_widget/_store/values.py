@@ -1,0 +1,63 @@
+"""Ids and details as the databases hold them, and back again, exactly."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from typing import Any
+
+from ds_widget._errors import InputError
+from ds_widget._ids import Id
+from ds_widget._store.log import Event
+
+# ASCII escapes carry NUL and lone surrogates, which neither database takes in text.
+_encode = json.JSONEncoder(separators=(",", ":")).encode
+_UNSAFE = re.compile("[\0\ud800-\udfff]")
+_BETWEEN_SURROGATES = re.compile("(?<=[\ud800-\udbff])(?=[\udc00-\udfff])")
+
+
+def to_json(value: object) -> str | None:
+    """Return an id or a detail as JSON text. None stays None, for SQL's NULL."""
+    if value is None:
+        return None
+    if type(value) is int and value.bit_length() < 64:
+        return str(value)
+    if isinstance(value, str) and not value.isascii():
+        # A JSON reader fuses two adjacent surrogates into one character, so they are kept apart.
+        pieces = _BETWEEN_SURROGATES.split(value)
+        value = pieces if len(pieces) > 1 else value
+    try:
+        return _encode(value)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"A value cannot be saved: {error}. Use text or numbers.") from error
+
+
+def from_json(column: Iterable[str | None]) -> list[Any]:
+    """Decode a column that `to_json` wrote. One call to the parser is five times as quick."""
+    values = json.loads(f"[{','.join([text or 'null' for text in column])}]")
+    if list in set(map(type, values)):
+        return ["".join(value) if type(value) is list else value for value in values]
+    return values
+
+
+def to_native(value: Id | None) -> Id | bytes | None:
+    """Return an id as itself where SQLite keeps it exactly, and otherwise as a blob of JSON."""
+    if type(value) is str:
+        if value.isprintable() or not _UNSAFE.search(value):
+            return value
+    elif value is None or type(value) is float or (type(value) is int and value.bit_length() < 64):
+        return value
+    return str(to_json(value)).encode()
+
+
+def from_native(column: Sequence[Any]) -> Sequence[Any]:
+    """Decode a column that `to_native` wrote."""
+    if bytes not in set(map(type, column)):
+        return column
+    decoded = iter(from_json(value.decode() for value in column if type(value) is bytes))
+    return [next(decoded) if type(value) is bytes else value for value in column]
+
+
+def events_from(*columns: Iterable[Any]) -> list[Event]:
+    """Zip seven columns into events, without a Python call for each."""
+    return list(map(tuple.__new__, repeat(Event), zip(*columns, strict=True)))
