@@ -1,0 +1,46 @@
+"""Closes the widgets that an earlier run of a cell left behind.
+
+Jupyter drops a cell's output when the cell runs again, and tells the kernel nothing. The old
+widget would go on watching its project for as long as the kernel lives.
+"""
+
+import weakref
+from typing import Protocol
+
+from IPython.core.getipython import get_ipython
+
+
+class Closable(Protocol):
+    def close(self) -> None: ...
+
+
+_by_cell: dict[str, tuple[str, list[weakref.ref[Closable]]]] = {}
+
+
+def close_on_rerun(widget: Closable) -> None:
+    """Close `widget` when a later run of the cell that is making it makes another.
+
+    Waiting for the successor keeps the widget alive when its cell was edited to do something else.
+    """
+    request = _execute_request()
+    if request is None:
+        return
+    cell, run = request
+    last_run, widgets = _by_cell.get(cell, (run, []))
+    if last_run != run:
+        for reference in widgets:
+            if (old := reference()) is not None:
+                old.close()
+        widgets = []
+    _by_cell[cell] = run, [*widgets, weakref.ref(widget)]
+
+
+def _execute_request() -> tuple[str, str] | None:
+    """Return what names the running cell and this run of it, or None outside a cell."""
+    kernel = getattr(get_ipython(), "kernel", None)
+    message = kernel.get_parent() if kernel else {}
+    if message.get("header", {}).get("msg_type") != "execute_request":
+        return None
+    # Consoles and some clients send no cell id. There, the same code is the same cell.
+    cell = message.get("metadata", {}).get("cellId") or message["content"]["code"]
+    return cell, message["header"]["msg_id"]
