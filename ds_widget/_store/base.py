@@ -3,10 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ds_widget._errors import StoreError
 from ds_widget._store.log import Event, Log
+from ds_widget._store.values import events_from
 
 CHUNK = 5000  # events in one query
 WAIT_SECONDS = 10.0  # for another writer, before giving up
@@ -36,8 +37,8 @@ class BaseLog(Log, ABC):
         """Return the marks of event `seq` and of the last event, in order, where they exist."""
 
     @abstractmethod
-    def _select(self, after: int, last: int) -> list[Event]:
-        """Return the events past `after`, up to and including `last`."""
+    def _select(self, after: int, last: int) -> Sequence[Sequence[Any]]:
+        """Return the events past `after`, up to and including `last`, as seven columns."""
 
     @abstractmethod
     def _insert(self, events: Sequence[Event]) -> None:
@@ -53,12 +54,12 @@ class BaseLog(Log, ABC):
         for start in range(after, end, CHUNK):
             last = min(start + CHUNK, end)
             try:
-                events = self._select(start, last)
+                columns = self._select(start, last)
             except (ValueError, TypeError) as error:
                 raise self._damaged(f"an event after number {start} cannot be decoded") from error
-            if len(events) != last - start:
+            if any(len(column) != last - start for column in columns):
                 raise self._damaged(f"events between {start + 1} and {last} are missing")
-            yield from events
+            yield from events_from(columns)
 
     @contextmanager
     def writing(self) -> Iterator[None]:

@@ -18,7 +18,7 @@ _FORMAT_1 = Migration(
     sqlite=(
         f"PRAGMA application_id = {APPLICATION_ID}",
         "CREATE TABLE migrations (format INTEGER PRIMARY KEY, time REAL NOT NULL)",
-        # Ids have no declared type, so SQLite converts nothing: 7, 7.0 and '7' stay apart.
+        # Ids have no declared type, so SQLite converts nothing: 7 and '7' stay apart.
         """CREATE TABLE events (
             seq INTEGER PRIMARY KEY, time REAL NOT NULL, kind TEXT NOT NULL,
             item, worker, label, detail TEXT)""",

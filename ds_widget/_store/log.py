@@ -36,7 +36,10 @@ class Log(Protocol):
         """The folder that holds the log, if it is a file."""
 
     def read(self, after: int) -> Iterator[Event]:
-        """Yield the events past `after`, in order. Cheap when there are none."""
+        """Yield the events past `after`, in order. Cheap when there are none.
+
+        The last event yielded ends a transaction, unless reading fails on the way.
+        """
 
     def writing(self) -> AbstractContextManager[None]:
         """Hold the one write lock. Leaving commits, durably; an exception undoes everything."""

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from ds_widget._ids import Id
 from ds_widget._store.base import BaseLog, Mark
@@ -10,7 +11,7 @@ from ds_widget._store.log import Event
 
 
 class MemoryLog(BaseLog):
-    """The log of `Project.in_memory`. It keeps the very events that it is given."""
+    """The log of `Project.in_memory`. It keeps details as they are given, without a copy."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -41,8 +42,8 @@ class MemoryLog(BaseLog):
     def _marks(self, seq: int) -> list[Mark]:
         return [Mark(*event[:2]) for event in self._events[seq - 1 : seq] + self._events[-1:]]
 
-    def _select(self, after: int, last: int) -> list[Event]:
-        return self._events[after:last]
+    def _select(self, after: int, last: int) -> list[tuple[Any, ...]]:
+        return list(zip(*self._events[after:last], strict=True))
 
     def _insert(self, events: Sequence[Event]) -> None:
         self._events.extend(events)

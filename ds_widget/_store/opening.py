@@ -7,22 +7,33 @@ from itertools import islice
 from pathlib import Path
 
 from ds_widget._errors import StoreError
+from ds_widget._extras import require
+from ds_widget._store.address import DEFAULT_NAME, Location, locate
 from ds_widget._store.base import CHUNK
 from ds_widget._store.log import Log
 from ds_widget._store.sqlite import SqliteLog
 from ds_widget._store.sqlite_file import explained
 
-Location = str | os.PathLike[str]
 
-
-def open_log(location: Location, *, create: bool, name: str = "default") -> Log:
+def open_log(location: Location, *, create: bool, name: str = DEFAULT_NAME) -> Log:
     """Open the log in a file, or the one called `name` at a PostgreSQL URL."""
-    return SqliteLog(Path(location).expanduser().resolve(), create=create)
+    place = locate(location, name)
+    if isinstance(place, Path):
+        return SqliteLog(place, create=create)
+    require("psycopg", extra="postgres", purpose="A project in PostgreSQL")
+    from ds_widget._store.postgres import PostgresLog
+
+    return PostgresLog(place, create=create)
 
 
-def copy_log(source: Log, location: Location, *, name: str = "default") -> None:
+def copy_log(source: Log, location: Location, *, name: str = DEFAULT_NAME) -> None:
     """Copy the events and the blobs, all or nothing, and never over an existing project."""
-    _copy_to_file(source, Path(location).expanduser().resolve())
+    place = locate(location, name)
+    if isinstance(place, Path):
+        _copy_to_file(source, place)
+        return
+    with closing(open_log(location, create=True, name=name)) as target:
+        _copy(source, target)
 
 
 def _copy_to_file(source: Log, path: Path) -> None:

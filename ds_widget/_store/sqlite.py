@@ -7,11 +7,30 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from ds_widget._errors import StoreError
 from ds_widget._ids import Id
 from ds_widget._store.base import BaseLog, Mark
 from ds_widget._store.log import Event
 from ds_widget._store.sqlite_file import prepare, transaction
-from ds_widget._store.values import events_from, from_json, from_native, to_json, to_native
+from ds_widget._store.values import from_json, to_json, to_native
+
+_ROWS = 140  # in one INSERT: older builds of SQLite take 999 values
+# SQLite prints floats to 15 digits. Any time since 2004 is a whole number of these ticks.
+_TICKS = 2**22
+
+
+def _joined(column: str) -> str:
+    return f"group_concat(CASE WHEN {column} >= x'' THEN {column} ELSE json_quote({column}) END)"
+
+
+# A chunk comes as one row of JSON. Fetching a row gives up the interpreter's lock, and beside a
+# busy cell it takes 5 ms to get it back. `>= x''` is a quick test for a blob.
+_SELECT = f"""
+    SELECT group_concat(seq), group_concat(CAST(time * {_TICKS} AS INTEGER)), {_joined("kind")},
+        {_joined("item")}, {_joined("worker")}, {_joined("label")},
+        group_concat(ifnull(detail, 'null'))
+    FROM (SELECT * FROM events WHERE seq > ? AND seq <= ? ORDER BY seq)"""
+_CLAIMS = f"SELECT {_joined('item')}, {_joined('worker')} FROM claims WHERE expires > ?"
 
 
 class SqliteLog(BaseLog):
@@ -59,24 +78,28 @@ class SqliteLog(BaseLog):
         )
         return [Mark(*row) for row in rows]
 
-    def _select(self, after: int, last: int) -> list[Event]:
-        rows = self._query(
-            "SELECT seq, time, kind, item, worker, label, detail FROM events "
-            "WHERE seq > ? AND seq <= ? ORDER BY seq",
-            after,
-            last,
-        )
-        if not rows:
-            return []
-        seqs, times, kinds, *ids, details = zip(*rows, strict=True)
-        return events_from(seqs, times, kinds, *map(from_native, ids), from_json(details))
+    def _select(self, after: int, last: int) -> list[list[Any]]:
+        try:
+            [row] = self._query(_SELECT, after, last)
+        except (StoreError, sqlite3.DataError) as error:
+            if last - after == 1 or not isinstance(error.__cause__ or error, sqlite3.DataError):
+                raise
+            # The chunk is longer than SQLite's longest string, a gigabyte.
+            middle = (after + last) // 2
+            halves = self._select(after, middle), self._select(middle, last)
+            return [first + second for first, second in zip(*halves, strict=True)]
+        seqs, ticks, *rest = map(from_json, row)
+        return [seqs, [tick / _TICKS for tick in ticks], *rest]
 
     def _insert(self, events: Sequence[Event]) -> None:
-        rows = (
-            (seq, when, kind, to_native(item), to_native(worker), to_native(label), to_json(detail))
-            for seq, when, kind, item, worker, label, detail in events
-        )
-        self._change("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        for start in range(0, len(events), _ROWS):
+            batch = events[start : start + _ROWS]
+            values: list[object] = []
+            for seq, when, kind, item, worker, label, detail in batch:
+                values += seq, when, kind, to_native(item), to_native(worker), to_native(label)
+                values.append(to_json(detail))
+            rows = ",".join(["(?,?,?,?,?,?,?)"] * len(batch))
+            self._change(f"INSERT INTO events VALUES {rows}", [values])
 
     def put_blobs(self, blobs: Mapping[str, bytes]) -> None:
         self._change("INSERT INTO blobs VALUES (?, ?) ON CONFLICT DO NOTHING", blobs.items())
@@ -95,5 +118,5 @@ class SqliteLog(BaseLog):
         self._change("INSERT INTO claims VALUES (?, ?, ?, ?)", rows)
 
     def claims(self) -> list[tuple[Id, Id]]:
-        rows = self._query("SELECT item, worker FROM claims WHERE expires > ?", time.time())
-        return list(zip(*map(from_native, zip(*rows, strict=True)), strict=True))
+        [row] = self._query(_CLAIMS, time.time())
+        return list(zip(*map(from_json, row), strict=True))

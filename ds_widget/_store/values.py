@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import repeat
 from typing import Any
 
@@ -32,32 +32,24 @@ def to_json(value: object) -> str | None:
         raise InputError(f"A value cannot be saved: {error}. Use text or numbers.") from error
 
 
-def from_json(column: Iterable[str | None]) -> list[Any]:
-    """Decode a column that `to_json` wrote. One call to the parser is five times as quick."""
-    values = json.loads(f"[{','.join([text or 'null' for text in column])}]")
+def from_json(joined: str | None) -> list[Any]:
+    """Decode what `to_json` wrote, joined by commas: one call to the parser for a whole column."""
+    values = json.loads(f"[{joined or ''}]")
     if list in set(map(type, values)):
         return ["".join(value) if type(value) is list else value for value in values]
     return values
 
 
 def to_native(value: Id | None) -> Id | bytes | None:
-    """Return an id as itself where SQLite keeps it exactly, and otherwise as a blob of JSON."""
+    """Return plain text and 64-bit integers as they are, and any other id as a blob of JSON."""
     if type(value) is str:
         if value.isprintable() or not _UNSAFE.search(value):
             return value
-    elif value is None or type(value) is float or (type(value) is int and value.bit_length() < 64):
+    elif value is None or (type(value) is int and value.bit_length() < 64):
         return value
     return str(to_json(value)).encode()
 
 
-def from_native(column: Sequence[Any]) -> Sequence[Any]:
-    """Decode a column that `to_native` wrote."""
-    if bytes not in set(map(type, column)):
-        return column
-    decoded = iter(from_json(value.decode() for value in column if type(value) is bytes))
-    return [next(decoded) if type(value) is bytes else value for value in column]
-
-
-def events_from(*columns: Iterable[Any]) -> list[Event]:
+def events_from(columns: Iterable[Iterable[Any]]) -> Iterator[Event]:
     """Zip seven columns into events, without a Python call for each."""
-    return list(map(tuple.__new__, repeat(Event), zip(*columns, strict=True)))
+    return map(tuple.__new__, repeat(Event), zip(*columns, strict=True))

@@ -1,0 +1,223 @@
+"""The log in a PostgreSQL database, which holds any number of named projects."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg
+
+from ds_widget._errors import StoreError, listing
+from ds_widget._ids import Id
+from ds_widget._store import base
+from ds_widget._store.address import Server
+from ds_widget._store.base import BaseLog, Mark
+from ds_widget._store.formats import APPLICATION_ID, MIGRATIONS, check_format
+from ds_widget._store.log import Event
+from ds_widget._store.postgres_link import Link, rows_of
+from ds_widget._store.values import from_json, to_json
+
+_FORMAT = "SELECT coalesce(max(format), 0) FROM dsw_migrations"
+_PROJECT = "(SELECT id FROM dsw_projects WHERE name = %s)"
+_EVENT_TYPES = ["int4", "int8", "float8", "text", "text", "text", "text", "text"]
+
+
+class PostgresLog(BaseLog):
+    """One named project. Its writers take turns, so events commit in the order of their numbers."""
+
+    def __init__(self, server: Server, *, create: bool) -> None:
+        super().__init__()
+        self._location, self._name = server.location, server.name
+        self._link = Link(server)
+        self._db: psycopg.Connection[Any] | None = None  # while writing
+        self._id = 0  # while writing
+        try:
+            self._prepare(create=create)
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def location(self) -> str:
+        return self._location
+
+    @property
+    def folder(self) -> None:
+        return None
+
+    def _prepare(self, *, create: bool) -> None:
+        found = _format_of(self._link.query)
+        while found < len(MIGRATIONS) and (found or create):
+            found = self._migrate()
+        if found:
+            check_format(found, self._location)
+        # A project with no events is not yet made, and a first write makes its row.
+        if not create and not (found and self._marks(0)):
+            names = self._link.query("SELECT name FROM dsw_projects ORDER BY name") if found else []
+            others = f" The database holds {listing(name for (name,) in names)}." if names else ""
+            raise StoreError(
+                f"There is no project {self._name!r} at {self._location}.{others} "
+                "Give classes to make one."
+            )
+
+    def _migrate(self) -> int:
+        """Take one step, unless another process took the last one first, and return the format."""
+        with self._link.transaction() as db:
+            db.execute(f"SELECT pg_advisory_xact_lock({APPLICATION_ID})")
+            found = _format_of(lambda statement: rows_of(db, statement))
+            if found < len(MIGRATIONS):
+                for statement in MIGRATIONS[found].postgres:
+                    db.execute(statement)
+                found += 1
+                db.execute("INSERT INTO dsw_migrations VALUES (%s, %s)", (found, time.time()))
+            db.commit()
+        return found
+
+    @contextmanager
+    def _locked(self) -> Iterator[psycopg.Connection[Any]]:
+        with self._link.transaction() as db:
+            # The shared lock keeps a migration from starting under a writer of the old format.
+            db.execute(f"SELECT pg_advisory_xact_lock_shared({APPLICATION_ID})")
+            lock = "SELECT id FROM dsw_projects WHERE name = %s FOR UPDATE"
+            while not (rows := rows_of(db, lock, self._name)):
+                make = "INSERT INTO dsw_projects (name) VALUES (%s) ON CONFLICT DO NOTHING"
+                db.execute(make, (self._name,))
+            [(self._id,)] = rows
+            self._db = db
+            try:
+                yield db
+            finally:
+                self._db = None
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        committing = False
+        try:
+            with self._locked() as db:
+                yield
+                if db.info.transaction_status != psycopg.pq.TransactionStatus.INTRANS:
+                    raise StoreError(f"Nothing was saved at {self._location}: a statement failed.")
+                committing = True
+                db.commit()
+        except StoreError:
+            if not (committing and self._end and self._end != self._seen and self._kept(self._end)):
+                raise
+
+    def _kept(self, end: Mark) -> bool:
+        """Find out whether a commit that got no answer went through."""
+        deadline = time.monotonic() + base.WAIT_SECONDS
+        while True:
+            try:
+                # Once the lock is ours, the lost transaction is over, one way or the other.
+                with self._locked():
+                    return end in self._marks(end.seq)
+            except StoreError as error:
+                if time.monotonic() > deadline:
+                    raise StoreError(
+                        f"The connection broke while saving, so the change may or may not be "
+                        f"there; look before repeating it. {error}"
+                    ) from None
+            time.sleep(0.1)
+
+    def _query(self, statement: str, *values: object) -> list[Any]:
+        self._check_open()
+        if self._db is not None:
+            return rows_of(self._db, statement, *values)
+        return self._link.query(statement, *values)
+
+    def _writer(self) -> psycopg.Connection[Any]:
+        self._check_writing()
+        assert self._db is not None
+        return self._db
+
+    def _marks(self, seq: int) -> list[Mark]:
+        rows = self._query(
+            f"""WITH this AS {_PROJECT} SELECT format, seq, time FROM ({_FORMAT}) AS f (format)
+            LEFT JOIN dsw_events ON project = (TABLE this) AND seq = ANY (ARRAY[%s, (
+                SELECT max(seq) FROM dsw_events WHERE project = (TABLE this))])
+            ORDER BY seq""",
+            self._name,
+            seq,
+        )
+        check_format(rows[0][0], self._location)
+        return [Mark(*row[1:]) for row in rows if row[1]]
+
+    def _select(self, after: int, last: int) -> list[Sequence[Any]]:
+        rows = self._query(
+            f"""SELECT seq, time, kind, coalesce(item, 'null'), coalesce(worker, 'null'),
+                coalesce(label, 'null'), coalesce(detail, 'null')
+            FROM dsw_events WHERE project = {_PROJECT} AND seq > %s AND seq <= %s ORDER BY seq""",
+            self._name,
+            after,
+            last,
+        )
+        columns = [[row[i] for row in rows] for i in range(len(Event._fields))]
+        return [*columns[:3], *(from_json(",".join(column)) for column in columns[3:])]
+
+    def _insert(self, events: Sequence[Event]) -> None:
+        for start in range(0, len(events), base.CHUNK):
+            # Encoded beforehand: a bad value in mid-COPY would spoil the transaction.
+            rows = [
+                (self._id, seq, when, kind, *map(to_json, rest))
+                for seq, when, kind, *rest in events[start : start + base.CHUNK]
+            ]
+            with (
+                self._writer().cursor() as cursor,
+                cursor.copy("COPY dsw_events FROM STDIN (FORMAT BINARY)") as copy,
+            ):
+                copy.set_types(_EVENT_TYPES)
+                for row in rows:
+                    copy.write_row(row)
+
+    def put_blobs(self, blobs: Mapping[str, bytes]) -> None:
+        db = self._writer()
+        for digest, data in blobs.items():
+            put = "INSERT INTO dsw_blobs VALUES (%s, %s, %b) ON CONFLICT DO NOTHING"
+            db.execute(put, (self._id, digest, data))
+
+    def blob(self, digest: str) -> bytes | None:
+        get = f"SELECT data FROM dsw_blobs WHERE project = {_PROJECT} AND digest = %s"
+        rows = self._query(get, self._name, digest)
+        return rows[0][0] if rows else None
+
+    def digests(self) -> list[str]:
+        rows = self._query(f"SELECT digest FROM dsw_blobs WHERE project = {_PROJECT}", self._name)
+        return sorted(digest for (digest,) in rows)
+
+    def claim(self, holder: str, worker: Id, items: Iterable[Id], seconds: float) -> None:
+        # The server's clock: the kernels' own may disagree.
+        self._writer().execute(
+            """WITH dropped AS (
+                DELETE FROM dsw_claims WHERE project = %(project)s
+                AND (holder = %(holder)s OR expires <= clock_timestamp()))
+            INSERT INTO dsw_claims
+            SELECT %(project)s, %(holder)s, %(worker)s, unnest(%(items)s::text[]),
+                clock_timestamp() + make_interval(secs => %(seconds)s)""",
+            {
+                "project": self._id,
+                "holder": to_json(holder),
+                "worker": to_json(worker),
+                "items": [to_json(item) for item in items],
+                "seconds": float(seconds),
+            },
+        )
+
+    def claims(self) -> list[tuple[Id, Id]]:
+        [row] = self._query(
+            f"""SELECT string_agg(item, ','), string_agg(worker, ',') FROM dsw_claims
+            WHERE project = {_PROJECT} AND expires > clock_timestamp()""",
+            self._name,
+        )
+        return list(zip(*map(from_json, row), strict=True))
+
+    def close(self) -> None:
+        super().close()
+        self._link.drop()
+
+
+def _format_of(query: Callable[[str], list[Any]]) -> int:
+    """Return the database's format, or 0 if it has no tables of ours."""
+    # Not to_regclass: its cache can miss a table that another session has just made.
+    visible = "SELECT FROM pg_tables WHERE schemaname = ANY (current_schemas(false))"
+    [(exists,)] = query(f"SELECT EXISTS ({visible} AND tablename = 'dsw_migrations')")
+    return query(_FORMAT)[0][0] if exists else 0
