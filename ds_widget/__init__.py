@@ -1,14 +1,27 @@
 """Label items in JupyterLab with a live Dawid-Skene model."""
 
 from ds_widget._errors import Error, InputError, Notice, StoreError
+from ds_widget._estimators.agreement import krippendorff_alpha, pairwise_agreement
+from ds_widget._estimators.batch import KOS, DawidSkene, MajorityVote, SpectralDawidSkene
+from ds_widget._estimators.online import OnlineDawidSkene
+from ds_widget._estimators.schedules import Online1, Online2
 from ds_widget._policy import Policy
 from ds_widget._records import Annotation
 
 __all__ = [
+    "KOS",
     "Annotation",
+    "DawidSkene",
     "Error",
     "InputError",
+    "MajorityVote",
     "Notice",
+    "Online1",
+    "Online2",
+    "OnlineDawidSkene",
     "Policy",
+    "SpectralDawidSkene",
     "StoreError",
+    "krippendorff_alpha",
+    "pairwise_agreement",
 ]

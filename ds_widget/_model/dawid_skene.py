@@ -57,26 +57,37 @@ class AnswerMatrix:
 class Estimate:
     """Where EM ended."""
 
+    matrix: AnswerMatrix
     probabilities: Floats  # (items, classes)
+    log_confusion: Floats  # (cells, true): what the probabilities were computed from
     log_likelihoods: list[float]  # equation 2, one a round
+
+    def confusion(self, worker: int) -> Floats:
+        """Return one worker's matrix (true, given), uniform if they gave no answer."""
+        n_classes, cells = self.matrix.answers.n_classes, self.matrix.worker == worker
+        confusion = np.full(
+            (n_classes, n_classes), 0 if cells.any() else 1 / max(n_classes, 1), float
+        )
+        confusion[:, self.matrix.given[cells]] = np.exp(self.log_confusion[cells].T)
+        return confusion
 
 
 def expectation_maximisation(
     matrix: AnswerMatrix, probabilities: Floats, *, n_iter: int, tol: float
 ) -> Estimate:
-    """Alternate equations 6 and 5 from `probabilities`, with no class prior.
+    """Alternate equations 6 and 5 from `probabilities`, at least once, with no class prior.
 
     Stops once a round gains less than `tol` in log-likelihood an answer; `tol=0` never stops.
     """
     history: list[float] = []
-    for _ in range(n_iter):
+    while True:
         confusion = matrix.confusion(matrix.counts(probabilities))
         probabilities = matrix.per_item(np.log(confusion, out=confusion))
-        del confusion
         history.append(softmax(probabilities))
-        if tol and len(history) > 1 and history[-1] - history[-2] < tol * len(matrix.answers):
-            break
-    return Estimate(probabilities, history)
+        gain = history[-1] - history[-2] if len(history) > 1 else np.inf
+        if len(history) >= n_iter or (tol and gain <= tol * len(matrix.answers)):
+            return Estimate(matrix, probabilities, confusion, history)
+        del confusion  # else two would be alive at once
 
 
 def softmax(scores: Floats) -> float:

@@ -1,5 +1,6 @@
 """The online Dawid-Skene scheme of Zhu, Xu and Yan, "Online Crowdsourcing", on integer codes."""
 
+import itertools
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -81,26 +82,36 @@ class OnlineScheme:
         """Run one iteration on each of `items` in turn. The answers are sorted by item."""
         counts = answers.per_item()
         ends = np.cumsum(counts)[items]
-        workers, rows = answers.worker, answers.worker * self.n_classes + answers.label
-        for start, end in zip((ends - counts[items]).tolist(), ends.tolist(), strict=True):
-            self._step(workers[start:end], rows[start:end])
+        self._steps(answers, ends - counts[items], ends)
+
+    def stream(self, answers: Answers) -> None:
+        """Run one iteration on each answered item, growing just as workers and classes arrive.
+
+        The answers are sorted by item, and new workers and classes are coded in order of arrival.
+        """
+        firsts = np.flatnonzero(np.diff(answers.item, prepend=-1))
+        if not len(firsts):
+            return
+        codes = np.stack([answers.worker, answers.label], axis=1)
+        sizes = np.maximum.accumulate(np.maximum.reduceat(codes, firsts)) + 1  # (items, 2)
+        bounds = np.append(firsts, len(answers))
+        cuts = np.flatnonzero(np.diff(sizes.sum(axis=1), prepend=0)).tolist()
+        for first, last in itertools.pairwise([*cuts, len(firsts)]):
+            self.grow(n_workers=int(sizes[first, 0]), n_classes=int(sizes[first, 1]))
+            within = bounds[first : last + 1] - bounds[first]
+            self._steps(answers.take(slice(bounds[first], bounds[last])), within[:-1], within[1:])
 
     def posterior(self, workers: Codes | Sequence[int], labels: Codes | Sequence[int]) -> Floats:
         """Return one item's class probabilities. Equation 5."""
         who, given = np.asarray(workers, dtype=np.intp), np.asarray(labels, dtype=np.intp)
-        return _posterior(self._stored[who, given] / self._totals[who])
+        return _posterior(self._likelihoods(who, given))
 
     def evaluate(self, answers: Answers) -> tuple[Floats, float]:
-        """Return every item's posterior and the marginal log-likelihood. Equations 5 and 2.
-
-        A worker whom the scheme has not met is taken for a newcomer.
-        """
+        """Return every item's posterior and the marginal log-likelihood. Equations 5 and 2."""
         matrix = AnswerMatrix(answers)
-        met = int(np.searchsorted(matrix.worker, self.n_workers))
-        confusion = _newcomer_confusion(self.n_classes)[matrix.given]
-        for block in blocks(met, self.n_classes):
-            who, given = matrix.worker[:met][block], matrix.given[:met][block]
-            confusion[:met][block] = self._stored[who, given] / self._totals[who]
+        confusion = np.empty((len(matrix.worker), self.n_classes))
+        for block in blocks(*confusion.shape):
+            confusion[block] = self._likelihoods(matrix.worker[block], matrix.given[block])
         scores = matrix.per_item(np.log(confusion, out=confusion))
         return scores, softmax(scores)
 
@@ -112,6 +123,20 @@ class OnlineScheme:
     def statistics(self) -> Floats:
         """Return S, as (workers, true, given)."""
         return self._scale * self._stored[: self.n_workers].transpose(0, 2, 1)
+
+    def _likelihoods(self, workers: Codes, labels: Codes) -> Floats:
+        """Return P(label | true) as (answers, true). A worker not yet met is a newcomer."""
+        met = workers < self.n_workers
+        if met.all():
+            return self._stored[workers, labels] / self._totals[workers]
+        likelihoods = _newcomer_confusion(self.n_classes)[labels]
+        likelihoods[met] = self._likelihoods(workers[met], labels[met])
+        return likelihoods
+
+    def _steps(self, answers: Answers, starts: Codes, ends: Codes) -> None:
+        workers, rows = answers.worker, answers.worker * self.n_classes + answers.label
+        for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+            self._step(workers[start:end], rows[start:end])
 
     def _step(self, workers: Codes, rows: Codes) -> Floats:
         """Equation 7. `rows` holds worker * classes + label for each answer."""
@@ -152,7 +177,7 @@ def _posterior(likelihoods: Floats) -> Floats:
     """Multiply likelihoods (answers, true), and normalise."""
     joint = np.multiply.reduce(likelihoods)
     total = sum(joint.tolist())
-    if total < 1e-250:  # logarithms are slower, and needed only near underflow
+    if total < 1e-250 and len(joint):  # logarithms are slower, and needed only near underflow
         scores = np.log(likelihoods).sum(axis=0)
         joint = np.exp(scores - scores.max())
         total = joint.sum()
@@ -169,9 +194,14 @@ def _room(statistics: Floats) -> float:
 
 
 def _allocate(n_workers: int, n_classes: int, spare: int = 0) -> Floats:
+    check_size(n_workers, n_classes)
+    return np.zeros((n_workers + spare, n_classes, n_classes))
+
+
+def check_size(n_workers: int, n_classes: int) -> None:
+    """Refuse statistics that would not fit in memory."""
     if n_workers * n_classes**2 > MAX_STATISTICS:
         raise InputError(
             f"The confusion matrices of {n_workers:,} workers and {n_classes:,} classes need more "
             "than 4 GB. Check the worker and label columns, or use the batch DawidSkene."
         )
-    return np.zeros((n_workers + spare, n_classes, n_classes))

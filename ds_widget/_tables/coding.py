@@ -1,6 +1,6 @@
 """A long frame to integer codes that do not depend on the order of its rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -24,26 +24,60 @@ class Coded:
 
 def encode(annotations: Any) -> Coded:
     """Code a long frame. A worker's last answer on an item counts; a missing label is no vote."""
+    coded = _rows(annotations)
+    return replace(coded, answers=last_answers(coded.answers))
+
+
+def encode_as_given(annotations: Any) -> Coded:
+    """Code a piece of a stream: ids in order of arrival, item by item, and only those in a vote."""
+    coded = _rows(annotations)
+    item, items = pd.factorize(coded.answers.item)
+    rows = np.sort(last_of_each(item * len(coded.workers) + coded.answers.worker))
+    rows = rows[np.argsort(item[rows], kind="stable")]
+    worker, workers = pd.factorize(coded.answers.worker[rows])
+    label, classes = pd.factorize(coded.answers.label[rows])
+    answers = Answers(item[rows], worker, label, len(items), len(workers), len(classes))
+    return Coded(answers, coded.items[items], coded.workers[workers], coded.classes[classes])
+
+
+def _rows(annotations: Any) -> Coded:
+    """Code each row that has a label, and leave the rows in their order."""
     frame = long_frame(annotations)
-    item, items = code_column(frame["item_id"], "item id")
-    worker, workers = code_column(frame["worker"], "worker")
     label, classes = code_column(frame["label"], "class")
     check_class_count(len(classes))
+    item, items = code_column(frame["item_id"], "item id")
+    worker, workers = code_column(frame["worker"], "worker")
     voted = label != NONE
     for name, empty in (("item_id", item == NONE), ("worker", voted & (worker == NONE))):
         if empty.any():
             row = frame.index[empty.argmax()]
             raise InputError(f"Row {row} has no {name}. Fill it in, or drop the row.")
-    rows = np.flatnonzero(voted)
-    rows = rows[last_of_each(item[rows] * len(workers) + worker[rows])]
-    answers = Answers(item[rows], worker[rows], label[rows], len(items), len(workers), len(classes))
+    answers = Answers(item, worker, label, len(items), len(workers), len(classes))
+    answers = answers if voted.all() else answers.take(voted)
     return Coded(answers, items.rename("item_id"), workers.rename("worker"), classes)
+
+
+def last_answers(answers: Answers) -> Answers:
+    """Return each worker's last answer on each item, sorted by item and worker."""
+    return answers.take(last_of_each(answers.item * answers.n_workers + answers.worker))
 
 
 def last_of_each(keys: Codes) -> Codes:
     """Return the position of each key's last use, in the order of the keys."""
-    order = np.argsort(keys, kind="stable")
-    return order[np.diff(keys[order], append=-1) != 0]
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits < 64:
+        # Sorting numbers with the position in their low bits is far quicker than an argsort.
+        packed = keys << bits
+        packed |= np.arange(len(keys))
+        packed.sort()
+        order = packed & ((1 << bits) - 1)
+        packed >>= bits
+    else:
+        order = np.argsort(keys, kind="stable")
+        packed = keys[order]
+    last = np.ones(len(keys), dtype=bool)
+    last[:-1] = packed[1:] != packed[:-1]
+    return order[last]
 
 
 def code_column(column: pd.Series, what: str) -> tuple[Codes, pd.Index]:
