@@ -1,0 +1,99 @@
+"""Each worker's reliability as it was estimated at the time."""
+
+from array import array
+from dataclasses import dataclass
+
+import numpy as np
+
+from ds_widget._model import flags
+from ds_widget._model.answers import Codes, Floats
+from ds_widget._model.reliability import copiers, intervals, recent_accuracy, tallies
+from ds_widget._model.running.marks import N_MARKS, WINDOWS
+from ds_widget._model.running.statistics import Statistics
+
+MAX_POINTS = 120  # for one worker; past it, every second point is dropped
+_HEAD = 3  # a point is its step, n_labels and copying, and then its tally
+_WIDTH = _HEAD + (1 + len(WINDOWS)) * N_MARKS
+
+
+@dataclass(frozen=True)
+class History:
+    """Parallel arrays with a row for each point, and each worker's points in time order."""
+
+    worker: Codes
+    step: Codes  # answers in the project then
+    n_labels: Codes  # the worker's own answers then
+    accuracy: Floats
+    low: Floats
+    high: Floats
+    recent: Floats
+    flags: list[str]
+
+
+class Recorder:
+    """Keeps bare tallies, which are cheap to take. They become estimates when they are read."""
+
+    def __init__(self, statistics: Statistics) -> None:
+        self._statistics = statistics
+        self._points: list[array[float]] = []
+        self._stride: list[int] = []  # changes between two points
+        self._waiting: list[int] = []  # changes since the last point
+        self.grow()
+
+    def grow(self) -> None:
+        """Follow the workers who have been added."""
+        for _ in range(len(self._points), self._statistics.sheet.n_workers):
+            self._points.append(array("d"))
+            self._stride.append(1)
+            self._waiting.append(0)
+
+    def note(self, workers: list[int], changes: list[int]) -> None:
+        """Count changes to workers' records, and take a point for those who are due one."""
+        due = []
+        for worker, count in zip(workers, changes, strict=True):
+            self._waiting[worker] += count
+            if self._waiting[worker] >= self._stride[worker]:
+                self._waiting[worker] = 0
+                due.append(worker)
+        if not due:
+            return
+        for worker, point in zip(due, self._now(np.array(due)), strict=True):
+            self._points[worker].frombytes(point.tobytes())
+            if len(self._points[worker]) > MAX_POINTS * _WIDTH:
+                self._points[worker] = array("d", self._past(worker)[::2].tobytes())
+                self._stride[worker] *= 2
+
+    def read(self, workers: Codes) -> History:
+        """Return some workers' points. Each one's last point is the current estimate."""
+        statistics = self._statistics
+        parts, lengths = [np.empty((0, _WIDTH))], []
+        for worker, now in zip(workers.tolist(), self._now(workers), strict=True):
+            past = self._past(worker)
+            shown = len(past) > 0 or now[1] > 0
+            if len(past) and (past[-1, :2] == now[:2]).all():
+                past = past[:-1]
+            parts += [past, now[None][:shown]]
+            lengths.append(len(past) + shown)
+        points = np.concatenate(parts)
+        then = points[:, _HEAD:].reshape(len(points), 1 + len(WINDOWS), N_MARKS)
+        return History(
+            workers.repeat(lengths),
+            points[:, 0].astype(np.intp),
+            points[:, 1].astype(np.intp),
+            *intervals(statistics, then),
+            recent_accuracy(statistics, then),
+            flags.names(flags.raised(then, points[:, 2] > 0)),
+        )
+
+    def _past(self, worker: int) -> Floats:
+        return np.array(self._points[worker]).reshape(-1, _WIDTH)
+
+    def _now(self, workers: Codes) -> Floats:
+        statistics = self._statistics
+        points = np.zeros((len(workers), _WIDTH))
+        points[:, 0] = statistics.sheet.n_answers
+        points[:, 1] = statistics.sheet.by_worker.size[workers]
+        if statistics.voices.copying:
+            points[:, 2] = copiers(statistics)[workers]
+        points[:, _HEAD:] = tallies(statistics, workers).reshape(len(workers), _WIDTH - _HEAD)
+        return points

@@ -1,0 +1,1 @@
+"""Dawid-Skene's running statistics, which follow single answers and single items."""

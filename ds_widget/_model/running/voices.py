@@ -1,0 +1,50 @@
+"""How much each answer counts: groups, copying pairs and excluded workers."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ds_widget._model.answers import NONE, Codes, Floats
+from ds_widget._model.copying import Copying
+
+
+class Voices:
+    """Workers with the same `voice` share one vote on an item, wholly or in part."""
+
+    def __init__(self, declared: Codes) -> None:
+        self.declared = declared.astype(np.intp)
+        self.discount([])
+
+    def grow(self, n_workers: int) -> None:
+        """Give each new worker a voice of their own."""
+        added = np.arange(n_workers - len(self.declared)) + self.declared.max(initial=NONE) + 1
+        self.declared = np.concatenate([self.declared, added])
+        self.discount(self.copying)
+
+    def discount(self, copying: Iterable[Copying]) -> None:
+        """Join the voices of copying pairs, in place of the pairs given before."""
+        self.copying = list(copying)
+        self.voice = self.declared.copy()
+        members = np.bincount(self.voice + 1)[self.voice + 1]
+        self._echo = (members > 1).astype(float)  # the share of a worker that repeats their voice
+        for pair in self.copying:
+            both = [pair.first, pair.second]
+            first, second = self.voice[both]
+            if NONE not in (first, second):
+                self.voice[self.voice == second] = first
+                self._echo[both] = np.maximum(self._echo[both], pair.share)
+        self._span = int(self.voice.max(initial=0)) + 2
+        self.plain = not self._echo.any() and not (self.voice == NONE).any()
+
+    def partners(self, worker: int) -> Codes:
+        """Return the others who share a worker's voice."""
+        same = np.flatnonzero((self.voice == self.voice[worker]) & (self.voice != NONE))
+        return same[same != worker]
+
+    def weigh(self, item: Codes, worker: Codes) -> tuple[Floats, Codes]:
+        """Return each answer's weight, and a code that it shares with its voice on its item."""
+        voice = self.voice[worker]
+        keys = item * self._span + voice + 1
+        vote = np.sort(keys).searchsorted(keys)
+        company = np.bincount(vote)[vote] - 1
+        return (voice != NONE) / (1 + self._echo[worker] * company), vote

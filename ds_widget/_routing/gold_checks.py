@@ -1,0 +1,22 @@
+"""When a worker's next item is a hidden gold check."""
+
+from ds_widget._policy import Policy
+
+NEWCOMER_ANSWERS = 20
+NEWCOMER_BOOST = 4
+NEWCOMER_CAP = 0.5
+
+
+def check_due(policy: Policy, *, n_answered: int, n_checked: int) -> bool:
+    """Whether a check is due, after `n_answered` answers of which `n_checked` were checks.
+
+    >>> [check_due(Policy(), n_answered=n, n_checked=0) for n in (0, 5)]
+    [False, True]
+    """
+    rate, served = policy.gold_rate, n_answered + 1
+    early_rate = max(rate, min(rate * NEWCOMER_BOOST, NEWCOMER_CAP))
+    early = min(served, NEWCOMER_ANSWERS)
+    owed = early * early_rate + (served - early) * rate
+    # An uneven threshold from 0.5 to 1 keeps the checks from falling on a beat that can be learnt.
+    threshold = 1 - (n_checked + 1) * 0.618034 % 1 / 2
+    return owed - n_checked >= threshold
