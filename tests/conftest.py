@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.postgres import postgres  # noqa: F401 (a fixture for every folder)
+
 settings.register_profile(
     "seeded",
     derandomize=True,
