@@ -1,6 +1,8 @@
 """Label items in JupyterLab with a live Dawid-Skene model."""
 
+from ds_widget._api import Project, annotate
 from ds_widget._errors import Error, InputError, Notice, StoreError
+from ds_widget._estimators.aggregate import aggregate
 from ds_widget._estimators.agreement import krippendorff_alpha, pairwise_agreement
 from ds_widget._estimators.batch import KOS, DawidSkene, MajorityVote, SpectralDawidSkene
 from ds_widget._estimators.online import OnlineDawidSkene
@@ -20,8 +22,11 @@ __all__ = [
     "Online2",
     "OnlineDawidSkene",
     "Policy",
+    "Project",
     "SpectralDawidSkene",
     "StoreError",
+    "aggregate",
+    "annotate",
     "krippendorff_alpha",
     "pairwise_agreement",
 ]

@@ -1,0 +1,92 @@
+"""What `Project(...)` was given, checked, and reconciled with what the project holds."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from ds_widget._errors import InputError, Notice, listing
+from ds_widget._ids import Id, as_id, check_class_count
+from ds_widget._policy import Policy
+from ds_widget._project.items import Items
+from ds_widget._project.ledger import Ledger
+from ds_widget._project.session import Batch, Session
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """Running the same cell again declares the same things, and so changes nothing."""
+
+    classes: dict[Id, str] | None  # with their descriptions
+    items: Items | None
+    policy: Policy | None
+
+    def settle(self, session: Session) -> None:
+        # A trial first, so that a project that needs no change opens even if it is read-only.
+        with session.reading() as ledger:
+            trial = Batch(ledger)
+            self._stage(trial, session.log.location)
+        if trial.events:
+            with session.writing() as batch:
+                self._stage(batch, session.log.location)
+        elif self.policy not in (None, ledger.policy):
+            message = f"The policy was changed after this one was given, and stays {ledger.policy}."
+            warnings.warn(message, Notice, stacklevel=4)
+
+    def _stage(self, batch: Batch, location: str) -> None:
+        ledger = batch.ledger
+        if ledger.seq:
+            self._check_against(ledger, location)
+        elif self.classes is None:
+            raise InputError(f"There is no project at {location}. To make one, give classes=.")
+        else:
+            batch.add("create", detail={"classes": list(self.classes)})
+        for name, text in (self.classes or {}).items():
+            renamed = name in ledger.classes.former
+            if text and not renamed and text != ledger.descriptions.get(name):
+                batch.add("describe_class", label=name, detail={"text": text})
+        if self.policy not in (None, ledger.declared_policy):
+            batch.add("policy", detail={"policy": asdict(self.policy), "declared": True})
+        if self.items is not None:
+            self.items.stage(batch)
+
+    def _check_against(self, ledger: Ledger, location: str) -> None:
+        if self.classes is not None:
+            # Former names still fit, and classes that were added later need not be listed.
+            given = {ledger.classes.find(name) for name in self.classes}
+            if None in given or not given.issuperset(ledger.first_classes):
+                raise InputError(
+                    f"The project at {location} has the classes {listing(ledger.classes.ids, 20)}, "
+                    f"not {listing(self.classes, 20)}. Open it without classes= and use add_class, "
+                    "rename_class or merge_classes; or use another path."
+                )
+        ids = self.items.contents if self.items else {}
+        if ids and ledger.items and ledger.items.codes.keys().isdisjoint(ids):
+            raise InputError(
+                f"The project at {location} has the items {listing(ledger.items.ids, 3)} and none "
+                f"of those given ({listing(ids, 3)}). Use add_items to add them, or another path."
+            )
+
+
+def prepare_classes(classes: Any) -> dict[Id, str]:
+    """Read a list of classes, or a mapping from each class to its description."""
+    if isinstance(classes, str | bytes) or not isinstance(classes, Iterable):
+        raise InputError(f"classes is {classes!r}. Give a list, such as ['bug', 'other'].")
+    names = [as_id(name, "class") for name in classes]
+    if isinstance(classes, set | frozenset):
+        names.sort(key=str)
+    repeated = [name for name, count in Counter(names).items() if count > 1]
+    if repeated:
+        raise InputError(f"These classes are duplicates: {listing(repeated)}. List each once.")
+    if len(names) < 2:
+        raise InputError(f"A project needs at least two classes, and got {names}.")
+    check_class_count(len(names))
+    texts = classes.values() if isinstance(classes, Mapping) else [""] * len(names)
+    return {name: str(text or "") for name, text in zip(names, texts, strict=True)}
+
+
+def check_policy(policy: object) -> Policy:
+    if not isinstance(policy, Policy):
+        raise InputError(f"The policy is {policy!r}. Give a Policy, such as Policy(target=0.9).")
+    return policy

@@ -1,0 +1,206 @@
+"""What the log's events add up to. Each kind of event has its meaning here, and only here."""
+
+from collections.abc import Callable
+from enum import Enum
+from math import nan
+from typing import Any
+
+import numpy as np
+
+from ds_widget._errors import StoreError
+from ds_widget._ids import Id
+from ds_widget._model.answers import NONE, Answers, Codes
+from ds_widget._policy import Policy
+from ds_widget._project.names import Names
+from ds_widget._project.sheet import Sheet
+
+
+class Effect(Enum):
+    """What an event asks of the live model."""
+
+    NOTHING = 0
+    ANSWER = 1  # the answer of the event's worker on its item has changed
+    GOLD = 2  # the gold of the event's item has changed
+    RELOAD = 3  # codes or voices have changed
+
+
+class Ledger:
+    """A project's present state. Events were checked when written, so none is checked here."""
+
+    def __init__(self) -> None:
+        self.seq = 0  # of the last event applied
+        self.items = Names("item id")
+        self.workers = Names("worker")
+        self.classes = Names("class")
+        self.sheet = Sheet()
+        self.contents: list[dict[str, Any]] = []  # by item, as stored
+        self.descriptions: dict[Id, str] = {}
+        self.first_classes: list[int] = []  # those that the project was made with
+        self.policy = Policy()
+        self.declared_policy: Policy | None = None  # the last one given to the constructor
+        self.guidelines = ""
+        self.gold: dict[int, int] = {}  # item -> class
+        self.skips: dict[int, tuple[int, int]] = {}  # id -> item, worker
+        self.excluded: set[int] = set()
+        self.models: set[int] = set()
+        self.groups: dict[int, int] = {}  # worker -> the id of the event that grouped them
+
+    def apply(self, event: Any) -> Effect:
+        """Take in the next event. Which of its fields are set depends on its kind."""
+        try:
+            effect = KINDS[event.kind](self, event)
+        except (LookupError, TypeError, ValueError) as error:
+            raise StoreError(
+                f"Event {event.seq} ({event.kind!r}) of the project cannot be understood. If a "
+                "newer ds_widget wrote it, upgrade; otherwise restore the project from a backup."
+            ) from error
+        self.seq = event.seq
+        return effect or Effect.NOTHING
+
+    def answers(self) -> Answers:
+        """Return the current answers, in the order of their arrival."""
+        sizes = len(self.items), len(self.workers), len(self.classes)
+        return Answers(*self.sheet.codes(self.sheet.current_rows()), *sizes)
+
+    def gold_codes(self) -> Codes:
+        gold = np.full(len(self.items), NONE)
+        gold[list(self.gold)] = list(self.gold.values())
+        return gold
+
+    def voices(self) -> Codes:
+        """Return each worker's voice: shared within a group, NONE if they are excluded."""
+        voice = np.arange(len(self.workers))
+        first: dict[int, int] = {}
+        for worker, group in self.groups.items():
+            voice[worker] = first.setdefault(group, worker)
+        voice[list(self.excluded)] = NONE
+        return voice
+
+    def skipped(self, worker: int) -> dict[int, int]:
+        """Return a worker's skips, as id -> item."""
+        return {id: item for id, (item, by) in self.skips.items() if by == worker}
+
+    def _worker(self, name: Id) -> int:
+        code = self.workers.find(name)
+        if code is None:
+            code = self.workers.add(name)
+            self.sheet.add_worker()
+        return code
+
+    def _on_create(self, event: Any) -> None:
+        self.first_classes = [self.classes.add(name) for name in event.detail["classes"]]
+
+    def _on_item(self, event: Any) -> None:
+        self.items.add(event.item)
+        self.contents.append(event.detail)
+
+    def _on_label(self, event: Any) -> Effect:
+        seq, time, kind, item, worker, label, detail = event
+        seconds = nan
+        if detail:
+            seconds = detail.get("seconds", nan)
+            if "note" in detail:
+                self.sheet.notes[len(self.sheet.id)] = detail["note"]
+        item, label = self.items.codes[item], self.classes.codes[label]
+        self.sheet.add(seq, item, self._worker(worker), label, time, seconds, kind != "label")
+        return Effect.ANSWER
+
+    def _on_skip(self, event: Any) -> None:
+        self.skips[event.seq] = self.items.codes[event.item], self._worker(event.worker)
+
+    def _on_retract(self, event: Any) -> Effect:
+        row = self.sheet.row_of(event.detail["id"])
+        if row is None:
+            del self.skips[event.detail["id"]]
+            return Effect.NOTHING
+        self.sheet.retract(row)
+        return Effect.ANSWER
+
+    def _on_gold(self, event: Any) -> Effect:
+        self.gold[self.items.codes[event.item]] = self.classes.codes[event.label]
+        return Effect.GOLD
+
+    def _on_clear_gold(self, event: Any) -> Effect:
+        del self.gold[self.items.codes[event.item]]
+        return Effect.GOLD
+
+    def _on_policy(self, event: Any) -> None:
+        self.policy = Policy(**event.detail["policy"])
+        if event.detail.get("declared"):
+            self.declared_policy = self.policy
+
+    def _on_guidelines(self, event: Any) -> None:
+        self.guidelines = event.detail["text"]
+
+    def _on_add_class(self, event: Any) -> Effect:
+        self.classes.add(event.label)
+        return Effect.RELOAD
+
+    def _on_describe_class(self, event: Any) -> None:
+        self.descriptions[event.label] = event.detail["text"]
+
+    def _on_rename_class(self, event: Any) -> None:
+        self.classes.rename(event.label, event.detail["to"])
+        if event.label in self.descriptions:
+            self.descriptions[event.detail["to"]] = self.descriptions.pop(event.label)
+
+    def _on_merge_classes(self, event: Any) -> Effect:
+        new_code = self.classes.merge(event.label, event.detail["into"])
+        self.sheet.recode_labels(new_code)
+        self.gold = {item: new_code[label] for item, label in self.gold.items()}
+        self.first_classes = [new_code[code] for code in self.first_classes]
+        self.descriptions.pop(event.label, None)
+        return Effect.RELOAD
+
+    def _on_merge_workers(self, event: Any) -> Effect:
+        gone = self.workers.codes[event.worker]
+        new_code = self.workers.merge(event.worker, event.detail["into"])
+        self.sheet.recode_workers(new_code)
+        self.skips = {id: (item, new_code[by]) for id, (item, by) in self.skips.items()}
+        self.excluded = {new_code[worker] for worker in self.excluded - {gone}}
+        self.models = {new_code[worker] for worker in self.models}
+        self.groups = {new_code[w]: group for w, group in self.groups.items() if w != gone}
+        return Effect.RELOAD
+
+    def _on_model(self, event: Any) -> None:
+        self.models.add(self._worker(event.worker))
+
+    def _on_exclude(self, event: Any) -> Effect:
+        self.excluded.add(self.workers.codes[event.worker])
+        return Effect.RELOAD
+
+    def _on_restore(self, event: Any) -> Effect:
+        self.excluded.remove(self.workers.codes[event.worker])
+        return Effect.RELOAD
+
+    def _on_group(self, event: Any) -> Effect:
+        self.groups |= {self._worker(name): event.seq for name in event.detail["workers"]}
+        return Effect.RELOAD
+
+    def _on_ungroup(self, event: Any) -> Effect:
+        del self.groups[self.workers.codes[event.worker]]
+        return Effect.RELOAD
+
+
+KINDS: dict[str, Callable[[Ledger, Any], Effect | None]] = {
+    "create": Ledger._on_create,
+    "item": Ledger._on_item,
+    "label": Ledger._on_label,
+    "imported_label": Ledger._on_label,
+    "skip": Ledger._on_skip,
+    "retract": Ledger._on_retract,
+    "gold": Ledger._on_gold,
+    "clear_gold": Ledger._on_clear_gold,
+    "policy": Ledger._on_policy,
+    "guidelines": Ledger._on_guidelines,
+    "add_class": Ledger._on_add_class,
+    "describe_class": Ledger._on_describe_class,
+    "rename_class": Ledger._on_rename_class,
+    "merge_classes": Ledger._on_merge_classes,
+    "merge_workers": Ledger._on_merge_workers,
+    "model": Ledger._on_model,
+    "exclude": Ledger._on_exclude,
+    "restore": Ledger._on_restore,
+    "group": Ledger._on_group,
+    "ungroup": Ledger._on_ungroup,
+}

@@ -1,0 +1,130 @@
+"""Chooses a worker's next items: the ranking, less colleagues' claims, plus hidden gold checks."""
+
+import zlib
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ds_widget._ids import Id
+from ds_widget._model.live import LiveModel
+from ds_widget._project.ledger import Ledger
+from ds_widget._project.session import Session
+from ds_widget._routing.gold_checks import check_due
+from ds_widget._routing.ranking import Ranking, rank
+
+CLAIM_SECONDS = 120.0
+
+
+@dataclass(frozen=True)
+class Served:
+    """New items for a worker's queue."""
+
+    items: list[Id]
+    waiting: bool  # there would be more, if colleagues had not claimed them
+
+
+def ranking(
+    ledger: Ledger,
+    model: LiveModel,
+    n: int,
+    worker: Id | None,
+    *,
+    barred: Iterable[int] = (),
+    include_done: bool = False,
+) -> Ranking:
+    """Rank the items for a worker, within the budget, without those that they have seen."""
+    code = None
+    if worker is not None:
+        code = ledger.workers.find(worker)
+        barred = [*barred, *seen_by(ledger, worker)]
+        code = len(ledger.workers) if code is None else code
+    codes = np.fromiter(barred, np.intp)
+    return rank(model, ledger.policy, n, worker=code, barred=codes, include_done=include_done)
+
+
+def serve(
+    session: Session,
+    holder: str,
+    worker: Id,
+    n: int,
+    *,
+    holding: Sequence[Id] = (),
+    avoid: Collection[Id] = (),
+    include_done: bool = False,
+) -> Served:
+    """Choose up to `n` items beyond those that a card is `holding`, and claim them all."""
+    with session.reading():
+        session.live()  # a first load is slow, and must not hold up colleagues' writes
+    with session.writing() as batch:
+        ledger, model = batch.ledger, session.live()
+        held = [ledger.items.codes[item] for item in holding]
+        own = [*held, *(ledger.items.codes[item] for item in avoid)]
+        claims = _claims_of_others(session, ledger, worker)
+        # An item is taken once the claims on it would bring it to the minimum, or add one label.
+        short = ledger.policy.min_labels - model.n_labels[list(claims)]
+        taken = [i for i, need in zip(claims, short, strict=True) if claims[i] >= max(need, 1)]
+        if ledger.policy.budget is not None and not include_done:
+            n = max(0, min(n, ledger.policy.budget - ledger.sheet.count - len(held)))
+
+        def best(n: int, barred: list[int]) -> list[int]:
+            found = ranking(ledger, model, n, worker, barred=barred, include_done=include_done)
+            return found.items.tolist()
+
+        fresh = best(n, own + taken)
+        waiting = len(fresh) < n and bool(taken) and bool(best(1, own + fresh))
+        chosen = _with_checks(ledger, model, worker, fresh, held, own)[:n]
+        items = [ledger.items.ids[item] for item in chosen]
+        session.log.claim(holder, worker, [*holding, *items], CLAIM_SECONDS)
+    return Served(items, waiting)
+
+
+def release(session: Session, holder: str, worker: Id) -> None:
+    """Give up a holder's claims before they expire."""
+    with session.writing():
+        session.log.claim(holder, worker, [], 0)
+
+
+def seen_by(ledger: Ledger, worker: Id) -> list[int]:
+    """Return the items that a worker has answered or skipped."""
+    code = ledger.workers.find(worker)
+    return [] if code is None else [*ledger.sheet.current[code], *ledger.skipped(code).values()]
+
+
+def _claims_of_others(session: Session, ledger: Ledger, worker: Id) -> Counter[int]:
+    """Count the claims on each item. A worker's own never hold them up, say after a restart."""
+    claims: Counter[int] = Counter()
+    for name, by in set(session.log.claims()):
+        item, code = ledger.items.codes.get(name), ledger.workers.find(by)
+        answered = code is not None and item in ledger.sheet.current[code]
+        if item is not None and by != worker and not answered and code not in ledger.excluded:
+            claims[item] += 1
+    return claims
+
+
+def _with_checks(
+    ledger: Ledger, model: LiveModel, worker: Id, fresh: list[int], held: list[int], own: list[int]
+) -> list[int]:
+    """Mix gold items that the worker has not seen into `fresh`, at the policy's rate."""
+    if not ledger.gold or not fresh:
+        return fresh
+    before = {*seen_by(ledger, worker), *held}
+    n_answered, n_checked = len(before), len(before & ledger.gold.keys())
+    salt = zlib.crc32(ascii(worker).encode())
+    # Gold that took many labels and a review is hard, and a poor measure of a worker: use it
+    # last. Among the rest, each worker has their own order.
+    unseen = sorted(
+        ledger.gold.keys() - before - set(own),
+        key=lambda i: (model.n_labels[i] >= ledger.policy.max_labels, hash((salt, i))),
+        reverse=True,
+    )
+    queue: list[int] = []
+    for item in fresh:
+        if unseen and check_due(
+            ledger.policy, n_answered=n_answered + len(queue), n_checked=n_checked
+        ):
+            queue.append(unseen.pop())
+            n_checked += 1
+        queue.append(item)
+    return queue

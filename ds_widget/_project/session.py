@@ -1,0 +1,138 @@
+"""Keeps the ledger and the live model level with the log, under one lock."""
+
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
+from typing import Any
+
+from ds_widget._errors import StoreError
+from ds_widget._estimators.online import OnlineDawidSkene
+from ds_widget._ids import Id
+from ds_widget._model.answers import NONE
+from ds_widget._model.live import LiveModel
+from ds_widget._project.ledger import Effect, Ledger
+from ds_widget._project.watcher import Watcher
+from ds_widget._store.log import Event, Log
+
+
+class Batch:
+    """Events that will be saved together, or not at all."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger  # level with the log, and without this batch's events
+        self.events: list[Event] = []
+        self.blobs: dict[str, bytes] = {}
+        self._now = time.time()
+
+    def add(
+        self,
+        kind: str,
+        item: Id | None = None,
+        worker: Id | None = None,
+        label: Id | None = None,
+        detail: dict[str, Any] | None = None,
+        time: float | None = None,
+    ) -> Event:
+        seq = self.ledger.seq + len(self.events) + 1
+        event = Event(seq, self._now if time is None else time, kind, item, worker, label, detail)
+        self.events.append(event)
+        return event
+
+
+class Session:
+    """One process's hold on a project. State changes only by events that are already saved."""
+
+    def __init__(self, log: Log, model: OnlineDawidSkene | None) -> None:
+        self.log = log
+        self.lock = threading.RLock()
+        self.watcher = Watcher(self._version)
+        self._model = model
+        self._ledger = Ledger()
+        self._live: LiveModel | None = None
+        self._closed = False
+
+    @contextmanager
+    def reading(self) -> Iterator[Ledger]:
+        """Hold the lock, with everyone's events taken in."""
+        with self.lock:
+            self._require_open()
+            self._take_in(self.log.read(self._ledger.seq))
+            yield self._ledger
+
+    @contextmanager
+    def writing(self) -> Iterator[Batch]:
+        """Check against the ledger and add events while nobody else can write. Leaving saves."""
+        with self.lock:
+            self._require_open()
+            with self.log.writing():
+                self._take_in(self.log.read(self._ledger.seq))
+                batch = Batch(self._ledger)
+                yield batch
+                if batch.blobs:
+                    self.log.put_blobs(batch.blobs)
+                if batch.events:
+                    self.log.append(batch.events)
+            self._take_in(batch.events)
+
+    def live(self) -> LiveModel:
+        """Return the live model, loading it on first use. Only while the lock is held."""
+        ledger = self._ledger
+        if self._live is None:
+            scheme = self._model._new_scheme(len(ledger.classes)) if self._model else None
+            self._live = LiveModel(
+                ledger.answers(), gold=ledger.gold_codes(), voice=ledger.voices(), scheme=scheme
+            )
+        return self._live
+
+    def summary(self) -> str:
+        """Describe the last known state. It never fails, as a repr must not."""
+        ledger = self._ledger
+        sizes = f"{len(ledger.items):,} items, {len(ledger.classes)} classes"
+        return "closed" if self._closed else f"{sizes}, {ledger.sheet.count:,} annotations"
+
+    def close(self) -> None:
+        self.watcher.stop()
+        with self.lock:
+            self._closed = True
+            self.log.close()
+
+    def _version(self) -> int:
+        with self.reading() as ledger:
+            return ledger.seq
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise StoreError(f"The project {self.log.location} is closed. Open it again.")
+
+    def _take_in(self, events: Iterable[Event]) -> None:
+        # Loading the model afresh costs about a hundredth of a single step for each answer.
+        few = 200 + self._ledger.sheet.count // 100
+        events = iter(events)
+        first = list(islice(events, few))
+        if len(first) == few:
+            self._live = None
+        try:
+            for event in chain(first, events):
+                effect = self._ledger.apply(event)
+                if self._live is not None:
+                    self._follow(self._live, event, effect)
+        except BaseException:
+            # An interrupt can fall between two halves of an update. The log is whole, so the
+            # next call starts again from there.
+            self._ledger, self._live = Ledger(), None
+            raise
+
+    def _follow(self, live: LiveModel, event: Any, effect: Effect) -> None:
+        ledger = self._ledger
+        if effect is Effect.RELOAD:
+            self._live = None
+            return
+        live.grow(n_items=len(ledger.items), n_workers=len(ledger.workers))
+        if effect is Effect.ANSWER:
+            item, worker = ledger.items.codes[event.item], ledger.workers.codes[event.worker]
+            live.answer(item, worker, ledger.sheet.label_of(item, worker))
+        elif effect is Effect.GOLD:
+            item = ledger.items.codes[event.item]
+            live.set_gold(item, ledger.gold.get(item, NONE))

@@ -1,0 +1,127 @@
+"""Every answer ever given, and which of them count now."""
+
+from array import array
+from bisect import bisect_left
+from collections import deque
+from math import isnan, nan
+from statistics import median
+
+import numpy as np
+
+from ds_widget._model.answers import NONE, Codes
+
+
+class Sheet:
+    """Answers as columns of codes, a row an answer in the order of the log.
+
+    Flat arrays keep a million answers in tens of megabytes.
+    """
+
+    def __init__(self) -> None:
+        self.id = array("q")
+        self.item = array("q")
+        self.worker = array("q")
+        self.label = array("q")
+        self.time = array("d")
+        self.seconds = array("d")  # NaN where unknown
+        self.imported = bytearray()
+        self.notes: dict[int, str] = {}  # by row
+        self.retracted: set[int] = set()  # rows
+        self.current: list[dict[int, int]] = []  # for each worker, item -> row
+        self.last_import: list[dict[int, int]] = []  # for each worker, item -> row
+        self.count = 0  # of current answers
+        self._replaced = array("q")  # the row that was current before this one
+        self._counts_now = bytearray()
+        self._recent_seconds: list[deque[float]] = []  # for each worker
+
+    def add_worker(self) -> None:
+        self.current.append({})
+        self.last_import.append({})
+        self._recent_seconds.append(deque(maxlen=100))
+
+    def add(
+        self,
+        id: int,
+        item: int,
+        worker: int,
+        label: int,
+        time: float,
+        seconds: float,
+        imported: bool,
+    ) -> None:
+        """Append an answer, which replaces the worker's earlier one on that item."""
+        self.id.append(id)
+        self.item.append(item)
+        self.worker.append(worker)
+        self.label.append(label)
+        self.time.append(time)
+        self.seconds.append(seconds)
+        self.imported.append(imported)
+        self._link(len(self._replaced), item, worker)
+
+    def _link(self, row: int, item: int, worker: int) -> None:
+        answers = self.current[worker]
+        earlier = answers.get(item, NONE)
+        answers[item] = row
+        self._replaced.append(earlier)
+        self._counts_now.append(True)
+        if earlier == NONE:
+            self.count += 1
+        else:
+            self._counts_now[earlier] = False
+        if self.imported[row]:
+            self.last_import[worker][item] = row
+        if not isnan(self.seconds[row]):
+            self._recent_seconds[worker].append(self.seconds[row])
+
+    def retract(self, row: int) -> None:
+        """Withdraw an answer. If it counted, the one that it replaced counts again."""
+        self.retracted.add(row)
+        if not self._counts_now[row]:
+            return
+        self._counts_now[row] = False
+        answers, item = self.current[self.worker[row]], self.item[row]
+        while row in self.retracted:
+            row = self._replaced[row]
+        if row == NONE:
+            del answers[item]
+            self.count -= 1
+        else:
+            answers[item] = row
+            self._counts_now[row] = True
+
+    def recode_labels(self, new_code: list[int]) -> None:
+        self.label = array("q", [new_code[label] for label in self.label])
+
+    def recode_workers(self, new_code: list[int]) -> None:
+        """Renumber the workers. Where two become one, the later answer on an item counts."""
+        self.worker = array("q", [new_code[worker] for worker in self.worker])
+        self.current, self.last_import, self.count = [], [], 0
+        self._replaced, self._counts_now, self._recent_seconds = array("q"), bytearray(), []
+        for _ in set(new_code):
+            self.add_worker()
+        for row, (item, worker) in enumerate(zip(self.item, self.worker, strict=True)):
+            self._link(row, item, worker)
+            if row in self.retracted:
+                self.retract(row)
+
+    def row_of(self, id: int) -> int | None:
+        row = bisect_left(self.id, id)
+        return row if row < len(self.id) and self.id[row] == id else None
+
+    def label_of(self, item: int, worker: int) -> int:
+        """Return a worker's current answer on an item, or NONE."""
+        row = self.current[worker].get(item)
+        return NONE if row is None else self.label[row]
+
+    def current_rows(self) -> Codes:
+        return np.flatnonzero(np.frombuffer(bytes(self._counts_now), dtype=np.bool_))
+
+    def codes(self, rows: Codes) -> tuple[Codes, Codes, Codes]:
+        """Return the item, worker and label of some rows."""
+        item, worker, label = (np.asarray(c)[rows] for c in (self.item, self.worker, self.label))
+        return item, worker, label
+
+    def pace(self, worker: int) -> float:
+        """Return a worker's median seconds on their latest timed answers, or NaN."""
+        return median(self._recent_seconds[worker] or [nan])

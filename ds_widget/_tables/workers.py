@@ -1,0 +1,65 @@
+"""The tables about workers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ds_widget._ids import sort_order
+from ds_widget._model.answers import NONE, Codes, Floats, Mask
+from ds_widget._model.live import History
+from ds_widget._model.reliability import Reliability
+
+
+@dataclass(frozen=True)
+class Roster:
+    """What is known of the workers without a model, in the order of their codes."""
+
+    names: pd.Index
+    is_model: Mask
+    voice: Codes
+    seconds: Floats  # median time an item
+
+
+def worker_table(roster: Roster, reliability: Reliability) -> pd.DataFrame:
+    """Return `workers()`, sorted by name so that the order of arrival does not show."""
+    columns = {
+        "n_annotations": reliability.n_labels,
+        "accuracy": reliability.accuracy,
+        "accuracy_low": reliability.low,
+        "accuracy_high": reliability.high,
+        "flags": _texts([", ".join(dict.fromkeys(f.name for f in fs)) for fs in reliability.flags]),
+        "kind": _texts(np.where(roster.is_model, "model", "person").tolist()),
+        "excluded": roster.voice == NONE,
+        "group": _texts(_group_names(roster)),
+        "seconds": roster.seconds,
+    }
+    return pd.DataFrame(columns, index=roster.names).take(sort_order(roster.names.tolist()))
+
+
+def history_table(workers: pd.Index, history: History) -> pd.DataFrame:
+    """Return `worker_history()`."""
+    columns = {
+        "worker": workers.take(history.worker),
+        "step": history.step,
+        "n_annotations": history.n_labels,
+        "accuracy": history.accuracy,
+        "accuracy_low": history.low,
+        "accuracy_high": history.high,
+        "recent_accuracy": history.recent,
+        "flags": _texts(history.flags),
+    }
+    return pd.DataFrame(columns)
+
+
+def _group_names(roster: Roster) -> list[str]:
+    members: dict[int, list[str]] = {}
+    for name, voice in zip(roster.names.tolist(), roster.voice.tolist(), strict=True):
+        members.setdefault(voice, []).append(str(name))
+    names = {v: " + ".join(sorted(m)) for v, m in members.items() if v != NONE and len(m) > 1}
+    return [names.get(voice, "") for voice in roster.voice.tolist()]
+
+
+def _texts(values: Sequence[str]) -> pd.api.extensions.ExtensionArray:
+    return pd.Series(values, dtype=str).array
