@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench screenshots bundle programs
+
+demo: .venv/.product
+	$(BIN)/ds-widget demo $(ARGS)
+
+test: .venv/.dev programs node_modules
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+lint: .venv/.dev node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run --silent check
+
+bench: .venv/.dev programs
+	$(BIN)/python -m benchmarks $(ARGS)
+
+screenshots: .venv/.dev programs
+	$(BIN)/python -m benchmarks.screenshots
+
+bundle: node_modules
+	npm run --silent build
+
+programs: .venv/.dev
+	@bash .ci/programs
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "ds_widget needs Python 3.11 or later: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/.product: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	@touch $@ .venv/.product
+
+node_modules: package.json package-lock.json
+	npm ci --no-audit --no-fund
+	@touch $@
