@@ -10,7 +10,7 @@ from ds_widget._errors import InputError, Notice
 from ds_widget._estimators.base import Estimator, check_count, is_number, worker_code
 from ds_widget._ids import Id
 from ds_widget._model.answers import Floats
-from ds_widget._model.dawid_skene import AnswerMatrix, expectation_maximisation, vote_shares
+from ds_widget._model.dawid_skene import AnswerMatrix, vote_shares
 from ds_widget._tables.coding import Coded
 from ds_widget._tables.estimates import confusion_table
 
@@ -49,13 +49,11 @@ class DawidSkene(Estimator):
     def confusion_matrix(self, worker: Id) -> pd.DataFrame:
         """Return P(answer | true class) for one worker, with the true class in rows."""
         code = worker_code(worker, {name: code for code, name in enumerate(self._workers)})
-        return confusion_table(self._classes, self._estimate.confusion(code))
+        return confusion_table(self._classes, self._estimate.confusion_of(code))
 
     def _fit(self, coded: Coded) -> Floats:
         matrix = AnswerMatrix(coded.answers)
-        self._estimate = expectation_maximisation(
-            matrix, self._start(matrix), n_iter=self.n_iter, tol=self.tol
-        )
+        self._estimate = matrix.fit(self._start(matrix), n_iter=self.n_iter, tol=self.tol)
         self._workers, self._classes = coded.workers, coded.classes
         self.log_likelihoods_ = self._estimate.log_likelihoods
         return self._estimate.probabilities

@@ -1,8 +1,9 @@
-"""Batch Dawid-Skene: each half-step of EM is one sparse product.
+"""Batch Dawid-Skene on integer codes.
 
 Equation numbers are those of Zhu, Xu and Yan, "Online Crowdsourcing".
 """
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,14 +11,18 @@ from scipy import sparse
 
 from ds_widget._model.answers import Answers, Codes, Floats
 
-FLOOR = 1e-10  # the least expected count, so that no logarithm is infinite
+FLOOR = 1e-10  # the least expected count, so that no answer is impossible
+UNDERFLOW = 1e-250  # a smaller product of likelihoods is redone with logarithms
 
 
 class AnswerMatrix:
     """The answers as a sparse matrix of items by cells.
 
-    A cell is a (worker, given class) that occurs. Confusion matrices are kept as an array
-    (cells, true), which is never larger than the answers are many.
+    A cell is a (worker, given class) that occurs. Confusion matrices are kept as one array
+    (cells, true), so an answer that a worker never gave takes no memory.
+
+    Inside, items are ranked by their number of answers. A run of equals is then a dense block
+    of cells, and the E step multiplies along it, which is quicker than logarithms.
     """
 
     def __init__(self, answers: Answers) -> None:
@@ -25,23 +30,23 @@ class AnswerMatrix:
         keys = answers.worker * answers.n_classes + answers.label
         used = np.bincount(keys, minlength=answers.n_workers * answers.n_classes) > 0
         self.worker, self.given = np.divmod(np.flatnonzero(used), max(answers.n_classes, 1))
+        n_cells = len(self.worker)
+        self._by_worker = _incidence(self.worker, np.arange(n_cells), (answers.n_workers, n_cells))
+
+        sizes = answers.per_item()
+        self._order = np.argsort(sizes, kind="stable")
         cell = (np.cumsum(used) - 1)[keys]
-        self._by_item = _incidence(answers.item, cell, (answers.n_items, len(self.worker)))
-        self._by_cell = self._by_item.T
-        cells = np.arange(len(self.worker))
-        self._by_worker = _incidence(self.worker, cells, (answers.n_workers, len(cells)))
+        ranked = _incidence(answers.item, cell, (answers.n_items, n_cells))[self._order]
+        self._by_cell = ranked.T
+        self._runs = _runs(ranked, answers.n_classes)
 
     def counts(self, probabilities: Floats) -> Floats:
         """Return the expected counts (cells, true), given probabilities (items, classes)."""
-        return self._by_cell @ probabilities
+        return self._by_cell @ probabilities.take(self._order, axis=0)
 
     def per_worker(self, values: Floats) -> Floats:
         """Sum values (cells, ...) over each worker's cells."""
         return self._by_worker @ values
-
-    def per_item(self, values: Floats) -> Floats:
-        """Sum values (cells, ...) over each item's answers."""
-        return self._by_item @ values
 
     def confusion(self, counts: Floats) -> Floats:
         """Turn counts (cells, true) into P(given | true), in place. Equation 6."""
@@ -52,60 +57,68 @@ class AnswerMatrix:
             counts[block] /= totals.take(self.worker[block], axis=0)
         return counts
 
+    def posterior(self, confusion: Floats) -> tuple[Floats, float]:
+        """Return probabilities (items, classes) and the log-likelihood. Equations 5 and 2."""
+        ranked = np.empty((self.answers.n_items, confusion.shape[1]))
+        log_likelihood = self._expect(confusion, ranked)
+        return self._unranked(ranked), log_likelihood
+
+    def fit(self, probabilities: Floats, *, n_iter: int, tol: float) -> "Estimate":
+        """Alternate equations 6 and 5 from `probabilities`, at least once, with no class prior.
+
+        Stops once a round gains no more than `tol` in log-likelihood an answer, unless that is 0.
+        """
+        ranked = probabilities.take(self._order, axis=0)
+        del probabilities
+        history: list[float] = []
+        while True:
+            confusion = self.confusion(self._by_cell @ ranked)
+            history.append(self._expect(confusion, ranked))
+            gain = history[-1] - history[-2] if len(history) > 1 else np.inf
+            if len(history) >= n_iter or (tol and gain <= tol * len(self.answers)):
+                return Estimate(self._unranked(ranked), confusion, self.worker, self.given, history)
+            del confusion  # else two would be alive at once
+
+    def _expect(self, confusion: Floats, ranked: Floats) -> float:
+        """Write the posteriors into `ranked`, and return the log-likelihood."""
+        ones, log_likelihood = np.ones(ranked.shape[1]), 0.0
+        for rows, cells in self._runs:
+            likelihoods = confusion.take(cells, axis=0)  # (answers an item, items, true)
+            joint = np.multiply.reduce(likelihoods, out=ranked[rows])
+            totals = joint @ ones
+            if totals.min() < UNDERFLOW:
+                scores = np.log(likelihoods).sum(axis=0)
+                top = scores.max(axis=1, keepdims=True)
+                totals = np.exp(scores - top, out=joint) @ ones
+                log_likelihood += top.sum()
+            joint /= totals[:, None]
+            log_likelihood += np.log(totals).sum()
+        return float(log_likelihood)
+
+    def _unranked(self, ranked: Floats) -> Floats:
+        probabilities = np.empty_like(ranked)
+        probabilities[self._order] = ranked
+        return probabilities
+
 
 @dataclass(frozen=True)
 class Estimate:
     """Where EM ended."""
 
-    matrix: AnswerMatrix
     probabilities: Floats  # (items, classes)
-    log_confusion: Floats  # (cells, true): what the probabilities were computed from
-    log_likelihoods: list[float]  # equation 2, one a round
+    confusion: Floats  # (cells, true): what the probabilities were computed from
+    worker: Codes  # (cells,)
+    given: Codes  # (cells,)
+    log_likelihoods: list[float]  # one a round
 
-    def confusion(self, worker: int) -> Floats:
+    def confusion_of(self, worker: int) -> Floats:
         """Return one worker's matrix (true, given), uniform if they gave no answer."""
-        n_classes, cells = self.matrix.answers.n_classes, self.matrix.worker == worker
-        confusion = np.full(
-            (n_classes, n_classes), 0 if cells.any() else 1 / max(n_classes, 1), float
-        )
-        confusion[:, self.matrix.given[cells]] = np.exp(self.log_confusion[cells].T)
+        n_classes, cells = self.confusion.shape[1], self.worker == worker
+        if not cells.any():
+            return np.ones((n_classes, n_classes)) / n_classes
+        confusion = np.zeros((n_classes, n_classes))
+        confusion[:, self.given[cells]] = self.confusion[cells].T
         return confusion
-
-
-def expectation_maximisation(
-    matrix: AnswerMatrix, probabilities: Floats, *, n_iter: int, tol: float
-) -> Estimate:
-    """Alternate equations 6 and 5 from `probabilities`, at least once, with no class prior.
-
-    Stops once a round gains less than `tol` in log-likelihood an answer; `tol=0` never stops.
-    """
-    history: list[float] = []
-    while True:
-        confusion = matrix.confusion(matrix.counts(probabilities))
-        probabilities = matrix.per_item(np.log(confusion, out=confusion))
-        history.append(softmax(probabilities))
-        gain = history[-1] - history[-2] if len(history) > 1 else np.inf
-        if len(history) >= n_iter or (tol and gain <= tol * len(matrix.answers)):
-            return Estimate(matrix, probabilities, confusion, history)
-        del confusion  # else two would be alive at once
-
-
-def softmax(scores: Floats) -> float:
-    """Turn log-likelihoods (items, classes) into probabilities, in place. Equation 5.
-
-    Returns the marginal log-likelihood, equation 2.
-    """
-    total = 0.0
-    for block in blocks(*scores.shape):
-        # NumPy reduces a short last axis slowly, so work on a transposed copy that fits the cache.
-        part = scores[block].T.copy()
-        top = part.max(axis=0)
-        part -= top
-        sums = np.exp(part, out=part).sum(axis=0)
-        part /= sums
-        scores[block] = part.T
-        total += float(top.sum() + np.log(sums).sum())
-    return total
 
 
 def vote_shares(answers: Answers, weights: Floats | None = None) -> Floats:
@@ -120,10 +133,10 @@ def vote_shares(answers: Answers, weights: Floats | None = None) -> Floats:
     return votes
 
 
-def blocks(n_rows: int, width: int, size: int = 1 << 15) -> list[slice]:
-    """Cut rows into slices of about `size` numbers."""
+def blocks(n_rows: int, width: int, size: int = 1 << 16) -> list[slice]:
+    """Cut rows into slices of about `size` numbers, which fit the processor's cache."""
     step = max(size // max(width, 1), 1)
-    return [slice(start, start + step) for start in range(0, n_rows if width else 0, step)]
+    return [slice(i, min(i + step, n_rows)) for i in range(0, n_rows if width else 0, step)]
 
 
 def _incidence(rows: Codes, columns: Codes, shape: tuple[int, int]) -> sparse.csr_array:
@@ -132,3 +145,17 @@ def _incidence(rows: Codes, columns: Codes, shape: tuple[int, int]) -> sparse.cs
         return sparse.csr_array((ones, (rows, columns)), shape=shape)
     starts = np.concatenate([[0], np.cumsum(np.bincount(rows, minlength=shape[0]))])
     return sparse.csr_array((ones, columns, starts), shape=shape)
+
+
+def _runs(ranked: sparse.csr_array, n_classes: int) -> list[tuple[slice, Codes]]:
+    """Return blocks of equally long rows, each with its cells (answers an item, items)."""
+    sizes = np.diff(ranked.indptr)
+    cuts = np.flatnonzero(np.diff(sizes, prepend=-1, append=-1)).tolist()
+    runs = []
+    for first, end in itertools.pairwise(cuts):
+        size = int(sizes[first])
+        cells = ranked.indices[ranked.indptr[first] : ranked.indptr[end]].reshape(end - first, size)
+        for block in blocks(end - first, max(size, 1) * n_classes):
+            rows = slice(first + block.start, first + block.stop)
+            runs.append((rows, np.ascontiguousarray(cells[block].T, dtype=np.intp)))
+    return runs

@@ -7,11 +7,11 @@ import numpy as np
 
 from ds_widget._errors import InputError
 from ds_widget._model.answers import Answers, Codes, Floats
-from ds_widget._model.dawid_skene import AnswerMatrix, blocks, softmax, vote_shares
+from ds_widget._model.dawid_skene import UNDERFLOW, AnswerMatrix, blocks, vote_shares
 
 START_CLIP = 1e-6  # how far inside (0, 1) a majority-vote start is put
-NEWCOMER_SKILL = 0.5  # a newcomer is taken to know this share of the items and to guess the rest
-NEWCOMER_ANSWERS = 5.0  # the weight of that belief, in answers for each true class
+NEWCOMER_SKILL = 0.3  # a newcomer is taken to know this share of the items and to guess the rest
+NEWCOMER_ANSWERS = 2.0  # the weight of that belief, in answers for each true class
 MAX_STATISTICS = 500_000_000  # four gigabytes
 
 
@@ -112,8 +112,7 @@ class OnlineScheme:
         confusion = np.empty((len(matrix.worker), self.n_classes))
         for block in blocks(*confusion.shape):
             confusion[block] = self._likelihoods(matrix.worker[block], matrix.given[block])
-        scores = matrix.per_item(np.log(confusion, out=confusion))
-        return scores, softmax(scores)
+        return matrix.posterior(confusion)
 
     def confusion(self, workers: Codes | slice = slice(None)) -> Floats:
         """Return the confusion matrices (workers, true, given)."""
@@ -177,7 +176,7 @@ def _posterior(likelihoods: Floats) -> Floats:
     """Multiply likelihoods (answers, true), and normalise."""
     joint = np.multiply.reduce(likelihoods)
     total = sum(joint.tolist())
-    if total < 1e-250 and len(joint):  # logarithms are slower, and needed only near underflow
+    if total < UNDERFLOW and len(joint):  # logarithms are slower, and needed only near underflow
         scores = np.log(likelihoods).sum(axis=0)
         joint = np.exp(scores - scores.max())
         total = joint.sum()

@@ -1,10 +1,12 @@
 """The start of Opt-D&S: Zhang, Chen, Zhou and Jordan (2014), "Spectral methods meet EM"."""
 
+import contextlib
+
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from ds_widget._model.answers import Answers, Codes, Floats, Mask
-from ds_widget._model.dawid_skene import AnswerMatrix, softmax, vote_shares
+from ds_widget._model.dawid_skene import AnswerMatrix, vote_shares
 
 MAX_CLASSES = 30  # taking the third moment apart costs classes ** 4
 N_GROUPINGS = 10
@@ -16,22 +18,18 @@ THRESHOLD = 1e-6  # the least entry of a confusion matrix; moments can give nega
 def spectral_start(matrix: AnswerMatrix, rng: np.random.Generator) -> Floats | None:
     """Return probabilities (items, classes) by the method of moments, or None if it has none.
 
-    One random grouping of the workers is at the mercy of noise, so keep the likeliest of several.
+    One random grouping of the workers is at the mercy of noise, so average several.
     """
     answers = matrix.answers
     if not 2 <= answers.n_classes <= MAX_CLASSES or answers.n_workers < 3:
         return None
-    best, start = -np.inf, None
+    estimates = []
     for _ in range(N_GROUPINGS):
-        try:
-            confusion = _confusion(matrix, rng.permutation(answers.n_workers) % 3, rng)
-        except np.linalg.LinAlgError:
-            continue
-        probabilities = matrix.per_item(np.log(confusion))
-        if (log_likelihood := softmax(probabilities)) > best:
-            best, start = log_likelihood, probabilities
-    if start is None:
+        with contextlib.suppress(np.linalg.LinAlgError):
+            estimates.append(_confusion(matrix, rng.permutation(answers.n_workers) % 3, rng))
+    if not estimates:
         return None
+    start, _ = matrix.posterior(np.mean(estimates, axis=0))
     # The likelihood is the same for any naming of the classes; the votes tell which is meant.
     return start[:, _matching(vote_shares(answers).T @ start)]
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ds_widget._errors import InputError
 from ds_widget._frames import long_frame
@@ -82,6 +83,8 @@ def last_of_each(keys: Codes) -> Codes:
 
 def code_column(column: pd.Series, what: str) -> tuple[Codes, pd.Index]:
     """Return each cell's code, NONE for a missing one, and the sorted distinct values."""
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind == "i" and len(column):
+        return _code_integers(column.to_numpy(np.int64))
     try:
         codes, distinct = pd.factorize(column)
     except TypeError:
@@ -90,17 +93,29 @@ def code_column(column: pd.Series, what: str) -> tuple[Codes, pd.Index]:
                 as_id(value, what)
         raise
     values = distinct.tolist()
-    if pd.api.types.is_integer_dtype(distinct.dtype):
-        order = np.argsort(np.asarray(distinct))
+    if set(map(type, values)) == {str}:  # the usual case needs no check of each value's type
+        present = [i for i, value in enumerate(values) if value.strip()]
+        order = sorted(present, key=values.__getitem__)
         ids = [values[i] for i in order]
     else:
-        present = np.array([i for i, v in enumerate(values) if not is_missing(v)], dtype=np.intp)
+        present = [i for i, value in enumerate(values) if not is_missing(value)]
         plain = [as_id(values[i], what) for i in present]
         ranks = sort_order(plain)
-        order, ids = present[ranks], [plain[i] for i in ranks]
+        order, ids = [present[i] for i in ranks], [plain[i] for i in ranks]
     recode = np.full(len(values) + 1, NONE)  # the last entry answers factorize's -1
     recode[order] = np.arange(len(order))
     return recode[codes], id_index(ids)
+
+
+def _code_integers(values: NDArray[np.int64]) -> tuple[Codes, pd.Index]:
+    low = int(values.min())
+    if int(values.max()) - low > 4 * len(values):
+        codes, distinct = pd.factorize(values, sort=True)
+        return codes, pd.Index(distinct)
+    offsets = values - low  # few enough to look up in a table, which beats hashing
+    used = np.bincount(offsets) > 0
+    codes = offsets if used.all() else (np.cumsum(used) - 1)[offsets]
+    return codes, pd.Index(np.flatnonzero(used) + low)
 
 
 def id_index(ids: Any, name: str | None = None) -> pd.Index:
