@@ -8,7 +8,7 @@ from ds_widget._model.answers import NONE, Answers, Codes, Floats
 from ds_widget._model.live.estimates import Estimates, calibrated
 from ds_widget._model.live.history import History, Recorder
 from ds_widget._model.online import OnlineScheme
-from ds_widget._model.reliability import Reliability, summarise
+from ds_widget._model.reliability import Reliability, smoothed, summarise
 from ds_widget._model.running.marks import CHECKED
 from ds_widget._model.running.statistics import Statistics
 
@@ -93,13 +93,13 @@ class LiveModel:
         """Return one confusion matrix (true, given). The code `n_workers` is a newcomer."""
         statistics, k = self._statistics, self.n_classes
         if worker >= self.n_workers:
-            return statistics.confusion(np.zeros((1, k, k)), np.array([statistics.prior_accuracy]))[
-                0
-            ]
-        if self._scheme:
+            counts, accuracy = np.zeros((k, k)), np.array([statistics.prior_accuracy])
+        elif self._scheme:
             return self._scheme.confusion(np.array([worker]))[0]
-        accuracy = statistics.accuracy(statistics.sums.marks[worker, None])
-        return statistics.confusion(statistics.sums.counts[worker].T[None], accuracy)[0]
+        else:
+            counts = np.maximum(statistics.sums.counts[worker].T, 0)
+            accuracy = statistics.accuracy(statistics.sums.marks[worker, None])
+        return smoothed(counts[None], accuracy, statistics.crowd)[0]
 
     def overlap(self, worker: int | None) -> tuple[int, int]:
         """Count a worker's answers, or everyone's, and those of them that can be checked."""
@@ -169,7 +169,7 @@ class LiveModel:
             self._estimates.forget(item)
         self._changes += 1
         if self._changes % max(PATTERN_EVERY, self._statistics.sums.counts.size // 2000) == 0:
-            self._statistics.learn_pattern()
+            self._statistics.learn_crowd()
         self._recorder.note(workers, [1] * len(workers))
         self._reliability = None
 
@@ -214,7 +214,7 @@ class LiveModel:
                 continue
             for block in statistics.blocks(np.unique(sheet.item[rows])):
                 statistics.update(block)
-            statistics.learn_pattern()
+            statistics.learn_crowd()
             workers, counts = np.unique(sheet.worker[rows], return_counts=True)
             self._recorder.note(workers.tolist(), counts.tolist())
         if n > EXACT_REPLAY:

@@ -5,7 +5,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ds_widget._model.answers import NONE, Codes
+from ds_widget._model.answers import NONE, Codes, Floats
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
@@ -19,6 +19,13 @@ def roomy(array: NDArray[Scalar], size: int, fill: float = 0) -> NDArray[Scalar]
     if fill:
         larger[len(array) :] = fill
     return larger
+
+
+def add_rows(table: Floats, rows: Codes, values: Floats) -> None:
+    """`np.add.at` on rows of the table's last axis, in the flat form that has a fast path."""
+    width = table.shape[-1]
+    places = (rows * width)[:, None] + np.arange(width)
+    np.add.at(table.ravel(), places.ravel(), values.ravel())
 
 
 class Lists:

@@ -6,7 +6,7 @@ shares. An answer that nobody else can check has 0 in every column.
 
 import numpy as np
 
-from ds_widget._model.answers import Codes, Floats
+from ds_widget._model.answers import Codes, Floats, Mask
 
 CHECKED = 0  # 1: another voice has answered the item, or it is gold
 RIGHT = 1  # the probability that the answer is right
@@ -19,6 +19,18 @@ N_MARKS = 7
 
 WINDOWS = (12, 20, 32, 64)  # lengths of "recently", in a worker's own answers
 _IN_WINDOW = (np.arange(WINDOWS[-1]) < np.array(WINDOWS)[:, None]).astype(float)
+
+
+def mark(label: Codes, likelihood: Floats, others: Floats, chance: Floats, checked: Mask) -> Floats:
+    """Return the marks (answers, marks). `likelihood` and `others` are (answers, true)."""
+    n, k = others.shape
+    given, ones = np.arange(0, n * k, k) + label, np.ones(k)
+    joint = others * likelihood
+    right, agreed = joint.take(given) / joint.dot(ones), others.take(given)
+    lift = agreed - chance[label]
+    ideal = (others * others).dot(ones) - others.dot(chance)
+    doubt = right - right * right
+    return (np.array([checked, right, doubt, agreed, lift, lift * lift, ideal]) * checked).T
 
 
 def tally(sums: Floats, marks: Floats, latest: Codes) -> Floats:

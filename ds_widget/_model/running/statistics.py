@@ -1,38 +1,31 @@
 """Equation 7's statistics, as sums in which an item's contribution can be replaced.
 
 An item is judged by what the *other* items say about its workers: its own contribution is taken
-out first (collapsed variational Bayes; Asuncion et al. 2009). So an answer never vouches for
-itself. An answer that nobody else can check says nothing about its worker, and is left out.
+out first, so an answer never vouches for itself. An answer that nobody else can check says
+nothing about its worker, and is left out.
 """
 
 import copy
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ds_widget._model.answers import NONE, Answers, Codes, Floats
-from ds_widget._model.running.lists import roomy
-from ds_widget._model.running.marks import (
-    AGREED,
-    CHECKED,
-    DOUBT,
-    IDEAL,
-    LIFT,
-    LIFT_SQUARED,
-    N_MARKS,
-    RIGHT,
-)
+from ds_widget._model.answers import NONE, Answers, Codes, Floats, Mask
+from ds_widget._model.running.crowd import Crowd
+from ds_widget._model.running.lists import add_rows, roomy
+from ds_widget._model.running.marks import CHECKED, N_MARKS, RIGHT, mark
 from ds_widget._model.running.sheet import Sheet
 from ds_widget._model.running.voices import Voices
 
 # A fixed, better-than-chance prior on workers keeps the classes from swapping.
 PRIOR_SKILL = 0.55  # the share of items that a newcomer knows; the rest are guesses
 PRIOR_ANSWERS = 4.0  # the weight of that belief
-ROW_ANSWERS = 6.0  # how hard each confusion row is drawn to the worker's overall accuracy
-PATTERN_ANSWERS = 10.0  # how hard the crowd's pattern of errors is drawn to an even one
+CELL_ANSWERS = 1.5  # for each class, how hard a confusion row is drawn to that of the peers
+MAX_ROW_ANSWERS = 12.0
 CLASS_ITEMS = 10.0  # how hard the class shares are drawn to even ones
-CLASS_POWER = 0.7  # damps the class shares, which feed on themselves
+CLASS_POWER = 0.8  # damps the class shares, which feed on themselves
+PLAIN_SHARE = 0.25  # the part of the evidence that goes by accuracy alone
 BLOCK = 40_000  # answers times classes in one update: what stays in the processor's cache
 
 
@@ -46,6 +39,14 @@ class Sums:
     classes: Floats  # (true,)
 
 
+class Verdict(NamedTuple):
+    """What is known of some items, gold aside."""
+
+    prior: Floats  # (items, true), a logarithm
+    evidence: Floats  # (items, true): the answers' log-likelihood
+    votes: Floats  # (items,): the number of independent answers
+
+
 class Statistics:
     """The answers, a belief about each item, and the sums of both."""
 
@@ -55,18 +56,14 @@ class Statistics:
         self.voices = Voices(voice)
         self.gold = gold.astype(np.intp)
         self.belief = np.zeros((n_items, k))
-        self.counted = np.zeros(n_items)  # 1 where the item is in the class shares
+        self.counted = np.zeros(n_items, bool)  # whether the item is in the class shares
         self.marks = np.zeros((len(answers) + 1, N_MARKS))  # the last row stays 0, and is NONE's
-        self.sums = Sums(
-            np.zeros((n_workers, k, k)),
-            np.zeros((n_workers, k)),
-            np.zeros((n_workers, N_MARKS)),
-            np.zeros(k),
-        )
+        shapes = (n_workers, k, k), (n_workers, k), (n_workers, N_MARKS), (k,)
+        self.sums = Sums(*map(np.zeros, shapes))
         self.prior_accuracy = PRIOR_SKILL + (1 - PRIOR_SKILL) / max(k, 1)
-        self._eye, self._ones = np.eye(k), np.ones(k)
-        self._classes, self._columns = np.arange(k), np.arange(N_MARKS)
-        self.learn_pattern()
+        self.row_answers = min(CELL_ANSWERS * k, MAX_ROW_ANSWERS)
+        self._ones = np.ones(k)
+        self.learn_crowd()
 
     def grow(self, n_items: int, n_workers: int) -> None:
         """Make room for more items and workers."""
@@ -96,52 +93,40 @@ class Statistics:
         sheet.remove(row)
         if not sheet.by_item.size[item]:
             sums.classes -= self.belief[item] * self.counted[item]
-            self.counted[item] = 0
+            self.counted[item] = False
 
-    def learn_pattern(self) -> None:
-        """Note which wrong class the crowd gives for each true one."""
-        voting = self.voices.declared != NONE
-        wrong = 1 - self._eye
-        errors = np.tensordot(voting.astype(float), self.sums.counts[: len(voting)], 1) * wrong
-        errors += wrong * PATTERN_ANSWERS / max(len(wrong) - 1, 1)
-        self.pattern = errors / np.maximum(errors.sum(axis=0), 1)  # (given, true)
+    def learn_crowd(self) -> None:
+        """Learn afresh what to expect of a worker of a given accuracy."""
+        voting = np.flatnonzero(self.voices.declared != NONE)
+        self.crowd = Crowd(self.sums.counts[voting], self.accuracy(self.sums.marks[voting]))
 
     def accuracy(self, marks: Floats) -> Floats:
-        """Turn sums of marks (..., marks) into accuracies."""
-        right = marks[..., RIGHT] + PRIOR_ANSWERS * self.prior_accuracy
-        return right / (marks[..., CHECKED] + PRIOR_ANSWERS)
-
-    def confusion(self, counts: Floats, accuracy: Floats) -> Floats:
-        """Turn counts (workers, true, given) into confusion matrices."""
-        confusion = accuracy[:, None, None] * (ROW_ANSWERS * (self._eye - self.pattern.T))
-        confusion += ROW_ANSWERS * self.pattern.T
-        confusion += counts
-        confusion /= confusion.sum(axis=2, keepdims=True)
-        return confusion
+        """Turn sums of marks (workers, marks) into accuracies."""
+        right = marks[:, RIGHT] + PRIOR_ANSWERS * self.prior_accuracy
+        return right / (marks[:, CHECKED] + PRIOR_ANSWERS)
 
     def blocks(self, items: Codes) -> list[Codes]:
         """Split items into runs of a size that suits `update`."""
         work = np.cumsum(self.sheet.by_item.size[items]) * self.sheet.n_classes // BLOCK
         return np.split(items, np.flatnonzero(np.diff(work)) + 1) if len(items) else []
 
-    def sweep(self, items: Codes) -> None:
+    def sweep(self, items: Codes, belief: Floats | None = None) -> None:
         """Update items all at once, so that their order does not matter."""
         frozen = copy.deepcopy(self.sums)
         for block in self.blocks(items):
-            self.update(block, frozen)
-        self.learn_pattern()
+            self.update(block, frozen, None if belief is None else belief[block])
+        self.learn_crowd()
 
     def update(
         self, items: Codes, seen: Sums | None = None, belief: Floats | None = None
-    ) -> tuple[Floats, Floats, Floats]:
+    ) -> Verdict:
         """Judge distinct items that have answers, and replace their contributions.
 
         Workers are taken as `seen` has them, by default as they are now. A given `belief` is
-        used in place of the model's own. Returns the log-prior (items, true), the answers'
-        log-likelihood (items, true), and the number of independent votes (items,).
+        used in place of the model's own.
         """
-        sheet, sums, ones = self.sheet, self.sums, self._ones
-        seen, k = seen or sums, sheet.n_classes
+        sheet, sums, k = self.sheet, self.sums, self.sheet.n_classes
+        seen = seen or sums
         rows, owner, begins = sheet.by_item.gather(items)
         worker, label = sheet.worker[rows], sheet.label[rows]
         cell = worker * k + label
@@ -149,86 +134,72 @@ class Statistics:
         old_share = old_belief.take(owner, 0) * old_marks[:, CHECKED, None]
         old_classes = old_belief * self.counted[items][:, None]
 
-        given, errors = self._eye.take(label, 0), self.pattern.take(label, 0)
-        accuracy = self.accuracy(seen.marks.take(worker, 0) - old_marks)[:, None]
-        likelihood = (  # (answers, true)
-            (errors + accuracy * (given - errors)) * ROW_ANSWERS
-            + (seen.counts.reshape(-1, k).take(cell, 0) - old_share)
-        ) / (seen.totals.take(worker, 0) - old_share + ROW_ANSWERS)
-        own = np.log(likelihood)
+        accuracy = self.accuracy(seen.marks.take(worker, 0) - old_marks)
+        plain, likelihood = self.crowd.likelihoods(accuracy, label)  # (answers, true)
+        likelihood *= self.row_answers
+        likelihood += seen.counts.reshape(-1, k).take(cell, 0) - old_share
+        likelihood /= seen.totals.take(worker, 0) - old_share + self.row_answers
+        own, plain = np.log(likelihood), np.log(plain)
         if self.voices.plain:
-            evidence = np.add.reduceat(own, begins)
             votes = sheet.by_item.size[items].astype(float)
-            checked = (votes > 1)[owner]
+            counted = votes > 1.0
+            checked = counted[owner]
+            evidence = np.add.reduceat(own, begins)
         else:
-            weight, vote = self.voices.weigh(owner, worker)
+            weight, vote, checked, counted = self.voices.weigh(owner, worker, begins)
             own *= weight[:, None]
+            plain *= weight[:, None]
             evidence, votes = np.add.reduceat(own, begins), np.add.reduceat(weight, begins)
             by_vote = np.zeros_like(own)
-            _add_rows(by_vote, vote, own, self._classes)
+            add_rows(by_vote, vote, own)
             own = by_vote.take(vote, 0)
-            checked = votes[owner] - np.bincount(vote, weight)[vote] > 1e-6
-        prior = CLASS_POWER * np.log(seen.classes - old_classes + CLASS_ITEMS)
+        classes = seen.classes + CLASS_ITEMS
+        prior = np.log(classes - old_classes) * CLASS_POWER
         scores = evidence + prior  # equation 5
         scores -= np.maximum.reduce(scores, 1)[:, None]
-        counted = np.logical_and.reduceat(checked | (self.voices.voice[worker] == NONE), begins)
-        counted &= votes > 0
-        gold = self.gold[items]
-        if gold.max() != NONE:
-            pinned = gold != NONE
-            scores[pinned] = np.where(self._eye[gold[pinned]], 0, -np.inf)
-            checked |= pinned[owner]
-            counted |= pinned
+        self._pin(self.gold[items], scores, owner, checked, counted)
         if belief is None:
-            belief = _shares(scores, ones)
+            belief = self._shares(scores)
 
-        others = _shares(scores.take(owner, 0) - own, ones)  # the belief without this voice
-        chance = _shares(prior, ones).take(owner, 0)
-        agreed = np.einsum("ak,ak->a", others, given)
-        right = np.einsum("ak,ak->a", likelihood, given) * agreed
-        right /= np.einsum("ak,ak->a", others, likelihood)
-        lift = agreed - np.einsum("ak,ak->a", chance, given)
-        marks = np.empty((N_MARKS, len(rows)))
-        marks[CHECKED], marks[RIGHT], marks[DOUBT] = 1, right, right * (1 - right)
-        marks[AGREED], marks[LIFT], marks[LIFT_SQUARED] = agreed, lift, lift * lift
-        marks[IDEAL] = np.einsum("ak,ak->a", others, others - chance)
-        marks *= checked
-
-        change = belief.take(owner, 0) * checked[:, None] - old_share
-        _add_rows(sums.counts, cell, change, self._classes)
-        _add_rows(sums.totals, worker, change, self._classes)
-        _add_rows(sums.marks, worker, marks.T - old_marks, self._columns)
+        others = self._shares(scores.take(owner, 0) - own)
+        marks = mark(label, likelihood, others, classes / sum(classes.tolist()), checked)
+        change = belief.take(owner, 0) * marks[:, CHECKED, None] - old_share
+        add_rows(sums.counts, cell, change)
+        add_rows(sums.totals, worker, change)
+        add_rows(sums.marks, worker, marks - old_marks)
         sums.classes += np.add.reduce(belief * counted[:, None] - old_classes)
-        self.marks[rows], self.belief[items], self.counted[items] = marks.T, belief, counted
-        return prior, evidence, votes
+        self.marks[rows], self.belief[items], self.counted[items] = marks, belief, counted
+        # Only the verdict leans toward accuracy alone. Fed back, that lets one class take over.
+        evidence += (np.add.reduceat(plain, begins) - evidence) * PLAIN_SHARE
+        return Verdict(prior, evidence, votes)
 
     def discrepancy(self) -> float:
         """Recount every sum from the items, and return the largest difference."""
         sheet, sums = self.sheet, self.sums
         rows, item, _ = sheet.by_item.gather(np.arange(sheet.n_items))
+        worker = sheet.worker[rows]
         counts, marks = np.zeros_like(sums.counts), np.zeros_like(sums.marks)
-        voice = self.voices.voice[sheet.worker[rows]]
         share = self.belief[item] * self.marks[rows, CHECKED, None]
-        np.add.at(counts, (sheet.worker[rows], sheet.label[rows]), share)
-        np.add.at(marks, sheet.worker[rows], self.marks[rows])
-        del voice
-        gaps = (
+        np.add.at(counts, (worker, sheet.label[rows]), share)
+        np.add.at(marks, worker, self.marks[rows])
+        gaps = [
             counts - sums.counts,
             counts.sum(axis=1) - sums.totals,
             marks - sums.marks,
             self.counted @ self.belief - sums.classes,
-        )
+        ]
         return max(float(np.abs(gap).max(initial=0)) for gap in gaps)
 
+    def _pin(self, gold: Codes, scores: Floats, owner: Codes, checked: Mask, counted: Mask) -> None:
+        if max(gold.tolist()) != NONE:
+            pinned = gold != NONE
+            scores[pinned] = -np.inf
+            scores[pinned, gold[pinned]] = 0
+            checked |= pinned[owner]
+            counted |= pinned
 
-def _shares(scores: Floats, ones: Floats) -> Floats:
-    """A softmax over rows whose best score is not far from 0."""
-    weights = np.exp(scores)
-    weights /= weights.dot(ones)[:, None]
-    return weights
-
-
-def _add_rows(table: Floats, rows: Codes, values: Floats, columns: NDArray[np.intp]) -> None:
-    """`np.add.at` on rows, in the flat form for which NumPy has a fast path."""
-    places = (rows * len(columns))[:, None] + columns
-    np.add.at(table.reshape(-1), places.ravel(), values.ravel())
+    def _shares(self, scores: Floats) -> Floats:
+        """A softmax over rows whose best score is not far from 0."""
+        weights = np.exp(scores)
+        weights /= weights.dot(self._ones)[:, None]
+        return weights

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ds_widget._model.answers import NONE, Codes, Floats
+from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.copying import Copying
 
 
@@ -41,10 +41,17 @@ class Voices:
         same = np.flatnonzero((self.voice == self.voice[worker]) & (self.voice != NONE))
         return same[same != worker]
 
-    def weigh(self, item: Codes, worker: Codes) -> tuple[Floats, Codes]:
-        """Return each answer's weight, and a code that it shares with its voice on its item."""
+    def weigh(self, item: Codes, worker: Codes, begins: Codes) -> tuple[Floats, Codes, Mask, Mask]:
+        """Weigh answers that are grouped by item, with each item's first at `begins`.
+
+        Returns, for each answer: its weight, a code that it shares with its voice on its item, and
+        whether another voice has a vote there. Then, for each item: whether two voices have.
+        """
         voice = self.voice[worker]
+        voting = voice != NONE
         keys = item * self._span + voice + 1
         vote = np.sort(keys).searchsorted(keys)
-        company = np.bincount(vote)[vote] - 1
-        return (voice != NONE) / (1 + self._echo[worker] * company), vote
+        members = np.bincount(vote)[vote]
+        weight = voting / (1 + self._echo[worker] * (members - 1))
+        checked = np.bincount(item, voting)[item] > members * voting
+        return weight, vote, checked, np.logical_or.reduceat(checked & voting, begins)
