@@ -1,0 +1,60 @@
+"""One module for each source. To add one, write it and list it in `SOURCES`."""
+
+from typing import Protocol
+
+from ds_widget._errors import InputError, did_you_mean
+from ds_widget._readers.request import Request
+from ds_widget._readers.sources import (
+    argilla,
+    crowdflower,
+    doccano,
+    label_studio,
+    label_studio_flat,
+    long,
+    mturk,
+    prodigy,
+    toloka,
+    wide,
+)
+from ds_widget._readers.sources.found import Found
+from ds_widget._readers.table import Table
+
+
+class Source(Protocol):
+    """What a source's module offers."""
+
+    def recognises(self, table: Table, request: Request) -> bool:
+        """Whether the table has this source's shape."""
+
+    def read(self, table: Table, request: Request) -> Found:
+        """Return the annotations, or raise an `InputError` that says what is missing."""
+
+
+# The most particular shapes come first.
+SOURCES: dict[str, Source] = {
+    "mturk": mturk,
+    "toloka": toloka,
+    "crowdflower": crowdflower,
+    "label-studio": label_studio,
+    "label-studio-flat": label_studio_flat,
+    "prodigy": prodigy,
+    "argilla": argilla,
+    "doccano": doccano,
+    "wide": wide,
+    "long": long,
+}
+
+
+def recognise(table: Table, request: Request) -> str | None:
+    """Return the name of the table's source, or of the one that `format=` asks for."""
+    if request.format is None:
+        return next((n for n, source in SOURCES.items() if source.recognises(table, request)), None)
+    name = str(request.format).lower().replace("_", "-").replace(" ", "-")
+    if name not in SOURCES:
+        raise InputError(
+            f"format={request.format!r} is unknown. Choose from {', '.join(SOURCES)}; CSV, Excel, "
+            f"Parquet and JSON are told apart without it.{did_you_mean(name, SOURCES)}"
+        )
+    if name == "label-studio" and not label_studio.recognises(table, request):
+        return "label-studio-flat"
+    return name
