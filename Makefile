@@ -1,13 +1,24 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench screenshots bundle programs
+.PHONY: demo test test-install test-lowest lint bench screenshots bundle programs
 
 demo: .venv/.product
 	$(BIN)/ds-widget demo $(ARGS)
 
 test: .venv/.dev programs node_modules
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+test-install: .venv/.dev programs
+	$(BIN)/pytest -m install tests/install
+
+# The whole suite, with each dependency at the lowest version that pyproject.toml allows.
+test-lowest: .venv/.dev programs node_modules
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip compile --quiet --python .venv/lowest --resolution lowest-direct pyproject.toml \
+		--extra dock --extra excel --extra parquet --extra postgres --no-deps > .venv/lowest/pins.txt
+	$(BIN)/uv pip install --quiet --python .venv/lowest -c .venv/lowest/pins.txt --editable ".[dev]"
+	.venv/lowest/bin/pytest -n 2 --dist loadfile $(ARGS)
 
 lint: .venv/.dev node_modules
 	$(BIN)/ruff check .

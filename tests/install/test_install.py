@@ -1,0 +1,112 @@
+"""Installs the package as a stranger would. This needs a package index, so it has its own target."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.harness import Server, chromium, until
+
+pytestmark = [pytest.mark.install, pytest.mark.timeout(1200)]
+
+ROOT = Path(__file__).parents[2]
+UV = [sys.executable, "-m", "uv", "--quiet"]
+CARD = """
+import ds_widget as dsw
+card = dsw.annotate(["one", "two", "three"], classes=["x", "y"], worker="ann", path="p.db")
+card
+"""
+WITHOUT_EXTRAS = """
+import ds_widget as dsw
+project = dsw.Project.in_memory(items=["a"], classes=["x", "y"])
+for attempt in (
+    lambda: dsw.Project("postgresql://127.0.0.1:1/none"),
+    lambda: project.export("out.xlsx"),
+    lambda: project.export("out.parquet"),
+    lambda: project.dashboard().dock(),
+):
+    try:
+        attempt()
+    except dsw.Error as error:
+        print(error)
+"""
+
+
+@pytest.fixture(scope="module")
+def sources(tmp_path_factory):
+    dist = tmp_path_factory.mktemp("dist")
+    subprocess.run([*UV, "build", "--out-dir", dist, ROOT], check=True)
+    return {
+        "wheel": next(dist.glob("*.whl")),
+        "sdist": next(dist.glob("*.tar.gz")),
+        "git": f"git+{ROOT.as_uri()}",
+    }
+
+
+@pytest.fixture
+def install(tmp_path):
+    """Return a function that makes a clean environment, in which Node cannot be found."""
+    tools = tmp_path / "tools"
+    tools.mkdir()
+    (tools / "git").symlink_to(shutil.which("git"))
+    python = tmp_path / "env" / "bin" / "python"
+    env = os.environ | {"PATH": f"{python.parent}{os.pathsep}{tools}"}
+    env.pop("PYTHONPATH", None)
+
+    def install(*arguments):
+        subprocess.run([*UV, "venv", "--python", sys.executable, tmp_path / "env"], check=True)
+        command = [*UV, "pip", "install", "--python", python, *arguments]
+        subprocess.run(command, check=True, env=env, cwd=tmp_path)
+        return python, env
+
+    yield install
+    shutil.rmtree(tmp_path / "env", ignore_errors=True)
+
+
+def label_in_jupyterlab(folder, python, env):
+    with (
+        chromium() as browser,
+        Server(browser, folder, python=python, env={"PATH": env["PATH"]}) as server,
+        server.open(CARD) as notebook,
+    ):
+        notebook.run_all()
+        card = notebook.page.locator(".dsw-card")
+        expect(card).to_contain_text("one")
+        card.press("2")
+        notebook.wait_for("card.project.annotations()['label'].tolist() == ['y']")
+        assert Path(notebook.evaluate("dsw.__file__")).is_relative_to(python.parents[1])
+        assert notebook.our_errors() == []
+
+
+def start_demo(folder, python, env):
+    private = {f"JUPYTER_{kind}_DIR": str(folder / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
+    command = [python.with_name("ds-widget"), "demo", "--no-browser", "--ip=127.0.0.1", "--port=0"]
+    with subprocess.Popen(command, cwd=folder, env=env | private) as demo:
+        try:
+            until(
+                lambda: demo.poll() is not None or list(folder.glob("RUNTIME/*.html")), "the demo"
+            )
+            assert demo.poll() is None
+            server = json.loads(next(folder.glob("RUNTIME/jpserver-*.json")).read_text())
+            assert list(Path(server["root_dir"]).glob("*.ipynb"))
+        finally:
+            demo.terminate()
+
+
+@pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
+def test_the_card_and_the_demo_work_without_node(sources, source, install, tmp_path):
+    python, env = install(sources[source])
+    label_in_jupyterlab(tmp_path / "lab", python, env)
+    start_demo(tmp_path, python, env)
+
+
+def test_a_feature_without_its_extra_names_the_install_command(sources, install, tmp_path):
+    python, env = install(sources["wheel"])
+    said = subprocess.check_output([python, "-c", WITHOUT_EXTRAS], cwd=tmp_path, env=env, text=True)
+    for extra in ("postgres", "excel", "parquet", "dock"):
+        assert f'pip install "ds-widget[{extra}]"' in said
