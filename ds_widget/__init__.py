@@ -1,6 +1,7 @@
 """Label items in JupyterLab with a live Dawid-Skene model."""
 
-from ds_widget._api import Project, annotate
+from ds_widget import compat, datasets
+from ds_widget._api import Project, annotate, replay
 from ds_widget._errors import Error, InputError, Notice, StoreError
 from ds_widget._estimators.aggregate import aggregate
 from ds_widget._estimators.agreement import krippendorff_alpha, pairwise_agreement
@@ -27,6 +28,9 @@ __all__ = [
     "StoreError",
     "aggregate",
     "annotate",
+    "compat",
+    "datasets",
     "krippendorff_alpha",
     "pairwise_agreement",
+    "replay",
 ]

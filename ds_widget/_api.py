@@ -3,11 +3,13 @@
 from typing import TYPE_CHECKING, Any
 
 from ds_widget._ids import Id
+from ds_widget._policy import Policy
 from ds_widget._project.project import Classes, Location, ProjectBase
 
 if TYPE_CHECKING:
     from ds_widget._ui.annotator import Annotator
     from ds_widget._ui.dashboard import Dashboard
+    from ds_widget._ui.replay import Replay
     from ds_widget._ui.review import Review
 
 
@@ -57,3 +59,19 @@ def annotate(
 ) -> "Annotator":
     """Create or resume the project at `path`, and return its card. That has `.project`."""
     return Project(path, items=items, classes=classes).annotate(worker, **options)
+
+
+def replay(
+    annotations: Any, *, speed: float = 20, items: Any = None, policy: Policy | None = None
+) -> "Replay":
+    """Return a dashboard that plays a long frame's rows, in order, through the live model.
+
+    `speed` is in labels a second. `items` gives the items' content, as for a `Project`.
+    """
+    from ds_widget._ui.replay import Replay, recording
+
+    rows, ids, classes = recording(annotations)
+    project = Project.in_memory(
+        items=ids if items is None else items, classes=classes, policy=policy
+    )
+    return Replay(project, rows, speed)

@@ -1,0 +1,50 @@
+"""Opens JupyterLab on a copy of the quick start."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from ds_widget._errors import InputError
+
+NOTEBOOK = Path(__file__).with_name("quickstart.ipynb")
+
+
+def launch(folder: str | os.PathLike[str], jupyter_args: Sequence[str] = ()) -> int:
+    """Serve `folder` until Jupyter is stopped, and return the exit status."""
+    from jupyterlab.labapp import LabApp
+
+    notebook = copy_notebook(Path(folder).expanduser())
+    # In this process, so that Ctrl-C and a request to terminate reach Jupyter itself.
+    LabApp.launch_instance(argv=arguments(notebook, jupyter_args))
+    return 0
+
+
+def copy_notebook(folder: Path) -> Path:
+    """Return the notebook in `folder`. One that is there already is the user's, and stays."""
+    notebook = folder.resolve() / NOTEBOOK.name
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if not notebook.exists():
+            with notebook.open("xb") as file:
+                file.write(NOTEBOOK.read_bytes())
+    except OSError as error:
+        raise InputError(
+            f"The demo cannot be put in {folder}: {error.strerror}. Name another folder."
+        ) from None
+    return notebook
+
+
+def arguments(notebook: Path, jupyter_args: Sequence[str]) -> list[str]:
+    """Return Jupyter's arguments. It refuses an option that is given twice, so the user's win."""
+    options = {
+        "--ServerApp.root_dir": notebook.parent,
+        "--LabApp.default_url": f"/lab/tree/{notebook.name}",
+        "--ServerApp.allow_root": True,  # as in most containers
+        # Each of these would go to the network.
+        "--LabApp.news_url": None,
+        "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager": "readonly",
+    }
+    given = {argument.partition("=")[0] for argument in jupyter_args}
+    ours = [f"{option}={value}" for option, value in options.items() if option not in given]
+    return [*ours, *jupyter_args]
