@@ -25,8 +25,8 @@ def find_binaries():
 class Postgres:
     """A server whose data lives in `folder`. It asks for a password, as a real one would."""
 
-    def __init__(self, binaries, folder):
-        self._binaries, self._folder = binaries, folder
+    def __init__(self, binaries, folder, fsync):
+        self._binaries, self._folder, self._fsync = binaries, folder, fsync
         self._identity = {}
         self.password = f"secret{secrets.token_hex(8)}"
         (folder / "password").write_text(self.password)
@@ -43,7 +43,7 @@ class Postgres:
             self.port = free.getsockname()[1]
 
     def start(self):
-        options = f"-h 127.0.0.1 -p {self.port} -c unix_socket_directories=''"
+        options = f"-h 127.0.0.1 -p {self.port} -k '' -c fsync={self._fsync}"
         self._run("pg_ctl", "start", "--wait", "--log=server.log", f"--options={options}")
 
     def stop(self, mode="immediate"):
@@ -86,10 +86,10 @@ def sql(url, statement):
 
 
 @contextmanager
-def running(binaries):
+def running(binaries, *, fsync=True):
     # Not pytest's temporary folder, which only its owner may enter.
     with tempfile.TemporaryDirectory(prefix="dsw-postgres-") as folder:
-        server = Postgres(binaries, Path(folder))
+        server = Postgres(binaries, Path(folder), fsync)
         try:
             server.start()
             yield server
@@ -104,5 +104,6 @@ def postgres():
     if binaries is None:
         report = pytest.fail if os.environ.get("CI") else pytest.skip
         report("PostgreSQL is not installed: on Debian, apt-get install postgresql")
-    with running(binaries) as server:
+    # Tests crash the server and never the machine, so what is written need not reach the disk.
+    with running(binaries, fsync=False) as server:
         yield server

@@ -68,8 +68,8 @@ def _server(rest: str, name: str) -> Server:
     # Strict, because an unescaped @ or / in a password moves its pieces into the host or the
     # database, which are shown.
     parts = _PARTS.fullmatch(rest)
-    # `host:5432?password=a@b` would likewise pass for a user, a password and the host b.
-    if parts is None or re.search(r"^\d+\?\w+=", parts["password"] or ""):
+    # libpq would likewise read `host?password=a@b` as a user at the host b.
+    if parts is None or re.match(r"[^@/]*\?[^@/]*=[^@/]*@", rest):
         raise malformed()
     options = [option.partition("=") for option in (parts["query"] or "").split("&") if option]
     if any(not equals or "@" in key for key, equals, _ in options):

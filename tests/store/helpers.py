@@ -1,0 +1,50 @@
+"""Small steps that the store's tests share."""
+
+import sqlite3
+import time
+import traceback
+from contextlib import closing
+
+import ds_widget as dsw
+from ds_widget._store import Event
+from tests import postgres
+
+
+def add(log, *items):
+    """Save an event for each item in one transaction, and return the events."""
+    with log.writing():
+        first = 1 + sum(1 for _ in log.read(0))
+        events = [Event(seq, time.time(), "item", item) for seq, item in enumerate(items, first)]
+        log.append(events)
+    return events
+
+
+def items_of(log):
+    return [event.item for event in log.read(0)]
+
+
+def new_project(location, n_items=20):
+    return dsw.Project(location, items=[f"text {i}" for i in range(n_items)], classes=["a", "b"])
+
+
+def saved_items(location):
+    """Return the labelled items, as a newcomer to the project finds them."""
+    with dsw.Project(location) as project:
+        return project.annotations()["item_id"].tolist()
+
+
+def sql(location, statement):
+    """Run a statement as another program would. `{t}` is the prefix of the tables' names."""
+    if str(location).startswith("postgresql://"):
+        return postgres.sql(location, statement.format(t="dsw_"))
+    with closing(sqlite3.connect(location, isolation_level=None)) as db:
+        return db.execute(statement.format(t="")).fetchall()
+
+
+def everything_said(error):
+    """Return the messages of an exception and of all that hang from it, hidden ones too."""
+    said = []
+    while error is not None:
+        said += [repr(error), *traceback.format_exception(error)]
+        error = error.__cause__ or error.__context__
+    return "\n".join(said)

@@ -1,0 +1,71 @@
+"""Two holders of one project, on both durable back ends."""
+
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+
+import psycopg
+import pytest
+
+import ds_widget as dsw
+from ds_widget._store import Event, base
+from tests.store.helpers import add, items_of, new_project, saved_items, sql
+
+
+def test_others_see_a_transaction_only_once_it_commits(location, opened):
+    writer, reader = opened(location), opened(location)
+    with writer.writing():
+        writer.append([Event(1, 0.0, "item", "new")])
+        writer.claim("card", "ann", ["new"], 60)
+        assert (items_of(reader), reader.claims()) == ([], [])
+    assert (items_of(reader), reader.claims()) == (["new"], [("new", "ann")])
+
+
+def test_a_slow_reader_blocks_nobody_and_ends_on_a_whole_transaction(location, opened, monkeypatch):
+    monkeypatch.setattr(base, "CHUNK", 4)
+    writer, reader = opened(location), opened(location)
+    first = add(writer, *range(6))
+    reading = reader.read(0)
+    head = next(reading)
+    second = add(writer, *range(6))
+    assert [head, *reading] == first
+    assert list(reader.read(6)) == second
+
+
+def test_a_locked_project_says_so_and_work_resumes(location, opened, impatient):
+    with new_project(location) as project:
+        with opened(location).writing():
+            with pytest.raises(dsw.StoreError, match=r"is locked.*try again"):
+                project.record(0, worker="ann", label="a")
+            assert project.annotations().empty
+        project.record(1, worker="ann", label="a")
+    assert saved_items(location) == [1]
+
+
+def test_threads_share_one_project(location):
+    with new_project(location) as project, ThreadPoolExecutor(4) as pool:
+        ids = list(pool.map(lambda i: project.record(i, worker="ann", label="a").id, range(20)))
+    assert len(set(ids)) == 20
+    assert sorted(saved_items(location)) == list(range(20))
+
+
+@pytest.mark.parametrize("statement", ["UPDATE {t}events SET kind = 'x'", "DELETE FROM {t}events"])
+def test_plain_sql_cannot_rewrite_the_log(location, opened, statement):
+    log = opened(location)
+    events = add(log, "kept")
+    with pytest.raises((sqlite3.Error, psycopg.Error), match="append-only"):
+        sql(location, statement)
+    assert list(log.read(0)) == events
+
+
+def test_a_value_that_json_cannot_hold_saves_nothing(location, opened):
+    log = opened(location)
+    with pytest.raises(dsw.InputError, match="cannot be saved"), log.writing():
+        log.append([Event(1, 0.0, "item"), Event(2, 0.0, "item", detail={"x": object()})])
+    add(log, "next")
+    assert items_of(log) == ["next"]
+
+
+def test_opening_what_is_not_there_does_not_make_it(location):
+    for _ in range(2):
+        with pytest.raises(dsw.Error, match="no project"):
+            dsw.Project(location)
