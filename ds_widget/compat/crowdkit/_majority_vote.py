@@ -1,0 +1,78 @@
+"""crowd-kit's majority vote, which can weigh workers by their skill."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from ds_widget._errors import InputError, listing
+from ds_widget._model.answers import Floats
+from ds_widget._model.dawid_skene import vote_shares
+from ds_widget._tables.coding import Coded
+from ds_widget._tables.estimates import winners
+from ds_widget.compat.crowdkit._coding import by_id, code, results
+
+ON_MISSING = ("error", "ignore", "value")
+
+
+@dataclass(eq=False)
+class MajorityVote:
+    """The class with the most votes, or the most skill. Sets `labels_`, `probas_`, `skills_`.
+
+    `on_missing_skill` says what becomes of a worker who is not in `skills`: "error", "ignore",
+    or "value", which gives them `default_skill`.
+    """
+
+    default_skill: float | None = None
+    on_missing_skill: str = "error"
+
+    def fit(self, data: Any, skills: pd.Series | None = None) -> Self:
+        """Count the votes in a frame of `task`, `worker` and `label`."""
+        coded = code(data, sort=True)
+        answers, weights = coded.answers, None
+        if skills is not None:
+            weights = self._weights(coded, by_id(skills, "skills", "worker"))[answers.worker]
+            known = ~np.isnan(weights)
+            answers, weights = answers.take(known), weights[known]
+            if (unheard := answers.per_item() == 0).any():
+                raise InputError(
+                    f"No worker on these tasks has a skill: {listing(coded.items[unheard])}. "
+                    'Add their skills, or use on_missing_skill="value".'
+                )
+        shares = vote_shares(answers, weights)
+        self.probas_, self.labels_ = results(coded, shares)
+        agrees = pd.Series(answers.label == winners(shares)[answers.item], name="skill")
+        accuracy = agrees.groupby(answers.worker).mean()
+        self.skills_ = accuracy.set_axis(coded.workers.take(accuracy.index))
+        return self
+
+    def fit_predict(self, data: Any, skills: pd.Series | None = None) -> pd.Series:
+        """Fit, and return each task's label."""
+        return self.fit(data, skills).labels_
+
+    def fit_predict_proba(self, data: Any, skills: pd.Series | None = None) -> pd.DataFrame:
+        """Fit, and return each class's share of each task's vote."""
+        return self.fit(data, skills).probas_
+
+    def _weights(self, coded: Coded, skills: pd.Series) -> Floats:
+        """Return each worker's weight, NaN for one who is ignored."""
+        if self.on_missing_skill not in ON_MISSING:
+            raise InputError(
+                f"on_missing_skill is {self.on_missing_skill!r}. Use one of {listing(ON_MISSING)}."
+            )
+        if (self.on_missing_skill == "value") != (self.default_skill is not None):
+            raise InputError('Give default_skill together with on_missing_skill="value".')
+        try:
+            weights = skills.reindex(coded.workers).to_numpy(np.float64, na_value=np.nan)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"The skills must be numbers ({error}).") from error
+        missing = np.isnan(weights)
+        if self.on_missing_skill == "error" and missing.any():
+            raise InputError(
+                f"These workers have no skill: {listing(coded.workers[missing])}. "
+                'Add them, or set on_missing_skill to "ignore" or "value".'
+            )
+        if self.default_skill is None:
+            return weights
+        return np.where(missing, self.default_skill, weights)
