@@ -1,8 +1,10 @@
 """What the log's events add up to. Each kind of event has its meaning here, and only here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum
+from itertools import groupby, islice
 from math import nan
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,9 @@ from ds_widget._model.answers import NONE, Answers, Codes
 from ds_widget._policy import Policy
 from ds_widget._project.names import Names
 from ds_widget._project.sheet import Sheet
+
+RUN = 500  # answers that are taken in together; few enough not to wake the garbage collector
+_MISUNDERSTOOD = LookupError, TypeError, ValueError, AttributeError
 
 
 class Effect(Enum):
@@ -40,6 +45,7 @@ class Ledger:
         self.declared_policy: Policy | None = None  # the last one given to the constructor
         self.guidelines = ""
         self.gold: dict[int, int] = {}  # item -> class
+        self.reviewed: set[int] = set()  # items whose gold was set with the answers in view
         self.skips: dict[int, tuple[int, int]] = {}  # id -> item, worker
         self.excluded: set[int] = set()
         self.models: set[int] = set()
@@ -49,13 +55,24 @@ class Ledger:
         """Take in the next event. Which of its fields are set depends on its kind."""
         try:
             effect = KINDS[event.kind](self, event)
-        except (LookupError, TypeError, ValueError) as error:
-            raise StoreError(
-                f"Event {event.seq} ({event.kind!r}) of the project cannot be understood. If a "
-                "newer ds_widget wrote it, upgrade; otherwise restore the project from a backup."
-            ) from error
+        except _MISUNDERSTOOD as error:
+            raise _not_understood(f"Event {event.seq} ({event.kind!r})") from error
         self.seq = event.seq
         return effect or Effect.NOTHING
+
+    def apply_all(self, events: Iterable[Any]) -> None:
+        """Take in many events. Runs of answers go by whole columns, which is much quicker."""
+        for kind, run in groupby(events, itemgetter(2)):
+            if KINDS.get(kind) is not Ledger._on_label:
+                for event in run:
+                    self.apply(event)
+                continue
+            while answers := list(islice(run, RUN)):
+                try:
+                    self._add_answers(answers)
+                except _MISUNDERSTOOD as error:
+                    raise _not_understood(f"An answer after event {self.seq}") from error
+                self.seq = answers[-1].seq
 
     def answers(self) -> Answers:
         """Return the current answers, in the order of their arrival."""
@@ -95,15 +112,24 @@ class Ledger:
         self.contents.append(event.detail)
 
     def _on_label(self, event: Any) -> Effect:
-        seq, time, kind, item, worker, label, detail = event
-        seconds = nan
-        if detail:
-            seconds = detail.get("seconds", nan)
-            if "note" in detail:
-                self.sheet.notes[len(self.sheet.id)] = detail["note"]
-        item, label = self.items.codes[item], self.classes.codes[label]
-        self.sheet.add(seq, item, self._worker(worker), label, time, seconds, kind != "label")
+        self._add_answers([event])
         return Effect.ANSWER
+
+    def _add_answers(self, events: list[Any]) -> None:
+        ids, times, kinds, items, workers, labels, details = zip(*events, strict=True)
+        for row, detail in enumerate(details, len(self.sheet.id)):
+            if detail and "note" in detail:
+                self.sheet.notes[row] = detail["note"]
+        known = self.workers.codes
+        self.sheet.extend(
+            ids,
+            list(map(self.items.codes.__getitem__, items)),
+            [known[name] if name in known else self._worker(name) for name in workers],
+            list(map(self.classes.codes.__getitem__, labels)),
+            times,
+            [detail.get("seconds", nan) if detail else nan for detail in details],
+            imported=kinds[0] != "label",
+        )
 
     def _on_skip(self, event: Any) -> None:
         self.skips[event.seq] = self.items.codes[event.item], self._worker(event.worker)
@@ -117,7 +143,9 @@ class Ledger:
         return Effect.ANSWER
 
     def _on_gold(self, event: Any) -> Effect:
-        self.gold[self.items.codes[event.item]] = self.classes.codes[event.label]
+        item = self.items.codes[event.item]
+        self.gold[item] = self.classes.codes[event.label]
+        (self.reviewed.add if (event.detail or {}).get("reviewed") else self.reviewed.discard)(item)
         return Effect.GOLD
 
     def _on_clear_gold(self, event: Any) -> Effect:
@@ -180,6 +208,13 @@ class Ledger:
     def _on_ungroup(self, event: Any) -> Effect:
         del self.groups[self.workers.codes[event.worker]]
         return Effect.RELOAD
+
+
+def _not_understood(what: str) -> StoreError:
+    return StoreError(
+        f"{what} of the project cannot be understood. If a newer ds_widget wrote it, upgrade; "
+        "otherwise restore the project from a backup."
+    )
 
 
 KINDS: dict[str, Callable[[Ledger, Any], Effect | None]] = {

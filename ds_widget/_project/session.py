@@ -64,8 +64,8 @@ class Session:
     @contextmanager
     def writing(self) -> Iterator[Batch]:
         """Check against the ledger and add events while nobody else can write. Leaving saves."""
-        with self.lock:
-            self._require_open()
+        # Most of the catching up comes before the write lock, where it holds up nobody.
+        with self.reading():
             with self.log.writing():
                 self._take_in(self.log.read(self._ledger.seq))
                 batch = Batch(self._ledger)
@@ -114,7 +114,10 @@ class Session:
         if len(first) == few:
             self._live = None
         try:
-            for event in chain(first, events):
+            if self._live is None:
+                self._ledger.apply_all(chain(first, events))
+                return
+            for event in first:
                 effect = self._ledger.apply(event)
                 if self._live is not None:
                     self._follow(self._live, event, effect)

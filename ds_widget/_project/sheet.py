@@ -3,6 +3,7 @@
 from array import array
 from bisect import bisect_left
 from collections import deque
+from collections.abc import Sequence
 from math import isnan, nan
 from statistics import median
 
@@ -39,40 +40,44 @@ class Sheet:
         self.last_import.append({})
         self._recent_seconds.append(deque(maxlen=100))
 
-    def add(
+    def extend(
         self,
-        id: int,
-        item: int,
-        worker: int,
-        label: int,
-        time: float,
-        seconds: float,
+        ids: Sequence[int],
+        items: list[int],
+        workers: list[int],
+        labels: list[int],
+        times: Sequence[float],
+        seconds: list[float],
         imported: bool,
     ) -> None:
-        """Append an answer, which replaces the worker's earlier one on that item."""
-        self.id.append(id)
-        self.item.append(item)
-        self.worker.append(worker)
-        self.label.append(label)
-        self.time.append(time)
-        self.seconds.append(seconds)
-        self.imported.append(imported)
-        self._link(len(self._replaced), item, worker)
+        """Append answers, each of which replaces its worker's earlier one on that item."""
+        self.id.extend(ids)
+        self.item.fromlist(items)
+        self.worker.fromlist(workers)
+        self.label.fromlist(labels)
+        self.time.extend(times)
+        self.seconds.fromlist(seconds)
+        self.imported += bytes([imported]) * len(ids)
+        self._link(items, workers, seconds)
 
-    def _link(self, row: int, item: int, worker: int) -> None:
-        answers = self.current[worker]
-        earlier = answers.get(item, NONE)
-        answers[item] = row
-        self._replaced.append(earlier)
-        self._counts_now.append(True)
-        if earlier == NONE:
-            self.count += 1
-        else:
-            self._counts_now[earlier] = False
-        if self.imported[row]:
-            self.last_import[worker][item] = row
-        if not isnan(self.seconds[row]):
-            self._recent_seconds[worker].append(self.seconds[row])
+    def _link(self, items: Sequence[int], workers: Sequence[int], seconds: Sequence[float]) -> None:
+        """Make the next rows current."""
+        rows = range(len(self._replaced), len(self._replaced) + len(items))
+        self._replaced += array("q", [NONE]) * len(rows)
+        self._counts_now += b"\1" * len(rows)
+        self.count += len(rows)
+        current, imported, recent = self.current, self.imported, self._recent_seconds
+        for row, item, worker, spent in zip(rows, items, workers, seconds, strict=True):
+            earlier = current[worker].setdefault(item, row)
+            if earlier != row:
+                current[worker][item] = row
+                self._replaced[row] = earlier
+                self._counts_now[earlier] = False
+                self.count -= 1
+            if imported[row]:
+                self.last_import[worker][item] = row
+            if not isnan(spent):
+                recent[worker].append(spent)
 
     def retract(self, row: int) -> None:
         """Withdraw an answer. If it counted, the one that it replaced counts again."""
@@ -100,10 +105,9 @@ class Sheet:
         self._replaced, self._counts_now, self._recent_seconds = array("q"), bytearray(), []
         for _ in set(new_code):
             self.add_worker()
-        for row, (item, worker) in enumerate(zip(self.item, self.worker, strict=True)):
-            self._link(row, item, worker)
-            if row in self.retracted:
-                self.retract(row)
+        self._link(self.item, self.worker, self.seconds)
+        for row in self.retracted:
+            self.retract(row)
 
     def row_of(self, id: int) -> int | None:
         row = bisect_left(self.id, id)

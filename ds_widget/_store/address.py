@@ -56,7 +56,7 @@ def locate(location: Location, name: str = DEFAULT_NAME) -> Path | Server:
         )
     if name != DEFAULT_NAME:
         raise InputError(f"A file holds one project, so it takes no name ({name!r}). Leave it out.")
-    return Path(os.path.realpath(os.path.expanduser(text)))  # noqa: PTH111 (Path raises on ~nobody)
+    return Path(os.path.realpath(os.path.expanduser(text)))
 
 
 def malformed() -> InputError:

@@ -19,18 +19,25 @@ _ROWS = 140  # in one INSERT: older builds of SQLite take 999 values
 _TICKS = 2**22
 
 
-def _joined(column: str) -> str:
+def _ids(column: str) -> str:
+    """Join a column of ids as JSON. `>= x''` is a quick test for a blob, which is JSON already."""
     return f"group_concat(CASE WHEN {column} >= x'' THEN {column} ELSE json_quote({column}) END)"
 
 
-# A chunk comes as one row of JSON. Fetching a row gives up the interpreter's lock, and beside a
-# busy cell it takes 5 ms to get it back. `>= x''` is a quick test for a blob.
-_SELECT = f"""
-    SELECT group_concat(seq), group_concat(CAST(time * {_TICKS} AS INTEGER)), {_joined("kind")},
-        {_joined("item")}, {_joined("worker")}, {_joined("label")},
-        group_concat(ifnull(detail, 'null'))
+# A chunk comes as one row. Fetching a row gives up the interpreter's lock, and beside a busy cell
+# it takes 5 ms to get it back.
+_EVENTS = f"""
+    SELECT group_concat(seq), group_concat(CAST(time * {_TICKS} AS INTEGER)), {_ids("kind")},
+        {_ids("item")}, {_ids("worker")}, {_ids("label")}, group_concat(ifnull(detail, 'null'))
     FROM (SELECT * FROM events WHERE seq > ? AND seq <= ? ORDER BY seq)"""
-_CLAIMS = f"SELECT {_joined('item')}, {_joined('worker')} FROM claims WHERE expires > ?"
+# Nearly three times as quick, but it passes over ids in blobs and does not promise the order.
+_PLAIN_EVENTS = f"""
+    SELECT json_group_array(seq), json_group_array(CAST(time * {_TICKS} AS INTEGER)),
+        json_group_array(kind), json_group_array(item), json_group_array(worker),
+        json_group_array(label), group_concat(ifnull(detail, 'null'))
+    FROM events
+    WHERE seq > ? AND seq <= ? AND (item >= x'' OR worker >= x'' OR label >= x'') IS NOT 1"""
+_CLAIMS = f"SELECT {_ids('item')}, {_ids('worker')} FROM claims WHERE expires > ?"
 
 
 class SqliteLog(BaseLog):
@@ -80,7 +87,10 @@ class SqliteLog(BaseLog):
 
     def _select(self, after: int, last: int) -> list[list[Any]]:
         try:
-            [row] = self._query(_SELECT, after, last)
+            [(*arrays, details)] = self._query(_PLAIN_EVENTS, after, last)
+            row = [*(array[1:-1] for array in arrays), details]
+            if from_json(row[0]) != list(range(after + 1, last + 1)):
+                [row] = self._query(_EVENTS, after, last)
         except (StoreError, sqlite3.DataError) as error:
             if last - after == 1 or not isinstance(error.__cause__ or error, sqlite3.DataError):
                 raise
