@@ -9,6 +9,7 @@ from ds_widget._estimators.batch import KOS, DawidSkene, MajorityVote, SpectralD
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._estimators.schedules import Online1, Online2
 from ds_widget._policy import Policy
+from ds_widget._readers import read_annotations, read_items
 from ds_widget._records import Annotation
 
 __all__ = [
@@ -32,5 +33,7 @@ __all__ = [
     "datasets",
     "krippendorff_alpha",
     "pairwise_agreement",
+    "read_annotations",
+    "read_items",
     "replay",
 ]

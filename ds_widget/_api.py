@@ -1,10 +1,19 @@
 """`Project` and the one-liners. Widgets are imported on first use, so scripts never load them."""
 
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ds_widget import _readers
+from ds_widget._files import PathLike
 from ds_widget._ids import Id
 from ds_widget._policy import Policy
+from ds_widget._project.exporting import export
+from ds_widget._project.import_report import ImportReport
+from ds_widget._project.importing import import_reading
 from ds_widget._project.project import Classes, Location, ProjectBase
+from ds_widget._readers.request import Column, Request
+from ds_widget._report import write_report
 
 if TYPE_CHECKING:
     from ds_widget._ui.annotator import Annotator
@@ -52,6 +61,48 @@ class Project(ProjectBase):
         from ds_widget._ui.review import Review
 
         return Review(self, **card)
+
+    def import_annotations(
+        self,
+        source: Any,
+        *,
+        item: Column | None = None,
+        worker: Column | Sequence[Column] | None = None,
+        label: Column | None = None,
+        format: str | None = None,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        classes: Mapping[Any, Any] | None = None,
+        workers: Mapping[Any, Any] | None = None,
+        add_classes: bool = False,
+        dry_run: bool = False,
+    ) -> ImportReport:
+        """Bring in a file's items, answers, gold, times and skips, all or nothing.
+
+        It reads as `read_annotations` does, with the same keywords. A class that the project
+        lacks raises, unless `classes` maps it or `add_classes` is set. Importing again changes
+        nothing, and undoes no later edit. `dry_run` returns the report and saves nothing.
+        """
+        request = Request(item, worker, label, format, sheet, encoding, classes, workers)
+        reading = _readers.read(source, request)
+        report = import_reading(self, reading, add_classes=add_classes, dry_run=dry_run)
+        _readers.tell([] if dry_run else report.notes)
+        return report
+
+    def export(
+        self, path: PathLike, table: str = "consensus", *, format: str | None = None
+    ) -> Path:
+        """Write a table, whole or not at all, as csv, tsv, parquet, jsonl, json or xlsx.
+
+        `table` is "consensus", "items" (their content beside the consensus), "probabilities",
+        "annotations", "wide", "workers", "crowdkit" or "cleanlab". The path's ending gives the
+        format, unless `format` does.
+        """
+        return export(self, path, table, format)
+
+    def report(self, path: PathLike) -> Path:
+        """Write one self-contained HTML page with the quality figures and their charts."""
+        return write_report(self, path)
 
 
 def annotate(

@@ -44,7 +44,7 @@ def read_annotations(
     2       7    ann  billing
     """
     reading = read(source, Request(item, worker, label, format, sheet, encoding, classes, workers))
-    _tell(reading.notices())
+    tell(reading.notices())
     return reading.annotations()
 
 
@@ -70,7 +70,7 @@ def read_items(
     ]
     table = _only(source, keyed or tables)
     frame = item_table(table, request)
-    _tell(table.notes)
+    tell(table.notes)
     return frame
 
 
@@ -99,6 +99,7 @@ def _only(source: Any, tables: list[Table]) -> Table:
     return tables[0]
 
 
-def _tell(notices: Iterable[str]) -> None:
+def tell(notices: Iterable[str]) -> None:
+    """Warn, at the line that called the caller."""
     for notice in notices:
         warnings.warn(notice, Notice, stacklevel=3)

@@ -1,19 +1,17 @@
-"""The items that a table holds, alone or beside their annotations."""
+"""A table with a row an item."""
 
 import math
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ds_widget._errors import InputError
-from ds_widget._ids import Id, is_missing
+from ds_widget._ids import is_missing
 from ds_widget._readers import cells, vocabulary
 from ds_widget._readers.names import Names
-from ds_widget._readers.reading import SHEET_ERRORS, Reading
 from ds_widget._readers.request import Request
-from ds_widget._readers.sources.found import other_columns, varies
+from ds_widget._readers.sources.found import other_columns
 from ds_widget._readers.table import Table, is_unnamed
 
 # Beside an `id`, a column called `task` or `item` is more likely what is to be shown.
@@ -38,54 +36,9 @@ def item_table(table: Table, request: Request) -> pd.DataFrame:
     if data is not None and all(isinstance(cell, dict) for cell in data):  # Label Studio's tasks
         fields = {field: None for task in data for field in task}
         content = {f: pd.Series([task.get(f) for task in data], dtype=object) for f in fields}
-    columns = {field: _values(column, table.typed) for field, column in content.items()}
+    columns = {field: content_values(column, table.typed) for field, column in content.items()}
     frame = pd.DataFrame(columns, index=index.rename("item_id"), dtype=object)
     return frame.infer_objects() if frame.notna().all(axis=None) else frame
-
-
-def item_content(reading: Reading) -> dict[Id, dict[str, Any]]:
-    """Return each item's fields: the columns that are the same in all of its rows."""
-    codes = reading.item.codes
-    content: dict[Id, dict[str, Any]] = {item: {} for item in reading.item.values}
-    for name, column in _shown(reading.found.content).items():
-        if varies(column, np.where(codes < 0, -1 - np.arange(len(codes)), codes).tolist()):
-            reading.notes.append(
-                f"Column {name!r} differs between the rows of an item, and was left out."
-            )
-            continue
-        filled = np.flatnonzero([not is_missing(cell) for cell in column.tolist()] & (codes >= 0))
-        items, first = np.unique(codes[filled], return_index=True)
-        values = _values(column.iloc[filled[first]], reading.typed)
-        for code, value in zip(items.tolist(), values, strict=True):
-            content[reading.item.values[code]][name] = value
-    return content
-
-
-def item_gold(reading: Reading) -> dict[Id, Id]:
-    """Return the gold class of each item that has exactly one, as the file spells it."""
-    if reading.found.gold is None:
-        return {}
-    gold = Names.read(reading.found.gold, "class", reading.name)
-    gold = gold.without(gold.among(SHEET_ERRORS) | reading.item.missing)
-    gold = gold if reading.typed else gold.as_numbers("class")
-    gold = gold.merged(gold.spellings(cells.name_key))
-    pairs = np.unique([reading.item.codes[~gold.missing], gold.codes[~gold.missing]], axis=1)
-    torn = np.bincount(pairs[0])[pairs[0]] > 1
-    if torn.any():
-        reading.left_out["items' gold that contradicts itself"] = len(set(pairs[0][torn]))
-    return {
-        reading.item.values[item]: gold.values[label] for item, label in pairs.T[~torn].tolist()
-    }
-
-
-def _shown(content: Mapping[str, pd.Series]) -> dict[str, pd.Series]:
-    """Drop a tool's own columns, which can tell where a worker lives."""
-    return {
-        name: column
-        for name, column in content.items()
-        if not name.startswith(("_", "Unnamed: "))
-        and vocabulary.key(name) not in vocabulary.PRIVATE
-    }
 
 
 def _distinct_ids(table: Table, name: str) -> pd.Index:
@@ -109,7 +62,7 @@ def _distinct_ids(table: Table, name: str) -> pd.Index:
     return index
 
 
-def _values(column: pd.Series, typed: bool) -> list[Any]:
+def content_values(column: pd.Series, typed: bool) -> list[Any]:
     """Return a column's cells as they are, or as numbers if it is text and all of them are."""
     values = [None if _is_empty(cell) else _plain(cell) for cell in column.tolist()]
     if typed:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -21,7 +22,12 @@ class Names:
     """Row `i` holds `values[codes[i]]`; the code -1 is an empty cell."""
 
     codes: npt.NDArray[np.intp]
-    values: list[Id]
+    distinct: list[Id] | npt.NDArray[np.integer]  # a million integers stay in their array
+
+    @cached_property
+    def values(self) -> list[Id]:
+        """The distinct values."""
+        return self.distinct if isinstance(self.distinct, list) else self.distinct.tolist()
 
     @classmethod
     def read(cls, column: pd.Series, what: str, file: str) -> Self:
@@ -30,9 +36,9 @@ class Names:
             codes, distinct = pd.factorize(column)
         except (TypeError, NotImplementedError):  # lists cannot be hashed
             codes, distinct = np.arange(len(column)), column
-        raw = cls(codes, distinct.tolist())
         if column.dtype.kind in "iu":
-            return raw
+            return cls(codes, np.asarray(distinct))
+        raw = cls(codes, distinct.tolist())
         values: list[Id | None] = []
         try:
             values.extend(cells.plain(cell, what) for cell in raw.values)
@@ -102,6 +108,8 @@ class Names:
 
     def array(self, rows: Any = slice(None)) -> Any:
         """Return the values of some rows, none of them empty, each with its exact type."""
+        if not isinstance(self.distinct, list):
+            return pd.Index(self.distinct[self.codes[rows]], copy=False)
         mixed = len(set(map(type, self.values))) != 1
         return pd.Index(self.values, dtype=object if mixed else None).take(self.codes[rows])
 

@@ -1,6 +1,7 @@
 """From the cells that a source found to clean annotations, with an account of the rest."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -25,6 +26,7 @@ class Reading:
 
     name: str
     format: str
+    request: Request
     found: Found
     typed: bool
     item: Names
@@ -33,18 +35,35 @@ class Reading:
     skipped: Mask
     notes: list[str]
     left_out: Counter[str] = field(default_factory=Counter)
+    unused: list[str] = field(default_factory=list)  # notes on mappings that found no use
     class_spellings: list[list[Id]] = field(default_factory=list)  # each was made one class
+
+    @property
+    def tool_ids(self) -> bool:
+        """Whether a labelling tool made up the items' ids, so that they may not be the user's."""
+        return self.format not in ("long", "wide") and self.request.item is None
 
     def annotations(self) -> pd.DataFrame:
         """Return the votes, in the file's order."""
         rows = ~self.label.missing if self.label.missing.any() else slice(None)
         columns = {"item_id": self.item, "worker": self.worker, "label": self.label}
-        return pd.DataFrame({name: names.array(rows) for name, names in columns.items()})
+        return pd.DataFrame(
+            {name: names.array(rows) for name, names in columns.items()}, copy=False
+        )
+
+    def with_unlabelled(self) -> pd.DataFrame:
+        """Return the votes, and a row with no label for each item that has none."""
+        rows = ~self.item.missing & ~np.isin(self.item.codes, self.item.codes[~self.label.missing])
+        if not rows.any():
+            return self.annotations()
+        bare = pd.DataFrame({"item_id": self.item.array(rows), "worker": None, "label": None})
+        return pd.concat(
+            [self.annotations().astype(object), bare.astype(object)], ignore_index=True
+        )
 
     def notices(self) -> list[str]:
         """Return all that the user should know of how the file was read."""
-        counts = "; ".join(f"{n:,} {why}" for why, n in self.left_out.items())
-        return [*self.notes, f"Left out of {self.name}: {counts}."] if counts else self.notes
+        return [*self.notes, *self.unused, *left_out_notice(self.name, self.left_out)]
 
     def leave_out(self, rows: Mask, why: str) -> None:
         """Take the vote from some rows, and count those that had one."""
@@ -57,6 +76,12 @@ class Reading:
         return f"Row {self.found.item.index[rows.argmax()]} of {self.name}"
 
 
+def left_out_notice(name: str, left_out: Mapping[str, int]) -> list[str]:
+    """Return one sentence that counts what was left out, if anything was."""
+    counts = "; ".join(f"{n:,} {why}" for why, n in left_out.items())
+    return [f"Left out of {name}: {counts}."] if counts else []
+
+
 def settle(table: Table, format: str, found: Found, request: Request) -> Reading:
     """Clean what a source found, and refuse what cannot be told."""
     void = np.zeros(len(found.label), bool) if found.void is None else found.void.notna().to_numpy()
@@ -64,6 +89,7 @@ def settle(table: Table, format: str, found: Found, request: Request) -> Reading
     reading = Reading(
         name=table.name,
         format=format,
+        request=request,
         found=found,
         typed=table.typed,
         item=Names.read(found.item, "item id", table.name),
@@ -79,8 +105,8 @@ def settle(table: Table, format: str, found: Found, request: Request) -> Reading
         reading.left_out["with no label"] = int(unanswered.sum())
     reading.leave_out(reading.label.among(SHEET_ERRORS), "with a spreadsheet error for a label")
     _settle_items(reading)
-    _settle_workers(reading, request)
-    _settle_classes(reading, request)
+    _settle_workers(reading)
+    _settle_classes(reading)
     return reading
 
 
@@ -91,7 +117,7 @@ def _settle_items(reading: Reading) -> None:
             f"{reading.row(nameless)} has a label and no item id. Fill it in, delete the row, or "
             "name another column with item=."
         )
-    if reading.found.item.dtype.kind in "iu":
+    if isinstance(item.distinct, np.ndarray):
         return
     item = item if reading.typed else item.as_numbers("item id")
     kinds = set(map(type, item.values))
@@ -102,7 +128,8 @@ def _settle_items(reading: Reading) -> None:
     reading.item = item
 
 
-def _settle_workers(reading: Reading, request: Request) -> None:
+def _settle_workers(reading: Reading) -> None:
+    request = reading.request
     worker = reading.worker if reading.typed else reading.worker.as_numbers("worker")
     anonymous = worker.missing
     if request.workers:
@@ -135,7 +162,8 @@ def _settle_workers(reading: Reading, request: Request) -> None:
     reading.worker = worker.merged(groups)
 
 
-def _settle_classes(reading: Reading, request: Request) -> None:
+def _settle_classes(reading: Reading) -> None:
+    request = reading.request
     chosen: set[Id] = set()
     if request.classes:
         if not reading.typed:
@@ -171,5 +199,4 @@ def _tell_of_spellings(reading: Reading, groups: list[list[Id]], what: str) -> N
 
 
 def _tell_of_unused(reading: Reading, unused: list[Id], keyword: str) -> None:
-    if unused:
-        reading.notes.append(f"{keyword}= maps {listing(unused)}, which {reading.name} lacks.")
+    reading.unused += [f"{keyword}= maps {old!r}, which {reading.name} lacks." for old in unused]

@@ -27,6 +27,7 @@ from ds_widget._readers.table import Table
 SAMPLE = 1024**2
 
 _ESCAPED = re.compile(rb"'[=+\-@\t\r]")
+_LONE_RETURN = re.compile(rb"\r(?!\n)")
 _DECLARED = re.compile(r'"?sep=([,;\t|])"?[\r\n]')
 
 
@@ -53,7 +54,7 @@ def parse(name: str, data: bytes, request: Request) -> Table | None:
     if layout is None:
         return None
     limits.check_shape(name, 1, layout.width)
-    body = _quick_body(data, layout)
+    body = _quick_body(name, data, layout)
     if body is None:
         body = grid.body_frame(name, _careful_rows(name, data, layout), layout.start + 1)
     header = layout.header
@@ -160,14 +161,14 @@ def _careful_rows(name: str, data: bytes, layout: Layout) -> list[list[str]]:
         raise
 
 
-def _quick_body(data: bytes, layout: Layout) -> pd.DataFrame | None:
+def _quick_body(name: str, data: bytes, layout: Layout) -> pd.DataFrame | None:
     """Return the rows of data as pandas parses them, or None where it cannot be trusted."""
-    if layout.spaced or not layout.sample or len(layout.sample[0]) != layout.width:
+    if layout.spaced or layout.start > 1 or [*map(len, layout.sample[:1])] != [layout.width]:
         return None
-    if data.count(b"\r") != data.count(b"\r\n") or not _quotes_pair_up(data, layout.separator):
+    if _LONE_RETURN.search(data) or not _quotes_pair_up(data, layout.separator):
         return None
-    if layout.start > 1 or (data.count(b"\n") + 1) * layout.width > limits.MAX_CELLS:
-        return None
+    if len(data) * layout.width > limits.MAX_CELLS:
+        limits.check_shape(name, data.count(b"\n"), layout.width)
     full = [row for row in layout.sample if len(row) == layout.width]
     whole = [i for i in range(layout.width) if all(row[i].isdigit() for row in full)]
     # Parsing whole numbers as such is five times as quick, but would turn 007 into 7.

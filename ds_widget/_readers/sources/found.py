@@ -14,6 +14,7 @@ from ds_widget._readers.request import Column, Request
 from ds_widget._readers.table import Table
 
 SKIPPED = "skipped by the worker"
+REPLACED = "replaced by the worker's later answer"
 
 
 @dataclass

@@ -5,7 +5,7 @@ from typing import Any
 from ds_widget._errors import InputError, listing
 from ds_widget._readers import cells
 from ds_widget._readers.request import Request
-from ds_widget._readers.sources.found import SKIPPED, Found, pick_question
+from ds_widget._readers.sources.found import REPLACED, SKIPPED, Found, pick_question
 from ds_widget._readers.table import Table
 
 
@@ -61,7 +61,7 @@ def _last_of_each_worker(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
     last = {str(record["worker"]): record for record in votes}
     for record in votes:
         if last[str(record["worker"])] is not record:
-            record["void"] = "replaced by the worker's later answer"
+            record["void"] = REPLACED
     return records
 
 

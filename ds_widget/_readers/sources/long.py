@@ -33,7 +33,7 @@ def read(table: Table, request: Request) -> Found:
     for role, tiers in _EXTRAS.items():
         if len(fits := table.fitting(tiers, names.values())) == 1:
             names[role] = fits[0]
-    taken = [*names.values(), *table.fitting(vocabulary.GOLD)]
+    taken = [*names.values(), *table.fitting(vocabulary.GOLD), "id"]
     found = {role: table.frame[name] for role, name in names.items()}
     return Found(content=other_columns(table, taken), **{"worker": table.blank(), **found})
 

@@ -38,7 +38,7 @@ def recognises(table: Table, request: Request) -> bool:
             "they may be two workers. Say which it is: format='wide' or format='long'."
         )
     found = _worker_columns(table, item, sure=False)
-    return len(found) > (1 if labels or workers else 0) and set(workers) <= set(found)
+    return len(found) > (1 if labels or workers else 0) and {*workers, *labels} <= set(found)
 
 
 def read(table: Table, request: Request) -> Found:
@@ -47,7 +47,7 @@ def read(table: Table, request: Request) -> Found:
     if request.worker_columns is not None:
         workers = [table.named("worker", column) for column in request.worker_columns]
     else:
-        workers = _worker_columns(table, item, sure=True)
+        workers = _worker_columns(table, item, sure=request.format is not None)
     if not workers:
         raise InputError(
             f"No column of {table.name} looks like a worker's answers. List them, as in "
@@ -113,8 +113,10 @@ def _worker_columns(table: Table, item: str | None, sure: bool) -> list[str]:
             sharing.append(name)
         elif total and not (scattered or wordy or vocabulary.key(name) in _NO_WORKERS):
             apart.append(name)
-    if sharing:
-        return sharing
+    # A column with classes of its own is a worker's too, if it has gaps as workers' columns do.
+    apart_workers = [name for name in apart if sure or values[name].total() < len(table.frame)]
+    if sharing or len(apart_workers) > 1:
+        return [name for name in values if name in sharing or name in apart_workers]
     # Beside columns that are still empty, the first worker to answer has nobody to share with.
     waiting = [name for name, counts in values.items() if not counts]
     waiting = [name for name in waiting if vocabulary.key(name) not in _NO_WORKERS]
@@ -130,7 +132,7 @@ def _values(column: pd.Series) -> Counter[str]:
 
 
 def _share_words(first: pd.Series, second: pd.Series) -> bool:
-    shared = _values(first.iloc[:_SAMPLE]).keys() & _values(second.iloc[:_SAMPLE]).keys()
+    shared = _values(first.iloc[:200]).keys() & _values(second.iloc[:200]).keys()
     return len(shared) > 1 and not any(text.lstrip("-").isdigit() for text in shared)
 
 

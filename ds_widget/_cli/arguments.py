@@ -1,0 +1,120 @@
+"""The commands and their flags."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from importlib.metadata import version
+
+from ds_widget._estimators.aggregate import METHODS
+from ds_widget._project.exporting import TABLES
+from ds_widget._readers.request import Request
+from ds_widget._readers.sources import SOURCES
+from ds_widget._writers import WRITERS
+
+_PROJECT = "the project's file, or its PostgreSQL URL"
+_FILE = "a table or a labelling tool's export; - is standard input"
+
+
+def build_parser() -> ArgumentParser:
+    """Return the parser of the whole command line."""
+    parser = ArgumentParser(
+        prog="ds-widget", description="Label items with a live Dawid-Skene model."
+    )
+    parser.add_argument("--version", action="version", version=version("ds-widget"))
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(name: str, purpose: str) -> ArgumentParser:
+        return commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+
+    demo = command("demo", "open the quick start in JupyterLab, which gets all other arguments")
+    demo.add_argument("folder", nargs="?", help="where the notebook goes (default: ds-widget-demo)")
+
+    aggregate = command("aggregate", "print the consensus of a file's annotations as CSV")
+    aggregate.add_argument("file", help=_FILE)
+    aggregate.add_argument("-o", "--output", metavar="PATH", help="write to this file instead")
+    how = aggregate.add_mutually_exclusive_group()
+    how.add_argument("--method", choices=["auto", *METHODS], help="the estimator (default: auto)")
+    how.add_argument(
+        "--stream",
+        action="store_true",
+        help="run the online scheme over a long table that is grouped by item, in little memory",
+    )
+    aggregate.add_argument("--gold", action="store_true", help="use the file's gold answers too")
+    _add_reading(aggregate)
+
+    load = command("import", "bring a file into a project, which is made if it does not exist")
+    load.add_argument("project", help=_PROJECT)
+    load.add_argument("file", help=_FILE)
+    load.add_argument("--dry-run", action="store_true", help="show the report, and save nothing")
+    load.add_argument(
+        "--classes", metavar="A,B", help="a new project's classes (default: the file's)"
+    )
+    load.add_argument(
+        "--add-classes", action="store_true", help="add classes that the project lacks"
+    )
+    _add_reading(load)
+
+    export = command("export", "write one of a project's tables, or its HTML report")
+    export.add_argument("project", help=_PROJECT)
+    export.add_argument("path", nargs="?", help="the file to write (default: standard output)")
+    export.add_argument("-o", "--output", metavar="PATH", help="the same, as a flag")
+    export.add_argument("--table", choices=TABLES, default="consensus", help="default: consensus")
+    export.add_argument(
+        "--format", choices=[*WRITERS, "html"], help="default: by the path's ending, or csv"
+    )
+
+    status = command("status", "print a project's progress and its workers")
+    status.add_argument("project", help=_PROJECT)
+    status.add_argument("--json", action="store_true", help="print one JSON object")
+    return parser
+
+
+def request_from(arguments: Namespace) -> Request:
+    """Return what the flags say of how to read the file."""
+    workers = arguments.worker or [None]
+    return Request(
+        item=arguments.item,
+        worker=workers[0] if len(workers) == 1 and arguments.format != "wide" else arguments.worker,
+        label=arguments.label,
+        format=arguments.format,
+        sheet=arguments.sheet,
+        encoding=arguments.encoding,
+        classes=dict(arguments.map_class),
+        workers=dict(arguments.map_worker),
+    )
+
+
+def _add_reading(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group(
+        "reading", "A COLUMN is a name, or a position from 0."
+    ).add_argument
+    add("--item", type=_column, metavar="COLUMN", help="the items' ids")
+    add(
+        "--worker",
+        type=_column,
+        metavar="COLUMN",
+        action="append",
+        help="the workers; in a wide table, give it once for each",
+    )
+    add("--label", type=_column, metavar="COLUMN", help="the labels, or an export's question")
+    add("--format", metavar="SOURCE", help=f"one of {', '.join(SOURCES)} (default: by content)")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook, or the file in a zip")
+    add("--encoding", metavar="NAME", help="the text's encoding (default: by content)")
+    for what in ("class", "worker"):
+        add(
+            f"--map-{what}",
+            type=_pair,
+            metavar="OLD=NEW",
+            action="append",
+            default=[],
+            help=f"rename a {what}, or with an empty NEW leave its answers out; may be repeated",
+        )
+
+
+def _column(text: str) -> str | int:
+    return int(text) if text.isascii() and text.isdigit() else text
+
+
+def _pair(text: str) -> tuple[str | None, str | None]:
+    old, equals, new = text.rpartition("=")
+    if not equals:
+        raise ArgumentTypeError(f"{text!r} has no '='. Write OLD=NEW.")
+    return old or None, new or None

@@ -1,0 +1,147 @@
+"""What each command does. The work is the library's."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ds_widget._api import Project
+from ds_widget._cli import terminal
+from ds_widget._cli.arguments import request_from
+from ds_widget._cli.status import status_json, status_text
+from ds_widget._cli.streaming import aggregate_stream
+from ds_widget._errors import Error, InputError
+from ds_widget._estimators.aggregate import aggregate
+from ds_widget._ids import Id
+from ds_widget._project.exporting import table_of
+from ds_widget._project.importing import classes_in, import_reading
+from ds_widget._readers import read
+from ds_widget._readers.details import item_gold
+from ds_widget._readers.names import Names
+from ds_widget._readers.reading import Reading
+from ds_widget._report import render
+from ds_widget._tables.exports import flat
+from ds_widget._writers import WRITERS, format_of, write_table
+
+
+def demo(words: list[str]) -> int:
+    """Only a first word is the folder: a later one may be the value of an option of Jupyter's."""
+    from ds_widget._demo import launch
+
+    if words and not words[0].startswith("-"):
+        return launch(words[0], words[1:])
+    return launch("ds-widget-demo", words)
+
+
+def _aggregate(arguments: Namespace) -> None:
+    format = format_of(arguments.output) if arguments.output else "csv"
+    if arguments.stream:
+        if format != "csv" or arguments.gold:
+            raise InputError("--stream writes CSV, and takes no gold. Leave out one or the other.")
+        aggregate_stream(arguments.file, request_from(arguments), arguments.output)
+        return
+    with terminal.steps(2) as bar:
+        reading = _read(arguments)
+        gold = item_gold(reading) if arguments.gold else None
+        for notice in reading.notices():
+            terminal.tell(notice)
+        bar.update()
+        answers = reading.with_unlabelled()
+        consensus = aggregate(answers, method=arguments.method or "auto", gold=gold)
+        bar.update()
+    _write(flat(consensus), arguments.output, format)
+
+
+def _import(arguments: Namespace) -> None:
+    with terminal.steps(2) as bar:
+        project = _existing(arguments.project)
+        try:
+            reading = _read(arguments)
+            bar.update()
+            if project is None:
+                project = _new_project(arguments, reading)
+            elif arguments.classes:
+                terminal.tell("--classes is for a new project, and this one exists.")
+            report = import_reading(
+                project, reading, add_classes=arguments.add_classes, dry_run=arguments.dry_run
+            )
+        finally:
+            if project is not None:
+                project.close()
+    terminal.show(str(report))
+
+
+def _export(arguments: Namespace) -> None:
+    path = arguments.output or arguments.path
+    path = None if path == "-" else path
+    format = arguments.format or ("csv" if path is None else None)
+    is_page = (format or Path(path or "").suffix.lower().lstrip(".")) == "html"
+    with Project(arguments.project) as project:
+        if is_page and path:
+            project.report(path)
+        elif is_page:
+            sys.stdout.buffer.write(render(project))
+        else:
+            format = format_of(path or "", format)
+            _write(table_of(project, arguments.table), path, format)
+
+
+def _status(arguments: Namespace) -> None:
+    with Project(arguments.project) as project:
+        if arguments.json:
+            print(status_json(project))
+        else:
+            terminal.show(status_text(project))
+
+
+COMMANDS: dict[str, Callable[[Namespace], None]] = {
+    "aggregate": _aggregate,
+    "import": _import,
+    "export": _export,
+    "status": _status,
+}
+
+
+def _read(arguments: Namespace) -> Reading:
+    source: Any = sys.stdin.buffer if arguments.file == "-" else arguments.file
+    reading = read(source, request_from(arguments))
+    if reading.item.missing.all():
+        raise InputError(f"{reading.name} has a header and no annotations. Export it again.")
+    return reading
+
+
+def _write(table: pd.DataFrame, path: str | None, format: str) -> None:
+    if path:
+        write_table(table, path, format)
+    elif format in ("parquet", "xlsx") and sys.stdout.isatty():
+        raise InputError(f"{format} is not text. Name a file to write it to.")
+    else:
+        WRITERS[format](table, sys.stdout.buffer)
+
+
+def _existing(location: str) -> Project | None:
+    try:
+        return Project(location)
+    except Error as error:
+        if str(error).startswith("There is no project"):
+            return None
+        raise
+
+
+def _new_project(arguments: Namespace, reading: Reading) -> Project:
+    """Return an empty project. The import is tried in memory first, so a mistake leaves no file."""
+    classes: list[Id]
+    if arguments.classes:
+        listed = Names.read(pd.Series(arguments.classes.split(",")), "class", "--classes")
+        classes = listed.as_numbers("class").values
+    else:
+        classes = classes_in(reading)
+    trial = Project.in_memory(items={}, classes=classes)
+    if arguments.dry_run:
+        return trial
+    with trial:
+        import_reading(trial, reading, add_classes=arguments.add_classes, dry_run=True)
+    return Project(arguments.project, classes=classes)

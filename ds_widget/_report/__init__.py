@@ -1,0 +1,30 @@
+"""One self-contained HTML page about a project, for people who do not open notebooks."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from ds_widget._files import PathLike, as_path, atomic_write
+from ds_widget._project.project import ProjectBase
+from ds_widget._report.figures import figures, percent
+
+
+def render(project: ProjectBase) -> bytes:
+    """Return the page. It has no script, loads nothing, and shows users' text as text."""
+    import jinja2
+
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters |= {"percent": percent, "count": "{:,}".format}
+    template, style = (
+        files(__name__).joinpath(n).read_text("utf-8") for n in ("page.html", "page.css")
+    )
+    page = environment.from_string(template).render(style=style, **figures(project))
+    return page.encode(errors="replace")
+
+
+def write_report(project: ProjectBase, path: PathLike) -> Path:
+    """Write the page."""
+    with atomic_write(path) as file:
+        file.write(render(project))
+    return as_path(path)

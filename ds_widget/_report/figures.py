@@ -1,0 +1,105 @@
+"""The numbers on the page, from the project's full fit."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ds_widget._project.overview import Overview
+from ds_widget._project.project import ProjectBase
+from ds_widget._tables.items import STATUS_NAMES
+
+MAX_WORKERS, MAX_CLASSES, MAX_ITEMS = 40, 12, 12
+
+
+def percent(share: float, places: int = 0) -> str:
+    """Return a percentage that never rounds up to certainty.
+
+    >>> percent(0.824), percent(0.997), percent(0.997, 1)
+    ('82%', '>99%', '99.7%')
+    """
+    if pd.isna(share):
+        return "\N{EN DASH}"
+    top = 1 - 10 ** -(places + 2)
+    return (
+        f">{top:.{places}%}"
+        if top < share < 1 and round(share, places + 2) == 1
+        else f"{share:.{places}%}"
+    )
+
+
+def figures(project: ProjectBase) -> dict[str, Any]:
+    """Return all that the template shows."""
+    consensus, progress, agrees = project.consensus(), project.progress(), project.gold()["agrees"]
+    labelled, location = consensus[consensus["status"] != "unlabelled"], project.location or ""
+    counts = labelled["label"].value_counts().reindex(project.classes, fill_value=0)
+    counts = counts.sort_values(ascending=False, kind="stable")
+    estimated = labelled.loc[labelled["status"] != "gold", "probability"]
+    alpha = Overview(project).alpha()
+    return {
+        # A URL would tell the reader of the page where the database is.
+        "title": Path(location).stem if location and "://" not in location else "Labelling project",
+        "made": datetime.now(UTC).strftime("%d %B %Y, %H:%M UTC").lstrip("0"),
+        "progress": progress.to_dict(),
+        "policy": project.policy,
+        "n_labelled": len(labelled),
+        "alpha": None if np.isnan(alpha) else alpha,
+        "gold": {"checked": int(agrees.count()), "right": int(agrees.sum())},
+        "statuses": [(name, progress[name]) for name in reversed(STATUS_NAMES) if progress[name]],
+        "classes": list(counts.head(MAX_CLASSES).items()),
+        "n_classes": len(counts),
+        "histogram": np.histogram(estimated.clip(0, 1), bins=20, range=(0, 1))[0].tolist(),
+        "doubts": _doubts(project, labelled),
+        **_workers(project, counts.index[:MAX_CLASSES].tolist()),
+    }
+
+
+def _workers(project: ProjectBase, classes: list[Any]) -> dict[str, Any]:
+    """Return the flagged and the busiest workers, best first, and how they all confuse classes."""
+    estimate, table = project._worker_estimate(), project.workers()
+    names, reliability = estimate.roster.names.tolist(), estimate.reliability
+    sentences = {
+        name: [flag.sentence.replace("{other}", str(names[flag.other or 0])) for flag in flags]
+        for name, flags in zip(names, reliability.flags, strict=True)
+    }
+    table = table.assign(doubted=~table["flags"].isin(["", "too little overlap"]))
+    shown = table.sort_values(["doubted", "n_annotations"], ascending=False).head(MAX_WORKERS)
+    shown = shown.sort_values("accuracy", ascending=False, kind="stable")
+    rows = zip(shown.index.tolist(), shown.to_dict("records"), strict=True)
+    order = estimate.classes.get_indexer(classes)
+    counts = reliability.counts[estimate.roster.voice >= 0].sum(axis=0)
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-9)
+    return {
+        "workers": [{**row, "name": name, "why": sentences.get(name, [])} for name, row in rows],
+        "n_workers": len(table),
+        "n_doubted": int(table["doubted"].sum()),
+        "confusion": shares[np.ix_(order, order)].tolist(),
+    }
+
+
+def _doubts(project: ProjectBase, labelled: pd.DataFrame) -> list[dict[str, Any]]:
+    """Return the least certain of the items on which workers disagree."""
+    overview, answers = Overview(project), project.annotations()
+    split = answers.drop_duplicates(["item_id", "label"])["item_id"]
+    unsure = labelled[labelled["status"].isin(["open", "contested"])]
+    unsure = unsure[unsure.index.isin(split[split.duplicated()])].nsmallest(
+        MAX_ITEMS, "probability"
+    )
+    answers = answers[answers["item_id"].isin(unsure.index)]
+    return [
+        {
+            **row,
+            "id": item,
+            "text": _excerpt(overview.content(item), item),
+            "votes": list(answers.loc[answers["item_id"] == item, "label"].value_counts().items()),
+        }
+        for item, row in zip(unsure.index.tolist(), unsure.to_dict("records"), strict=True)
+    ]
+
+
+def _excerpt(content: Any, item: object) -> str:
+    cells = content.values() if isinstance(content, dict) else [content]
+    text = max((cell for cell in cells if isinstance(cell, str)), key=len, default="")
+    return "" if text == str(item) else text[:200] + ("…" if text[200:] else "")

@@ -1,0 +1,68 @@
+"""The shapes in which a project's tables go to files and to other tools."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from ds_widget._errors import InputError
+from ds_widget._ids import Id
+from ds_widget._model.answers import NONE
+from ds_widget._tables.coding import encode, id_index
+from ds_widget._tables.items import labels_of
+
+MAX_WIDE_CELLS = 200_000_000
+
+
+def flat(frame: pd.DataFrame) -> pd.DataFrame:
+    """Return a table with its named index as the first column, and distinct texts for names."""
+    if frame.index.name is not None:
+        frame = frame.reset_index(allow_duplicates=True)
+    return frame.set_axis(_distinct(frame.columns), axis=1)
+
+
+def with_items(consensus: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
+    """Return the items' own columns, then the consensus. The consensus keeps its names."""
+    taken = [consensus.index.name, *consensus.columns]
+    names = [f"{name}_of_item" if name in taken else name for name in items.columns]
+    return pd.concat([items.set_axis(names, axis=1).reindex(consensus.index), consensus], axis=1)
+
+
+def crowdkit_table(annotations: pd.DataFrame) -> pd.DataFrame:
+    """Return `task, worker, label`."""
+    return annotations[["item_id", "worker", "label"]].rename(columns={"item_id": "task"})
+
+
+def wide_table(annotations: pd.DataFrame, items: pd.Index) -> pd.DataFrame:
+    """Return a row for each of `items`, and a column for each worker."""
+    coded = encode(annotations)
+    if len(items) * len(coded.workers) > MAX_WIDE_CELLS:
+        raise InputError(
+            f"{len(items):,} items by {len(coded.workers):,} workers is past the limit of "
+            f"{MAX_WIDE_CELLS:,} cells for a wide table. Export table='annotations'."
+        )
+    answers = coded.answers
+    codes = np.full((len(coded.workers), len(items)), NONE)
+    codes[answers.worker, items.get_indexer(coded.items)[answers.item]] = answers.label
+    columns = {
+        position: pd.Series(labels := labels_of(coded.classes, own), items, dtype=labels.dtype)
+        for position, own in enumerate(codes)
+    }
+    return pd.DataFrame(columns, index=items).set_axis(coded.workers.rename(None), axis=1)
+
+
+def cleanlab_table(
+    annotations: pd.DataFrame, items: pd.Index, classes: Sequence[Id]
+) -> pd.DataFrame:
+    """Return the wide table of the items that have an answer, with classes counted from 0."""
+    numbered = annotations.assign(label=id_index(classes).get_indexer(annotations["label"]))
+    return wide_table(numbered, items[items.isin(annotations["item_id"])])
+
+
+def _distinct(names: Iterable[object]) -> list[str]:
+    found: dict[str, None] = {}
+    for name in map(str, names):
+        while name in found:
+            name += "_"
+        found[name] = None
+    return list(found)
