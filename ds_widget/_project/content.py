@@ -72,7 +72,7 @@ class Packer:
         if isinstance(value, bytes | bytearray | memoryview):
             return self._blob(bytes(value))
         if hasattr(value, "getbands") or (isinstance(value, np.ndarray) and value.ndim > 1):
-            return self._blob(_png(value))
+            return self._blob(png_of(value))
         return {"value": _plain(value)}
 
     def _text(self, text: str) -> Stored:
@@ -136,7 +136,7 @@ def _plain(value: Any) -> Any:
     return str(value)
 
 
-def _png(picture: Any) -> bytes:
+def png_of(picture: Any) -> bytes:
     from PIL import Image
 
     if isinstance(picture, np.ndarray):

@@ -50,34 +50,58 @@ def serve(
     worker: Id,
     n: int,
     *,
-    holding: Sequence[Id] = (),
     avoid: Collection[Id] = (),
     include_done: bool = False,
 ) -> Served:
-    """Choose up to `n` items beyond those that a card is `holding`, and claim them all."""
+    """Choose up to `n` items, and claim them all."""
     with session.reading():
         session.live()  # a first load is slow, and must not hold up colleagues' writes
     with session.writing() as batch:
-        ledger, model = batch.ledger, session.live()
-        held = [ledger.items.codes[item] for item in holding]
-        own = [*held, *(ledger.items.codes[item] for item in avoid)]
-        claims = _claims_of_others(session, ledger, worker)
-        # An item is taken once the claims on it would bring it to the minimum, or add one label.
-        short = ledger.policy.min_labels - model.n_labels[list(claims)]
-        taken = [i for i, need in zip(claims, short, strict=True) if claims[i] >= max(need, 1)]
-        if ledger.policy.budget is not None and not include_done:
-            n = max(0, min(n, ledger.policy.budget - ledger.sheet.count - len(held)))
-
-        def best(n: int, barred: list[int]) -> list[int]:
-            found = ranking(ledger, model, n, worker, barred=barred, include_done=include_done)
-            return found.items.tolist()
-
-        fresh = best(n, own + taken)
-        waiting = len(fresh) < n and bool(taken) and bool(best(1, own + fresh))
-        chosen = _with_checks(ledger, model, worker, fresh, held, own)[:n]
+        ledger = batch.ledger
+        chosen, waiting = choose(
+            ledger,
+            session.live(),
+            worker,
+            n,
+            taken=taken_by_others(session, ledger, worker),
+            avoid=[ledger.items.codes[item] for item in avoid],
+            include_done=include_done,
+        )
         items = [ledger.items.ids[item] for item in chosen]
-        session.log.claim(holder, worker, [*holding, *items], CLAIM_SECONDS)
+        session.log.claim(holder, worker, items, CLAIM_SECONDS)
     return Served(items, waiting)
+
+
+def choose(
+    ledger: Ledger,
+    model: LiveModel,
+    worker: Id,
+    n: int,
+    *,
+    taken: Sequence[int],
+    held: Sequence[int] = (),
+    avoid: Sequence[int] = (),
+    include_done: bool = False,
+) -> tuple[list[int], bool]:
+    """Return up to `n` items beyond those `held`, and whether `taken` ones kept them fewer."""
+    own = [*held, *avoid]
+    if ledger.policy.budget is not None and not include_done:
+        n = max(0, min(n, ledger.policy.budget - ledger.sheet.count - len(held)))
+
+    def best(n: int, barred: list[int]) -> list[int]:
+        found = ranking(ledger, model, n, worker, barred=barred, include_done=include_done)
+        return found.items.tolist()
+
+    fresh = best(n, [*own, *taken])
+    waiting = len(fresh) < n and bool(taken) and bool(best(1, own + fresh))
+    return _with_checks(ledger, model, worker, fresh, list(held), own)[:n], waiting
+
+
+def taken_by_others(session: Session, ledger: Ledger, worker: Id) -> list[int]:
+    """Return the items that colleagues' claims would bring to the minimum, or add a label to."""
+    claims = _claims_of_others(session, ledger, worker)
+    short = ledger.policy.min_labels - session.live().n_labels[list(claims)]
+    return sorted(i for i, need in zip(claims, short, strict=True) if claims[i] >= max(need, 1))
 
 
 def release(session: Session, holder: str, worker: Id) -> None:

@@ -293,7 +293,8 @@ class Notebook:
     def _request(self, code, expressions):
         reply = self.page.evaluate(
             f"""async ([code, user_expressions]) => {{
-                const request = {{code, user_expressions, store_history: false, stop_on_error: false}};
+                const quiet = {{store_history: false, stop_on_error: false}};
+                const request = {{code, user_expressions, ...quiet}};
                 const kernel = {PANEL}.sessionContext.session.kernel;
                 return (await kernel.requestExecute(request).done).content;
             }}""",

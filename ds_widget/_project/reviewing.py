@@ -1,0 +1,196 @@
+"""The lead's place at a project: the items that more labels will not settle."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ds_widget._errors import InputError
+from ds_widget._ids import Id
+from ds_widget._model.answers import NONE, Codes
+from ds_widget._project.estimates import FullFit
+from ds_widget._project.ledger import Ledger
+from ds_widget._project.project import ProjectBase
+from ds_widget._project.serving import seen_by
+from ds_widget._project.station import (
+    Choice,
+    Evidence,
+    Hand,
+    Receipt,
+    Standing,
+    Station,
+    opinions_on,
+)
+from ds_widget._records import Status
+
+STRONG = 0.8  # the crowd's probability for another class, from which gold is worth a second look
+
+
+@dataclass(frozen=True)
+class Case:
+    """Why an item is up for review."""
+
+    kind: str
+    verdict: str
+
+
+@dataclass(frozen=True)
+class Settled(Receipt):
+    """Gold that was set, and the gold before it."""
+
+    before: Choice | None = None
+    was_reviewed: bool = False
+
+
+class ReviewDesk(Station):
+    """Works from the full fit. That is slow, so it is made again only when the list runs out."""
+
+    def __init__(self, project: ProjectBase) -> None:
+        super().__init__(project)
+        self._cases: dict[int, Case] = {}
+        self._passed: set[int] = set()
+        self._accuracy: dict[Id, tuple[float, float, float]] = {}
+        self._gold_then: dict[int, int] = {}
+        self._seq = 0
+        self.look_further()
+
+    def look_further(self) -> None:
+        fit = self.project._full_fit()
+        known, names = fit.workers.reliability, fit.workers.roster.names.tolist()
+        figures = zip(known.accuracy.tolist(), known.low.tolist(), known.high.tolist(), strict=True)
+        with self._session.reading() as ledger:
+            self._accuracy = dict(zip(names, figures, strict=True))
+            handled = {
+                key: case for key, case in self._cases.items() if not self._open(ledger, key)
+            }
+            self._cases = handled | _doubtful_gold(ledger, fit) | _unsettled(ledger, fit)
+            self._gold_then = {key: ledger.gold[key] for key in self._cases if key in ledger.gold}
+            self._seq = fit.seq
+
+    def deal(self, showing: int | None, n: int) -> Hand:
+        with self._session.reading() as ledger:
+            left = [key for key in self._cases if self._open(ledger, key)]
+            stale = showing if showing in self._cases and showing not in left else None
+            keys = sorted(left, key=lambda key: key != showing)[:n]
+            skipped = sum(not self._settled(ledger, key) for key in self._passed)
+            settled = sum(self._settled(ledger, key) for key in self._cases)
+            progress = {"settled": settled, "skipped": skipped, "remaining": len(left)}
+            return Hand(
+                keys, progress, "reviewed" if ledger.seq == self._seq else "checking", stale
+            )
+
+    def answer(self, key: int, choice: Choice, note: str, seconds: float) -> Receipt:
+        with self._session.writing() as batch:
+            ledger = batch.ledger
+            before = Choice(self.scheme(), ledger.gold[key]) if key in ledger.gold else None
+            reviewed, label = key in ledger.reviewed, self._chosen(ledger, choice)
+            event = batch.add("gold", ledger.items.ids[key], None, label, {"reviewed": True})
+        return Settled(key, event.seq, None, before, reviewed)
+
+    def skip(self, key: int, note: str) -> Receipt:
+        """Leave an item for the next review."""
+        self._passed.add(key)
+        return Receipt(key, NONE)
+
+    def undo(self, receipt: Receipt | None) -> int:
+        if receipt is None:
+            raise InputError("There is nothing to undo here. project.clear_gold removes gold.")
+        if not isinstance(receipt, Settled):
+            self._passed.discard(receipt.key)
+            return receipt.key
+        with self._session.writing() as batch:
+            item = batch.ledger.items.ids[receipt.key]
+            if receipt.before is not None:
+                label = self._chosen(batch.ledger, receipt.before)
+                batch.add("gold", item, None, label, {"reviewed": receipt.was_reviewed})
+            elif receipt.key in batch.ledger.gold:
+                batch.add("clear_gold", item)
+        self._gold_then.pop(receipt.key, None)
+        if receipt.before is not None:
+            self._gold_then[receipt.key] = receipt.before.position
+        return receipt.key
+
+    def standings(self, start: int, n: int) -> tuple[list[Standing], int]:
+        with self._session.reading() as ledger:
+            page = []
+            for key, case in list(self._cases.items())[start : start + n]:
+                gold = _gold_of(ledger, key)
+                text = f"settled: {gold}" if self._settled(ledger, key) else case.kind
+                page.append(Standing(key, text, gold))
+            return page, len(self._cases)
+
+    def evidence(self, keys: Sequence[int]) -> list[Evidence]:
+        with self._session.reading() as ledger:
+            newcomer = (np.nan,) * 3
+            accuracy = {name: self._accuracy.get(name, newcomer) for name in ledger.workers.ids}
+            return [
+                Evidence(
+                    self._cases[key].verdict if key in self._cases else "",
+                    opinions_on(ledger, key, accuracy),
+                    _gold_of(ledger, key),
+                )
+                for key in keys
+            ]
+
+    def _settled(self, ledger: Ledger, key: int) -> bool:
+        """Whether gold was set since the item came up, here or anywhere else."""
+        return key in ledger.gold and (key in ledger.reviewed or key not in self._gold_then)
+
+    def _open(self, ledger: Ledger, key: int) -> bool:
+        return key not in self._passed and not self._settled(ledger, key)
+
+
+def _gold_of(ledger: Ledger, key: int) -> Id | None:
+    return ledger.classes.ids[ledger.gold[key]] if key in ledger.gold else None
+
+
+def _doubtful_gold(ledger: Ledger, fit: FullFit) -> dict[int, Case]:
+    """Return gold that the crowd contradicts, most strongly first. Wrong gold misjudges workers."""
+    now, crowd = fit.items, fit.fitted.held_out
+    pinned, cases = np.flatnonzero(now.gold != NONE), {}
+    for at in np.argsort(-crowd.max(axis=1), kind="stable"):
+        key, best = int(pinned[at]), crowd[at].argmax()
+        contradicted = best != now.gold[key] and crowd[at, best] >= STRONG
+        if contradicted and now.n_labels[key] > 1 and key not in ledger.reviewed:
+            verdict = (
+                f"The gold is “{now.classes[now.gold[key]]}”, but the workers say "
+                f"“{now.classes[best]}” ({crowd[at, best]:.0%}). Confirm the gold or correct it."
+            )
+            cases[key] = Case("doubtful gold", verdict)
+    return cases
+
+
+def _unsettled(ledger: Ledger, fit: FullFit) -> dict[int, Case]:
+    """Return the contested items and those that have run out of workers, least sure first."""
+    now, cases = fit.items, {}
+    keys = np.union1d(np.flatnonzero(now.status == Status.CONTESTED), _out_of_workers(ledger, fit))
+    for key in keys[np.argsort(now.confidence[keys], kind="stable")].tolist():
+        shares = now.probabilities[key]
+        leading = np.argsort(-shares, kind="stable")[:2]
+        odds = ", ".join(f"“{now.classes[code]}” {shares[code]:.0%}" for code in leading)
+        if now.status[key] == Status.CONTESTED:
+            cases[key] = Case("contested", f"Contested after {now.n_labels[key]} answers: {odds}.")
+        else:
+            cases[key] = Case("disputed", f"Disputed, and every worker has seen it: {odds}.")
+    return cases
+
+
+def _out_of_workers(ledger: Ledger, fit: FullFit) -> Codes:
+    """Return open items with differing answers that no active worker is left to answer.
+
+    A team of three never reaches `max_labels`. Workers who are known only from an import, and
+    models, count as active only where there is nobody else.
+    """
+    sheet, rows = ledger.sheet, ledger.sheet.current_rows()
+    item, worker, label = sheet.codes(rows)
+    voting = ledger.voices()[worker] != NONE
+    present = voting & ~np.frombuffer(bytes(sheet.imported), np.bool_)[rows]
+    active = set(worker[present].tolist()) - ledger.models or set(worker[voting].tolist())
+    seen = Counter(key for code in active for key in set(seen_by(ledger, ledger.workers.ids[code])))
+    by_all = np.array([key for key, count in seen.items() if count == len(active)], np.intp)
+    distinct = np.unique(item[voting] * len(ledger.classes) + label[voting]) // len(ledger.classes)
+    disputed = np.flatnonzero(np.bincount(distinct) > 1)
+    return np.intersect1d(
+        np.intersect1d(by_all, disputed), np.flatnonzero(fit.items.status == Status.OPEN)
+    )

@@ -1,0 +1,1454 @@
+// js/card/assets.js
+var BYTES_AHEAD = 4e6;
+var MOST_AHEAD = 48;
+var RENDERED_AHEAD = 8;
+var Assets = class {
+  /** @type {Map<string, Asset>} */
+  #assets = /* @__PURE__ */ new Map();
+  #typicalBytes = BYTES_AHEAD;
+  /** @type {(Item | null)[]} */
+  #wanted = [];
+  #link;
+  /** @param {Link} link */
+  constructor(link) {
+    this.#link = link;
+  }
+  /**
+   * Return what a part still needs from the kernel, or null if it is complete.
+   * @param {Item} item
+   * @param {Part} part
+   */
+  get(item, part) {
+    if ("text" in part || "html" in part || "url" in part) return null;
+    const name = `${item.key} ${part.name}`;
+    const known = this.#assets.get(name);
+    if (known) return known;
+    const asset = {
+      promise: this.#load(item, part, () => Boolean(asset.dropped)).catch((error) => ({ problem: String(error.message) })).then((value) => {
+        asset.value = value;
+        if (asset.dropped) release(value);
+        else this.keep(this.#wanted);
+        return value;
+      })
+    };
+    this.#assets.set(name, asset);
+    return asset;
+  }
+  /** @param {(Item | null)[]} items  in the order in which they will show */
+  keep(items) {
+    this.#wanted = items;
+    const rendered = items[0]?.parts[0]?.kind === "rendered";
+    const ahead = rendered ? RENDERED_AHEAD : BYTES_AHEAD / this.#typicalBytes;
+    const near = items.slice(0, 1 + Math.min(MOST_AHEAD, Math.max(1, ahead)));
+    const kept = new Set(near.flatMap((item) => item?.parts.map((p) => this.get(item, p))));
+    for (const [name, asset] of this.#assets) {
+      if (kept.has(asset)) continue;
+      this.#assets.delete(name);
+      asset.dropped = true;
+      if (asset.value) release(asset.value);
+    }
+  }
+  /**
+   * @param {Item} item
+   * @param {Part} part
+   * @param {() => boolean} dropped
+   * @returns {Promise<Loaded>}
+   */
+  async #load({ key }, part, dropped) {
+    if (part.kind === "rendered") {
+      const keep = [...this.#assets.keys()].map((name) => Number.parseInt(name, 10));
+      return (await this.#link.read({ op: "render", key, keep })).result;
+    }
+    const pieces = [];
+    for (let start = 0; ; ) {
+      const request = { op: "media", key, column: part.name ?? null, start };
+      const { result, buffers } = await this.#link.read(request);
+      if (result.url) return { url: result.url };
+      pieces.push(
+        /** @type {DataView<ArrayBuffer>} */
+        buffers[0]
+      );
+      start += buffers[0].byteLength;
+      this.#typicalBytes = Math.max(result.size, this.#typicalBytes / 8);
+      if (start >= result.size || !buffers[0].byteLength || dropped()) {
+        return { url: URL.createObjectURL(new Blob(pieces, { type: result.mime })) };
+      }
+    }
+  }
+};
+function release(loaded) {
+  if ("url" in loaded) URL.revokeObjectURL(loaded.url);
+}
+
+// js/card/link.js
+var RETRY_MS = 1500;
+var Link = class {
+  /** @type {"up" | "down" | "gone"} */
+  status = "up";
+  /** Why the store refused the oldest request, which is being retried. */
+  failure = "";
+  /** @type {Map<number, Waiting>} */
+  pending = /* @__PURE__ */ new Map();
+  /** @type {Map<number, Waiting>} */
+  #reads = /* @__PURE__ */ new Map();
+  // A reload starts the numbers again, so the kernel keeps them apart by this name.
+  #view = Math.random().toString(36).slice(2);
+  #seq = 0;
+  #ask = 0;
+  #host;
+  #changed;
+  /**
+   * @param {Host} host
+   * @param {() => void} changed
+   */
+  constructor(host, changed) {
+    this.#host = host;
+    this.#changed = changed;
+  }
+  /**
+   * Have something done once, after everything that was requested before it.
+   * @param {Request} request
+   * @param {Waiting["done"]} [done]
+   */
+  request(request, done = () => {
+  }) {
+    const seq = ++this.#seq;
+    const message = { ...request, view: this.#view, seq };
+    this.pending.set(seq, { message, done });
+    this.#send(message);
+    return seq;
+  }
+  /**
+   * Fetch something, without waiting in line.
+   * @param {Request} request
+   * @returns {Promise<{result: any, buffers: DataView[]}>}
+   */
+  read(request) {
+    return new Promise((resolve, reject) => {
+      const message = { ...request, view: this.#view, ask: ++this.#ask };
+      this.#reads.set(message.ask, {
+        message,
+        done: ({ error, result }, buffers) => error ? reject(new Error(error)) : resolve({ result, buffers })
+      });
+      this.#send(message);
+    });
+  }
+  /**
+   * @param {Message} reply
+   * @param {DataView[]} buffers
+   */
+  receive(reply, buffers) {
+    if (reply.view !== this.#view) return;
+    const [table, number] = reply.ask ? [this.#reads, reply.ask] : [this.pending, reply.seq ?? 0];
+    const waiting = table.get(number);
+    if (!waiting) return;
+    if (reply.retry) {
+      this.failure = reply.error ?? "";
+      setTimeout(() => table.has(number) && this.#send(waiting.message), RETRY_MS);
+      return;
+    }
+    table.delete(number);
+    if (table === this.pending) {
+      this.failure = "";
+      for (const [seq, older] of table) if (seq < number) this.#send(older.message);
+    }
+    waiting.done(reply, buffers);
+  }
+  /** @param {Link["status"]} status */
+  setStatus(status) {
+    if (this.status === "gone" || this.status === status) return;
+    this.status = status;
+    if (status === "up") {
+      for (const { message } of [...this.pending.values(), ...this.#reads.values()]) {
+        this.#send(message);
+      }
+    }
+    this.#changed();
+  }
+  /** @param {Request} message */
+  #send(message) {
+    if (this.status !== "up") return;
+    try {
+      this.#host.send(message);
+    } catch {
+      this.setStatus("gone");
+    }
+  }
+};
+
+// js/card/session.js
+var UNDO_DEPTH = 200;
+var CHANGES = /* @__PURE__ */ new Set(["answer", "skip", "undo"]);
+var Session = class {
+  /** @type {Setup | null} */
+  setup = null;
+  /** @type {State | null} */
+  state = null;
+  /** @type {Item | null} */
+  current = null;
+  /** The note that goes with the next answer. */
+  note = "";
+  /** The latest action, in words. */
+  last = "";
+  /** Something to tell the worker once. */
+  notice = "";
+  /** How many changes the kernel has turned down since the worker's last one. */
+  refused = 0;
+  /** Why the kernel cannot follow the project. */
+  problem = "";
+  /** @type {Set<() => void>} */
+  listeners = /* @__PURE__ */ new Set();
+  /** @type {Item[]} Put aside by going back, and shown again before the queue. */
+  #held = [];
+  /** @type {Item[]} */
+  #upcoming = [];
+  /** @type {Map<number, Item>} */
+  #known = /* @__PURE__ */ new Map();
+  /** @type {Action[]} */
+  #actions = [];
+  /** @param {Host} host */
+  constructor(host) {
+    this.link = new Link(host, () => this.changed());
+    this.assets = new Assets(this.link);
+  }
+  /** The number of answers, skips and undos that are not known to be on disk. */
+  get unsaved() {
+    return this.#waiting().filter(({ op }) => CHANGES.has(op)).length;
+  }
+  get working() {
+    return this.link.status === "up" && !this.link.failure && !this.problem;
+  }
+  get mayUndo() {
+    return this.#actions.length > 0 || Boolean(this.state?.mayUndo) && !this.unsaved;
+  }
+  /** Whether the item on screen was picked from the list rather than served. */
+  get revisiting() {
+    return this.current?.standing !== void 0;
+  }
+  changed() {
+    this.assets.keep([this.current, ...this.#held, ...this.#upcoming]);
+    for (const listener of this.listeners) listener();
+  }
+  /** Ask for the whole state. */
+  open() {
+    if (!this.#waiting().some(({ op }) => op === "open")) this.#request({ op: "open" });
+  }
+  /** Say that somebody is still here, which renews the claims. */
+  look() {
+    if (this.link.pending.size === 0) this.#request({ op: "look" });
+  }
+  /** @param {string} name */
+  introduce(name) {
+    this.notice = "";
+    this.#request({ op: "name", name });
+  }
+  /**
+   * @param {number} position
+   * @param {number} seconds
+   */
+  answer(position, seconds) {
+    const { review, classes } = (
+      /** @type {Setup} */
+      this.setup
+    );
+    const text2 = `${review ? "Settled as" : "Answered"} “${classes[position].name}”`;
+    this.#act({ op: "answer", position, seconds }, text2);
+  }
+  skip() {
+    if (!this.revisiting) return this.#act({ op: "skip" }, "Skipped");
+    this.#advance();
+    this.changed();
+  }
+  undo() {
+    if (!this.working || !this.mayUndo) return;
+    const action = this.#actions.pop();
+    this.#announce(action ? `Undone: ${action.text}` : "Undone");
+    if (action) this.#bringBack(action.item, action.note);
+    this.#request({ op: "undo", target: action?.seq ?? null }, ({ result }) => {
+      if (!action && result) this.#bringBack(
+        /** @type {Item} */
+        result,
+        ""
+      );
+    });
+    this.changed();
+  }
+  /** @param {Item} item */
+  revisit(item) {
+    this.#bringBack(item, item.note ?? "");
+    this.changed();
+  }
+  /**
+   * @param {number} start
+   * @param {(page: Page) => void} show
+   */
+  list(start, show) {
+    this.#request({ op: "list", start }, ({ result }) => {
+      if (result) show(
+        /** @type {Page} */
+        result
+      );
+    });
+  }
+  /**
+   * @param {Message} message
+   * @param {DataView[]} buffers
+   */
+  receive(message, buffers) {
+    if (message.state) this.#follow(message.state);
+    else if (message.problem) this.problem = message.problem;
+    else if (message.notice) this.notice = message.notice;
+    else this.link.receive(message, buffers);
+    if (!message.ask) this.changed();
+  }
+  /**
+   * @param {Request} request
+   * @param {string} text
+   */
+  #act(request, text2) {
+    const { current: item, note } = this;
+    if (!item || !this.working) return;
+    this.#announce(text2);
+    this.#advance();
+    const seq = this.#request({ ...request, key: item.key, note }, ({ error }) => {
+      if (error) this.#actions = this.#actions.filter((action) => action.seq !== seq);
+    });
+    this.#actions = [...this.#actions.slice(1 - UNDO_DEPTH), { seq, item, text: text2, note }];
+    this.changed();
+  }
+  /**
+   * @param {Request} request
+   * @param {(reply: Message) => void} [done]
+   */
+  #request(request, done) {
+    const showing = (this.revisiting ? this.#held[0] : this.current)?.key ?? null;
+    const context = { edition: this.setup?.edition ?? null, showing };
+    return this.link.request({ ...request, ...context }, (reply) => {
+      if (reply.error) {
+        this.notice = CHANGES.has(request.op) ? `Not saved. ${reply.error}` : reply.error;
+        this.refused += Number(CHANGES.has(request.op));
+        this.last = "";
+      }
+      done?.(reply);
+    });
+  }
+  /** @param {string} action */
+  #announce(action) {
+    this.last = action;
+    this.notice = "";
+    this.refused = 0;
+  }
+  #waiting() {
+    return [...this.link.pending.values()].map(({ message }) => message);
+  }
+  #advance() {
+    this.current = this.#held.shift() ?? this.#upcoming.shift() ?? null;
+    this.note = "";
+  }
+  /**
+   * @param {Item} item
+   * @param {string} note
+   */
+  #bringBack(item, note) {
+    if (this.current && !this.revisiting) this.#held.unshift(this.current);
+    this.#held = this.#held.filter(({ key }) => key !== item.key);
+    this.#upcoming = this.#upcoming.filter(({ key }) => key !== item.key);
+    this.current = item;
+    this.note = note;
+  }
+  /** @param {State} state */
+  #follow(state) {
+    if (!state.whole && state.version !== (this.state?.version ?? Number.NaN) + 1) {
+      this.open();
+      return;
+    }
+    if (state.setup) this.#adopt(state.setup);
+    this.state = state;
+    this.problem = "";
+    const known = new Map([...this.#known, ...state.items.map((item) => keyed(item))]);
+    const queue = state.queue.flatMap((key) => known.get(key) ?? []);
+    this.#known = new Map(queue.map(keyed));
+    const taken = new Set(this.#waiting().map(({ key }) => key));
+    for (const item of [this.current, ...this.#held]) taken.add(item?.key);
+    this.#upcoming = queue.filter(({ key }) => !taken.has(key));
+    if (!this.unsaved) this.#held = this.#held.filter(({ key }) => key !== state.stale);
+    const stale = this.current?.key === state.stale && !this.unsaved && !this.revisiting;
+    if (this.current && !stale) {
+      if (!this.revisiting) this.current = this.#known.get(this.current.key) ?? this.current;
+      return;
+    }
+    this.#advance();
+    if (this.current && this.current.key !== state.queue[0]) this.#request({ op: "look" });
+  }
+  /** @param {Setup} setup */
+  #adopt(setup) {
+    const before = this.setup;
+    this.setup = setup;
+    if (!before) return;
+    if (before.sitting !== setup.sitting) {
+      this.current = null;
+      this.#held = [];
+      this.#actions = [];
+      this.last = "";
+    } else if (String(names(before)) !== String(names(setup))) {
+      this.notice = "The classes have changed. Check the keys before you go on.";
+    } else if (before.guidelines !== setup.guidelines) {
+      this.notice = "The guidelines have changed.";
+    }
+  }
+};
+var names = (setup) => setup.classes.map(({ name }) => name);
+var keyed = (item) => (
+  /** @type {const} */
+  [item.key, item]
+);
+
+// js/card/dom.js
+function h(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  for (const child of children) if (child) element.append(child);
+  return element;
+}
+function button(className, action, ...children) {
+  const element = h("button", { type: "button", class: className }, ...children);
+  element.addEventListener("click", action);
+  return element;
+}
+function keycap(name) {
+  return h("kbd", { "aria-hidden": "true" }, name);
+}
+function markup(html) {
+  const element = h("div", { class: "dswc-prose", dir: "auto" });
+  element.innerHTML = html;
+  for (const link of element.querySelectorAll("a")) link.target = "_blank";
+  return element;
+}
+function say(element, text2) {
+  if (element.textContent !== text2) element.textContent = text2;
+}
+function reveal(list, row2) {
+  const outer = list.getBoundingClientRect();
+  const inner = row2.getBoundingClientRect();
+  list.scrollTop += Math.min(0, inner.top - outer.top) + Math.max(0, inner.bottom - outer.bottom);
+}
+
+// js/card/answers.js
+var Answers = class {
+  element = h("div", { class: "dswc-answers", role: "group", "aria-label": "Answers so far" });
+  #shown = "";
+  /** @param {Item | null} item */
+  show(item) {
+    const content = JSON.stringify([item?.verdict, item?.answers]);
+    if (content === this.#shown) return;
+    this.#shown = content;
+    this.element.hidden = !item?.answers;
+    this.element.tabIndex = 0;
+    this.element.replaceChildren(h("p", { class: "dswc-verdict" }, item?.verdict));
+    if (!item?.answers?.length) return;
+    const noted = item.answers.some(({ note }) => note);
+    const titles = ["Worker", "Answer", "Accuracy", ...noted ? ["Note"] : []];
+    const head = h("tr", {}, ...titles.map((title) => h("th", { scope: "col" }, title)));
+    const rows = item.answers.map((answer) => row(answer, noted));
+    this.element.append(h("table", {}, h("thead", {}, head), h("tbody", {}, ...rows)));
+  }
+};
+function row({ worker, model, label, reliability, note }, noted) {
+  return h(
+    "tr",
+    {},
+    h("td", {}, h("bdi", {}, worker), model && h("span", { class: "dswc-tag" }, "model")),
+    h("td", {}, h("bdi", { class: "dswc-class-name" }, label)),
+    h("td", {}, reliability),
+    noted && h("td", {}, h("bdi", {}, note))
+  );
+}
+
+// js/card/keys.js
+var COMMANDS = {
+  skip: ["s", "ArrowRight"],
+  undo: ["u", "Control+z", "Backspace"],
+  note: ["n", ";"],
+  list: ["h", "ArrowLeft"],
+  guidelines: ["g", "!"],
+  help: ["?"],
+  find: ["/"]
+};
+var CAPS = { ArrowRight: "→", ArrowLeft: "←", "Control+z": "Ctrl Z" };
+var Keymap = class {
+  /** @type {Map<string, number | Command>} */
+  #actions = /* @__PURE__ */ new Map();
+  /** @param {Class[]} classes */
+  constructor(classes) {
+    this.filters = classes.some(({ key }) => key === null);
+    for (const [command, keys] of Object.entries(COMMANDS)) {
+      const free = keys.filter((key) => !this.filters || !/^([a-z]|Backspace)$/.test(key));
+      for (const key of free) this.#actions.set(
+        key,
+        /** @type {Command} */
+        command
+      );
+    }
+    if (!this.filters) this.#actions.delete("/");
+    const positional = classes.every(({ key }, i) => !/\d/.test(key ?? "") || key === `${i + 1}`);
+    for (const position of classes.slice(0, positional ? 9 : 0).keys()) {
+      this.#actions.set(String(position + 1), position);
+    }
+    for (const [position, { key }] of classes.entries()) {
+      if (key !== null) this.#actions.set(key, position);
+    }
+  }
+  /** Return the position of a class, or a command. */
+  action(event) {
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    if (isChord(event)) {
+      return event.altKey || event.shiftKey ? void 0 : this.#actions.get(`Control+${key}`);
+    }
+    const digit = this.filters || event.shiftKey ? null : /^Digit(\d)$/.exec(event.code);
+    return this.#actions.get(key) ?? this.#actions.get(digit?.[1] ?? "");
+  }
+  /** Return the keys of an action, the handiest first. */
+  keys(action) {
+    return [...this.#actions].filter((entry) => entry[1] === action).map(([key]) => key);
+  }
+};
+function isChord(event) {
+  return (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+}
+function cap(key) {
+  return CAPS[key] ?? (/^[a-z]$/.test(key) ? key.toUpperCase() : key);
+}
+
+// js/card/choices.js
+var Choices = class {
+  #list = h("div", { class: "dswc-classes", role: "group", "aria-label": "Classes" });
+  filter = h("input", {
+    class: "dswc-filter",
+    type: "text",
+    placeholder: "Type to find a class, then press Enter",
+    "aria-label": "Find a class",
+    autocomplete: "off",
+    spellcheck: "false"
+  });
+  #found = h("span", { class: "dswc-found", role: "status" });
+  #search = h("div", { class: "dswc-search" }, this.filter, this.#found);
+  element = h("div", { class: "dswc-choices" }, this.#search, this.#list);
+  /** @type {Class[]} */
+  #classes = [];
+  /** @type {HTMLButtonElement[]} */
+  #buttons = [];
+  /** @type {number[]} */
+  #matches = [];
+  #active = 0;
+  /** @type {HTMLButtonElement | undefined} */
+  #given;
+  #choose;
+  /** @param {(position: number) => void} choose */
+  constructor(choose) {
+    this.#choose = choose;
+    this.filter.addEventListener("input", () => this.#narrow());
+  }
+  /**
+   * @param {Class[]} classes
+   * @param {boolean} filters
+   */
+  setClasses(classes, filters) {
+    this.#classes = classes;
+    this.#buttons = classes.map(({ name, description, key }, position) => {
+      const element = button(
+        "dswc-class",
+        () => this.#choose(position),
+        key !== null && keycap(cap(key)),
+        h(
+          "span",
+          { class: "dswc-class-text" },
+          h("bdi", { class: "dswc-class-name" }, name),
+          !filters && description && h("small", { dir: "auto" }, description)
+        )
+      );
+      if (description) element.title = description;
+      if (key !== null) element.setAttribute("aria-keyshortcuts", key);
+      if (filters && position > 0) element.tabIndex = -1;
+      return element;
+    });
+    this.#search.hidden = !filters;
+    this.#list.classList.toggle("dswc-many", filters);
+    this.#list.classList.toggle("dswc-described", !filters && classes.some((c) => c.description));
+    this.#list.replaceChildren(...this.#buttons);
+    this.#narrow();
+  }
+  /** Mark the class that the item has now. */
+  markGiven(name) {
+    const given = this.#buttons[this.#classes.findIndex((c) => c.name === name)];
+    if (given === this.#given) return;
+    this.#given?.removeAttribute("aria-current");
+    given?.setAttribute("aria-current", "true");
+    this.#given = given;
+  }
+  /** Light a button for a moment, to show which class a key chose. */
+  flash(position) {
+    const element = this.#buttons[position];
+    element.classList.add("dswc-chosen");
+    setTimeout(() => element.classList.remove("dswc-chosen"), 180);
+  }
+  clear() {
+    if (!this.filter.value) return;
+    this.filter.value = "";
+    this.#narrow();
+  }
+  /** Handle a key in the filter. Returns whether it was one of ours. */
+  steer(key) {
+    const count = this.#matches.length;
+    if (key === "Enter" && count) this.#choose(this.#matches[this.#active]);
+    else if (key === "ArrowDown" && count) this.#activate((this.#active + 1) % count);
+    else if (key === "ArrowUp" && count) this.#activate((this.#active + count - 1) % count);
+    else return key === "Enter";
+    return true;
+  }
+  #narrow() {
+    const query = plain(this.filter.value);
+    const ranks = this.#classes.map(({ name, description }) => rank(query, name, description));
+    this.#matches = query ? [...ranks.keys()].filter((i) => ranks[i] >= 0).sort((a, b) => ranks[a] - ranks[b]) : [];
+    this.#list.style.minHeight = query ? `${this.#list.offsetHeight}px` : "";
+    this.#list.classList.toggle("dswc-narrowed", Boolean(query));
+    const shown = query ? this.#matches.map((i) => this.#buttons[i]) : this.#buttons;
+    this.#list.replaceChildren(...shown);
+    this.#found.textContent = query ? "No class matches" : "";
+    this.#activate(0);
+  }
+  /** @param {number} index */
+  #activate(index) {
+    this.#active = index;
+    const position = this.#matches[index];
+    for (const [i, element] of this.#buttons.entries()) {
+      element.classList.toggle("dswc-active", i === position);
+    }
+    if (position === void 0) return;
+    const { name, description } = this.#classes[position];
+    this.#found.textContent = description ? `${name}: ${description}` : name;
+    reveal(this.#list, this.#buttons[position]);
+  }
+};
+function plain(text2) {
+  return text2.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
+}
+function rank(query, name, description) {
+  const text2 = plain(name);
+  const words = query.split(/\s+/);
+  return [
+    text2 === query,
+    text2.startsWith(query),
+    text2.split(/[^\p{L}\p{N}]+/u).some((word) => word.startsWith(query)),
+    words.every((word) => text2.includes(word)),
+    words.every((word) => `${text2} ${plain(description)}`.includes(word))
+  ].indexOf(true);
+}
+
+// js/card/drawer.js
+var Drawer = class {
+  element = h("div", { class: "dswc-drawer", role: "group", tabindex: "0", hidden: "" });
+  /** @type {Topic | null} */
+  topic = null;
+  #session;
+  #refocus;
+  /**
+   * @param {Session} session
+   * @param {() => void} refocus  gives the focus to the card
+   */
+  constructor(session, refocus) {
+    this.#session = session;
+    this.#refocus = refocus;
+  }
+  /**
+   * @param {Topic | null} topic
+   * @param {Keymap} keymap
+   */
+  show(topic, keymap) {
+    const setup = this.#session.setup;
+    this.topic = topic;
+    if (topic === null || !setup) this.close();
+    else if (topic === "help") this.#fill("Keys", keyList(setup, keymap));
+    else if (topic === "guidelines") this.#fill("Guidelines", ...guidelines(setup));
+    else {
+      this.#fill(listTitle(setup), h("p", { class: "dswc-loading" }, "Loading…"));
+      this.#turnTo(0, 0);
+    }
+  }
+  close() {
+    this.topic = null;
+    this.#fill("");
+  }
+  /** Move through the list. Returns whether the key was one of ours. */
+  steer(key) {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[key];
+    if (this.topic !== "list" || !step) return false;
+    const stops = [...this.element.querySelectorAll("button")];
+    const at = stops.findIndex((stop) => stop.matches(":focus"));
+    this.#focus(stops[at + step]);
+    return true;
+  }
+  /**
+   * @param {string} title
+   * @param {...(Node | false)} content
+   */
+  #fill(title, ...content) {
+    if (this.element.contains(document.activeElement)) this.#refocus();
+    this.element.hidden = !title;
+    this.element.setAttribute("aria-label", title);
+    this.element.replaceChildren(h("div", {}, h("p", { class: "dswc-title" }, title), ...content));
+  }
+  /**
+   * @param {number} start
+   * @param {number} row  to put the focus on
+   */
+  #turnTo(start, row2) {
+    this.#session.list(start, (page) => {
+      if (this.topic !== "list" || !this.#session.setup) return;
+      const rows = page.items.map((item) => this.#row(item));
+      this.#fill(listTitle(this.#session.setup), ...this.#paged(page, rows));
+      if (this.element.parentElement?.contains(document.activeElement)) this.#focus(rows.at(row2));
+    });
+  }
+  /**
+   * @param {Page} page
+   * @param {HTMLElement[]} rows
+   */
+  #paged({ start, size, total }, rows) {
+    if (!total) return [h("p", { class: "dswc-muted" }, "Nothing here yet.")];
+    const end = start + rows.length;
+    const range = `${start + 1} to ${end} of ${total.toLocaleString("en")}`;
+    return [
+      h("p", { class: "dswc-muted" }, `${range}. Choose one with ↑ ↓ and Enter.`),
+      start > 0 && button("dswc-more", () => this.#turnTo(start - size, -1), "Previous page"),
+      ...rows,
+      end < total && button("dswc-more", () => this.#turnTo(end, 0), "Next page")
+    ];
+  }
+  /** @param {Item} item */
+  #row(item) {
+    const open = () => {
+      this.close();
+      this.#session.revisit(item);
+    };
+    return button(
+      "dswc-row",
+      open,
+      h("bdi", { class: "dswc-summary" }, item.summary),
+      item.note && h("bdi", { class: "dswc-summary dswc-muted" }, `Note: ${item.note}`),
+      h("bdi", { class: "dswc-tag" }, item.standing)
+    );
+  }
+  /** @param {HTMLElement | undefined} row */
+  #focus(row2) {
+    row2?.focus({ preventScroll: true });
+    if (row2) reveal(this.element, row2);
+  }
+};
+function listTitle(setup) {
+  return setup.review ? "All to review" : "My answers";
+}
+function keyList(setup, keymap) {
+  const of = (action) => keymap.keys(action).map(cap);
+  const lines = [
+    ...setup.classes.map(({ name }, i) => (
+      /** @type {[string[], string]} */
+      [of(i), name]
+    )),
+    [keymap.filters ? ["A–Z", ...of("find")] : [], "Find a class; Enter chooses it"],
+    [of("skip"), "Skip"],
+    [of("undo"), "Undo"],
+    [setup.review ? [] : of("note"), "Add a note to the next answer"],
+    [of("list"), listTitle(setup)],
+    [of("guidelines"), "Guidelines and classes"],
+    [["↑", "↓"], "Scroll a long item"],
+    [["Space"], "Play or pause; scroll a page"],
+    [of("help"), "This list"],
+    [["Esc"], "Close; then give the keys back to the notebook"]
+  ];
+  const entries = lines.filter(([keys]) => keys.length).map(
+    ([keys, meaning]) => h(
+      "div",
+      {},
+      h("dt", {}, ...keys.map((key) => h("kbd", {}, key))),
+      h("dd", {}, h("bdi", {}, meaning))
+    )
+  );
+  return h("dl", { class: "dswc-keys" }, ...entries);
+}
+function guidelines({ guidelines: guidelines2, classes }) {
+  const described = classes.filter(({ description }) => description).flatMap(({ name, description }) => [
+    h("dt", {}, h("bdi", {}, name)),
+    h("dd", { dir: "auto" }, description)
+  ]);
+  const none = "This project has no guidelines yet. project.set_guidelines(text) adds them.";
+  return [
+    guidelines2 ? markup(guidelines2) : h("p", { class: "dswc-muted" }, none),
+    described.length > 0 && h("dl", { class: "dswc-descriptions" }, ...described)
+  ];
+}
+
+// js/card/focus.js
+var FIELDS = "textarea, select, [contenteditable], input:not([type=checkbox], [type=radio])";
+function isField(target) {
+  return target instanceof Element && target.closest(FIELDS) !== null;
+}
+function holdFocus(card, host, signal) {
+  host.shield(card);
+  card.addEventListener("focusin", ({ target }) => host.shield(
+    /** @type {Element} */
+    target
+  ));
+  card.addEventListener("mousedown", (event) => {
+    if (event.target instanceof Element && event.target.closest("button")) event.preventDefault();
+  });
+  const reclaim = ({ target }) => {
+    const area = card.closest(".dsw-annotator") ?? card;
+    if (!(target instanceof Node) || !area.contains(target) || isField(target)) return;
+    const take = () => {
+      const held = document.activeElement;
+      const keeps = area.contains(held) && (isField(held) || held?.matches(".dswc-row"));
+      if (!keeps) card.focus({ preventScroll: true });
+    };
+    take();
+    setTimeout(take);
+  };
+  for (const type of ["pointerdown", "pointerup", "click"]) {
+    document.addEventListener(type, reclaim, { capture: true, signal });
+  }
+}
+
+// js/card/presence.js
+var RENEW_MS = 3e4;
+var WATCHFUL_MS = 2e3;
+var IDLE_MS = 10 * 6e4;
+function keepPresence(card, session, signal) {
+  let active = Date.now();
+  let looked = active;
+  for (const type of ["keydown", "pointermove", "focusin"]) {
+    card.addEventListener(type, () => {
+      active = Date.now();
+    });
+  }
+  const timer = setInterval(() => {
+    const now = Date.now();
+    const watchful = session.problem || session.state?.scarce;
+    const due = watchful || session.current && now - looked >= RENEW_MS;
+    if (!due || document.hidden || now - active > IDLE_MS) return;
+    looked = now;
+    session.look();
+  }, WATCHFUL_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+}
+
+// js/card/parts.js
+var LONG_TEXT = 400;
+var SMALL_IMAGE = 224;
+var NOUNS = { image: "image", audio: "sound", video: "film" };
+function drawPart(box, part, asset, context) {
+  if (asset?.value) return drawLoaded(box, part, asset.value, context);
+  if (asset) {
+    box.replaceChildren(h("p", { class: "dswc-loading" }, "Loading…"));
+    return asset.promise.then(
+      (loaded) => context.signal.aborted ? false : drawLoaded(box, part, loaded, context) ?? true
+    );
+  }
+  if (part.kind === "problem") return Promise.resolve(fail(box, part.text));
+  if (part.kind === "html") box.replaceChildren(markup(part.html));
+  else if (part.kind === "text") box.replaceChildren(text(part.text));
+  else if ("url" in part && part.url) return media(box, part.kind, part.url, context.signal);
+  return void 0;
+}
+function drawLoaded(box, part, loaded, context) {
+  if ("problem" in loaded) return Promise.resolve(fail(box, loaded.problem));
+  if ("widget" in loaded) return widget(box, loaded.widget, context);
+  return drawPart(box, "part" in loaded ? loaded.part : { ...part, ...loaded }, null, context);
+}
+function text(content) {
+  if (!content.trim()) return h("p", { class: "dswc-muted" }, "(empty)");
+  const size = content.length > LONG_TEXT ? "dswc-text dswc-long" : "dswc-text";
+  return h("div", { class: size, dir: "auto" }, content);
+}
+function media(box, kind, url, signal) {
+  const name = `The ${NOUNS[kind]} to label`;
+  const element = kind === "image" ? h("img", { alt: name, referrerpolicy: "no-referrer", draggable: "false" }) : h(kind, { "aria-label": name, controls: "", preload: "auto" });
+  element.src = url;
+  box.replaceChildren(element);
+  signal.addEventListener("abort", () => {
+    element.removeAttribute("src");
+    if (element instanceof HTMLMediaElement) element.load();
+  });
+  return new Promise((resolve) => {
+    const where = url.startsWith("http") ? `at ${url} could not be fetched, or ` : "";
+    const broken = `The ${NOUNS[kind]} ${where}is damaged or in a format that this browser lacks.`;
+    element.addEventListener("error", () => resolve(fail(box, broken)), { signal });
+    element.addEventListener("loadedmetadata", () => resolve(true));
+    element.addEventListener("load", () => {
+      if (element instanceof HTMLImageElement) fit(element);
+      resolve(true);
+    });
+  });
+}
+function fit(image) {
+  const factor = Math.floor(SMALL_IMAGE / Math.max(image.naturalWidth, image.naturalHeight, 1));
+  if (factor > 1) {
+    image.width = image.naturalWidth * factor;
+    image.classList.add("dswc-pixels");
+  } else if (image.naturalHeight > image.height) {
+    image.classList.add("dswc-zoomable");
+    image.addEventListener("click", () => image.classList.toggle("dswc-zoomed"));
+  }
+}
+async function widget(box, id, { host, signal }) {
+  box.replaceChildren();
+  try {
+    const remove = await host.mount(id, box);
+    if (signal.aborted) remove();
+    else signal.addEventListener("abort", remove);
+    return true;
+  } catch (error) {
+    return fail(box, `What render returned could not be shown: ${error}`);
+  }
+}
+function fail(box, message) {
+  box.replaceChildren(
+    h("p", { class: "dswc-broken" }, message, h("br"), "You can skip this item.")
+  );
+  return false;
+}
+
+// js/card/stage.js
+var REMEMBERED_HEIGHTS = 12;
+var Stage = class {
+  #content = h("div", { class: "dswc-content" });
+  element = h(
+    "div",
+    {
+      class: "dswc-item",
+      role: "group",
+      "aria-label": "Item",
+      "aria-live": "polite",
+      tabindex: "0"
+    },
+    this.#content
+  );
+  /** Whether the item has been drawn in a frame, though its media may still be loading. */
+  begun = false;
+  /** Whether the whole item has been drawn in a frame. */
+  painted = false;
+  /** @type {number | string | null} */
+  #shown = null;
+  #leaving = new AbortController();
+  #since = 0;
+  /** @type {number[]} */
+  #heights = [];
+  #host;
+  #assets;
+  /**
+   * @param {Host} host
+   * @param {Assets} assets
+   * @param {AbortSignal} signal
+   */
+  constructor(host, assets, signal) {
+    this.#host = host;
+    this.#assets = assets;
+    let hiddenAt = 0;
+    const leaveOutHiddenTime = () => {
+      if (document.hidden) hiddenAt = performance.now();
+      else if (this.#since < hiddenAt) this.#since += performance.now() - hiddenAt;
+    };
+    document.addEventListener("visibilitychange", leaveOutHiddenTime, { signal });
+    signal.addEventListener("abort", () => this.#leaving.abort());
+  }
+  /** How long the item has been on screen. */
+  get seconds() {
+    return Math.round(performance.now() - this.#since) / 1e3;
+  }
+  /** @param {Item} item */
+  showItem(item) {
+    if (!this.#replace(item.key)) return;
+    const context = { host: this.#host, signal: this.#leaving.signal };
+    const loading = item.parts.flatMap((part) => {
+      const box = h("div", { class: "dswc-part" });
+      const name = part.name !== void 0 && h("div", { class: "dswc-column" }, part.name);
+      this.#content.append(h("div", { class: "dswc-field" }, name, box));
+      return drawPart(box, part, this.#assets.get(item, part), context) ?? [];
+    });
+    const paint = () => requestAnimationFrame(() => context.signal.aborted || this.#onPaint());
+    requestAnimationFrame(() => {
+      if (!context.signal.aborted) this.begun = true;
+    });
+    if (loading.length) Promise.all(loading).then(paint);
+    else paint();
+  }
+  /**
+   * @param {string} title
+   * @param {string} text
+   */
+  showMessage(title, text2) {
+    if (!this.#replace(title + text2)) return;
+    this.#content.append(
+      h("div", { class: "dswc-ending" }, h("strong", {}, title), h("p", {}, text2))
+    );
+  }
+  /** Play or pause the item's sound or film. Returns whether it has one. */
+  togglePlay() {
+    const player = this.#content.querySelector("audio, video");
+    if (!(player instanceof HTMLMediaElement)) return false;
+    if (player.paused)
+      player.play().catch(() => {
+      });
+    else player.pause();
+    return true;
+  }
+  /** @param {number} pages */
+  scroll(pages) {
+    this.element.scrollTop += pages * this.element.clientHeight;
+  }
+  /** @param {number | string} next */
+  #replace(next) {
+    if (next === this.#shown) return false;
+    this.#shown = next;
+    this.begun = false;
+    this.painted = false;
+    if (this.#content.contains(document.activeElement)) this.element.focus({ preventScroll: true });
+    this.#leaving.abort();
+    this.#leaving = new AbortController();
+    this.#content.replaceChildren();
+    return true;
+  }
+  #onPaint() {
+    this.painted = true;
+    this.#since = performance.now();
+    this.element.scrollTop = 0;
+    this.#heights = [...this.#heights.slice(1 - REMEMBERED_HEIGHTS), this.#content.offsetHeight];
+    this.element.style.setProperty("--dsw-recent-height", `${Math.max(...this.#heights)}px`);
+  }
+};
+
+// js/card/status.js
+var SLOW_MS = 1500;
+var Status = class {
+  #who = h("bdi", { class: "dswc-worker" });
+  #rename;
+  #progress = h("span", { class: "dswc-progress" });
+  #saved = h("span", { class: "dswc-saved" });
+  #fill = h("div");
+  #bar = h("div", { class: "dswc-bar", role: "progressbar", "aria-label": "Progress" }, this.#fill);
+  #last = h("bdi", { class: "dswc-last", role: "status" });
+  #hint = h("span", { class: "dswc-hint" }, "Click the card to use the keys");
+  alert = h("p", { class: "dswc-alert", role: "alert" });
+  footer = h("div", { class: "dswc-footer" }, this.#last, this.#hint, this.#saved);
+  #slow = false;
+  #oldest = 0;
+  #timer = 0;
+  #session;
+  /**
+   * @param {Session} session
+   * @param {() => void} rename
+   */
+  constructor(session, rename) {
+    this.#session = session;
+    this.#rename = button("dswc-link", rename, "Not you?");
+    const line = h("div", { class: "dswc-header" }, this.#who, this.#rename, this.#progress);
+    this.header = h("div", {}, line, this.#bar);
+  }
+  draw() {
+    const { setup, state, last, link } = this.#session;
+    say(this.#who, setup?.review ? "Review" : setup?.worker ?? "");
+    this.#rename.hidden = !(setup?.mayRename && setup.worker !== null);
+    say(this.#progress, state?.progress.text ?? "");
+    const percent = (100 * (state?.progress.share ?? 0)).toFixed(1);
+    if (this.#bar.getAttribute("aria-valuenow") !== percent) {
+      this.#bar.setAttribute("aria-valuenow", percent);
+      this.#fill.style.width = `${percent}%`;
+    }
+    this.#time(link.pending.keys().next().value ?? 0);
+    say(this.#last, last);
+    const [tone, words] = this.#saving();
+    say(this.#saved, words);
+    this.#saved.dataset.tone = tone;
+    const trouble = this.#trouble();
+    say(this.alert, trouble || this.#session.notice);
+    this.alert.dataset.tone = trouble ? "bad" : "warn";
+  }
+  /** Notice when the oldest request has waited long. */
+  #time(oldest) {
+    if (oldest === this.#oldest) return;
+    this.#oldest = oldest;
+    this.#slow = false;
+    clearTimeout(this.#timer);
+    if (!oldest) return;
+    this.#timer = setTimeout(() => {
+      this.#slow = true;
+      this.draw();
+    }, SLOW_MS);
+  }
+  #saving() {
+    const { unsaved, working, setup, link, refused } = this.#session;
+    if (unsaved && !working) return ["bad", `${unsaved} unsaved`];
+    if (unsaved && this.#slow) return ["warn", `${unsaved} unsaved: waiting for the kernel`];
+    if (unsaved) return ["busy", `${unsaved} unsaved`];
+    if (link.status !== "up") return ["bad", "Disconnected"];
+    if (refused) return ["bad", `${refused} not saved`];
+    if (!setup) return ["busy", ""];
+    return setup.inMemory ? ["warn", "In memory: not saved to disk"] : ["good", "All saved"];
+  }
+  #trouble() {
+    const { link, problem, unsaved } = this.#session;
+    const answers = unsaved === 1 ? "Your last answer" : `Your last ${unsaved} answers`;
+    if (link.status === "gone") {
+      const lost = unsaved ? ` ${answers} may be lost; any item without one will come again.` : "";
+      return `Disconnected: the kernel has stopped.${lost} Run the cell again to resume.`;
+    }
+    if (link.status === "down") return "Disconnected from the server. Waiting for it to return.";
+    const cause = link.failure || problem;
+    const kept = unsaved ? ` ${answers} will be kept here and tried again.` : "";
+    return cause && `${cause}${kept}`;
+  }
+};
+
+// js/card/tools.js
+var ORDER = ["skip", "undo", "note", "list", "guidelines", "help"];
+var Tools = class {
+  element = h("div", { class: "dswc-tools", role: "group", "aria-label": "Commands" });
+  #tools;
+  /** @param {(command: Command) => void} run */
+  constructor(run) {
+    this.#tools = ORDER.map((command) => {
+      const [key, name] = [keycap(""), h("span")];
+      const element = button(`dswc-tool dswc-${command}`, () => run(command), key, name);
+      this.element.append(element);
+      return { command, element, key, name };
+    });
+  }
+  /**
+   * @param {Session} session
+   * @param {Keymap} keymap
+   * @param {string | null} open  the command whose drawer is open
+   */
+  draw({ setup, current, revisiting, working, mayUndo }, keymap, open) {
+    if (!setup) return;
+    const states = {
+      skip: [revisiting ? "Leave as it is" : "Skip", working && current !== null],
+      undo: ["Undo", working && mayUndo],
+      note: [setup.review ? "" : "Note", working && current !== null],
+      list: [listTitle(setup), working],
+      guidelines: ["Guidelines", true],
+      help: ["Keys", true]
+    };
+    for (const { command, element, key, name } of this.#tools) {
+      const [title, enabled] = states[command];
+      const keys = keymap.keys(command);
+      say(name, title);
+      say(key, cap(keys[0] ?? ""));
+      element.hidden = !title;
+      element.ariaDisabled = String(!enabled);
+      element.ariaKeyShortcuts = keys.join(" ");
+      if (ORDER.indexOf(command) > 2) element.ariaExpanded = String(command === open);
+    }
+  }
+};
+
+// js/card/welcome.js
+var Welcome = class {
+  input = h("input", { type: "text", autocomplete: "username", maxlength: "100", dir: "auto" });
+  element = h(
+    "form",
+    { class: "dswc-welcome", hidden: "" },
+    h("label", {}, h("strong", {}, "Your name"), this.input),
+    h("button", { type: "submit", class: "dswc-start" }, "Start"),
+    h("p", { class: "dswc-muted" }, "Your answers are saved under it. Use the same one each time.")
+  );
+  /** @param {(name: string) => void} introduce */
+  constructor(introduce) {
+    this.element.addEventListener("submit", (event) => {
+      event.preventDefault();
+      if (this.input.value.trim()) introduce(this.input.value);
+    });
+  }
+};
+
+// js/card/view.js
+var SCROLLS = { ArrowDown: 0.2, ArrowUp: -0.2, PageDown: 0.9, PageUp: -0.9, " ": 0.9 };
+var View = class {
+  element = h("div", { class: "dsw-card", tabindex: "0", role: "group" });
+  #note = h("input", {
+    class: "dswc-note-text",
+    type: "text",
+    dir: "auto",
+    placeholder: "A note, saved with your answer. Enter returns to the classes.",
+    "aria-label": "Note"
+  });
+  #standing = h("p", { class: "dswc-standing" });
+  #answers = new Answers();
+  #choices = new Choices((position) => this.#choose(position));
+  #tools = new Tools((command) => this.#run(command));
+  #keymap = new Keymap([]);
+  /** @type {Setup | null} */
+  #setup = null;
+  #classesPainted = false;
+  #renaming = false;
+  #session;
+  #host;
+  #stage;
+  #status;
+  #drawer;
+  #welcome;
+  #body;
+  /**
+   * @param {Session} session
+   * @param {Host} host
+   * @param {AbortSignal} signal  ends the view
+   */
+  constructor(session, host, signal) {
+    this.#session = session;
+    this.#host = host;
+    this.#stage = new Stage(host, session.assets, signal);
+    this.#drawer = new Drawer(session, () => this.#focus());
+    this.#status = new Status(session, () => this.#askName(true));
+    this.#welcome = new Welcome((name) => {
+      session.introduce(name);
+      this.#askName(false);
+    });
+    this.#body = h(
+      "div",
+      { class: "dswc-body" },
+      this.#standing,
+      this.#stage.element,
+      this.#answers.element,
+      this.#choices.element,
+      this.#note,
+      this.#tools.element
+    );
+    const { header, alert, footer } = this.#status;
+    this.element.append(header, this.#welcome.element, this.#body, alert, footer);
+    this.element.append(this.#drawer.element);
+    this.element.addEventListener("keydown", (event) => this.#onKey(event));
+    this.#note.addEventListener("input", () => {
+      session.note = this.#note.value;
+    });
+    this.#note.addEventListener("blur", () => this.#drawNote());
+    holdFocus(this.element, host, signal);
+    keepPresence(this.element, session, signal);
+    const draw = () => this.#draw();
+    session.listeners.add(draw);
+    signal.addEventListener("abort", () => session.listeners.delete(draw));
+    draw();
+  }
+  #draw() {
+    const { setup, state, current, working, revisiting, unsaved } = this.#session;
+    if (setup && setup !== this.#setup) this.#adopt(setup);
+    const naming = this.#renaming || Boolean(setup && !setup.review && setup.worker === null);
+    this.#welcome.element.hidden = !naming;
+    this.#body.hidden = naming;
+    this.element.classList.toggle("dswc-stopped", !working);
+    this.element.classList.toggle("dswc-idle", !current);
+    if (current) this.#stage.showItem(current);
+    else if (!state || state.queue.length || unsaved)
+      this.#stage.showMessage("", "Waiting for the kernel…");
+    else this.#stage.showMessage(state.ending.title, state.ending.text);
+    say(this.#standing, revisiting && !setup?.review ? `Your answer: ${current?.standing}` : "");
+    this.#answers.show(current);
+    this.#choices.markGiven(current?.given);
+    this.#drawNote();
+    this.#tools.element.hidden = !setup;
+    this.#choices.element.hidden = !setup;
+    this.#tools.draw(this.#session, this.#keymap, this.#drawer.topic);
+    this.#status.draw();
+  }
+  #drawNote() {
+    const { note } = this.#session;
+    if (this.#note.value !== note) this.#note.value = note;
+    this.#note.hidden = !note && document.activeElement !== this.#note;
+  }
+  /** @param {Setup} setup */
+  #adopt(setup) {
+    const same = JSON.stringify(setup.classes) === JSON.stringify(this.#setup?.classes);
+    const seen = setup.edition === this.#setup?.edition;
+    this.#setup = setup;
+    this.element.ariaLabel = setup.review ? "Review card" : "Labelling card";
+    if (!same) {
+      if (document.activeElement?.matches(".dswc-class")) this.#focusFrom(this.#choices.element);
+      this.#keymap = new Keymap(setup.classes);
+      this.#choices.setClasses(setup.classes, this.#keymap.filters);
+      this.#classesPainted = false;
+      requestAnimationFrame(() => {
+        this.#classesPainted = true;
+      });
+    }
+    const { topic } = this.#drawer;
+    if (!seen) this.#drawer.show(topic === "list" ? null : topic, this.#keymap);
+  }
+  #focus() {
+    this.element.focus({ preventScroll: true });
+  }
+  /** Take the focus from a part that is about to go. */
+  #focusFrom(part) {
+    if (part.contains(document.activeElement)) this.#focus();
+  }
+  /** @param {boolean} asking */
+  #askName(asking) {
+    this.#renaming = asking;
+    this.#focus();
+    this.#draw();
+    if (asking) this.#welcome.input.select();
+  }
+  /** Whether an answer given now is to an item, and by a key, that the worker can see. */
+  get #ready() {
+    const visible = this.#stage.painted && this.#classesPainted && !this.#body.hidden;
+    return visible && this.#session.working;
+  }
+  /** @param {number} position */
+  #choose(position) {
+    if (!this.#ready) return;
+    if (isField(document.activeElement) || this.#choices.filter.value) this.#focus();
+    if (this.#drawer.topic === "list") this.#drawer.close();
+    this.#choices.clear();
+    this.#choices.flash(position);
+    this.#session.answer(position, this.#stage.seconds);
+  }
+  /** @param {Command} command */
+  #run(command) {
+    const session = this.#session;
+    if (command === "undo") session.undo();
+    else if (command === "find") this.#choices.filter.focus();
+    else if (command === "skip") {
+      if (this.#stage.begun && session.working) session.skip();
+    } else if (command === "note") {
+      if (!session.current || this.#setup?.review) return;
+      this.#note.hidden = false;
+      this.#note.focus();
+    } else if (command !== "list" || session.working) {
+      this.#drawer.show(this.#drawer.topic === command ? null : command, this.#keymap);
+      this.#draw();
+    }
+  }
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    if (event.isComposing) return;
+    let handled = event.key === "Escape";
+    if (handled) this.#escape();
+    else handled = isField(event.target) ? this.#fieldKey(event) : this.#cardKey(event);
+    if (!handled) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  #escape() {
+    if (this.#renaming) this.#askName(false);
+    else if (isField(document.activeElement) || this.#choices.filter.value) {
+      this.#focus();
+      this.#choices.clear();
+    } else if (this.#drawer.topic) {
+      this.#drawer.close();
+      this.#draw();
+    } else this.#host.leave(this.element);
+  }
+  /** @param {KeyboardEvent} event */
+  #fieldKey(event) {
+    const { filter } = this.#choices;
+    if (event.target === filter) {
+      if (event.key !== "Backspace" || filter.value.length > 1)
+        return this.#choices.steer(event.key);
+      this.#escape();
+      return true;
+    }
+    if (event.target !== this.#note || event.key !== "Enter") return false;
+    this.#focus();
+    return true;
+  }
+  /** @param {KeyboardEvent} event */
+  #cardKey(event) {
+    const { key, repeat } = event;
+    const typed = key.length === 1 && key !== " " && !isChord(event);
+    const onControl = event.target instanceof Element && event.target.matches("a, button, [controls]");
+    if (onControl && (key === "Enter" || key === " ")) return repeat;
+    if (this.#body.hidden) {
+      if (typed) this.#welcome.input.focus();
+      return false;
+    }
+    const action = this.#keymap.action(event);
+    if (action !== void 0) {
+      if (repeat) return true;
+      if (typeof action === "number") this.#choose(action);
+      else this.#run(action);
+      return true;
+    }
+    if (typed && this.#keymap.filters) {
+      this.#choices.filter.focus();
+      return false;
+    }
+    if (this.#drawer.steer(key) || key === " " && this.#stage.togglePlay()) return true;
+    if (!(key in SCROLLS) || event.target === this.#drawer.element) return typed;
+    if (event.target === this.#answers.element) return false;
+    this.#stage.scroll(event.shiftKey ? -SCROLLS[key] : SCROLLS[key]);
+    return true;
+  }
+};
+
+// js/card/widget.js
+var KERNEL_ENDINGS = ["restarting", "autorestarting", "terminating", "dead"];
+function jupyterHost(model) {
+  return {
+    send: (message) => model.send(message),
+    // Lumino reads this attribute on the focused element itself; stopping the event is too late.
+    shield: (element) => element.setAttribute("data-lm-suppress-shortcuts", "true"),
+    leave(card) {
+      const cell = card.closest(".jp-Cell");
+      if (cell instanceof HTMLElement) cell.focus({ preventScroll: true });
+      else if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    },
+    async mount(id, parent) {
+      const manager = model.widget_manager;
+      const view = await manager.create_view(await manager.get_model(id));
+      if (parent.isConnected) view.luminoWidget.constructor.attach(view.luminoWidget, parent);
+      else parent.append(view.el);
+      return () => view.remove();
+    }
+  };
+}
+function followKernel(kernel, session) {
+  const update = () => {
+    const { link } = session;
+    const returned = link.status === "down" && kernel.connectionStatus === "connected";
+    if (kernel.isDisposed || KERNEL_ENDINGS.includes(kernel.status)) link.setStatus("gone");
+    else link.setStatus(kernel.connectionStatus === "connected" ? "up" : "down");
+    if (returned) session.open();
+  };
+  const signals = [kernel?.statusChanged, kernel?.connectionStatusChanged, kernel?.disposed];
+  for (const signal of signals) signal?.connect(update);
+  return () => {
+    for (const signal of signals) signal?.disconnect(update);
+  };
+}
+var widget_default = () => {
+  let host;
+  let session;
+  return {
+    // The session belongs to the model, so unsaved answers outlive a view that Jupyter redraws.
+    initialize({ model }) {
+      host = jupyterHost(model);
+      session = new Session(host);
+      model.on("msg:custom", (message, buffers) => session.receive(message, buffers));
+      const unfollow = followKernel(model.widget_manager?.kernel, session);
+      const warn = (event) => {
+        if (session.unsaved && session.link.status !== "gone") event.preventDefault();
+      };
+      window.addEventListener("beforeunload", warn);
+      return () => {
+        window.removeEventListener("beforeunload", warn);
+        unfollow();
+        session.assets.keep([]);
+      };
+    },
+    render({ el }) {
+      const ending = new AbortController();
+      el.classList.add("dswc-holder");
+      el.append(new View(session, host, ending.signal).element);
+      session.open();
+      return () => ending.abort();
+    }
+  };
+};
+export {
+  widget_default as default
+};

@@ -1,0 +1,98 @@
+/** @import { Link } from "./link.js" */
+/** @import { Item, Part } from "./protocol" */
+
+// Small pictures are fetched far ahead, and films only one ahead.
+const BYTES_AHEAD = 4e6;
+const MOST_AHEAD = 48;
+const RENDERED_AHEAD = 8;
+
+/**
+ * @typedef {{url: string} | {widget: string} | {part: Part} | {problem: string}} Loaded
+ * @typedef {{promise: Promise<Loaded>, value?: Loaded, dropped?: boolean}} Asset
+ */
+
+/** The media of the items near the screen. Everything else is let go. */
+export class Assets {
+  /** @type {Map<string, Asset>} */
+  #assets = new Map();
+  #typicalBytes = BYTES_AHEAD;
+  /** @type {(Item | null)[]} */
+  #wanted = [];
+  #link;
+
+  /** @param {Link} link */
+  constructor(link) {
+    this.#link = link;
+  }
+
+  /**
+   * Return what a part still needs from the kernel, or null if it is complete.
+   * @param {Item} item
+   * @param {Part} part
+   */
+  get(item, part) {
+    if ("text" in part || "html" in part || "url" in part) return null;
+    const name = `${item.key} ${part.name}`;
+    const known = this.#assets.get(name);
+    if (known) return known;
+    /** @type {Asset} */
+    const asset = {
+      promise: this.#load(item, part, () => Boolean(asset.dropped))
+        .catch((error) => ({ problem: String(error.message) }))
+        .then((value) => {
+          asset.value = value;
+          if (asset.dropped) release(value);
+          else this.keep(this.#wanted);
+          return value;
+        }),
+    };
+    this.#assets.set(name, asset);
+    return asset;
+  }
+
+  /** @param {(Item | null)[]} items  in the order in which they will show */
+  keep(items) {
+    this.#wanted = items;
+    const rendered = items[0]?.parts[0]?.kind === "rendered";
+    const ahead = rendered ? RENDERED_AHEAD : BYTES_AHEAD / this.#typicalBytes;
+    const near = items.slice(0, 1 + Math.min(MOST_AHEAD, Math.max(1, ahead)));
+    const kept = new Set(near.flatMap((item) => item?.parts.map((p) => this.get(item, p))));
+    for (const [name, asset] of this.#assets) {
+      if (kept.has(asset)) continue;
+      this.#assets.delete(name);
+      asset.dropped = true;
+      if (asset.value) release(asset.value);
+    }
+  }
+
+  /**
+   * @param {Item} item
+   * @param {Part} part
+   * @param {() => boolean} dropped
+   * @returns {Promise<Loaded>}
+   */
+  async #load({ key }, part, dropped) {
+    if (part.kind === "rendered") {
+      const keep = [...this.#assets.keys()].map((name) => Number.parseInt(name, 10));
+      return (await this.#link.read({ op: "render", key, keep })).result;
+    }
+    // A film comes in pieces, so that answers are saved in between.
+    const pieces = [];
+    for (let start = 0; ; ) {
+      const request = { op: "media", key, column: part.name ?? null, start };
+      const { result, buffers } = await this.#link.read(request);
+      if (result.url) return { url: result.url };
+      pieces.push(/** @type {DataView<ArrayBuffer>} */ (buffers[0]));
+      start += buffers[0].byteLength;
+      this.#typicalBytes = Math.max(result.size, this.#typicalBytes / 8);
+      if (start >= result.size || !buffers[0].byteLength || dropped()) {
+        return { url: URL.createObjectURL(new Blob(pieces, { type: result.mime })) };
+      }
+    }
+  }
+}
+
+/** @param {Loaded} loaded */
+function release(loaded) {
+  if ("url" in loaded) URL.revokeObjectURL(loaded.url);
+}

@@ -1,0 +1,31 @@
+/** @import { Session } from "./session.js" */
+
+const RENEW_MS = 30_000; // well inside a claim's life
+const WATCHFUL_MS = 2000;
+const IDLE_MS = 10 * 60_000;
+
+/**
+ * Renew the claims while somebody is at the card, and follow others' when items are scarce.
+ * An abandoned card falls silent, so its claims expire and its kernel counts as idle.
+ * @param {HTMLElement} card
+ * @param {Session} session
+ * @param {AbortSignal} signal
+ */
+export function keepPresence(card, session, signal) {
+  let active = Date.now();
+  let looked = active;
+  for (const type of ["keydown", "pointermove", "focusin"]) {
+    card.addEventListener(type, () => {
+      active = Date.now();
+    });
+  }
+  const timer = setInterval(() => {
+    const now = Date.now();
+    const watchful = session.problem || session.state?.scarce;
+    const due = watchful || (session.current && now - looked >= RENEW_MS);
+    if (!due || document.hidden || now - active > IDLE_MS) return;
+    looked = now;
+    session.look();
+  }, WATCHFUL_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+}

@@ -1,0 +1,90 @@
+/** @import { Session } from "./session.js" */
+import { button, h, say } from "./dom.js";
+
+const SLOW_MS = 1500;
+
+/** Who is labelling, how far the project is, whether all is saved, and what has gone wrong. */
+export class Status {
+  #who = h("bdi", { class: "dswc-worker" });
+  #rename;
+  #progress = h("span", { class: "dswc-progress" });
+  #saved = h("span", { class: "dswc-saved" });
+  #fill = h("div");
+  #bar = h("div", { class: "dswc-bar", role: "progressbar", "aria-label": "Progress" }, this.#fill);
+  #last = h("bdi", { class: "dswc-last", role: "status" });
+  #hint = h("span", { class: "dswc-hint" }, "Click the card to use the keys");
+  alert = h("p", { class: "dswc-alert", role: "alert" });
+  footer = h("div", { class: "dswc-footer" }, this.#last, this.#hint, this.#saved);
+  #slow = false;
+  #oldest = 0;
+  #timer = 0;
+  #session;
+
+  /**
+   * @param {Session} session
+   * @param {() => void} rename
+   */
+  constructor(session, rename) {
+    this.#session = session;
+    this.#rename = button("dswc-link", rename, "Not you?");
+    const line = h("div", { class: "dswc-header" }, this.#who, this.#rename, this.#progress);
+    this.header = h("div", {}, line, this.#bar);
+  }
+
+  draw() {
+    const { setup, state, last, link } = this.#session;
+    say(this.#who, setup?.review ? "Review" : (setup?.worker ?? ""));
+    this.#rename.hidden = !(setup?.mayRename && setup.worker !== null);
+    say(this.#progress, state?.progress.text ?? "");
+    const percent = (100 * (state?.progress.share ?? 0)).toFixed(1);
+    if (this.#bar.getAttribute("aria-valuenow") !== percent) {
+      this.#bar.setAttribute("aria-valuenow", percent);
+      this.#fill.style.width = `${percent}%`;
+    }
+    this.#time(link.pending.keys().next().value ?? 0);
+    say(this.#last, last);
+    const [tone, words] = this.#saving();
+    say(this.#saved, words);
+    this.#saved.dataset.tone = tone;
+    const trouble = this.#trouble();
+    say(this.alert, trouble || this.#session.notice);
+    this.alert.dataset.tone = trouble ? "bad" : "warn";
+  }
+
+  /** Notice when the oldest request has waited long. */
+  #time(/** @type {number} */ oldest) {
+    if (oldest === this.#oldest) return;
+    this.#oldest = oldest;
+    this.#slow = false;
+    clearTimeout(this.#timer);
+    if (!oldest) return;
+    this.#timer = setTimeout(() => {
+      this.#slow = true;
+      this.draw();
+    }, SLOW_MS);
+  }
+
+  #saving() {
+    const { unsaved, working, setup, link, refused } = this.#session;
+    if (unsaved && !working) return ["bad", `${unsaved} unsaved`];
+    if (unsaved && this.#slow) return ["warn", `${unsaved} unsaved: waiting for the kernel`];
+    if (unsaved) return ["busy", `${unsaved} unsaved`];
+    if (link.status !== "up") return ["bad", "Disconnected"];
+    if (refused) return ["bad", `${refused} not saved`];
+    if (!setup) return ["busy", ""];
+    return setup.inMemory ? ["warn", "In memory: not saved to disk"] : ["good", "All saved"];
+  }
+
+  #trouble() {
+    const { link, problem, unsaved } = this.#session;
+    const answers = unsaved === 1 ? "Your last answer" : `Your last ${unsaved} answers`;
+    if (link.status === "gone") {
+      const lost = unsaved ? ` ${answers} may be lost; any item without one will come again.` : "";
+      return `Disconnected: the kernel has stopped.${lost} Run the cell again to resume.`;
+    }
+    if (link.status === "down") return "Disconnected from the server. Waiting for it to return.";
+    const cause = link.failure || problem;
+    const kept = unsaved ? ` ${answers} will be kept here and tried again.` : "";
+    return cause && `${cause}${kept}`;
+  }
+}

@@ -1,0 +1,91 @@
+// The adapter between the card and Jupyter. No other module knows of either Jupyter or anywidget.
+
+/** @import { Host, Message } from "./protocol" */
+import { Session } from "./session.js";
+import { View } from "./view.js";
+
+const KERNEL_ENDINGS = ["restarting", "autorestarting", "terminating", "dead"];
+
+/**
+ * @typedef {object} Model
+ * @property {(content: unknown) => void} send
+ * @property {(event: string, callback: (message: Message, buffers: DataView[]) => void) => void} on
+ * @property {any} widget_manager
+ */
+
+/**
+ * @param {Model} model
+ * @returns {Host}
+ */
+function jupyterHost(model) {
+  return {
+    send: (message) => model.send(message),
+    // Lumino reads this attribute on the focused element itself; stopping the event is too late.
+    shield: (element) => element.setAttribute("data-lm-suppress-shortcuts", "true"),
+    leave(card) {
+      const cell = card.closest(".jp-Cell");
+      if (cell instanceof HTMLElement) cell.focus({ preventScroll: true });
+      else if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    },
+    async mount(id, parent) {
+      const manager = model.widget_manager;
+      const view = await manager.create_view(await manager.get_model(id));
+      // Attaching through Lumino tells charts and maps that they may measure themselves.
+      if (parent.isConnected) view.luminoWidget.constructor.attach(view.luminoWidget, parent);
+      else parent.append(view.el);
+      return () => view.remove();
+    },
+  };
+}
+
+/**
+ * Tell the session when its kernel goes. Where the front end does not say, a failed send does.
+ * @param {any} kernel
+ * @param {Session} session
+ */
+function followKernel(kernel, session) {
+  const update = () => {
+    const { link } = session;
+    const returned = link.status === "down" && kernel.connectionStatus === "connected";
+    if (kernel.isDisposed || KERNEL_ENDINGS.includes(kernel.status)) link.setStatus("gone");
+    else link.setStatus(kernel.connectionStatus === "connected" ? "up" : "down");
+    if (returned) session.open();
+  };
+  const signals = [kernel?.statusChanged, kernel?.connectionStatusChanged, kernel?.disposed];
+  for (const signal of signals) signal?.connect(update);
+  return () => {
+    for (const signal of signals) signal?.disconnect(update);
+  };
+}
+
+export default () => {
+  /** @type {Host} */
+  let host;
+  /** @type {Session} */
+  let session;
+  return {
+    // The session belongs to the model, so unsaved answers outlive a view that Jupyter redraws.
+    initialize(/** @type {{model: Model}} */ { model }) {
+      host = jupyterHost(model);
+      session = new Session(host);
+      model.on("msg:custom", (message, buffers) => session.receive(message, buffers));
+      const unfollow = followKernel(model.widget_manager?.kernel, session);
+      const warn = (/** @type {Event} */ event) => {
+        if (session.unsaved && session.link.status !== "gone") event.preventDefault();
+      };
+      window.addEventListener("beforeunload", warn);
+      return () => {
+        window.removeEventListener("beforeunload", warn);
+        unfollow();
+        session.assets.keep([]);
+      };
+    },
+    render(/** @type {{el: HTMLElement}} */ { el }) {
+      const ending = new AbortController();
+      el.classList.add("dswc-holder");
+      el.append(new View(session, host, ending.signal).element);
+      session.open();
+      return () => ending.abort();
+    },
+  };
+};
