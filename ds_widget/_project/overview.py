@@ -46,7 +46,10 @@ class Overview:
         return self._session.watcher.problem
 
     def watch(self, callback: Callable[[], None]) -> Callable[[], None]:
-        """Call back from the polling thread when `version` or `problem` changes. Returns the stop."""
+        """Call back, on the polling thread, when `version` or `problem` changes.
+
+        Returns the function that stops it.
+        """
         return self._session.watcher.watch(callback)
 
     def content(self, item_id: Id) -> Content:
@@ -119,7 +122,7 @@ class Overview:
             return self._standing(ledger, np.array([ledger.items.code(i) for i in items], np.intp))
 
     def needs(self, n: int, *, unclaimed: bool = False) -> pd.DataFrame:
-        """Return `suggest(n)` as `standing`, with its `reason`; if asked, none that is on a card."""
+        """Return `suggest(n)` as `standing`, with its `reason`. `unclaimed`: none on a card."""
         with self._session.reading() as ledger:
             claimed = [item for item, _ in self._session.log.claims()] if unclaimed else []
             barred = [ledger.items.codes[item] for item in claimed if item in ledger.items.codes]

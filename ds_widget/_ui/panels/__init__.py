@@ -1,0 +1,1 @@
+"""The bqplot panels, one a file, and the board that keeps them up to date."""

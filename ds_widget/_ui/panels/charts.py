@@ -1,0 +1,74 @@
+"""The bqplot figures that several panels share, made proof against its traps."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import bqplot as bq
+import ipywidgets
+import numpy as np
+
+
+def figure(marks: list[bq.Mark], axes: list[bq.Axis], height: int, **margins: int) -> bq.Figure:
+    return bq.Figure(
+        marks=marks,
+        axes=axes,
+        fig_margin={"top": 0, "bottom": 0, "left": 0, "right": 0} | margins,
+        padding_y=0,
+        display_toolbar=False,
+        max_aspect_ratio=1000,
+        layout={"min_height": f"{height}px"},
+    )
+
+
+def linear(low: float, high: float) -> bq.LinearScale:
+    """Return a scale with fixed ends. One that follows the data redraws every mark on it."""
+    return bq.LinearScale(min=low, max=high, allow_padding=False)
+
+
+def update(widget: ipywidgets.Widget, **traits: Any) -> None:
+    """Send what has changed in one message, so that the browser never sees half of it."""
+    with widget.hold_sync():
+        for name, value in traits.items():
+            if not _same_array(getattr(widget, name), value):
+                setattr(widget, name, value)
+
+
+def _same_array(old: Any, new: Any) -> bool:
+    arrays = isinstance(old, np.ndarray) and isinstance(new, np.ndarray)
+    return arrays and (old.shape, old.tobytes()) == (new.shape, new.tobytes())
+
+
+def numbers(values: Any) -> Any:
+    """Return a new array for a mark: 64-bit integers would wrap, and an edit would not redraw."""
+    return np.array(values, dtype=np.float64)
+
+
+def segments(mark: bq.Lines, spans: Sequence[tuple[float, float, float, str]]) -> None:
+    """Draw level strokes, each as (left, right, height, colour)."""
+    update(
+        mark,
+        x=numbers([(left, right) for left, right, _, _ in spans]),
+        y=numbers([(height, height) for _, _, height, _ in spans]),
+        colors=[colour for *_, colour in spans] or mark.colors,
+    )
+
+
+def round_ticks(largest: float, most: int) -> tuple[Any, float]:
+    """Return whole, round ticks from 0, and an end for the axis a little past `largest`.
+
+    >>> round_ticks(130, 5)
+    (array([  0.,  50., 100.]), 140.0)
+    """
+    largest = max(largest, 1)
+    unit = 10 ** max(math.floor(math.log10(largest / most)), 0)
+    step = next(unit * size for size in (1, 2, 5, 10) if unit * size * most >= largest)
+    end = (5 * largest // step + 1) * step / 5
+    return numbers(np.arange(end // step + 1) * step), float(end)
+
+
+def count_up_to(axis: bq.Axis, largest: float, most: int) -> None:
+    """Fit an axis of counts, which then keeps still until they outgrow it."""
+    ticks, end = round_ticks(largest, most)
+    update(axis.scale, max=end)
+    update(axis, tick_values=ticks, tick_format="~s")

@@ -1,0 +1,99 @@
+"""The project as one redraw sees it. Each table is made when a panel first asks for it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from ds_widget._ids import Id
+from ds_widget._policy import Policy
+from ds_widget._project.overview import Overview
+from ds_widget._ui.content import summary_of
+from ds_widget._ui.panels.colours import worker_colours
+from ds_widget._ui.panels.crowd import Worker, assessed, choose
+
+
+@dataclass(frozen=True)
+class Focus:
+    """What the user has selected, and which workers they want to see."""
+
+    worker: Id | None
+    item: Id | None
+    cell: tuple[Id, Id] | None
+    chosen: tuple[Id, ...]
+    search: str
+    order: str
+    most_shown: int
+
+
+class Snapshot:
+    def __init__(self, overview: Overview, focus: Focus) -> None:
+        self.overview, self.focus = overview, focus
+        self.version = overview.version
+        self._project = overview.project
+
+    @cached_property
+    def policy(self) -> Policy:
+        return self._project.policy
+
+    @cached_property
+    def progress(self) -> pd.Series:
+        return self._project.live.progress()
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """All workers."""
+        return self._project.live.workers()
+
+    @cached_property
+    def shown(self) -> list[Worker]:
+        """The few workers whom the charts show, the most accurate first."""
+        focus = self.focus
+        chosen = [focus.worker, *focus.chosen] if focus.worker is not None else focus.chosen
+        return self.workers(
+            choose(
+                self.table, focus.most_shown, chosen=chosen, search=focus.search, order=focus.order
+            )
+        )
+
+    @cached_property
+    def subject(self) -> Worker | None:
+        """The selected worker; until there is one, the one most worth a look."""
+        return max(
+            self.shown,
+            key=lambda w: (w.id == self.focus.worker, w.assessed, bool(w.concerns), -w.accuracy),
+            default=None,
+        )
+
+    @cached_property
+    def confusion(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The subject's confusion matrix, and its counts of items."""
+        assert self.subject
+        return self.overview.confusion(self.subject.id)
+
+    @cached_property
+    def flag_sentences(self) -> dict[Id, dict[str, str]]:
+        return self.overview.flag_sentences()
+
+    @cached_property
+    def any_assessed(self) -> bool:
+        return bool(assessed(self.table).any())
+
+    @property
+    def why_no_workers(self) -> str | None:
+        if self.shown:
+            return None
+        if len(self.table):
+            return f"No worker's name has “{self.focus.search.strip()}” in it."
+        return "No labels yet. Workers appear here with their first one."
+
+    def workers(self, ids: list[Id]) -> list[Worker]:
+        # One who joined a moment ago is not in the table yet; the next redraw has them.
+        known = [worker for worker in ids if worker in self.table.index]
+        colours = worker_colours(self._project, self.overview.arrivals(known))
+        rows = self.table.take(self.table.index.get_indexer(known)).itertuples()
+        return [Worker.from_row(w, row, colours[w]) for w, row in zip(known, rows, strict=True)]
+
+    def preview(self, item_id: Id) -> str:
+        """Return the start of an item, as one line of text."""
+        return summary_of(self.overview.content(item_id), None)

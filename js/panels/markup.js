@@ -1,0 +1,163 @@
+// The text and buttons around the charts. The kernel sends a tree, never HTML, so whatever
+// users wrote can only become text.
+
+/** @typedef {string | [tag: string, attributes: Record<string, string>, children: Tree[]]} Tree */
+
+const SLOTS = ["head", "problem", "top", "main", "foot", "cover"];
+const MARKS = ".bqplot :is(.line, .dot, .bar, .heatmapcell)";
+
+/**
+ * Make the children of `parent` match `trees`, keeping the elements that are there. Replacing
+ * them at each redraw would drop the focus, and any click that was half made.
+ * @param {Element} parent
+ * @param {Tree[]} trees
+ */
+function patch(parent, trees) {
+  trees.forEach((tree, position) => {
+    let node = parent.childNodes[position];
+    const name = typeof tree === "string" ? "#text" : tree[0];
+    if (node?.nodeName.toLowerCase() !== name) {
+      const fresh = name === "#text" ? document.createTextNode("") : document.createElement(name);
+      if (node) node.replaceWith(fresh);
+      else parent.append(fresh);
+      node = fresh;
+    }
+    if (typeof tree === "string") {
+      if (node.nodeValue !== tree) node.nodeValue = tree;
+    } else if (node instanceof Element) {
+      setAttributes(node, tree[1]);
+      patch(node, tree[2]);
+    }
+  });
+  while (parent.childNodes.length > trees.length) parent.lastChild?.remove();
+}
+
+/**
+ * @param {Element} element
+ * @param {Record<string, string>} attributes
+ */
+function setAttributes(element, attributes) {
+  for (const name of element.getAttributeNames()) {
+    if (!(name in attributes)) element.removeAttribute(name);
+  }
+  for (const [name, value] of Object.entries(attributes)) {
+    if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+  }
+}
+
+/**
+ * Call `report` whenever `element` is put on screen or taken off it, as by a change of tab.
+ * @param {HTMLElement} element
+ * @param {(shown: boolean) => void} report
+ * @param {AbortSignal} signal
+ */
+function followVisibility(element, report, signal) {
+  /** @type {boolean | undefined} */
+  let last;
+  const check = () => {
+    const shown = !signal.aborted && !document.hidden && element.offsetWidth > 0;
+    if (shown !== last) report((last = shown));
+  };
+  const observer = new ResizeObserver(check);
+  observer.observe(element);
+  document.addEventListener("visibilitychange", check, { signal });
+  signal.addEventListener("abort", () => {
+    observer.disconnect();
+    check();
+  });
+}
+
+/**
+ * Return a function that shows a tooltip at the pointer, if that is still on a chart's mark.
+ * bqplot's own would show the text of the previous mark for as long as the kernel is busy.
+ * @param {HTMLElement} el in the panel
+ * @param {AbortSignal} signal
+ */
+function tooltip(el, signal) {
+  const tip = document.createElement("div");
+  tip.className = "dsw-tip";
+  tip.role = "tooltip";
+  /** @type {PointerEvent | undefined} */
+  let pointer;
+  const place = () => {
+    if (!pointer || !tip.isConnected) return;
+    const left = Math.min(pointer.clientX + 12, innerWidth - tip.offsetWidth - 8);
+    const top = pointer.clientY - tip.offsetHeight - 10;
+    tip.style.translate = `${left}px ${top < 0 ? pointer.clientY + 18 : top}px`;
+  };
+  /** @param {PointerEvent} event */
+  const follow = (event) => {
+    const mark = event.target instanceof Element && event.target.closest(MARKS);
+    if (mark !== pointer?.target) tip.remove();
+    pointer = mark && el.closest(".dsw-panel")?.contains(mark) ? event : undefined;
+    place();
+  };
+  for (const type of /** @type {const} */ (["pointerover", "pointermove"])) {
+    document.addEventListener(type, follow, { signal, passive: true });
+  }
+  signal.addEventListener("abort", () => tip.remove());
+  /** @param {Tree[]} trees */
+  return (trees) => {
+    if (!pointer) return;
+    patch(tip, trees);
+    document.body.append(tip);
+    place();
+  };
+}
+
+/**
+ * @param {string} name
+ * @param {BlobPart[]} parts
+ */
+function download(name, parts) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob(parts, { type: "text/csv" }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** @param {{model: any, el: HTMLElement}} context */
+function render({ model, el }) {
+  const view = Math.random().toString(36).slice(2);
+  const removal = new AbortController();
+  const showTip = tooltip(el, removal.signal);
+  /** @param {object} message */
+  const send = (message) => {
+    try {
+      model.send({ view, ...message });
+    } catch {
+      // The kernel is gone, and what is on screen is a picture of the past.
+      el.classList.add("dsw-stale");
+    }
+  };
+  /**
+   * @param {string} event
+   * @param {(...values: any[]) => void} listener
+   */
+  const on = (event, listener) => {
+    model.on(event, listener);
+    removal.signal.addEventListener("abort", () => model.off(event, listener));
+  };
+
+  el.classList.add("dsw-slots");
+  for (const name of SLOTS) {
+    const slot = el.appendChild(document.createElement("div"));
+    slot.className = `dsw-slot-${name}`;
+    const draw = () => patch(slot, model.get(name));
+    on(`change:${name}`, draw);
+    draw();
+    if (name === "head") followVisibility(slot, (shown) => send({ shown }), removal.signal);
+  }
+  el.addEventListener("click", ({ target }) => {
+    const pick = target instanceof Element && target.closest("[data-pick]");
+    if (pick) send({ pick: pick.getAttribute("data-pick") });
+  });
+  on("msg:custom", (message, buffers) => {
+    if (message.tip) showTip(message.tip);
+    else if (message.view === view) download(message.file, buffers);
+  });
+  return () => removal.abort();
+}
+
+export default { render };
