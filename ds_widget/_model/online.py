@@ -63,7 +63,7 @@ class OnlineScheme:
             self._stored, self._totals, self.n_classes = stored, stored.sum(axis=1), n_classes
         if n_workers > len(self._stored):
             stored = _allocate(n_workers, self.n_classes, spare=self.n_workers // 2)
-            totals = np.empty(stored.shape[:2])
+            totals = np.empty((len(stored), self.n_classes))
             stored[: self.n_workers] = self._stored[: self.n_workers]
             totals[: self.n_workers] = self._totals[: self.n_workers]
             self._stored, self._totals = stored, totals

@@ -170,7 +170,7 @@ def _errors(coded: Coded, matrix: AnswerMatrix, confusion: Floats) -> pd.DataFra
     answers = coded.answers
     appearing = pd.unique(answers.worker * answers.n_classes + answers.label)
     order = np.searchsorted(matrix.worker * answers.n_classes + matrix.given, appearing)
-    return pd.DataFrame(confusion[order], _cells(coded, matrix)[order], list(coded.classes))
+    return pd.DataFrame(confusion[order], _cells(coded, matrix)[order], coded.classes.rename(None))
 
 
 def _initial(
