@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from enum import Enum
-from itertools import groupby, islice
+from itertools import groupby
 from math import nan
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -15,8 +14,8 @@ from ds_widget._model.answers import NONE, Answers, Codes
 from ds_widget._policy import Policy
 from ds_widget._project.names import Names
 from ds_widget._project.sheet import Sheet
+from ds_widget._store.log import Columns, events_from
 
-RUN = 500  # answers that are taken in together; few enough not to wake the garbage collector
 _MISUNDERSTOOD = LookupError, TypeError, ValueError, AttributeError
 
 
@@ -53,26 +52,35 @@ class Ledger:
 
     def apply(self, event: Any) -> Effect:
         """Take in the next event. Which of its fields are set depends on its kind."""
+        effect = self._apply(event)
+        self.sheet.link()
+        return effect or Effect.NOTHING
+
+    def apply_all(self, chunks: Iterable[Columns]) -> None:
+        """Take in many events. Runs of answers go by whole columns, which is much quicker."""
+        for chunk in chunks:
+            start = 0
+            for kind, same in groupby(chunk[2]):
+                end = start + len(list(same))
+                run, start = [column[start:end] for column in chunk], end
+                if KINDS.get(kind) is not Ledger._on_label:
+                    for event in events_from(run):
+                        self._apply(event)
+                    continue
+                try:
+                    self._add_answers(run)
+                except _MISUNDERSTOOD as error:
+                    raise _not_understood(f"An answer after event {self.seq}") from error
+                self.seq = run[0][-1]
+        self.sheet.link()
+
+    def _apply(self, event: Any) -> Effect | None:
         try:
             effect = KINDS[event.kind](self, event)
         except _MISUNDERSTOOD as error:
             raise _not_understood(f"Event {event.seq} ({event.kind!r})") from error
         self.seq = event.seq
-        return effect or Effect.NOTHING
-
-    def apply_all(self, events: Iterable[Any]) -> None:
-        """Take in many events. Runs of answers go by whole columns, which is much quicker."""
-        for kind, run in groupby(events, itemgetter(2)):
-            if KINDS.get(kind) is not Ledger._on_label:
-                for event in run:
-                    self.apply(event)
-                continue
-            while answers := list(islice(run, RUN)):
-                try:
-                    self._add_answers(answers)
-                except _MISUNDERSTOOD as error:
-                    raise _not_understood(f"An answer after event {self.seq}") from error
-                self.seq = answers[-1].seq
+        return effect
 
     def answers(self) -> Answers:
         """Return the current answers, in the order of their arrival."""
@@ -112,11 +120,11 @@ class Ledger:
         self.contents.append(event.detail)
 
     def _on_label(self, event: Any) -> Effect:
-        self._add_answers([event])
+        self._add_answers([[field] for field in event])
         return Effect.ANSWER
 
-    def _add_answers(self, events: list[Any]) -> None:
-        ids, times, kinds, items, workers, labels, details = zip(*events, strict=True)
+    def _add_answers(self, columns: Columns) -> None:
+        ids, times, kinds, items, workers, labels, details = columns
         for row, detail in enumerate(details, len(self.sheet.id)):
             if detail and "note" in detail:
                 self.sheet.notes[row] = detail["note"]

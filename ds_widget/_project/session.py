@@ -2,9 +2,9 @@
 
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from ds_widget._errors import StoreError
@@ -14,7 +14,7 @@ from ds_widget._model.answers import NONE
 from ds_widget._model.live import LiveModel
 from ds_widget._project.ledger import Effect, Ledger
 from ds_widget._project.watcher import Watcher
-from ds_widget._store.log import Event, Log
+from ds_widget._store.log import CHUNK, Columns, Event, Log, chunks_of, events_from
 
 
 class Batch:
@@ -58,7 +58,7 @@ class Session:
         """Hold the lock, with everyone's events taken in."""
         with self.lock:
             self._require_open()
-            self._take_in(self.log.read(self._ledger.seq))
+            self._take_in(self.log.chunks(self._ledger.seq))
             yield self._ledger
 
     @contextmanager
@@ -67,14 +67,14 @@ class Session:
         # Most of the catching up comes before the write lock, where it holds up nobody.
         with self.reading():
             with self.log.writing():
-                self._take_in(self.log.read(self._ledger.seq))
+                self._take_in(self.log.chunks(self._ledger.seq))
                 batch = Batch(self._ledger)
                 yield batch
                 if batch.blobs:
                     self.log.put_blobs(batch.blobs)
                 if batch.events:
                     self.log.append(batch.events)
-            self._take_in(batch.events)
+            self._take_in(chunks_of(batch.events))
 
     def live(self) -> LiveModel:
         """Return the live model, loading it on first use. Only while the lock is held."""
@@ -106,18 +106,19 @@ class Session:
         if self._closed:
             raise StoreError(f"The project {self.log.location} is closed. Open it again.")
 
-    def _take_in(self, events: Iterable[Event]) -> None:
+    def _take_in(self, chunks: Iterator[Columns]) -> None:
+        first = next(chunks, None)
+        if first is None:
+            return
+        chunks = chain([first], chunks)
         # Loading the model afresh costs about a hundredth of a single step for each answer.
-        few = 200 + self._ledger.sheet.count // 100
-        events = iter(events)
-        first = list(islice(events, few))
-        if len(first) == few:
+        if len(first[0]) >= min(200 + self._ledger.sheet.count // 100, CHUNK):
             self._live = None
         try:
             if self._live is None:
-                self._ledger.apply_all(chain(first, events))
+                self._ledger.apply_all(chunks)
                 return
-            for event in first:
+            for event in chain.from_iterable(map(events_from, chunks)):
                 effect = self._ledger.apply(event)
                 if self._live is not None:
                     self._follow(self._live, event, effect)

@@ -50,24 +50,28 @@ class Sheet:
         seconds: list[float],
         imported: bool,
     ) -> None:
-        """Append answers, each of which replaces its worker's earlier one on that item."""
-        self.id.extend(ids)
+        """Append answers. They count from the next `link`."""
+        self.id.fromlist(list(ids))
         self.item.fromlist(items)
         self.worker.fromlist(workers)
         self.label.fromlist(labels)
-        self.time.extend(times)
+        self.time.fromlist(list(times))
         self.seconds.fromlist(seconds)
         self.imported += bytes([imported]) * len(ids)
-        self._link(items, workers, seconds)
 
-    def _link(self, items: Sequence[int], workers: Sequence[int], seconds: Sequence[float]) -> None:
-        """Make the next rows current."""
-        rows = range(len(self._replaced), len(self._replaced) + len(items))
-        self._replaced += array("q", [NONE]) * len(rows)
-        self._counts_now += b"\1" * len(rows)
-        self.count += len(rows)
+    def link(self) -> None:
+        """Let each new answer replace its worker's earlier one on that item."""
+        start, n = len(self._replaced), len(self.id) - len(self._replaced)
+        if not n:
+            return
+        self._replaced += array("q", [NONE]) * n
+        self._counts_now += b"\1" * n
+        self.count += n
+        # Worker by worker, each one's dictionary stays in the processor's cache.
+        rows = start + np.argsort(self.worker[start:], kind="stable")
+        columns = (np.asarray(c)[rows].tolist() for c in (self.item, self.worker, self.seconds))
         current, imported, recent = self.current, self.imported, self._recent_seconds
-        for row, item, worker, spent in zip(rows, items, workers, seconds, strict=True):
+        for row, item, worker, spent in zip(rows.tolist(), *columns, strict=True):
             earlier = current[worker].setdefault(item, row)
             if earlier != row:
                 current[worker][item] = row
@@ -78,11 +82,13 @@ class Sheet:
                 self.last_import[worker][item] = row
             if not isnan(spent):
                 recent[worker].append(spent)
+        for row in self.retracted.intersection(range(start, start + n)):
+            self.retract(row)
 
     def retract(self, row: int) -> None:
         """Withdraw an answer. If it counted, the one that it replaced counts again."""
         self.retracted.add(row)
-        if not self._counts_now[row]:
+        if row >= len(self._counts_now) or not self._counts_now[row]:
             return
         self._counts_now[row] = False
         answers, item = self.current[self.worker[row]], self.item[row]
@@ -99,15 +105,12 @@ class Sheet:
         self.label = array("q", [new_code[label] for label in self.label])
 
     def recode_workers(self, new_code: list[int]) -> None:
-        """Renumber the workers. Where two become one, the later answer on an item counts."""
+        """Renumber the workers. Where two become one, `link` keeps the later answer on an item."""
         self.worker = array("q", [new_code[worker] for worker in self.worker])
         self.current, self.last_import, self.count = [], [], 0
         self._replaced, self._counts_now, self._recent_seconds = array("q"), bytearray(), []
         for _ in set(new_code):
             self.add_worker()
-        self._link(self.item, self.worker, self.seconds)
-        for row in self.retracted:
-            self.retract(row)
 
     def row_of(self, id: int) -> int | None:
         row = bisect_left(self.id, id)

@@ -3,13 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import NamedTuple
 
 from ds_widget._errors import StoreError
-from ds_widget._store.log import Event, Log
-from ds_widget._store.values import events_from
+from ds_widget._store.log import CHUNK, Columns, Event, Log, events_from
 
-CHUNK = 5000  # events in one query
 WAIT_SECONDS = 10.0  # for another writer, before giving up
 
 
@@ -21,7 +20,7 @@ class Mark(NamedTuple):
 
 
 class BaseLog(Log, ABC):
-    """`read`, `writing`, `append` and `close`, on top of four primitives."""
+    """Reading, writing and closing, on top of four primitives."""
 
     def __init__(self) -> None:
         self._seen = Mark()  # the last committed event that this object knows of
@@ -37,8 +36,8 @@ class BaseLog(Log, ABC):
         """Return the marks of event `seq` and of the last event, in order, where they exist."""
 
     @abstractmethod
-    def _select(self, after: int, last: int) -> Sequence[Sequence[Any]]:
-        """Return the events past `after`, up to and including `last`, as seven columns."""
+    def _select(self, after: int, last: int) -> Columns:
+        """Return the events past `after`, up to and including `last`."""
 
     @abstractmethod
     def _insert(self, events: Sequence[Event]) -> None:
@@ -48,6 +47,9 @@ class BaseLog(Log, ABC):
         return f"<{type(self).__name__} {self.location}>"
 
     def read(self, after: int) -> Iterator[Event]:
+        return chain.from_iterable(map(events_from, self.chunks(after)))
+
+    def chunks(self, after: int) -> Iterator[Columns]:
         # The end is fixed first. It closes a transaction, and nothing before it ever changes,
         # so the chunks need no common snapshot.
         end = (self._end or self._committed_end()).seq
@@ -59,7 +61,7 @@ class BaseLog(Log, ABC):
                 raise self._damaged(f"an event after number {start} cannot be decoded") from error
             if any(len(column) != last - start for column in columns):
                 raise self._damaged(f"events between {start + 1} and {last} are missing")
-            yield from events_from(columns)
+            yield columns
 
     @contextmanager
     def writing(self) -> Iterator[None]:

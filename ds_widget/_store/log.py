@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
+from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -18,6 +19,21 @@ class Event(NamedTuple):
     worker: Id | None = None
     label: Id | None = None
     detail: dict[str, Any] | None = None  # JSON
+
+
+Columns = Sequence[Sequence[Any]]  # events as seven columns, in the order of Event's fields
+CHUNK = 5000  # events in one query
+
+
+def events_from(columns: Columns) -> Iterator[Event]:
+    """Zip columns into events, without a Python call for each."""
+    return map(tuple.__new__, repeat(Event), zip(*columns, strict=True))
+
+
+def chunks_of(events: Sequence[Event]) -> Iterator[Columns]:
+    """Split events as `Log.chunks` would."""
+    for start in range(0, len(events), CHUNK):
+        yield list(zip(*events[start : start + CHUNK], strict=True))
 
 
 class Log(Protocol):
@@ -40,6 +56,9 @@ class Log(Protocol):
 
         The last event yielded ends a transaction, unless reading fails on the way.
         """
+
+    def chunks(self, after: int) -> Iterator[Columns]:
+        """Yield the same events as `read`, some thousands at a time, which is quicker."""
 
     def writing(self) -> AbstractContextManager[None]:
         """Hold the one write lock. Leaving commits, durably; an exception undoes everything."""

@@ -3,14 +3,12 @@
 import os
 import secrets
 from contextlib import closing, suppress
-from itertools import islice
 from pathlib import Path
 
 from ds_widget._errors import StoreError
 from ds_widget._extras import require
 from ds_widget._store.address import DEFAULT_NAME, Location, locate
-from ds_widget._store.base import CHUNK
-from ds_widget._store.log import Log
+from ds_widget._store.log import Log, events_from
 from ds_widget._store.sqlite import SqliteLog
 from ds_widget._store.sqlite_file import explained
 
@@ -70,9 +68,8 @@ def _copy(source: Log, target: Log) -> None:
     with target.writing():
         if next(target.read(0), None):
             raise _occupied(target.location)
-        events = source.read(0)
-        while chunk := list(islice(events, CHUNK)):
-            target.append(chunk)
+        for columns in source.chunks(0):
+            target.append(list(events_from(columns)))
         # Blobs come second: then they cover every copied event, whatever was added meanwhile.
         for digest in source.digests():
             target.put_blobs({digest: source.blob(digest) or b""})

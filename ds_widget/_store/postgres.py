@@ -13,7 +13,7 @@ from ds_widget._store import base
 from ds_widget._store.address import Server
 from ds_widget._store.base import BaseLog, Mark
 from ds_widget._store.formats import APPLICATION_ID, MIGRATIONS, check_format
-from ds_widget._store.log import Event
+from ds_widget._store.log import CHUNK, Event
 from ds_widget._store.postgres_link import Link, rows_of
 from ds_widget._store.values import from_json, to_json
 
@@ -155,11 +155,11 @@ class PostgresLog(BaseLog):
         return [*columns[:3], *(from_json(",".join(column)) for column in columns[3:])]
 
     def _insert(self, events: Sequence[Event]) -> None:
-        for start in range(0, len(events), base.CHUNK):
+        for start in range(0, len(events), CHUNK):
             # Encoded beforehand: a bad value in mid-COPY would spoil the transaction.
             rows = [
                 (self._id, seq, when, kind, *map(to_json, rest))
-                for seq, when, kind, *rest in events[start : start + base.CHUNK]
+                for seq, when, kind, *rest in events[start : start + CHUNK]
             ]
             with (
                 self._writer().cursor() as cursor,

@@ -1,11 +1,14 @@
 """The log in one SQLite file."""
 
+import json
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from ds_widget._errors import StoreError
 from ds_widget._ids import Id
@@ -87,10 +90,7 @@ class SqliteLog(BaseLog):
 
     def _select(self, after: int, last: int) -> list[list[Any]]:
         try:
-            [(*arrays, details)] = self._query(_PLAIN_EVENTS, after, last)
-            row = [*(array[1:-1] for array in arrays), details]
-            if from_json(row[0]) != list(range(after + 1, last + 1)):
-                [row] = self._query(_EVENTS, after, last)
+            return self._decoded(after, last)
         except (StoreError, sqlite3.DataError) as error:
             if last - after == 1 or not isinstance(error.__cause__ or error, sqlite3.DataError):
                 raise
@@ -98,8 +98,14 @@ class SqliteLog(BaseLog):
             middle = (after + last) // 2
             halves = self._select(after, middle), self._select(middle, last)
             return [first + second for first, second in zip(*halves, strict=True)]
-        seqs, ticks, *rest = map(from_json, row)
-        return [seqs, [tick / _TICKS for tick in ticks], *rest]
+
+    def _decoded(self, after: int, last: int) -> list[list[Any]]:
+        [(*arrays, details)] = self._query(_PLAIN_EVENTS, after, last)
+        seqs, ticks, *rest = *map(json.loads, arrays), from_json(details)
+        if seqs != list(range(after + 1, last + 1)):
+            [row] = self._query(_EVENTS, after, last)
+            seqs, ticks, *rest = map(from_json, row)
+        return [seqs, (np.array(ticks) / _TICKS).tolist(), *rest]
 
     def _insert(self, events: Sequence[Event]) -> None:
         for start in range(0, len(events), _ROWS):

@@ -2,13 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
-from itertools import repeat
 from typing import Any
 
 from ds_widget._errors import InputError
 from ds_widget._ids import Id
-from ds_widget._store.log import Event
 
 # ASCII escapes carry NUL and lone surrogates, which neither database takes in text.
 _encode = json.JSONEncoder(separators=(",", ":")).encode
@@ -48,8 +45,3 @@ def to_native(value: Id | None) -> Id | bytes | None:
     elif value is None or (type(value) is int and value.bit_length() < 64):
         return value
     return str(to_json(value)).encode()
-
-
-def events_from(columns: Iterable[Iterable[Any]]) -> Iterator[Event]:
-    """Zip seven columns into events, without a Python call for each."""
-    return map(tuple.__new__, repeat(Event), zip(*columns, strict=True))
