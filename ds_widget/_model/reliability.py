@@ -10,14 +10,13 @@ from ds_widget._model import flags
 from ds_widget._model.answers import NONE, Answers, Codes, Floats, Mask
 from ds_widget._model.copying import find_copying
 from ds_widget._model.flags import Flag
-from ds_widget._model.running.crowd import Crowd
 from ds_widget._model.running.marks import CHECKED, DOUBT, IDEAL, LIFT, WINDOWS, tally
 from ds_widget._model.running.statistics import Statistics
 
 Z = 1.96
 RECENT = 1 + WINDOWS.index(32)  # the window of a tally that `recent_accuracy` reads
 SWEEPS = 4
-ROW_ANSWERS = 2.0  # how hard a confusion row is drawn to that of workers of the same accuracy
+ROW_ANSWERS = 2.0  # how hard a confusion row is drawn to the worker's habits
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ def summarise(statistics: Statistics, confusion: Floats | None = None) -> Reliab
     current = tallies(statistics, workers)
     accuracy, low, high = intervals(statistics, current)
     counts = np.maximum(statistics.sums.counts[: len(workers)], 0).transpose(0, 2, 1)
-    crowd = statistics.crowd
+    habits = statistics.habits
     bits = flags.raised(current, copiers(statistics))
     return Reliability(
         statistics.sheet.by_worker.size[workers],
@@ -74,13 +73,17 @@ def summarise(statistics: Statistics, confusion: Floats | None = None) -> Reliab
         high,
         counts,
         flags.explained(bits, statistics.voices.copying),
-        lambda: smoothed(counts, accuracy, crowd) if confusion is None else confusion,
+        lambda: (
+            smoothed(counts, habits.confusion(accuracy, workers))
+            if confusion is None
+            else confusion
+        ),
     )
 
 
-def smoothed(counts: Floats, accuracy: Floats, crowd: Crowd) -> Floats:
+def smoothed(counts: Floats, expected: Floats) -> Floats:
     """Turn counts (workers, true, given) into confusion matrices, even where a row is empty."""
-    confusion = crowd.confusion(accuracy) * ROW_ANSWERS
+    confusion = expected * ROW_ANSWERS
     confusion += counts
     confusion /= confusion.sum(axis=2, keepdims=True)
     return confusion

@@ -4,14 +4,28 @@ import numpy as np
 
 from ds_widget._model.answers import NONE, Codes, Floats
 from ds_widget._model.running.lists import roomy
+from ds_widget._model.running.statistics import Verdict
 
-SHARED_ERROR = 0.2  # the correlation that is assumed between two answers on an item
+SHARED_ERROR = 0.35  # the correlation that is assumed between two answers on an item
+CLASS_ITEMS = 10.0  # keeps the first few items from overruling a lone answer
+CLASS_POWER = 0.8
+PLAIN_SHARE = 0.1  # the part of the evidence that goes by accuracy alone
 FLOOR = 1e-6  # only gold is certain
 
 
-def calibrated(prior: Floats, evidence: Floats, votes: Floats) -> Floats:
-    """Return class probabilities. Answers on one item share errors, so n count for fewer."""
-    scores = prior + evidence / (1 + SHARED_ERROR * (np.maximum(votes, 1) - 1))[:, None]
+def damping(votes: Floats) -> Floats:
+    """Return what an item's evidence is divided by: the design effect of correlated answers."""
+    return votes * SHARED_ERROR + (1 - SHARED_ERROR)
+
+
+def calibrated(verdict: Verdict) -> Floats:
+    """Return class probabilities. Answers on one item share errors, so n count for fewer.
+
+    All this caution is kept out of the statistics. Fed back, it lets one class take over.
+    """
+    evidence = verdict.evidence * (1 - PLAIN_SHARE) + verdict.plain * PLAIN_SHARE
+    scores = evidence / damping(verdict.votes)[:, None]
+    scores += np.log(verdict.classes + CLASS_ITEMS) * CLASS_POWER
     weights = np.exp(scores - np.maximum.reduce(scores, 1)[:, None]) + FLOOR
     return weights / np.add.reduce(weights, 1)[:, None]
 

@@ -1,6 +1,5 @@
 """Each worker's reliability as it was estimated at the time."""
 
-from array import array
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +12,7 @@ from ds_widget._model.running.statistics import Statistics
 
 MAX_POINTS = 120  # for one worker; past it, every second point is dropped
 _HEAD = 3  # a point is its step, n_labels and copying, and then its tally
+_WHEN = 16  # the bytes of step and n_labels
 _WIDTH = _HEAD + (1 + len(WINDOWS)) * N_MARKS
 
 
@@ -35,7 +35,7 @@ class Recorder:
 
     def __init__(self, statistics: Statistics) -> None:
         self._statistics = statistics
-        self._points: list[array[float]] = []
+        self._points: list[list[bytes]] = []
         self._stride: list[int] = []  # changes between two points
         self._waiting: list[int] = []  # changes since the last point
         self.grow()
@@ -43,9 +43,13 @@ class Recorder:
     def grow(self) -> None:
         """Follow the workers who have been added."""
         for _ in range(len(self._points), self._statistics.sheet.n_workers):
-            self._points.append(array("d"))
+            self._points.append([])
             self._stride.append(1)
             self._waiting.append(0)
+
+    def expect(self, n_labels: Codes) -> None:
+        """Space the points for a load of this many answers, sparing those that would be dropped."""
+        self._stride = (1 + n_labels // (MAX_POINTS // 2)).tolist()
 
     def note(self, workers: list[int], changes: list[int]) -> None:
         """Count changes to workers' records, and take a point for those who are due one."""
@@ -58,35 +62,34 @@ class Recorder:
         if not due:
             return
         for worker, point in zip(due, self._now(np.array(due)), strict=True):
-            self._points[worker].frombytes(point.tobytes())
-            if len(self._points[worker]) > MAX_POINTS * _WIDTH:
-                self._points[worker] = array("d", self._past(worker)[::2].tobytes())
+            points = self._points[worker]
+            points.append(point.tobytes())
+            if len(points) > MAX_POINTS:
+                del points[1::2]
                 self._stride[worker] *= 2
 
     def read(self, workers: Codes) -> History:
         """Return some workers' points. Each one's last point is the current estimate."""
         statistics = self._statistics
-        parts, lengths = [np.empty((0, _WIDTH))], []
+        parts, lengths = [], []
         for worker, now in zip(workers.tolist(), self._now(workers), strict=True):
-            past = self._past(worker)
-            shown = len(past) > 0 or now[1] > 0
-            if len(past) and (past[-1, :2] == now[:2]).all():
-                past = past[:-1]
-            parts += [past, now[None][:shown]]
-            lengths.append(len(past) + shown)
-        points = np.concatenate(parts)
+            past, last = self._points[worker], now.tobytes()
+            if past and past[-1][:_WHEN] == last[:_WHEN]:
+                own = [*past[:-1], last]
+            else:
+                own = [*past, last] if past or now[1] else []
+            parts += own
+            lengths.append(len(own))
+        points = np.frombuffer(b"".join(parts)).reshape(-1, _WIDTH)
         then = points[:, _HEAD:].reshape(len(points), 1 + len(WINDOWS), N_MARKS)
         return History(
-            workers.repeat(lengths),
+            workers.repeat(np.array(lengths, np.intp)),
             points[:, 0].astype(np.intp),
             points[:, 1].astype(np.intp),
             *intervals(statistics, then),
             recent_accuracy(statistics, then),
             flags.names(flags.raised(then, points[:, 2] > 0)),
         )
-
-    def _past(self, worker: int) -> Floats:
-        return np.array(self._points[worker]).reshape(-1, _WIDTH)
 
     def _now(self, workers: Codes) -> Floats:
         statistics = self._statistics

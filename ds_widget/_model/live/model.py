@@ -7,17 +7,18 @@ import numpy as np
 from ds_widget._model.answers import NONE, Answers, Codes, Floats
 from ds_widget._model.live.estimates import Estimates, calibrated
 from ds_widget._model.live.history import History, Recorder
+from ds_widget._model.live.loading import EXACT, UNFINISHED, settling_sweeps, step_ends
+from ds_widget._model.live.watch import CopyWatch
 from ds_widget._model.online import OnlineScheme
 from ds_widget._model.reliability import Reliability, smoothed, summarise
 from ds_widget._model.running.marks import CHECKED
-from ds_widget._model.running.statistics import Statistics
+from ds_widget._model.running.statistics import Statistics, Verdict
 
 REFRESH = 4  # older items that are judged again with each change
-PATTERN_EVERY = 50  # changes between two looks at the crowd's pattern of errors
-EXACT_REPLAY = 1500  # a load of at most this many answers takes them one at a time
-CHUNK_GROWTH = 0.03  # a longer load takes this share of the answers so far in each step
-SETTLING_WORK = 1_500_000  # answers that a load may judge again at its end
-SETTLING_SWEEPS = 8
+HURRIED_REFRESH = 128  # the same, for a few rounds after the copying pairs have changed
+HURRIED_ROUNDS = 6
+HABITS_EVERY = 5, 200  # the fewest and most changes between two looks at the workers' habits
+COPYING_EVERY = 50, 2000
 
 
 class LiveModel:
@@ -35,7 +36,9 @@ class LiveModel:
         self._round: list[int] = []  # the items that have had an answer, refreshed in turn
         self._in_round: set[int] = set()
         self._turn = 0
-        self._changes = 0
+        self._hurried = 0  # the refreshes still to be made in a hurry
+        self._habits_in = self._copying_in = 0  # the changes until the next look
+        self._watch = CopyWatch(self._statistics)
         self._reliability: Reliability | None = None
         if scheme is not None:
             scheme.grow(n_workers=answers.n_workers, n_classes=answers.n_classes)
@@ -91,15 +94,14 @@ class LiveModel:
 
     def confusion_of(self, worker: int) -> Floats:
         """Return one confusion matrix (true, given). The code `n_workers` is a newcomer."""
-        statistics, k = self._statistics, self.n_classes
+        statistics = self._statistics
         if worker >= self.n_workers:
-            counts, accuracy = np.zeros((k, k)), np.array([statistics.prior_accuracy])
-        elif self._scheme:
-            return self._scheme.confusion(np.array([worker]))[0]
-        else:
-            counts = np.maximum(statistics.sums.counts[worker].T, 0)
-            accuracy = statistics.accuracy(statistics.sums.marks[worker, None])
-        return smoothed(counts[None], accuracy, statistics.crowd)[0]
+            return statistics.habits.confusion(np.array([statistics.prior_accuracy]), None)[0]
+        who = np.array([worker])
+        if self._scheme:
+            return self._scheme.confusion(who)[0]
+        expected = statistics.habits.confusion(statistics.accuracy(statistics.sums.marks[who]), who)
+        return smoothed(statistics.sums.counts[who].transpose(0, 2, 1).clip(0), expected)[0]
 
     def overlap(self, worker: int | None) -> tuple[int, int]:
         """Count a worker's answers, or everyone's, and those of them that can be checked."""
@@ -158,33 +160,50 @@ class LiveModel:
             self._round.append(item)
         if self._turn >= len(self._round):
             self._turn = 0
-        batch = {item, *self._round[self._turn : self._turn + REFRESH]}
-        self._turn += REFRESH
+        older = self._round[
+            self._turn : self._turn + (HURRIED_REFRESH if self._hurried > 0 else REFRESH)
+        ]
+        self._turn += len(older)
+        self._hurried -= len(older)
+        batch = {item, *older}
         answered = [each for each in batch if size.item(each)]
         if answered:
-            self._judge(np.array(answered))
+            items = np.array(answered)
+            self._publish(items, self._statistics.update(items))
         if self.gold[item] != NONE:
             self._estimates.settle(item, self.gold[item])
         elif not self.n_labels[item]:
             self._estimates.forget(item)
-        self._changes += 1
-        if self._changes % max(PATTERN_EVERY, self._statistics.sums.counts.size // 2000) == 0:
-            self._statistics.learn_crowd()
+        self._review()
         self._recorder.note(workers, [1] * len(workers))
         self._reliability = None
 
-    def _judge(self, items: Codes) -> None:
-        """Update items that have answers, and publish those that are open to question."""
-        prior, evidence, votes = self._statistics.update(items)
-        free = (self._statistics.gold[items] == NONE) & (votes > 0)
+    def _review(self) -> None:
+        """Look at what moves slowly: the larger the project, the less often."""
+        n = self._sheet.n_answers
+        self._habits_in -= 1
+        self._copying_in -= 1
+        if self._habits_in <= 0:
+            self._statistics.learn_habits()
+            self._habits_in = (
+                _between(n // 20, *HABITS_EVERY) + self._statistics.sums.counts.size // 5000
+            )
+        if self._copying_in <= 0:
+            if self._watch.look(self._estimates.probabilities, self._sheet.n_rows):
+                self._hurried = HURRIED_ROUNDS * len(self._round)
+            self._copying_in = _between(n // 8, *COPYING_EVERY)
+
+    def _publish(self, items: Codes, verdict: Verdict) -> None:
+        """Set the probabilities of those items that have a vote and are not gold."""
+        free = (self._statistics.gold[items] == NONE) & (verdict.votes > 0.0)
+        probabilities = calibrated(verdict)
         if self._scheme:
-            for item in items[free].tolist():
-                posterior = self._scheme.posterior(*self._votes(self._sheet.by_item.of(item)))
-                self._estimates.publish(np.array([item]), posterior[None])
-        elif free.all():
-            self._estimates.publish(items, calibrated(prior, evidence, votes))
-        else:
-            self._estimates.publish(items[free], calibrated(prior, evidence, votes)[free])
+            for place in np.flatnonzero(free):
+                rows = self._sheet.by_item.of(items[place])
+                probabilities[place] = self._scheme.posterior(*self._votes(rows))
+        if not all(free.tolist()):
+            items, probabilities = items[free], probabilities[free]
+        self._estimates.publish(items, probabilities)
 
     def _iterate(self, item: int, rows: Codes) -> None:
         """Run one iteration of the paper's scheme, if that is in use."""
@@ -199,29 +218,56 @@ class LiveModel:
 
     def _load(self, n: int) -> None:
         """Pass through the first answers in arrival order, which also rebuilds the history."""
+        sheet = self._sheet
+        if n > 2 * EXACT:
+            self._load_in_steps(n - EXACT)
+        for row in range(sheet.n_rows, n):
+            self._reveal(row + 1)
+            self._follow(sheet.item.item(row), [sheet.worker.item(row)])
+
+    def _load_in_steps(self, n: int) -> None:
         sheet, statistics = self._sheet, self._statistics
-        while sheet.n_rows < n:
-            step = 1 if n <= EXACT_REPLAY else 1 + int(CHUNK_GROWTH * sheet.n_rows)
-            rows = sheet.reveal(min(sheet.n_rows + step, n))
-            voting = statistics.voices.declared[sheet.worker[rows]] != NONE
-            np.add.at(self._estimates.n_labels, sheet.item[rows][voting], 1)
-            if self._scheme:
-                for row in (rows.start + np.flatnonzero(voting)).tolist():
-                    known = sheet.by_item.of(sheet.item[row])
-                    self._iterate(sheet.item[row], known[known <= row])
-            if n <= EXACT_REPLAY:
-                self._follow(sheet.item.item(rows.start), sheet.worker[rows].tolist())
-                continue
-            for block in statistics.blocks(np.unique(sheet.item[rows])):
+        self._recorder.expect(np.bincount(sheet.worker, minlength=self.n_workers))
+        looked, final = 0, np.bincount(sheet.item[:n], minlength=sheet.n_items)
+        for end in step_ends(n):
+            rows = self._reveal(end)
+            items = np.sort(sheet.item[rows])
+            items = items[np.diff(items, prepend=NONE) > 0]
+            size = sheet.by_item.size[items]
+            telling = (size > 1) | (self.gold[items] != NONE)
+            unfinished = items[telling & (size < final[items])]
+            sample = unfinished[:: 1 + len(unfinished) // UNFINISHED]
+            for block in statistics.blocks(
+                np.append(items[telling & (size == final[items])], sample)
+            ):
                 statistics.update(block)
-            statistics.learn_crowd()
-            workers, counts = np.unique(sheet.worker[rows], return_counts=True)
-            self._recorder.note(workers.tolist(), counts.tolist())
-        if n > EXACT_REPLAY:
-            items = np.flatnonzero(sheet.by_item.size)
-            self._round = items.tolist()
-            self._in_round = set(self._round)
-            for _ in range(min(SETTLING_WORK // n, SETTLING_SWEEPS + 1) - 1):
-                statistics.sweep(items)
-            for block in statistics.blocks(items):
-                self._judge(block)
+            if end > 1.05 * looked:
+                statistics.learn_habits()
+                looked = end
+            counts = np.bincount(sheet.worker[rows])
+            self._recorder.note(np.flatnonzero(counts).tolist(), counts[counts > 0].tolist())
+        items = np.flatnonzero(sheet.by_item.size)
+        self._round = items.tolist()
+        self._in_round = set(self._round)
+        for _ in range(settling_sweeps(n)):
+            statistics.sweep(items)
+        for block in statistics.blocks(items):
+            self._publish(block, statistics.verdict(block))
+
+    def _reveal(self, end: int) -> slice:
+        """Let the first answers count up to row `end`, and return the rows that this adds."""
+        sheet = self._sheet
+        rows = sheet.reveal(end)
+        voting = rows.start + np.flatnonzero(
+            self._statistics.voices.declared[sheet.worker[rows]] != NONE
+        )
+        np.add.at(self._estimates.n_labels, sheet.item[voting], 1)
+        if self._scheme:
+            for row in voting.tolist():
+                known = sheet.by_item.of(sheet.item[row])
+                self._iterate(sheet.item[row], known[known <= row])
+        return rows
+
+
+def _between(value: int, least: int, most: int) -> int:
+    return min(max(value, least), most)

@@ -30,7 +30,8 @@ def mark(label: Codes, likelihood: Floats, others: Floats, chance: Floats, check
     lift = agreed - chance[label]
     ideal = (others * others).dot(ones) - others.dot(chance)
     doubt = right - right * right
-    return (np.array([checked, right, doubt, agreed, lift, lift * lift, ideal]) * checked).T
+    marks = np.array([checked, right, doubt, agreed, lift, lift * lift, ideal]) * checked
+    return marks.T.copy()
 
 
 def tally(sums: Floats, marks: Floats, latest: Codes) -> Floats:

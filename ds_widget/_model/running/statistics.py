@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ds_widget._model.answers import NONE, Answers, Codes, Floats, Mask
-from ds_widget._model.running.crowd import Crowd
+from ds_widget._model.running.habits import Habits
 from ds_widget._model.running.lists import add_rows, roomy
 from ds_widget._model.running.marks import CHECKED, N_MARKS, RIGHT, mark
 from ds_widget._model.running.sheet import Sheet
@@ -21,12 +21,10 @@ from ds_widget._model.running.voices import Voices
 # A fixed, better-than-chance prior on workers keeps the classes from swapping.
 PRIOR_SKILL = 0.55  # the share of items that a newcomer knows; the rest are guesses
 PRIOR_ANSWERS = 4.0  # the weight of that belief
-CELL_ANSWERS = 1.5  # for each class, how hard a confusion row is drawn to that of the peers
-MAX_ROW_ANSWERS = 12.0
-CLASS_ITEMS = 10.0  # how hard the class shares are drawn to even ones
-CLASS_POWER = 0.8  # damps the class shares, which feed on themselves
-PLAIN_SHARE = 0.25  # the part of the evidence that goes by accuracy alone
-BLOCK = 40_000  # answers times classes in one update: what stays in the processor's cache
+ROW_ANSWERS = 15.0  # how hard a confusion row is drawn to the worker's habits
+CLASS_ITEMS = 0.5  # for each class, how hard the class shares are drawn to even ones
+ANCHOR = 0.2  # the part of the class shares that follows the raw votes, so no class can die out
+BLOCK = 60_000  # answers times classes in one update: what stays in the processor's cache
 
 
 @dataclass
@@ -42,9 +40,26 @@ class Sums:
 class Verdict(NamedTuple):
     """What is known of some items, gold aside."""
 
-    prior: Floats  # (items, true), a logarithm
+    classes: Floats  # (items, true): about how many of the other items are in each class
     evidence: Floats  # (items, true): the answers' log-likelihood
+    plain: Floats  # (items, true): the same, going by the workers' accuracies alone
     votes: Floats  # (items,): the number of independent answers
+
+
+class _Hearing(NamedTuple):
+    """The answers behind a verdict, and what they contributed before."""
+
+    rows: Codes  # (answers,)
+    owner: Codes  # (answers,): the item's place among those heard
+    worker: Codes
+    label: Codes
+    checked: Mask
+    likelihood: Floats  # (answers, true)
+    own: Floats  # (answers, true): the evidence of the answer's whole voice
+    counted: Mask  # (items,)
+    old_marks: Floats  # (answers, marks)
+    old_share: Floats  # (answers, true)
+    old_classes: Floats  # (items, true)
 
 
 class Statistics:
@@ -61,14 +76,14 @@ class Statistics:
         shapes = (n_workers, k, k), (n_workers, k), (n_workers, N_MARKS), (k,)
         self.sums = Sums(*map(np.zeros, shapes))
         self.prior_accuracy = PRIOR_SKILL + (1 - PRIOR_SKILL) / max(k, 1)
-        self.row_answers = min(CELL_ANSWERS * k, MAX_ROW_ANSWERS)
         self._ones = np.ones(k)
-        self.learn_crowd()
+        self.learn_habits()
 
     def grow(self, n_items: int, n_workers: int) -> None:
         """Make room for more items and workers."""
         if n_workers > self.sheet.n_workers:
             self.voices.grow(n_workers)
+        self.habits.grow(n_workers)
         self.sheet.grow(n_items, n_workers)
         self.gold = roomy(self.gold, n_items, NONE)
         self.belief, self.counted = roomy(self.belief, n_items), roomy(self.counted, n_items)
@@ -95,10 +110,10 @@ class Statistics:
             sums.classes -= self.belief[item] * self.counted[item]
             self.counted[item] = False
 
-    def learn_crowd(self) -> None:
-        """Learn afresh what to expect of a worker of a given accuracy."""
-        voting = np.flatnonzero(self.voices.declared != NONE)
-        self.crowd = Crowd(self.sums.counts[voting], self.accuracy(self.sums.marks[voting]))
+    def learn_habits(self) -> None:
+        """Learn the habits afresh. They move slowly, so this is not needed after each change."""
+        known, voting = slice(self.sheet.n_workers), self.voices.declared != NONE
+        self.habits = Habits(self.sums.counts[known], self.accuracy(self.sums.marks[known]), voting)
 
     def accuracy(self, marks: Floats) -> Floats:
         """Turn sums of marks (workers, marks) into accuracies."""
@@ -115,7 +130,11 @@ class Statistics:
         frozen = copy.deepcopy(self.sums)
         for block in self.blocks(items):
             self.update(block, frozen, None if belief is None else belief[block])
-        self.learn_crowd()
+        self.learn_habits()
+
+    def verdict(self, items: Codes) -> Verdict:
+        """Judge distinct items that have answers, and change nothing."""
+        return self._hear(items, self.sums)[0]
 
     def update(
         self, items: Codes, seen: Sums | None = None, belief: Floats | None = None
@@ -125,53 +144,25 @@ class Statistics:
         Workers are taken as `seen` has them, by default as they are now. A given `belief` is
         used in place of the model's own.
         """
-        sheet, sums, k = self.sheet, self.sums, self.sheet.n_classes
-        seen = seen or sums
-        rows, owner, begins = sheet.by_item.gather(items)
-        worker, label = sheet.worker[rows], sheet.label[rows]
-        cell = worker * k + label
-        old_marks, old_belief = self.marks.take(rows, 0), self.belief.take(items, 0)
-        old_share = old_belief.take(owner, 0) * old_marks[:, CHECKED, None]
-        old_classes = old_belief * self.counted[items][:, None]
-
-        accuracy = self.accuracy(seen.marks.take(worker, 0) - old_marks)
-        plain, likelihood = self.crowd.likelihoods(accuracy, label)  # (answers, true)
-        likelihood *= self.row_answers
-        likelihood += seen.counts.reshape(-1, k).take(cell, 0) - old_share
-        likelihood /= seen.totals.take(worker, 0) - old_share + self.row_answers
-        own, plain = np.log(likelihood), np.log(plain)
-        if self.voices.plain:
-            votes = sheet.by_item.size[items].astype(float)
-            counted = votes > 1.0
-            checked = counted[owner]
-            evidence = np.add.reduceat(own, begins)
-        else:
-            weight, vote, checked, counted = self.voices.weigh(owner, worker, begins)
-            own *= weight[:, None]
-            plain *= weight[:, None]
-            evidence, votes = np.add.reduceat(own, begins), np.add.reduceat(weight, begins)
-            by_vote = np.zeros_like(own)
-            add_rows(by_vote, vote, own)
-            own = by_vote.take(vote, 0)
-        classes = seen.classes + CLASS_ITEMS
-        prior = np.log(classes - old_classes) * CLASS_POWER
-        scores = evidence + prior  # equation 5
+        sums, seen = self.sums, seen or self.sums
+        verdict, heard = self._hear(items, seen)
+        owner, worker, checked, counted = heard.owner, heard.worker, heard.checked, heard.counted
+        scores = verdict.evidence + np.log(verdict.classes)  # equation 5
         scores -= np.maximum.reduce(scores, 1)[:, None]
         self._pin(self.gold[items], scores, owner, checked, counted)
         if belief is None:
             belief = self._shares(scores)
 
-        others = self._shares(scores.take(owner, 0) - own)
-        marks = mark(label, likelihood, others, classes / sum(classes.tolist()), checked)
-        change = belief.take(owner, 0) * marks[:, CHECKED, None] - old_share
-        add_rows(sums.counts, cell, change)
+        others = self._shares(scores.take(owner, 0) - heard.own)
+        chance = seen.classes + CLASS_ITEMS
+        marks = mark(heard.label, heard.likelihood, others, chance / sum(chance.tolist()), checked)
+        change = belief.take(owner, 0) * marks[:, CHECKED, None] - heard.old_share
+        add_rows(sums.counts, worker * self.sheet.n_classes + heard.label, change)
         add_rows(sums.totals, worker, change)
-        add_rows(sums.marks, worker, marks - old_marks)
-        sums.classes += np.add.reduce(belief * counted[:, None] - old_classes)
-        self.marks[rows], self.belief[items], self.counted[items] = marks, belief, counted
-        # Only the verdict leans toward accuracy alone. Fed back, that lets one class take over.
-        evidence += (np.add.reduceat(plain, begins) - evidence) * PLAIN_SHARE
-        return Verdict(prior, evidence, votes)
+        add_rows(sums.marks, worker, marks - heard.old_marks)
+        sums.classes += np.add.reduce(belief * counted[:, None] - heard.old_classes)
+        self.marks[heard.rows], self.belief[items], self.counted[items] = marks, belief, counted
+        return verdict
 
     def discrepancy(self) -> float:
         """Recount every sum from the items, and return the largest difference."""
@@ -189,6 +180,41 @@ class Statistics:
             self.counted @ self.belief - sums.classes,
         ]
         return max(float(np.abs(gap).max(initial=0)) for gap in gaps)
+
+    def _hear(self, items: Codes, seen: Sums) -> tuple[Verdict, _Hearing]:
+        sheet, k = self.sheet, self.sheet.n_classes
+        rows, owner, begins = sheet.by_item.gather(items)
+        worker, label = sheet.worker[rows], sheet.label[rows]
+        old_marks, old_belief = self.marks.take(rows, 0), self.belief.take(items, 0)
+        old_share = old_belief.take(owner, 0) * old_marks[:, CHECKED, None]
+        old_classes = old_belief * self.counted[items][:, None]
+
+        accuracy = self.accuracy(seen.marks.take(worker, 0) - old_marks)
+        plain, likelihood = self.habits.likelihoods(accuracy, worker, label)
+        likelihood *= ROW_ANSWERS
+        likelihood += seen.counts.reshape(-1, k).take(worker * k + label, 0) - old_share
+        likelihood /= seen.totals.take(worker, 0) - old_share + ROW_ANSWERS
+        own, plain = np.log(likelihood), np.log(plain)
+        if self.voices.plain:
+            votes = sheet.by_item.size[items].astype(float)
+            counted = votes > 1.0
+            checked = counted[owner]
+            evidence = np.add.reduceat(own, begins)
+        else:
+            weight, vote, checked, counted = self.voices.weigh(owner, worker, begins)
+            own *= weight[:, None]
+            plain *= weight[:, None]
+            evidence, votes = np.add.reduceat(own, begins), np.add.reduceat(weight, begins)
+            by_vote = np.zeros_like(own)
+            add_rows(by_vote, vote, own)
+            own = by_vote.take(vote, 0)
+        anchor = self.habits.vote_shares * (sum(seen.classes.tolist()) * ANCHOR / (1 - ANCHOR))
+        classes = seen.classes + anchor + CLASS_ITEMS - old_classes
+        old = old_marks, old_share, old_classes
+        return (
+            Verdict(classes, evidence, np.add.reduceat(plain, begins), votes),
+            _Hearing(rows, owner, worker, label, checked, likelihood, own, counted, *old),
+        )
 
     def _pin(self, gold: Codes, scores: Floats, owner: Codes, checked: Mask, counted: Mask) -> None:
         if max(gold.tolist()) != NONE:
