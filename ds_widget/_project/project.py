@@ -21,7 +21,7 @@ from ds_widget._project.model_worker import ModelWorker
 from ds_widget._project.results import Results
 from ds_widget._project.session import Session
 from ds_widget._records import Media
-from ds_widget._store import MemoryLog, copy_log, open_log
+from ds_widget._store import MemoryLog, copy_log, locate, open_log
 from ds_widget._tables.items import content_table
 
 Location = str | os.PathLike[str]
@@ -43,8 +43,8 @@ class ProjectBase(ModelWorker, Changes, Results):
         model: OnlineDawidSkene | None = None,
         media: Location | Iterable[Location] = (),
     ) -> None:
-        if not isinstance(path, str | os.PathLike) or not os.fspath(path):
-            raise InputError(f"The path is {path!r}. Give a file's path or a PostgreSQL URL.")
+        if path is None:
+            raise InputError("The path is None. Give a file's path or a PostgreSQL URL.")
         self._open(path, items, classes, policy, model, media)
 
     @classmethod
@@ -75,9 +75,8 @@ class ProjectBase(ModelWorker, Changes, Results):
         if model is not None and not isinstance(model, OnlineDawidSkene):
             raise InputError(f"The model is {model!r}. Give an OnlineDawidSkene, or leave it out.")
         named = [media] if isinstance(media, str | os.PathLike) else media
-        folder = (
-            None if path is None or "://" in str(path) else Path(path).expanduser().resolve().parent
-        )
+        place = None if path is None else locate(path)
+        folder = place.parent if isinstance(place, Path) else None
         self._folders = MediaFolders(folder, [Path(each).expanduser() for each in named])
         declaration = Declaration(
             None if classes is None else prepare_classes(classes),

@@ -43,10 +43,12 @@ class Server:
 def locate(location: Location, name: str = DEFAULT_NAME) -> Path | Server:
     """Tell a file from a PostgreSQL URL, where `name` or `?project=` picks the project."""
     if not isinstance(location, str | os.PathLike):
-        raise InputError(f"The path is a {type(location).__name__}. Give a file or a URL, as text.")
+        raise InputError(
+            f"The path has the type {type(location).__name__}. Give a file's path or a URL."
+        )
     text = os.fsdecode(location)
     if not text.strip() or "\0" in text or text == ":memory:":
-        raise InputError("The path names no file. Give one, or use Project.in_memory().")
+        raise InputError("The path names no file. Give a file's path, or use Project.in_memory().")
     if url := _POSTGRES.fullmatch(text.strip()):
         return _server(url[1], name)
     if _NO_PATH.search(text):

@@ -74,9 +74,10 @@ def test_no_unescaped_character_moves_a_password_into_view(before, after, in_que
 @pytest.mark.parametrize(
     ("location", "name", "message"),
     [
+        ("a\0b", "default", "names no file"),
         ("", "default", "names no file"),
         (":memory:", "default", "in_memory"),
-        (7, "default", "is a int"),
+        (7, "default", "type int"),
         ("labels.db", "second", "one project"),
         ("postgresql://db/x?project=a", "b", "more than one name"),
         ("postgresql://db/x?project=", "default", "cannot name"),

@@ -1,8 +1,10 @@
 """Two holders of one project, on both durable back ends."""
 
+import random
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 
+import pandas as pd
 import psycopg
 import pytest
 
@@ -69,3 +71,26 @@ def test_opening_what_is_not_there_does_not_make_it(location):
     for _ in range(2):
         with pytest.raises(dsw.Error, match="no project"):
             dsw.Project(location)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_newcomer_reading_in_bulk_finds_what_was_built_step_by_step(tmp_path, monkeypatch, seed):
+    rng, names, standing = random.Random(seed), list("uvwxyz"), []
+    with new_project(tmp_path / "labels.db", n_items=4) as project:
+        for name in names:
+            project.skip(0, worker=name)
+        for step in range(1, 80):
+            item, worker, label = rng.randrange(4), rng.choice(names), rng.choice("ab")
+            if step % 25 == 0:
+                project.merge_workers(names.pop(), into=names[0])
+            elif step % 7 == 0:
+                row = {"item_id": [item], "worker": [f"crowd{step % 2}"], "label": ["a"]}
+                project.record_many(pd.DataFrame(row))
+            elif standing and rng.random() < 0.3:
+                project.retract(standing.pop(rng.randrange(len(standing))).id)
+            else:
+                standing.append(project.record(item, worker=worker, label=label, note=str(step)))
+        monkeypatch.setattr(base, "CHUNK", 16)
+        with dsw.Project(project.location) as newcomer:
+            pd.testing.assert_frame_equal(newcomer.annotations(), project.annotations())
+            assert repr(newcomer) == repr(project)
