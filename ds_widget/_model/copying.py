@@ -3,16 +3,22 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
-from ds_widget._model.answers import Answers, Floats
+from ds_widget._model.answers import NONE, Answers, Floats
+from ds_widget._model.full.leaders import find_leaders
 
-MIN_SHARED = 100
+# The fit discounts on less than this, but naming people needs more.
+MIN_SHARE = 0.6
+MIN_GAIN = 10.0  # in log-likelihood
+MAX_RATIO = 0.6  # few honest pairs are this close, so most calls fit nothing
 
 
 @dataclass(frozen=True)
 class Copying:
-    """Two workers, and the share of items on which one seems to repeat the other."""
+    """Two workers, and the share of items on which one seems to repeat the other.
+
+    The answers cannot tell who repeats whom, so the order of the two accuses neither.
+    """
 
     first: int
     second: int
@@ -20,22 +26,15 @@ class Copying:
 
 
 def find_copying(answers: Answers, probabilities: Floats) -> list[Copying]:
-    """Return the pairs who agree far more often than either agrees with everybody else."""
-    ones, shape = np.ones(len(answers)), (answers.n_items, answers.n_workers)
-    seen = sparse.csr_array((ones, (answers.item, answers.worker)), shape=shape)
-    cell = answers.item * answers.n_classes + answers.label
-    said = sparse.csr_array(
-        (ones, (cell, answers.worker)), shape=(shape[0] * answers.n_classes, shape[1])
-    )
-    shared, agreed = (seen.T @ seen).toarray(), (said.T @ said).toarray()
-    np.fill_diagonal(shared, 0)
-    np.fill_diagonal(agreed, 0)
-    found = []
-    for a, b in zip(*np.nonzero(np.triu(shared >= MIN_SHARED)), strict=True):
-        others = shared[[a, b]].sum(axis=1) - shared[a, b]
-        if others.min() >= MIN_SHARED:
-            usual = ((agreed[[a, b]].sum(axis=1) - agreed[a, b]) / others).max()
-            share = (agreed[a, b] / shared[a, b] - usual) / max(1 - usual, 0.1)
-            if share > 0.7:
-                found.append(Copying(int(a), int(b), float(share)))
-    return found
+    """Return the pairs for whom copying explains the answers far better than skill does.
+
+    Rows of `probabilities` (items, classes) that are exactly one-hot count as gold. The other rows
+    are not used, since a fit that overlooked the copying has taken the pair's errors for truth.
+    """
+    if not len(answers) or answers.n_classes < 2:
+        return []
+    certain = np.count_nonzero(probabilities, axis=1) == 1
+    gold = np.where(certain, probabilities.argmax(axis=1), NONE)
+    found = find_leaders(answers, gold, np.arange(answers.n_workers), MAX_RATIO)
+    followers = np.flatnonzero((found.share >= MIN_SHARE) & (found.gain >= MIN_GAIN))
+    return [Copying(int(found.leader[w]), int(w), float(found.share[w])) for w in followers]

@@ -1,11 +1,23 @@
-"""The full fit: calibrated class probabilities from all current answers, whatever their order."""
+"""The full fit: calibrated class probabilities from all current answers, whatever their order.
+
+It finds who repeats whom (`leaders`), fits two Dawid-Skene models (`em`), lets a weighted vote
+choose between them (`referee`), and cools the log-odds (`calibration`).
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse, special
 
 from ds_widget._model.answers import NONE, Answers, Codes, Floats
+from ds_widget._model.full.calibration import gold_factors, temperatures
+from ds_widget._model.full.em import ALIKE, SOME_HARD, softmax, solve
+from ds_widget._model.full.leaders import find_leaders
+from ds_widget._model.full.referee import second_is_better
+from ds_widget._model.full.votes import Votes, voice_weights
+
+GOLD_FOLDS = 3
+MAX_SIZE = 15_000_000  # (cells + items) * classes, above which the second model is left out
+CERTAIN = 1e-9  # answers alone never bring an item nearer to probability 1 than this
 
 
 @dataclass(frozen=True)
@@ -19,26 +31,50 @@ class Fit:
 def full_fit(
     answers: Answers, *, gold: Codes, voice: Codes, prior_counts: Floats | None = None
 ) -> Fit:
-    """Fit a shrunk, damped Dawid-Skene model."""
-    n, w, k = answers.n_items, answers.n_workers, answers.n_classes
+    """Fit all answers. `prior_counts` (workers, true, given) count as answers already seen."""
     pinned = np.flatnonzero(gold != NONE)
-    if not n or not k:
-        return Fit(np.zeros((n, k)), np.zeros((len(pinned), k)))
-    _, group, size = np.unique(
-        answers.item * (w + 1) + voice[answers.worker], return_inverse=True, return_counts=True
-    )
-    cells = answers.item, answers.worker * k + answers.label
-    votes = sparse.csr_array((1 / size[group], cells), shape=(n, w * k))
-    damping = 1 + 0.3 * np.maximum(votes.sum(axis=1) - 1, 0)[:, None]
-    prior = (2 * np.eye(k) + 1 / k) + (0 if prior_counts is None else prior_counts)
-    scores = votes @ np.tile(np.eye(k), (w, 1))
-    for _ in range(30):
-        belief = special.softmax(scores, axis=1)
-        belief[pinned] = np.eye(k)[gold[pinned]]
-        counts = (votes.T @ belief).reshape(w, k, k).transpose(0, 2, 1) + prior
-        confusion = counts / counts.sum(axis=2, keepdims=True)
-        scores = votes @ np.log(confusion).transpose(0, 2, 1).reshape(w * k, k)
-    belief = special.softmax(scores / damping, axis=1)
-    held_out = belief[pinned]
-    belief[pinned] = np.eye(k)[gold[pinned]]
-    return Fit(belief, held_out)
+    if len(answers) and answers.n_classes > 1:
+        leader = find_leaders(answers, gold, voice).leader
+        extra = None if prior_counts is None else prior_counts.any(axis=1)
+        votes = Votes(answers, voice_weights(answers, voice), leader, extra)
+        held_out = np.empty((len(pinned), answers.n_classes))
+        for fold in range(min(GOLD_FOLDS, len(pinned))):
+            hidden, rest = pinned[fold::GOLD_FOLDS], gold.copy()
+            rest[hidden] = NONE
+            held_out[fold::GOLD_FOLDS] = _log_odds(votes, rest, prior_counts)[hidden]
+        scores = _log_odds(votes, gold, prior_counts)
+        if len(pinned):
+            factor, without_own = gold_factors(held_out, gold[pinned])
+            scores /= factor
+            held_out /= without_own[:, None]
+    else:
+        scores = np.zeros((answers.n_items, answers.n_classes))
+        held_out = scores[pinned]
+
+    for table in (scores, held_out):
+        softmax(table)
+        if answers.n_classes > 1:
+            table *= 1 - CERTAIN
+            table += CERTAIN / answers.n_classes
+    scores[pinned] = np.arange(answers.n_classes) == gold[pinned, None]
+    return Fit(scores, held_out)
+
+
+def _log_odds(votes: Votes, gold: Codes, prior_counts: Floats | None) -> Floats:
+    """Return calibrated log-odds (items, classes)."""
+    answers = votes.answers
+    plain = solve(votes, gold, ALIKE, prior_counts)
+    temperature = temperatures(votes, plain)
+    scores = _log(plain.probabilities)
+    del plain
+    if (len(votes.worker) + answers.n_items) * answers.n_classes <= MAX_SIZE:
+        hard = _log(solve(votes, gold, SOME_HARD, prior_counts).probabilities)
+        trust = second_is_better(votes, gold, scores.argmax(axis=1), hard.argmax(axis=1))
+        scores += trust * (hard - scores)
+    scores /= temperature[:, None]
+    return scores
+
+
+def _log(probabilities: Floats) -> Floats:
+    np.maximum(probabilities, np.finfo(np.float64).tiny, out=probabilities)
+    return np.log(probabilities, out=probabilities)

@@ -1,0 +1,108 @@
+"""Temperatures that make the probabilities mean what they say.
+
+Dawid-Skene multiplies answers as if they were independent, but an item that misleads one worker
+misleads others. As with Kish's design effect for clustered samples, n answers with correlation rho
+carry 1 / (1 + rho * (n - 1)) of their apparent weight, so the log-odds are divided by that.
+"""
+
+import numpy as np
+from scipy import sparse, special
+
+from ds_widget._model.answers import Codes, Floats
+from ds_widget._model.dawid_skene import blocks
+from ds_widget._model.full.em import Solution, softmax
+from ds_widget._model.full.votes import Votes
+from ds_widget._model.full.workers import ROW_PRIOR
+
+BASE = 1.1  # the temperature of one answer by a well-known worker
+UNSEEN_CORRELATION = 0.2  # errors that all workers share leave no trace in the answers
+NOVICE = 1.0
+SEEN = 0.6
+CORRELATIONS = np.linspace(0, 0.8, 17)
+TYPICAL_CORRELATION = 0.1  # the mean of the exponential prior
+SAMPLE = 100_000  # answers * classes from which the correlation is estimated
+
+GOLD_FACTORS = np.exp(np.linspace(np.log(0.5), np.log(4), 31))
+GOLD_SPREAD = 0.25  # the standard deviation of the prior on the factor's logarithm
+GOLD_SLIPS = 0.01  # gold may be wrong too; this keeps one such item from deciding
+
+
+def parts(votes: Votes, plain: Solution):
+    answers = votes.answers
+    weight, value = votes.discounted(plain.share), _information(votes, plain)[answers.worker]
+
+    def per_item(values: Floats) -> Floats:
+        return np.bincount(answers.item, weight * values, answers.n_items)
+
+    # Answers that say nothing add no correlation, so they must not count toward n.
+    mass, squares = per_item(value), per_item(value**2)
+    n_voices = np.divide(mass**2, squares, out=np.ones(answers.n_items), where=squares > 0)
+    experience = plain.totals.mean(axis=1)[answers.worker]
+    novice = per_item(value / (experience + 3)) / np.maximum(mass, 1e-12)
+    return np.maximum(n_voices, 1), novice, _correlation(votes, plain, n_voices)
+
+
+def temperatures(votes: Votes, plain: Solution) -> Floats:
+    """Return what to divide each item's log-odds by."""
+    n, u, r = parts(votes, plain)
+    return (BASE + (n - 1) * (UNSEEN_CORRELATION + SEEN * r)) * (1 + NOVICE * u)
+
+
+def _information(votes: Votes, plain: Solution) -> Floats:
+    """Return the mutual information of each worker's answer and the true class."""
+    per_cell = np.empty(len(plain.confusion))
+    for block in blocks(*plain.confusion.shape):
+        confusion = plain.confusion[block]
+        given = confusion @ plain.class_shares
+        per_cell[block] = special.rel_entr(confusion, given[:, None]) @ plain.class_shares
+    return np.maximum(votes.by_worker @ per_cell, 1e-6)
+
+
+def _correlation(votes: Votes, plain: Solution, n_voices: Floats) -> float:
+    """Return the posterior mean of rho, by how well an item's other answers predict each one."""
+    answers = votes.answers
+    telling = np.flatnonzero(answers.per_item() >= 3)
+    stride = 1 + int(answers.per_item()[telling].sum()) * answers.n_classes // SAMPLE
+    rows = np.flatnonzero(np.isin(answers.item, telling[::stride]) & ~votes.is_repeat)
+    items, item = np.unique(answers.item[rows], return_inverse=True)
+    weight = votes.weight[rows]
+
+    # Take the item's own share out of the counts, or each answer would help to predict itself.
+    own = plain.probabilities[answers.item[rows]] * weight[:, None]
+    totals = plain.totals[answers.worker[rows]] + ROW_PRIOR
+    counts = plain.confusion[votes.cell[rows]] * totals
+    likelihood = np.maximum(counts - own, counts / 100) / (totals - own)
+    evidence = np.log(likelihood) * weight[:, None]
+    by_item = sparse.csr_array(
+        (np.ones(len(rows)), (item, np.arange(len(rows)))), shape=(len(items), len(rows))
+    )
+    alone = weight == 1  # a group's member is too well predicted by the rest of the group
+    others = ((by_item @ evidence)[item] - evidence)[alone]
+    n_others = n_voices[items] * (1 - 1 / np.bincount(item))
+    excess, likelihood = np.maximum(n_others - 1, 0)[item[alone], None], likelihood[alone]
+
+    score = -CORRELATIONS / TYPICAL_CORRELATION
+    for position, rho in enumerate(CORRELATIONS):
+        belief = others / (1 + rho * excess) + np.log(plain.class_shares)
+        softmax(belief)
+        score[position] += np.log(np.einsum("ac,ac->a", belief, likelihood)).sum()
+    return float(special.softmax(score) @ CORRELATIONS)
+
+
+def gold_factors(scores: Floats, truth: Codes) -> tuple[float, Floats]:
+    """Return a further temperature fitted on gold, and for each gold item one fitted without it.
+
+    `scores` (gold items, classes) are log-odds with the item's gold withheld. Close calls say
+    little about a temperature, so gold from reviewing contested items moves it little.
+    """
+    rows = np.arange(len(truth))
+    fit = np.empty((len(truth), len(GOLD_FACTORS)))
+    for position, factor in enumerate(GOLD_FACTORS):
+        belief = scores / factor
+        softmax(belief)
+        slipped = GOLD_SLIPS / scores.shape[1]
+        fit[:, position] = np.log((1 - GOLD_SLIPS) * belief[rows, truth] + slipped)
+    logs = np.log(GOLD_FACTORS)
+    total = fit.sum(axis=0) - 0.5 * (logs / GOLD_SPREAD) ** 2
+    factor = np.exp(special.softmax(total) @ logs)
+    return float(factor), np.exp(special.softmax(total - fit, axis=1) @ logs)

@@ -1,0 +1,132 @@
+"""Expectation-maximisation for Dawid-Skene, with kinds of item and workers who repeat others.
+
+An item has a true class and a hidden kind, and a worker has a confusion matrix for each kind.
+A follower repeats their leader's answer with probability `share`, and else answers alone:
+
+    P(given | true, leader's answer) = share * [given == leader's] + (1 - share) * confusion
+
+So an answer that differs from the leader's is ordinary evidence, and a repeat is little.
+"""
+
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+
+from ds_widget._model.answers import NONE, Codes, Floats
+from ds_widget._model.dawid_skene import blocks, vote_shares
+from ds_widget._model.full.votes import Votes
+from ds_widget._model.full.workers import DEFAULT_SKILL, Workers
+
+MIN_ROUNDS, MAX_ROUNDS = 8, 80
+WORK = 1e9  # answers * classes * kinds * rounds: a very large fit gets fewer rounds
+TOLERANCE = 1e-4  # the share of answers whose verdict changes in a round
+
+
+@dataclass(frozen=True)
+class Kinds:
+    """Kinds of item: how common each is, and by what it multiplies every worker's skill."""
+
+    shares: tuple[float, ...]
+    ease: tuple[float, ...]
+
+
+ALIKE = Kinds(shares=(1.0,), ease=(1.0,))
+SOME_HARD = Kinds(shares=(0.75, 0.25), ease=(3.0, 0.05))
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Where EM ended."""
+
+    probabilities: Floats  # (items, classes), not calibrated
+    class_shares: Floats  # (classes,)
+    confusion: Floats  # (cells, kinds * true): P(given | kind, true) of a worker alone
+    totals: Floats  # (workers, true): the expected answers behind each row
+    share: Floats  # (workers,): how often each repeats their leader
+    log_likelihood: float
+
+
+def solve(
+    votes: Votes, gold: Codes, kinds: Kinds = ALIKE, prior_counts: Floats | None = None
+) -> Solution:
+    """Run EM from the vote, with gold items pinned to their class."""
+    answers = votes.answers
+    n_kinds, n_classes = len(kinds.shares), answers.n_classes
+    workers = Workers(votes, np.array(kinds.ease))
+    follower = votes.worker[votes.repeated]
+    share = np.zeros(answers.n_workers)
+    # P(given alone | a repeat). Started high, EM would settle on the follower being perfect.
+    own = np.full((len(follower), n_kinds * n_classes), 0.1)
+    pinned = np.flatnonzero(gold != NONE)
+    barred = np.tile(np.arange(n_classes), n_kinds) != gold[pinned, None]
+    ones = np.ones(answers.n_items)
+
+    belief = _start(votes, gold, n_kinds)  # (items, kinds * classes)
+    n_rounds = int(np.clip(WORK / (len(answers) * belief.shape[1] + 1), MIN_ROUNDS, MAX_ROUNDS))
+    for done in itertools.count(1):
+        per_class = (ones @ belief).reshape(n_kinds, n_classes).sum(axis=0) + 1
+        class_shares = per_class / per_class.sum()
+        counts = votes.fresh_by_cell @ belief
+        if len(follower):
+            repeats = votes.repeats_by_cell @ belief
+            counts[votes.repeated] += own * repeats
+            copied = np.bincount(follower, ((1 - own) * repeats).sum(axis=1), answers.n_workers)
+            share = copied / (votes.n_followed + 1)
+        del belief  # with many classes, a third array of this size would not fit
+        if prior_counts is not None:
+            counts += np.kron(kinds.shares, prior_counts[votes.worker, :, votes.given])
+        before = workers.n_right
+        workers.learn(counts)
+
+        alone = (1 - share[follower, None]) * counts[votes.repeated]
+        repeat = share[follower, None] + alone
+        own = alone / repeat
+        belief = votes.fresh @ np.log(counts, out=counts)
+        if len(follower):
+            belief += votes.repeats @ np.log(repeat)
+        belief += np.log(np.outer(kinds.shares, class_shares)).ravel()
+        belief[pinned] = np.where(barred, -np.inf, belief[pinned])
+        log_likelihood = softmax(belief)
+        moved = np.abs(workers.n_right - before).sum()
+        if done == n_rounds or (done >= MIN_ROUNDS and moved <= TOLERANCE * len(answers)):
+            break
+        del counts
+
+    log_likelihood += (votes.n_followed - votes.n_repeats) @ np.log1p(-share)
+    if n_kinds > 1:
+        belief = belief.reshape(-1, n_kinds, n_classes).sum(axis=1)
+    confusion = np.exp(counts, out=counts)
+    return Solution(belief, class_shares, confusion, workers.totals, share, log_likelihood)
+
+
+def _start(votes: Votes, gold: Codes, n_kinds: int) -> Floats:
+    """Start from the vote without repeats, taking an item with much agreement to be easy.
+
+    The start is soft. Were a lone answer taken as true, its worker would look perfect.
+    """
+    answers, weight = votes.answers, votes.weight * ~votes.is_repeat
+    vote = vote_shares(answers, weight)
+    size = np.sqrt(np.bincount(answers.item, weight, answers.n_items))
+    belief = vote * (size[:, None] * np.log1p(DEFAULT_SKILL * answers.n_classes))
+    softmax(belief)
+    pinned = np.flatnonzero(gold != NONE)
+    belief[pinned] = np.arange(answers.n_classes) == gold[pinned, None]
+    if n_kinds == 1:
+        return belief
+    easy = 0.1 + 0.8 * vote**2
+    return np.hstack([belief * easy, belief * (1 - easy)])
+
+
+def softmax(scores: Floats) -> float:
+    """Turn log-odds (items, classes) into probabilities, in place. Return the log of the sums."""
+    total = 0.0
+    for block in blocks(*scores.shape):
+        # NumPy reduces a short last axis slowly, so work on a transposed copy.
+        part = scores[block].T.copy()
+        top = part.max(axis=0)
+        part -= top
+        sums = np.exp(part, out=part).sum(axis=0)
+        scores[block] = (part / sums).T
+        total += float(top.sum() + np.log(sums).sum())
+    return total
