@@ -8,15 +8,24 @@ from scipy.special import rel_entr
 
 from ds_widget._model.answers import Codes, Floats, Mask
 from ds_widget._model.copying import Copying
-from ds_widget._model.running.marks import AGREED, CHECKED, IDEAL, LIFT, LIFT_SQUARED
+from ds_widget._model.running.marks import (
+    AGREED,
+    CHECKED,
+    IDEAL,
+    LIFT,
+    LIFT_SQUARED,
+    REFEREED,
+    SHARP,
+)
 
 ENOUGH_OVERLAP = 10  # checked answers
 GUESS_ANSWERS = 25  # checked answers
 GUESS_SKILL = 0.35  # a guesser's skill is shown to be below this
 GUESS_SIGMAS = 2.5
 DRIFT_BASELINE = 30  # checked answers before the recent ones
+MAX_SKILL = 0.95  # nobody is held to a higher standard
 DRIFT_LOSS = 0.4  # the share of their skill that a drifting worker has lost
-DRIFT_SURPRISE = 9.0  # a steady worker does so badly with a probability below exp(-this)
+DRIFT_SURPRISE = 10.0  # a steady worker does so badly with a probability below exp(-this)
 
 
 @dataclass(frozen=True)
@@ -51,11 +60,11 @@ _NAMES = [
 ]
 
 
-def raised(tallies: Floats, copying: Mask) -> Codes:
+def raised(tallies: Floats, copying: Mask, n_classes: int) -> Codes:
     """Return each tally's flags as bits."""
     overall = tallies[:, 0]
     little = overall[:, CHECKED] < ENOUGH_OVERLAP
-    masks = (_guessing(overall), _drifting(tallies), copying, little)
+    masks = (_guessing(overall), _drifting(tallies, n_classes), copying, little)
     return sum((mask << i for i, mask in enumerate(masks)), np.zeros(len(tallies), np.intp))
 
 
@@ -85,27 +94,33 @@ def _guessing(marks: Floats) -> Mask:
     skill = marks[:, LIFT] / ideal
     error = np.sqrt(np.maximum(marks[:, LIFT_SQUARED], 0)) / ideal
     return (
-        (marks[:, CHECKED] >= GUESS_ANSWERS)
+        (marks[:, REFEREED] >= GUESS_ANSWERS)
         & (np.abs(skill) + GUESS_SIGMAS * error < GUESS_SKILL)
         & (np.abs(skill) < np.maximum(2 * error, 0.1))
     )
 
 
-def _drifting(tallies: Floats) -> Mask:
-    """Test each window against the answers before it, by the Chernoff-Hoeffding bound."""
+def _drifting(tallies: Floats, n_classes: int) -> Mask:
+    """Test each window against the answers before it, allowing for how clear its items were."""
+    chance = 1 / max(n_classes, 2)
     recent = tallies[:, 1:]
     earlier = tallies[:, :1] - recent
-    skill = np.clip(earlier[..., LIFT] / (np.maximum(earlier[..., IDEAL], 0) + 1), 0, 0.97)
-    due = skill * recent[..., IDEAL]
-    n = np.maximum(recent[..., CHECKED], 1)
-    seen = np.clip(recent[..., AGREED] / n, 0, 1)
-    expected = np.clip(seen + (due - recent[..., LIFT]) / n, 0.01, 0.99)
-    # The baseline is itself an estimate, which is worth less when it is short.
-    worth = n * earlier[..., CHECKED] / np.maximum(tallies[:, :1, CHECKED], 1)
+    n, before = np.maximum(recent[..., CHECKED], 1), earlier[..., CHECKED]
+    # Both as a share of the way from chance to certainty.
+    clarity = np.clip((recent[..., SHARP] / n - chance) / (1 - chance), 1e-6, 1)
+    shown = (recent[..., AGREED] / n - chance) / (1 - chance)
+    possible = np.maximum(earlier[..., SHARP] - chance * before, 0)
+    skill = np.clip((earlier[..., AGREED] - chance * before) / (possible + 1), 0, MAX_SKILL)
+    due = skill * clarity
+    # Stretched so that they vary as shares of n coin flips do, for a likelihood-ratio test.
+    seen, expected = (
+        np.clip(chance + (1 - chance) * share / np.sqrt(clarity), 0, 1) for share in (shown, due)
+    )
+    worth = n * before / np.maximum(before + n, 1)  # the baseline is an estimate too
     surprise = worth * (rel_entr(seen, expected) + rel_entr(1 - seen, 1 - expected))
     return (
-        (earlier[..., CHECKED] >= DRIFT_BASELINE)
-        & (due > 0)
-        & (recent[..., LIFT] < (1 - DRIFT_LOSS) * due)
+        (before >= DRIFT_BASELINE)
+        & (recent[..., REFEREED] > n / 2)
+        & (shown < (1 - DRIFT_LOSS) * due)
         & (surprise > DRIFT_SURPRISE)
     ).any(axis=1)

@@ -10,12 +10,14 @@ from ds_widget._model import flags
 from ds_widget._model.answers import NONE, Answers, Codes, Floats, Mask
 from ds_widget._model.copying import find_copying
 from ds_widget._model.flags import Flag
-from ds_widget._model.running.marks import CHECKED, DOUBT, IDEAL, LIFT, WINDOWS, tally
+from ds_widget._model.running.marks import CHECKED, DOUBT, IDEAL, LIFT, REFEREED, WINDOWS, tally
 from ds_widget._model.running.statistics import Statistics
 
 Z = 1.96
 RECENT = 1 + WINDOWS.index(32)  # the window of a tally that `recent_accuracy` reads
 SWEEPS = 4
+PRIOR_ANSWERS = 2.0  # lighter than the model's own prior, or the best workers' intervals fall short
+UNREFEREED = 25  # all that two workers' answers are worth: nothing says which of them is wrong
 ROW_ANSWERS = 2.0  # how hard a confusion row is drawn to the worker's habits
 
 
@@ -65,7 +67,7 @@ def summarise(statistics: Statistics, confusion: Floats | None = None) -> Reliab
     accuracy, low, high = intervals(statistics, current)
     counts = np.maximum(statistics.sums.counts[: len(workers)], 0).transpose(0, 2, 1)
     habits = statistics.habits
-    bits = flags.raised(current, copiers(statistics))
+    bits = flags.raised(current, copiers(statistics), statistics.sheet.n_classes)
     return Reliability(
         statistics.sheet.by_worker.size[workers],
         accuracy,
@@ -106,22 +108,22 @@ def copiers(statistics: Statistics) -> Mask:
 def intervals(statistics: Statistics, tallies: Floats) -> tuple[Floats, Floats, Floats]:
     """Return accuracies, and Wilson intervals on what the answers are worth without the truth."""
     marks = tallies[:, 0]
-    accuracy = statistics.accuracy(marks)
+    accuracy = statistics.accuracy(marks, PRIOR_ANSWERS)
     variance = accuracy * (1 - accuracy)
     checked = marks[:, CHECKED]
     # The missing-information principle (Louis 1982): doubt about the truth costs sample size.
+    # The power allows for the other workers' accuracies being estimates as well.
     known = np.clip(1 - marks[:, DOUBT] / (np.maximum(checked, 1) * variance), 0.1, 1)
-    n = checked * known**1.5 + 1
+    n = np.minimum(checked * known**1.5, UNREFEREED + marks[:, REFEREED])
+    n += np.minimum(checked, PRIOR_ANSWERS)
     centre = (n * accuracy + Z**2 / 2) / (n + Z**2)
     half = Z * np.sqrt(n * variance + Z**2 / 4) / (n + Z**2)
     return accuracy, np.maximum(centre - half, 0), np.minimum(centre + half, 1)
 
 
-def recent_accuracy(statistics: Statistics, tallies: Floats) -> Floats:
+def recent_accuracy(accuracy: Floats, tallies: Floats, n_classes: int) -> Floats:
     """Return accuracies, moved by how the latest answers compare with all of them."""
     overall, recent = tallies[:, 0], tallies[:, RECENT]
     skill = overall[:, LIFT] / np.maximum(overall[:, IDEAL], 1e-9)
     change = (recent[:, LIFT] - skill * recent[:, IDEAL]) / (np.maximum(recent[:, IDEAL], 0) + 1)
-    return np.clip(
-        statistics.accuracy(overall) + change * (1 - 1 / statistics.sheet.n_classes), 0, 1
-    )
+    return np.clip(accuracy + change * (1 - 1 / n_classes), 0, 1)

@@ -82,13 +82,16 @@ class Recorder:
             lengths.append(len(own))
         points = np.frombuffer(b"".join(parts)).reshape(-1, _WIDTH)
         then = points[:, _HEAD:].reshape(len(points), 1 + len(WINDOWS), N_MARKS)
+        accuracy, low, high = intervals(statistics, then)
         return History(
             workers.repeat(np.array(lengths, np.intp)),
             points[:, 0].astype(np.intp),
             points[:, 1].astype(np.intp),
-            *intervals(statistics, then),
-            recent_accuracy(statistics, then),
-            flags.names(flags.raised(then, points[:, 2] > 0)),
+            accuracy,
+            low,
+            high,
+            recent_accuracy(accuracy, then, statistics.sheet.n_classes),
+            flags.names(flags.raised(then, points[:, 2] > 0, statistics.sheet.n_classes)),
         )
 
     def _now(self, workers: Codes) -> Floats:

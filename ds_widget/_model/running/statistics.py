@@ -114,11 +114,13 @@ class Statistics:
         """Learn the habits afresh. They move slowly, so this is not needed after each change."""
         known, voting = slice(self.sheet.n_workers), self.voices.declared != NONE
         self.habits = Habits(self.sums.counts[known], self.accuracy(self.sums.marks[known]), voting)
+        heard = np.bincount(self.voices.voice + 1, self.sums.marks[known, CHECKED])[1:]
+        self._three_voices = np.count_nonzero(heard > heard.max(initial=0) / 50) > 2
 
-    def accuracy(self, marks: Floats) -> Floats:
+    def accuracy(self, marks: Floats, prior_answers: float = PRIOR_ANSWERS) -> Floats:
         """Turn sums of marks (workers, marks) into accuracies."""
-        right = marks[:, RIGHT] + PRIOR_ANSWERS * self.prior_accuracy
-        return right / (marks[:, CHECKED] + PRIOR_ANSWERS)
+        right = marks[:, RIGHT] + prior_answers * self.prior_accuracy
+        return right / (marks[:, CHECKED] + prior_answers)
 
     def blocks(self, items: Codes) -> list[Codes]:
         """Split items into runs of a size that suits `update`."""
@@ -149,13 +151,21 @@ class Statistics:
         owner, worker, checked, counted = heard.owner, heard.worker, heard.checked, heard.counted
         scores = verdict.evidence + np.log(verdict.classes)  # equation 5
         scores -= np.maximum.reduce(scores, 1)[:, None]
-        self._pin(self.gold[items], scores, owner, checked, counted)
+        refereed = checked & self._three_voices
+        gold = self.gold[items]
+        if max(gold.tolist()) != NONE:
+            pinned = gold != NONE
+            scores[pinned] = -np.inf
+            scores[pinned, gold[pinned]] = 0
+            checked, refereed = checked | pinned[owner], refereed | pinned[owner]
+            counted = counted | pinned
         if belief is None:
             belief = self._shares(scores)
 
         others = self._shares(scores.take(owner, 0) - heard.own)
         chance = seen.classes + CLASS_ITEMS
-        marks = mark(heard.label, heard.likelihood, others, chance / sum(chance.tolist()), checked)
+        chance /= sum(chance.tolist())
+        marks = mark(heard.label, heard.likelihood, others, chance, checked, refereed)
         change = belief.take(owner, 0) * marks[:, CHECKED, None] - heard.old_share
         add_rows(sums.counts, worker * self.sheet.n_classes + heard.label, change)
         add_rows(sums.totals, worker, change)
@@ -215,14 +225,6 @@ class Statistics:
             Verdict(classes, evidence, np.add.reduceat(plain, begins), votes),
             _Hearing(rows, owner, worker, label, checked, likelihood, own, counted, *old),
         )
-
-    def _pin(self, gold: Codes, scores: Floats, owner: Codes, checked: Mask, counted: Mask) -> None:
-        if max(gold.tolist()) != NONE:
-            pinned = gold != NONE
-            scores[pinned] = -np.inf
-            scores[pinned, gold[pinned]] = 0
-            checked |= pinned[owner]
-            counted |= pinned
 
     def _shares(self, scores: Floats) -> Floats:
         """A softmax over rows whose best score is not far from 0."""
