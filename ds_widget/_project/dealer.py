@@ -41,7 +41,9 @@ class Dealer:
                 return hand
             # A claim is a courtesy. If the store takes no writes, the first answer will say so.
             with suppress(StoreError), self._session.writing():
-                if (now := taken_by_others(self._session, ledger, self._worker)) != taken:
+                # Ranking again holds up every writer, so it is only for a clash at the head.
+                now = taken_by_others(self._session, ledger, self._worker)
+                if set(now).difference(taken).intersection(_head(hand)):
                     hand = self._hand(ledger, showing, n, now)
                 items = [ledger.items.ids[key] for key in _head(hand)]
                 self._session.log.claim(self._holder, self._worker, items, CLAIM_SECONDS)
@@ -103,7 +105,15 @@ class Dealer:
             ending = "checking"
         else:
             ending = "done"
-        return Hand(keys, progress, ending, showing if showing in seen else None, bool(seen))
+        return Hand(
+            keys,
+            progress,
+            ending,
+            stale=showing if showing in seen else None,
+            may_undo=bool(seen),
+            unchecked=not keys and ending == "checking",
+            watchful=0 < len(keys) < SCARCE or ending == "claimed",
+        )
 
 
 def _head(hand: Hand) -> list[int]:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from ds_widget._errors import InputError
 from ds_widget._ids import Id, as_id
 from ds_widget._project.dealer import Dealer
 from ds_widget._project.ledger import Ledger
@@ -71,13 +70,20 @@ class Desk(Station):
                 seq = batch.add("skip", *names, None, {"note": note} if note else None).seq
         return Receipt(key, seq)
 
-    def undo(self, receipt: Receipt | None) -> int:
+    def latest(self) -> Receipt:
+        """Return the latest answer or skip. What was imported is not the card's to undo."""
         with self._session.reading() as ledger:
-            receipt, sheet = receipt or self._latest(ledger), ledger.sheet
-            row = sheet.row_of(receipt.event)
-            if receipt.event in ledger.skips or (row is not None and row not in sheet.retracted):
+            sheet, rows = ledger.sheet, self._answers(ledger).items()
+            actions = {sheet.id[row]: key for key, row in rows if not sheet.imported[row]}
+            actions |= self._skips(ledger)
+        return Receipt(actions[max(actions)], max(actions)) if actions else super().latest()
+
+    def undo(self, receipt: Receipt) -> None:
+        with self._session.reading() as ledger:
+            row = ledger.sheet.row_of(receipt.event)
+            counts = row is not None and row not in ledger.sheet.retracted
+            if counts or receipt.event in ledger.skips:
                 self.project.retract(receipt.event)
-        return receipt.key
 
     def standings(self, start: int, n: int) -> tuple[list[Standing], int]:
         """Return this worker's answers and skips, the latest first."""
@@ -122,12 +128,3 @@ class Desk(Station):
     def _skips(self, ledger: Ledger) -> dict[int, int]:
         code = ledger.workers.find(self.worker)
         return {} if code is None else ledger.skipped(code)
-
-    def _latest(self, ledger: Ledger) -> Receipt:
-        """Return the latest answer or skip. What was imported is not the card's to undo."""
-        sheet, rows = ledger.sheet, self._answers(ledger).items()
-        actions = {sheet.id[row]: key for key, row in rows if not sheet.imported[row]}
-        actions |= self._skips(ledger)
-        if not actions:
-            raise InputError("There is nothing to undo.")
-        return Receipt(actions[max(actions)], max(actions))

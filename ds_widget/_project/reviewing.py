@@ -1,12 +1,12 @@
 """The lead's place at a project: the items that more labels will not settle."""
 
+import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ds_widget._errors import InputError
 from ds_widget._ids import Id
 from ds_widget._model.answers import NONE, Codes
 from ds_widget._project.estimates import FullFit
@@ -25,6 +25,7 @@ from ds_widget._project.station import (
 from ds_widget._records import Status
 
 STRONG = 0.8  # the crowd's probability for another class, from which gold is worth a second look
+REST = 10  # times as long as a fit took, before the next
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Case:
 
     kind: str
     verdict: str
+    gold: Id | None = None  # then
 
 
 @dataclass(frozen=True)
@@ -51,12 +53,12 @@ class ReviewDesk(Station):
         self._cases: dict[int, Case] = {}
         self._passed: set[int] = set()
         self._accuracy: dict[Id, tuple[float, float, float]] = {}
-        self._gold_then: dict[int, int] = {}
+        self._rested_at = 0.0
         self._seq = 0
         self.look_further()
 
     def look_further(self) -> None:
-        fit = self.project._full_fit()
+        began, fit = time.monotonic(), self.project._full_fit()
         known, names = fit.workers.reliability, fit.workers.roster.names.tolist()
         figures = zip(known.accuracy.tolist(), known.low.tolist(), known.high.tolist(), strict=True)
         with self._session.reading() as ledger:
@@ -65,8 +67,8 @@ class ReviewDesk(Station):
                 key: case for key, case in self._cases.items() if not self._open(ledger, key)
             }
             self._cases = handled | _doubtful_gold(ledger, fit) | _unsettled(ledger, fit)
-            self._gold_then = {key: ledger.gold[key] for key in self._cases if key in ledger.gold}
             self._seq = fit.seq
+        self._rested_at = time.monotonic() + REST * (time.monotonic() - began)
 
     def deal(self, showing: int | None, n: int) -> Hand:
         with self._session.reading() as ledger:
@@ -76,9 +78,9 @@ class ReviewDesk(Station):
             skipped = sum(not self._settled(ledger, key) for key in self._passed)
             settled = sum(self._settled(ledger, key) for key in self._cases)
             progress = {"settled": settled, "skipped": skipped, "remaining": len(left)}
-            return Hand(
-                keys, progress, "reviewed" if ledger.seq == self._seq else "checking", stale
-            )
+            behind = not keys and ledger.seq != self._seq
+        due = behind and time.monotonic() >= self._rested_at
+        return Hand(keys, progress, "reviewed", stale, unchecked=due, watchful=behind)
 
     def answer(self, key: int, choice: Choice, note: str, seconds: float) -> Receipt:
         with self._session.writing() as batch:
@@ -93,12 +95,10 @@ class ReviewDesk(Station):
         self._passed.add(key)
         return Receipt(key, NONE)
 
-    def undo(self, receipt: Receipt | None) -> int:
-        if receipt is None:
-            raise InputError("There is nothing to undo here. project.clear_gold removes gold.")
+    def undo(self, receipt: Receipt) -> None:
         if not isinstance(receipt, Settled):
             self._passed.discard(receipt.key)
-            return receipt.key
+            return
         with self._session.writing() as batch:
             item = batch.ledger.items.ids[receipt.key]
             if receipt.before is not None:
@@ -106,10 +106,6 @@ class ReviewDesk(Station):
                 batch.add("gold", item, None, label, {"reviewed": receipt.was_reviewed})
             elif receipt.key in batch.ledger.gold:
                 batch.add("clear_gold", item)
-        self._gold_then.pop(receipt.key, None)
-        if receipt.before is not None:
-            self._gold_then[receipt.key] = receipt.before.position
-        return receipt.key
 
     def standings(self, start: int, n: int) -> tuple[list[Standing], int]:
         with self._session.reading() as ledger:
@@ -135,7 +131,8 @@ class ReviewDesk(Station):
 
     def _settled(self, ledger: Ledger, key: int) -> bool:
         """Whether gold was set since the item came up, here or anywhere else."""
-        return key in ledger.gold and (key in ledger.reviewed or key not in self._gold_then)
+        gold, case = _gold_of(ledger, key), self._cases.get(key)
+        return gold is not None and (key in ledger.reviewed or not case or gold != case.gold)
 
     def _open(self, ledger: Ledger, key: int) -> bool:
         return key not in self._passed and not self._settled(ledger, key)
@@ -157,7 +154,7 @@ def _doubtful_gold(ledger: Ledger, fit: FullFit) -> dict[int, Case]:
                 f"The gold is “{now.classes[now.gold[key]]}”, but the workers say "
                 f"“{now.classes[best]}” ({crowd[at, best]:.0%}). Confirm the gold or correct it."
             )
-            cases[key] = Case("doubtful gold", verdict)
+            cases[key] = Case("doubtful gold", verdict, _gold_of(ledger, key))
     return cases
 
 

@@ -41,6 +41,8 @@ class Hand:
     ending: str = "done"  # why no more follow
     stale: int | None = None  # the item on screen, if it was dealt with somewhere else
     may_undo: bool = False
+    unchecked: bool = False  # it is empty, and `look_further` may find more
+    watchful: bool = False  # it may change with no event in the project, as when a claim ends
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,7 @@ class Station:
         return Hand()
 
     def look_further(self) -> None:
-        """Do the slow search that a hand with the ending "checking" calls for."""
+        """Do the slow search that an unchecked hand calls for."""
 
     def standings(self, start: int, n: int) -> tuple[list[Standing], int]:
         """Return a page of the items that one may go to, and how many there are in all."""
@@ -140,9 +142,12 @@ class Station:
     def skip(self, key: int, note: str) -> Receipt:
         raise InputError("Nobody is at this card yet. Give a name first.")
 
-    def undo(self, receipt: Receipt | None) -> int:
-        """Take back an action, by default the latest, and return its item."""
+    def latest(self) -> Receipt:
+        """Return the action to undo when the card remembers none, as after a restart."""
         raise InputError("There is nothing to undo.")
+
+    def undo(self, receipt: Receipt) -> None:
+        """Take back an action."""
 
     def release(self) -> None:
         """Give up whatever is held."""

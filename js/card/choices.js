@@ -59,7 +59,10 @@ export class Choices {
     });
     this.#search.hidden = !filters;
     this.#list.classList.toggle("dswc-many", filters);
+    this.#list.classList.toggle("dswc-crowded", classes.length > 24);
     this.#list.classList.toggle("dswc-described", !filters && classes.some((c) => c.description));
+    const longest = Math.max(...classes.map(({ name }) => name.length));
+    this.#list.style.setProperty("--dsw-name-length", String(Math.min(longest, 30)));
     this.#list.replaceChildren(...this.#buttons);
     this.#narrow();
   }

@@ -74,7 +74,7 @@ export class Link {
     const waiting = table.get(number);
     if (!waiting) return;
     if (reply.retry) {
-      this.failure = reply.error ?? "";
+      if (table === this.pending) this.failure = reply.error ?? "";
       setTimeout(() => table.has(number) && this.#send(waiting.message), RETRY_MS);
       return;
     }

@@ -21,7 +21,7 @@ export function keepPresence(card, session, signal) {
   }
   const timer = setInterval(() => {
     const now = Date.now();
-    const watchful = session.problem || session.state?.scarce;
+    const watchful = session.problem || session.state?.watchful;
     const due = watchful || (session.current && now - looked >= RENEW_MS);
     if (!due || document.hidden || now - active > IDLE_MS) return;
     looked = now;

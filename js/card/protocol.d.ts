@@ -62,8 +62,8 @@ export interface State {
   progress: { text: string; share: number };
   /** Why the queue is empty. */
   ending: { title: string; text: string };
-  /** Whether so few items are left that a change in colleagues' claims matters. */
-  scarce: boolean;
+  /** Whether the queue may change with no event in the project, as when a claim ends. */
+  watchful: boolean;
   mayUndo: boolean;
 }
 

@@ -168,8 +168,9 @@ export class Session {
     const context = { edition: this.setup?.edition ?? null, showing };
     return this.link.request({ ...request, ...context }, (reply) => {
       if (reply.error) {
-        this.notice = CHANGES.has(request.op) ? `Not saved. ${reply.error}` : reply.error;
-        this.refused += Number(CHANGES.has(request.op));
+        const lost = "key" in request;
+        this.notice = lost ? `Not saved. ${reply.error}` : reply.error;
+        this.refused += Number(lost);
         this.last = "";
       }
       done?.(reply);

@@ -14,7 +14,6 @@ from ds_widget._ui.content import from_markdown, parts_of, summary_of
 
 MOST_CHARACTERS = 2_000_000  # of text in the queue; long documents are fetched less far ahead
 MOST_ANSWERS = 200  # shown with an item
-SCARCE = 10
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ class Feed:
             "stale": hand.stale,
             "progress": progress_of(hand.progress),
             "ending": ending_of(hand),
-            "scarce": 0 < len(hand.keys) < SCARCE or hand.ending == "claimed",
+            "watchful": hand.watchful,
             "mayUndo": hand.may_undo,
         }
         if not (whole or news or now != self._last):

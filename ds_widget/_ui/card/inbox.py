@@ -15,7 +15,7 @@ class Inbox:
 
     def __init__(self) -> None:
         self.receipts: dict[int, Receipt] = {}
-        self._done = 0
+        self.done = 0  # every request up to this one
         self._early: dict[int, Message] = {}
         self._replies: dict[int, Message] = {}
 
@@ -26,12 +26,12 @@ class Inbox:
         """
         if request["seq"] in self._replies:
             yield self._replies[request["seq"]]
-        elif request["seq"] > self._done:
+        elif request["seq"] > self.done:
             self._early[request["seq"]] = request
-        while (seq := self._done + 1) in self._early:
+        while (seq := self.done + 1) in self._early:
             reply = handle(self._early.pop(seq)) | {"view": request["view"], "seq": seq}
             if not reply.get("retry"):
-                self._done, self._replies[seq] = seq, reply
+                self.done, self._replies[seq] = seq, reply
                 self._replies.pop(seq - KEPT, None)
                 self.receipts.pop(seq - KEPT, None)
             yield reply

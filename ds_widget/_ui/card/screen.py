@@ -13,19 +13,15 @@ import traitlets
 from ds_widget._errors import Error, InputError, StoreError
 from ds_widget._project.overview import Overview
 from ds_widget._project.station import Choice, Hand, Receipt, Station
-from ds_widget._records import Media
 from ds_widget._ui.card.feed import Feed
 from ds_widget._ui.card.inbox import Inbox, Message
 from ds_widget._ui.card.options import Options
-from ds_widget._ui.card.rendering import Renderer
-from ds_widget._ui.content import data_url
+from ds_widget._ui.card.supplier import Supplier
 from ds_widget._ui.lifetime import close_on_rerun
-from ds_widget._ui.media import read_media
 
 STATIC = Path(__file__).parents[1] / "static"
 AHEAD = 64  # items: enough for a burst of keys while the kernel is held up
 PAGE = 25  # rows of a list
-PIECE = 2_000_000  # bytes of media in a message
 REST = 0.15  # seconds between rankings while keys come fast
 CHANGES = ("answer", "skip", "undo")
 
@@ -47,7 +43,7 @@ class Screen(anywidget.AnyWidget):
         self.project = station.project
         self._station = station
         self._feed = Feed(options, {"review": review, "mayRename": may_rename})
-        self._renderer = Renderer(options.render, options.markup) if options.render else None
+        self._supplier = Supplier(station, options)
         self._overview = Overview(self.project)
         # Requests may come on a subshell's thread, beside the polling thread and the cells.
         self._lock = threading.RLock()
@@ -68,8 +64,7 @@ class Screen(anywidget.AnyWidget):
                 self._closed = True
                 self._stop_watching()
                 self._station.release()
-                if self._renderer:
-                    self._renderer.keep(())
+                self._supplier.close()
                 self.layout.close()
         super().close()
 
@@ -91,18 +86,17 @@ class Screen(anywidget.AnyWidget):
         if "ask" in request:
             self._read(request)
             return
-        saved = []
         with self._lock:
-            inbox = self._inboxes[request["view"]]
-            known = request["seq"] in inbox.receipts
+            inbox, done = self._inboxes[request["view"]], []
+            repeated = request["seq"] <= inbox.done
             for reply in inbox.take(request, lambda next: self._handle(next, inbox)):
                 self.send(reply)
-                if not known and reply["seq"] in inbox.receipts:
-                    saved.append(inbox.receipts[reply["seq"]])
-        for receipt in saved:
+                if not (repeated or reply.get("retry")):
+                    done.append(inbox.receipts.get(reply["seq"]))
+        for receipt in filter(None, done):
             self._saved(receipt)
         # In a burst, the polling thread catches up after the last key.
-        if request["op"] not in CHANGES or time.monotonic() >= self._rested_at:
+        if done and (request["op"] not in CHANGES or time.monotonic() >= self._rested_at):
             self._follow()
 
     def _handle(self, request: Message, inbox: Inbox) -> Message:
@@ -129,7 +123,7 @@ class Screen(anywidget.AnyWidget):
         elif op == "skip":
             inbox.receipts[request["seq"]] = station.skip(request["key"], note)
         elif op == "undo":
-            result = self._undo(station, request["target"], inbox)
+            result = self._undo(station, request, inbox)
         elif op == "list":
             standings, total = station.standings(request["start"], PAGE)
             items = self._feed.listed(station, standings)
@@ -140,44 +134,29 @@ class Screen(anywidget.AnyWidget):
             self._showing = result["key"] if op == "undo" and result else request["showing"]
         return result
 
-    def _undo(self, station: Station, target: int | None, inbox: Inbox) -> Message | None:
+    def _undo(self, station: Station, request: Message, inbox: Inbox) -> Message | None:
+        seq, target = request["seq"], request["target"]
         if target is None:
-            return self._feed.item(station, station.undo(None))
+            # Decided once: after a failure, "the latest" might be the one before.
+            inbox.receipts[seq] = receipt = inbox.receipts.get(seq) or station.latest()
+            station.undo(receipt)
+            return self._feed.item(station, receipt.key)
         if target in inbox.receipts:  # else it was refused, and there is nothing to take back
             station.undo(inbox.receipts[target])
         return None
 
     def _read(self, request: Message) -> None:
-        reply: Message
-        buffers: list[bytes] = []
+        address = {"view": request["view"], "ask": request["ask"]}
         try:
-            if request["op"] == "render" and self._renderer:
-                self._renderer.keep(set(request["keep"]) - {request["key"]})
-                content = self._station.plain_content(request["key"])
-                reply = {"result": self._renderer.show(request["key"], content)}
-            else:
-                reply = {"result": self._media(request, buffers)}
+            result, buffers = self._supplier.supply(request)
         except Exception as error:
-            reply = {"error": explain(error), "retry": isinstance(error, StoreError)}
-        self.send(reply | {"view": request["view"], "ask": request["ask"]}, buffers)
-
-    def _media(self, request: Message, buffers: list[bytes]) -> Message:
-        [content] = self._station.contents([request["key"]])
-        media = content[request["column"]] if isinstance(content, dict) else content
-        if not isinstance(media, Media):
-            raise InputError("This part of the item is no image, sound or film.")
-        piece = read_media(self._station.locate(media), media, request["start"], PIECE)
-        if isinstance(piece, str):
-            return {"url": piece}
-        if piece.mime == "image/svg+xml":
-            # Opened in a tab, a blob's scripts would run as Jupyter. A data URL's would not.
-            return {"url": data_url(piece.mime, piece.data)}
-        buffers.append(piece.data)
-        return {"size": piece.size, "mime": piece.mime}
+            self.send(address | {"error": explain(error), "retry": isinstance(error, StoreError)})
+        else:
+            self.send(address | {"result": result}, buffers)
 
     def _follow(self) -> None:
         hand = self._refresh(unless_fresh=True)
-        if hand is not None and not hand.keys and hand.ending == "checking":
+        if hand is not None and hand.unchecked:
             try:
                 self._station.look_further()  # slow, so outside the lock
             except Error as error:

@@ -143,7 +143,7 @@ var Link = class {
     const waiting = table.get(number);
     if (!waiting) return;
     if (reply.retry) {
-      this.failure = reply.error ?? "";
+      if (table === this.pending) this.failure = reply.error ?? "";
       setTimeout(() => table.has(number) && this.#send(waiting.message), RETRY_MS);
       return;
     }
@@ -325,8 +325,9 @@ var Session = class {
     const context = { edition: this.setup?.edition ?? null, showing };
     return this.link.request({ ...request, ...context }, (reply) => {
       if (reply.error) {
-        this.notice = CHANGES.has(request.op) ? `Not saved. ${reply.error}` : reply.error;
-        this.refused += Number(CHANGES.has(request.op));
+        const lost = "key" in request;
+        this.notice = lost ? `Not saved. ${reply.error}` : reply.error;
+        this.refused += Number(lost);
         this.last = "";
       }
       done?.(reply);
@@ -573,7 +574,10 @@ var Choices = class {
     });
     this.#search.hidden = !filters;
     this.#list.classList.toggle("dswc-many", filters);
+    this.#list.classList.toggle("dswc-crowded", classes.length > 24);
     this.#list.classList.toggle("dswc-described", !filters && classes.some((c) => c.description));
+    const longest = Math.max(...classes.map(({ name }) => name.length));
+    this.#list.style.setProperty("--dsw-name-length", String(Math.min(longest, 30)));
     this.#list.replaceChildren(...this.#buttons);
     this.#narrow();
   }
@@ -831,7 +835,7 @@ function keepPresence(card, session, signal) {
   }
   const timer = setInterval(() => {
     const now = Date.now();
-    const watchful = session.problem || session.state?.scarce;
+    const watchful = session.problem || session.state?.watchful;
     const due = watchful || session.current && now - looked >= RENEW_MS;
     if (!due || document.hidden || now - active > IDLE_MS) return;
     looked = now;
