@@ -11,6 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from itertools import repeat
 from pathlib import Path
+from threading import Barrier
 
 import numpy as np
 import psycopg
@@ -20,6 +21,7 @@ from benchmarks._common import simulated, table
 from ds_widget._project.desk import Desk
 from ds_widget._project.overview import Overview
 from ds_widget._store import Event, open_log
+from ds_widget._ui.card.screen import AHEAD
 from tests.postgres import find_binaries, running
 
 WORKERS, SECONDS = 20, 15
@@ -28,7 +30,7 @@ CLASSES = list(range(5))
 
 # Children start with the imports done, and with none of this process's memory.
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["benchmarks.team", "ds_widget._ui.annotator"])
+_CONTEXT.set_forkserver_preload(["ds_widget._ui.annotator", "tests.postgres"])
 
 
 def _fill(location: str, n_labels: int) -> None:
@@ -58,20 +60,22 @@ def _sleep_until(moment: float) -> float:
     return time.perf_counter()
 
 
-def _work(location: str, number: int, start: float) -> list[tuple[float, float]]:
+def _work(location: str, number: int, ready: Barrier) -> list[tuple[float, float]]:
     """Label once a second. Return the seconds of each save, and of a bare commit beside it."""
     rng, worker, times = random.Random(number), f"new{number}", []
     with dsw.Project(location) as project, closing(_connect(location)) as bare:
         desk, ids = Desk(project, worker), project.items().index.tolist()
         Overview(project).watch(lambda: None)
+        item = ids[desk.deal(None, AHEAD).keys[0]]
+        ready.wait(120)
+        start, phase = time.time(), rng.random()
         for second in range(SECONDS):
-            item = ids[desk.deal(None, 64).keys[0]]
-            moment = start + second + rng.random()
-            began = _sleep_until(moment)
+            began = _sleep_until(start + second + phase + rng.uniform(0, 0.2))
             project.record(item, worker=worker, label=rng.choice(CLASSES), seconds=1.0)
             saved = time.perf_counter()
             bare.execute("INSERT INTO bare VALUES (1)")
             times.append((saved - began, time.perf_counter() - saved))
+            item = ids[desk.deal(None, AHEAD).keys[0]]
     return times
 
 
@@ -80,12 +84,10 @@ def _saving(location: str) -> list[float]:
     _fill(location, 10_000)
     with closing(_connect(location)) as bare:
         bare.execute("CREATE TABLE bare (n integer)")
-    with ProcessPoolExecutor(WORKERS, _CONTEXT) as pool:
-        pool.submit(int).result()
-        start = time.time() + 4
-        times = np.concatenate(
-            list(pool.map(_work, repeat(location), range(WORKERS), repeat(start)))
-        )
+    with _CONTEXT.Manager() as manager, ProcessPoolExecutor(WORKERS, _CONTEXT) as pool:
+        ready = manager.Barrier(WORKERS)
+        results = pool.map(_work, repeat(location), range(WORKERS), repeat(ready))
+        times = np.concatenate(list(results))
     with dsw.Project(location) as project:
         assert len(project.annotations()) == 10_000 + WORKERS * SECONDS
     return (1000 * np.percentile(times, [50, 99], axis=0)).T.ravel().tolist()
@@ -95,7 +97,7 @@ def _open_card(location: str) -> tuple[float, float]:
     began = time.perf_counter()
     with dsw.Project(location) as project:
         project.annotate("ann")
-        assert Desk(project, "ann").deal(None, 64).keys
+        assert Desk(project, "ann").deal(None, AHEAD).keys
         seconds = time.perf_counter() - began
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return seconds, peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024)

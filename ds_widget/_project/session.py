@@ -2,8 +2,9 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -51,6 +52,7 @@ class Session:
         self._model = model
         self._ledger = Ledger()
         self._live: LiveModel | None = None
+        self._owed: list[Callable[[], None]] = []  # the steps that the live model is behind
         self._closed = False
 
     @contextmanager
@@ -59,12 +61,14 @@ class Session:
         with self.lock:
             self._require_open()
             self._take_in(self.log.chunks(self._ledger.seq))
+            self._step()
             yield self._ledger
 
     @contextmanager
     def writing(self) -> Iterator[Batch]:
         """Check against the ledger and add events while nobody else can write. Leaving saves."""
-        # Most of the catching up comes before the write lock, where it holds up nobody.
+        # Most of the catching up comes before the write lock, where it holds up nobody,
+        # and the model's steps for the rest come after it.
         with self.reading():
             with self.log.writing():
                 self._take_in(self.log.chunks(self._ledger.seq))
@@ -75,10 +79,12 @@ class Session:
                 if batch.events:
                     self.log.append(batch.events)
             self._take_in(chunks_of(batch.events))
+            self._step()
 
     def live(self) -> LiveModel:
         """Return the live model, loading it on first use. Only while the lock is held."""
         ledger = self._ledger
+        self._step()
         if self._live is None:
             scheme = self._model._new_scheme(len(ledger.classes)) if self._model else None
             self._live = LiveModel(
@@ -133,10 +139,19 @@ class Session:
         if effect is Effect.RELOAD:
             self._live = None
             return
-        live.grow(n_items=len(ledger.items), n_workers=len(ledger.workers))
+        owe = self._owed.append
+        owe(partial(live.grow, n_items=len(ledger.items), n_workers=len(ledger.workers)))
         if effect is Effect.ANSWER:
             item, worker = ledger.items.codes[event.item], ledger.workers.codes[event.worker]
-            live.answer(item, worker, ledger.sheet.label_of(item, worker))
+            owe(partial(live.answer, item, worker, ledger.sheet.label_of(item, worker)))
         elif effect is Effect.GOLD:
             item = ledger.items.codes[event.item]
-            live.set_gold(item, ledger.gold.get(item, NONE))
+            owe(partial(live.set_gold, item, ledger.gold.get(item, NONE)))
+
+    def _step(self) -> None:
+        # The model is set aside meanwhile, so one that an interrupt leaves half done is dropped.
+        live, self._live, steps, self._owed = self._live, None, self._owed, []
+        if live is not None:
+            for step in steps:
+                step()
+        self._live = live

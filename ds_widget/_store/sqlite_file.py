@@ -6,7 +6,7 @@ never opened but through SQLite: closing any other handle would drop this proces
 """
 
 import os
-import secrets
+import random
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -17,6 +17,7 @@ from ds_widget._errors import StoreError
 from ds_widget._store import base
 from ds_widget._store.formats import APPLICATION_ID, MIGRATIONS, check_format
 
+_JITTER = random.SystemRandom()  # the user's own random numbers stay as they are
 _SMALLEST_DATABASE = 512  # bytes; SQLite takes a file of one byte for an empty database
 
 
@@ -100,16 +101,17 @@ def _patiently(db: sqlite3.Connection, statement: str) -> sqlite3.Cursor:
     """Run a statement that takes a lock.
 
     SQLite's own wait backs off to 100 ms, which starves whoever has waited longest, and it
-    cannot be interrupted.
+    cannot be interrupted. This one backs off only so far that waiters leave the holder its CPU.
     """
-    deadline = time.monotonic() + base.WAIT_SECONDS
+    start = time.monotonic()
     while True:
         try:
             return db.execute(statement)
         except sqlite3.OperationalError as error:
-            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+            waited = time.monotonic() - start
+            if _code(error) != sqlite3.SQLITE_BUSY or waited > base.WAIT_SECONDS:
                 raise
-        time.sleep((500 + secrets.randbelow(2500)) / 1e6)
+        time.sleep(_JITTER.uniform(0.5, 1.5) * min(0.001 + waited / 20, 0.02))
 
 
 def _format_of(db: sqlite3.Connection, path: Path) -> int:
