@@ -6,7 +6,7 @@ from ds_widget._model.answers import NONE, Codes, Floats
 from ds_widget._model.running.lists import roomy
 from ds_widget._model.running.statistics import Verdict
 
-SHARED_ERROR = 0.35  # the correlation that is assumed between two answers on an item
+SHARED_ERROR = 0.32  # the correlation that is assumed between two answers on an item
 CLASS_ITEMS = 10.0  # keeps the first few items from overruling a lone answer
 CLASS_POWER = 0.8
 PLAIN_SHARE = 0.1  # the part of the evidence that goes by accuracy alone
@@ -24,7 +24,10 @@ def calibrated(verdict: Verdict) -> Floats:
     All this caution is kept out of the statistics. Fed back, it lets one class take over.
     """
     evidence = verdict.evidence * (1 - PLAIN_SHARE) + verdict.plain * PLAIN_SHARE
-    scores = evidence / damping(verdict.votes)[:, None]
+    # Answers that say nothing cannot mislead together, so votes count by their information.
+    information, squares, guessed = verdict.worth.T + 1e-12
+    votes = information * information / squares
+    scores = evidence / (damping(votes) * (1 + guessed / information))[:, None]
     scores += np.log(verdict.classes + CLASS_ITEMS) * CLASS_POWER
     weights = np.exp(scores - np.maximum.reduce(scores, 1)[:, None]) + FLOOR
     return weights / np.add.reduce(weights, 1)[:, None]

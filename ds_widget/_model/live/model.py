@@ -7,18 +7,16 @@ import numpy as np
 from ds_widget._model.answers import NONE, Answers, Codes, Floats
 from ds_widget._model.live.estimates import Estimates, calibrated
 from ds_widget._model.live.history import History, Recorder
-from ds_widget._model.live.loading import EXACT, UNFINISHED, settling_sweeps, step_ends
+from ds_widget._model.live.loading import EXACT, load_in_steps
+from ds_widget._model.live.rota import Rota
 from ds_widget._model.live.watch import CopyWatch
 from ds_widget._model.online import OnlineScheme
 from ds_widget._model.reliability import Reliability, smoothed, summarise
 from ds_widget._model.running.marks import CHECKED
 from ds_widget._model.running.statistics import Statistics, Verdict
 
-REFRESH = 4  # older items that are judged again with each change
-HURRIED_REFRESH = 128  # the same, for a few rounds after the copying pairs have changed
-HURRIED_ROUNDS = 6
 HABITS_EVERY = 5, 200  # the fewest and most changes between two looks at the workers' habits
-COPYING_EVERY = 50, 2000
+COPYING_EVERY = 100, 3000
 
 
 class LiveModel:
@@ -33,10 +31,7 @@ class LiveModel:
         self._estimates = Estimates(answers.n_items, answers.n_classes)
         self._recorder = Recorder(self._statistics)
         self._scheme = scheme
-        self._round: list[int] = []  # the items that have had an answer, refreshed in turn
-        self._in_round: set[int] = set()
-        self._turn = 0
-        self._hurried = 0  # the refreshes still to be made in a hurry
+        self._rota = Rota([])
         self._habits_in = self._copying_in = 0  # the changes until the next look
         self._watch = CopyWatch(self._statistics)
         self._reliability: Reliability | None = None
@@ -143,7 +138,7 @@ class LiveModel:
             self._statistics.add(item, worker, label)
         if self._statistics.voices.declared[worker] != NONE:
             self._estimates.n_labels[item] += int(label != NONE) - int(row != NONE)
-            self._iterate(item, self._sheet.by_item.of(item))
+            self._iterate(self._sheet.by_item.of(item))
         self._follow(item, [worker])
 
     def set_gold(self, item: int, label: int) -> None:
@@ -155,18 +150,7 @@ class LiveModel:
     def _follow(self, item: int, workers: list[int]) -> None:
         """Bring the model up to date after a change to one item."""
         size = self._sheet.by_item.size
-        if item not in self._in_round:
-            self._in_round.add(item)
-            self._round.append(item)
-        if self._turn >= len(self._round):
-            self._turn = 0
-        older = self._round[
-            self._turn : self._turn + (HURRIED_REFRESH if self._hurried > 0 else REFRESH)
-        ]
-        self._turn += len(older)
-        self._hurried -= len(older)
-        batch = {item, *older}
-        answered = [each for each in batch if size.item(each)]
+        answered = [each for each in self._rota.with_older(item) if size.item(each)]
         if answered:
             items = np.array(answered)
             self._publish(items, self._statistics.update(items))
@@ -185,17 +169,16 @@ class LiveModel:
         self._copying_in -= 1
         if self._habits_in <= 0:
             self._statistics.learn_habits()
-            self._habits_in = (
-                _between(n // 20, *HABITS_EVERY) + self._statistics.sums.counts.size // 5000
-            )
+            cost = self._statistics.sums.counts.size // 5000
+            self._habits_in = _between(n // 20, *HABITS_EVERY) + cost
         if self._copying_in <= 0:
-            if self._watch.look(self._estimates.probabilities, self._sheet.n_rows):
-                self._hurried = HURRIED_ROUNDS * len(self._round)
+            if self._watch.look_at_latest():
+                self._rota.hurry()
             self._copying_in = _between(n // 8, *COPYING_EVERY)
 
     def _publish(self, items: Codes, verdict: Verdict) -> None:
         """Set the probabilities of those items that have a vote and are not gold."""
-        free = (self._statistics.gold[items] == NONE) & (verdict.votes > 0.0)
+        free = (self._statistics.gold[items] == NONE) & (verdict.worth[:, 0] > 0.0)
         probabilities = calibrated(verdict)
         if self._scheme:
             for place in np.flatnonzero(free):
@@ -205,7 +188,7 @@ class LiveModel:
             items, probabilities = items[free], probabilities[free]
         self._estimates.publish(items, probabilities)
 
-    def _iterate(self, item: int, rows: Codes) -> None:
+    def _iterate(self, rows: Codes) -> None:
         """Run one iteration of the paper's scheme, if that is in use."""
         if self._scheme:
             workers, labels = self._votes(rows)
@@ -220,39 +203,15 @@ class LiveModel:
         """Pass through the first answers in arrival order, which also rebuilds the history."""
         sheet = self._sheet
         if n > 2 * EXACT:
-            self._load_in_steps(n - EXACT)
+            load_in_steps(self._statistics, self._recorder, self._watch, self._reveal, n - EXACT)
+            items = np.flatnonzero(sheet.by_item.size)
+            self._rota = Rota(items.tolist())
+            self._copying_in = EXACT
+            for block in self._statistics.blocks(items):
+                self._publish(block, self._statistics.verdict(block))
         for row in range(sheet.n_rows, n):
             self._reveal(row + 1)
             self._follow(sheet.item.item(row), [sheet.worker.item(row)])
-
-    def _load_in_steps(self, n: int) -> None:
-        sheet, statistics = self._sheet, self._statistics
-        self._recorder.expect(np.bincount(sheet.worker, minlength=self.n_workers))
-        looked, final = 0, np.bincount(sheet.item[:n], minlength=sheet.n_items)
-        for end in step_ends(n):
-            rows = self._reveal(end)
-            items = np.sort(sheet.item[rows])
-            items = items[np.diff(items, prepend=NONE) > 0]
-            size = sheet.by_item.size[items]
-            telling = (size > 1) | (self.gold[items] != NONE)
-            unfinished = items[telling & (size < final[items])]
-            sample = unfinished[:: 1 + len(unfinished) // UNFINISHED]
-            for block in statistics.blocks(
-                np.append(items[telling & (size == final[items])], sample)
-            ):
-                statistics.update(block)
-            if end > 1.05 * looked:
-                statistics.learn_habits()
-                looked = end
-            counts = np.bincount(sheet.worker[rows])
-            self._recorder.note(np.flatnonzero(counts).tolist(), counts[counts > 0].tolist())
-        items = np.flatnonzero(sheet.by_item.size)
-        self._round = items.tolist()
-        self._in_round = set(self._round)
-        for _ in range(settling_sweeps(n)):
-            statistics.sweep(items)
-        for block in statistics.blocks(items):
-            self._publish(block, statistics.verdict(block))
 
     def _reveal(self, end: int) -> slice:
         """Let the first answers count up to row `end`, and return the rows that this adds."""
@@ -265,7 +224,7 @@ class LiveModel:
         if self._scheme:
             for row in voting.tolist():
                 known = sheet.by_item.of(sheet.item[row])
-                self._iterate(sheet.item[row], known[known <= row])
+                self._iterate(known[known <= row])
         return rows
 
 

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ds_widget._model.answers import NONE, Answers, Codes, Floats
+from ds_widget._model.answers import NONE, Answers, Codes
 from ds_widget._model.copying import Copying, find_copying
 from ds_widget._model.running.statistics import Statistics
 
 SAMPLE = 6000  # answers in one look, which bounds its cost
-MIN_SHARED = 30  # items that a pair must share to be worth the look
+WIDE_SAMPLE = 30_000
+MIN_SHARED = 50  # items that a pair must share to be worth the look
 
 
 class CopyWatch:
@@ -19,14 +20,26 @@ class CopyWatch:
         self._statistics = statistics
         self._shared: dict[tuple[int, int], int] = {}  # the items on which each pair was found
 
-    def look(self, probabilities: Floats, end: int) -> bool:
-        """Examine the items answered just before row `end`. Return whether the pairs changed."""
+    def look_at_latest(self) -> bool:
+        """Examine the items that were answered last. Return whether the pairs have changed."""
+        sheet = self._statistics.sheet
+        latest = sheet.item[max(sheet.n_rows - SAMPLE, 0) : sheet.n_rows][::-1]
+        items = latest[np.sort(np.unique(latest, return_index=True)[1])]
+        items = items[sheet.by_item.size[items] > 1]
+        return self._look(items[np.cumsum(sheet.by_item.size[items]) <= SAMPLE])
+
+    def look_over_all(self) -> None:
+        """Examine a larger sample, spread over all items."""
+        size = self._statistics.sheet.by_item.size
+        items = np.flatnonzero(size > 1)
+        self._look(items[:: 1 + size[items].sum() // WIDE_SAMPLE])
+
+    def _look(self, items: Codes) -> bool:
         sheet, voices = self._statistics.sheet, self._statistics.voices
-        items = self._sample(end)
         answers = sheet.answers_on(items)
         found = {}
         if np.count_nonzero(answers.per_worker() >= MIN_SHARED) > 1:
-            for pair in _among_the_active(answers, probabilities[items]):
+            for pair in _among_the_active(answers, self._statistics.gold[items]):
                 if not voices.declared[pair.first] == voices.declared[pair.second] != NONE:
                     found[pair.first, pair.second] = pair
                     self._shared[pair.first, pair.second] = _count_shared(answers, pair)
@@ -40,19 +53,16 @@ class CopyWatch:
             voices.discount(found.values())
         return found.keys() != before.keys()
 
-    def _sample(self, end: int) -> Codes:
-        sheet = self._statistics.sheet
-        latest = sheet.item[max(end - SAMPLE, 0) : end][::-1]
-        items = latest[np.sort(np.unique(latest, return_index=True)[1])]
-        items = items[sheet.by_item.size[items] > 1]
-        return items[np.cumsum(sheet.by_item.size[items]) <= SAMPLE]
 
-
-def _among_the_active(answers: Answers, probabilities: Floats) -> list[Copying]:
+def _among_the_active(answers: Answers, gold: Codes) -> list[Copying]:
     """Run `find_copying` without the workers who have no answer here."""
     present, worker = np.unique(answers.worker, return_inverse=True)
-    pairs = find_copying(replace(answers, worker=worker, n_workers=len(present)), probabilities)
-    return [replace(p, first=present.item(p.first), second=present.item(p.second)) for p in pairs]
+    pinned = (gold[:, None] == np.arange(answers.n_classes)).astype(float)
+    pairs = find_copying(replace(answers, worker=worker, n_workers=len(present)), pinned)
+    return [
+        Copying(present.item(min(p.first, p.second)), present.item(max(p.first, p.second)), p.share)
+        for p in pairs
+    ]
 
 
 def _count_shared(answers: Answers, pair: Copying) -> int:

@@ -1,12 +1,14 @@
 """What to expect of a worker before their own confusion counts are consulted."""
 
 import numpy as np
+from scipy.special import rel_entr
 
 from ds_widget._model.answers import Codes, Floats, Mask
 from ds_widget._model.running.lists import roomy
 
 PATTERN_ANSWERS = 200.0  # how hard the crowd's errors are drawn to an even spread
 TASTE_ANSWERS = 2.0  # for each class, how hard a worker's taste is drawn to none
+DOUBT = 2.5  # answers a class; with fewer, a confusion matrix is mostly a guess
 ROUNDS = 3
 BUSY = 10.0  # answers
 
@@ -40,11 +42,14 @@ class Habits:
             usual *= (say @ given + 1) / (say @ expected * usual + 1)
             taste = (given + TASTE_ANSWERS) / (expected + TASTE_ANSWERS / usual)
             scale = 1 / (taste @ self._pattern + right * (taste @ self._slope))
+        self._worth = _worth(accuracy, true.dot(ones), k)
         self._taste = taste  # (workers, given)
         self._scale = scale  # (workers, true): makes each row sum to 1
 
-    def grow(self, n_workers: int) -> None:
-        """Make room for workers who have shown no taste yet."""
+    def grow(self, n_workers: int, accuracy: float) -> None:
+        """Make room for newcomers, who are taken to have this accuracy and no taste."""
+        known, self._worth = len(self._worth), roomy(self._worth, n_workers)
+        self._worth[known:] = _worth(np.array([accuracy]), np.zeros(1), len(self._pattern))
         self._taste, self._scale = (
             roomy(self._taste, n_workers, 1),
             roomy(self._scale, n_workers, 1),
@@ -57,6 +62,10 @@ class Habits:
         plain += self._pattern.take(label, 0)
         return plain, plain * self._scale.take(worker, 0) * self._taste[worker, label][:, None]
 
+    def worth(self, worker: Codes) -> Floats:
+        """Return (answers, 3): each one's information, its square, and its part that is a guess."""
+        return self._worth.take(worker, 0)
+
     def confusion(self, accuracy: Floats, workers: Codes | None) -> Floats:
         """Return the expected matrices (workers, true, given) of some workers, or of newcomers."""
         confusion = accuracy[:, None, None] * self._slope.T + self._pattern.T
@@ -64,3 +73,10 @@ class Habits:
             confusion *= self._taste[workers, None, :]
             confusion *= self._scale[workers, :, None]
         return confusion
+
+
+def _worth(accuracy: Floats, n_checked: Floats, k: int) -> Floats:
+    chance = 1 / max(k, 2)
+    information = rel_entr(accuracy, chance) + rel_entr(1 - accuracy, 1 - chance) + 1e-3
+    doubt = DOUBT / (DOUBT + n_checked * chance)
+    return np.column_stack([information, information**2, information * doubt])

@@ -43,7 +43,7 @@ class Verdict(NamedTuple):
     classes: Floats  # (items, true): about how many of the other items are in each class
     evidence: Floats  # (items, true): the answers' log-likelihood
     plain: Floats  # (items, true): the same, going by the workers' accuracies alone
-    votes: Floats  # (items,): the number of independent answers
+    worth: Floats  # (items, 3): the sums of `Habits.worth`
 
 
 class _Hearing(NamedTuple):
@@ -83,7 +83,7 @@ class Statistics:
         """Make room for more items and workers."""
         if n_workers > self.sheet.n_workers:
             self.voices.grow(n_workers)
-        self.habits.grow(n_workers)
+        self.habits.grow(n_workers, self.prior_accuracy)
         self.sheet.grow(n_items, n_workers)
         self.gold = roomy(self.gold, n_items, NONE)
         self.belief, self.counted = roomy(self.belief, n_items), roomy(self.counted, n_items)
@@ -205,16 +205,17 @@ class Statistics:
         likelihood += seen.counts.reshape(-1, k).take(worker * k + label, 0) - old_share
         likelihood /= seen.totals.take(worker, 0) - old_share + ROW_ANSWERS
         own, plain = np.log(likelihood), np.log(plain)
+        worth = self.habits.worth(worker)
         if self.voices.plain:
-            votes = sheet.by_item.size[items].astype(float)
-            counted = votes > 1.0
+            counted = sheet.by_item.size[items] > 1
             checked = counted[owner]
             evidence = np.add.reduceat(own, begins)
         else:
             weight, vote, checked, counted = self.voices.weigh(owner, worker, begins)
             own *= weight[:, None]
             plain *= weight[:, None]
-            evidence, votes = np.add.reduceat(own, begins), np.add.reduceat(weight, begins)
+            worth *= weight[:, None]
+            evidence = np.add.reduceat(own, begins)
             by_vote = np.zeros_like(own)
             add_rows(by_vote, vote, own)
             own = by_vote.take(vote, 0)
@@ -222,7 +223,9 @@ class Statistics:
         classes = seen.classes + anchor + CLASS_ITEMS - old_classes
         old = old_marks, old_share, old_classes
         return (
-            Verdict(classes, evidence, np.add.reduceat(plain, begins), votes),
+            Verdict(
+                classes, evidence, np.add.reduceat(plain, begins), np.add.reduceat(worth, begins)
+            ),
             _Hearing(rows, owner, worker, label, checked, likelihood, own, counted, *old),
         )
 
