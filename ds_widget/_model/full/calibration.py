@@ -14,38 +14,34 @@ from ds_widget._model.full.em import Solution, softmax
 from ds_widget._model.full.votes import Votes
 from ds_widget._model.full.workers import ROW_PRIOR
 
-BASE = 1.1  # the temperature of one answer by a well-known worker
-UNSEEN_CORRELATION = 0.2  # errors that all workers share leave no trace in the answers
-NOVICE = 1.0
-SEEN = 0.6
+# These three were chosen once, on real crowds (whole and thinned) and simulated teams together.
+UNSEEN_CORRELATION = 0.25  # errors that all workers share leave no trace in the answers
+SEEN_WEIGHT = 0.55  # of the correlation that the answers do show, which overlaps with the unseen
+DOUBT = 2.5  # answers a class; a worker with fewer has a confusion matrix that is mostly a guess
+
 CORRELATIONS = np.linspace(0, 0.8, 17)
 TYPICAL_CORRELATION = 0.1  # the mean of the exponential prior
 SAMPLE = 100_000  # answers * classes from which the correlation is estimated
 
 GOLD_FACTORS = np.exp(np.linspace(np.log(0.5), np.log(4), 31))
-GOLD_SPREAD = 0.25  # the standard deviation of the prior on the factor's logarithm
+GOLD_SPREAD = 0.2  # the standard deviation of the prior on the factor's logarithm
 GOLD_SLIPS = 0.01  # gold may be wrong too; this keeps one such item from deciding
 
 
-def parts(votes: Votes, plain: Solution):
+def temperatures(votes: Votes, plain: Solution) -> Floats:
+    """Return what to divide each item's log-odds by."""
     answers = votes.answers
     weight, value = votes.discounted(plain.share), _information(votes, plain)[answers.worker]
 
     def per_item(values: Floats) -> Floats:
         return np.bincount(answers.item, weight * values, answers.n_items)
 
-    # Answers that say nothing add no correlation, so they must not count toward n.
-    mass, squares = per_item(value), per_item(value**2)
-    n_voices = np.divide(mass**2, squares, out=np.ones(answers.n_items), where=squares > 0)
-    experience = plain.totals.mean(axis=1)[answers.worker]
-    novice = per_item(value / (experience + 3)) / np.maximum(mass, 1e-12)
-    return np.maximum(n_voices, 1), novice, _correlation(votes, plain, n_voices)
-
-
-def temperatures(votes: Votes, plain: Solution) -> Floats:
-    """Return what to divide each item's log-odds by."""
-    n, u, r = parts(votes, plain)
-    return (BASE + (n - 1) * (UNSEEN_CORRELATION + SEEN * r)) * (1 + NOVICE * u)
+    # Answers that say nothing cannot mislead together, so n counts answers by their information.
+    mass = np.maximum(per_item(value), 1e-12)
+    n_voices = np.maximum(mass**2 / np.maximum(per_item(value**2), 1e-24), 1)
+    correlation = UNSEEN_CORRELATION + SEEN_WEIGHT * _correlation(votes, plain, n_voices)
+    doubt = DOUBT / (DOUBT + plain.totals.mean(axis=1))
+    return (1 + correlation * (n_voices - 1)) * (1 + per_item(value * doubt[answers.worker]) / mass)
 
 
 def _information(votes: Votes, plain: Solution) -> Floats:
@@ -95,7 +91,10 @@ def gold_factors(scores: Floats, truth: Codes) -> tuple[float, Floats]:
     `scores` (gold items, classes) are log-odds with the item's gold withheld. Close calls say
     little about a temperature, so gold from reviewing contested items moves it little.
     """
-    rows = np.arange(len(truth))
+    rows, stated = np.arange(len(truth)), special.softmax(scores, axis=1).max(axis=1)
+    if (scores.argmax(axis=1) == truth).sum() < stated.sum() / 2:
+        # This gold was picked where the consensus is wrong, and says nothing of other items.
+        return 1.0, np.ones(len(truth))
     fit = np.empty((len(truth), len(GOLD_FACTORS)))
     for position, factor in enumerate(GOLD_FACTORS):
         belief = scores / factor

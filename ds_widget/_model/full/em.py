@@ -50,7 +50,10 @@ class Solution:
 def solve(
     votes: Votes, gold: Codes, kinds: Kinds = ALIKE, prior_counts: Floats | None = None
 ) -> Solution:
-    """Run EM from the vote, with gold items pinned to their class."""
+    """Run EM from the vote, with gold items pinned to their class.
+
+    One array is in turn the counts (cells, kinds * true), the confusion and its logarithm.
+    """
     answers = votes.answers
     n_kinds, n_classes = len(kinds.shares), answers.n_classes
     workers = Workers(votes, np.array(kinds.ease))

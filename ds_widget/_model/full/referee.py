@@ -13,6 +13,9 @@ from ds_widget._model.full.votes import Votes
 
 ROUNDS = 40
 ERROR_PRIOR = 15.0  # pseudo-answers of typical error for each worker
+# Losses that the second fit starts with: a few, and a share of the items. Its hard items make it
+# too modest on clean data, which only clearly better labels make up for.
+HANDICAP, HANDICAP_SHARE = 3, 0.01
 
 
 def weighted_vote(answers: Answers, weight: Floats, gold: Codes) -> Floats:
@@ -48,9 +51,10 @@ def second_is_better(votes: Votes, gold: Codes, first: Codes, second: Codes) -> 
     judged = first != second
     judged[answers.item[votes.is_repeat]] = False
     if not judged.any():
-        return 0.5
+        return 0.0
     say = weighted_vote(answers, votes.weight, gold)
     sides = 1.0 * (answers.label == second[answers.item]) - (answers.label == first[answers.item])
     lead = np.bincount(answers.item, say * sides, answers.n_items)[judged] / say.mean()
     wins, losses = (lead > 1e-9).sum(), (lead < -1e-9).sum()
-    return float(special.betainc(losses + 1, wins + 1, 0.5))
+    handicap = HANDICAP + HANDICAP_SHARE * answers.n_items
+    return float(special.betainc(losses + handicap, wins + 1, 0.5))
