@@ -1,6 +1,5 @@
 """`ds-widget aggregate --stream`: learn from the whole file, then label it, a chunk at a time."""
 
-import io
 import os
 import pickle
 import sys
@@ -30,7 +29,7 @@ def aggregate_stream(path: str, request: Request, output: str | None) -> None:
             )
         size = os.fstat(file.fileno()).st_size if path != "-" and file.seekable() else None
         name = "standard input" if path == "-" else path
-        stream = Stream(name, file if hasattr(file, "peek") else io.BufferedReader(file), request)
+        stream = Stream(name, file, request)
         # The chunks wait in a file of our own that has no name, so that a pipe will do as input.
         spool = stack.enter_context(tempfile.TemporaryFile())
         with terminal.progress("Learning", size, unit="B", unit_scale=True) as bar:

@@ -12,7 +12,7 @@ from ds_widget._readers.containers import archive, read_tables
 from ds_widget._readers.items import item_table
 from ds_widget._readers.reading import Reading, settle
 from ds_widget._readers.request import Column, Request
-from ds_widget._readers.sources import SOURCES, doccano, recognise
+from ds_widget._readers.sources import SOURCES, doccano, recognise, with_known_format
 from ds_widget._readers.table import Table
 
 
@@ -76,6 +76,7 @@ def read_items(
 
 def read(source: Any, request: Request) -> Reading:
     """Read all that a file says of annotations and their items."""
+    request = with_known_format(request)
     tables = read_tables(source, request)
     formats = {recognise(table, request) for table in tables}
     if formats == {"doccano"} and tables[0].part:

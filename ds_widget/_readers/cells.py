@@ -18,6 +18,7 @@ from ds_widget._ids import Id, as_id, is_missing, spelling
 # Not 1.000, which may be a thousand; not 007, which is a name.
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,99})(?:[.,]00?|\.0{4,})?")
 _EXPONENT = re.compile(r"-?[0-9](?:\.[0-9]+)?[eE][+-][0-9]{1,3}")
+_FULL_WIDTH = {ord(char) + 0xFEE0: char for char in "0123456789.-"}
 _ROUNDED = 1e11  # from here on, a spreadsheet saves a number as 1.23457E+11
 
 
@@ -52,6 +53,7 @@ def number(value: Id, what: str) -> int | float | None:
     """
     if not isinstance(value, str):
         return value
+    value = value if value.isascii() else value.translate(_FULL_WIDTH)
     if whole := _WHOLE.fullmatch(value):
         return int(whole[1])
     try:

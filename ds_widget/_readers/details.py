@@ -10,7 +10,7 @@ from ds_widget._readers import cells, vocabulary
 from ds_widget._readers.items import content_values
 from ds_widget._readers.names import Names
 from ds_widget._readers.reading import SHEET_ERRORS, Reading
-from ds_widget._readers.sources.found import varies
+from ds_widget._readers.sources.found import n_varying
 from ds_widget._readers.times import read_durations, read_times
 
 
@@ -61,8 +61,15 @@ def item_content(reading: Reading) -> dict[Id, dict[str, Any]]:
         if name.startswith(("_", "Unnamed: ")) or vocabulary.key(name) in vocabulary.PRIVATE:
             continue
         column = whole.iloc[rows]
-        if varies(column, codes.tolist()):
-            reading.notes.append(f"Column {name!r} differs within an item, and was left out.")
+        differing, several = n_varying(column, codes.tolist())
+        # Someone may have mended a text in one of its rows; any other such column is the workers'.
+        mended = vocabulary.key(name) in vocabulary.CONTENT and differing <= several / 2
+        if differing:
+            fate = "The first row's was kept" if mended else "It was left out"
+            reading.notes.append(
+                f"Column {name!r} differs between the rows of {differing:,} of the items. {fate}."
+            )
+        if differing and not mended:
             continue
         filled = np.flatnonzero([not is_missing(cell) for cell in column.tolist()])
         items, first = np.unique(codes[filled], return_index=True)

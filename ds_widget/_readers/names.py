@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
@@ -17,28 +16,22 @@ from ds_widget._readers import cells
 Mask = npt.NDArray[np.bool_]
 
 
-@dataclass(frozen=True)
 class Names:
-    """Row `i` holds `values[codes[i]]`; the code -1 is an empty cell."""
+    """Row `i` holds `values[codes[i]]`; the code -1 is an empty cell. Never changed in place."""
 
-    codes: npt.NDArray[np.intp]
-    distinct: list[Id] | npt.NDArray[np.integer]  # a million integers stay in their array
+    def __init__(self, codes: npt.NDArray[np.intp], values: list[Id]) -> None:
+        self.codes, self.values = codes, values
 
-    @cached_property
-    def values(self) -> list[Id]:
-        """The distinct values."""
-        return self.distinct if isinstance(self.distinct, list) else self.distinct.tolist()
-
-    @classmethod
-    def read(cls, column: pd.Series, what: str, file: str) -> Self:
+    @staticmethod
+    def read(column: pd.Series, what: str, file: str) -> "Names":
         """Read a column. `what` is "item id", "worker" or "class"."""
+        if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iu":
+            return Integers(column.to_numpy())
         try:
-            codes, distinct = pd.factorize(column)
+            codes, distinct = pd.factorize(column.to_numpy() if column.dtype == object else column)
         except (TypeError, NotImplementedError):  # lists cannot be hashed
             codes, distinct = np.arange(len(column)), column
-        if column.dtype.kind in "iu":
-            return cls(codes, np.asarray(distinct))
-        raw = cls(codes, distinct.tolist())
+        raw = Names(codes, distinct.tolist())
         values: list[Id | None] = []
         try:
             values.extend(cells.plain(cell, what) for cell in raw.values)
@@ -47,7 +40,7 @@ class Names:
             raise InputError(f"Row {row} of {file}: {error}") from error
         return raw.recode(values)
 
-    @property
+    @cached_property
     def missing(self) -> Mask:
         """Which rows are empty."""
         return self.codes < 0
@@ -55,33 +48,37 @@ class Names:
     def among(self, values: Iterable[Id]) -> Mask:
         """Which rows hold one of these values."""
         wanted = set(values)
+        if wanted.isdisjoint(self.values):
+            return np.zeros(len(self.missing), bool)
         return np.array([*(value in wanted for value in self.values), False])[self.codes]
 
-    def recode(self, values: Iterable[Id | None], empty: Id | None = None) -> Self:
+    def recode(self, values: Iterable[Id | None], empty: Id | None = None) -> "Names":
         """Replace each value, and the empty cell. Equal replacements become one; None is empty."""
         found: dict[Id, int] = {}
         codes = [-1 if v is None else found.setdefault(v, len(found)) for v in (*values, empty)]
-        return type(self)(np.array(codes, dtype=np.intp)[self.codes], list(found))
+        if codes == [*range(len(codes) - 1), -1]:
+            return Names(self.codes, list(found))
+        return Names(np.array(codes, dtype=np.intp)[self.codes], list(found))
 
-    def without(self, rows: Mask) -> Self:
+    def without(self, rows: Mask) -> "Names":
         """Empty some rows, and forget the values that only they held."""
         if not rows.any():
             return self
-        rest = type(self)(np.where(rows, -1, self.codes), self.values)
+        rest = Names(np.where(rows, -1, self.codes), self.values)
         return rest.recode(v if n else None for v, n in zip(self.values, rest._uses(), strict=True))
 
-    def as_numbers(self, what: str) -> Self:
-        """Turn text into numbers, if every value is one."""
+    def as_numbers(self, what: str) -> "Names":
+        """Give the values one type: numbers if each of them is one, and otherwise text."""
         if not any(isinstance(value, str) for value in self.values):
             return self
         numbers = []
         for value in self.values:
             if (found := cells.number(value, what)) is None:
-                return self
+                return self.recode(map(str, self.values))
             numbers.append(found)
         return self.recode(numbers)
 
-    def mapped(self, mapping: Mapping[Any, Any], what: str) -> tuple[Self, list[Any]]:
+    def mapped(self, mapping: Mapping[Any, Any], what: str) -> tuple["Names", list[Any]]:
         """Rename by a user's mapping. Also return its keys that name nothing here."""
         new = {old: None if to is None else as_id(to, what) for old, to in mapping.items()}
         loose = {cells.name_key(old): old for old in new if old is not None}
@@ -101,17 +98,37 @@ class Names:
             group.sort(key=lambda code: (-uses[code], str(self.values[code])))
         return [[self.values[code] for code in group] for group in shared]
 
-    def merged(self, groups: list[list[Id]]) -> Self:
+    def merged(self, groups: list[list[Id]]) -> "Names":
         """Replace the values of each group by its first."""
         first = {value: group[0] for group in groups for value in group}
         return self.recode(first.get(value, value) for value in self.values) if first else self
 
     def array(self, rows: Any = slice(None)) -> Any:
         """Return the values of some rows, none of them empty, each with its exact type."""
-        if not isinstance(self.distinct, list):
-            return pd.Index(self.distinct[self.codes[rows]], copy=False)
         mixed = len(set(map(type, self.values))) != 1
         return pd.Index(self.values, dtype=object if mixed else None).take(self.codes[rows])
 
     def _uses(self) -> list[int]:
         return np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:].tolist()
+
+
+class Integers(Names):
+    """A column of integers. It is clean already, so it is coded only if someone asks."""
+
+    def __init__(self, cells: npt.NDArray[np.integer]) -> None:
+        self._cells = cells
+
+    @cached_property
+    def codes(self) -> npt.NDArray[np.intp]:  # type: ignore[override]
+        return pd.factorize(self._cells)[0]
+
+    @cached_property
+    def values(self) -> list[Id]:  # type: ignore[override]
+        return pd.unique(self._cells).tolist()
+
+    @cached_property
+    def missing(self) -> Mask:
+        return np.zeros(len(self._cells), bool)
+
+    def array(self, rows: Any = slice(None)) -> Any:
+        return pd.Index(self._cells[rows], copy=True)

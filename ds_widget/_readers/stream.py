@@ -1,14 +1,11 @@
 """A long table that is larger than memory, in chunks that hold whole items."""
 
-import gzip
-import io
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
-from itertools import chain, islice
-from typing import Any
+from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -16,21 +13,19 @@ import pandas as pd
 from ds_widget._errors import InputError
 from ds_widget._ids import Id
 from ds_widget._readers import cells
-from ds_widget._readers.containers import archive, delimited, frames, grid, json_rows, text
+from ds_widget._readers.containers import archive
+from ds_widget._readers.containers.chunks import read_chunks
 from ds_widget._readers.reading import Reading, left_out_notice, settle
 from ds_widget._readers.request import Request
-from ds_widget._readers.sources import long, recognise
+from ds_widget._readers.sources import long, recognise, with_known_format
 from ds_widget._readers.table import Table
-
-CHUNK_ROWS = 50_000
-_CHUNK_CHARACTERS = 8_000_000
 
 
 class Stream:
     """Yields long frames. Item ids are text, and a row with no vote has no label."""
 
-    def __init__(self, name: str, file: io.BufferedReader, request: Request) -> None:
-        self._name, self._file, self._request = name, file, request
+    def __init__(self, name: str, file: BinaryIO, request: Request) -> None:
+        self._name, self._file, self._request = name, file, with_known_format(request)
         self._notes: dict[str, None] = {}
         self._left_out: Counter[str] = Counter()
         self._classes: dict[str, Id] = {}  # the first spelling under each key
@@ -106,7 +101,7 @@ class Stream:
         self._unused = unused if self._unused is None else self._unused & unused
 
     def _tables(self) -> Iterator[Table]:
-        tables = self._chunks()
+        tables = read_chunks(self._name, self._file, self._request)
         first = next(tables, None)
         if first is None:
             raise InputError(f"{self._name} is empty: it holds no table. Export it again.")
@@ -122,69 +117,3 @@ class Stream:
             yield replace(
                 table, frame=table.frame.assign(**dict.fromkeys(missing)), has_header=True
             )
-
-    def _chunks(self) -> Iterator[Table]:
-        file: Any = self._file
-        if file.peek(4).startswith(frames.PARQUET):
-            yield from self._parquet()
-            return
-        if file.peek(4).startswith(archive.GZIP):
-            file = io.BufferedReader(gzip.GzipFile(fileobj=file))
-        if file.peek(4).startswith(archive.ZIP):
-            raise InputError(
-                f"--stream takes CSV, TSV, JSON Lines or Parquet, and {self._name} is a zip or "
-                "a workbook."
-            )
-        file = io.BufferedReader(file, delimited.SAMPLE)
-        head = file.peek(delimited.SAMPLE)
-        if (encoding := self._request.encoding) is None:
-            encoding, notes = text.detect(self._name, head[: head.rfind(b"\n") + 1] or head)
-            self._notes |= dict.fromkeys(notes)
-        try:
-            lines = io.TextIOWrapper(
-                file, "utf-8-sig" if encoding == "utf-8" else encoding, newline=""
-            )
-            top = lines.readlines(delimited.SAMPLE)
-            if json_rows.looks_like_json("".join(top).encode()):
-                yield from self._json_lines(top, lines)
-            else:
-                yield from self._delimited(top, lines)
-        except (UnicodeError, LookupError) as error:
-            raise InputError(
-                f"{self._name} is not all {encoding} text ({error}). Give encoding=, such as "
-                "'cp1252'."
-            ) from error
-
-    def _parquet(self) -> Iterator[Table]:
-        with frames.parquet_file(self._name, self._file) as parquet:
-            number = 1
-            for batch in parquet.iter_batches(CHUNK_ROWS):
-                yield frames.from_arrow(self._name, batch, number)
-                number += batch.num_rows
-
-    def _json_lines(self, batch: list[str], lines: io.TextIOBase) -> Iterator[Table]:
-        if batch[0].lstrip().startswith("["):
-            raise InputError(
-                f"--stream takes an object a line, and {self._name} is one JSON array."
-            )
-        line = record = 1
-        while batch:
-            records = json_rows.documents(self._name, "".join(batch).encode(), line)
-            if records:
-                yield json_rows.from_records(self._name, records, record)
-            line, record = line + len(batch), record + len(records)
-            batch = lines.readlines(40 * CHUNK_ROWS)
-
-    def _delimited(self, top: list[str], lines: io.TextIOBase) -> Iterator[Table]:
-        layout = delimited.sniff(self._name, "".join(top), self._request)
-        if layout is None:
-            return
-        rows = delimited.rows(self._name, chain(top, lines), layout)
-        size = min(CHUNK_ROWS, 1 + _CHUNK_CHARACTERS * len(top) // sum(map(len, top)))
-        number = layout.start + 1
-        while batch := list(islice(rows, size)):
-            body = grid.body_frame(self._name, batch, number)
-            if "'" in "".join(chain.from_iterable(batch)):
-                body = delimited.unescaped(body)
-            number += len(batch)
-            yield grid.to_table(self._name, layout.header, body)

@@ -1,6 +1,7 @@
 """When an answer was given and how long it took, however the file spells it."""
 
 import re
+import unicodedata
 
 import numpy as np
 import pandas as pd
@@ -43,7 +44,9 @@ def read_times(column: pd.Series, known_format: str | None) -> tuple[np.ndarray,
 def read_durations(column: pd.Series) -> np.ndarray:
     """Return seconds, NaN where a cell holds no duration."""
     codes, texts = pd.factorize(_texts(column))
-    points = pd.Series([text.replace(",", ".") for text in texts], dtype=object)
+    points = pd.Series(
+        [unicodedata.normalize("NFKC", text).replace(",", ".") for text in texts], dtype=object
+    )
     seconds = pd.to_numeric(points, errors="coerce").to_numpy(float)
     return np.append(np.where(np.isfinite(seconds) & (seconds >= 0), seconds, np.nan), np.nan)[
         codes

@@ -40,7 +40,7 @@ SECONDS: Tiers = (names("seconds lead_time"),)
 NOTE: Tiers = (names("note"), names("notes comment comments"))
 
 CONTENT = names("text content sentence title body prompt url image audio video file path")
-REMARKS = names("note notes comment comments feedback reason")
+REMARKS = names("note notes comment comments remark remarks feedback reason")
 RESULTS = names("consensus majority majority_vote final final_label agreement total")
 PRIVATE = names("ip ip_address")
 

@@ -11,7 +11,7 @@ from ds_widget._project.overview import Overview
 from ds_widget._project.project import ProjectBase
 from ds_widget._tables.items import STATUS_NAMES
 
-MAX_WORKERS, MAX_CLASSES, MAX_ITEMS = 40, 12, 12
+MAX_WORKERS, MAX_CLASSES, MAX_ITEMS = 25, 12, 10
 
 
 def percent(share: float, places: int = 0) -> str:
@@ -35,7 +35,7 @@ def figures(project: ProjectBase) -> dict[str, Any]:
     consensus, progress, agrees = project.consensus(), project.progress(), project.gold()["agrees"]
     labelled, location = consensus[consensus["status"] != "unlabelled"], project.location or ""
     counts = labelled["label"].value_counts().reindex(project.classes, fill_value=0)
-    counts = counts.sort_values(ascending=False, kind="stable")
+    shown = counts[counts.rank(method="first", ascending=False) <= MAX_CLASSES]
     estimated = labelled.loc[labelled["status"] != "gold", "probability"]
     alpha = Overview(project).alpha()
     return {
@@ -48,11 +48,11 @@ def figures(project: ProjectBase) -> dict[str, Any]:
         "alpha": None if np.isnan(alpha) else alpha,
         "gold": {"checked": int(agrees.count()), "right": int(agrees.sum())},
         "statuses": [(name, progress[name]) for name in reversed(STATUS_NAMES) if progress[name]],
-        "classes": list(counts.head(MAX_CLASSES).items()),
+        "classes": list(shown.items()),
         "n_classes": len(counts),
         "histogram": np.histogram(estimated.clip(0, 1), bins=20, range=(0, 1))[0].tolist(),
         "doubts": _doubts(project, labelled),
-        **_workers(project, counts.index[:MAX_CLASSES].tolist()),
+        **_workers(project, shown.index.tolist()),
     }
 
 

@@ -58,7 +58,7 @@ def parse(name: str, data: bytes, request: Request) -> Table | None:
     if body is None:
         body = grid.body_frame(name, _careful_rows(name, data, layout), layout.start + 1)
     header = layout.header
-    if _ESCAPED.search(data):
+    if b"'" in data and _ESCAPED.search(data):
         header = header and [unescape_formula(cell) for cell in header]
         body = unescaped(body)
     return grid.to_table(name, header, body)
@@ -165,7 +165,7 @@ def _quick_body(name: str, data: bytes, layout: Layout) -> pd.DataFrame | None:
     """Return the rows of data as pandas parses them, or None where it cannot be trusted."""
     if layout.spaced or layout.start > 1 or [*map(len, layout.sample[:1])] != [layout.width]:
         return None
-    if _LONE_RETURN.search(data) or not _quotes_pair_up(data, layout.separator):
+    if (b"\r" in data and _LONE_RETURN.search(data)) or not _quotes_pair_up(data, layout.separator):
         return None
     if len(data) * layout.width > limits.MAX_CELLS:
         limits.check_shape(name, data.count(b"\n"), layout.width)
@@ -212,7 +212,7 @@ def _quotes_pair_up(data: bytes, separator: str) -> bool:
 def _has_padded_number(data: bytes, separator: str) -> bool:
     """Whether any cell may be a number that is not written the plain way: 007, +7 or -0."""
     text = np.frombuffer(b"\n" + data + b"\n", np.uint8)
-    zeros = np.flatnonzero(text == ord("0"))
+    zeros = 1 + np.flatnonzero((text[1:] == ord("0")) & (text[:-1] - ord("0") > 9))
     suspects = zeros[(text[zeros + 1] - ord("0") < 10) | (text[zeros - 1] == ord("-"))]
     if b"+" in data:
         suspects = np.concatenate([suspects, np.flatnonzero(text == ord("+"))])

@@ -60,7 +60,9 @@ def from_rows(name: str, rows: list[Any], request: Request) -> Table | None:
 
 def body_frame(name: str, rows: list[Any], first_number: int) -> pd.DataFrame:
     """Return rows of any lengths as a frame, indexed by their numbers."""
-    limits.check_shape(name, len(rows), max(map(len, rows), default=0))
+    width = max(map(len, rows), default=0)
+    limits.check_shape(name, len(rows), width)
+    rows = [row if len(row) == width else [*row, *[None] * (width - len(row))] for row in rows]
     return pd.DataFrame(rows, index=range(first_number, first_number + len(rows)), dtype=object)
 
 

@@ -13,21 +13,21 @@ _MARKS = {
     codecs.BOM_UTF8: "utf-8",
 }
 # What Windows saves as plain CSV outside western Europe.
-_CODE_PAGES = "cp1251 cp1253 cp1255 cp1256 cp874 cp932 gb18030 cp949 cp950".split()  # noqa: SIM905
+_CODE_PAGES = ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "euc_kr", "gb2312", "big5"]
+# Nearly any bytes are valid in these extensions, so they are tried last.
+_EXTENDED = {"gb2312": "gb18030", "euc_kr": "cp949", "big5": "cp950"}
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 _FENCE = re.compile(rb"\s*```\w*[ \t]*\r?\n")
-_FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*")
+_FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][@-\xff]*")  # a second byte may be ASCII
 _SAMPLE = 1024**2
 
 
 def to_utf8(name: str, data: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
     """Return the text as UTF-8 with no byte-order mark, and a note if the encoding was guessed."""
-    encoding, notes = (encoding, []) if encoding else detect(name, data)
+    encoding, notes = choose(name, data, encoding)
     if encoding != "utf-8" or not data.isascii():
         try:
             data = data.decode(encoding).removeprefix("\ufeff").encode()
-        except LookupError as error:
-            raise InputError(f"encoding={encoding!r} is unknown. Try 'cp1252'.") from error
         except UnicodeError as error:
             line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
             raise InputError(
@@ -42,8 +42,14 @@ def to_utf8(name: str, data: bytes, encoding: str | None) -> tuple[bytes, list[s
     return data.replace(b"\0", b""), notes
 
 
-def detect(name: str, data: bytes) -> tuple[str, list[str]]:
+def choose(name: str, data: bytes, given: str | None) -> tuple[str, list[str]]:
     """Return the encoding of a file or of its start, and a note if that is a guess."""
+    if given is not None:
+        try:
+            "a".encode(given)
+        except (LookupError, TypeError, ValueError) as error:
+            raise InputError(f"encoding={given!r} is unknown. Try 'cp1252'.") from error
+        return given, []
     for mark, encoding in _MARKS.items():
         if data.startswith(mark):
             return encoding, []
@@ -53,7 +59,7 @@ def detect(name: str, data: bytes) -> tuple[str, list[str]]:
             return encoding, []
     if data.isascii() or _mostly_utf8(data):
         return "utf-8", []
-    first = next(_FOREIGN_WORD.finditer(data)).start()
+    first = max(next(re.finditer(rb"[\x80-\xff]", data)).start() - 20, 0)
     words = _FOREIGN_WORD.findall(data[first : first + _SAMPLE])
     encoding = _code_page(name, words)
     sample = words[0].decode(encoding, "replace")[:40]
@@ -77,10 +83,10 @@ def _code_page(name: str, words: list[bytes]) -> str:
         return "cp1252"
     from charset_normalizer import from_bytes
 
-    best = from_bytes(b" ".join(words[:2000]), cp_isolation=_CODE_PAGES).best()
-    if best is None:
-        raise InputError(
-            f"{name} is not UTF-8 text, and its encoding is unclear. Save it as UTF-8, or give "
-            "encoding=, such as 'cp1251'."
-        )
-    return best.encoding
+    for candidates in (_CODE_PAGES, list(_EXTENDED.values())):
+        if best := from_bytes(b" ".join(words[:2000]), cp_isolation=candidates).best():
+            return _EXTENDED.get(best.encoding, best.encoding)
+    raise InputError(
+        f"{name} is not UTF-8 text, and its encoding is unclear. Save it as UTF-8, or give "
+        "encoding=, such as 'cp1251'."
+    )

@@ -1,5 +1,6 @@
 """One module for each source. To add one, write it and list it in `SOURCES`."""
 
+from dataclasses import replace
 from typing import Protocol
 
 from ds_widget._errors import InputError, did_you_mean
@@ -18,6 +19,7 @@ from ds_widget._readers.sources import (
 )
 from ds_widget._readers.sources.found import Found
 from ds_widget._readers.table import Table
+from ds_widget._readers.vocabulary import key, names
 
 
 class Source(Protocol):
@@ -45,16 +47,27 @@ SOURCES: dict[str, Source] = {
 }
 
 
+_ALIASES = {"amt": "mturk", "appen": "crowdflower", "figureeight": "crowdflower"}
+_CONTAINERS = names("csv tsv json jsonl ndjson xlsx excel parquet zip auto")
+
+
+def with_known_format(request: Request) -> Request:
+    """Return the request with a name in `SOURCES`, or none. Kinds of file are told by content."""
+    if request.format is None or key(request.format) in _CONTAINERS:
+        return replace(request, format=None)
+    known = {key(name): name for name in SOURCES} | _ALIASES
+    if key(request.format) not in known:
+        raise InputError(
+            f"format={request.format!r} is unknown. Choose from {', '.join(SOURCES)}."
+            f"{did_you_mean(request.format, SOURCES)}"
+        )
+    return replace(request, format=known[key(request.format)])
+
+
 def recognise(table: Table, request: Request) -> str | None:
-    """Return the name of the table's source, or of the one that `format=` asks for."""
+    """Return the name of the table's source, or of the one that the request asks for."""
     if request.format is None:
         return next((n for n, source in SOURCES.items() if source.recognises(table, request)), None)
-    name = str(request.format).lower().replace("_", "-").replace(" ", "-")
-    if name not in SOURCES:
-        raise InputError(
-            f"format={request.format!r} is unknown. Choose from {', '.join(SOURCES)}; CSV, Excel, "
-            f"Parquet and JSON are told apart without it.{did_you_mean(name, SOURCES)}"
-        )
-    if name == "label-studio" and not label_studio.recognises(table, request):
+    if request.format == "label-studio" and not label_studio.recognises(table, request):
         return "label-studio-flat"
-    return name
+    return request.format

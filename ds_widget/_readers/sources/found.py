@@ -124,15 +124,23 @@ def unmarked_answer(table: Table, item: pd.Series, columns: list[str], request: 
     return fits[0]
 
 
-def varies(column: pd.Series, items: Any) -> bool:
-    """Whether any item has two different values in a column. Empty cells do not count."""
+def n_varying(column: pd.Series, items: Any) -> tuple[int, int]:
+    """Count the items whose filled cells in a column differ, and those that have several."""
     seen: dict[Any, str] = {}
+    several, differing = set(), set()
     for item, cell in zip(items, column.tolist(), strict=True):
         if not is_missing(cell):
             text = " ".join(str(cell).split())
+            if item in seen:
+                several.add(item)
             if seen.setdefault(item, text) != text:
-                return True
-    return False
+                differing.add(item)
+    return len(differing), len(several)
+
+
+def varies(column: pd.Series, items: Any) -> bool:
+    """Whether any item has two different values in a column."""
+    return n_varying(column, items)[0] > 0
 
 
 def other_columns(table: Table, taken: Iterable[object]) -> dict[str, pd.Series]:

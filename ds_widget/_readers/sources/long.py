@@ -1,11 +1,14 @@
 """A long table: a row an annotation."""
 
+import re
+
 from ds_widget._errors import InputError, listing
 from ds_widget._readers import cells, vocabulary
 from ds_widget._readers.request import Request
-from ds_widget._readers.sources.found import Found, other_columns
+from ds_widget._readers.sources.found import Found, other_columns, reasons
 from ds_widget._readers.table import Table
 
+_ID = re.compile(r"[_ ](?i:id)$|[a-z]I[dD]$")
 _ROLES = {"item": vocabulary.ITEM, "worker": vocabulary.WORKER, "label": vocabulary.LABEL}
 _EXTRAS = {
     "gold": vocabulary.GOLD,
@@ -35,7 +38,11 @@ def read(table: Table, request: Request) -> Found:
             names[role] = fits[0]
     taken = [*names.values(), *table.fitting(vocabulary.GOLD), "id"]
     found = {role: table.frame[name] for role, name in names.items()}
-    return Found(content=other_columns(table, taken), **{"worker": table.blank(), **found})
+    if (status := table.get("AssignmentStatus")) is not None:  # what is left of an MTurk file
+        found["void"] = reasons(status, {"rejected": "rejected"})
+    if "worker" not in found:
+        found["worker"] = table.blank()
+    return Found(content=other_columns(table, taken), **found)
 
 
 def columns(table: Table, request: Request) -> dict[str, str]:
@@ -47,6 +54,10 @@ def columns(table: Table, request: Request) -> dict[str, str]:
     for role, tiers in _ROLES.items():
         if role not in names and (name := table.find(role, tiers, names.values())):
             names[role] = name
+    ids = [n for n in table.columns if _ID.search(n) and n not in names.values()]
+    if names.keys() == {"worker", "label"} and len(ids) == 1 and not table.has("AssignmentId"):
+        names["item"] = ids[0]
+        table.notes.append(f"Column {ids[0]!r} of {table.name} was read as the items' ids.")
     anonymous = None in (request.workers or {})
     lacking = [role for role in _ROLES if role not in names and (role != "worker" or not anonymous)]
     if lacking:

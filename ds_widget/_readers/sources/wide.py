@@ -1,7 +1,7 @@
 """A wide table: a row an item, a column a worker."""
 
-import unicodedata
 from collections import Counter
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -37,17 +37,20 @@ def recognises(table: Table, request: Request) -> bool:
             f"In {table.name}, columns {workers[0]!r} and {labels[0]!r} hold the same values, so "
             "they may be two workers. Say which it is: format='wide' or format='long'."
         )
-    found = _worker_columns(table, item, sure=False)
+    found, _ = _worker_columns(table, item, sure=False)
     return len(found) > (1 if labels or workers else 0) and {*workers, *labels} <= set(found)
 
 
 def read(table: Table, request: Request) -> Found:
     """Read a row for each filled cell, and one for each item that has none."""
     item = _item_column(table, request)
+    unsure = False
     if request.worker_columns is not None:
         workers = [table.named("worker", column) for column in request.worker_columns]
     else:
-        workers = _worker_columns(table, item, sure=request.format is not None)
+        workers, unshared = _worker_columns(table, item, sure=request.format is not None)
+        familiar = vocabulary.KNOWN & set(map(vocabulary.key, workers))
+        unsure = request.format is None and bool(unshared or familiar)
     if not workers:
         raise InputError(
             f"No column of {table.name} looks like a worker's answers. List them, as in "
@@ -56,7 +59,7 @@ def read(table: Table, request: Request) -> Found:
     gold = table.fitting(vocabulary.GOLD, workers)
     content = other_columns(table, [item, *workers, *gold])
     if request.worker_columns is None:
-        _tell_of_guesses(table, workers, list(content), request)
+        _tell_of_guesses(table, workers, list(content), unsure)
     answers = table.frame[workers].to_numpy(dtype=object)
     filled = pd.notna(answers)
     filled[filled] = answers[filled] != ""
@@ -66,10 +69,9 @@ def read(table: Table, request: Request) -> Found:
     if item is None:
         table.notes.append(f"{table.name} has no column of ids, so its rows number the items.")
     ids = table.frame.index.to_series() - (not table.typed) * table.frame.index.min()
-    names = [unicodedata.normalize("NFC", name) for name in workers]
     return Found(
         item=(ids if item is None else table.frame[item]).iloc[rows],
-        worker=pd.Series(np.array(names, dtype=object)[columns], index=index, dtype=object),
+        worker=pd.Series(np.array(workers, dtype=object)[columns], index=index, dtype=object),
         label=pd.Series(answers[filled], index=index, dtype=object),
         gold=table.frame[gold[0]].iloc[rows] if len(gold) == 1 else None,
         content={
@@ -88,12 +90,19 @@ def _item_column(table: Table, request: Request) -> str | None:
         return first[0]  # so a worker may be called "task"
     if fits:
         return table.find("item", vocabulary.ITEM)
-    keyed = first and (is_unnamed(first[0]) or vocabulary.key(first[0]) in vocabulary.CONTENT)
-    return first[0] if keyed else None
+    if not first or is_unnamed(first[0]):
+        return first[0] if first else None
+    # Under any other name, the first column holds the ids if it repeats nothing.
+    own, *others = (_values(table.frame[name].iloc[:_SAMPLE]) for name in table.columns)
+    distinct = len(own) == min(len(table.frame), _SAMPLE)
+    return first[0] if distinct and own.keys() - set().union(*others) else None
 
 
-def _worker_columns(table: Table, item: str | None, sure: bool) -> list[str]:
-    """Return the columns that hold classes. `sure` says that the table is known to be wide."""
+def _worker_columns(table: Table, item: str | None, sure: bool) -> tuple[list[str], bool]:
+    """Return the columns that hold classes, and whether any shares none with the others.
+
+    `sure` says that the table is known to be wide.
+    """
     taken = {item, *table.fitting(vocabulary.GOLD)}
     values = {
         name: _values(table.frame[name])
@@ -116,18 +125,23 @@ def _worker_columns(table: Table, item: str | None, sure: bool) -> list[str]:
     # A column with classes of its own is a worker's too, if it has gaps as workers' columns do.
     apart_workers = [name for name in apart if sure or values[name].total() < len(table.frame)]
     if sharing or len(apart_workers) > 1:
-        return [name for name in values if name in sharing or name in apart_workers]
+        return [name for name in values if name in sharing or name in apart_workers], bool(
+            apart_workers
+        )
     # Beside columns that are still empty, the first worker to answer has nobody to share with.
     waiting = [name for name, counts in values.items() if not counts]
     waiting = [name for name in waiting if vocabulary.key(name) not in _NO_WORKERS]
-    return apart if sure or (waiting and len(apart) == 1) else []
+    return apart if sure or (waiting and len(apart) == 1) else [], True
 
 
 def _values(column: pd.Series) -> Counter[str]:
     filled = (cell for cell in column.dropna().tolist() if not is_missing(cell))
     counts: Counter[str] = Counter()
     for text, n in Counter(map(str, filled)).most_common(_SAMPLE):
-        counts[cells.name_key(text)] += n
+        key = cells.name_key(text)
+        with suppress(ValueError):
+            key = f"{float(key):.15g}"
+        counts[key] += n
     return counts
 
 
@@ -136,14 +150,13 @@ def _share_words(first: pd.Series, second: pd.Series) -> bool:
     return len(shared) > 1 and not any(text.lstrip("-").isdigit() for text in shared)
 
 
-def _tell_of_guesses(table: Table, workers: list[str], others: list[str], request: Request) -> None:
+def _tell_of_guesses(table: Table, workers: list[str], others: list[str], unsure: bool) -> None:
     doubtful = [
         name
         for name in others
         if vocabulary.key(name) not in _NO_WORKERS and not all(map(is_missing, table.frame[name]))
     ]
-    familiar = request.format is None and vocabulary.KNOWN & set(map(vocabulary.key, workers))
-    if doubtful or familiar:
+    if doubtful or unsure:
         rest = f", but not {listing(doubtful)}" if doubtful else ""
         table.notes.append(
             f"{table.name} was read as a wide table whose workers are {listing(workers)}{rest}. "
