@@ -20,6 +20,7 @@ from ds_widget._project.project import ProjectBase
 from ds_widget._project.results import annotations_at
 from ds_widget._project.serving import ranking
 from ds_widget._records import Annotation, Media
+from ds_widget._routing.ranking import rank
 from ds_widget._routing.stopping import statuses
 from ds_widget._tables.agreement import agreement_table
 from ds_widget._tables.estimates import confusion_table, winners
@@ -122,12 +123,27 @@ class Overview:
             return self._standing(ledger, np.array([ledger.items.code(i) for i in items], np.intp))
 
     def needs(self, n: int, *, unclaimed: bool = False) -> pd.DataFrame:
-        """Return `suggest(n)` as `standing`, with its `reason`. `unclaimed`: none on a card."""
+        """Return the items that most need a label, as `standing` with the `reason`.
+
+        Items without a label are all alike, so they take few of the places while others wait.
+        `unclaimed` leaves out the items that are on someone's card.
+        """
         with self._session.reading() as ledger:
+            model = self._session.live()
             claimed = [item for item, _ in self._session.log.claims()] if unclaimed else []
             barred = [ledger.items.codes[item] for item in claimed if item in ledger.items.codes]
-            best = ranking(ledger, self._session.live(), n, None, barred=barred)
-            return self._standing(ledger, best.items).assign(reason=best.reasons)
+            best = ranking(ledger, model, n, None, barred=barred)
+            rows = list(zip(best.items.tolist(), best.reasons, strict=True))
+            surplus = [row for row in rows if not model.n_labels[row[0]]][max(n // 4, 1) :]
+            if surplus:
+                seen = np.concatenate([np.flatnonzero(model.n_labels == 0), best.items, barred])
+                more = rank(
+                    model, ledger.policy, len(surplus), worker=None, barred=seen.astype(int)
+                )
+                rows = [row for row in rows if row not in surplus[len(surplus) - len(more.items) :]]
+                rows += zip(more.items.tolist(), more.reasons, strict=True)
+            items = np.array([item for item, _ in rows], np.intp)
+            return self._standing(ledger, items).assign(reason=[reason for _, reason in rows])
 
     def confidence(self, bins: int) -> pd.DataFrame:
         """Count the items of each status (rows) by their confidence (equal bins from 0 to 1)."""

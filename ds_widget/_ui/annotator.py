@@ -26,8 +26,8 @@ class Annotator(Board):
     def __init__(
         self, project: ProjectBase, worker: Id | None = None, *, panels: bool = True, **card: Any
     ) -> None:
-        super().__init__(project, "dsw-annotator")
         self.card = Card(project, worker, **card)
+        super().__init__(project, "dsw-annotator")
         self._pinned = self.card.worker
         self.card.observe(self._on_worker, "worker")
         if not panels:

@@ -57,9 +57,9 @@ class Dashboard(Board):
         with self._sidecar:
             display(self)
 
-    def close(self) -> None:
+    def _release(self) -> None:
         close_all(self._sidecar)
-        super().close()
+        super()._release()
 
     def _make_panels(self) -> dict[str, Panel]:
         return {

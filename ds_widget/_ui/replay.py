@@ -68,9 +68,9 @@ class Replay(Dashboard):
             if self.position == self.length:
                 self.playing = False
 
-    def close(self) -> None:
+    def _release(self) -> None:
         self._ticker.stop()
-        super().close()
+        super()._release()
 
     def _make_panels(self) -> dict[str, Any]:
         return {"player": Player(self), **super()._make_panels()}

@@ -7,14 +7,14 @@ from typing import Any
 import ipywidgets
 import traitlets
 
-from ds_widget._errors import Error, InputError
+from ds_widget._errors import InputError
 from ds_widget._ids import Id
 from ds_widget._project.overview import Overview
 from ds_widget._project.project import ProjectBase
 from ds_widget._ui.lifetime import close_on_rerun
 from ds_widget._ui.panels.crowd import MOST_SHOWN
 from ds_widget._ui.panels.pacing import Pacer
-from ds_widget._ui.panels.panel import Panel, close_all
+from ds_widget._ui.panels.panel import Panel, close_all, explain
 from ds_widget._ui.panels.snapshot import Focus, Snapshot
 
 _REMEMBERED = 3  # workers who stay on show after they were selected
@@ -42,19 +42,16 @@ class Board(ipywidgets.Box):
         self._now: Snapshot | None = None
         self._chosen: list[Id] = []
         self._pinned: Id | None = None  # always on show
+        self._cell_of: Id | None = None  # whose matrix the selected cell is in
         self._search, self._order = "", "notable"
         self._browser_reports = False
         super().__init__(_dom_classes=[css])
 
     def close(self) -> None:
         """Stop following the project, and take the widget off the screen."""
-        self._pacer.stop()
-        self._unwatch()
-        with self._lock:
-            parts = [*self.children, *self.panels.values()]
-            super().close()
-            self.panels, self._now = {}, None
-            close_all(self.layout, *parts)
+        if self.comm is not None:
+            self._release()
+        super().close()
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {self.project.location or 'a project in memory'}>"
@@ -66,6 +63,16 @@ class Board(ipywidgets.Box):
             self._redraw()
             self._unwatch = self._overview.watch(self._pacer.request)
 
+    def _release(self) -> None:
+        self._pacer.stop()
+        self._unwatch()
+        with self._lock:
+            parts = [self.layout, *self.children, *self.panels.values()]
+            self.panels, self._now = {}, None
+            super().close()
+        # Outside the lock: a card takes its own to close, and may hold that in a user's callback.
+        close_all(*parts)
+
     def _follow(self) -> None:
         self._redraw()
 
@@ -76,20 +83,17 @@ class Board(ipywidgets.Box):
             panels = [p for p in self.panels.values() if p.views or not self._browser_reports]
             try:
                 now = self._snapshot()
-            except Error as error:
+            except Exception as error:
                 for panel in panels:
                     panel.drawn = None
-                    panel.complain(f"This is out of date. {error}")
+                    panel.complain(explain(error))
                 return
             for panel in panels:
                 if panel is stale or panel.drawn is not now:
                     panel.refresh(now)
             for panel in list(self.panels.values())[:1]:
                 with panel.reporting():
-                    self._publish(now)
-
-    def _publish(self, now: Snapshot) -> None:
-        self.set_trait("progress", now.progress.to_dict())
+                    self.set_trait("progress", now.progress.to_dict())
 
     def _snapshot(self) -> Snapshot:
         chosen = self._chosen if not self._search.strip() and self._order == "notable" else []
@@ -120,8 +124,6 @@ class Board(ipywidgets.Box):
         with self._lock, self.hold_trait_notifications():
             self.selected_worker, self.selected_cell = worker, (true, answer)
             self._cell_of = worker
-
-    _cell_of: Id | None = None
 
     @traitlets.validate("selected_worker", "selected_item", "selected_cell")
     def _check_selection(self, proposal: Any) -> Any:

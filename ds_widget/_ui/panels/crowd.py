@@ -1,8 +1,8 @@
 """Workers as the panels show them, and which few of a crowd to show."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -15,35 +15,19 @@ NO_OVERLAP = "too little overlap"
 MOST_SHOWN = len(PALETTE)
 
 
-@dataclass(frozen=True)
-class Worker:
-    """A row of `workers()`, with a colour."""
+class Worker(NamedTuple):
+    """A row of `workers()`. It gets its colour when it is shown."""
 
     id: Id
-    colour: str
     n_annotations: int
     accuracy: float
     low: float
     high: float
     seconds: float
-    flags: tuple[str, ...]
-    model: bool
     excluded: bool
-
-    @classmethod
-    def from_row(cls, worker: Id, row: Any, colour: str) -> "Worker":
-        return cls(
-            worker,
-            colour,
-            row.n_annotations,
-            row.accuracy,
-            row.accuracy_low,
-            row.accuracy_high,
-            row.seconds,
-            split_flags(row.flags),
-            model=row.kind == "model",
-            excluded=row.excluded,
-        )
+    model: bool
+    flags: tuple[str, ...]
+    colour: str = ""
 
     @property
     def assessed(self) -> bool:
@@ -71,37 +55,41 @@ class Worker:
         return f"{percent(self.accuracy)} accurate (95% interval: {interval})."
 
 
+@cache
 def split_flags(text: str) -> tuple[str, ...]:
     return tuple(flag.strip() for flag in text.split(",") if flag.strip())
 
 
-def assessed(table: pd.DataFrame) -> pd.Series:
-    """Return `Worker.assessed` for every row."""
-    return (table["n_annotations"] > 0) & ~table["flags"].str.contains(NO_OVERLAP, regex=False)
+def read_workers(table: pd.DataFrame) -> dict[Id, Worker]:
+    """Return the rows as plain values: on tables this small, pandas is most of a redraw's cost."""
+    names = ["n_annotations", "accuracy", "accuracy_low", "accuracy_high", "seconds", "excluded"]
+    ids = table.index.tolist()
+    columns = [
+        *(table[name].tolist() for name in names),
+        [kind == "model" for kind in table["kind"].tolist()],
+        map(split_flags, table["flags"].tolist()),
+    ]
+    return dict(zip(ids, map(Worker, ids, *columns), strict=True))
 
 
 def choose(
-    table: pd.DataFrame, limit: int, *, chosen: Sequence[Id], search: str = "", order: str = ""
+    crowd: Mapping[Id, Worker], limit: int, *, chosen: Sequence[Id], search: str, order: str
 ) -> list[Id]:
-    """Return at most `limit` workers of `table`, the most accurate first.
+    """Return at most `limit` of the crowd, the most accurate first.
 
     The `chosen` always have a place. The other places go to those who match `search`: in the
     `order` "best" or "worst", or else half to the flagged and the rest to the most active.
     """
-    accuracy = table["accuracy"].where(assessed(table))
-    pool = table.sort_values("n_annotations", ascending=False, kind="stable")
     wanted = search.strip().casefold()
-    if wanted:
-        pool = pool.loc[[wanted in str(worker).casefold() for worker in pool.index]]
+    pool = [worker for worker in crowd.values() if wanted in str(worker.id).casefold()]
+    pool.sort(key=lambda worker: -worker.n_annotations)
     if order in ("best", "worst"):
-        # By the far end of the interval, so that three lucky answers do not top the list.
-        bound = pool["accuracy_high"] if order == "worst" else -pool["accuracy_low"]
-        first = bound[assessed(pool)].sort_values(kind="stable").index
+        # By the far end of the interval, so that a few lucky answers do not top the list.
+        first = [worker for worker in pool if worker.assessed]
+        first.sort(key=lambda worker: worker.high if order == "worst" else -worker.low)
     else:
-        flagged = pool["excluded"] | ~pool["flags"].isin(["", NO_OVERLAP])
-        first = pool.index[flagged][: limit // 2]
-    exact = [worker for worker in pool.index.tolist() if wanted == str(worker).casefold()]
-    present = [worker for worker in chosen if worker in table.index]
-    few = list(dict.fromkeys([*present, *exact, *first.tolist(), *pool.index.tolist()]))[:limit]
-    ranks = accuracy.fillna(-1).to_dict()
-    return sorted(few, key=lambda worker: -ranks[worker])
+        first = [worker for worker in pool if worker.concerns or worker.excluded][: limit // 2]
+    exact = [worker for worker in pool if wanted == str(worker.id).casefold()]
+    ids = [*(each for each in chosen if each in crowd), *(w.id for w in (*exact, *first, *pool))]
+    few = list(dict.fromkeys(ids))[:limit]
+    return sorted(few, key=lambda each: -crowd[each].accuracy if crowd[each].assessed else 1)

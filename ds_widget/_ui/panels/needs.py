@@ -28,8 +28,7 @@ class Needs(Panel):
     def draw(self, now: Snapshot) -> str | None:
         progress, policy = now.progress, now.policy
         waiting = progress["open"] + progress["unlabelled"]
-        needed = count(progress["labels_needed"], "more label")
-        hint = f"{count(waiting, 'item')} to settle, with about {needed}. "
+        hint = f"{progress['open']:,} open and {progress['unlabelled']:,} unlabelled. "
         hint += f"The line is the target, {percent(policy.target)}."
         self.heading("Items that need labels", hint=hint if waiting else "")
         needs = now.overview.needs(4 if self._blind else 8, unclaimed=self._blind)

@@ -85,11 +85,8 @@ class Panel(ipywidgets.VBox):
         """Put an error on screen. Raised in a handler or a thread, it would go unseen."""
         try:
             yield
-        except Error as error:
-            self.complain(str(error))
         except Exception as error:
-            logging.getLogger("ds_widget").debug("A panel failed", exc_info=True)
-            self.complain(f"This panel is out of date. {type(error).__name__}: {error}")
+            self.complain(explain(error))
 
     def on_worker(self, worker: object) -> None:
         self.board.selected_worker = None if worker == self.board.selected_worker else worker
@@ -106,6 +103,13 @@ class Panel(ipywidgets.VBox):
                 self._clicked_view = message["view"]
                 action, *arguments = json.loads(message["pick"])
                 getattr(self, f"on_{action}")(*arguments)
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, Error):
+        return str(error)
+    logging.getLogger("ds_widget").debug("A panel failed", exc_info=error)
+    return f"This panel may be out of date. {type(error).__name__}: {error}"
 
 
 def close_all(*parts: object) -> None:

@@ -1,16 +1,16 @@
 """Each worker's accuracy, as it was estimated over time."""
 
 import math
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING
 
 import bqplot as bq
 import numpy as np
-import pandas as pd
 
 from ds_widget._ui.panels import charts
 from ds_widget._ui.panels.colours import PAPER
-from ds_widget._ui.panels.crowd import NO_OVERLAP, Worker, split_flags
+from ds_widget._ui.panels.crowd import Worker
+from ds_widget._ui.panels.curves import Curve, Point, curves_of
 from ds_widget._ui.panels.markup import Node, button, div, span, switch
 from ds_widget._ui.panels.panel import Panel
 from ds_widget._ui.panels.snapshot import Snapshot
@@ -27,7 +27,7 @@ class Reliability(Panel):
         self._compact = compact
         self._span = "overall"
         self._workers: list[Worker] = []
-        self._raised: list[tuple[Worker, str, float, float]] = []  # flag, step, accuracy
+        self._raised: list[Point] = []
         scales = {"x": charts.linear(0, 1), "y": charts.linear(0, 1)}
         plain = {"scales": scales, "apply_clip": False}
         self.band = bq.Lines(scales=scales, fill="inside", stroke_width=0, fill_opacities=[0.16])
@@ -54,35 +54,35 @@ class Reliability(Panel):
         self.hold(chart)
 
     def _listen(self) -> None:
-        def worker_at(place: Callable[[Any], int], mark: bq.Mark) -> None:
-            self.listen(
-                mark,
-                lambda element: self._describe(place(element)),
-                lambda element: self.on_worker(self._workers[place(element)].id),
-            )
-
-        for line in self.lines:
-            worker_at(lambda _, line=line: self.lines.index(line), line)  # type: ignore[misc]
-        worker_at(lambda end: end["index"], self.ends)
+        for place, line in enumerate(self.lines):
+            self.listen(line, partial(self._describe, place), partial(self._pick, place))
+        self.listen(
+            self.ends,
+            lambda end: self._describe(end["index"]),
+            lambda end: self._pick(end["index"]),
+        )
         self.listen(
             self.flags,
             lambda flag: self._describe_flag(flag["index"]),
-            lambda flag: self.on_worker(self._raised[flag["index"]][0].id),
+            lambda flag: self.on_worker(self._raised[flag["index"]].worker.id),
         )
 
     def draw(self, now: Snapshot) -> str | None:
         self.heading("Reliability over time", switch("span", _SPANS, self._span))
-        history = now.overview.history([worker.id for worker in now.shown])
-        by_worker = dict(list(history.groupby("worker", sort=False)))
         # A lone worker has nothing to be checked against: the line would be the model's prior.
-        checkable = now.any_assessed or (now.table["n_annotations"] > 0).sum() > 1
+        checkable = now.any_assessed or sum(w.n_annotations > 0 for w in now.crowd.values()) > 1
         # In the order of their colours, a change of rank moves nobody to another mark.
         workers = sorted(now.shown, key=lambda worker: worker.colour) if checkable else []
-        self._workers = [worker for worker in workers if worker.id in by_worker]
-        curves = [(worker, self._curve(worker, by_worker[worker.id])) for worker in self._workers]
-        self._draw_lines(curves, now)
-        self._draw_marks(curves)
-        self._draw_band(curves, now)
+        history = now.overview.history([worker.id for worker in workers])
+        curves = curves_of(history, workers, recent=self._span == "recent")
+        self._workers = [curve.worker for curve in curves]
+        self._raised = [point for curve in curves for point in curve.raised()]
+        selected = next((curve for curve in curves if curve.worker.id == now.focus.worker), None)
+        self._draw_lines(curves, selected)
+        # The interval is that of the overall accuracy.
+        self._draw_band(selected if self._span == "overall" else None)
+        _draw_points(self.ends, [curve.end() for curve in curves])
+        _draw_points(self.flags, self._raised)
         self._fit_axes(curves)
         self._draw_key(now)
         if curves:
@@ -96,61 +96,33 @@ class Reliability(Panel):
         self._span = span
         self.board._redraw(self)
 
-    def _curve(self, worker: Worker, points: pd.DataFrame) -> pd.DataFrame:
-        column = "recent_accuracy" if self._span == "recent" else "accuracy"
-        if worker.assessed:
-            known = np.array([NO_OVERLAP not in flags for flags in points["flags"]])
-            points = points[known] if known.any() else points
-        return points.assign(y=points[column])
-
-    def _draw_lines(self, curves: list[tuple[Worker, pd.DataFrame]], now: Snapshot) -> None:
-        anyone = any(worker.id == now.focus.worker for worker, _ in curves)
-        for line, (worker, points) in zip(self.lines, curves, strict=False):
-            selected = worker.id == now.focus.worker
-            faint = worker.excluded or not worker.assessed or (anyone and not selected)
+    def _draw_lines(self, curves: list[Curve], selected: Curve | None) -> None:
+        for line, curve in zip(self.lines, curves, strict=False):
+            worker = curve.worker
+            aside = selected is not None and curve is not selected
             charts.update(
                 line,
-                x=charts.numbers(points["step"]),
-                y=charts.numbers(points["y"]),
+                x=charts.numbers(curve.step),
+                y=charts.numbers(curve.accuracy),
                 colors=[worker.colour],
-                opacities=[0.55 if faint else 1],
-                stroke_width=3 if selected else 2,
+                opacities=[0.55 if aside or worker.excluded or not worker.assessed else 1],
+                stroke_width=3 if curve is selected else 2,
                 line_style=_style(worker),
             )
         for line in self.lines[len(curves) :]:
             charts.update(line, x=charts.numbers([]), y=charts.numbers([]))
 
-    def _draw_marks(self, curves: list[tuple[Worker, pd.DataFrame]]) -> None:
-        ends = [
-            (worker, points["step"].iloc[-1], points["y"].iloc[-1]) for worker, points in curves
-        ]
-        self._raised = [
-            (worker, flag, points["step"].iloc[at], points["y"].iloc[at])
-            for worker, points in curves
-            for flag, at in first_raised(points["flags"].tolist()).items()
-        ]
-        marks: list[tuple[bq.Scatter, Any]] = [(self.ends, ends), (self.flags, self._raised)]
-        for mark, points in marks:
-            charts.update(
-                mark,
-                x=charts.numbers([point[-2] for point in points]),
-                y=charts.numbers([point[-1] for point in points]),
-                colors=[point[0].colour for point in points] or mark.colors,
-            )
+    def _draw_band(self, curve: Curve | None) -> None:
+        charts.update(
+            self.band,
+            x=charts.numbers([*curve.step, *curve.step[::-1]] if curve else []),
+            y=charts.numbers([*curve.high, *curve.low[::-1]] if curve else []),
+            fill_colors=[curve.worker.colour] if curve else self.band.fill_colors,
+        )
 
-    def _draw_band(self, curves: list[tuple[Worker, pd.DataFrame]], now: Snapshot) -> None:
-        """Outline the selected worker's interval, which is that of the overall accuracy."""
-        x, y, colour = [], [], self.band.fill_colors
-        for worker, points in curves:
-            if worker.id == now.focus.worker and self._span == "overall":
-                x = [*points["step"], *points["step"][::-1]]
-                y = [*points["accuracy_high"], *points["accuracy_low"][::-1]]
-                colour = [worker.colour]
-        charts.update(self.band, x=charts.numbers(x), y=charts.numbers(y), fill_colors=colour)
-
-    def _fit_axes(self, curves: list[tuple[Worker, pd.DataFrame]]) -> None:
-        charts.count_up_to(self._time, max((p["step"].max() for _, p in curves), default=1), 6)
-        lowest = min([0.6, *self.band.y, *(points["y"].min() for _, points in curves)])
+    def _fit_axes(self, curves: list[Curve]) -> None:
+        charts.count_up_to(self._time, max((curve.step.max() for curve in curves), default=1), 6)
+        lowest = min([0.6, *self.band.y, *(curve.accuracy.min() for curve in curves)])
         fifths = np.arange(math.floor(lowest * 5 + 1e-9), 6) / 5
         charts.update(self._accuracy.scale, min=float(fifths[0]))
         charts.update(self._accuracy, tick_values=fifths)
@@ -173,12 +145,15 @@ class Reliability(Panel):
         key = [span("hint", note) for note, applies in notes.items() if applies]
         self.text.foot = [div("wrap", *chips), div("wrap key", *key)]
 
-    def _describe(self, place: int) -> list[Node]:
+    def _pick(self, place: int, _: object = None) -> None:
+        self.on_worker(self._workers[place].id)
+
+    def _describe(self, place: int, _: object = None) -> list[Node]:
         worker = self._workers[place]
         return [worker.name(), div("", worker.estimate())]
 
     def _describe_flag(self, place: int) -> list[Node]:
-        worker, flag, step, _ = self._raised[place]
+        worker, step, _, flag = self._raised[place]
         return [worker.name(), div("", f"Flagged as {flag} at label {step:,} of the project.")]
 
 
@@ -186,15 +161,10 @@ def _style(worker: Worker) -> str:
     return "dotted" if not worker.assessed else "dashed" if worker.model else "solid"
 
 
-def first_raised(flags: list[str]) -> dict[str, int]:
-    """Return where each flag first appears. One that comes and goes would litter the line.
-
-    >>> first_raised(["too little overlap", "", "drifting", "", "guessing, drifting"])
-    {'drifting': 2, 'guessing': 4}
-    """
-    first: dict[str, int] = {}
-    for at, text in enumerate(flags):
-        for flag in split_flags(text):
-            if flag != NO_OVERLAP:
-                first.setdefault(flag, at)
-    return first
+def _draw_points(mark: bq.Scatter, points: list[Point]) -> None:
+    charts.update(
+        mark,
+        x=charts.numbers([point.step for point in points]),
+        y=charts.numbers([point.accuracy for point in points]),
+        colors=[point.worker.colour for point in points] or mark.colors,
+    )

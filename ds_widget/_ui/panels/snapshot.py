@@ -10,7 +10,7 @@ from ds_widget._policy import Policy
 from ds_widget._project.overview import Overview
 from ds_widget._ui.content import summary_of
 from ds_widget._ui.panels.colours import worker_colours
-from ds_widget._ui.panels.crowd import Worker, assessed, choose
+from ds_widget._ui.panels.crowd import Worker, choose, read_workers
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,8 @@ class Snapshot:
         return self._project.live.progress()
 
     @cached_property
-    def table(self) -> pd.DataFrame:
-        """All workers."""
-        return self._project.live.workers()
+    def crowd(self) -> dict[Id, Worker]:
+        return read_workers(self._project.live.workers())
 
     @cached_property
     def shown(self) -> list[Worker]:
@@ -52,7 +51,7 @@ class Snapshot:
         chosen = [focus.worker, *focus.chosen] if focus.worker is not None else focus.chosen
         return self.workers(
             choose(
-                self.table, focus.most_shown, chosen=chosen, search=focus.search, order=focus.order
+                self.crowd, focus.most_shown, chosen=chosen, search=focus.search, order=focus.order
             )
         )
 
@@ -77,22 +76,21 @@ class Snapshot:
 
     @cached_property
     def any_assessed(self) -> bool:
-        return bool(assessed(self.table).any())
+        return any(worker.assessed for worker in self.crowd.values())
 
     @property
     def why_no_workers(self) -> str | None:
         if self.shown:
             return None
-        if len(self.table):
+        if len(self.crowd):
             return f"No worker's name has “{self.focus.search.strip()}” in it."
         return "No labels yet. Workers appear here with their first one."
 
     def workers(self, ids: list[Id]) -> list[Worker]:
-        # One who joined a moment ago is not in the table yet; the next redraw has them.
-        known = [worker for worker in ids if worker in self.table.index]
+        # One who joined a moment ago is not in the crowd yet; the next redraw has them.
+        known = [worker for worker in ids if worker in self.crowd]
         colours = worker_colours(self._project, self.overview.arrivals(known))
-        rows = self.table.take(self.table.index.get_indexer(known)).itertuples()
-        return [Worker.from_row(w, row, colours[w]) for w, row in zip(known, rows, strict=True)]
+        return [self.crowd[worker]._replace(colour=colours[worker]) for worker in known]
 
     def preview(self, item_id: Id) -> str:
         """Return the start of an item, as one line of text."""

@@ -67,7 +67,7 @@ def _figures(now: Snapshot) -> list[Node]:
         (f"{settled:,.0f}", f"of {count(progress['items'], 'item')} settled", "Done or gold"),
         (
             f"{progress['annotations']:,.0f}",
-            f"labels by {count(len(now.table), 'worker')}",
+            f"labels by {count(len(now.crowd), 'worker')}",
             "Each worker's latest answer on an item",
         ),
         (

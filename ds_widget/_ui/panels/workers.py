@@ -35,12 +35,12 @@ class Workers(Panel):
         self.hold(self.rows.figure, self.search)
 
     def draw(self, now: Snapshot) -> str | None:
-        crowd = len(now.table) > self.board.most_shown
+        crowd = len(now.crowd) > self.board.most_shown
         self.search.layout.display = None if self._lead and (crowd or self.search.value) else "none"
         self.heading(
             "Workers",
             switch("order", _ORDERS, now.focus.order) if crowd and self._lead else None,
-            hint=f"{len(now.shown)} of {len(now.table):,} shown" if crowd else "",
+            hint=f"{len(now.shown)} of {len(now.crowd):,} shown" if crowd else "",
         )
         self.rows.show([_row(worker, worker.id == now.focus.worker) for worker in now.shown])
         self.text.foot = self._explain(now)
