@@ -1,13 +1,14 @@
 """The online Dawid-Skene scheme of Zhu, Xu and Yan, "Online Crowdsourcing", on integer codes."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ds_widget._errors import InputError
 from ds_widget._model.answers import Answers, Codes, Floats
-from ds_widget._model.dawid_skene import UNDERFLOW, AnswerMatrix, blocks, vote_shares
+from ds_widget._model.dawid_skene import FLOOR, UNDERFLOW, AnswerMatrix, blocks, vote_shares
 
 START_CLIP = 1e-6  # how far inside (0, 1) a majority-vote start is put
 NEWCOMER_SKILL = 0.3  # a newcomer is taken to know this share of the items and to guess the rest
@@ -42,12 +43,13 @@ class OnlineScheme:
 
     @classmethod
     def from_majority(cls, rate: Callable[[int], float], answers: Answers) -> "OnlineScheme":
-        """Start from the workers' confusion matrices against the majority vote."""
+        """Start from the confusion against the majority vote. The answers are sorted by item."""
         scheme = cls(rate, answers.n_classes)
         scheme._stored = _allocate(answers.n_workers, answers.n_classes)
-        matrix = AnswerMatrix(answers)
-        confusion = matrix.confusion(matrix.counts(vote_shares(answers)))
-        scheme._stored[matrix.worker, matrix.given] = confusion
+        for _, matrix in _pieces(answers):
+            counts = matrix.counts(vote_shares(matrix.answers))
+            scheme._stored[matrix.worker, matrix.given] += np.maximum(counts, FLOOR)
+        scheme._stored /= np.maximum(scheme._stored.sum(axis=1, keepdims=True), FLOOR)
         np.clip(scheme._stored, START_CLIP, 1 - START_CLIP, out=scheme._stored)
         scheme.n_workers = answers.n_workers
         scheme._project()
@@ -107,12 +109,16 @@ class OnlineScheme:
         return _posterior(self._likelihoods(who, given))
 
     def evaluate(self, answers: Answers) -> tuple[Floats, float]:
-        """Return every item's posterior and the marginal log-likelihood. Equations 5 and 2."""
-        matrix = AnswerMatrix(answers)
-        confusion = np.empty((len(matrix.worker), self.n_classes))
-        for block in blocks(*confusion.shape):
-            confusion[block] = self._likelihoods(matrix.worker[block], matrix.given[block])
-        return matrix.posterior(confusion)
+        """Return every item's posterior and the marginal log-likelihood. Equations 5 and 2.
+
+        The answers are sorted by item.
+        """
+        probabilities, total = np.empty((answers.n_items, self.n_classes)), 0.0
+        for items, matrix in _pieces(answers):
+            confusion = self._likelihoods(matrix.worker, matrix.given)
+            probabilities[items], log_likelihood = matrix.posterior(confusion)
+            total += log_likelihood
+        return probabilities, total
 
     def confusion(self, workers: Codes | slice = slice(None)) -> Floats:
         """Return the confusion matrices (workers, true, given)."""
@@ -170,6 +176,15 @@ class OnlineScheme:
         safe = self._scale * margin(self.n_resets + 1) / _room(start)
         self._safe_scale = max(self._safe_scale, safe)
         return start / self._scale
+
+
+def _pieces(answers: Answers) -> Iterator[tuple[slice, AnswerMatrix]]:
+    """Yield a few items at a time, so that no array beside S grows as large as it."""
+    width = answers.n_classes * (1 + len(answers) // max(answers.n_items, 1))
+    for items in blocks(answers.n_items, width, size=1 << 21):
+        part = answers.take(slice(*np.searchsorted(answers.item, [items.start, items.stop])))
+        part = replace(part, item=part.item - items.start, n_items=items.stop - items.start)
+        yield items, AnswerMatrix(part)
 
 
 def _posterior(likelihoods: Floats) -> Floats:
