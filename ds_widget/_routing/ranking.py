@@ -11,22 +11,21 @@ from ds_widget._policy import Policy
 OVERLAP_FIRST = 30  # a worker's first answers go to items that others have answered
 OVERLAP_SHARE = 0.25  # and so does this share of the later ones
 ECHO = 0.1  # what an answer is worth where the worker's own voice has spoken
+SAMPLE = 2000  # scores
+WIDE_OPEN = 0.7  # a best class below this is hardly a lean
 
-# Each tier of the score lies above all that are below it.
-SHORT_OF_MINIMUM = 1.0
-OVERLAP = 2.0
+# The gain is below 1, so each of these tiers lies above all lower ones.
+UNSURE, SHORT, OVERLAP = np.uint8(1), np.uint8(2), np.uint8(4)
 
-REASONS = np.array(
-    [
-        "Nobody has labelled it yet.",
-        "It has fewer labels than the minimum.",
-        "A second opinion here shows how reliable the workers are.",
-        "The answers so far leave it wide open.",
-        "The answers so far lean one way, but not surely enough.",
-        "It is done; another label would add little.",
-        "It is still unsure after the maximum number of labels.",
-    ],
-    dtype=object,
+UNLABELLED = "Nobody has labelled it yet."
+SECOND_OPINION = "A second opinion here shows how reliable the workers are."
+TOO_FEW = "It has fewer labels than the minimum."
+DONE = "It is done, so another label would add little."
+CONTESTED = "It is still unsure after the maximum number of labels."
+UNDECIDED = "The answers so far leave it undecided."
+LEANING = "The answers so far lean one way, but not surely enough."
+_REASONS = np.array(
+    [UNLABELLED, SECOND_OPINION, TOO_FEW, DONE, CONTESTED, UNDECIDED, LEANING], object
 )
 
 
@@ -53,36 +52,51 @@ def rank(
     The code `model.n_workers` is a newcomer. `barred` items and gold are never returned.
     """
     n_labels, confidence = model.n_labels, model.confidence
-    short = n_labels < policy.min_labels
+    short, unsure = n_labels < policy.min_labels, confidence < policy.target
+    needy = short | (unsure & (n_labels < policy.max_labels))
     eligible = model.gold == NONE
+    eligible[barred] = False
     if not include_done:
-        eligible &= short | ((confidence < policy.target) & (n_labels < policy.max_labels))
+        eligible &= needy
         if policy.budget is not None:
             n = min(n, policy.budget - model.n_answers)
-    eligible[barred] = False
 
-    scores = 1 - confidence
-    if worker is not None:
-        scores *= _sharpness(model.confusion_of(worker)).take(model.rivals)
-    scores += short
+    tier = unsure * UNSURE + short * SHORT
     answered, checked = model.overlap(worker)
-    buying = checked < OVERLAP_FIRST + OVERLAP_SHARE * (answered - OVERLAP_FIRST)
+    buying = checked < OVERLAP_FIRST + OVERLAP_SHARE * max(answered - OVERLAP_FIRST, 0)
     if buying:
-        scores += OVERLAP * (n_labels > 0)
+        tier += (needy & (n_labels == 1 if worker is None else n_labels > 0)) * OVERLAP
+    scores = _gain(model, worker)
+    scores += tier
     if worker is not None:
         scores[model.echoed(worker)] *= ECHO
-    items = _best(np.where(eligible, scores, -1), n)
+    np.copyto(scores, -1, where=~eligible)
+    items = _best(scores, n)
 
     count, sure = n_labels[items], confidence[items]
-    cases = [
+    cases = [  # in the order of _REASONS
         count == 0,
-        count < policy.min_labels,
-        sure >= policy.target,
-        count >= policy.max_labels,
-        sure < 0.7,
+        buying & (count == 1) & needy[items],
+        short[items],
+        ~unsure[items],
+        ~needy[items],
+        sure < WIDE_OPEN,
+        np.ones(len(items), bool),
     ]
-    reason = np.select(cases, [0, 2 if buying else 1, 5, 6, 3], 4)
-    return Ranking(items, scores[items], REASONS[reason].tolist())
+    return Ranking(items, scores[items], _REASONS[np.argmax(cases, axis=0)].tolist())
+
+
+def _gain(model: LiveModel, worker: int | None) -> Floats:
+    """Estimate the error that one more answer removes from each item.
+
+    There is as much to win as the consensus is in doubt. An item that is still in doubt after many
+    answers is hard for everyone, and a worker helps as far as they can tell its two rivals apart.
+    """
+    gain = 1 - model.confidence
+    gain /= np.maximum(model.n_labels, 1)
+    if worker is not None:
+        gain *= _sharpness(model.confusion_of(worker)).take(model.rivals, mode="wrap")
+    return gain
 
 
 def _sharpness(confusion: Floats) -> Floats:
@@ -96,6 +110,11 @@ def _best(scores: Floats, n: int) -> Codes:
     """Return the places of the `n` highest scores that are not negative; the first of equals."""
     if n <= 0:
         return np.empty(0, np.intp)
-    cut = max(np.partition(scores, -n)[-n], 0) if n < len(scores) else 0
-    above, level = np.flatnonzero(scores > cut), np.flatnonzero(scores == cut)
-    return np.concatenate([above[np.argsort(-scores[above], kind="stable")], level[:n]])[:n]
+    # A sample's nth best is no better than the true one, and rules out most places cheaply.
+    sample = scores[:: 1 + len(scores) // SAMPLE]
+    cut = max(np.sort(sample)[-n], 0) if n <= len(sample) else 0
+    above = np.flatnonzero(scores > cut)
+    best = above[np.argsort(-scores[above], kind="stable")[:n]]
+    if len(best) < n:
+        best = np.append(best, np.flatnonzero(scores == cut)[: n - len(best)])
+    return best

@@ -14,7 +14,8 @@ GROWTH = 0.1  # a step's length, as a share of the way to the nearer end
 FIRST_STEPS = 200  # the first step takes one such part of the answers
 UNFINISHED = 1500  # in one step, the most items to judge that have more answers to come
 SETTLING_WORK = 500_000  # answers that may be judged again; the more there are, the less it helps
-MAX_SWEEPS = 12
+SWEEPS = 12
+SWEEPS_AFTER_COPYING = 50  # the trust that a pair has won is slow to undo
 
 
 def load_in_steps(
@@ -42,7 +43,8 @@ def load_in_steps(
         counts = np.bincount(sheet.worker[rows])
         recorder.note(np.flatnonzero(counts).tolist(), counts[counts > 0].tolist())
     items = np.flatnonzero(sheet.by_item.size)
-    for _ in range(min(SETTLING_WORK // n, MAX_SWEEPS)):
+    sweeps = SWEEPS_AFTER_COPYING if statistics.voices.copying else SWEEPS
+    for _ in range(min(SETTLING_WORK // n, sweeps)):
         statistics.sweep(items)
 
 

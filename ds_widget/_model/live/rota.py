@@ -2,7 +2,7 @@
 
 REFRESH = 4  # items with each change
 HURRIED_REFRESH = 128
-HURRIED_ROUNDS = 10
+HURRIED_ROUNDS = 20
 
 
 class Rota:

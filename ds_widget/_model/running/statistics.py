@@ -72,7 +72,8 @@ class Statistics:
         self.gold = gold.astype(np.intp)
         self.belief = np.zeros((n_items, k))
         self.counted = np.zeros(n_items, bool)  # whether the item is in the class shares
-        self.marks = np.zeros((len(answers) + 1, N_MARKS))  # the last row stays 0, and is NONE's
+        # The last row stays 0, and is NONE's. Spare rows cost nothing until they are written.
+        self.marks = np.zeros((len(answers) * 3 // 2 + 1, N_MARKS))
         shapes = (n_workers, k, k), (n_workers, k), (n_workers, N_MARKS), (k,)
         self.sums = Sums(*map(np.zeros, shapes))
         self.prior_accuracy = PRIOR_SKILL + (1 - PRIOR_SKILL) / max(k, 1)
