@@ -8,7 +8,6 @@ A follower repeats their leader's answer with probability `share`, and else answ
 So an answer that differs from the leader's is ordinary evidence, and a repeat is little.
 """
 
-import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -67,7 +66,8 @@ def solve(
 
     belief = _start(votes, gold, n_kinds)  # (items, kinds * classes)
     n_rounds = int(np.clip(WORK / (len(answers) * belief.shape[1] + 1), MIN_ROUNDS, MAX_ROUNDS))
-    for done in itertools.count(1):
+    done = 0
+    while True:
         per_class = (ones @ belief).reshape(n_kinds, n_classes).sum(axis=0) + 1
         class_shares = per_class / per_class.sum()
         counts = votes.fresh_by_cell @ belief
@@ -91,34 +91,50 @@ def solve(
         belief += np.log(np.outer(kinds.shares, class_shares)).ravel()
         belief[pinned] = np.where(barred, -np.inf, belief[pinned])
         log_likelihood = softmax(belief)
-        moved = np.abs(workers.n_right - before).sum()
+        done, moved = done + 1, np.abs(workers.n_right - before).sum()
         if done == n_rounds or (done >= MIN_ROUNDS and moved <= TOLERANCE * len(answers)):
-            break
+            log_likelihood += (votes.n_followed - votes.n_repeats) @ np.log1p(-share)
+            if n_kinds > 1:
+                belief = belief.reshape(-1, n_kinds, n_classes).sum(axis=1)
+            confusion = np.exp(counts, out=counts)
+            return Solution(belief, class_shares, confusion, workers.totals, share, log_likelihood)
         del counts
-
-    log_likelihood += (votes.n_followed - votes.n_repeats) @ np.log1p(-share)
-    if n_kinds > 1:
-        belief = belief.reshape(-1, n_kinds, n_classes).sum(axis=1)
-    confusion = np.exp(counts, out=counts)
-    return Solution(belief, class_shares, confusion, workers.totals, share, log_likelihood)
 
 
 def _start(votes: Votes, gold: Codes, n_kinds: int) -> Floats:
-    """Start from the vote without repeats, taking an item with much agreement to be easy.
+    """Start as if all workers were alike and unbiased, and items with much agreement were easy.
 
-    The start is soft. Were a lone answer taken as true, its worker would look perfect.
+    The start matters. With two answers an item, a rare class and a crowd that overuses it explain
+    the answers equally well, and EM stays near where it began.
     """
     answers, weight = votes.answers, votes.weight * ~votes.is_repeat
-    vote = vote_shares(answers, weight)
-    size = np.sqrt(np.bincount(answers.item, weight, answers.n_items))
-    belief = vote * (size[:, None] * np.log1p(DEFAULT_SKILL * answers.n_classes))
+    belief = vote_shares(answers, weight)
+    size = np.bincount(answers.item, weight, answers.n_items)
+    easy = 0.1 + 0.8 * belief**2 if n_kinds > 1 else None
+    odds, log_shares = _by_moments(belief, size)
+    belief *= np.minimum(size, np.sqrt(2 * size))[:, None] * np.log(odds)
+    belief += log_shares
     softmax(belief)
     pinned = np.flatnonzero(gold != NONE)
     belief[pinned] = np.arange(answers.n_classes) == gold[pinned, None]
-    if n_kinds == 1:
-        return belief
-    easy = 0.1 + 0.8 * vote**2
-    return np.hstack([belief * easy, belief * (1 - easy)])
+    return belief if easy is None else np.hstack([belief * easy, belief * (1 - easy)])
+
+
+def _by_moments(vote: Floats, size: Floats) -> tuple[float, Floats]:
+    """Return the odds that one answer carries, and the classes' log shares.
+
+    Workers who know the class with probability k, and else guess, agree k * k more than chance.
+    """
+    n_classes, paired = vote.shape[1], size > 1.5
+    squares = np.einsum("ic,ic->i", vote, vote)[paired]
+    agreed = ((size[paired] * squares - 1) / (size[paired] - 1)).sum() / (paired.sum() + 1)
+    stranger = DEFAULT_SKILL / (1 + DEFAULT_SKILL)
+    knows = np.sqrt(np.clip((n_classes * agreed - 1) / (n_classes - 1), stranger**2, 0.98))
+    odds = 1 + n_classes * knows / (1 - knows)
+    shares = vote.mean(axis=0) - (1 - knows) / n_classes
+    # The shares may not overrule a lone answer yet, and count for little without overlap.
+    shares = np.maximum(shares, shares.max() / odds)
+    return float(odds), np.log(shares) * paired.sum() / (paired.sum() + 30)
 
 
 def softmax(scores: Floats) -> float:

@@ -1,0 +1,47 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks.accuracy import calibration_error
+from ds_widget import aggregate
+
+
+def load(data, name):
+    answers = pd.read_csv(data / "crowd" / name / "label.csv")
+    return answers, pd.read_csv(data / "crowd" / name / "truth.csv", index_col="item")["truth"]
+
+
+@pytest.fixture(scope="module")
+def scores(data):
+    rows = {}
+    for folder in (data / "crowd").iterdir():
+        answers, truth = load(data, folder.name)
+        result = aggregate(answers).loc[truth.index]
+        error = 100 * (result["label"] != truth).mean()
+        rows[folder.name] = {"error": error, "calibration": calibration_error(result, truth)}
+    return pd.DataFrame(rows).T
+
+
+def test_real_crowds_come_out_accurate_and_calibrated(scores):
+    assert scores["error"].mean() < 14
+    assert scores["calibration"].mean() < 5.5
+    # Each of these is far worse under one of the two models, so the vote must have chosen well.
+    assert scores["error"]["web"] < 17
+    assert scores["error"]["zencrowd"] < 10
+
+
+def test_95_percent_holds_on_three_answers_an_item(data):
+    answers, truth = load(data, "rte")
+    thin = (answers.sample(frac=1, random_state=s).groupby("item").head(3) for s in range(5))
+    results = pd.concat(aggregate(frame).assign(truth=truth) for frame in thin)
+    sure = results[results["probability"] >= 0.95]
+    assert len(sure) >= 0.15 * len(results)
+    assert np.mean(sure["label"] == sure["truth"]) >= 0.94
+
+
+def test_gold_corrects_an_overconfident_fit(data):
+    answers, truth = load(data, "dog")
+    gold = truth.sample(150, random_state=0)
+    rest = truth.drop(gold.index)
+    without = calibration_error(aggregate(answers), rest)
+    assert calibration_error(aggregate(answers, gold=gold), rest) < without - 1
