@@ -35,7 +35,7 @@ def full_fit(
     pinned = np.flatnonzero(gold != NONE)
     if len(answers) and answers.n_classes > 1:
         leader = find_leaders(answers, gold, voice).leader
-        extra = None if prior_counts is None else prior_counts.any(axis=1)
+        extra = None if prior_counts is None else prior_counts.sum(axis=1) > 0
         votes = Votes(answers, voice_weights(answers, voice), leader, extra)
         held_out = np.empty((len(pinned), answers.n_classes))
         for fold in range(min(GOLD_FOLDS, len(pinned))):

@@ -14,10 +14,11 @@ from ds_widget._model.full.em import Solution, softmax
 from ds_widget._model.full.votes import Votes
 from ds_widget._model.full.workers import ROW_PRIOR
 
-# These three were chosen once, on real crowds (whole and thinned) and simulated teams together.
+# These were chosen once, on real crowds (whole and thinned) and simulated teams together.
 UNSEEN_CORRELATION = 0.25  # errors that all workers share leave no trace in the answers
 SEEN_WEIGHT = 0.55  # of the correlation that the answers do show, which overlaps with the unseen
 DOUBT = 2.5  # answers a class; a worker with fewer has a confusion matrix that is mostly a guess
+MAX_ROWS = 10  # with more classes the rows lean on the worker's skill, which all answers inform
 
 CORRELATIONS = np.linspace(0, 0.8, 17)
 TYPICAL_CORRELATION = 0.1  # the mean of the exponential prior
@@ -34,13 +35,13 @@ def temperatures(votes: Votes, plain: Solution) -> Floats:
     weight, value = votes.discounted(plain.share), _information(votes, plain)[answers.worker]
 
     def per_item(values: Floats) -> Floats:
-        return np.bincount(answers.item, weight * values, answers.n_items)
+        return votes.per_item(weight * values)
 
     # Answers that say nothing cannot mislead together, so n counts answers by their information.
     mass = np.maximum(per_item(value), 1e-12)
     n_voices = np.maximum(mass**2 / np.maximum(per_item(value**2), 1e-24), 1)
     correlation = UNSEEN_CORRELATION + SEEN_WEIGHT * _correlation(votes, plain, n_voices)
-    doubt = DOUBT / (DOUBT + plain.totals.mean(axis=1))
+    doubt = DOUBT / (DOUBT + plain.totals.sum(axis=1) / min(answers.n_classes, MAX_ROWS))
     return (1 + correlation * (n_voices - 1)) * (1 + per_item(value * doubt[answers.worker]) / mass)
 
 

@@ -109,7 +109,7 @@ def _start(votes: Votes, gold: Codes, n_kinds: int) -> Floats:
     """
     answers, weight = votes.answers, votes.weight * ~votes.is_repeat
     belief = vote_shares(answers, weight)
-    size = np.bincount(answers.item, weight, answers.n_items)
+    size = votes.per_item(weight)
     easy = 0.1 + 0.8 * belief**2 if n_kinds > 1 else None
     odds, log_shares = _by_moments(belief, size)
     belief *= np.minimum(size, np.sqrt(2 * size))[:, None] * np.log(odds)

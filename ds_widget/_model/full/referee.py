@@ -54,7 +54,7 @@ def second_is_better(votes: Votes, gold: Codes, first: Codes, second: Codes) -> 
         return 0.0
     say = weighted_vote(answers, votes.weight, gold)
     sides = 1.0 * (answers.label == second[answers.item]) - (answers.label == first[answers.item])
-    lead = np.bincount(answers.item, say * sides, answers.n_items)[judged] / say.mean()
+    lead = votes.per_item(say * sides)[judged] / say.mean()
     wins, losses = (lead > 1e-9).sum(), (lead < -1e-9).sum()
     handicap = HANDICAP + HANDICAP_SHARE * answers.n_items
     return float(special.betainc(losses + handicap, wins + 1, 0.5))

@@ -46,6 +46,11 @@ class Votes:
         )
         self.fresh_by_cell, self.repeats_by_cell = self.fresh.T, self.repeats.T
 
+    def per_item(self, values: Floats) -> Floats:
+        """Sum values (answers,) over each item."""
+        answers = self.answers
+        return np.bincount(answers.item, values, answers.n_items).astype(np.float64)
+
     def discounted(self, share: Floats) -> Floats:
         """Return each answer's weight, less what is copied. `share` is (workers,)."""
         return self.weight * (1 - self.is_repeat * share[self.answers.worker])
