@@ -22,6 +22,7 @@ ENOUGH_OVERLAP = 10  # checked answers
 GUESS_ANSWERS = 25  # checked answers
 GUESS_SKILL = 0.35  # a guesser's skill is shown to be below this
 GUESS_SIGMAS = 2.5
+NO_SKILL = 0.15  # and is under this, or within noise of 0
 DRIFT_BASELINE = 30  # checked answers before the recent ones
 MAX_SKILL = 0.95  # nobody is held to a higher standard
 DRIFT_LOSS = 0.4  # the share of their skill that a drifting worker has lost
@@ -96,7 +97,7 @@ def _guessing(marks: Floats) -> Mask:
     return (
         (marks[:, REFEREED] >= GUESS_ANSWERS)
         & (np.abs(skill) + GUESS_SIGMAS * error < GUESS_SKILL)
-        & (np.abs(skill) < np.maximum(2 * error, 0.1))
+        & (np.abs(skill) < np.maximum(2 * error, NO_SKILL))
     )
 
 

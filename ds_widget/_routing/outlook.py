@@ -27,7 +27,7 @@ def labels_needed(
     waiting = np.flatnonzero(statuses(confidence, n_labels, gold, policy) <= Status.OPEN)
     if not len(waiting):
         return 0.0
-    team = np.count_nonzero(reliability.n_labels) or policy.max_labels
+    team = int(np.count_nonzero(reliability.n_labels)) or policy.max_labels
     most = min(policy.max_labels, max(team, policy.min_labels))
     # An open item needs one more answer at least, even if a new worker has to give it.
     least = np.maximum(policy.min_labels - n_labels[waiting], 1)

@@ -7,8 +7,8 @@ from ds_widget._model.running.lists import roomy
 from ds_widget._model.running.statistics import Verdict
 
 SHARED_ERROR = 0.32  # the correlation that is assumed between two answers on an item
-CLASS_ITEMS = 10.0  # keeps the first few items from overruling a lone answer
-CLASS_POWER = 0.8
+CLASS_ITEMS = 5.0  # keeps the first few items from overruling a lone answer
+CLASS_POWER = 0.9  # the class shares are estimated from the same answers, and overshoot
 PLAIN_SHARE = 0.1  # the part of the evidence that goes by accuracy alone
 FLOOR = 1e-6  # only gold is certain
 

@@ -1,5 +1,6 @@
 """Each worker's reliability as it was estimated at the time."""
 
+import struct
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,6 @@ from ds_widget._model.running.statistics import Statistics
 
 MAX_POINTS = 120  # for one worker; past it, every second point is dropped
 _HEAD = 3  # a point is its step, n_labels and copying, and then its tally
-_WHEN = 16  # the bytes of step and n_labels
 _WIDTH = _HEAD + (1 + len(WINDOWS)) * N_MARKS
 
 
@@ -63,7 +63,7 @@ class Recorder:
             return
         for worker, point in zip(due, self._now(np.array(due)), strict=True):
             points = self._points[worker]
-            points.append(point.tobytes())
+            points[self._n_earlier(points) :] = [point.tobytes()]
             if len(points) > MAX_POINTS:
                 del points[1::2]
                 self._stride[worker] *= 2
@@ -73,11 +73,8 @@ class Recorder:
         statistics = self._statistics
         parts, lengths = [], []
         for worker, now in zip(workers.tolist(), self._now(workers), strict=True):
-            past, last = self._points[worker], now.tobytes()
-            if past and past[-1][:_WHEN] == last[:_WHEN]:
-                own = [*past[:-1], last]
-            else:
-                own = [*past, last] if past or now[1] else []
+            past = self._points[worker]
+            own = [*past[: self._n_earlier(past)], now.tobytes()] if past or now[1] else []
             parts += own
             lengths.append(len(own))
         points = np.frombuffer(b"".join(parts)).reshape(-1, _WIDTH)
@@ -93,6 +90,13 @@ class Recorder:
             recent_accuracy(accuracy, then, statistics.sheet.n_classes),
             flags.names(flags.raised(then, points[:, 2] > 0, statistics.sheet.n_classes)),
         )
+
+    def _n_earlier(self, points: list[bytes]) -> int:
+        """Count the points before the present step. After an undo, the others are overtaken."""
+        n = len(points)
+        while n and struct.unpack_from("d", points[n - 1])[0] >= self._statistics.sheet.n_answers:
+            n -= 1
+        return n
 
     def _now(self, workers: Codes) -> Floats:
         statistics = self._statistics

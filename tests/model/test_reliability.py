@@ -1,0 +1,102 @@
+import numpy as np
+import pytest
+
+from ds_widget._model.answers import NONE
+from ds_widget._model.reliability import assess
+from tests.model.streams import flag_names, loaded, shuffled, streamed
+from tests.model.teams import Team, fit, from_table
+
+
+def assessed(answers, gold=None, voice=None):
+    gold = np.full(answers.n_items, NONE) if gold is None else gold
+    voice = np.arange(answers.n_workers) if voice is None else np.array(voice)
+    in_order = answers.take(np.lexsort((answers.worker, answers.item)))
+    return assess(answers, fit(in_order, gold).probabilities, gold=gold, voice=voice)
+
+
+def live(answers, gold=None, voice=None):
+    return loaded(answers, gold, voice).reliability()
+
+
+both = pytest.mark.parametrize("judge", [assessed, live])
+
+
+@both
+@pytest.mark.parametrize("n_labels", [20, 500])
+def test_intervals_cover_the_true_accuracy(judge, n_labels):
+    covered = []
+    for seed in range(8):
+        team = Team(seed, n_labels * 24 // 4, [1] * (2 + seed % 3))
+        true = team.rng.uniform(0.55, 0.95, 24)
+        found = judge(shuffled(team.answers(team.spread(true, 4))))
+        covered += list((found.low <= true) & (true <= found.high))
+    assert 0.9 <= np.mean(covered) <= 0.99
+
+
+@both
+def test_only_gold_tells_two_workers_apart(judge):
+    team = Team(0, 600, [1, 1, 1])
+    answers = team.answers([team.column(0.95), team.column(0.34)])
+    blind, told = judge(answers), judge(answers, team.gold(np.arange(200)))
+    assert flag_names(blind) == [[], []]
+    assert (blind.high - blind.low > 0.25).all()
+    assert flag_names(told) == [[], ["guessing"]]
+    assert told.low[0] > 0.8
+
+
+@both
+def test_a_worker_whom_nobody_overlaps_is_unknown(judge):
+    found = judge(from_table(np.c_[np.arange(200) % 2], 2))
+    assert flag_names(found) == [["too little overlap"]]
+    assert (found.low[0], found.high[0]) == pytest.approx((0, 1))
+
+
+@both
+@pytest.mark.parametrize("shares", [(1, 1), (1, 1, 1, 1), (3, 1)])
+def test_random_and_constant_answers_are_guessing_and_sloppy_ones_are_not(judge, shares):
+    team = Team(0, 500, shares)
+    honest = [team.column(accuracy) for accuracy in (0.9, 0.9, 0.85, 0.68)]
+    guesses = [team.rng.integers(len(shares), size=500), np.zeros(500, int)]
+    assert flag_names(judge(team.answers(honest + guesses))) == [[]] * 4 + [["guessing"]] * 2
+
+
+def drifting_team(seed, n_before, n_after):
+    team = Team(seed, n_before + n_after, [1] * 4)
+    columns = [team.column(0.9) for _ in range(5)]
+    columns[0][n_before:] = team.rng.integers(4, size=n_after)
+    return team.answers(columns)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_worker_who_starts_guessing_is_flagged_soon_and_nobody_else_ever(seed):
+    model = streamed(drifting_team(seed, 120, 40))
+    history = model.history()
+    flagged = np.array(["drifting" in names for names in history.flags])
+    assert flag_names(model.reliability()) == [["drifting"], [], [], [], []]
+    assert (history.worker[flagged] == 0).all()
+    assert history.n_labels[flagged].min() > 120
+    own = model.history([0])
+    assert own.recent[-1] < 0.5 < own.accuracy[-1]
+
+
+def test_the_full_fit_sees_drift_too():
+    assert flag_names(assessed(drifting_team(0, 300, 40))) == [["drifting"], [], [], [], []]
+
+
+def test_accuracy_after_a_full_fit_ignores_the_order_of_answers():
+    answers = drifting_team(0, 100, 0)
+    assert assessed(shuffled(answers)).accuracy == pytest.approx(assessed(answers).accuracy, 1e-12)
+
+
+@both
+def test_an_excluded_worker_is_still_assessed(judge):
+    team = Team(0, 400, [1, 1, 1])
+    answers = team.answers([team.column(accuracy) for accuracy in (0.9, 0.9, 0.9, 0.6)])
+    assert judge(answers, voice=[0, 1, 2, NONE]).accuracy[3] == pytest.approx(0.6, abs=0.06)
+
+
+@both
+def test_a_confusion_matrix_shows_which_class_a_worker_mistakes(judge):
+    team = Team(0, 300, [1, 1, 1])
+    columns = [*(team.column(0.9) for _ in range(3)), np.where(team.truth == 0, 2, team.truth)]
+    assert judge(team.answers(columns)).confusion[3] == pytest.approx(np.eye(3)[[2, 1, 2]], abs=0.1)
