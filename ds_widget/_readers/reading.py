@@ -12,7 +12,7 @@ from ds_widget._ids import Id
 from ds_widget._readers import cells
 from ds_widget._readers.names import Integers, Mask, Names
 from ds_widget._readers.request import Request
-from ds_widget._readers.sources.found import SKIPPED, Found
+from ds_widget._readers.sources.found import SKIPPED, Found, emptied
 from ds_widget._readers.table import Table
 
 SHEET_ERRORS = ("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!")
@@ -85,7 +85,7 @@ def left_out_notice(name: str, left_out: Mapping[str, int]) -> list[str]:
 def settle(table: Table, format: str, found: Found, request: Request) -> Reading:
     """Clean what a source found, and refuse what cannot be told."""
     void = np.zeros(len(found.label), bool) if found.void is None else found.void.notna().to_numpy()
-    label = found.label.astype(object).mask(void, None) if void.any() else found.label
+    label = emptied(found.label, void) if void.any() else found.label
     reading = Reading(
         name=table.name,
         format=format,

@@ -8,7 +8,6 @@ import pandas as pd
 
 from ds_widget._ids import is_missing
 
-_EPOCH = pd.Timestamp(0, tz="UTC")
 _EARLIEST, _LATEST = 631_152_000, 4_102_444_800  # 1990 and 2100
 _SHEET_DAYS_AT_EPOCH = 25_569
 
@@ -78,4 +77,5 @@ def _parse(texts: pd.Series, known_format: str | None) -> tuple[np.ndarray, str 
 
 def _seconds(texts: pd.Series, format: str) -> np.ndarray:
     times = pd.to_datetime(texts, format=format, utc=True, errors="coerce")
-    return (times - _EPOCH).dt.total_seconds().to_numpy(float)
+    micros = times.dt.tz_localize(None).to_numpy("datetime64[us]")
+    return (micros - np.datetime64(0, "us")) / np.timedelta64(1, "s")

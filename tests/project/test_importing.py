@@ -183,6 +183,11 @@ def test_an_unclear_date_and_contradicting_gold_are_left_out_and_told():
     assert project.gold().empty
 
 
+def test_a_time_out_of_all_range_is_left_out_and_told():
+    report = load(new(), "item,worker,label,time\n1,a,bug,0001-01-01\n")
+    assert "'0001-01-01' is not a known way" in str(report)
+
+
 def test_a_column_that_differs_within_items_is_no_content():
     project = new()
     load(

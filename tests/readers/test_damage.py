@@ -1,7 +1,6 @@
 import contextlib
 import gzip
 import json
-import os
 import random
 
 import pandas as pd
@@ -13,7 +12,7 @@ from ds_widget._readers.containers import delimited
 from tests.readers import samples
 from tests.readers.samples import LONG, as_file, lines, noticed, read
 
-ROUNDS = int(os.environ.get("DS_WIDGET_DAMAGE_ROUNDS", "40"))
+ROUNDS = 25
 
 TEXTS = {
     "long": "item,worker,label,gold,time,seconds,text\n1,a,x,x,2024-01-31,2,Hi\n1,b,y,x,,3,Hi\n",

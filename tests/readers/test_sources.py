@@ -41,6 +41,12 @@ def test_a_column_that_is_no_worker_is_told_and_the_workers_can_be_listed():
     assert read(content, worker=["bob"]) == ([(1, "bob", "x"), (2, "bob", "x")], "")
 
 
+def test_workers_comments_and_confidences_are_not_taken_for_more_workers():
+    assert len(votes("id,ann,bob,comment\n1,x,x,x\n2,y,x,hard one\n")) == 4
+    with pytest.raises(dsw.InputError, match="'ann_sure', 'bob_sure'"):
+        read("id,ann,ann_sure,bob,bob_sure\n1,x,high,x,low\n2,y,low,x,low\n")
+
+
 def test_a_table_that_may_be_wide_or_long_asks():
     content = "item_id,worker,label\n1,x,x\n2,y,y\n"
     with pytest.raises(dsw.InputError, match="format='wide' or format='long'"):

@@ -2,7 +2,7 @@
 
 from ds_widget._readers import cells
 from ds_widget._readers.request import Request
-from ds_widget._readers.sources.found import Found, each, unmarked_answer
+from ds_widget._readers.sources.found import Found, each, emptied, unmarked_answer
 from ds_widget._readers.table import Table
 
 
@@ -26,7 +26,7 @@ def read(table: Table, request: Request) -> Found:
     # A test question may accept several answers, and then none of them is the truth.
     gold = each(gold, lambda cell: None if isinstance(cell, list) and len(cell) > 1 else cell)
     if (golden := table.get("_golden")) is not None:
-        gold = gold.where(each(golden, cells.is_true).astype(bool), None)
+        gold = emptied(gold, [not cells.is_true(cell) for cell in golden])
     return Found(
         item=item,
         worker=table.chosen("worker", request.worker_column, "_worker_id"),

@@ -54,6 +54,13 @@ def each(column: pd.Series, convert: Any) -> pd.Series:
     return pd.Series([convert(cell) for cell in column.tolist()], index=column.index, dtype=object)
 
 
+def emptied(column: pd.Series, rows: Any) -> pd.Series:
+    """Empty some cells. `Series.mask` would turn the other cells' integers into floats."""
+    values = column.to_numpy(object, copy=True)
+    values[rows] = None
+    return pd.Series(values, index=column.index, dtype=object)
+
+
 def reasons(status: pd.Series, by_word: Mapping[str, str]) -> pd.Series:
     """Return why each row is no vote, going by its status."""
     return each(status, lambda cell: by_word.get(cells.word(cell)))

@@ -49,7 +49,7 @@ def read(table: Table, request: Request) -> Found:
         workers = [table.named("worker", column) for column in request.worker_columns]
     else:
         workers, unshared = _worker_columns(table, item, sure=request.format is not None)
-        familiar = vocabulary.KNOWN & set(map(vocabulary.key, workers))
+        familiar = (vocabulary.KNOWN | _NO_WORKERS) & set(map(vocabulary.key, workers))
         unsure = request.format is None and bool(unshared or familiar)
     if not workers:
         raise InputError(
@@ -116,12 +116,20 @@ def _worker_columns(table: Table, item: str | None, sure: bool) -> tuple[list[st
     for name, counts in values.items():
         total = counts.total()
         shared = sum(n for value, n in counts.items() if n_columns[value] > 1)
-        scattered = total >= 5 and len(counts) > 0.8 * total and shared < 0.9 * total
+        scattered = total >= 5 and len(counts) > 0.8 * total and shared < 0.6 * total
         wordy = sum(map(len, counts)) > 30 * len(counts)
+        if vocabulary.key(name) in _NO_WORKERS and shared < total:
+            continue
         if shared and not scattered:
             sharing.append(name)
         elif total and not (scattered or wordy or vocabulary.key(name) in _NO_WORKERS):
             apart.append(name)
+    if not sure and (strangers := _strangers({name: set(values[name]) for name in sharing})):
+        raise InputError(
+            f"In {table.name}, columns {listing(strangers)} share no values with {sharing[0]!r}, "
+            "so some may be no workers. List the workers with worker=[...], or take them all "
+            "with format='wide'."
+        )
     # A column with classes of its own is a worker's too, if it has gaps as workers' columns do.
     apart_workers = [name for name in apart if sure or values[name].total() < len(table.frame)]
     if sharing or len(apart_workers) > 1:
@@ -132,6 +140,14 @@ def _worker_columns(table: Table, item: str | None, sure: bool) -> tuple[list[st
     waiting = [name for name, counts in values.items() if not counts]
     waiting = [name for name in waiting if vocabulary.key(name) not in _NO_WORKERS]
     return apart if sure or (waiting and len(apart) == 1) else [], True
+
+
+def _strangers(classes: dict[str, set[str]]) -> list[str]:
+    """Return the columns that no chain of shared values links to the first."""
+    left, reached = dict(classes), next(iter(classes.values()), set())
+    while linked := [name for name, own in left.items() if own & reached]:
+        reached = reached.union(*map(left.pop, linked))
+    return list(left)
 
 
 def _values(column: pd.Series) -> Counter[str]:
