@@ -1,4 +1,4 @@
-"""The card, with live panels beside it."""
+"""The card, with live panels around it."""
 
 from collections.abc import Callable
 from typing import Any

@@ -56,7 +56,8 @@ function followVisibility(element, report, signal) {
   let last;
   const check = () => {
     const shown = !signal.aborted && !document.hidden && element.offsetWidth > 0;
-    if (shown !== last) report((last = shown));
+    if (shown !== last) report(shown);
+    last = shown;
   };
   const observer = new ResizeObserver(check);
   observer.observe(element);

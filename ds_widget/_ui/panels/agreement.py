@@ -41,7 +41,7 @@ class Agreement(Panel):
                 shares[first, second] = shares[second, first] = pair.agreement
         self._workers, self._pairs = workers, pairs
         names = [f"◆ {worker.id}" if worker.model else worker.id for worker in workers]
-        row = place.get(now.focus.worker)
+        row = None if now.focus.worker is None else place.get(now.focus.worker)
         selected = [] if row is None else [(row, column) for column in range(len(workers))]
         self.heat.show(shares, names, names, [at for at in selected if not np.isnan(shares[at])])
         if np.isnan(shares).all():

@@ -9,7 +9,7 @@ from ds_widget._ids import Id
 
 # Okabe and Ito's palette for colour-blind readers. Its black and yellow each vanish on one of
 # Jupyter's themes, and give way to a violet and a grey.
-PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6f4fc4", "#8c8c8c")
+PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#6f4fc4", "#8c8c8c")
 
 STATUS = {
     "gold": "#e6b800",

@@ -1,0 +1,58 @@
+"""Regenerates docs/images/card.png and dashboard.png: python -m benchmarks.screenshots"""
+
+import tempfile
+
+from benchmarks._common import IMAGES
+from tests.browser.harness import Server, chromium
+
+# The demo, a few minutes in. "you" is simulated too.
+SCENE = """
+import ds_widget as dsw
+from ds_widget import demo
+from ds_widget._demo.colleagues import Colleague, work_ahead
+
+tickets = demo.tickets()
+labels = tickets["model_label"]
+policy = dsw.Policy(min_labels=3, max_labels=5, target=0.9)
+project = dsw.Project("tickets.db", items=tickets["text"], classes=demo.CLASSES, policy=policy)
+you = Colleague("you", knows=0.85, seconds=3)
+for turn, ticket in enumerate(labels.index[:56]):
+    work_ahead(project, labels, up_to=turn + 1)
+    if turn % 4:
+        label, seconds = you.answer(ticket, labels[ticket])
+        project.record(ticket, worker="you", label=label, seconds=seconds)
+"""
+DASHBOARD = """
+board = project.dashboard()
+board.selected_worker, board.selected_item = "biased (simulated)", "T-106"
+board
+"""
+SHOTS = {
+    "card": ('project.annotate("you")', ".dsw-annotator"),
+    "dashboard": (DASHBOARD, ".dsw-dashboard"),
+}
+
+
+def main() -> None:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        chromium() as browser,
+        Server(browser, folder) as server,
+        server.open(SCENE, "pass", viewport=(1300, 2200)) as notebook,
+    ):
+        notebook.run(0)
+        for name, (code, selector) in SHOTS.items():
+            widget = notebook.run(1, code).locator(selector)
+            widget.locator(".dsw-history .dot").first.wait_for()
+            # bqplot lays a chart out again a moment after its size settles, and says nothing.
+            picture, last = widget.screenshot(), None
+            while picture != last:
+                notebook.page.wait_for_timeout(2000)
+                picture, last = widget.screenshot(), picture
+            IMAGES.mkdir(exist_ok=True)
+            (IMAGES / f"{name}.png").write_bytes(picture)
+            print(IMAGES / f"{name}.png")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,219 @@
+"""The dashboard and the replay. One page and one kernel serve all of these tests."""
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.harness import until
+
+MARKUP = "<img src=x onerror=alert(1)><b>{}</b>"
+WORKER, CLASS, ITEM, NOTE = (MARKUP.format(word) for word in ("w", "c", "i", "n"))
+
+SETUP = f"""
+import threading, time
+import numpy as np, pandas as pd
+import ds_widget as dsw
+
+classes = ["cat", "dog", {CLASS!r}]
+rng = np.random.default_rng(0)
+skill = {{"ann": 0.95, "bob": 0.8, {WORKER!r}: 0.7, "rand": 0}}
+guess = lambda item, knows: rng.integers(3) if knows else item // 3 % 3  # never lucky
+answers = pd.DataFrame(
+    [
+        (item, worker, classes[item % 3 if rng.random() < knows else guess(item, knows)])
+        for item in range(90)
+        for worker, knows in skill.items()
+    ]
+    + [(0, f"extra {{n}}", "cat") for n in range(8)],
+    columns=["item_id", "worker", "label"],
+)
+items = {{item: f"text {{item}}" for item in range(99)}} | {{99: {ITEM!r}}}
+project = dsw.Project("crowd.db", items=items, classes=classes)
+project.record_many(answers)
+project.record(99, worker={WORKER!r}, label={CLASS!r}, note={NOTE!r});
+"""
+BOARD = "board = project.dashboard()\nboard"
+
+
+@pytest.fixture(scope="module")
+def lab(server):
+    with server.open(SETUP, BOARD, "pass", viewport=(1400, 2200)) as notebook:
+        notebook.run_all()
+        yield notebook
+
+
+@pytest.fixture
+def page(lab):
+    yield lab.page
+    expect(lab.page.locator(".dsw-problem")).to_have_count(0)
+    assert lab.our_errors() + lab.outside_requests == []
+
+
+def row(page, name):
+    return page.locator(".dsw-workers .dsw-row").filter(has_text=name)
+
+
+def hover_for(mark, words):
+    """A chart that is still settling moves from under the pointer, so hover until it holds."""
+    tip = mark.page.locator(".dsw-tip")
+
+    def shows():
+        mark.page.mouse.move(0, 0)
+        mark.hover()
+        mark.page.wait_for_timeout(300)
+        return any(words in text for text in tip.all_inner_texts())
+
+    until(shows, f"a tooltip with {words!r}")
+    expect(tip.locator("img, b")).to_have_count(0)
+
+
+def test_a_click_on_a_worker_selects_them_in_every_panel(lab, page):
+    row(page, "bob").click()
+    expect(page.locator(".dsw-confusion .dsw-title")).to_contain_text("bob")
+    expect(page.locator(".dsw-history .dsw-chip[aria-pressed=true]")).to_have_text("bob")
+    expect(page.locator(".dsw-history")).to_contain_text("Band: 95% interval")
+    assert lab.evaluate("board.selected_worker") == "bob"
+
+    row(page, "ann").press("Enter")
+    expect(row(page, "ann")).to_have_attribute("aria-pressed", "true")
+    expect(row(page, "ann")).to_be_focused()
+
+
+def test_a_flag_on_a_line_and_a_cell_of_agreement_select_their_worker(lab, page):
+    flag = page.locator(".dsw-history .dot").last
+    hover_for(flag, "Flagged as guessing")
+    flag.click()
+    lab.wait_for("board.selected_worker == 'rand'")
+    pair = page.locator(".dsw-agreement .heatmapcell").nth(1)
+    hover_for(pair, "Cohen's kappa")
+    pair.click()
+    lab.wait_for("board.selected_worker == 'ann'")
+
+
+def test_recent_redraws_the_lines(page):
+    line = page.locator(".dsw-history .curve .line").nth(1)
+    overall = line.get_attribute("d")
+    page.get_by_role("button", name="Recent").click()
+    expect(line).not_to_have_attribute("d", overall)
+    page.get_by_role("button", name="Overall").click()
+
+
+def test_a_cell_lists_its_items_and_an_item_shows_its_answers(lab, page):
+    lab.execute("board.selected_worker = 'rand'")
+    expect(page.locator(".dsw-confusion .dsw-title")).to_contain_text("rand")
+    page.locator(".dsw-confusion .heatmapcell").nth(3).click()
+    expect(page.locator(".dsw-cell")).to_contain_text("of class “dog” that rand labelled “cat”")
+    entry = page.locator(".dsw-cell .dsw-entry").first
+    item = int(entry.locator(".dsw-id").inner_text())
+    entry.click()
+    expect(page.locator(".dsw-item")).to_contain_text(f"text {item}")
+    answer = page.locator(".dsw-item .dsw-entry").filter(has_text="rand")
+    expect(answer.locator(".dsw-answer")).to_have_text("cat")
+    assert lab.evaluate("[board.selected_cell, board.selected_item]") == [["dog", "cat"], item]
+
+
+def test_markup_stays_text_in_lists_charts_and_tooltips(page):
+    page.locator(".dsw-needs .dsw-row").filter(has_text=ITEM).click()
+    for words in (ITEM, WORKER, CLASS, NOTE):
+        expect(page.locator(".dsw-item")).to_contain_text(words)
+    page.locator(".dsw-item .dsw-entry").click()
+    expect(page.locator(".dsw-confusion .dsw-title")).to_contain_text(WORKER)
+    hover_for(page.locator(".dsw-confusion .heatmapcell").last, f"Answer: {CLASS}")
+    hover_for(page.locator(".dsw-agreement .heatmapcell").nth(2), WORKER)
+    expect(page.locator(".dsw-dashboard").locator("img, b")).to_have_count(0)
+
+
+def test_a_flagged_worker_is_excluded_and_restored(lab, page):
+    expect(page.locator(".dsw-workers")).to_contain_text("Guessing. Their answers")
+    page.get_by_role("button", name="Exclude rand").click()
+    expect(row(page, "rand")).to_contain_text("excluded")
+    assert lab.evaluate("bool(project.live.workers().loc['rand', 'excluded'])")
+    page.get_by_role("button", name="Restore rand").click()
+    expect(row(page, "rand")).not_to_contain_text("excluded")
+
+
+def test_the_search_box_finds_a_worker_who_was_not_shown(lab, page):
+    lab.execute("board.selected_worker = None")
+    expect(row(page, "extra 7")).to_have_count(0)
+    search = page.get_by_placeholder("Search workers")
+    search.fill("ra 7")
+    expect(page.locator(".dsw-workers .dsw-row")).to_contain_text(["extra 7"])
+    search.fill("")
+    expect(page.locator(".dsw-workers .dsw-row")).to_have_count(8)
+
+
+def test_the_button_downloads_the_consensus(lab, page):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download consensus").click()
+    table = pd.read_csv(download.value.path())
+    assert download.value.suggested_filename == "consensus.csv"
+    assert table["label"].fillna("").tolist() == lab.evaluate(
+        "project.consensus()['label'].fillna('').tolist()"
+    )
+
+
+def test_two_annotators_and_the_dashboard_in_three_kernels(lab, page, open_notebook):
+    lab.execute("heard = []; board.on_annotation(heard.append)")
+    before = lab.evaluate("board.progress['annotations']")
+    opening = f"import ds_widget as dsw\nproject = dsw.Project({str(lab.folder / 'crowd.db')!r})"
+    desks = [open_notebook(opening, f"project.annotate({name!r})") for name in ("dee", "eve")]
+    for desk in desks:
+        desk.run_all()
+    # The dashboard's kernel is busy until the file appears.
+    busy = "import os\nwhile not os.path.exists('go'): time.sleep(0.05)"
+    lab.run(2, busy, wait=False)
+    for turn in range(1, 4):
+        for desk in desks:
+            item = desk.page.locator(".dswc-item")
+            expect(item).to_contain_text("t")
+            shown = item.inner_text()
+            desk.page.locator(".dswc-class").first.click()
+            expect(item).not_to_have_text(shown)
+            expect(desk.page.locator(".dsw-card")).to_contain_text(f"{turn} answered")
+
+    expect(page.locator(".dsw-number").nth(1)).to_have_text(str(before + 6))
+    for desk in desks:
+        expect(desk.page.locator(".dsw-workers")).to_contain_text("of 14 shown")
+    expect(row(desks[0].page, "dee")).to_contain_text("3 labels")
+    (lab.folder / "go").touch()
+    lab.wait_for("sorted(a.worker for a in heard) == ['dee'] * 3 + ['eve'] * 3")
+
+
+def test_running_the_cell_again_closes_the_old_dashboard(lab, page):
+    lab.execute("old = board")
+    lab.run(1, "board = project.dashboard()\nboard.panels['reliability']")
+    expect(page.locator(".dsw-panel")).to_have_count(1)
+    expect(page.locator(".dsw-history .dsw-chip").first).to_be_visible()
+    assert lab.evaluate("old.comm is None")
+    lab.execute("board.close()")
+    lab.wait_for("not any(t.name.startswith('ds-widget') for t in threading.enumerate())")
+
+
+def test_it_docks_beside_the_notebook_and_rests_while_hidden(lab, page):
+    lab.run(1, "board = project.dashboard()\nboard.dock()")
+    docked = page.locator(".jupyterlab-sidecar .dsw-dashboard")
+    expect(docked.locator(".dsw-workers .dsw-row").first).to_be_visible()
+    notebook = page.locator(".jp-NotebookPanel").bounding_box()
+    assert docked.bounding_box()["x"] >= notebook["x"] + notebook["width"]
+
+    page.locator(".jp-Notebook .jp-InputPrompt").first.click()
+    docked.evaluate("el => { el.style.display = 'none'; }")
+    lab.wait_for("not any(panel.views for panel in board.panels.values())")
+    docked.evaluate("el => { el.style.display = ''; }")
+    lab.wait_for("all(panel.views for panel in board.panels.values())")
+    lab.execute("board.close()")
+    expect(docked).to_have_count(0)
+
+
+def test_a_replay_plays_pauses_and_changes_speed(lab, page):
+    lab.run(1, "replay = dsw.replay(answers, speed=5)\nreplay")
+    player = page.locator(".dsw-player")
+    expect(player).to_contain_text("0 of 368 labels")
+    player.get_by_role("button", name="Play").click()
+    expect(page.locator(".dsw-workers .dsw-row")).to_have_count(4)
+    player.get_by_role("button", name="Pause").click()
+    lab.wait_for("not replay.playing and 0 < replay.position < 368")
+    player.get_by_role("button", name="500", exact=True).click()
+    player.get_by_role("button", name="Play").click()
+    expect(player).to_contain_text("Finished")
+    expect(row(page, "rand")).to_contain_text("guessing")
