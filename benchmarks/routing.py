@@ -90,7 +90,7 @@ def run() -> str:
     for name, whole in crowd_sets().items():
         answers, truth = cut(*whole)
         trials = [trial(answers.sample(frac=1, random_state=seed), truth) for seed in SEEDS]
-        results[name] = pd.DataFrame(trials).mean()
+        results[name] = pd.concat(map(pd.Series, trials), axis=1).mean(axis=1)
     plot(results)
     shown = [("routed", 4), ("routed", 5), ("random", 5), ("even", 5), ("even", 8), ("even", 10)]
     rows = [

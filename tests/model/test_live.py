@@ -78,6 +78,11 @@ def test_a_lone_worker_is_followed_even_in_a_rare_class():
     assert model.confidence.max() < 0.9
 
 
+def test_a_newcomers_lone_answer_is_not_overruled_by_the_first_few_items():
+    model = streamed(from_table([[0, 0, NONE]] * 5 + [[NONE, NONE, 1]], 2))
+    assert model.probabilities()[5].argmax() == 1
+
+
 def test_gold_against_two_workers_lowers_both_until_it_is_cleared():
     model = loaded(from_table([[0, 0]], 2))
     before = model.reliability().accuracy

@@ -8,13 +8,12 @@ from ds_widget._model.running.statistics import Verdict
 
 SHARED_ERROR = 0.32  # the correlation that is assumed between two answers on an item
 CLASS_ITEMS = 5.0  # keeps the first few items from overruling a lone answer
-CLASS_POWER = 0.9  # the class shares are estimated from the same answers, and overshoot
 PLAIN_SHARE = 0.1  # the part of the evidence that goes by accuracy alone
 FLOOR = 1e-6  # only gold is certain
 
 
 def damping(votes: Floats) -> Floats:
-    """Return what an item's evidence is divided by: the design effect of correlated answers."""
+    """Return what an item's log-odds are divided by: the design effect of correlated answers."""
     return votes * SHARED_ERROR + (1 - SHARED_ERROR)
 
 
@@ -23,12 +22,12 @@ def calibrated(verdict: Verdict) -> Floats:
 
     All this caution is kept out of the statistics. Fed back, it lets one class take over.
     """
-    evidence = verdict.evidence * (1 - PLAIN_SHARE) + verdict.plain * PLAIN_SHARE
+    scores = verdict.evidence * (1 - PLAIN_SHARE) + verdict.plain * PLAIN_SHARE
+    scores += np.log(verdict.classes + CLASS_ITEMS)
     # Answers that say nothing cannot mislead together, so votes count by their information.
     information, squares, guessed = verdict.worth.T + 1e-12
     votes = information * information / squares
-    scores = evidence / (damping(votes) * (1 + guessed / information))[:, None]
-    scores += np.log(verdict.classes + CLASS_ITEMS) * CLASS_POWER
+    scores /= (damping(votes) * (1 + guessed / information))[:, None]
     weights = np.exp(scores - np.maximum.reduce(scores, 1)[:, None]) + FLOOR
     return weights / np.add.reduce(weights, 1)[:, None]
 

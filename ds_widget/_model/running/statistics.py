@@ -23,7 +23,7 @@ PRIOR_SKILL = 0.55  # the share of items that a newcomer knows; the rest are gue
 PRIOR_ANSWERS = 4.0  # the weight of that belief
 ROW_ANSWERS = 15.0  # how hard a confusion row is drawn to the worker's habits
 CLASS_ITEMS = 0.5  # for each class, how hard the class shares are drawn to even ones
-ANCHOR = 0.3  # the part of the class shares that follows the raw votes, so no class can die out
+ANCHOR = 0.2  # the part of the class shares that follows the raw votes, so no class can die out
 BLOCK = 60_000  # answers times classes in one update: what stays in the processor's cache
 
 
