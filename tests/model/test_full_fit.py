@@ -106,6 +106,14 @@ def test_good_workers_who_agree_reach_95_percent_truthfully(n_classes, per_item)
     assert team.right(probabilities)[sure].mean() > 0.97
 
 
+def test_a_split_item_stays_unsure_among_many_classes():
+    team = Team(0, 1000, [1] * 100)
+    columns = [team.column(0.9), team.column(0.9)]
+    stated = fit(team.answers(columns)).probabilities.max(axis=1)
+    assert stated[columns[0] != columns[1]].mean() < 0.75
+    assert stated[columns[0] == columns[1]].mean() > 0.95
+
+
 def test_giving_unsure_items_more_answers_keeps_probabilities_honest():
     team = Team(0, 1000, (3, 2, 1))
     table = np.transpose([team.column(0.85) for _ in range(5)])

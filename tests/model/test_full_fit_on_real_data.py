@@ -43,5 +43,10 @@ def test_gold_corrects_an_overconfident_fit(data):
     answers, truth = load(data, "dog")
     gold = truth.sample(150, random_state=0)
     rest = truth.drop(gold.index)
-    without = calibration_error(aggregate(answers), rest)
-    assert calibration_error(aggregate(answers, gold=gold), rest) < without - 1
+
+    def overconfidence(result):
+        result = result.loc[rest.index]
+        return result["probability"].mean() - (result["label"] == rest).mean()
+
+    without = overconfidence(aggregate(answers))
+    assert abs(overconfidence(aggregate(answers, gold=gold))) < without - 0.01

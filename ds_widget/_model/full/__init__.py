@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ds_widget._model.answers import NONE, Answers, Codes, Floats
-from ds_widget._model.full.calibration import gold_factors, temperatures
+from ds_widget._model.full.calibration import gold_factors, self_support, temperatures
 from ds_widget._model.full.em import ALIKE, SOME_HARD, softmax, solve
 from ds_widget._model.full.leaders import find_leaders
 from ds_widget._model.full.referee import second_is_better
@@ -64,12 +64,14 @@ def _log_odds(votes: Votes, gold: Codes, prior_counts: Floats | None) -> Floats:
     """Return calibrated log-odds (items, classes)."""
     answers = votes.answers
     plain = solve(votes, gold, ALIKE, prior_counts)
-    temperature = temperatures(votes, plain)
+    temperature, support = temperatures(votes, plain), self_support(votes, plain)
     scores = _log(plain.probabilities)
-    del plain
+    labels = scores.argmax(axis=1)
+    scores -= support
+    del plain, support
     if (len(votes.worker) + answers.n_items) * answers.n_classes <= MAX_SIZE:
         hard = _log(solve(votes, gold, SOME_HARD, prior_counts).probabilities)
-        trust = second_is_better(votes, gold, scores.argmax(axis=1), hard.argmax(axis=1))
+        trust = second_is_better(votes, gold, labels, hard.argmax(axis=1))
         scores += trust * (hard - scores)
     scores /= temperature[:, None]
     return scores

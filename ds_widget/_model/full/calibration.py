@@ -45,6 +45,32 @@ def temperatures(votes: Votes, plain: Solution) -> Floats:
     return (1 + correlation * (n_voices - 1)) * (1 + per_item(value * doubt[answers.worker]) / mass)
 
 
+def self_support(votes: Votes, plain: Solution) -> Floats:
+    """Return the part of each item's log-odds that the item lent itself, through the matrices.
+
+    With many classes a cell may hold this one item, and EM turns a toss-up into a certainty.
+    """
+    support = np.empty_like(plain.probabilities)
+    n_items, n_classes = support.shape
+    for block in blocks(n_items, n_classes * (1 + len(votes.answers) // n_items), 1 << 18):
+        part = votes.fresh[block]
+        item = block.start + np.repeat(np.arange(part.shape[0]), np.diff(part.indptr))
+        unseen = _unseen(votes, plain, item, part.indices, part.data)
+        by_item = sparse.csr_array(
+            (part.data, np.arange(part.nnz), part.indptr), shape=(part.shape[0], part.nnz)
+        )
+        support[block] = by_item @ np.log(plain.confusion[part.indices] / unseen)
+    return support
+
+
+def _unseen(votes: Votes, plain: Solution, item: Codes, cell: Codes, weight: Floats) -> Floats:
+    """Return P(given | true) for some answers, each with its own item left out of the counts."""
+    own = plain.probabilities[item] * weight[:, None]
+    totals = plain.totals[votes.worker[cell]] + ROW_PRIOR
+    counts = plain.confusion[cell] * totals
+    return np.maximum(counts - own, counts / 200) / (totals - own)
+
+
 def _information(votes: Votes, plain: Solution) -> Floats:
     """Return the mutual information of each worker's answer and the true class."""
     per_cell = np.empty(len(plain.confusion))
@@ -64,11 +90,7 @@ def _correlation(votes: Votes, plain: Solution, n_voices: Floats) -> float:
     items, item = np.unique(answers.item[rows], return_inverse=True)
     weight = votes.weight[rows]
 
-    # Take the item's own share out of the counts, or each answer would help to predict itself.
-    own = plain.probabilities[answers.item[rows]] * weight[:, None]
-    totals = plain.totals[answers.worker[rows]] + ROW_PRIOR
-    counts = plain.confusion[votes.cell[rows]] * totals
-    likelihood = np.maximum(counts - own, counts / 100) / (totals - own)
+    likelihood = _unseen(votes, plain, answers.item[rows], votes.cell[rows], weight)
     evidence = np.log(likelihood) * weight[:, None]
     by_item = sparse.csr_array(
         (np.ones(len(rows)), (item, np.arange(len(rows)))), shape=(len(items), len(rows))
