@@ -9,6 +9,7 @@ from ds_widget._model.running.lists import roomy
 PATTERN_ANSWERS = 200.0  # how hard the crowd's errors are drawn to an even spread
 TASTE_ANSWERS = 2.0  # for each class, how hard a worker's taste is drawn to none
 DOUBT = 2.5  # answers a class; with fewer, a confusion matrix is mostly a guess
+MAX_ROWS = 10  # with more classes the rows lean on the worker's accuracy, which all answers inform
 ROUNDS = 3
 BUSY = 10.0  # answers
 
@@ -78,5 +79,5 @@ class Habits:
 def _worth(accuracy: Floats, n_checked: Floats, k: int) -> Floats:
     chance = 1 / max(k, 2)
     information = rel_entr(accuracy, chance) + rel_entr(1 - accuracy, 1 - chance) + 1e-3
-    doubt = DOUBT / (DOUBT + n_checked * chance)
+    doubt = DOUBT / (DOUBT + n_checked / min(max(k, 2), MAX_ROWS))
     return np.column_stack([information, information**2, information * doubt])
