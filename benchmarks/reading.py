@@ -61,9 +61,10 @@ def run() -> str:
             case = f"{millions}M", "text" if prefix else "numbers"
             times = theirs[0], ours[0], ours[0] / theirs[0]
             reading.append([*case, *times, round(theirs[1]), round(ours[1])])
-            if not prefix:
-                seconds, _, peak = _measure("stream", path, 1)
-                streaming.append([f"{millions}M", seconds, round(peak)])
+        for millions in (1, 3):
+            _write(path, millions)
+            seconds, _, peak = _measure("stream", path, 1)
+            streaming.append([f"{millions}M", seconds, round(peak)])
     columns = ["Labels", "Item ids", "`pandas.read_csv` (s)", "`read_annotations` (s)", "Ratio"]
     return "\n\n".join(
         [
@@ -71,7 +72,7 @@ def run() -> str:
             "A clean CSV with five labels an item from 1,000 simulated workers. Times are CPU "
             "seconds, the best of several runs; memory is the peak that one read adds.",
             table([*columns, "pandas (MB)", "ds_widget (MB)"], reading),
-            "`ds-widget aggregate --stream` on the same files, from reading to the written "
+            "`ds-widget aggregate --stream` on such files, from reading to the written "
             "consensus, with the peak memory of the whole process:",
             table(["Labels", "CPU (s)", "Peak (MB)"], streaming),
         ]

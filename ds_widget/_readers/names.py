@@ -1,5 +1,6 @@
 """A column of items, workers or classes, cleaned one distinct value at a time."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
@@ -15,6 +16,8 @@ from ds_widget._readers import cells
 
 Mask = npt.NDArray[np.bool_]
 
+_NOT_IN_NUMBERS = re.compile(r"[^-+.,0-9eE]")
+
 
 class Names:
     """Row `i` holds `values[codes[i]]`; the code -1 is an empty cell. Never changed in place."""
@@ -25,8 +28,8 @@ class Names:
     @staticmethod
     def read(column: pd.Series, what: str, file: str) -> "Names":
         """Read a column. `what` is "item id", "worker" or "class"."""
-        if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iu":
-            return Integers(column.to_numpy())
+        if CleanIds.fits(column, what):
+            return CleanIds(column)
         try:
             codes, distinct = pd.factorize(column.to_numpy() if column.dtype == object else column)
         except (TypeError, NotImplementedError):  # lists cannot be hashed
@@ -74,7 +77,8 @@ class Names:
         numbers = []
         for value in self.values:
             if (found := cells.number(value, what)) is None:
-                return self.recode(map(str, self.values))
+                is_text = set(map(type, self.values)) == {str}
+                return self if is_text else self.recode(map(str, self.values))
             numbers.append(found)
         return self.recode(numbers)
 
@@ -112,23 +116,38 @@ class Names:
         return np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:].tolist()
 
 
-class Integers(Names):
-    """A column of integers. It is clean already, so it is coded only if someone asks."""
+class CleanIds(Names):
+    """A column with no gap and nothing to mend. It is coded only if someone asks."""
 
-    def __init__(self, cells: npt.NDArray[np.integer]) -> None:
-        self._cells = cells
+    def __init__(self, column: pd.Series) -> None:
+        self._column = column
+
+    @staticmethod
+    def fits(column: pd.Series, what: str) -> bool:
+        """Whether a column holds integers, or item ids that `cells.plain` would leave alone."""
+        if isinstance(column.dtype, np.dtype):
+            return column.dtype.kind in "iu"
+        if what != "item id" or not isinstance(column.dtype, pd.StringDtype) or column.empty:
+            return False
+        text = column.str
+        if not hasattr(text, "isascii") or column.hasnans:  # pandas 2 cannot check this quickly
+            return False
+        if column.iloc[0][:1] in "-0123456789" and not _NOT_IN_NUMBERS.search(column.iloc[0]):
+            return False  # all of them may be numbers
+        odd = ~text.isascii() | text.endswith(".0") | column.eq("") | text.strip().ne(column)
+        return not odd.any()
 
     @cached_property
     def codes(self) -> npt.NDArray[np.intp]:  # type: ignore[override]
-        return pd.factorize(self._cells)[0]
+        return pd.factorize(self._column)[0]
 
     @cached_property
     def values(self) -> list[Id]:  # type: ignore[override]
-        return pd.unique(self._cells).tolist()
+        return self._column.unique().tolist()
 
     @cached_property
     def missing(self) -> Mask:
-        return np.zeros(len(self._cells), bool)
+        return np.zeros(len(self._column), bool)
 
     def array(self, rows: Any = slice(None)) -> Any:
-        return pd.Index(self._cells[rows], copy=True)
+        return pd.Index(self._column.array[rows], copy=True)

@@ -10,7 +10,7 @@ import pandas as pd
 from ds_widget._errors import InputError, listing
 from ds_widget._ids import Id
 from ds_widget._readers import cells
-from ds_widget._readers.names import Integers, Mask, Names
+from ds_widget._readers.names import CleanIds, Mask, Names
 from ds_widget._readers.request import Request
 from ds_widget._readers.sources.found import SKIPPED, Found, emptied
 from ds_widget._readers.table import Table
@@ -117,7 +117,7 @@ def _settle_items(reading: Reading) -> None:
             f"{reading.row(nameless)} has a label and no item id. Fill it in, delete the row, or "
             "name another column with item=."
         )
-    if isinstance(item, Integers):
+    if isinstance(item, CleanIds):
         return
     item = item if reading.typed else item.as_numbers("item id")
     kinds = set(map(type, item.values))

@@ -111,6 +111,23 @@ def test_ids_stay_exact_and_apart(ids, expected, filler):
     assert [item for item, _, _ in votes(f"{HEADER}\n{body}")][filler:] == expected
 
 
+@pytest.mark.parametrize("last", ["t1 ", " t1", "t1"])
+def test_text_ids_lose_stray_spaces_wherever_they_are(last):
+    assert votes(f"{HEADER}\nt1,a,x\n{last},b,x\n") == [("t1", "a", "x"), ("t1", "b", "x")]
+
+
+def test_a_padded_id_far_down_a_large_file_is_kept():
+    found = votes(f"{HEADER}\n" + "7,ann,x\n" * 40_000 + "007,ann,x\n")
+    assert (found[0][0], found[-1][0]) == ("7", "007")
+
+
+def test_words_that_pandas_would_convert_stay_as_written():
+    assert votes(f"{HEADER}\n1,inf,TRUE\n2,inf,false\n") == [
+        (1, "inf", "TRUE"),
+        (2, "inf", "false"),
+    ]
+
+
 def test_classes_may_be_named_like_columns_or_like_nothing():
     names = ["task", "worker", "label", "None", "NA"]
     body = "".join(f"{item},ann,{name}\n" for item, name in enumerate(names))

@@ -28,6 +28,8 @@ SAMPLE = 1024**2
 
 _ESCAPED = re.compile(rb"'[=+\-@\t\r]")
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
+_WORD = re.compile(r"[^\W\d]")
+_HAS_TEXT_TYPE = isinstance(pd.Series([""]).dtype, pd.StringDtype)
 _DECLARED = re.compile(r'"?sep=([,;\t|])"?[\r\n]')
 
 
@@ -66,8 +68,8 @@ def parse(name: str, data: bytes, request: Request) -> Table | None:
 
 def unescaped(body: pd.DataFrame) -> pd.DataFrame:
     """Take off the apostrophes that kept text from being run as a formula."""
-    for name in body.columns[body.dtypes.eq(np.dtype(object))]:
-        cells = [cell and unescape_formula(cell) for cell in body[name].to_numpy()]
+    for name in [name for name in body if body[name].dtype.kind != "i"]:
+        cells = [unescape_formula(c) if isinstance(c, str) else c for c in body[name].tolist()]
         body[name] = pd.Series(cells, index=body.index, dtype=object)
     return body
 
@@ -172,11 +174,14 @@ def _quick_body(name: str, data: bytes, layout: Layout) -> pd.DataFrame | None:
     full = [row for row in layout.sample if len(row) == layout.width]
     whole = [i for i in range(layout.width) if all(row[i].isdigit() for row in full)]
     # Parsing whole numbers as such is five times as quick, but would turn 007 into 7.
-    if whole and _has_padded_number(data, layout.separator):
+    if whole and any(_has_padded_number(block, layout.separator) for block in _blocks(data)):
         whole = []
+    # From version 3, pandas parses text quickest when it is left to find that it is text.
+    words = [i for i in range(layout.width) if _HAS_TEXT_TYPE and _WORD.search(layout.sample[0][i])]
     try:
-        body = _read_csv(data, layout, whole)
-        if any(body[i].dtype != np.int64 for i in whole):
+        body = _read_csv(data, layout, whole + words)
+        as_expected = all(isinstance(body[i].dtype, pd.StringDtype) for i in words)
+        if not as_expected or any(body[i].dtype != np.int64 for i in whole):
             body = _read_csv(data, layout, [])
     except (ValueError, OverflowError):
         return None
@@ -184,8 +189,8 @@ def _quick_body(name: str, data: bytes, layout: Layout) -> pd.DataFrame | None:
     return body
 
 
-def _read_csv(data: bytes, layout: Layout, whole: list[int]) -> pd.DataFrame:
-    as_text: dict[Any, Any] = dict.fromkeys(set(range(layout.width)) - set(whole), object)
+def _read_csv(data: bytes, layout: Layout, inferred: list[int]) -> pd.DataFrame:
+    as_text: dict[Any, Any] = dict.fromkeys(set(range(layout.width)) - set(inferred), str)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
         return pd.read_csv(
@@ -209,6 +214,15 @@ def _quotes_pair_up(data: bytes, separator: str) -> bool:
     return len(quotes) % 2 == 0 and bool(np.isin(beside, list(f'{separator}\r\n"'.encode())).all())
 
 
+def _blocks(data: bytes) -> Iterator[bytes]:
+    """Yield whole lines, few enough at a time to stay in the processor's cache."""
+    start = 0
+    while start < len(data):
+        end = data.find(b"\n", start + 2**17) + 1 or len(data)
+        yield data[start:end]
+        start = end
+
+
 def _has_padded_number(data: bytes, separator: str) -> bool:
     """Whether any cell may be a number that is not written the plain way: 007, +7 or -0."""
     text = np.frombuffer(b"\n" + data + b"\n", np.uint8)
@@ -218,6 +232,8 @@ def _has_padded_number(data: bytes, separator: str) -> bool:
         suspects = np.concatenate([suspects, np.flatnonzero(text == ord("+"))])
     edges = list(f'{separator}\n"'.encode())
     for _ in range(4):
+        if not len(suspects):
+            break
         before = text[suspects - 1]
         if np.isin(before, edges).any():
             return True

@@ -85,25 +85,32 @@ def to_table(name: str, header: Row | None, body: pd.DataFrame) -> Table:
 
 def is_blank(column: pd.Series) -> bool:
     """Whether a column holds nothing."""
-    return all(map(is_missing, column.to_numpy()))
+    return all(map(is_missing, column))
 
 
 def _without_filler(body: pd.DataFrame, header: Row | None) -> pd.DataFrame:
     """Drop blank rows, and the repeats of the header that joining files leaves."""
     if body.empty or any(dtype.kind == "i" for dtype in body.dtypes):
         return body
-    cells = [body[name].to_numpy() for name in body]
-    blank = np.flatnonzero([not (c and str(c).strip()) for c in cells[0]])
+    first = body.iloc[:, 0]
+    # Only the few rows that start like filler are looked at cell by cell.
+    starts = ["", header[0] if header else ""]
+    if isinstance(first.dtype, pd.StringDtype):
+        suspects = body[(first.str.isspace() | first.isin(starts)).to_numpy(bool)]
+    else:
+        suspects = body[
+            [not isinstance(c, str) or c in starts or c.isspace() for c in first.tolist()]
+        ]
+    cells = [suspects[name].to_numpy(object) for name in body]
+    blank = np.arange(len(suspects))
     for column in cells:
         blank = blank[[is_missing(cell) for cell in column[blank]]]
-    repeats = np.arange(len(body) if header is not None and len(header) > 1 else 0)
+    repeats = np.arange(len(suspects) if header is not None and len(header) > 1 else 0)
     for column, name in zip(cells, header or (), strict=False):
-        if isinstance(name, str):
-            repeats = repeats[column[repeats] == name]
-        elif name is not None:
-            repeats = repeats[:0]
-    filler = np.concatenate([blank, repeats])
-    return body.drop(index=body.index[filler]) if len(filler) else body
+        if name is not None:
+            repeats = repeats[column[repeats] == name] if isinstance(name, str) else repeats[:0]
+    filler = suspects.index[np.concatenate([blank, repeats])]
+    return body.drop(index=filler) if len(filler) else body
 
 
 def _ends_in_total(body: pd.DataFrame) -> bool:
