@@ -132,7 +132,7 @@ def test_a_long_load_matches_one_answer_at_a_time():
 def test_a_rare_class_does_not_soak_up_the_errors():
     team, answers = crowd(n_items=1000, shares=(93, 7))
     majority = team.right(vote_shares(answers)).mean()
-    assert team.right(streamed(answers).probabilities()).mean() > majority
+    assert team.right(streamed(answers).probabilities()).mean() > max(majority, 0.93)
 
 
 def test_a_group_is_one_voice_and_an_excluded_worker_none():

@@ -8,7 +8,7 @@ from ds_widget._model.running.statistics import Verdict
 
 SHARED_ERROR = 0.32  # the correlation that is assumed between two answers on an item
 CLASS_ITEMS = 5.0  # keeps the first few items from overruling a lone answer
-PLAIN_SHARE = 0.1  # the part of the evidence that goes by accuracy alone
+PLAIN_SHARE = 0.1  # of the evidence goes by accuracy alone, however the workers differ
 FLOOR = 1e-6  # only gold is certain
 
 

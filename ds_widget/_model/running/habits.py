@@ -10,6 +10,8 @@ PATTERN_ANSWERS = 200.0  # how hard the crowd's errors are drawn to an even spre
 TASTE_ANSWERS = 2.0  # for each class, how hard a worker's taste is drawn to none
 DOUBT = 2.5  # answers a class; with fewer, a confusion matrix is mostly a guess
 MAX_ROWS = 10  # with more classes the rows lean on the worker's accuracy, which all answers inform
+ALIKE_SHARE = 0.3  # the evidence that goes by accuracy alone, where all have the same taste
+ALIKE_SPREAD = 0.35  # of the logarithms of tastes: past it, workers are not alike
 ROUNDS = 3
 BUSY = 10.0  # answers
 
@@ -43,6 +45,7 @@ class Habits:
             usual *= (say @ given + 1) / (say @ expected * usual + 1)
             taste = (given + TASTE_ANSWERS) / (expected + TASTE_ANSWERS / usual)
             scale = 1 / (taste @ self._pattern + right * (taste @ self._slope))
+        self.plain_share = _plain_share(taste, voting * true.dot(ones))
         self._worth = _worth(accuracy, true.dot(ones), k)
         self._taste = taste  # (workers, given)
         self._scale = scale  # (workers, true): makes each row sum to 1
@@ -74,6 +77,18 @@ class Habits:
             confusion *= self._taste[workers, None, :]
             confusion *= self._scale[workers, :, None]
         return confusion
+
+
+def _plain_share(taste: Floats, n_checked: Floats) -> float:
+    """Return how far to go by accuracy alone.
+
+    A common class and a common taste for that class look the same in the answers. Where workers
+    hardly differ in taste, they probably have little, and it is the class that is common.
+    """
+    weight = n_checked / (n_checked.sum() + 1)
+    logs = np.log(taste)
+    spread = weight @ (logs - weight @ logs).var(axis=1)
+    return ALIKE_SHARE * float(np.exp(-spread / ALIKE_SPREAD**2))
 
 
 def _worth(accuracy: Floats, n_checked: Floats, k: int) -> Floats:

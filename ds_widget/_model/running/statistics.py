@@ -206,6 +206,7 @@ class Statistics:
         likelihood += seen.counts.reshape(-1, k).take(worker * k + label, 0) - old_share
         likelihood /= seen.totals.take(worker, 0) - old_share + ROW_ANSWERS
         own, plain = np.log(likelihood), np.log(plain)
+        own += (plain - own) * self.habits.plain_share
         worth = self.habits.worth(worker)
         if self.voices.plain:
             counted = sheet.by_item.size[items] > 1
