@@ -7,7 +7,7 @@ const MOST_AHEAD = 48;
 const RENDERED_AHEAD = 8;
 
 /**
- * @typedef {{url: string} | {widget: string} | {part: Part} | {problem: string}} Loaded
+ * @typedef {{url: string, image?: HTMLImageElement} | {widget: string} | {part: Part} | {problem: string}} Loaded
  * @typedef {{promise: Promise<Loaded>, value?: Loaded, dropped?: boolean}} Asset
  */
 
@@ -31,13 +31,14 @@ export class Assets {
    * @param {Part} part
    */
   get(item, part) {
-    if ("text" in part || "html" in part || "url" in part) return null;
-    const name = `${item.key} ${part.name}`;
+    if ("text" in part || "html" in part) return null;
+    const name = nameOf(item, part);
     const known = this.#assets.get(name);
     if (known) return known;
     /** @type {Asset} */
     const asset = {
       promise: this.#load(item, part, () => Boolean(asset.dropped))
+        .then((loaded) => (part.kind === "image" && "url" in loaded ? opened(loaded.url) : loaded))
         .catch((error) => ({ problem: String(error.message) }))
         .then((value) => {
           asset.value = value;
@@ -48,6 +49,12 @@ export class Assets {
     };
     this.#assets.set(name, asset);
     return asset;
+  }
+
+  /** Return whether an item's media has all arrived, or null if it has none. */
+  arrived(/** @type {Item} */ item) {
+    const wanted = item.parts.filter((part) => !("text" in part || "html" in part));
+    return wanted.length ? wanted.every((p) => this.#assets.get(nameOf(item, p))?.value) : null;
   }
 
   /** @param {(Item | null)[]} items  in the order in which they will show */
@@ -76,6 +83,7 @@ export class Assets {
       const keep = [...this.#assets.keys()].map((name) => Number.parseInt(name, 10));
       return (await this.#link.read({ op: "render", key, keep })).result;
     }
+    if ("url" in part && part.url) return { url: part.url };
     // A film comes in pieces, so that answers are saved in between.
     const pieces = [];
     for (let start = 0; ; ) {
@@ -90,6 +98,29 @@ export class Assets {
       }
     }
   }
+}
+
+/**
+ * @param {Item} item
+ * @param {Part} part
+ */
+function nameOf(item, part) {
+  return `${item.key} ${part.name}`;
+}
+
+/**
+ * Load a picture off screen. While this element lives, another with its URL is complete at once.
+ * @param {string} url
+ * @returns {Promise<Loaded>}
+ */
+function opened(url) {
+  return new Promise((resolve) => {
+    const image = new Image();
+    image.referrerPolicy = "no-referrer";
+    image.onload = () => resolve({ url, image });
+    image.onerror = () => resolve({ url });
+    image.src = url;
+  });
 }
 
 /** @param {Loaded} loaded */

@@ -60,7 +60,7 @@ function text(content) {
  * @param {"image" | "audio" | "video"} kind
  * @param {string} url
  * @param {AbortSignal} signal
- * @returns {Promise<boolean>}
+ * @returns {Promise<boolean> | undefined}
  */
 function media(box, kind, url, signal) {
   const name = `The ${NOUNS[kind]} to label`;
@@ -75,6 +75,10 @@ function media(box, kind, url, signal) {
     element.removeAttribute("src");
     if (element instanceof HTMLMediaElement) element.load();
   });
+  if (element instanceof HTMLImageElement && element.complete && element.naturalWidth) {
+    fit(element);
+    return undefined;
+  }
   return new Promise((resolve) => {
     const where = url.startsWith("http") ? `at ${url} could not be fetched, or ` : "";
     const broken = `The ${NOUNS[kind]} ${where}is damaged or in a format that this browser lacks.`;

@@ -97,6 +97,11 @@ export class Session {
     this.#act({ op: "answer", position, seconds }, text);
   }
 
+  tooEarly() {
+    this.last = "A key came before its item was on screen, and was ignored";
+    this.changed();
+  }
+
   skip() {
     if (!this.revisiting) return this.#act({ op: "skip" }, "Skipped");
     this.#advance();
@@ -189,7 +194,10 @@ export class Session {
   }
 
   #advance() {
-    this.current = this.#held.shift() ?? this.#upcoming.shift() ?? null;
+    // A new ranking may have put first an item whose picture is still on its way.
+    const late = this.#upcoming.length > 0 && this.assets.arrived(this.#upcoming[0]) === false;
+    const next = late ? this.#upcoming.findIndex((item) => this.assets.arrived(item)) : 0;
+    this.current = this.#held.shift() ?? this.#upcoming.splice(Math.max(next, 0), 1)[0] ?? null;
     this.note = "";
   }
 

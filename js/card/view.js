@@ -156,7 +156,10 @@ export class View {
 
   /** @param {number} position */
   #choose(position) {
-    if (!this.#ready) return;
+    if (!this.#ready) {
+      if (this.#session.current && this.#session.working) this.#session.tooEarly();
+      return;
+    }
     if (isField(document.activeElement) || this.#choices.filter.value) this.#focus();
     if (this.#drawer.topic === "list") this.#drawer.close();
     this.#choices.clear();

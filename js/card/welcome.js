@@ -13,9 +13,14 @@ export class Welcome {
 
   /** @param {(name: string) => void} introduce */
   constructor(introduce) {
-    this.element.addEventListener("submit", (event) => {
+    const submit = (/** @type {Event} */ event) => {
       event.preventDefault();
       if (this.input.value.trim()) introduce(this.input.value);
+    };
+    this.element.addEventListener("submit", submit);
+    // The notebook cancels Enter, so the form would not be sent.
+    this.element.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && !event.isComposing) submit(event);
     });
   }
 }

@@ -1,8 +1,22 @@
+import textwrap
 from pathlib import Path
 
 import pytest
 
+from tests.browser.card_page import CardPage
 from tests.browser.harness import Server, chromium
+
+IMPORTS = """
+import os, pathlib, tempfile, threading, time
+import ipywidgets, numpy as np, pandas as pd
+import ds_widget as dsw
+
+HOME = os.getcwd()
+
+def make(n=20, classes=("bug", "billing", "other"), **options):
+    items = [f"item {i}" for i in range(n)] if isinstance(n, int) else n
+    return dsw.Project("project.db", items=items, classes=classes, **options)
+"""
 
 
 def pytest_collection_modifyitems(items):
@@ -38,3 +52,20 @@ def open_notebook(server):
     for notebook in opened:
         notebook.close()
     assert errors == []
+
+
+@pytest.fixture(scope="package")
+def shared_notebook(server):
+    with server.open(IMPORTS, "", "") as notebook:
+        notebook.run(0)
+        yield notebook
+
+
+@pytest.fixture
+def show(shared_notebook):
+    """Run code that ends in a card, in a notebook that tests share, and return the card."""
+    notebook = shared_notebook
+    notebook.errors.clear()
+    notebook.execute("os.chdir(tempfile.mkdtemp(dir=HOME))")
+    yield lambda code: CardPage.show(notebook, 1, textwrap.dedent(code))
+    assert notebook.our_errors() + notebook.outside_requests == []

@@ -36,9 +36,9 @@ def chromium():
     executable = os.environ.get("CHROMIUM") or next(filter(None, on_path), None)
     only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=executable, args=[only_loopback, "--no-proxy-server"]
-        )
+        # Without a graphics card, an emulated one is much slower than drawing in software.
+        options = [only_loopback, "--no-proxy-server", "--disable-gpu"]
+        browser = playwright.chromium.launch(executable_path=executable, args=options)
         try:
             yield browser
         finally:

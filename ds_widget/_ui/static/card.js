@@ -19,12 +19,12 @@ var Assets = class {
    * @param {Part} part
    */
   get(item, part) {
-    if ("text" in part || "html" in part || "url" in part) return null;
-    const name = `${item.key} ${part.name}`;
+    if ("text" in part || "html" in part) return null;
+    const name = nameOf(item, part);
     const known = this.#assets.get(name);
     if (known) return known;
     const asset = {
-      promise: this.#load(item, part, () => Boolean(asset.dropped)).catch((error) => ({ problem: String(error.message) })).then((value) => {
+      promise: this.#load(item, part, () => Boolean(asset.dropped)).then((loaded) => part.kind === "image" && "url" in loaded ? opened(loaded.url) : loaded).catch((error) => ({ problem: String(error.message) })).then((value) => {
         asset.value = value;
         if (asset.dropped) release(value);
         else this.keep(this.#wanted);
@@ -33,6 +33,11 @@ var Assets = class {
     };
     this.#assets.set(name, asset);
     return asset;
+  }
+  /** Return whether an item's media has all arrived, or null if it has none. */
+  arrived(item) {
+    const wanted = item.parts.filter((part) => !("text" in part || "html" in part));
+    return wanted.length ? wanted.every((p) => this.#assets.get(nameOf(item, p))?.value) : null;
   }
   /** @param {(Item | null)[]} items  in the order in which they will show */
   keep(items) {
@@ -59,6 +64,7 @@ var Assets = class {
       const keep = [...this.#assets.keys()].map((name) => Number.parseInt(name, 10));
       return (await this.#link.read({ op: "render", key, keep })).result;
     }
+    if ("url" in part && part.url) return { url: part.url };
     const pieces = [];
     for (let start = 0; ; ) {
       const request = { op: "media", key, column: part.name ?? null, start };
@@ -76,6 +82,18 @@ var Assets = class {
     }
   }
 };
+function nameOf(item, part) {
+  return `${item.key} ${part.name}`;
+}
+function opened(url) {
+  return new Promise((resolve) => {
+    const image = new Image();
+    image.referrerPolicy = "no-referrer";
+    image.onload = () => resolve({ url, image });
+    image.onerror = () => resolve({ url });
+    image.src = url;
+  });
+}
 function release(loaded) {
   if ("url" in loaded) URL.revokeObjectURL(loaded.url);
 }
@@ -254,6 +272,10 @@ var Session = class {
     const text2 = `${review ? "Settled as" : "Answered"} “${classes[position].name}”`;
     this.#act({ op: "answer", position, seconds }, text2);
   }
+  tooEarly() {
+    this.last = "A key came before its item was on screen, and was ignored";
+    this.changed();
+  }
   skip() {
     if (!this.revisiting) return this.#act({ op: "skip" }, "Skipped");
     this.#advance();
@@ -343,7 +365,9 @@ var Session = class {
     return [...this.link.pending.values()].map(({ message }) => message);
   }
   #advance() {
-    this.current = this.#held.shift() ?? this.#upcoming.shift() ?? null;
+    const late = this.#upcoming.length > 0 && this.assets.arrived(this.#upcoming[0]) === false;
+    const next = late ? this.#upcoming.findIndex((item) => this.assets.arrived(item)) : 0;
+    this.current = this.#held.shift() ?? this.#upcoming.splice(Math.max(next, 0), 1)[0] ?? null;
     this.note = "";
   }
   /**
@@ -881,6 +905,10 @@ function media(box, kind, url, signal) {
     element.removeAttribute("src");
     if (element instanceof HTMLMediaElement) element.load();
   });
+  if (element instanceof HTMLImageElement && element.complete && element.naturalWidth) {
+    fit(element);
+    return void 0;
+  }
   return new Promise((resolve) => {
     const where = url.startsWith("http") ? `at ${url} could not be fetched, or ` : "";
     const broken = `The ${NOUNS[kind]} ${where}is damaged or in a format that this browser lacks.`;
@@ -1165,9 +1193,13 @@ var Welcome = class {
   );
   /** @param {(name: string) => void} introduce */
   constructor(introduce) {
-    this.element.addEventListener("submit", (event) => {
+    const submit = (event) => {
       event.preventDefault();
       if (this.input.value.trim()) introduce(this.input.value);
+    };
+    this.element.addEventListener("submit", submit);
+    this.element.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && !event.isComposing) submit(event);
     });
   }
 };
@@ -1304,7 +1336,10 @@ var View = class {
   }
   /** @param {number} position */
   #choose(position) {
-    if (!this.#ready) return;
+    if (!this.#ready) {
+      if (this.#session.current && this.#session.working) this.#session.tooEarly();
+      return;
+    }
     if (isField(document.activeElement) || this.#choices.filter.value) this.#focus();
     if (this.#drawer.topic === "list") this.#drawer.close();
     this.#choices.clear();
