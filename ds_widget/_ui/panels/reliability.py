@@ -75,13 +75,15 @@ class Reliability(Panel):
         workers = sorted(now.shown, key=lambda worker: worker.colour) if checkable else []
         history = now.overview.history([worker.id for worker in workers])
         curves = curves_of(history, workers, recent=self._span == "recent")
+        # Only the assessed get a dot at the end, so they come first: a dot's place is its line's.
+        curves.sort(key=lambda curve: not curve.worker.assessed)
         self._workers = [curve.worker for curve in curves]
         self._raised = [point for curve in curves for point in curve.raised()]
         selected = next((curve for curve in curves if curve.worker.id == now.focus.worker), None)
         self._draw_lines(curves, selected)
         # The interval is that of the overall accuracy.
         self._draw_band(selected if self._span == "overall" else None)
-        _draw_points(self.ends, [curve.end() for curve in curves])
+        _draw_points(self.ends, [curve.end() for curve in curves if curve.worker.assessed])
         _draw_points(self.flags, self._raised)
         self._fit_axes(curves)
         self._draw_key(now)

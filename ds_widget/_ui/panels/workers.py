@@ -68,15 +68,18 @@ class Workers(Panel):
                 notes = {"selected": worker.estimate(), **notes}
             for note in notes.items():
                 about.setdefault(note, []).append(worker)
-        return [self._note(*note, workers) for note, workers in about.items()]
-
-    def _note(self, name: str, sentence: str, workers: list[Worker]) -> Node:
-        names = [
-            div("inline", worker.name(), _action(worker) if self._lead else None)
-            for worker in (workers if name != NO_OVERLAP else [])
-        ]
-        text = div("hint", span("value", f"{name.capitalize()}. "), sentence)
-        return div("note", text, div("wrap names", *names))
+        # A worker's button stands beside their name the first time only.
+        offered = set() if self._lead else {worker.id for worker in now.shown}
+        nodes = []
+        for (name, sentence), workers in about.items():
+            named = workers if name != NO_OVERLAP else []
+            names = [
+                div("inline", w.name(), None if w.id in offered else _action(w)) for w in named
+            ]
+            offered |= {worker.id for worker in named}
+            text = div("hint", span("value", f"{name.capitalize()}. "), sentence)
+            nodes.append(div("note", text, div("wrap names", *names)))
+        return nodes
 
 
 def _action(worker: Worker) -> Node:
