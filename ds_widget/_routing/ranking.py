@@ -15,7 +15,7 @@ SAMPLE = 2000  # scores
 WIDE_OPEN = 0.7  # a best class below this is hardly a lean
 
 # The gain is below 1, so each of these tiers lies above all lower ones.
-UNSURE, SHORT, OVERLAP = np.uint8(1), np.uint8(2), np.uint8(4)
+SHORT, OVERLAP = np.uint8(1), np.uint8(2)
 
 UNLABELLED = "Nobody has labelled it yet."
 SECOND_OPINION = "A second opinion here shows how reliable the workers are."
@@ -61,7 +61,7 @@ def rank(
         if policy.budget is not None:
             n = min(n, policy.budget - model.n_answers)
 
-    tier = unsure * UNSURE + short * SHORT
+    tier = short * SHORT
     answered, checked = model.overlap(worker)
     buying = checked < OVERLAP_FIRST + OVERLAP_SHARE * max(answered - OVERLAP_FIRST, 0)
     if buying:
