@@ -1,9 +1,8 @@
 """When an item has enough labels."""
 
 from dataclasses import dataclass
-from numbers import Integral, Real
 
-from ds_widget._errors import InputError
+from ds_widget._checks import check_count, check_share
 
 
 @dataclass(frozen=True)
@@ -35,12 +34,10 @@ class Policy:
 
     def _settle_count(self, name: str, least: int) -> None:
         value = getattr(self, name)
-        if not isinstance(value, Integral) or int(value) < least:
-            raise InputError(f"{name} is {value!r}. Give a whole number of at least {least}.")
+        check_count(name, value, least)
         object.__setattr__(self, name, int(value))
 
     def _settle_share(self, name: str) -> None:
         value = getattr(self, name)
-        if not isinstance(value, Real) or not 0 <= float(value) <= 1:
-            raise InputError(f"{name} is {value!r}. Give a number from 0 to 1.")
+        check_share(name, value)
         object.__setattr__(self, name, float(value))

@@ -1,12 +1,9 @@
 """What all estimators share: a long frame in, labels and probabilities out."""
 
-import math
-import numbers
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 
 from ds_widget._errors import InputError, did_you_mean
@@ -48,17 +45,6 @@ class Estimator(ABC):
     def _keep(self, coded: Coded, probabilities: Floats) -> None:
         self.labels_ = label_series(coded, probabilities)
         self.probabilities_ = probability_table(coded.items, coded.classes, probabilities)
-
-
-def check_count(name: str, value: object, least: int) -> None:
-    """Refuse a setting that is not a whole number from `least` up."""
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
-        raise InputError(f"{name} is {value!r}. Give a whole number, {least} or more.")
-
-
-def is_number(value: object) -> bool:
-    """Whether `value` is a finite real number."""
-    return isinstance(value, numbers.Real) and math.isfinite(value)
 
 
 def worker_code(worker: Id, known: Mapping[Id, int]) -> int:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ds_widget._checks import check_count, check_seed, is_number
 from ds_widget._errors import InputError, Notice
-from ds_widget._estimators.base import Estimator, check_count, is_number, worker_code
+from ds_widget._estimators.base import Estimator, worker_code
 from ds_widget._ids import Id
 from ds_widget._model.answers import Floats
 from ds_widget._model.dawid_skene import AnswerMatrix, vote_shares
@@ -74,8 +75,7 @@ class SpectralDawidSkene(DawidSkene):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.seed is not None:
-            check_count("seed", self.seed, 0)
+        check_seed(self.seed)
 
     def _start(self, matrix: AnswerMatrix) -> Floats:
         from ds_widget._model.spectral import MAX_CLASSES, spectral_start  # slow to import

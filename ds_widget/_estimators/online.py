@@ -7,8 +7,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from ds_widget._checks import check_count, check_seed
 from ds_widget._errors import InputError
-from ds_widget._estimators.base import Estimator, check_count, worker_code
+from ds_widget._estimators.base import Estimator, worker_code
 from ds_widget._estimators.schedules import Online1, Online2
 from ds_widget._ids import Id, as_id, check_class_count, is_missing, sort_order
 from ds_widget._model.answers import Answers, Codes, Floats
@@ -41,8 +42,7 @@ class OnlineDawidSkene(Estimator):
         if not isinstance(schedule, Online1 | Online2 | None):
             raise InputError(f"The schedule is {schedule!r}. Give Online1(a, b) or Online2(a, b).")
         check_count("n_epochs", n_epochs, 0)
-        if seed is not None:
-            check_count("seed", seed, 0)
+        check_seed(seed)
         self.schedule = schedule or Online1()
         self.n_epochs = n_epochs
         self.seed = seed
