@@ -1,7 +1,6 @@
-"""What the readers and the writers share: atomic writes, and text that stays text."""
+"""Users' paths, and writes that leave the whole file or none of it."""
 
 import os
-import re
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -13,35 +12,7 @@ from ds_widget._errors import InputError
 
 PathLike = str | os.PathLike[str]
 
-# Text that already starts with an apostrophe gets one more, so that the escape can be undone.
-# Numbers and bare signs, which are common classes, are no formulas.
-_FORMULA = re.compile(r"'*(?![+-]+\Z|[+-][0-9]+(?:\.[0-9]+)?\Z)[=+\-@\t\r]")
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
-_XML_ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
-
-
-def escape_formula(text: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would run as a formula.
-
-    >>> [escape_formula(text) for text in ("=1+1", "-1", "plain")]
-    ["'=1+1", '-1', 'plain']
-    """
-    return f"'{text}" if _FORMULA.match(text) else text
-
-
-def unescape_formula(text: str) -> str:
-    """Undo `escape_formula`."""
-    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
-
-
-def escape_controls(text: str) -> str:
-    """Spell the characters that XML cannot hold as Excel does: `_x000D_`."""
-    return _NOT_IN_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
-
-
-def unescape_controls(text: str) -> str:
-    """Undo `escape_controls`."""
-    return _XML_ESCAPE.sub(lambda match: chr(int(match[1], 16)), text)
+SQLITE = b"SQLite format 3\0"  # how a project's file starts
 
 
 def as_path(path: object) -> Path:
@@ -82,5 +53,5 @@ def _check_replaceable(target: Path) -> None:
     if not target.is_file():
         raise InputError(f"{target} is a folder or a device. Give the name of a file.")
     with target.open("rb") as file:
-        if file.read(16) == b"SQLite format 3\0":
+        if file.read(len(SQLITE)) == SQLITE:
             raise InputError(f"{target} is a project or another database. Choose another name.")

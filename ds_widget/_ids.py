@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -56,3 +57,9 @@ def spelling(name: Id) -> str:
     if point and whole.lstrip("-").isdigit() and not fraction.strip("0"):
         return whole
     return text
+
+
+def id_index(ids: Any, name: str | None = None) -> pd.Index:
+    """Return an index in which every id keeps its type and its exact value."""
+    mixed = len(set(map(type, ids))) != 1
+    return pd.Index(ids, name=name, dtype=object if mixed else None)

@@ -11,10 +11,10 @@ from ds_widget._checks import check_count, check_seed
 from ds_widget._errors import InputError
 from ds_widget._estimators.base import Estimator, worker_code
 from ds_widget._estimators.schedules import Online1, Online2
-from ds_widget._ids import Id, as_id, check_class_count, is_missing, sort_order
+from ds_widget._ids import Id, as_id, check_class_count, id_index, is_missing, sort_order
 from ds_widget._model.answers import Answers, Codes, Floats
 from ds_widget._model.online import OnlineScheme, check_size
-from ds_widget._tables.coding import Coded, encode, encode_as_given, id_index
+from ds_widget._tables.coding import Coded, encode, encode_as_given
 from ds_widget._tables.estimates import confusion_table
 from ds_widget._tables.items import probability_table
 

@@ -3,8 +3,7 @@
 import pandas as pd
 
 from ds_widget._errors import InputError, did_you_mean, listing
-from ds_widget._ids import Id, as_id
-from ds_widget._tables.coding import id_index
+from ds_widget._ids import Id, as_id, id_index
 
 
 class Names:

@@ -11,7 +11,7 @@ import numpy.typing as npt
 import pandas as pd
 
 from ds_widget._errors import InputError
-from ds_widget._ids import Id, as_id
+from ds_widget._ids import Id, as_id, id_index
 from ds_widget._readers import cells
 
 Mask = npt.NDArray[np.bool_]
@@ -109,8 +109,7 @@ class Names:
 
     def array(self, rows: Any = slice(None)) -> Any:
         """Return the values of some rows, none of them empty, each with its exact type."""
-        mixed = len(set(map(type, self.values))) != 1
-        return pd.Index(self.values, dtype=object if mixed else None).take(self.codes[rows])
+        return id_index(self.values).take(self.codes[rows])
 
     def _uses(self) -> list[int]:
         return np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:].tolist()

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ds_widget._errors import InputError
 from ds_widget._frames import long_frame
-from ds_widget._ids import as_id, check_class_count, is_missing, sort_order
+from ds_widget._ids import as_id, check_class_count, id_index, is_missing, sort_order
 from ds_widget._model.answers import NONE, Answers, Codes
 
 
@@ -116,9 +116,3 @@ def _code_integers(values: NDArray[np.int64]) -> tuple[Codes, pd.Index]:
     used = np.bincount(offsets) > 0
     codes = offsets if used.all() else (np.cumsum(used) - 1)[offsets]
     return codes, pd.Index(np.flatnonzero(used) + low)
-
-
-def id_index(ids: Any, name: str | None = None) -> pd.Index:
-    """Return an index in which every id keeps its type and its exact value."""
-    mixed = len(set(map(type, ids))) != 1
-    return pd.Index(ids, name=name, dtype=object if mixed else None)

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._errors import InputError
-from ds_widget._ids import Id
+from ds_widget._ids import Id, id_index
 from ds_widget._model.answers import NONE
-from ds_widget._tables.coding import encode, id_index
+from ds_widget._tables.coding import encode
 from ds_widget._tables.items import labels_of
 
 MAX_WIDE_CELLS = 200_000_000

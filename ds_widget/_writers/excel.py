@@ -6,8 +6,8 @@ from typing import Any, BinaryIO
 import pandas as pd
 
 from ds_widget._errors import InputError
+from ds_widget._escapes import escape_controls, escape_formula
 from ds_widget._extras import require
-from ds_widget._files import escape_controls, escape_formula
 from ds_widget._writers.cells import as_text, rows
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_TEXT = 1_048_575, 16_384, 32_767

@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 
 import pandas as pd
 
-from ds_widget._files import escape_formula
+from ds_widget._escapes import escape_formula
 from ds_widget._writers.cells import as_text, rows
 
 # A spreadsheet may split at a semicolon or a tab whatever the separator, and so start a formula.

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ds_widget as dsw
-from ds_widget._files import atomic_write, escape_formula, unescape_formula
+from ds_widget._escapes import escape_formula, unescape_formula
+from ds_widget._files import atomic_write
 from ds_widget._writers import WRITERS, write_table
 from tests.readers.samples import noticed, rows
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ds_widget._errors import InputError, listing
+from ds_widget._files import SQLITE
 from ds_widget._frames import is_frame
 from ds_widget._readers.containers import archive, delimited, excel, frames, json_rows, text
 from ds_widget._readers.request import Request
@@ -12,7 +13,7 @@ from ds_widget._readers.table import Table
 
 _NO_TABLES = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file. Save it as plain .xlsx or CSV",
-    b"SQLite format 3\0": "a database. If it is a project, open it with Project()",
+    SQLITE: "a database. If it is a project, open it with Project()",
     b"%PDF-": "a PDF. Export the table as CSV",
 }
 

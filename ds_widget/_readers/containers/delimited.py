@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._errors import InputError
-from ds_widget._files import unescape_formula
+from ds_widget._escapes import unescape_formula
 from ds_widget._readers import limits
 from ds_widget._readers.containers import grid
 from ds_widget._readers.request import Request

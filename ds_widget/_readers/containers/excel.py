@@ -6,8 +6,8 @@ import warnings
 from typing import Any
 
 from ds_widget._errors import Error, InputError
+from ds_widget._escapes import unescape_controls
 from ds_widget._extras import require
-from ds_widget._files import unescape_controls
 from ds_widget._readers import limits
 from ds_widget._readers.containers import archive, grid
 from ds_widget._readers.request import Request
