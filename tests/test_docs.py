@@ -14,7 +14,7 @@ def examples(page):
     return re.findall(r"^```python\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_of_a_page_run_in_order(page, tmp_path):
     command = [sys.executable, "-c", "\n".join(examples(page))]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
