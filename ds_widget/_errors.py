@@ -17,6 +17,10 @@ class StoreError(Error):
     """The project's file or database cannot be read or written just now."""
 
 
+class NoProjectError(InputError, StoreError):
+    """The location holds no project yet, and no classes were given to make one."""
+
+
 class Notice(UserWarning):
     """The call worked, and did something that the user should know of."""
 

@@ -13,7 +13,7 @@ from ds_widget._cli import terminal
 from ds_widget._cli.arguments import request_from
 from ds_widget._cli.status import status_json, status_text
 from ds_widget._cli.streaming import aggregate_stream
-from ds_widget._errors import Error, InputError
+from ds_widget._errors import InputError, NoProjectError
 from ds_widget._estimators.aggregate import aggregate
 from ds_widget._ids import Id
 from ds_widget._project.exporting import table_of
@@ -71,7 +71,7 @@ def _import(arguments: Namespace) -> None:
         finally:
             if project is not None:
                 project.close()
-    terminal.show(str(report))
+    terminal.show(terminal.with_flags(str(report)))
 
 
 def _export(arguments: Namespace) -> None:
@@ -125,10 +125,8 @@ def _write(table: pd.DataFrame, path: str | None, format: str) -> None:
 def _existing(location: str) -> Project | None:
     try:
         return Project(location)
-    except Error as error:
-        if str(error).startswith("There is no project"):
-            return None
-        raise
+    except NoProjectError:
+        return None
 
 
 def _new_project(arguments: Namespace, reading: Reading) -> Project:

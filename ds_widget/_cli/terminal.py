@@ -23,25 +23,25 @@ _FLAGS = {
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def for_terminal(message: str) -> str:
-    """Word a message for the command line. A file's text cannot steer the terminal.
+def with_flags(message: str) -> str:
+    """Word one of the library's messages for the command line.
 
-    >>> for_terminal("Say which, as in label='topic'.")
+    >>> with_flags("Say which, as in label='topic'.")
     "Say which, as in --label 'topic'."
     """
     for keyword, flag in _FLAGS.items():
         message = re.sub(keyword, flag, message)
-    return _CONTROLS.sub(lambda match: repr(match[0])[1:-1], message)
+    return message
 
 
 def tell(message: str, kind: str = "notice") -> None:
     """Print a notice or an error."""
-    tqdm.write(f"ds-widget: {kind}: {for_terminal(message)}", file=sys.stderr)
+    tqdm.write(f"ds-widget: {kind}: {_inert(with_flags(message))}", file=sys.stderr)
 
 
 def show(text: str) -> None:
     """Print a result in UTF-8, as the tables are, whatever the locale."""
-    sys.stdout.buffer.write(f"{for_terminal(text)}\n".encode(errors="backslashreplace"))
+    sys.stdout.buffer.write(f"{_inert(text)}\n".encode(errors="backslashreplace"))
 
 
 def progress(doing: str, total: int | None, **options: Any) -> Any:
@@ -52,3 +52,8 @@ def progress(doing: str, total: int | None, **options: Any) -> Any:
 def steps(total: int) -> Any:
     """Return a bar for work that reads a file, and then goes on in a few large steps."""
     return progress("Working", total, bar_format="{desc} {bar:20} step {n} of {total} done")
+
+
+def _inert(text: str) -> str:
+    """Spell out control characters, so that a file's text cannot steer the terminal."""
+    return _CONTROLS.sub(lambda match: repr(match[0])[1:-1], text)

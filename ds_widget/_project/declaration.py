@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ds_widget._errors import InputError, Notice, listing
+from ds_widget._errors import InputError, NoProjectError, Notice, listing
 from ds_widget._ids import Id, as_id, check_class_count
 from ds_widget._policy import Policy
 from ds_widget._project.items import Items
@@ -39,7 +39,7 @@ class Declaration:
         if ledger.seq:
             self._check_against(ledger, location)
         elif self.classes is None:
-            raise InputError(f"There is no project at {location}. To make one, give classes=.")
+            raise NoProjectError(f"There is no project at {location}. To make one, give classes=.")
         else:
             batch.add("create", detail={"classes": list(self.classes)})
         for name, text in (self.classes or {}).items():

@@ -7,7 +7,7 @@ from typing import Any
 
 import psycopg
 
-from ds_widget._errors import StoreError, listing
+from ds_widget._errors import NoProjectError, StoreError, listing
 from ds_widget._ids import Id
 from ds_widget._store import base
 from ds_widget._store.address import Server
@@ -55,7 +55,7 @@ class PostgresLog(BaseLog):
         if not create and not (found and self._marks(0)):
             names = self._link.query("SELECT name FROM dsw_projects ORDER BY name") if found else []
             others = f" The database holds {listing(name for (name,) in names)}." if names else ""
-            raise StoreError(
+            raise NoProjectError(
                 f"There is no project {self._name!r} at {self._location}.{others} "
                 "Give classes to make one."
             )

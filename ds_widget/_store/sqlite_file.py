@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from ds_widget._errors import StoreError
+from ds_widget._errors import NoProjectError, StoreError
 from ds_widget._store import base
 from ds_widget._store.formats import APPLICATION_ID, MIGRATIONS, check_format
 
@@ -35,7 +35,9 @@ def prepare(path: Path, *, create: bool) -> None:
         _check_place(path, create=create)
     with _begin(path, write=False, create=create) as (_, found):
         if not found and not create:
-            raise StoreError(f"{path} is empty. Give classes to make a project there.")
+            raise NoProjectError(
+                f"There is no project at {path}: the file is empty. Give classes to make one."
+            )
     while found < len(MIGRATIONS):
         # Another process may take a step first, so the format is read again under the lock.
         with _begin(path, write=True) as (db, found):
@@ -70,7 +72,7 @@ def _check_place(path: Path, *, create: bool) -> None:
     elif not path.parent.is_dir():
         raise StoreError(f"The folder {path.parent} does not exist. Make it, or correct the path.")
     elif not create:
-        raise StoreError(f"There is no project at {path}. Give classes to make one.")
+        raise NoProjectError(f"There is no project at {path}. Give classes to make one.")
 
 
 @contextmanager

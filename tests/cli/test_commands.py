@@ -107,6 +107,20 @@ def test_import_makes_the_project_and_export_and_status_read_it(run):
     assert json.loads(run("status", "p.db", "--json")[1])["classes"] == ["billing", "bug", "café"]
 
 
+def test_import_makes_a_project_in_an_empty_file(run):
+    Path("p.db").touch()
+    assert "`ds-widget import` makes one" in run("status", "p.db")[2]
+    assert "4 added" in run("import", "p.db", "labels.csv")[1]
+
+
+def test_status_shows_names_as_they_are_but_for_control_characters(run):
+    Path("labels.csv").write_text("item,worker,label\n1,worker=1,x\n1,a\x1b[2Jb,y\n", "utf-8")
+    run("import", "p.db", "labels.csv")
+    shown = run("status", "p.db")[1]
+    assert "worker=1" in shown
+    assert "a\\x1b[2Jb" in shown
+
+
 def test_import_makes_a_project_in_postgresql_and_keeps_the_password_secret(run, postgres):
     url = postgres.new_project()
     shown = [*run("import", url, "labels.csv")[1:], *run("status", url)[1:]]
