@@ -14,6 +14,7 @@ from ds_widget._estimators.batch import KOS, DawidSkene, MajorityVote, SpectralD
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._ids import Id, as_id, check_class_count, id_index, is_missing
 from ds_widget._model.answers import NONE, Codes, Floats
+from ds_widget._model.arrays import one_hot
 from ds_widget._policy import Policy
 from ds_widget._routing.stopping import statuses
 from ds_widget._tables.coding import Coded, encode
@@ -59,7 +60,7 @@ def aggregate(
         probabilities = np.zeros((len(coded.items), len(coded.classes)))
         probabilities[: len(plain.items), : len(plain.classes)] = estimator._fit(plain)
         pinned = np.flatnonzero(gold_codes != NONE)
-        probabilities[pinned] = np.eye(len(coded.classes))[gold_codes[pinned]]
+        probabilities[pinned] = one_hot(gold_codes[pinned], len(coded.classes))
     n_labels = coded.answers.per_item()
     status = statuses(probabilities.max(axis=1, initial=0), n_labels, gold_codes, Policy())
     return consensus_table(coded.items, coded.classes, probabilities, n_labels, status)

@@ -38,3 +38,15 @@ class Answers:
     def per_worker(self) -> Codes:
         """Count each worker's answers."""
         return np.bincount(self.worker, minlength=self.n_workers)
+
+    def cells(self, extra: Mask | None = None) -> tuple[Codes, Codes, Codes]:
+        """Number the cells: each (worker, given class) that occurs, or that `extra` asks for.
+
+        Returns each cell's worker and class, and each answer's cell.
+        """
+        keys = self.worker * self.n_classes + self.label
+        used = np.bincount(keys, minlength=self.n_workers * self.n_classes) > 0
+        if extra is not None:
+            used |= extra.ravel()
+        worker, given = np.divmod(np.flatnonzero(used), max(self.n_classes, 1))
+        return worker, given, (np.cumsum(used) - 1)[keys]

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from ds_widget._model.answers import Answers, Codes, Floats
+from ds_widget._model.arrays import blocks
 
 FLOOR = 1e-10  # the least expected count, so that no answer is impossible
 UNDERFLOW = 1e-250  # a smaller product of likelihoods is redone with logarithms
@@ -27,15 +28,12 @@ class AnswerMatrix:
 
     def __init__(self, answers: Answers) -> None:
         self.answers = answers
-        keys = answers.worker * answers.n_classes + answers.label
-        used = np.bincount(keys, minlength=answers.n_workers * answers.n_classes) > 0
-        self.worker, self.given = np.divmod(np.flatnonzero(used), max(answers.n_classes, 1))
+        self.worker, self.given, cell = answers.cells()
         n_cells = len(self.worker)
         self._by_worker = _incidence(self.worker, np.arange(n_cells), (answers.n_workers, n_cells))
 
         sizes = answers.per_item()
         self._order = np.argsort(sizes, kind="stable")
-        cell = (np.cumsum(used) - 1)[keys]
         ranked = _incidence(answers.item, cell, (answers.n_items, n_cells))[self._order]
         self._by_cell = ranked.T
         self._runs = _runs(ranked, answers.n_classes)
@@ -131,12 +129,6 @@ def vote_shares(answers: Answers, weights: Floats | None = None) -> Floats:
     votes[silent], totals[silent] = 1, answers.n_classes
     votes /= totals[:, None]
     return votes
-
-
-def blocks(n_rows: int, width: int, size: int = 1 << 16) -> list[slice]:
-    """Cut rows into slices of about `size` numbers, which fit the processor's cache."""
-    step = max(size // max(width, 1), 1)
-    return [slice(i, min(i + step, n_rows)) for i in range(0, n_rows if width else 0, step)]
 
 
 def _incidence(rows: Codes, columns: Codes, shape: tuple[int, int]) -> sparse.csr_array:

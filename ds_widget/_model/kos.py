@@ -5,6 +5,7 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from ds_widget._model.answers import Answers, Floats
+from ds_widget._model.arrays import one_hot
 
 ZERO = 1e-9  # an entry this small has its sign from rounding
 
@@ -22,7 +23,7 @@ def kos(answers: Answers) -> Floats:
         scores = _leading_scores(signs)
         # Centring erases what all items share, so the votes decide where nothing is left.
         winner[np.where(np.abs(scores) > ZERO, scores < 0, signs.sum(axis=1) <= 0)] = threshold
-    probabilities = (winner[:, None] == np.arange(answers.n_classes)).astype(np.float64)
+    probabilities = one_hot(winner, answers.n_classes)
     probabilities[answers.per_item() == 0] = 1 / max(answers.n_classes, 1)
     return probabilities
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._model.answers import NONE, Codes, Floats
-from ds_widget._model.dawid_skene import blocks
+from ds_widget._model.arrays import blocks
 from ds_widget._tables.coding import Coded
 from ds_widget._tables.items import TIE, labels_of
 

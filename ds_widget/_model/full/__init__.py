@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ds_widget._model.answers import NONE, Answers, Codes, Floats
+from ds_widget._model.arrays import one_hot, softmax
 from ds_widget._model.full.calibration import gold_factors, self_support, temperatures
-from ds_widget._model.full.em import ALIKE, SOME_HARD, softmax, solve
+from ds_widget._model.full.em import ALIKE, SOME_HARD, solve
 from ds_widget._model.full.leaders import find_leaders
 from ds_widget._model.full.referee import second_is_better
 from ds_widget._model.full.votes import Votes, voice_weights
@@ -56,7 +57,7 @@ def full_fit(
         if answers.n_classes > 1:
             table *= 1 - CERTAIN
             table += CERTAIN / answers.n_classes
-    scores[pinned] = np.arange(answers.n_classes) == gold[pinned, None]
+    scores[pinned] = one_hot(gold[pinned], answers.n_classes)
     return Fit(scores, held_out)
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from scipy import sparse, special
 
 from ds_widget._model.answers import Codes, Floats
-from ds_widget._model.dawid_skene import blocks
-from ds_widget._model.full.em import Solution, softmax
+from ds_widget._model.arrays import blocks, softmax
+from ds_widget._model.full.em import Solution
 from ds_widget._model.full.votes import Votes
 from ds_widget._model.full.workers import ROW_PRIOR
 

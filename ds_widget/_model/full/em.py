@@ -13,7 +13,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ds_widget._model.answers import NONE, Codes, Floats
-from ds_widget._model.dawid_skene import blocks, vote_shares
+from ds_widget._model.arrays import one_hot, softmax
+from ds_widget._model.dawid_skene import vote_shares
 from ds_widget._model.full.votes import Votes
 from ds_widget._model.full.workers import DEFAULT_SKILL, Workers
 
@@ -116,7 +117,7 @@ def _start(votes: Votes, gold: Codes, n_kinds: int) -> Floats:
     belief += log_shares
     softmax(belief)
     pinned = np.flatnonzero(gold != NONE)
-    belief[pinned] = np.arange(answers.n_classes) == gold[pinned, None]
+    belief[pinned] = one_hot(gold[pinned], answers.n_classes)
     return belief if easy is None else np.hstack([belief * easy, belief * (1 - easy)])
 
 
@@ -135,17 +136,3 @@ def _by_moments(vote: Floats, size: Floats) -> tuple[float, Floats]:
     # The shares may not overrule a lone answer yet, and count for little without overlap.
     shares = np.maximum(shares, shares.max() / odds)
     return float(odds), np.log(shares) * paired.sum() / (paired.sum() + 30)
-
-
-def softmax(scores: Floats) -> float:
-    """Turn log-odds (items, classes) into probabilities, in place. Return the log of the sums."""
-    total = 0.0
-    for block in blocks(*scores.shape):
-        # NumPy reduces a short last axis slowly, so work on a transposed copy.
-        part = scores[block].T.copy()
-        top = part.max(axis=0)
-        part -= top
-        sums = np.exp(part, out=part).sum(axis=0)
-        scores[block] = (part / sums).T
-        total += float(top.sum() + np.log(sums).sum())
-    return total

@@ -18,13 +18,8 @@ class Votes:
         self, answers: Answers, weight: Floats, leader: Codes, extra: Mask | None = None
     ) -> None:
         self.answers, self.weight = answers, weight
-        n_workers, n_classes = answers.n_workers, answers.n_classes
-        keys = answers.worker * n_classes + answers.label
-        used = np.bincount(keys, minlength=n_workers * n_classes) > 0
-        if extra is not None:
-            used |= extra.ravel()
-        self.worker, self.given = np.divmod(np.flatnonzero(used), n_classes)  # (cells,)
-        self.cell = (np.cumsum(used) - 1)[keys]  # (answers,)
+        n_workers = answers.n_workers
+        self.worker, self.given, self.cell = answers.cells(extra)
         n_cells = len(self.worker)
         self.by_worker = _matrix(
             np.ones(n_cells), self.worker, np.arange(n_cells), n_workers, n_cells

@@ -11,7 +11,7 @@ toward those of the whole crowd.
 import numpy as np
 
 from ds_widget._model.answers import Floats
-from ds_widget._model.dawid_skene import blocks
+from ds_widget._model.arrays import blocks
 from ds_widget._model.full.votes import Votes
 
 ROW_PRIOR = 15.0  # pseudo-answers from the sketch in each row of a confusion matrix
