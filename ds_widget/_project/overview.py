@@ -23,8 +23,8 @@ from ds_widget._records import Annotation, Media
 from ds_widget._routing.ranking import rank
 from ds_widget._routing.stopping import statuses
 from ds_widget._tables.agreement import agreement_table
-from ds_widget._tables.estimates import confusion_table, winners
-from ds_widget._tables.items import STATUS_NAMES, consensus_table
+from ds_widget._tables.estimates import confusion_table
+from ds_widget._tables.items import STATUS_NAMES, consensus_table, winners
 from ds_widget._tables.workers import history_table
 
 
@@ -205,7 +205,8 @@ class Overview:
         item, _, given = ledger.sheet.codes(_rows_of(ledger, worker))
         own_vote = ledger.workers.code(worker) not in ledger.excluded
         checked = (model.n_labels[item] > own_vote) | (model.gold[item] != NONE)
-        return item[checked], winners(model.probabilities()[item[checked]]), given[checked]
+        true = winners(model.probabilities()[item[checked]], ledger.classes.index())
+        return item[checked], true, given[checked]
 
 
 def _rows_of(ledger: Ledger, worker: Id) -> Codes:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ds_widget._ids import sort_order
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
+from ds_widget._model.arrays import blocks
 from ds_widget._records import Status
 
 STATUS_NAMES = [status.name.lower() for status in Status]
@@ -17,20 +18,27 @@ TIE = 1e-9  # classes this close in probability differ by rounding alone
 def consensus_table(
     items: pd.Index, classes: pd.Index, probabilities: Floats, n_labels: Codes, status: Codes
 ) -> pd.DataFrame:
-    """Return `consensus()`. A tie goes to the first class in sorted order."""
+    """Return `consensus()`."""
     labelled = status != Status.UNLABELLED
     best = probabilities.max(axis=1, initial=0)
-    order = np.array(sort_order(classes.tolist()), dtype=np.intp)
-    leading = (probabilities >= best[:, None] - TIE)[:, order]
-    winner = order[leading.argmax(axis=1)] if len(classes) else NONE
     columns = {
-        "label": labels_of(classes, np.where(labelled, winner, NONE)),
+        "label": labels_of(classes, np.where(labelled, winners(probabilities, classes), NONE)),
         "probability": best,
         "n_annotations": n_labels,
         "status": pd.Index(STATUS_NAMES).take(status),
-        "tie": labelled & (leading.sum(axis=1) > 1),
+        "tie": labelled & ((probabilities >= best[:, None] - TIE).sum(axis=1) > 1),
     }
     return pd.DataFrame(columns, index=items)
+
+
+def winners(probabilities: Floats, classes: pd.Index) -> Codes:
+    """Return each row's likeliest class. A tie goes to the first class in sorted order."""
+    order = np.array(sort_order(classes.tolist()), dtype=np.intp)
+    codes = np.full(len(probabilities), NONE)
+    for block in blocks(*probabilities.shape):
+        part = probabilities[block].T[order]
+        codes[block] = order[(part >= part.max(axis=0) - TIE).argmax(axis=0)]
+    return codes
 
 
 def labels_of(classes: pd.Index, codes: Codes) -> pd.api.extensions.ExtensionArray:
@@ -59,7 +67,7 @@ def gold_table(
     items: pd.Index, classes: pd.Index, gold: Codes, held_out: Floats, answered: Mask
 ) -> pd.DataFrame:
     """Return `gold()`, from the probabilities with each item's own gold answer withheld."""
-    crowd = np.where(answered, held_out.argmax(axis=1), NONE)
+    crowd = np.where(answered, winners(held_out, classes), NONE)
     columns = {
         "label": labels_of(classes, gold),
         "crowd_label": labels_of(classes, crowd),

@@ -15,7 +15,7 @@ from ds_widget._frames import as_frame, long_frame
 from ds_widget._ids import check_class_count
 from ds_widget._model.answers import NONE, Answers, Floats
 from ds_widget._tables.coding import Coded, last_of_each
-from ds_widget._tables.estimates import winners
+from ds_widget._tables.items import winners
 
 
 def code(data: Any, *, sort: bool) -> Coded:
@@ -49,7 +49,8 @@ def code(data: Any, *, sort: bool) -> Coded:
 
 def results(coded: Coded, probabilities: Floats) -> tuple[pd.DataFrame, pd.Series]:
     """Return `probas_` and `labels_`."""
-    labels = pd.Series(coded.classes.take(winners(probabilities)), coded.items, name="agg_label")
+    best = coded.classes.take(winners(probabilities, coded.classes))
+    labels = pd.Series(best, coded.items, name="agg_label")
     return pd.DataFrame(probabilities, coded.items, coded.classes), labels
 
 

@@ -10,7 +10,7 @@ from ds_widget._errors import InputError, listing
 from ds_widget._model.answers import Floats
 from ds_widget._model.dawid_skene import vote_shares
 from ds_widget._tables.coding import Coded
-from ds_widget._tables.estimates import winners
+from ds_widget._tables.items import winners
 from ds_widget.compat.crowdkit._coding import by_id, code, results
 
 ON_MISSING = ("error", "ignore", "value")
@@ -42,7 +42,8 @@ class MajorityVote:
                 )
         shares = vote_shares(answers, weights)
         self.probas_, self.labels_ = results(coded, shares)
-        agrees = pd.Series(answers.label == winners(shares)[answers.item], name="skill")
+        best = winners(shares, coded.classes)
+        agrees = pd.Series(answers.label == best[answers.item], name="skill")
         accuracy = agrees.groupby(answers.worker).mean()
         self.skills_ = accuracy.set_axis(coded.workers.take(accuracy.index))
         return self
