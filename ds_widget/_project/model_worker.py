@@ -10,12 +10,16 @@ from numbers import Integral
 from time import perf_counter
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ds_widget._errors import InputError, Notice, StoreError, listing
 from ds_widget._ids import Id, as_id, spelling
+from ds_widget._model.answers import NONE
 from ds_widget._project.recording import Recording, worker_name
 from ds_widget._project.serving import ranking, release, serve
+from ds_widget._records import Status
+from ds_widget._routing.stopping import statuses
 from ds_widget._tables.log import failure_table
 
 AT_ONCE = 10  # items under one claim
@@ -73,6 +77,14 @@ class ModelWorker(Recording, ABC):
                 release(self._session, holder, worker)
         if len(run.failures):
             warnings.warn(f"{worker}: {run!r}", Notice, stacklevel=2)
+        if run.labelled and (count := self._done_by_models_alone()):
+            warnings.warn(
+                f"{count:,} items are done on the word of models alone, so no person will be "
+                "served them. Models often share their errors. To have people check them, count "
+                "the models as one voice with group_workers, or raise the policy's min_labels.",
+                Notice,
+                stacklevel=2,
+            )
         return run
 
     def _run(
@@ -89,7 +101,7 @@ class ModelWorker(Recording, ABC):
             while left and (
                 items := serve(
                     session, holder, worker, min(left, AT_ONCE), avoid=failures, include_done=done
-                ).items
+                )
             ):
                 for item in items:
                     start = perf_counter()
@@ -107,6 +119,17 @@ class ModelWorker(Recording, ABC):
                     bar.update()
                 left -= len(items)
         return ModelRun(labelled, failure_table(list(failures.items())))
+
+    def _done_by_models_alone(self) -> int:
+        """Count the done items that no person has answered, if models have several voices."""
+        with self._session.reading() as ledger:
+            model, answers, voice = self._session.live(), ledger.answers(), ledger.voices()
+            if len(set(voice[list(ledger.models)].tolist()) - {NONE}) < 2:
+                return 0
+            status = statuses(model.confidence, model.n_labels, model.gold, ledger.policy)
+            is_person = (voice != NONE) & ~np.isin(np.arange(len(voice)), list(ledger.models))
+        unseen = answers.take(is_person[answers.worker]).per_item() == 0
+        return int(np.count_nonzero(unseen & (status == Status.DONE)))
 
     def _as_class(self, answer: object) -> Id:
         """Return the class that an answer names, whatever its case and spaces."""

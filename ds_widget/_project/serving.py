@@ -3,7 +3,6 @@
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,14 +14,6 @@ from ds_widget._routing.gold_checks import check_due
 from ds_widget._routing.ranking import Ranking, rank
 
 CLAIM_SECONDS = 120.0
-
-
-@dataclass(frozen=True)
-class Served:
-    """New items for a worker's queue."""
-
-    items: list[Id]
-    waiting: bool  # there would be more, if colleagues had not claimed them
 
 
 def ranking(
@@ -52,13 +43,13 @@ def serve(
     *,
     avoid: Collection[Id] = (),
     include_done: bool = False,
-) -> Served:
+) -> list[Id]:
     """Choose up to `n` items, and claim them all."""
     with session.reading():
         session.live()  # a first load is slow, and must not hold up colleagues' writes
     with session.writing() as batch:
         ledger = batch.ledger
-        chosen, waiting = choose(
+        chosen, _ = choose(
             ledger,
             session.live(),
             worker,
@@ -69,7 +60,7 @@ def serve(
         )
         items = [ledger.items.ids[item] for item in chosen]
         session.log.claim(holder, worker, items, CLAIM_SECONDS)
-    return Served(items, waiting)
+    return items
 
 
 def choose(

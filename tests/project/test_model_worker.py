@@ -44,3 +44,13 @@ def test_the_limit_and_the_budget_cap_the_calls():
     project = in_memory(policy=dsw.Policy(budget=25))
     assert project.label_with(lambda text: "x", worker="llm", limit=13).labelled == 13
     assert project.label_with(lambda text: "x", worker="llm").labelled == 12
+
+
+def test_models_that_finish_items_by_themselves_say_so_and_grouping_reopens_the_items():
+    project = dsw.Project.in_memory(items=list(range(300)), classes=[0, 1, 2])
+    project.label_with(lambda number: number % 3, worker="first")
+    with pytest.warns(dsw.Notice, match="300 items are done on the word of models alone"):
+        project.label_with(lambda number: number % 3, worker="second")
+    assert project.suggest(worker="ann").empty
+    project.group_workers(["first", "second"])
+    assert len(project.suggest(300, worker="ann")) == 300
