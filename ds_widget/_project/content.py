@@ -4,7 +4,7 @@ import hashlib
 import io
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal
@@ -102,10 +102,11 @@ class Packer:
         return _media("blob", digest, next(found, "image/png"))
 
 
-def unpack(stored: Stored) -> Content:
+def unpack(stored: Stored, convert: Callable[[Media], Any] = lambda media: media) -> Content:
+    """Return an item's content, with each piece of media as `convert` makes it."""
     if "row" in stored:
-        return {name: unpack(cell) for name, cell in stored["row"].items()}
-    return Media(**stored["media"]) if "media" in stored else stored["value"]
+        return {name: unpack(cell, convert) for name, cell in stored["row"].items()}
+    return convert(Media(**stored["media"])) if "media" in stored else stored["value"]
 
 
 def _media(source: Literal["path", "blob", "url"], location: str, mime: str) -> Stored:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,7 +13,7 @@ from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._ids import Id
 from ds_widget._policy import Policy
 from ds_widget._project.changes import Changes
-from ds_widget._project.content import Content, unpack
+from ds_widget._project.content import unpack
 from ds_widget._project.declaration import Declaration, check_policy, prepare_classes
 from ds_widget._project.estimates import Live
 from ds_widget._project.items import prepare_items
@@ -124,14 +125,8 @@ class ProjectBase(ModelWorker, Changes, Results):
 
     def items(self) -> pd.DataFrame:
         """Return the items' content by `item_id`. Media shows as its path, URL or digest."""
-
-        def shown(cell: Content) -> Any:
-            if isinstance(cell, dict):
-                return {name: shown(value) for name, value in cell.items()}
-            return cell.location if isinstance(cell, Media) else cell
-
         with self._session.reading() as ledger:
-            contents = [shown(unpack(stored)) for stored in ledger.contents]
+            contents = [unpack(stored, attrgetter("location")) for stored in ledger.contents]
             return content_table(ledger.items.index("item_id"), contents)
 
     def backup(self, path: Location) -> None:
@@ -154,14 +149,8 @@ class ProjectBase(ModelWorker, Changes, Results):
 
     def _plain_content(self, item_id: Id) -> Any:
         """Return an item as users' functions get it, with media as a path, bytes or a URL."""
-
-        def plain(cell: Content) -> Any:
-            if isinstance(cell, dict):
-                return {name: plain(value) for name, value in cell.items()}
-            return self._locate(cell) if isinstance(cell, Media) else cell
-
         with self._session.reading() as ledger:
-            return plain(unpack(ledger.contents[ledger.items.code(item_id)]))
+            return unpack(ledger.contents[ledger.items.code(item_id)], self._locate)
 
     def _locate(self, media: Media) -> Path | bytes | str:
         if media.source == "path":

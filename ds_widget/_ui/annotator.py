@@ -19,7 +19,7 @@ class Annotator(Board):
     """A worker's view. Its panels show no answer, no guess, and no hint of a gold check."""
 
     # The keys come first: a redraw takes the kernel's time and the browser's.
-    most_shown = 6
+    _most_shown = 6
     _least_rest = 0.5
     _rest_factor = 8.0
 

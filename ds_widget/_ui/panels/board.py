@@ -28,7 +28,7 @@ class Board(ipywidgets.Box):
     selected_cell: Any = traitlets.Any(None, help="A true class and an answer")
     progress: Any = traitlets.Dict(read_only=True)
 
-    most_shown = MOST_SHOWN
+    _most_shown = MOST_SHOWN
     _least_rest = 0.25  # seconds between redraws
     _rest_factor = 2.0  # or this many times a redraw's own cost
 
@@ -104,7 +104,7 @@ class Board(ipywidgets.Box):
             tuple(worker for worker in [self._pinned, *chosen] if worker is not None),
             self._search,
             self._order,
-            self.most_shown,
+            self._most_shown,
         )
         old = self._now
         if old is None or (old.version, old.focus) != (self._overview.version, focus):

@@ -32,7 +32,7 @@ class Reliability(Panel):
         plain = {"scales": scales, "apply_clip": False}
         self.band = bq.Lines(scales=scales, fill="inside", stroke_width=0, fill_opacities=[0.16])
         # A mark for each worker: their lines differ in length and in style.
-        self.lines = [bq.Lines(**plain) for _ in range(board.most_shown)]
+        self.lines = [bq.Lines(**plain) for _ in range(board._most_shown)]
         self.ends = bq.Scatter(default_size=50, stroke=PAPER, stroke_width=1, **plain)
         self.flags = bq.Scatter(marker="triangle-up", default_size=90, stroke=PAPER, **plain)
         self._listen()

@@ -35,7 +35,7 @@ class Workers(Panel):
         self.hold(self.rows.figure, self.search)
 
     def draw(self, now: Snapshot) -> str | None:
-        crowd = len(now.crowd) > self.board.most_shown
+        crowd = len(now.crowd) > self.board._most_shown
         self.search.layout.display = None if self._lead and (crowd or self.search.value) else "none"
         self.heading(
             "Workers",
