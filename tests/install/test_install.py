@@ -1,4 +1,4 @@
-"""Installs the package as a stranger would. This needs a package index, so it has its own target."""
+"""Installs the package as a stranger would. It needs a package index, so it has its own target."""
 
 import json
 import os
