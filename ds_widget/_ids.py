@@ -25,6 +25,8 @@ def is_missing(value: object) -> bool:
 
 def as_id(value: object, what: str) -> Id:
     """Return `value` as a plain Python scalar. `what` is "item id", "worker" or "class"."""
+    if type(value) is int or (type(value) is str and value.strip()):
+        return value
     if isinstance(value, np.number | np.bool_ | np.str_):
         value = value.item()
     if is_missing(value):

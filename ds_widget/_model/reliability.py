@@ -94,7 +94,7 @@ def smoothed(counts: Floats, expected: Floats) -> Floats:
 def tallies(statistics: Statistics, workers: Codes) -> Floats:
     """Return some workers' marks, summed over all their answers and over the recent ones."""
     latest = statistics.sheet.by_worker.latest(workers, WINDOWS[-1])
-    return tally(statistics.sums.marks[workers], statistics.marks, latest)
+    return tally(statistics.sums.marks.take(workers, 0), statistics.marks, latest)
 
 
 def copiers(statistics: Statistics) -> Mask:

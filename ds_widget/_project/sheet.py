@@ -3,7 +3,7 @@
 from array import array
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import isnan, nan
 from statistics import median
 
@@ -67,11 +67,8 @@ class Sheet:
         self._replaced += array("q", [NONE]) * n
         self._counts_now += b"\1" * n
         self.count += n
-        # Worker by worker, each one's dictionary stays in the processor's cache.
-        rows = start + np.argsort(self.worker[start:], kind="stable")
-        columns = (np.asarray(c)[rows].tolist() for c in (self.item, self.worker, self.seconds))
         current, imported, recent = self.current, self.imported, self._recent_seconds
-        for row, item, worker, spent in zip(rows.tolist(), *columns, strict=True):
+        for row, item, worker, spent in self._by_worker(start):
             earlier = current[worker].setdefault(item, row)
             if earlier != row:
                 current[worker][item] = row
@@ -84,6 +81,17 @@ class Sheet:
                 recent[worker].append(spent)
         for row in self.retracted.intersection(range(start, start + n)):
             self.retract(row)
+
+    def _by_worker(self, start: int) -> Iterable[tuple[int, int, int, float]]:
+        """Return the row, item, worker and seconds of each answer from `start`, worker by worker.
+
+        In that order, each worker's dictionary stays in the processor's cache.
+        """
+        if start + 1 == len(self.id):
+            return [(start, self.item[start], self.worker[start], self.seconds[start])]
+        rows = start + np.argsort(self.worker[start:], kind="stable")
+        columns = (np.asarray(c)[rows].tolist() for c in (self.item, self.worker, self.seconds))
+        return zip(rows.tolist(), *columns, strict=True)
 
     def retract(self, row: int) -> None:
         """Withdraw an answer. If it counted, the one that it replaced counts again."""

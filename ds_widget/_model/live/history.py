@@ -7,7 +7,7 @@ import numpy as np
 
 from ds_widget._model import flags
 from ds_widget._model.answers import Codes, Floats
-from ds_widget._model.reliability import copiers, intervals, recent_accuracy, tallies
+from ds_widget._model.reliability import intervals, recent_accuracy, tallies
 from ds_widget._model.running.marks import N_MARKS, WINDOWS
 from ds_widget._model.running.statistics import Statistics
 
@@ -59,11 +59,9 @@ class Recorder:
             if self._waiting[worker] >= self._stride[worker]:
                 self._waiting[worker] = 0
                 due.append(worker)
-        if not due:
-            return
-        for worker, point in zip(due, self._now(np.array(due)), strict=True):
+        for worker, point in zip(due, self._now(due), strict=True):
             points = self._points[worker]
-            points[self._n_earlier(points) :] = [point.tobytes()]
+            points[self._n_earlier(points) :] = [point]
             if len(points) > MAX_POINTS:
                 del points[1::2]
                 self._stride[worker] *= 2
@@ -72,9 +70,9 @@ class Recorder:
         """Return some workers' points. Each one's last point is the current estimate."""
         statistics = self._statistics
         parts, lengths = [], []
-        for worker, now in zip(workers.tolist(), self._now(workers), strict=True):
-            past = self._points[worker]
-            own = [*past[: self._n_earlier(past)], now.tobytes()] if past or now[1] else []
+        for worker, now in zip(workers.tolist(), self._now(workers.tolist()), strict=True):
+            past, answers = self._points[worker], statistics.sheet.by_worker.size[worker]
+            own = [*past[: self._n_earlier(past)], now] if past or answers else []
             parts += own
             lengths.append(len(own))
         points = np.frombuffer(b"".join(parts)).reshape(-1, _WIDTH)
@@ -98,12 +96,13 @@ class Recorder:
             n -= 1
         return n
 
-    def _now(self, workers: Codes) -> Floats:
-        statistics = self._statistics
-        points = np.zeros((len(workers), _WIDTH))
-        points[:, 0] = statistics.sheet.n_answers
-        points[:, 1] = statistics.sheet.by_worker.size[workers]
-        if statistics.voices.copying:
-            points[:, 2] = copiers(statistics)[workers]
-        points[:, _HEAD:] = tallies(statistics, workers).reshape(len(workers), _WIDTH - _HEAD)
-        return points
+    def _now(self, workers: list[int]) -> list[bytes]:
+        if not workers:
+            return []
+        statistics, sheet = self._statistics, self._statistics.sheet
+        copying = {each for pair in statistics.voices.copying for each in (pair.first, pair.second)}
+        return [
+            struct.pack("3d", sheet.n_answers, sheet.by_worker.size.item(worker), worker in copying)
+            + tally.tobytes()
+            for worker, tally in zip(workers, tallies(statistics, np.array(workers)), strict=True)
+        ]

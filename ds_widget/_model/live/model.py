@@ -17,6 +17,7 @@ from ds_widget._model.running.statistics import Statistics, Verdict
 
 HABITS_EVERY = 5, 200  # the fewest and most changes between two looks at the workers' habits
 COPYING_EVERY = 100, 3000
+BACKLOG = 50  # verdicts that may wait for a reader: calibrating many costs little more than one
 
 
 class LiveModel:
@@ -29,6 +30,7 @@ class LiveModel:
         self._statistics = Statistics(answers, gold, voice)
         self._sheet = self._statistics.sheet
         self._estimates = Estimates(answers.n_items, answers.n_classes)
+        self._backlog: list[tuple[Codes, Verdict]] = []
         self._recorder = Recorder(self._statistics)
         self._scheme = scheme
         self._rota = Rota([])
@@ -59,12 +61,12 @@ class LiveModel:
     @property
     def confidence(self) -> Floats:
         """The probability of each item's best class. A view."""
-        return self._estimates.confidence[: self._sheet.n_items]
+        return self._published().confidence[: self._sheet.n_items]
 
     @property
     def rivals(self) -> Codes:
         """Each item's two likeliest classes, as best * classes + second, or NONE. A view."""
-        return self._estimates.rivals[: self._sheet.n_items]
+        return self._published().rivals[: self._sheet.n_items]
 
     @property
     def gold(self) -> Codes:
@@ -73,7 +75,7 @@ class LiveModel:
 
     def probabilities(self) -> Floats:
         """Return the class probabilities (items, classes). A view."""
-        return self._estimates.probabilities[: self._sheet.n_items]
+        return self._published().probabilities[: self._sheet.n_items]
 
     def reliability(self) -> Reliability:
         """Return every worker as estimated now."""
@@ -153,11 +155,13 @@ class LiveModel:
         answered = [each for each in self._rota.with_older(item) if size.item(each)]
         if answered:
             items = np.array(answered)
-            self._publish(items, self._statistics.update(items))
-        if self.gold[item] != NONE:
-            self._estimates.settle(item, self.gold[item])
-        elif not self.n_labels[item]:
-            self._estimates.forget(item)
+            self._backlog.append((items, self._statistics.update(items)))
+        if (gold := self._statistics.gold.item(item)) != NONE:
+            self._published().settle(item, gold)
+        elif not self._estimates.n_labels.item(item):
+            self._published().forget(item)
+        elif self._scheme or len(self._backlog) >= BACKLOG:
+            self._published()
         self._review()
         self._recorder.note(workers, [1] * len(workers))
         self._reliability = None
@@ -175,6 +179,16 @@ class LiveModel:
             if self._watch.look_at_latest():
                 self._rota.hurry()
             self._copying_in = _between(n // 8, *COPYING_EVERY)
+
+    def _published(self) -> Estimates:
+        """Return the estimates, with each item's latest verdict taken in."""
+        if self._backlog:
+            runs, verdicts = zip(*self._backlog[::-1], strict=True)
+            items, latest = np.unique(np.concatenate(runs), return_index=True)
+            fields = zip(*verdicts, strict=True)
+            self._publish(items, Verdict(*(np.concatenate(field)[latest] for field in fields)))
+            self._backlog = []
+        return self._estimates
 
     def _publish(self, items: Codes, verdict: Verdict) -> None:
         """Set the probabilities of those items that have a vote and are not gold."""

@@ -88,6 +88,10 @@ class Lists:
         """Return each list's last `n` rows, newest first and padded with NONE: (keys, n)."""
         if not self._used:
             return np.full((len(keys), n), NONE)
+        if len(keys) == 1:  # as after each answer, where a slice is much quicker
+            own, rows = self.of(keys.item())[: -n - 1 : -1], np.empty((1, n), np.intp)
+            rows[0, : len(own)], rows[0, len(own) :] = own, NONE
+            return rows
         places = self.size[keys, None] - np.arange(1, n + 1)
         rows = self._pool.take(self._start[keys, None] + places, mode="clip")
         return np.where(places >= 0, rows, NONE)
