@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
 import psycopg
 
 from ds_widget._errors import NoProjectError, StoreError, listing
@@ -19,6 +20,18 @@ from ds_widget._store.values import from_json, to_json
 
 _FORMAT = "SELECT coalesce(max(format), 0) FROM dsw_migrations"
 _PROJECT = "(SELECT id FROM dsw_projects WHERE name = %s)"
+# The server joins each column into one value, which is much quicker to read than rows. No value
+# may pass a gigabyte, so long details are left out and fetched as rows.
+_LONG = "octet_length(detail) > 100000"
+_EVENTS = f"""SELECT string_agg(int8send(seq), ''), string_agg(float8send(time), ''),
+    string_agg(to_json(kind)::text, ','), string_agg(coalesce(item, 'null'), ','),
+    string_agg(coalesce(worker, 'null'), ','), string_agg(coalesce(label, 'null'), ','),
+    string_agg(CASE WHEN NOT {_LONG} THEN detail ELSE 'null' END, ','),
+    array_agg(seq) FILTER (WHERE {_LONG})
+FROM (
+    SELECT * FROM dsw_events WHERE project = {_PROJECT} AND seq > %s AND seq <= %s ORDER BY seq
+) AS chunk"""
+_DETAILS = f"SELECT seq, detail FROM dsw_events WHERE project = {_PROJECT} AND seq = ANY(%s)"
 _EVENT_TYPES = ["int4", "int8", "float8", "text", "text", "text", "text", "text"]
 
 
@@ -143,16 +156,14 @@ class PostgresLog(BaseLog):
         return [Mark(*row[1:]) for row in rows if row[1]]
 
     def _select(self, after: int, last: int) -> list[Sequence[Any]]:
-        rows = self._query(
-            f"""SELECT seq, time, kind, coalesce(item, 'null'), coalesce(worker, 'null'),
-                coalesce(label, 'null'), coalesce(detail, 'null')
-            FROM dsw_events WHERE project = {_PROJECT} AND seq > %s AND seq <= %s ORDER BY seq""",
-            self._name,
-            after,
-            last,
-        )
-        columns = [[row[i] for row in rows] for i in range(len(Event._fields))]
-        return [*columns[:3], *(from_json(",".join(column)) for column in columns[3:])]
+        [(seqs, times, *joined, long)] = self._query(_EVENTS, self._name, after, last)
+        numbers = np.frombuffer(seqs or b"", ">i8").tolist()
+        kinds, items, workers, labels, details = map(from_json, joined)
+        if long:
+            for seq, detail in self._query(_DETAILS, self._name, long):
+                [details[numbers.index(seq)]] = from_json(detail)
+        when = np.frombuffer(times or b"", ">f8").tolist()
+        return [numbers, when, kinds, items, workers, labels, details]
 
     def _insert(self, events: Sequence[Event]) -> None:
         for start in range(0, len(events), CHUNK):

@@ -46,6 +46,15 @@ def test_details_come_back_exactly(log):
     assert ascii([event.detail for event in log.read(0)]) == ascii([detail, {}, None])
 
 
+def test_long_details_come_back_in_their_places(log):
+    texts = ["short", "é" * 200_000, None, "x" * 200_000]
+    events = [Event(n, 0.5, "item", n, detail=t and {"value": t}) for n, t in enumerate(texts, 1)]
+    with log.writing():
+        log.append(events)
+    assert list(log.read(0)) == events
+    assert list(log.read(2)) == events[2:]
+
+
 def test_reading_starts_after_the_given_event_across_chunks(log, monkeypatch):
     monkeypatch.setattr(base, "CHUNK", 7)
     events = add(log, *range(300))
