@@ -13,6 +13,7 @@ from ds_widget._readers.cells import id_key, name_key
 from ds_widget._readers.reading import Reading
 
 Texts = dict[str, str]  # an item's fields that hold text; a plain text is under ""
+MOST_ALIKE = 50  # a text that more items share is an instruction, and tells none of them apart
 
 
 def match_classes(
@@ -103,11 +104,16 @@ def _compare_texts(
     theirs = {item: _texts(fields) for item, fields in content.items()}
     held = zip(ledger.items.ids, ledger.contents, strict=True)
     ours = {item: _stored_texts(stored) for item, stored in held if not is_bare(item, stored)}
+    twins = _twins(ledger, ours, theirs)
     if reading.tool_ids:
-        here = _by_longest(ours)
-        for text, item in _by_longest(theirs).items():
-            if text in here and _agree(ours[here[text]], theirs[item]) is not False:
-                matched[item] = here[text]
+        uses = Counter(found[0] for found in twins.values() if len(found) == 1)
+        matched |= {item: at[0] for item, at in twins.items() if len(at) == uses[at[0]] == 1}
+    if again := [item for item in twins if item not in matched]:
+        reading.notes.append(
+            f"{len(again):,} of the new items show the same text as one that the project has, "
+            f"such as {again[0]!r} and {twins[again[0]][0]!r}. If they are the same items, item= "
+            "should name a column that holds the project's ids."
+        )
     if len({repr(texts) for texts in theirs.values()}) == 1 < len(theirs):
         return  # the same filler for every item says nothing
     verdicts = {item: _agree(ours.get(own, {}), theirs[item]) for item, own in matched.items()}
@@ -135,17 +141,37 @@ def _agree(ours: Texts, theirs: Texts) -> bool | None:
     return False if len(ours) == 1 and theirs else None
 
 
-def _by_longest(items: Mapping[Id, Texts]) -> dict[str, Id]:
-    """Return the items under their longest texts, without those that share one."""
-    longest = {item: max(texts.values(), key=len) for item, texts in items.items() if texts}
-    uses = Counter(longest.values())
-    return {text: item for item, text in longest.items() if uses[text] == 1}
+def _twins(
+    ledger: Ledger, ours: Mapping[Id, Texts], theirs: Mapping[Id, Texts]
+) -> dict[Id, list[Id]]:
+    """Return the project's items that show the same as each of the file's, if any do.
+
+    An item whose id and whole content stand in the fields of the file's item is the one meant.
+    """
+    by_id, by_longest, twins = {}, defaultdict(list), {}
+    for own, texts in ours.items():
+        by_longest[max(texts.values(), key=len, default=None)].append(own)
+        if len(texts) == len(_cells(ledger.contents[ledger.items.codes[own]])):
+            by_id[id_key(own)] = own
+    for item, texts in theirs.items():
+        fields = set(texts.values())
+        named = [by_id[text] for text in fields if text in by_id]
+        found = [own for own in named if fields.issuperset(ours[own].values())]
+        if len(found) != 1:
+            alike = by_longest.get(max(texts.values(), key=len, default=""), [])
+            alike = alike if len(alike) <= MOST_ALIKE else []
+            found = [own for own in alike if _agree(ours[own], texts)]
+        if found:
+            twins[item] = found
+    return twins
+
+
+def _cells(stored: Stored) -> dict[str, Stored]:
+    return stored.get("row", {"": stored})
 
 
 def _stored_texts(stored: Stored) -> Texts:
-    return _texts(
-        {name: cell.get("value") for name, cell in stored.get("row", {"": stored}).items()}
-    )
+    return _texts({name: cell.get("value") for name, cell in _cells(stored).items()})
 
 
 def _texts(fields: Mapping[str, Any]) -> Texts:

@@ -195,3 +195,29 @@ def test_a_column_that_differs_within_items_is_no_content():
         "item,worker,label,text,score\n1,a,bug,Hi,1\n1,b,bug,Hi!,2\n2,a,bug,Bye,1\n2,b,bug,Bye,2\n",
     )
     assert project.items().to_dict() == {"text": {1: "Hi", 2: "Bye"}}
+
+
+def mturk(**inputs):
+    frame = pd.DataFrame({f"Input.{name}": cells for name, cells in inputs.items()})
+    ids = [f"H{row}" for row in frame.index]
+    return frame.assign(HITId=ids, WorkerId="ann", **{"Answer.kind": ["x", "y"]})
+
+
+def test_items_that_share_their_longest_text_are_told_apart_by_the_rest():
+    pairs = pd.DataFrame({"premise": "It has rained all day.", "claim": ["Wet", "Dry"]})
+    project = dsw.Project.in_memory(items=pairs, classes=["x", "y"])
+    project.import_annotations(mturk(premise=pairs["premise"], claim=["Dry", "Wet"]))
+    assert project.consensus()["label"].to_dict() == {0: "y", 1: "x"}
+
+
+def test_items_with_the_same_text_are_told_apart_by_their_ids_in_a_field():
+    project = dsw.Project.in_memory(items={"t-1": "Hi", "t-2": "Hi"}, classes=["x", "y"])
+    project.import_annotations(mturk(text=["Hi", "Hi"], ticket=["t-2", "t-1"]))
+    assert project.consensus()["label"].to_dict() == {"t-1": "y", "t-2": "x"}
+
+
+def test_new_items_that_repeat_the_projects_texts_are_pointed_out():
+    project = dsw.Project.in_memory(items=["It crashes", "Thanks"], classes=["x", "y"])
+    export = mturk(text=["It crashes", "Thanks"], ticket=["a", "b"])
+    [note] = project.import_annotations(export, item="ticket", dry_run=True).notes
+    assert note.startswith("2 of the new items show the same text")
