@@ -12,6 +12,8 @@ from ds_widget._policy import Policy
 from ds_widget._readers import read_annotations, read_items
 from ds_widget._records import Annotation
 
+__version__ = "0.1.0"
+
 __all__ = [
     "KOS",
     "Annotation",

@@ -17,13 +17,14 @@ WIDE_OPEN = 0.7  # a best class below this is hardly a lean
 # The gain is below 1, so each of these tiers lies above all lower ones.
 SHORT, OVERLAP = np.uint8(1), np.uint8(2)
 
+# pandas cuts a cell of 50 characters short.
 UNLABELLED = "Nobody has labelled it yet."
-SECOND_OPINION = "A second opinion here shows how reliable the workers are."
+SECOND_OPINION = "A second opinion shows who is reliable."
 TOO_FEW = "It has fewer labels than the minimum."
 DONE = "It is done, so another label would add little."
-CONTESTED = "It is still unsure after the maximum number of labels."
+CONTESTED = "It is still unsure at the maximum of labels."
 UNDECIDED = "The answers so far leave it undecided."
-LEANING = "The answers so far lean one way, but not surely enough."
+LEANING = "The answers lean one way, but not surely enough."
 _REASONS = np.array(
     [UNLABELLED, SECOND_OPINION, TOO_FEW, DONE, CONTESTED, UNDECIDED, LEANING], object
 )
