@@ -4,18 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ds_widget._model.answers import NONE, Codes, Floats
+from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.live import LiveModel
 from ds_widget._policy import Policy
 
 OVERLAP_FIRST = 30  # a worker's first answers go to items that others have answered
 OVERLAP_SHARE = 0.25  # and so does this share of the later ones
+THIRD_SHARE = 0.15  # the first ones, and this share, go where two others have answered
+BACKLOG = 100  # items short of the minimum; with fewer, a worker gets past them soon anyway
 ECHO = 0.1  # what an answer is worth where the worker's own voice has spoken
 SAMPLE = 2000  # scores
 WIDE_OPEN = 0.7  # a best class below this is hardly a lean
 
 # The gain is below 1, so each of these tiers lies above all lower ones.
-SHORT, OVERLAP = np.uint8(1), np.uint8(2)
+SHORT, OVERLAP, THIRD = np.uint8(1), np.uint8(2), np.uint8(4)
 
 # pandas cuts a cell of 50 characters short.
 UNLABELLED = "Nobody has labelled it yet."
@@ -69,6 +71,9 @@ def rank(
         tier += (needy & (n_labels == 1 if worker is None else n_labels > 0)) * OVERLAP
     scores = _gain(model, worker)
     scores += tier
+    if worker is not None and _lacks_referees(model, worker, short & eligible):
+        # The surest items measure a worker best, and are the nearest to being done.
+        np.copyto(scores, THIRD + confidence, where=needy & (n_labels > 1))
     if worker is not None:
         scores[model.echoed(worker)] *= ECHO
     np.copyto(scores, -1, where=~eligible)
@@ -85,6 +90,15 @@ def rank(
         np.ones(len(items), bool),
     ]
     return Ranking(items, scores[items], _REASONS[np.argmax(cases, axis=0)].tolist())
+
+
+def _lacks_referees(model: LiveModel, worker: int, backlog: Mask) -> bool:
+    """Whether to send a worker to items with two answers, ahead of a long backlog with fewer.
+
+    Beside one model's answers alone, nothing tells a poor worker from a poor model.
+    """
+    wanted = OVERLAP_FIRST + THIRD_SHARE * model.overlap(worker)[0]
+    return np.count_nonzero(backlog) > BACKLOG and model.refereed(worker) < wanted
 
 
 def _gain(model: LiveModel, worker: int | None) -> Floats:

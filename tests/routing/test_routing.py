@@ -97,6 +97,16 @@ def test_a_second_workers_reliability_moves_within_twenty_labels(n_first):
     assert model.reliability().flags[1] == ()
 
 
+def test_people_who_follow_a_model_also_meet_each_other():
+    team = Team(0, 2000, [1, 1, 1])
+    nobody = [np.full(2000, NONE)] * 3
+    model = loaded(team.answers([*nobody, team.column(0.5)]))
+    work(model, [team.column(accuracy) for accuracy in (0.95, 0.9, 0.4)], limit=2000 + 3 * 60)
+    assert min(model.refereed(worker) for worker in range(3)) >= 30
+    accuracy = model.reliability().accuracy
+    assert min(accuracy[:2]) > accuracy[2] + 0.2
+
+
 def test_a_small_team_finishes_most_items_with_two_labels_and_rightly():
     team = Team(0, 400, [1, 1, 1])
     model = empty(400, 4, 3)

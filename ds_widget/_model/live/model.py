@@ -106,6 +106,13 @@ class LiveModel:
         checked = self._statistics.sums.marks[who, CHECKED]
         return int(self._sheet.by_worker.size[who].sum()), int(checked.sum())
 
+    def refereed(self, worker: int) -> int:
+        """Count a worker's answers on items that have two others, or gold."""
+        if worker >= self.n_workers:
+            return 0
+        items = self._sheet.item[self._sheet.by_worker.of(worker)]
+        return int(np.count_nonzero((self.n_labels[items] > 2) | (self.gold[items] != NONE)))
+
     def echoed(self, worker: int) -> Codes:
         """Return the items that others of this worker's voice have answered."""
         if self._statistics.voices.plain or worker >= self.n_workers:
