@@ -90,7 +90,7 @@ class ModelWorker(Recording, ABC):
     def _run(
         self, fn: Callable[[Any], Any], holder: str, worker: Id, limit: int | None, done: bool
     ) -> ModelRun:
-        from tqdm import tqdm
+        from tqdm.auto import tqdm
 
         session = self._session
         with session.reading() as ledger:
@@ -118,6 +118,7 @@ class ModelWorker(Recording, ABC):
                     bar.total = max(bar.total, bar.n + 1)  # gold checks come on top
                     bar.update()
                 left -= len(items)
+            bar.total = bar.n  # some items were finished on the way
         return ModelRun(labelled, failure_table(list(failures.items())))
 
     def _done_by_models_alone(self) -> int:
