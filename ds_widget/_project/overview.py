@@ -99,6 +99,13 @@ class Overview:
         with self._session.reading() as ledger:
             return {worker: ledger.workers.code(worker) for worker in workers}
 
+    def colleagues(self) -> set[Id]:
+        """Return the workers who have answered in the project itself, and not only in an import."""
+        with self._session.reading() as ledger:
+            sheet = ledger.sheet
+            workers = zip(ledger.workers.ids, sheet.current, sheet.last_import, strict=True)
+            return {name for name, answers, imported in workers if len(answers) > len(imported)}
+
     def confusion(self, worker: Id) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Return a worker's confusion matrix, and the number of items behind each of its cells."""
         with self._session.reading() as ledger:

@@ -223,3 +223,24 @@ def test_a_selection_survives_the_merging_away_of_its_worker_and_class(board):
     board.selected_item = 3
     assert "cy" not in rows_of(board.panels["workers"])
     assert board.panels["confusion"].heat.cells.color.shape == (2, 2)
+
+
+@pytest.fixture
+def after_an_import(board_of):
+    project = project_of(answers({f"crowd {n}": 0.8 for n in range(12)}))
+    for item in range(30):
+        project.record(item, worker="newcomer", label=CLASSES[item % len(CLASSES)])
+    return board_of(project)
+
+
+def test_a_colleague_is_shown_before_a_busier_imported_crowd(after_an_import):
+    assert "newcomer" in rows_of(after_an_import.panels["workers"])
+
+
+def test_the_chart_closes_in_on_a_worker_who_joined_late(after_an_import):
+    lines = after_an_import.panels["reliability"].lines
+    scale = lines[0].scales["x"]
+    after_an_import.selected_worker = "newcomer"
+    assert 1000 < scale.min == min(line.x[0] for line in lines) < 12 * 90 < scale.max < 1200
+    after_an_import.selected_worker = None
+    assert scale.min == 0

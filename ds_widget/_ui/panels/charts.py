@@ -67,8 +67,11 @@ def round_ticks(largest: float, most: int) -> tuple[Any, float]:
     return numbers(np.arange(end // step + 1) * step), float(end)
 
 
-def count_up_to(axis: bq.Axis, largest: float, most: int) -> None:
+def count_up_to(axis: bq.Axis, largest: float, most: int, start: int = 0) -> None:
     """Fit an axis of counts, which then keeps still until they outgrow it."""
-    ticks, end = round_ticks(largest, most)
-    update(axis.scale, max=end)
-    update(axis, tick_values=ticks, tick_format="~s")
+    # From a late start the ticks are long numbers, so fewer fit.
+    ticks, length = round_ticks(largest - start, most - 2 * bool(start))
+    if start:
+        ticks += -start % ticks[1]
+    update(axis.scale, min=float(start), max=start + length)
+    update(axis, tick_values=start + ticks[ticks <= length], tick_format=",d" if start else "~s")

@@ -27,6 +27,7 @@ class Worker(NamedTuple):
     excluded: bool
     model: bool
     flags: tuple[str, ...]
+    colleague: bool  # and not a name in an import
     colour: str = ""
 
     @property
@@ -60,7 +61,7 @@ def split_flags(text: str) -> tuple[str, ...]:
     return tuple(flag.strip() for flag in text.split(",") if flag.strip())
 
 
-def read_workers(table: pd.DataFrame) -> dict[Id, Worker]:
+def read_workers(table: pd.DataFrame, colleagues: set[Id]) -> dict[Id, Worker]:
     """Return the rows as plain values: on tables this small, pandas is most of a redraw's cost."""
     names = ["n_annotations", "accuracy", "accuracy_low", "accuracy_high", "seconds", "excluded"]
     ids = table.index.tolist()
@@ -68,6 +69,7 @@ def read_workers(table: pd.DataFrame) -> dict[Id, Worker]:
         *(table[name].tolist() for name in names),
         [kind == "model" for kind in table["kind"].tolist()],
         map(split_flags, table["flags"].tolist()),
+        [worker in colleagues for worker in ids],
     ]
     return dict(zip(ids, map(Worker, ids, *columns), strict=True))
 
@@ -78,11 +80,12 @@ def choose(
     """Return at most `limit` of the crowd, the most accurate first.
 
     The `chosen` always have a place. The other places go to those who match `search`: in the
-    `order` "best" or "worst", or else half to the flagged and the rest to the most active.
+    `order` "best" or "worst", or else half to the flagged and the rest to the most active,
+    colleagues before an imported crowd.
     """
     wanted = search.strip().casefold()
     pool = [worker for worker in crowd.values() if wanted in str(worker.id).casefold()]
-    pool.sort(key=lambda worker: -worker.n_annotations)
+    pool.sort(key=lambda worker: (not worker.colleague, -worker.n_annotations))
     if order in ("best", "worst"):
         # By the far end of the interval, so that a few lucky answers do not top the list.
         first = [worker for worker in pool if worker.assessed]

@@ -28,6 +28,18 @@ class Curve(NamedTuple):
     def end(self) -> Point:
         return Point(self.worker, self.step[-1], self.accuracy[-1])
 
+    def since(self, start: int) -> "Curve":
+        """Return the part from a step on. It begins where the whole line crosses that step."""
+        cut = int(np.searchsorted(self.step, start, side="right")) - 1
+        if cut < 0:
+            return self
+        accuracy, low, high = (
+            np.append(np.interp(start, self.step, column), column[cut + 1 :])
+            for column in (self.accuracy, self.low, self.high)
+        )
+        step = np.append(start, self.step[cut + 1 :])
+        return Curve(self.worker, step, accuracy, low, high, self.flags[cut:])
+
     def raised(self) -> list[Point]:
         """Return where each flag first appears. One that comes and goes would litter the line."""
         first: dict[str, Point] = {}

@@ -69,7 +69,7 @@ class Heat:
         self._left.scale.min, self._bottom.scale.max = down[-1], across[-1]
         charts.update(self.cells, color=charts.numbers(shares), row=down, column=across)
         self.cells.selected = np.array(selected, dtype=np.int32) if selected else None
-        row, column = np.nonzero(shares >= 0.005)
+        row, column = np.nonzero(shares >= (0 if len(columns) <= 8 else 0.005))
         sign = "%" if len(columns) <= 7 else ""
         charts.update(
             self._numbers,

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from ds_widget._ui.panels.board import Board
 
 _SPANS = {"overall": "Over all of a worker's answers", "recent": "Over their latest answers"}
+LATE = 0.75  # of the project's labels: the chart closes in on a worker who joined after them
+NARROWEST = 50  # labels
 
 
 class Reliability(Panel):
@@ -78,14 +80,16 @@ class Reliability(Panel):
         # Only the assessed get a dot at the end, so they come first: a dot's place is its line's.
         curves.sort(key=lambda curve: not curve.worker.assessed)
         self._workers = [curve.worker for curve in curves]
-        self._raised = [point for curve in curves for point in curve.raised()]
+        start = self._start(now, curves)
+        self._raised = [p for curve in curves for p in curve.raised() if p.step >= start]
+        curves = [curve.since(start) for curve in curves]
         selected = next((curve for curve in curves if curve.worker.id == now.focus.worker), None)
         self._draw_lines(curves, selected)
         # The interval is that of the overall accuracy.
         self._draw_band(selected if self._span == "overall" else None)
         _draw_points(self.ends, [curve.end() for curve in curves if curve.worker.assessed])
         _draw_points(self.flags, self._raised)
-        self._fit_axes(curves)
+        self._fit_axes(curves, start)
         self._draw_key(now)
         if curves:
             return None
@@ -97,6 +101,15 @@ class Reliability(Panel):
     def on_span(self, span: str) -> None:
         self._span = span
         self.board._redraw(self)
+
+    def _start(self, now: Snapshot, curves: list[Curve]) -> int:
+        """Return the first step to show. After an import, a newcomer's line would be a speck."""
+        subject = self.board._pinned if now.focus.worker is None else now.focus.worker
+        for curve in curves:
+            first, last = int(curve.step[0]), int(curve.step[-1])
+            if curve.worker.id == subject and first > LATE * last:
+                return max(min(first, last - NARROWEST), 0)
+        return 0
 
     def _draw_lines(self, curves: list[Curve], selected: Curve | None) -> None:
         for line, curve in zip(self.lines, curves, strict=False):
@@ -122,8 +135,9 @@ class Reliability(Panel):
             fill_colors=[curve.worker.colour] if curve else self.band.fill_colors,
         )
 
-    def _fit_axes(self, curves: list[Curve]) -> None:
-        charts.count_up_to(self._time, max((curve.step.max() for curve in curves), default=1), 6)
+    def _fit_axes(self, curves: list[Curve], start: int) -> None:
+        end = max((curve.step.max() for curve in curves), default=1)
+        charts.count_up_to(self._time, end, 6, start)
         lowest = min([0.6, *self.band.y, *(curve.accuracy.min() for curve in curves)])
         fifths = np.arange(math.floor(lowest * 5 + 1e-9), 6) / 5
         charts.update(self._accuracy.scale, min=float(fifths[0]))

@@ -42,7 +42,7 @@ class Snapshot:
 
     @cached_property
     def crowd(self) -> dict[Id, Worker]:
-        return read_workers(self._project.live.workers())
+        return read_workers(self._project.live.workers(), self.overview.colleagues())
 
     @cached_property
     def shown(self) -> list[Worker]:
