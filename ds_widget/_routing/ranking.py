@@ -98,7 +98,7 @@ def _lacks_referees(model: LiveModel, worker: int, backlog: Mask) -> bool:
     Beside one model's answers alone, nothing tells a poor worker from a poor model.
     """
     wanted = OVERLAP_FIRST + THIRD_SHARE * model.overlap(worker)[0]
-    return np.count_nonzero(backlog) > BACKLOG and model.refereed(worker) < wanted
+    return int(np.count_nonzero(backlog)) > BACKLOG and model.refereed(worker) < wanted
 
 
 def _gain(model: LiveModel, worker: int | None) -> Floats:

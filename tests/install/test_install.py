@@ -41,10 +41,16 @@ for attempt in (
 def sources(tmp_path_factory):
     dist = tmp_path_factory.mktemp("dist")
     subprocess.run([*UV, "build", "--out-dir", dist, ROOT], check=True)
+    # A repository of its own, since an installer cannot fetch from a shallow clone.
+    repository = tmp_path_factory.mktemp("repository")
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-C"]
+    subprocess.run([*git, ROOT, "checkout-index", "--all", f"--prefix={repository}/"], check=True)
+    for step in (["init", "--quiet"], ["add", "."], ["commit", "--quiet", "--message", "All"]):
+        subprocess.run([*git, repository, *step], check=True)
     return {
         "wheel": next(dist.glob("*.whl")),
         "sdist": next(dist.glob("*.tar.gz")),
-        "git": f"git+{ROOT.as_uri()}",
+        "git": f"git+{repository.as_uri()}",
     }
 
 
@@ -53,7 +59,8 @@ def install(tmp_path):
     """Return a function that makes a clean environment, in which Node cannot be found."""
     tools = tmp_path / "tools"
     tools.mkdir()
-    (tools / "git").symlink_to(shutil.which("git"))
+    for name in ("git", "basename", "sed", "uname"):  # git's own scripts call the others
+        (tools / name).symlink_to(shutil.which(name))
     python = tmp_path / "env" / "bin" / "python"
     env = os.environ | {"PATH": f"{python.parent}{os.pathsep}{tools}"}
     env.pop("PYTHONPATH", None)
