@@ -50,7 +50,8 @@ def test_one_more_worker_labels_undoes_restarts_and_exports(open_notebook, data,
     expect(card.saved).to_have_text("All saved")
     assert len(pressed) == 50
     assert notebook.evaluate(MINE) == pressed
-    assert notebook.evaluate("threads != {'MainThread'}") == subshells
+    if app == "lab":  # Notebook 7.4 uses subshells whatever the setting
+        assert notebook.evaluate("threads != {'MainThread'}") == subshells
     until(lambda: page.evaluate(LINES) not in (lines, []), "the line to move")
 
     page.locator(".dsw-annotator .bqplot.figure").first.click()
