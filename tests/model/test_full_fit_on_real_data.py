@@ -50,3 +50,11 @@ def test_gold_corrects_an_overconfident_fit(data):
 
     without = overconfidence(aggregate(answers))
     assert abs(overconfidence(aggregate(answers, gold=gold))) < without - 0.01
+
+
+@pytest.mark.parametrize("n_items", [300, 1500])
+def test_workers_who_always_give_one_class_do_not_sway_the_choice_of_fit(data, n_items):
+    answers, truth = load(data, "trec")
+    truth = truth.sample(n_items, random_state=0)
+    labels = aggregate(answers[answers["item"].isin(truth.index)])["label"]
+    assert (labels[truth.index] != truth).mean() < 0.35

@@ -16,6 +16,8 @@ ERROR_PRIOR = 15.0  # pseudo-answers of typical error for each worker
 # Losses that the second fit starts with: a few, and a share of the items. Its hard items make it
 # too modest on clean data, which only clearly better labels make up for.
 HANDICAP, HANDICAP_SHARE = 3, 0.01
+MONOTONOUS = 0.4  # of the crowd's variety of answers: a worker with less loses their say
+VARIETY_PRIOR = 5.0  # pseudo-answers of the crowd's for each worker
 
 
 def weighted_vote(answers: Answers, weight: Floats, gold: Codes) -> Floats:
@@ -52,9 +54,24 @@ def second_is_better(votes: Votes, gold: Codes, first: Codes, second: Codes) -> 
     judged[answers.item[votes.is_repeat]] = False
     if not judged.any():
         return 0.0
-    say = weighted_vote(answers, votes.weight, gold)
+    say = weighted_vote(answers, votes.weight * _variety(answers)[answers.worker], gold)
     sides = 1.0 * (answers.label == second[answers.item]) - (answers.label == first[answers.item])
     lead = votes.per_item(say * sides)[judged] / say.mean()
     wins, losses = (lead > 1e-9).sum(), (lead < -1e-9).sum()
     handicap = HANDICAP + HANDICAP_SHARE * answers.n_items
     return float(special.betainc(losses + handicap, wins + 1, 0.5))
+
+
+def _variety(answers: Answers) -> Floats:
+    """Return 1 for most workers, and near 0 for one who always gives the same class.
+
+    Such workers agree with each other, so the vote would trust them, and side with a fit that
+    puts every item in their class.
+    """
+    use = np.zeros((answers.n_workers, answers.n_classes))
+    np.add.at(use, (answers.worker, answers.label), 1)
+    crowd = use.sum(axis=0) / len(answers)
+    use += VARIETY_PRIOR * crowd
+    use /= use.sum(axis=1, keepdims=True)
+    differ = 1 - np.einsum("wc,wc->w", use, use)  # the chance that two of their answers do
+    return np.clip(differ / max(MONOTONOUS * (1 - crowd @ crowd), 1e-12), 1e-3, 1) ** 2
