@@ -100,6 +100,11 @@ def run() -> str:
     header = [f"{strategy.capitalize()} {n}" for strategy, n in shown]
     header += ["Done, live", "Right", "Done, full fit", "Right"]
     short = [name for name, result in results.items() if result["live", 1] < 95]
+    losing = [
+        name
+        for name, result in results.items()
+        if result["routed"].iloc[-1] > result["even"][result["routed"].index[-1]] + 1
+    ]
     return "\n\n".join(
         [
             "## Routing and stopping",
@@ -110,7 +115,9 @@ def run() -> str:
             "empty. The last four columns are taken at the end of the routed run: the percentage "
             "of items that are `done` at the target 0.95, and of those that are right.",
             table(["Set", *header], rows),
-            f"Fewer than 95% of the live `done` items are right on: {', '.join(short) or 'none'}.",
+            f"Fewer than 95% of the live `done` items are right on: {', '.join(short) or 'none'}. "
+            "Routing ends over a point behind an even spread of as many labels on: "
+            f"{', '.join(losing) or 'none'}.",
             "![Error against labels spent](images/routing.png)",
         ]
     )

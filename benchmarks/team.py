@@ -24,7 +24,7 @@ from ds_widget._store import Event, open_log
 from ds_widget._ui.card.screen import AHEAD
 from tests.postgres import find_binaries, running
 
-WORKERS, SECONDS = 20, 15
+WORKERS, SECONDS = 20, 60
 SIZES = 100_000, 1_000_000
 CLASSES = list(range(5))
 
@@ -47,6 +47,9 @@ def _fill(location: str, n_labels: int) -> None:
                 for seq, row in enumerate(rows, first)
             ]
         )
+    if "://" in location:
+        with _connect(location) as db:
+            db.execute("VACUUM ANALYZE")  # or autovacuum does it during the measurement
 
 
 def _connect(location: str) -> sqlite3.Connection | psycopg.Connection:
@@ -137,6 +140,7 @@ commit by the same processes. PostgreSQL runs on the same machine.
 
 The time from `Project(path)` until the card and its panels are built and the first item is served,
 in a fresh process with its imports done. Every label is an event of its own, five to an item.
+PostgreSQL has vacuumed them.
 
 {table(["Store", small, large, "Ratio", "Peak memory, GB"], opening)}
 """
