@@ -46,6 +46,7 @@ def check_whole(project):
     assert project.consensus()["label"].tolist()[:4] == ["bug", "billing", "billing", "other"]
     assert 0.5 not in project.suggest(worker="bob", include_done=True)["item_id"].tolist()
     with project._session.reading() as ledger:
+        assert (ledger.reviewed, len(ledger.skips)) == ({1}, 1)
         names = ledger.workers.ids
         assert {names[code] for code in ledger.models} == {"rule"}
         assert {names[code] for code in ledger.groups} == {"ann", "rule"}
