@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ds_widget import _readers
 from ds_widget._files import PathLike
-from ds_widget._ids import Id
+from ds_widget._ids import Id, as_id
 from ds_widget._policy import Policy
 from ds_widget._project.exporting import export
 from ds_widget._project.import_report import ImportReport
@@ -109,6 +109,11 @@ def annotate(
     items: Any, *, classes: Classes, path: Location, worker: Id | None = None, **options: Any
 ) -> "Annotator":
     """Create or resume the project at `path`, and return its card. That has `.project`."""
+    from ds_widget._ui.card.options import check_names
+
+    # Before the project is made, so that these mistakes leave no file.
+    check_names(options.keys() - {"panels"})
+    worker = None if worker is None else as_id(worker, "worker")
     return Project(path, items=items, classes=classes).annotate(worker, **options)
 
 

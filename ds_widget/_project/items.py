@@ -104,7 +104,7 @@ def _split(items: Any) -> tuple[list[Id], list[Any]]:
         ids = range(len(contents))
     else:
         raise InputError(
-            f"Items cannot be a {type(items).__name__}. "
+            f"The items have the type {type(items).__name__}. "
             "Give a mapping, a Series, a DataFrame, a list, a folder or a table file."
         )
     return [as_id(item, "item id") for item in ids], contents

@@ -4,13 +4,11 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from ds_widget._errors import InputError
 from ds_widget._ids import Id
 from ds_widget._model.agreement import alpha, pairwise
 from ds_widget._model.answers import NONE, Answers, Codes
@@ -19,7 +17,7 @@ from ds_widget._project.ledger import Ledger
 from ds_widget._project.project import ProjectBase
 from ds_widget._project.results import annotations_at
 from ds_widget._project.serving import ranking
-from ds_widget._records import Annotation, Media
+from ds_widget._records import Annotation
 from ds_widget._routing.ranking import rank
 from ds_widget._routing.stopping import statuses
 from ds_widget._tables.agreement import agreement_table
@@ -56,18 +54,6 @@ class Overview:
     def content(self, item_id: Id) -> Content:
         with self._session.reading() as ledger:
             return unpack(ledger.contents[ledger.items.code(item_id)])
-
-    def media_bytes(self, media: Media) -> bytes:
-        """Return a file's or a blob's bytes, or raise an `Error` that says why not."""
-        source = self.project._locate(media)
-        if isinstance(source, str):
-            raise InputError(f"{source} is a URL, which the browser loads by itself.")
-        try:
-            return source.read_bytes() if isinstance(source, Path) else source
-        except OSError as error:
-            raise InputError(
-                f"The file {media.location} cannot be read: {error.strerror}."
-            ) from None
 
     def answers(self, item_id: Id) -> pd.DataFrame:
         """Return one item's current answers, in the shape of `annotations()`."""

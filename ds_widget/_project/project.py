@@ -75,7 +75,11 @@ class ProjectBase(ModelWorker, Changes, Results):
         # Everything is checked before the store is touched, so that a mistake leaves no file.
         if model is not None and not isinstance(model, OnlineDawidSkene):
             raise InputError(f"The model is {model!r}. Give an OnlineDawidSkene, or leave it out.")
-        named = [media] if isinstance(media, str | os.PathLike) else media
+        named = (
+            list(media) if isinstance(media, Iterable) and not isinstance(media, str) else [media]
+        )
+        if not all(isinstance(each, str | os.PathLike) for each in named):
+            raise InputError(f"media is {media!r}. Give a folder's path, or a list of them.")
         place = None if path is None else locate(path)
         folder = place.parent if isinstance(place, Path) else None
         self._folders = MediaFolders(folder, [Path(each).expanduser() for each in named])

@@ -27,7 +27,7 @@ def test_running_the_same_cell_again_resumes_and_adds_no_event(path):
         ({"items": ITEMS, "classes": "xy"}, "Give a list"),
         ({"items": ITEMS, "classes": ["x", None]}, "empty"),
         ({"items": ITEMS, "classes": range(1001)}, "limit is 1,000"),
-        ({"items": 7, "classes": ["x", "y"]}, "cannot be a int"),
+        ({"items": 7, "classes": ["x", "y"]}, "have the type int"),
         ({"items": {(1, 2): "a"}, "classes": ["x", "y"]}, "tuple"),
         ({"items": {1: object()}, "classes": ["x", "y"]}, "cannot be stored"),
         ({"items": ITEMS, "classes": ["x", "y"], "policy": 0.9}, "Give a Policy"),

@@ -51,3 +51,10 @@ def test_a_wrong_option_leaves_no_widget_behind():
     with project_of(answers()) as project, pytest.raises(dsw.InputError):
         project.annotate("ann", markup="rtf")
     assert set(_instances) <= widgets
+
+
+@pytest.mark.parametrize("mistake", [{"worker": ""}, {"worker": "ann", "colums": ["text"]}])
+def test_a_mistake_in_the_one_liner_leaves_no_file(tmp_path, mistake):
+    with pytest.raises(dsw.InputError):
+        dsw.annotate(["one"], classes=CLASSES, path=tmp_path / "project.db", **mistake)
+    assert not list(tmp_path.iterdir())

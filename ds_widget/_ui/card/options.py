@@ -10,7 +10,7 @@ from ds_widget._project.station import Scheme, Station
 
 DIGITS = "123456789"
 MARKUPS = ("text", "markdown", "html")
-_NAMES = ("columns", "render", "markup", "keys", "show_answers", "panels", "worker")
+_NAMES = ("columns", "render", "markup", "keys", "show_answers")
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,15 @@ class Options:
         return [chosen.get(at) for at in position.values()]
 
 
+def check_names(options: Iterable[str]) -> None:
+    """Refuse an option that no card has."""
+    for name in options:
+        if name not in _NAMES:
+            others = [other for other in (*_NAMES, "panels", "worker") if other != name]
+            hint = did_you_mean(name, others) or f" It takes: {listing(_NAMES)}."
+            raise InputError(f"The card has no option {name!r}.{hint}")
+
+
 def read_options(
     station: Station,
     *,
@@ -46,9 +55,7 @@ def read_options(
     **unknown: object,
 ) -> Options:
     """Check what the user gave, before any widget is made."""
-    for name in unknown:
-        hint = did_you_mean(name, _NAMES) or f" It takes: {listing(_NAMES[:5])}."
-        raise InputError(f"The card has no option {name!r}.{hint}")
+    check_names(unknown)
     if markup not in MARKUPS:
         raise InputError(f"markup is {markup!r}. Give one of {listing(MARKUPS)}.")
     if render is not None and not callable(render):
