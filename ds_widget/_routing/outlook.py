@@ -34,26 +34,41 @@ def labels_needed(
     order = np.argsort(n_labels[waiting] + confidence[waiting], kind="stable")
     trials = order[((np.arange(TRIALS) + 0.5) * len(order) / TRIALS).astype(np.intp)]
     items = waiting[trials]
-    spent = _simulate(probabilities[items], n_labels[items], reliability, policy, most)
+    workers = _future_workers(reliability, *probabilities.shape)
+    spent = _simulate(probabilities[items], n_labels[items], workers, policy, most)
     return float(least.sum() + len(waiting) * np.maximum(spent - least[trials], 0).mean())
 
 
+def _future_workers(reliability: Reliability, n_items: int, k: int) -> tuple[Floats, Floats]:
+    """Return accuracies, and each one's share of the answers to come.
+
+    The busy will give more, unless they have answered nearly everything, as a model often has.
+    """
+    given = reliability.n_labels
+    if not given.any():
+        return np.array([USUAL_SKILL + (1 - USUAL_SKILL) / k]), np.ones(1)
+    weight = given * (1 - given / n_items + 1e-6)
+    return reliability.accuracy, weight / weight.sum()
+
+
 def _simulate(
-    probabilities: Floats, n_labels: Codes, reliability: Reliability, policy: Policy, most: int
+    probabilities: Floats,
+    n_labels: Codes,
+    workers: tuple[Floats, Floats],
+    policy: Policy,
+    most: int,
 ) -> Codes:
     """Answer each item until it is done or has `most` answers, and count what that took."""
     rng = np.random.default_rng(0)
     n, k = probabilities.shape
-    accuracies, activity = reliability.accuracy, reliability.n_labels
-    if not activity.any():
-        accuracies, activity = np.array([USUAL_SKILL + (1 - USUAL_SKILL) / k]), np.ones(1, np.intp)
+    accuracies, shares = workers
     truth = (probabilities.cumsum(axis=1) < rng.random((n, 1))).sum(axis=1).clip(max=k - 1)
     evidence = np.log(probabilities + 1e-12) * damping(n_labels.astype(float))[:, None]
     count, rows = n_labels.copy(), np.flatnonzero(n_labels < most)
     for _ in range(HORIZON):
         if not len(rows):
             break
-        accuracy = rng.choice(accuracies, len(rows), p=activity / activity.sum())
+        accuracy = rng.choice(accuracies, len(rows), p=shares)
         slip = np.where(rng.random(len(rows)) < accuracy, 0, rng.integers(1, max(k, 2), len(rows)))
         evidence[rows, (truth[rows] + slip) % k] += np.log(
             accuracy / (1 - accuracy) * max(k - 1, 1)

@@ -124,6 +124,15 @@ def test_the_labels_needed_foretell_the_labels_spent():
     assert early.n_answers + needed(early) == pytest.approx(late.n_answers, rel=0.2)
 
 
+def test_a_model_that_has_answered_everything_is_not_counted_on_for_more():
+    team = Team(0, 600, [1, 1, 1])
+    start = team.answers([*[np.full(600, NONE)] * 4, team.column(0.7)])
+    columns, early, late = [team.column(0.92) for _ in range(4)], loaded(start), loaded(start)
+    work(early, columns, limit=600 + 300)
+    work(late, columns)
+    assert needed(early) == pytest.approx(late.n_answers - early.n_answers, rel=0.25)
+
+
 def test_a_lone_worker_needs_one_colleague_and_a_finished_project_nothing():
     model = loaded(from_table(np.c_[[0, 1, 0, NONE]], 2))
     assert needed(model) == 5
