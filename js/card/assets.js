@@ -5,6 +5,9 @@
 const BYTES_AHEAD = 4e6;
 const MOST_AHEAD = 48;
 const RENDERED_AHEAD = 8;
+// The queue is ranked again after each answer. Asking for all of it at once would make the next
+// picture, and the answer itself, wait behind many that are no longer wanted.
+const AT_ONCE = 3;
 
 /**
  * @typedef {{url: string, image?: HTMLImageElement} | {widget: string} | {part: Part} | {problem: string}} Loaded
@@ -16,6 +19,7 @@ export class Assets {
   /** @type {Map<string, Asset>} */
   #assets = new Map();
   #typicalBytes = BYTES_AHEAD;
+  #loading = 0;
   /** @type {(Item | null)[]} */
   #wanted = [];
   #link;
@@ -35,6 +39,7 @@ export class Assets {
     const name = nameOf(item, part);
     const known = this.#assets.get(name);
     if (known) return known;
+    this.#loading += 1;
     /** @type {Asset} */
     const asset = {
       promise: this.#load(item, part, () => Boolean(asset.dropped))
@@ -42,8 +47,9 @@ export class Assets {
         .catch((error) => ({ problem: String(error.message) }))
         .then((value) => {
           asset.value = value;
+          this.#loading -= 1;
           if (asset.dropped) release(value);
-          else this.keep(this.#wanted);
+          this.keep(this.#wanted);
           return value;
         }),
     };
@@ -63,9 +69,16 @@ export class Assets {
     const rendered = items[0]?.parts[0]?.kind === "rendered";
     const ahead = rendered ? RENDERED_AHEAD : BYTES_AHEAD / this.#typicalBytes;
     const near = items.slice(0, 1 + Math.min(MOST_AHEAD, Math.max(1, ahead)));
-    const kept = new Set(near.flatMap((item) => item?.parts.map((p) => this.get(item, p))));
+    const kept = new Set();
+    for (const [place, item] of near.entries()) {
+      if (!item) continue;
+      for (const part of item.parts) {
+        kept.add(nameOf(item, part));
+        if (place < 2 || this.#loading < AT_ONCE) this.get(item, part);
+      }
+    }
     for (const [name, asset] of this.#assets) {
-      if (kept.has(asset)) continue;
+      if (kept.has(name)) continue;
       this.#assets.delete(name);
       asset.dropped = true;
       if (asset.value) release(asset.value);

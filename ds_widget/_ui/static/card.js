@@ -2,10 +2,12 @@
 var BYTES_AHEAD = 4e6;
 var MOST_AHEAD = 48;
 var RENDERED_AHEAD = 8;
+var AT_ONCE = 3;
 var Assets = class {
   /** @type {Map<string, Asset>} */
   #assets = /* @__PURE__ */ new Map();
   #typicalBytes = BYTES_AHEAD;
+  #loading = 0;
   /** @type {(Item | null)[]} */
   #wanted = [];
   #link;
@@ -23,11 +25,13 @@ var Assets = class {
     const name = nameOf(item, part);
     const known = this.#assets.get(name);
     if (known) return known;
+    this.#loading += 1;
     const asset = {
       promise: this.#load(item, part, () => Boolean(asset.dropped)).then((loaded) => part.kind === "image" && "url" in loaded ? opened(loaded.url) : loaded).catch((error) => ({ problem: String(error.message) })).then((value) => {
         asset.value = value;
+        this.#loading -= 1;
         if (asset.dropped) release(value);
-        else this.keep(this.#wanted);
+        this.keep(this.#wanted);
         return value;
       })
     };
@@ -45,9 +49,16 @@ var Assets = class {
     const rendered = items[0]?.parts[0]?.kind === "rendered";
     const ahead = rendered ? RENDERED_AHEAD : BYTES_AHEAD / this.#typicalBytes;
     const near = items.slice(0, 1 + Math.min(MOST_AHEAD, Math.max(1, ahead)));
-    const kept = new Set(near.flatMap((item) => item?.parts.map((p) => this.get(item, p))));
+    const kept = /* @__PURE__ */ new Set();
+    for (const [place, item] of near.entries()) {
+      if (!item) continue;
+      for (const part of item.parts) {
+        kept.add(nameOf(item, part));
+        if (place < 2 || this.#loading < AT_ONCE) this.get(item, part);
+      }
+    }
     for (const [name, asset] of this.#assets) {
-      if (kept.has(asset)) continue;
+      if (kept.has(name)) continue;
       this.#assets.delete(name);
       asset.dropped = true;
       if (asset.value) release(asset.value);
