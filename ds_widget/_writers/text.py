@@ -3,8 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from datetime import date
-from functools import lru_cache
 from typing import Any, BinaryIO
 
 import pandas as pd
@@ -47,19 +45,10 @@ def _delimited(frame: pd.DataFrame, separator: str, header: bool) -> Iterator[by
 
 
 def _field(cell: Any) -> str:
-    if isinstance(cell, str):
-        return _short_text(cell) if len(cell) < 50 else _text(cell)
-    if isinstance(cell, (int, float)):
+    if isinstance(cell, int | float):
         return str(cell)
-    return cell.isoformat() if isinstance(cell, date) else _text(as_text(cell))
-
-
-def _text(text: str) -> str:
-    text = escape_formula(text)
+    text = escape_formula(cell if isinstance(cell, str) else as_text(cell))
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
-
-
-_short_text = lru_cache(maxsize=4096)(_text)  # workers, classes and statuses recur
 
 
 def _records(frame: pd.DataFrame) -> Iterator[bytes]:
