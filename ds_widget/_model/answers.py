@@ -39,6 +39,12 @@ class Answers:
         """Count each worker's answers."""
         return np.bincount(self.worker, minlength=self.n_workers)
 
+    def per_worker_and_class(self) -> Codes:
+        """Count how often each worker gives each class: (workers, given)."""
+        shape = self.n_workers, self.n_classes
+        keys = self.worker * self.n_classes + self.label
+        return np.bincount(keys, minlength=shape[0] * shape[1]).reshape(shape)
+
     def cells(self, extra: Mask | None = None) -> tuple[Codes, Codes, Codes]:
         """Number the cells: each (worker, given class) that occurs, or that `extra` asks for.
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ds_widget._model import flags
-from ds_widget._model.answers import NONE, Answers, Codes, Floats, Mask
+from ds_widget._model.answers import NONE, Answers, Codes, Floats
 from ds_widget._model.copying import find_copying
 from ds_widget._model.flags import Flag
 from ds_widget._model.running.marks import CHECKED, DOUBT, IDEAL, LIFT, REFEREED, WINDOWS, tally
@@ -67,7 +67,8 @@ def summarise(statistics: Statistics, confusion: Floats | None = None) -> Reliab
     accuracy, low, high = intervals(statistics, current)
     counts = np.maximum(statistics.sums.counts[: len(workers)], 0).transpose(0, 2, 1)
     habits = statistics.habits
-    bits = flags.raised(current, copiers(statistics), statistics.sheet.n_classes)
+    copying = np.isin(np.arange(len(current)), list(statistics.voices.copiers()))
+    bits = flags.raised(current, copying, statistics.sheet.n_classes)
     return Reliability(
         statistics.sheet.by_worker.size[workers],
         accuracy,
@@ -95,14 +96,6 @@ def tallies(statistics: Statistics, workers: Codes) -> Floats:
     """Return some workers' marks, summed over all their answers and over the recent ones."""
     latest = statistics.sheet.by_worker.latest(workers, WINDOWS[-1])
     return tally(statistics.sums.marks.take(workers, 0), statistics.marks, latest)
-
-
-def copiers(statistics: Statistics) -> Mask:
-    """Return who is in a copying pair."""
-    mask = np.zeros(statistics.sheet.n_workers, bool)
-    for pair in statistics.voices.copying:
-        mask[[pair.first, pair.second]] = True
-    return mask
 
 
 def intervals(statistics: Statistics, tallies: Floats) -> tuple[Floats, Floats, Floats]:

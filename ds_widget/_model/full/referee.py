@@ -68,8 +68,7 @@ def _variety(answers: Answers) -> Floats:
     Such workers agree with each other, so the vote would trust them, and side with a fit that
     puts every item in their class.
     """
-    use = np.zeros((answers.n_workers, answers.n_classes))
-    np.add.at(use, (answers.worker, answers.label), 1)
+    use = answers.per_worker_and_class().astype(np.float64)
     crowd = use.sum(axis=0) / len(answers)
     use += VARIETY_PRIOR * crowd
     use /= use.sum(axis=1, keepdims=True)

@@ -63,8 +63,7 @@ def _ratios(answers: Answers, gold: Codes) -> tuple[Codes, Floats]:
     ends, shared = np.array([pairs.first, pairs.second]), pairs.n_shared
     differed = np.rint(shared * (1 - pairs.agreement))
     present = np.flatnonzero(busy.per_worker())
-    use = np.zeros((len(present), busy.n_classes))  # how often each gives each class
-    np.add.at(use, (np.searchsorted(present, busy.worker), busy.label), 1)
+    use = busy.per_worker_and_class()[present].astype(np.float64)
     use /= use.sum(axis=1, keepdims=True)
     by_chance = shared * (1 - (use @ use.T)[tuple(np.searchsorted(present, ends))])
 

@@ -100,7 +100,7 @@ class Recorder:
         if not workers:
             return []
         statistics, sheet = self._statistics, self._statistics.sheet
-        copying = {each for pair in statistics.voices.copying for each in (pair.first, pair.second)}
+        copying = statistics.voices.copiers()
         return [
             struct.pack("3d", sheet.n_answers, sheet.by_worker.size.item(worker), worker in copying)
             + tally.tobytes()

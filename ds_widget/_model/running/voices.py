@@ -36,6 +36,10 @@ class Voices:
         self._span = int(self.voice.max(initial=0)) + 2
         self.plain = not self._echo.any() and not (self.voice == NONE).any()
 
+    def copiers(self) -> set[int]:
+        """Return who is in a copying pair."""
+        return {worker for pair in self.copying for worker in (pair.first, pair.second)}
+
     def partners(self, worker: int) -> Codes:
         """Return the others who share a worker's voice."""
         same = np.flatnonzero((self.voice == self.voice[worker]) & (self.voice != NONE))
