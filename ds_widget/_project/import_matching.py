@@ -104,7 +104,8 @@ def _compare_texts(
     theirs = {item: _texts(fields) for item, fields in content.items()}
     held = zip(ledger.items.ids, ledger.contents, strict=True)
     ours = {item: _stored_texts(stored) for item, stored in held if not is_bare(item, stored)}
-    twins = _twins(ledger, ours, theirs)
+    unsure = {item: theirs[item] for item in theirs if reading.tool_ids or item not in matched}
+    twins = _twins(ledger, ours, unsure) if unsure else {}
     if reading.tool_ids:
         uses = Counter(found[0] for found in twins.values() if len(found) == 1)
         matched |= {item: at[0] for item, at in twins.items() if len(at) == uses[at[0]] == 1}

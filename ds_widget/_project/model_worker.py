@@ -124,9 +124,10 @@ class ModelWorker(Recording, ABC):
     def _done_by_models_alone(self) -> int:
         """Count the done items that no person has answered, if models have several voices."""
         with self._session.reading() as ledger:
-            model, answers, voice = self._session.live(), ledger.answers(), ledger.voices()
+            voice = ledger.voices()
             if len(set(voice[list(ledger.models)].tolist()) - {NONE}) < 2:
                 return 0
+            model, answers = self._session.live(), ledger.answers()
             status = statuses(model.confidence, model.n_labels, model.gold, ledger.policy)
             is_person = (voice != NONE) & ~np.isin(np.arange(len(voice)), list(ledger.models))
         unseen = answers.take(is_person[answers.worker]).per_item() == 0

@@ -71,10 +71,10 @@ def rank(
         tier += (needy & (n_labels == 1 if worker is None else n_labels > 0)) * OVERLAP
     scores = _gain(model, worker)
     scores += tier
-    if worker is not None and _lacks_referees(model, worker, short & eligible):
-        # The surest items measure a worker best, and are the nearest to being done.
-        np.copyto(scores, THIRD + confidence, where=needy & (n_labels > 1))
     if worker is not None:
+        if _lacks_referees(model, worker, short & eligible):
+            # The surest items measure a worker best, and are the nearest to being done.
+            np.copyto(scores, THIRD + confidence, where=needy & (n_labels > 1))
         scores[model.echoed(worker)] *= ECHO
     np.copyto(scores, -1, where=~eligible)
     items = _best(scores, n)
