@@ -12,7 +12,7 @@ from PIL import Image
 
 import ds_widget as dsw
 from benchmarks._common import simulated
-from ds_widget._project.overview import Overview
+from ds_widget._serving.dashboard_queries import DashboardQueries
 
 CLASSES = list(range(5))
 
@@ -57,7 +57,7 @@ def plain(project: dsw.Project, *, chart: bool) -> ipywidgets.Widget:
             output.clear_output(wait=True)
             print(contents[current], flush=True)
         if chart and label is not None:
-            for worker, past in Overview(project).history(list(lines)).groupby("worker"):
+            for worker, past in DashboardQueries(project).history(list(lines)).groupby("worker"):
                 with lines[worker].hold_sync():
                     lines[worker].x = past["step"].to_numpy(float)
                     lines[worker].y = past["accuracy"].to_numpy()

@@ -18,10 +18,10 @@ import psycopg
 
 import ds_widget as dsw
 from benchmarks._common import simulated, table
-from ds_widget._project.desk import Desk
-from ds_widget._project.overview import Overview
+from ds_widget._jupyter.card.screen import AHEAD
+from ds_widget._serving.dashboard_queries import DashboardQueries
+from ds_widget._serving.labelling import LabellingBackend
 from ds_widget._store import Event, open_log
-from ds_widget._ui.card.screen import AHEAD
 from tests.postgres import find_binaries, running
 
 WORKERS, SECONDS = 20, 60
@@ -30,7 +30,7 @@ CLASSES = list(range(5))
 
 # Children start with the imports done, and with none of this process's memory.
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["ds_widget._ui.annotator", "tests.postgres"])
+_CONTEXT.set_forkserver_preload(["ds_widget._jupyter.annotator", "tests.postgres"])
 
 
 def _fill(location: str, n_labels: int) -> None:
@@ -67,8 +67,8 @@ def _work(location: str, number: int, ready: Barrier) -> list[tuple[float, float
     """Label once a second. Return the seconds of each save, and of a bare commit beside it."""
     rng, worker, times = random.Random(number), f"new{number}", []
     with dsw.Project(location) as project, closing(_connect(location)) as bare:
-        desk, ids = Desk(project, worker), project.items().index.tolist()
-        Overview(project).watch(lambda: None)
+        desk, ids = LabellingBackend(project, worker), project.items().index.tolist()
+        DashboardQueries(project).watch(lambda: None)
         item = ids[desk.deal(None, AHEAD).keys[0]]
         ready.wait(120)
         start, phase = time.time(), rng.random()
@@ -100,7 +100,7 @@ def _open_card(location: str) -> tuple[float, float]:
     began = time.perf_counter()
     with dsw.Project(location) as project:
         project.annotate("ann")
-        assert Desk(project, "ann").deal(None, AHEAD).keys
+        assert LabellingBackend(project, "ann").deal(None, AHEAD).keys
         seconds = time.perf_counter() - began
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return seconds, peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024)

@@ -1,16 +1,16 @@
 """Label items in JupyterLab with a live Dawid-Skene model."""
 
 from ds_widget import compat, datasets
-from ds_widget._api import Project, annotate, replay
-from ds_widget._errors import Error, InputError, Notice, StoreError
+from ds_widget._base.errors import Error, InputError, Notice, StoreError
+from ds_widget._base.policy import Policy
+from ds_widget._base.records import Annotation
 from ds_widget._estimators.aggregate import aggregate
 from ds_widget._estimators.agreement import krippendorff_alpha, pairwise_agreement
 from ds_widget._estimators.batch import KOS, DawidSkene, MajorityVote, SpectralDawidSkene
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._estimators.schedules import Online1, Online2
-from ds_widget._policy import Policy
-from ds_widget._readers import read_annotations, read_items
-from ds_widget._records import Annotation
+from ds_widget._io.readers import read_annotations, read_items
+from ds_widget._project import Project, annotate, replay
 
 __version__ = "0.1.0"
 

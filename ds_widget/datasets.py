@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ds_widget._errors import Error, InputError, did_you_mean
+from ds_widget._base.errors import Error, InputError, did_you_mean
 
 __all__ = ["NAMES", "Dataset", "load"]
 

@@ -4,10 +4,10 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from importlib.metadata import version
 
 from ds_widget._estimators.aggregate import METHODS
-from ds_widget._project.exporting import TABLES
-from ds_widget._readers.request import Request
-from ds_widget._readers.sources import SOURCES
-from ds_widget._writers import WRITERS
+from ds_widget._io.readers.request import Request
+from ds_widget._io.readers.sources import SOURCES
+from ds_widget._io.writers import WRITERS
+from ds_widget._operations.exporting import TABLES
 
 _PROJECT = "the project's file, or its PostgreSQL URL"
 _FILE = "a table or a labelling tool's export; - is standard input"

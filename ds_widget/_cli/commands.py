@@ -8,23 +8,23 @@ from typing import Any
 
 import pandas as pd
 
-from ds_widget._api import Project
+from ds_widget._base.errors import InputError, NoProjectError
+from ds_widget._base.ids import Id
 from ds_widget._cli import terminal
 from ds_widget._cli.arguments import request_from
 from ds_widget._cli.status import status_json, status_text
 from ds_widget._cli.streaming import aggregate_stream
-from ds_widget._errors import InputError, NoProjectError
 from ds_widget._estimators.aggregate import aggregate
-from ds_widget._ids import Id
-from ds_widget._project.exporting import table_of
-from ds_widget._project.importing import classes_in, import_reading
-from ds_widget._readers import read
-from ds_widget._readers.details import item_gold
-from ds_widget._readers.names import Names
-from ds_widget._readers.reading import Reading
+from ds_widget._io.readers import read
+from ds_widget._io.readers.details import item_gold
+from ds_widget._io.readers.names import Names
+from ds_widget._io.readers.reading import Reading
+from ds_widget._io.writers import WRITERS, format_of, write_table
+from ds_widget._operations.exporting import table_of
+from ds_widget._operations.importing import classes_in, import_reading
+from ds_widget._project import Project
 from ds_widget._report import render
 from ds_widget._tables.exports import flat
-from ds_widget._writers import WRITERS, format_of, write_table
 
 
 def demo(words: list[str]) -> int:

@@ -5,9 +5,9 @@ import sys
 import warnings
 from collections.abc import Sequence
 
+from ds_widget._base.errors import Error, Notice
 from ds_widget._cli import commands, terminal
 from ds_widget._cli.arguments import build_parser
-from ds_widget._errors import Error, Notice
 
 
 def main(argv: Sequence[str] | None = None) -> int:

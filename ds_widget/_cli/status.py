@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from ds_widget._api import Project
-from ds_widget._errors import listing
+from ds_widget._base.errors import listing
+from ds_widget._project import Project
 from ds_widget._tables.items import STATUS_NAMES
 
 _SHOWN = 20  # workers

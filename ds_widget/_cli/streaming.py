@@ -7,16 +7,16 @@ import tempfile
 from contextlib import ExitStack
 from typing import Any
 
+from ds_widget._base.errors import InputError
+from ds_widget._base.files import as_path, atomic_write
 from ds_widget._cli import terminal
-from ds_widget._errors import InputError
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._estimators.streaming import consensus_so_far
-from ds_widget._files import as_path, atomic_write
-from ds_widget._readers.containers import archive
-from ds_widget._readers.request import Request
-from ds_widget._readers.stream import Stream
+from ds_widget._io.readers.containers import archive
+from ds_widget._io.readers.request import Request
+from ds_widget._io.readers.stream import Stream
+from ds_widget._io.writers.text import write_csv
 from ds_widget._tables.exports import flat
-from ds_widget._writers.text import write_csv
 
 
 def aggregate_stream(path: str, request: Request, output: str | None) -> None:

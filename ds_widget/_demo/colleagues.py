@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from ds_widget._base.errors import InputError, StoreError
 from ds_widget._demo.tickets import CLASSES, tickets
-from ds_widget._errors import InputError, StoreError
-from ds_widget._project.project import ProjectBase
+from ds_widget._operations.project import ProjectBase
 
 if TYPE_CHECKING:
-    from ds_widget._ui.annotator import Annotator
+    from ds_widget._jupyter.annotator import Annotator
 
 HEAD_START = 12  # labels each, there from the start: enough for the charts to draw
 ON_THEIR_OWN = 40  # labels each, after which they only keep pace with the user
@@ -49,7 +49,7 @@ def add_colleagues(annotator: "Annotator") -> None:
 
     They wait for the user after a while, so that there is always work left.
     """
-    from ds_widget._ui.panels.pacing import Pacer
+    from ds_widget._jupyter.panels.pacing import Pacer
 
     project = annotator.project
     labels = tickets()["model_label"]

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from ds_widget._errors import InputError
+from ds_widget._base.errors import InputError
 
 NOTEBOOK = Path(__file__).with_name("quickstart.ipynb")
 

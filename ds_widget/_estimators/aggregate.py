@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ds_widget._errors import InputError, listing
+from ds_widget._base.errors import InputError, listing
+from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missing
+from ds_widget._base.policy import Policy
 from ds_widget._estimators.auto import fit_auto
 from ds_widget._estimators.base import Estimator
 from ds_widget._estimators.batch import KOS, DawidSkene, MajorityVote, SpectralDawidSkene
 from ds_widget._estimators.online import OnlineDawidSkene
-from ds_widget._ids import Id, as_id, check_class_count, id_index, is_missing
 from ds_widget._model.answers import NONE, Codes, Floats
 from ds_widget._model.arrays import one_hot
-from ds_widget._policy import Policy
 from ds_widget._routing.stopping import statuses
 from ds_widget._tables.coding import Coded, encode
 from ds_widget._tables.items import consensus_table

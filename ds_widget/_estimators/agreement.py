@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ds_widget._errors import InputError
+from ds_widget._base.errors import InputError
 from ds_widget._model.agreement import alpha, pairwise
 from ds_widget._tables.agreement import agreement_table
 from ds_widget._tables.coding import encode

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ds_widget._ids import sort_order
+from ds_widget._base.ids import sort_order
 from ds_widget._model.answers import NONE, Answers, Codes, Floats, Mask
 from ds_widget._model.full import full_fit
 from ds_widget._tables.coding import Coded

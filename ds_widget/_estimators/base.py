@@ -6,8 +6,8 @@ from typing import Any, Self
 
 import pandas as pd
 
-from ds_widget._errors import InputError, did_you_mean
-from ds_widget._ids import Id, as_id
+from ds_widget._base.errors import InputError, did_you_mean
+from ds_widget._base.ids import Id, as_id
 from ds_widget._model.answers import Floats
 from ds_widget._tables.coding import Coded, encode
 from ds_widget._tables.estimates import label_series

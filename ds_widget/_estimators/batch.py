@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ds_widget._checks import check_count, check_seed, is_number
-from ds_widget._errors import InputError, Notice
+from ds_widget._base.checks import check_count, check_seed, is_number
+from ds_widget._base.errors import InputError, Notice
+from ds_widget._base.ids import Id
 from ds_widget._estimators.base import Estimator, worker_code
-from ds_widget._ids import Id
 from ds_widget._model.answers import Floats
 from ds_widget._model.dawid_skene import AnswerMatrix, vote_shares
 from ds_widget._tables.coding import Coded

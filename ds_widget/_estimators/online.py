@@ -7,11 +7,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ds_widget._checks import check_count, check_seed
-from ds_widget._errors import InputError
+from ds_widget._base.checks import check_count, check_seed
+from ds_widget._base.errors import InputError
+from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missing, sort_order
 from ds_widget._estimators.base import Estimator, worker_code
 from ds_widget._estimators.schedules import Online1, Online2
-from ds_widget._ids import Id, as_id, check_class_count, id_index, is_missing, sort_order
 from ds_widget._model.answers import Answers, Codes, Floats
 from ds_widget._model.online import OnlineScheme, check_size
 from ds_widget._tables.coding import Coded, encode, encode_as_given

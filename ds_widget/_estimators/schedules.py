@@ -6,8 +6,8 @@ of their squares is finite.
 
 from dataclasses import dataclass
 
-from ds_widget._checks import is_number
-from ds_widget._errors import InputError
+from ds_widget._base.checks import is_number
+from ds_widget._base.errors import InputError
 
 
 @dataclass(frozen=True)

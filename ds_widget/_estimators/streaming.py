@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from ds_widget._base.policy import Policy
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._model.answers import NONE
-from ds_widget._policy import Policy
 from ds_widget._routing.stopping import statuses
 from ds_widget._tables.coding import encode_as_given
 from ds_widget._tables.items import consensus_table

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ds_widget._errors import InputError
+from ds_widget._base.errors import InputError
 from ds_widget._model.answers import Answers, Codes, Floats
 from ds_widget._model.arrays import blocks
 from ds_widget._model.dawid_skene import FLOOR, UNDERFLOW, AnswerMatrix, vote_shares

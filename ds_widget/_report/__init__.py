@@ -3,8 +3,8 @@
 from importlib.resources import files
 from pathlib import Path
 
-from ds_widget._files import PathLike, as_path, atomic_write
-from ds_widget._project.project import ProjectBase
+from ds_widget._base.files import PathLike, as_path, atomic_write
+from ds_widget._operations.project import ProjectBase
 from ds_widget._report.figures import figures, percent
 
 

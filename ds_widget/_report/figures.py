@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ds_widget._project.overview import Overview
-from ds_widget._project.project import ProjectBase
+from ds_widget._operations.project import ProjectBase
+from ds_widget._serving.dashboard_queries import DashboardQueries
 from ds_widget._tables.items import STATUS_NAMES
 
 MAX_WORKERS, MAX_CLASSES, MAX_ITEMS = 25, 12, 10
@@ -37,7 +37,7 @@ def figures(project: ProjectBase) -> dict[str, Any]:
     counts = labelled["label"].value_counts().reindex(project.classes, fill_value=0)
     shown = counts[counts.rank(method="first", ascending=False) <= MAX_CLASSES]
     estimated = labelled.loc[labelled["status"] != "gold", "probability"]
-    alpha = Overview(project).alpha()
+    alpha = DashboardQueries(project).alpha()
     return {
         # A URL would tell the reader of the page where the database is.
         "title": Path(location).stem if location and "://" not in location else "Labelling project",
@@ -81,7 +81,7 @@ def _workers(project: ProjectBase, classes: list[Any]) -> dict[str, Any]:
 
 def _doubts(project: ProjectBase, labelled: pd.DataFrame) -> list[dict[str, Any]]:
     """Return the least certain of the items on which workers disagree."""
-    overview, answers = Overview(project), project.annotations()
+    overview, answers = DashboardQueries(project), project.annotations()
     split = answers.drop_duplicates(["item_id", "label"])["item_id"]
     unsure = labelled[labelled["status"].isin(["open", "contested"])]
     unsure = unsure[unsure.index.isin(split[split.duplicated()])].nsmallest(

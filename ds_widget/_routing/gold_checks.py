@@ -1,6 +1,6 @@
 """When a worker's next item is a hidden gold check."""
 
-from ds_widget._policy import Policy
+from ds_widget._base.policy import Policy
 
 NEWCOMER_ANSWERS = 20
 NEWCOMER_BOOST = 4

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.special import softmax
 
+from ds_widget._base.policy import Policy
+from ds_widget._base.records import Status
 from ds_widget._model.answers import Codes, Floats
 from ds_widget._model.live.estimates import damping
 from ds_widget._model.reliability import Reliability
-from ds_widget._policy import Policy
-from ds_widget._records import Status
 from ds_widget._routing.stopping import statuses
 
 TRIALS = 1000  # items whose future is simulated

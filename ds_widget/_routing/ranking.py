@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ds_widget._base.policy import Policy
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.live import LiveModel
-from ds_widget._policy import Policy
 
 OVERLAP_FIRST = 30  # a worker's first answers go to items that others have answered
 OVERLAP_SHARE = 0.25  # and so does this share of the later ones

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ds_widget._base.policy import Policy
+from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE, Codes, Floats
-from ds_widget._policy import Policy
-from ds_widget._records import Status
 
 
 def statuses(confidence: Floats, n_labels: Codes, gold: Codes, policy: Policy) -> Codes:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from ds_widget._errors import InputError
+from ds_widget._base.errors import InputError
 
 Location = str | os.PathLike[str]
 DEFAULT_NAME = "default"

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from itertools import chain
 from typing import NamedTuple
 
-from ds_widget._errors import StoreError
+from ds_widget._base.errors import StoreError
 from ds_widget._store.log import CHUNK, Columns, Event, Log, events_from
 
 WAIT_SECONDS = 10.0  # for another writer, before giving up

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ds_widget._errors import StoreError
+from ds_widget._base.errors import StoreError
 
 APPLICATION_ID = int.from_bytes(b"dswg")
 

@@ -6,7 +6,7 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from ds_widget._ids import Id
+from ds_widget._base.ids import Id
 
 
 class Event(NamedTuple):

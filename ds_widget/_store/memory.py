@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from ds_widget._ids import Id
+from ds_widget._base.ids import Id
 from ds_widget._store.base import BaseLog, Mark
 from ds_widget._store.log import Event
 

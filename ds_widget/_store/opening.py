@@ -5,8 +5,8 @@ import secrets
 from contextlib import closing, suppress
 from pathlib import Path
 
-from ds_widget._errors import StoreError
-from ds_widget._extras import require
+from ds_widget._base.errors import StoreError
+from ds_widget._base.extras import require
 from ds_widget._store.address import DEFAULT_NAME, Location, locate
 from ds_widget._store.log import Log, events_from
 from ds_widget._store.sqlite import SqliteLog

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import psycopg
 
-from ds_widget._errors import NoProjectError, StoreError, listing
-from ds_widget._ids import Id
+from ds_widget._base.errors import NoProjectError, StoreError, listing
+from ds_widget._base.ids import Id
 from ds_widget._store import base
 from ds_widget._store.address import Server
 from ds_widget._store.base import BaseLog, Mark

@@ -9,7 +9,7 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
-from ds_widget._errors import StoreError
+from ds_widget._base.errors import StoreError
 from ds_widget._store import base
 from ds_widget._store.address import Server, malformed
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ds_widget._errors import StoreError
-from ds_widget._ids import Id
+from ds_widget._base.errors import StoreError
+from ds_widget._base.ids import Id
 from ds_widget._store.base import BaseLog, Mark
 from ds_widget._store.log import Event
 from ds_widget._store.sqlite_file import prepare, transaction

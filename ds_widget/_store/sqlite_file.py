@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from ds_widget._errors import NoProjectError, StoreError
+from ds_widget._base.errors import NoProjectError, StoreError
 from ds_widget._store import base
 from ds_widget._store.formats import APPLICATION_ID, MIGRATIONS, check_format
 

@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any
 
-from ds_widget._errors import InputError
-from ds_widget._ids import Id
+from ds_widget._base.errors import InputError
+from ds_widget._base.ids import Id
 
 # ASCII escapes carry NUL and lone surrogates, which neither database takes in text.
 _encode = json.JSONEncoder(separators=(",", ":")).encode

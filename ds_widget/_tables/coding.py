@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ds_widget._errors import InputError
-from ds_widget._frames import long_frame
-from ds_widget._ids import as_id, check_class_count, id_index, is_missing, sort_order
+from ds_widget._base.errors import InputError
+from ds_widget._base.frames import long_frame
+from ds_widget._base.ids import as_id, check_class_count, id_index, is_missing, sort_order
 from ds_widget._model.answers import NONE, Answers, Codes
 
 

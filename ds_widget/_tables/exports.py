@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from ds_widget._errors import InputError
-from ds_widget._ids import Id, id_index
+from ds_widget._base.errors import InputError
+from ds_widget._base.ids import Id, id_index
 from ds_widget._model.answers import NONE
 from ds_widget._tables.coding import encode
 from ds_widget._tables.items import labels_of

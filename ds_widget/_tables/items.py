@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ds_widget._ids import sort_order
+from ds_widget._base.ids import sort_order
+from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.arrays import blocks
-from ds_widget._records import Status
 
 STATUS_NAMES = [status.name.lower() for status in Status]
 TIE = 1e-9  # classes this close in probability differ by rounding alone

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from ds_widget._base.policy import Policy
+from ds_widget._base.records import Status
 from ds_widget._model.answers import Codes, Floats
-from ds_widget._policy import Policy
-from ds_widget._records import Status
 from ds_widget._tables.items import STATUS_NAMES
 
 

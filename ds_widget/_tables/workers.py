@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ds_widget._ids import sort_order
+from ds_widget._base.ids import sort_order
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.live import History
 from ds_widget._model.reliability import Reliability

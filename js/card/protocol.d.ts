@@ -1,4 +1,4 @@
-// What passes between the card and `ds_widget/_ui/card/`. No item id, class or worker travels as
+// What passes between the card and `ds_widget/_jupyter/card/`. No item id, class or worker travels as
 // itself, since JavaScript rounds large integers: items go by key, and classes by position.
 
 /** A piece of an item. `name` is its column, in a row. */

@@ -16,10 +16,10 @@ from benchmarks._common import simulated
 from ds_widget import _demo
 from ds_widget._cli.arguments import build_parser
 from ds_widget._cli.main import main
-from ds_widget._project.exporting import TABLES
-from ds_widget._readers.containers import chunks
-from ds_widget._readers.sources import SOURCES
-from tests.readers import samples
+from ds_widget._io.readers.containers import chunks
+from ds_widget._io.readers.sources import SOURCES
+from ds_widget._operations.exporting import TABLES
+from tests.io.readers import samples
 
 PROGRAM = [sys.executable, "-c", "from ds_widget._cli.main import main; raise SystemExit(main())"]
 

@@ -6,7 +6,7 @@ import ds_widget as dsw
 from ds_widget import demo
 from ds_widget._demo import colleagues
 from ds_widget._demo.launcher import NOTEBOOK, arguments, copy_notebook
-from tests.ui.scenes import eventually, our_threads
+from tests.jupyter.scenes import eventually, our_threads
 
 LABELS = demo.tickets()["model_label"]
 

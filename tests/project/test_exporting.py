@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 
 import ds_widget as dsw
-from ds_widget._project.exporting import TABLES
-from ds_widget._writers import WRITERS
-from tests.readers.samples import noticed, rows
+from ds_widget._io.writers import WRITERS
+from ds_widget._operations.exporting import TABLES
+from tests.io.readers.samples import noticed, rows
 
 TEXT = '=Hi, "you"\nthere'
 VOTES = [("007", "ann", 2), ("007", "label", 2), ("7", "ann", 1), ("7", "item_id", 1)]

@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 import ds_widget as dsw
-from tests.readers import samples
-from tests.readers.samples import as_file, noticed, rows
+from tests.io.readers import samples
+from tests.io.readers.samples import as_file, noticed, rows
 
 HEADER = "item_id,worker,label\n"
 ANN = "ann@example.com"

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from ds_widget import Policy
+from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE
-from ds_widget._records import Status
 from ds_widget._routing import ranking
 from ds_widget._routing.gold_checks import check_due
 from ds_widget._routing.outlook import labels_needed

@@ -17,7 +17,7 @@ from ds_widget._store import Event, open_log
 from tests.store.helpers import new_project, saved_items
 
 CONTEXT = multiprocessing.get_context("forkserver")
-CONTEXT.set_forkserver_preload(["ds_widget._api", "psycopg", "pytest"])
+CONTEXT.set_forkserver_preload(["ds_widget._project", "psycopg", "pytest"])
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import ds_widget as dsw
-from ds_widget._project.ledger import KINDS
+from ds_widget._state.project_state import KINDS
 from tests.fixtures import make_format_1
 from tests.store.helpers import sql
 
@@ -45,11 +45,11 @@ def check_whole(project):
     assert project.gold().index.tolist() == ["7"]
     assert project.consensus()["label"].tolist()[:4] == ["bug", "billing", "billing", "other"]
     assert 0.5 not in project.suggest(worker="bob", include_done=True)["item_id"].tolist()
-    with project._session.reading() as ledger:
-        assert (ledger.reviewed, len(ledger.skips)) == ({1}, 1)
-        names = ledger.workers.ids
-        assert {names[code] for code in ledger.models} == {"rule"}
-        assert {names[code] for code in ledger.groups} == {"ann", "rule"}
+    with project._session.reading() as state:
+        assert (state.reviewed, len(state.skips)) == ({1}, 1)
+        names = state.workers.ids
+        assert {names[code] for code in state.models} == {"rule"}
+        assert {names[code] for code in state.groups} == {"ann", "rule"}
 
 
 def test_the_kept_project_opens_whole_and_takes_more_labels(kept):

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import ds_widget as dsw
-from ds_widget._project.overview import Overview
+from ds_widget._serving.dashboard_queries import DashboardQueries
 from ds_widget._tables.items import winners
 
 
@@ -29,5 +29,5 @@ def test_the_crowds_verdict_on_gold_breaks_a_tie_as_the_consensus_did(tied):
 
 def test_a_confusion_cell_breaks_a_tie_as_the_live_consensus_does(tied):
     assert tied.live.consensus().loc[0, ["label", "tie"]].tolist() == ["x", True]
-    _, n_items = Overview(tied).confusion("ann")
+    _, n_items = DashboardQueries(tied).confusion("ann")
     assert n_items.loc["x", "y"] == 1

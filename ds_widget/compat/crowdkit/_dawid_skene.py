@@ -9,8 +9,8 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 
-from ds_widget._checks import check_count
-from ds_widget._errors import InputError, listing
+from ds_widget._base.checks import check_count
+from ds_widget._base.errors import InputError, listing
 from ds_widget._model.answers import Codes, Floats
 from ds_widget._model.dawid_skene import FLOOR, AnswerMatrix, vote_shares
 from ds_widget._tables.coding import Coded

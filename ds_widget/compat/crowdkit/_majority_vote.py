@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ds_widget._errors import InputError, listing
+from ds_widget._base.errors import InputError, listing
 from ds_widget._model.answers import Floats
 from ds_widget._model.dawid_skene import vote_shares
 from ds_widget._tables.coding import Coded

@@ -1,0 +1,1 @@
+"""What every layer uses: errors, ids, checks, the policy and plain records."""

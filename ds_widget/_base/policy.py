@@ -1,0 +1,43 @@
+"""When an item has enough labels."""
+
+from dataclasses import dataclass
+
+from ds_widget._base.checks import check_count, check_share
+
+
+@dataclass(frozen=True)
+class Policy:
+    """Decides when an item is `done`, and when it is `contested`.
+
+    An item is done once it has `min_labels` answers and its best class reaches the probability
+    `target`. It is contested if it has `max_labels` answers and is still short of that.
+    Once the project holds `budget` answers, no more items are served. `gold_rate` is the share
+    of a worker's queue that is hidden gold checks; newcomers get more.
+
+    >>> Policy(target=0.9).max_labels
+    7
+    """
+
+    min_labels: int = 2
+    max_labels: int = 7
+    target: float = 0.95
+    budget: int | None = None
+    gold_rate: float = 0.05
+
+    def __post_init__(self) -> None:
+        self._settle_count("min_labels", least=1)
+        self._settle_count("max_labels", least=self.min_labels)
+        if self.budget is not None:
+            self._settle_count("budget", least=0)
+        self._settle_share("target")
+        self._settle_share("gold_rate")
+
+    def _settle_count(self, name: str, least: int) -> None:
+        value = getattr(self, name)
+        check_count(name, value, least)
+        object.__setattr__(self, name, int(value))
+
+    def _settle_share(self, name: str) -> None:
+        value = getattr(self, name)
+        check_share(name, value)
+        object.__setattr__(self, name, float(value))

@@ -1,0 +1,105 @@
+"""How a card shows items and which keys it takes."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ds_widget._base.errors import InputError, did_you_mean, listing
+from ds_widget._base.ids import Id
+from ds_widget._serving.backend import CardBackend, LabelSchema
+
+DIGITS = "123456789"
+MARKUPS = ("text", "markdown", "html")
+_NAMES = ("columns", "render", "markup", "keys", "show_answers")
+
+
+@dataclass(frozen=True)
+class Options:
+    columns: list[str] | None
+    render: Callable[[Any], object] | None
+    markup: str
+    keys: dict[Id, str]
+    show_answers: bool
+
+    def keys_for(self, scheme: LabelSchema) -> list[str | None]:
+        """Return each class's key, if any. A chosen key follows its class through a renaming."""
+        position = {name: at for at, name in enumerate(scheme.classes)}
+        chosen = {scheme.former[c]: key for c, key in self.keys.items() if c in scheme.former}
+        chosen |= {position[c]: key for c, key in self.keys.items() if c in position}
+        free = [digit for digit in DIGITS if digit not in chosen.values()]
+        rest = [at for at in position.values() if at not in chosen]
+        if len(free) == len(DIGITS):
+            chosen |= {at: DIGITS[at] for at in rest if at < len(DIGITS)}
+        else:
+            chosen |= dict(zip(rest, free, strict=False))
+        return [chosen.get(at) for at in position.values()]
+
+
+def check_names(options: Iterable[str]) -> None:
+    """Refuse an option that no card has."""
+    for name in options:
+        if name not in _NAMES:
+            others = [other for other in (*_NAMES, "panels", "worker") if other != name]
+            hint = did_you_mean(name, others) or f" It takes: {listing(_NAMES)}."
+            raise InputError(f"The card has no option {name!r}.{hint}")
+
+
+def read_options(
+    station: CardBackend,
+    *,
+    columns: Any = None,
+    render: Any = None,
+    markup: Any = "text",
+    keys: Any = None,
+    show_answers: Any = False,
+    **unknown: object,
+) -> Options:
+    """Check what the user gave, before any widget is made."""
+    check_names(unknown)
+    if markup not in MARKUPS:
+        raise InputError(f"markup is {markup!r}. Give one of {listing(MARKUPS)}.")
+    if render is not None and not callable(render):
+        raise InputError(f"render is {render!r}. Give a function from an item to what shows it.")
+    if render is not None and columns is not None:
+        raise InputError("Give columns or render, not both: render gets the whole row.")
+    chosen = {} if keys is None else _keys(keys, station.scheme())
+    shown = None if columns is None else _columns(columns, station.columns())
+    return Options(shown, render, markup, chosen, bool(show_answers))
+
+
+def _columns(columns: Any, known: list[str] | None) -> list[str]:
+    several = isinstance(columns, Iterable) and not isinstance(columns, str)
+    names = list(dict.fromkeys(map(str, columns if several else [columns])))
+    if not names:
+        raise InputError("columns is empty. Name at least one, or leave it out to show them all.")
+    for name in names:
+        if known is not None and name not in known:
+            has = f"They have: {listing(known)}." if known else "They are not rows of a table."
+            raise InputError(f"The items have no column {name!r}. {has}{did_you_mean(name, known)}")
+    return names
+
+
+def _keys(keys: Any, scheme: LabelSchema) -> dict[Id, str]:
+    classes = scheme.classes
+    if not isinstance(keys, Mapping):
+        keys = list(keys) if isinstance(keys, Iterable) else []
+        if not 0 < len(keys) <= len(classes):
+            raise InputError(
+                f"There are {len(keys)} keys for {len(classes)} classes. Give a mapping such as "
+                f"{{{classes[0]!r}: 'a'}}, or keys in the order of the classes."
+            )
+        keys = dict(zip(classes, keys, strict=False))
+    chosen: dict[Id, str] = {}
+    for name, given in keys.items():
+        if name not in classes and name not in scheme.former:
+            raise InputError(
+                f"keys names {name!r}, which is no class. It maps each class to its key; the "
+                f"classes are {listing(classes)}.{did_you_mean(name, classes)}"
+            )
+        key = str(given).lower()
+        if len(key) != 1 or key in " ?/" or not key.isprintable():
+            raise InputError(f"The key of {name!r} is {given!r}. Give one character, not ? or /.")
+        if key in chosen.values():
+            raise InputError(f"Two classes have the key {given!r}. Give each its own.")
+        chosen[name] = key
+    return chosen

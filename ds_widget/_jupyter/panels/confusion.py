@@ -1,0 +1,122 @@
+"""One worker's confusion matrix."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ds_widget._base.ids import Id
+from ds_widget._jupyter.panels.heat import Heat
+from ds_widget._jupyter.panels.markup import Node, button, div, span
+from ds_widget._jupyter.panels.panel import Panel
+from ds_widget._jupyter.panels.snapshot import Snapshot
+from ds_widget._jupyter.panels.words import count, percent
+
+if TYPE_CHECKING:
+    from ds_widget._jupyter.panels.board import Board
+
+MOST_CLASSES = 10
+
+
+class Confusion(Panel):
+    def __init__(self, board: "Board") -> None:
+        super().__init__(board, "confusion")
+        self._page = 0
+        self._worker: Id | None = None
+        self._classes: list[Id] = []
+        self._shares: Any = None
+        self._counts: Any = None
+        self.heat = Heat(self, ("True class", "Answer"), self._describe, self._pick)
+        self.hold(self.heat.figure)
+
+    def draw(self, now: Snapshot) -> str | None:
+        worker = now.subject
+        if worker is None or not worker.assessed:
+            self.heading(span("inline", "Confusion", worker and worker.name()))
+            return worker.estimate() if worker else now.why_no_workers
+        shares, counts = (table.to_numpy() for table in now.confusion)
+        classes = now.confusion[0].index.tolist()
+        if len(classes) < 2:
+            return "A confusion matrix needs two classes."
+        pages = class_pages(counts)
+        self._page = min(self._page, len(pages) - 1) if worker.id == self._worker else 0
+        self._worker, page = worker.id, pages[self._page]
+        self._classes = [classes[code] for code in page]
+        # A row without items would show the model's prior, which says nothing of this worker.
+        seen = np.where(counts.any(axis=1, keepdims=True), shares, np.nan)
+        self._shares, self._counts = seen[np.ix_(page, page)], counts[np.ix_(page, page)]
+        hint = "How they answer each true class, in percent. Click a cell for its items."
+        if now.focus.worker is None:
+            hint = "How they answer each true class, in percent. Click a cell, or another worker."
+        if len(pages) > 1:
+            hint += f" {len(page)} of {len(classes)} classes, the most confused first."
+        self.heading(span("inline", "Confusion", worker.name()), self._pager(len(pages)), hint=hint)
+        cell = shown_cell(now)
+        inside = cell is not None and set(cell) <= set(self._classes)
+        selected = [tuple(map(self._classes.index, cell))] if cell and inside else []
+        self.heat.show(self._shares, self._classes, self._classes, selected)
+        return None
+
+    def on_page(self, page: int) -> None:
+        self._page = page
+        self.board._redraw(self)
+
+    def _pager(self, pages: int) -> Node | None:
+        if pages == 1:
+            return None
+        before, after = (("page", (self._page + step) % pages) for step in (-1, 1))
+        return div(
+            "inline",
+            button("action", before, "←", aria_label="Previous classes"),
+            span("hint", f"{self._page + 1} of {pages}"),
+            button("action", after, "→", aria_label="Next classes"),
+        )
+
+    def _describe(self, row: int, column: int) -> list[Node]:
+        share, items = self._shares[row, column], count(self._counts[row, column], "item")
+        amount = "No items of this class yet" if np.isnan(share) else f"{percent(share)} · {items}"
+        return [
+            div("", f"True class: {self._classes[row]}"),
+            div("", f"Answer: {self._classes[column]}"),
+            div("value", amount),
+        ]
+
+    def _pick(self, row: int, column: int) -> None:
+        self.board._select_cell(self._worker, self._classes[row], self._classes[column])
+
+
+def shown_cell(now: Snapshot) -> tuple[Id, Id] | None:
+    """Return the selected cell; until there is one, the subject's most frequent mistake."""
+    counts = now.confusion[1]
+    classes = counts.index.tolist()
+    if now.focus.cell is not None and set(now.focus.cell) <= set(classes):
+        return now.focus.cell
+    mistakes = _mistakes(counts.to_numpy())
+    return (classes[mistakes[0][0]], classes[mistakes[0][1]]) if mistakes else None
+
+
+def class_pages(counts: Any) -> list[list[int]]:
+    """Split the classes into pages that can be read, so that every mistake is on one of them.
+
+    A page takes pairs of classes that were confused, the most frequent first.
+    """
+    if len(counts) <= MOST_CLASSES:
+        return [list(range(len(counts)))]
+    pages: list[set[int]] = []
+    on_pages: list[set[int]] = [set() for _ in counts]
+    by_use = np.argsort(-counts.sum(axis=1), kind="stable").tolist()
+    for true, given in [*_mistakes(counts), *zip(by_use, by_use, strict=True)]:
+        if not on_pages[true] & on_pages[given]:
+            if not pages or len(pages[-1] | {true, given}) > MOST_CLASSES:
+                pages.append(set())
+            for code in (true, given):
+                pages[-1].add(code)
+                on_pages[code].add(len(pages) - 1)
+    if len(pages[-1]) == 1:  # bqplot cannot draw a single row
+        pages[-1].add(min(pages[0] - pages[-1]))
+    return [sorted(page) for page in pages]
+
+
+def _mistakes(counts: Any) -> list[tuple[int, int]]:
+    true, given = np.nonzero(counts * (1 - np.eye(len(counts))))
+    order = np.argsort(-counts[true, given], kind="stable")
+    return list(zip(true[order].tolist(), given[order].tolist(), strict=True))

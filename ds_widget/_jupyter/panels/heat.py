@@ -1,0 +1,103 @@
+"""A grid of shares, coloured and written out."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import bqplot as bq
+import numpy as np
+
+from ds_widget._jupyter.panels import charts
+from ds_widget._jupyter.panels.colours import INK
+from ds_widget._jupyter.panels.markup import Node, sendable
+from ds_widget._jupyter.panels.panel import Panel
+from ds_widget._jupyter.panels.words import shorten
+
+# Seen through to the theme's background, so that the theme's text can be read on every cell.
+_SHADES = ["rgba(30, 136, 229, 0.05)", "rgba(30, 136, 229, 0.72)"]
+_LETTER = 6.1  # pixels, on average
+_LONGEST = 21  # letters
+_NARROWEST = 290  # pixels of grid
+
+
+class Heat:
+    """`describe` and `on_click` are given a cell's row and column."""
+
+    def __init__(
+        self,
+        panel: Panel,
+        titles: tuple[str, str],
+        describe: Callable[[int, int], list[Node]],
+        on_click: Callable[[int, int], None],
+    ) -> None:
+        # Rows run down from 0. An ordinal scale that changes puts its ticks at NaN for a moment.
+        rows, columns = charts.linear(-2, 0), charts.linear(0, 2)
+        shades = bq.ColorScale(min=0, max=1, colors=_SHADES)
+        self.cells = bq.GridHeatMap(
+            color=np.zeros((2, 2)),
+            row=[0, -1, -2],
+            column=[0, 1, 2],
+            scales={"row": rows, "column": columns, "color": shades},
+            stroke="transparent",
+            selected_style={"stroke": INK},
+        )
+        self._numbers = bq.Label(
+            scales={"x": columns, "y": rows},
+            colors=[INK],
+            align="middle",
+            default_size=11,
+            font_weight="normal",
+        )
+        self._left = bq.Axis(scale=rows, side="left", label=titles[0], grid_lines="none")
+        self._bottom = bq.Axis(scale=columns, label=titles[1], grid_lines="none")
+        self.figure = charts.figure([self.cells, self._numbers], [self._left, self._bottom], 200)
+        panel.listen(
+            self.cells,
+            lambda cell: describe(cell["rowNum"], cell["columnNum"]),
+            lambda cell: on_click(cell["rowNum"], cell["columnNum"]),
+        )
+        self.figure.add_class("dsw-heat")
+
+    def show(
+        self,
+        shares: Any,
+        rows: Sequence[object],
+        columns: Sequence[object],
+        selected: Sequence[tuple[int, ...]],
+    ) -> None:
+        """Draw `shares`, of at least two rows and two columns. NaN leaves a cell empty."""
+        down, across = -np.arange(len(rows) + 1.0), np.arange(len(columns) + 1.0)
+        self._left.scale.min, self._bottom.scale.max = down[-1], across[-1]
+        charts.update(self.cells, color=charts.numbers(shares), row=down, column=across)
+        self.cells.selected = np.array(selected, dtype=np.int32) if selected else None
+        row, column = np.nonzero(shares >= (0 if len(columns) <= 8 else 0.005))
+        sign = "%" if len(columns) <= 7 else ""
+        charts.update(
+            self._numbers,
+            x=column + 0.5,
+            y=-row - 0.5,
+            text=np.array([f"{100 * share:.0f}{sign}" for share in shares[row, column]], dtype=str),
+        )
+        self._name_axes(
+            *([sendable(shorten(name, _LONGEST)) for name in names] for names in (rows, columns))
+        )
+
+    def _name_axes(self, rows: list[str], columns: list[str]) -> None:
+        row_width, column_width = (_LETTER * max(map(len, names)) for names in (rows, columns))
+        slanted = column_width > _NARROWEST / len(columns)
+        left = round(max(row_width, 0.5 * column_width * slanted)) + 34
+        bottom = round(0.55 * column_width * slanted) + 42
+        charts.update(self._left, **_ticks(rows, -1), label_offset=f"{left - 11}px")
+        charts.update(
+            self._bottom,
+            **_ticks(columns, 1),
+            tick_rotate=-35 if slanted else 0,
+            tick_style={"text-anchor": "end" if slanted else "middle"},
+            label_offset=f"{bottom - 7}px",
+        )
+        self.figure.fig_margin = {"top": 6, "right": 2, "left": left, "bottom": bottom}
+        self.figure.layout.min_height = f"{max(24 * len(rows), 170) + bottom + 6}px"
+
+
+def _ticks(names: list[str], direction: int) -> dict[str, Any]:
+    middles = direction * (np.arange(len(names)) + 0.5)
+    return {"tick_values": middles, "tick_labels": dict(zip(map(str, middles), names, strict=True))}

@@ -1,0 +1,67 @@
+"""The items that most need another label."""
+
+from typing import TYPE_CHECKING, Any
+
+from ds_widget._jupyter.panels.colours import STATUS
+from ds_widget._jupyter.panels.markup import cut, div, span
+from ds_widget._jupyter.panels.panel import Panel
+from ds_widget._jupyter.panels.rows import Row, Rows
+from ds_widget._jupyter.panels.snapshot import Snapshot
+from ds_widget._jupyter.panels.words import count, percent, sureness
+
+if TYPE_CHECKING:
+    from ds_widget._jupyter.panels.board import Board
+
+
+class Needs(Panel):
+    """Beside a card the panel is `blind`: an item is its id alone, which the card does not show.
+
+    With its content in the list, a worker would know that it is no gold check when it came up.
+    """
+
+    def __init__(self, board: "Board", *, blind: bool = False) -> None:
+        super().__init__(board, "needs")
+        self._blind = blind
+        self.rows = Rows(self, "Confidence", height=22 if blind else 36, opacity=1)
+        self.hold(self.rows.figure)
+
+    def draw(self, now: Snapshot) -> str | None:
+        progress, policy = now.progress, now.policy
+        waiting = progress["open"] + progress["unlabelled"]
+        hint = f"{progress['open']:,} open and {progress['unlabelled']:,} unlabelled. "
+        hint += f"The line is the target, {percent(policy.target)}."
+        self.heading("Items that need labels", hint=hint if waiting else "")
+        needs = now.overview.needs(4 if self._blind else 8, unclaimed=self._blind)
+        rows = [self._row(need, now) for need in needs.itertuples()]
+        self.rows.show(rows, rule=policy.target)
+        if rows:
+            return None
+        if not progress["items"]:
+            return "The project has no items yet."
+        if policy.budget is not None and progress["annotations"] >= policy.budget:
+            return f"The budget of {count(policy.budget, 'label')} is spent."
+        if waiting:
+            return "Every open item is on someone's card just now."
+        if progress["contested"]:
+            contested = count(progress["contested"], "contested item")
+            return f"No item needs more labels. project.review() settles {contested}."
+        return "No item needs more labels."
+
+    def _row(self, need: Any, now: Snapshot) -> Row:
+        labels = count(need.n_annotations, "label")
+        known = need.n_annotations > 0
+        if self._blind:
+            left = [div("inline", cut(f"Item {need.Index}"))]
+        else:
+            name = div("inline", cut(need.Index, "id"), cut(now.preview(need.Index)))
+            left = [name, div("inline", cut(need.reason, "hint"))]
+        sure = span("value", sureness(need.probability)) if known and not self._blind else None
+        return Row(
+            pick=None if self._blind else ("item", need.Index),
+            selected=need.Index == now.focus.item,
+            tooltip=need.reason,
+            left=left,
+            right=[sure, span("hint", labels)],
+            colour=STATUS["open"],
+            stroke=(0, need.probability) if known else None,
+        )

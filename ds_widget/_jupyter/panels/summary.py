@@ -1,0 +1,98 @@
+"""The headline figures, and the items by status."""
+
+import io
+from typing import TYPE_CHECKING
+
+import bqplot as bq
+import pandas as pd
+
+from ds_widget._io.writers.text import write_csv
+from ds_widget._jupyter.panels import charts
+from ds_widget._jupyter.panels.colours import STATUS
+from ds_widget._jupyter.panels.markup import Node, button, div, span, swatch
+from ds_widget._jupyter.panels.panel import Panel
+from ds_widget._jupyter.panels.snapshot import Snapshot
+from ds_widget._jupyter.panels.words import UNKNOWN, count, percent
+from ds_widget._operations.exporting import table_of
+
+if TYPE_CHECKING:
+    from ds_widget._jupyter.panels.board import Board
+
+
+class Summary(Panel):
+    def __init__(self, board: "Board") -> None:
+        super().__init__(board, "summary")
+        self.add_class("dsw-wide")
+        scales = {"x": charts.linear(0, 1), "y": charts.linear(-1, 1)}
+        self._bar = bq.Lines(scales=scales, stroke_width=12)
+        self._parts: list[tuple[str, float]] = []
+        self.listen(self._bar, lambda part: [self._describe(part["index"])])
+        self.hold(charts.figure([self._bar], [], 12))
+
+    def draw(self, now: Snapshot) -> str | None:
+        download = button("action", ("download",), "Download consensus", title="As a CSV file")
+        self.heading("Progress", download)
+        progress = now.progress
+        self.text.top = [div("figures", *_figures(now))]
+        self._parts = [(status, progress[status]) for status in STATUS if progress[status]]
+        spans, left = [], 0.0
+        for status, number in self._parts:
+            right = left + number / progress["items"]
+            spans.append((left, right, 0.0, STATUS[status]))
+            left = right
+        charts.segments(self._bar, spans)
+        key = [
+            span("inline", swatch(colour), f"{progress[status]:,.0f} {status}")
+            for status, colour in STATUS.items()
+        ]
+        self.text.foot = [div("wrap key", *key)]
+        return None if progress["items"] else "The project has no items. Add some with add_items()."
+
+    def on_download(self) -> None:
+        file = io.BytesIO()
+        write_csv(table_of(self.board.project, "consensus"), file)
+        self.hand_over("consensus.csv", file.getvalue())
+
+    def _describe(self, part: int) -> Node:
+        status, number = self._parts[part]
+        return f"{status.capitalize()}: {count(number, 'item')}"
+
+
+def _figures(now: Snapshot) -> list[Node]:
+    progress, alpha = now.progress, now.overview.alpha()
+    settled = progress["done"] + progress["gold"]
+    # Without overlap, the model's accuracy would be its prior and no more.
+    accuracy = percent(progress["expected_accuracy"]) if now.any_assessed else UNKNOWN
+    figures = [
+        (f"{settled:,.0f}", f"of {count(progress['items'], 'item')} settled", "Done or gold"),
+        (
+            f"{progress['annotations']:,.0f}",
+            f"labels by {count(len(now.crowd), 'worker')}",
+            "Each worker's latest answer on an item",
+        ),
+        (
+            accuracy,
+            "expected accuracy",
+            "The share of the consensus that the model expects to be right. "
+            "It needs items that several workers have labelled.",
+        ),
+        (
+            UNKNOWN if pd.isna(alpha) else f"{alpha:.2f}",
+            "agreement (alpha)",
+            "Krippendorff's alpha: 1 is full agreement, and 0 is chance",
+        ),
+        (
+            f"{progress['labels_needed']:,.0f}",
+            "labels still needed",
+            "An estimate, to meet the policy with workers like these",
+        ),
+        (
+            f"{progress['labels_saved']:,.0f}",
+            "labels saved",
+            "Against giving each item the policy's maximum",
+        ),
+    ]
+    return [
+        div("", div("number", number), div("hint", caption), title=tooltip)
+        for number, caption, tooltip in figures
+    ]

@@ -1,0 +1,1 @@
+"""What `Project`'s methods do, as functions of a session."""

@@ -1,0 +1,196 @@
+"""Which of a project's items, workers and classes a file's names stand for."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from ds_widget._base.errors import InputError, did_you_mean, listing
+from ds_widget._base.ids import Id, check_class_count
+from ds_widget._io.readers.cells import id_key, name_key
+from ds_widget._io.readers.reading import Reading
+from ds_widget._state.codebook import Codebook
+from ds_widget._state.content import Stored
+from ds_widget._state.project_state import ProjectState
+
+Texts = dict[str, str]  # an item's fields that hold text; a plain text is under ""
+MOST_ALIKE = 50  # a text that more items share is an instruction, and tells none of them apart
+
+
+def match_classes(
+    state: ProjectState, reading: Reading, labels: Iterable[Id], add: bool
+) -> dict[Id, Id]:
+    """Return the project's class for each label. With `add`, an unknown one stands for itself."""
+    known, matched = _by_key(state.classes, name_key), {}
+    unknown: dict[str, Id] = {}
+    merged = {group[0]: group for group in reading.class_spellings}
+    for label in labels:
+        fits = known.get(name_key(label), [])
+        code = state.classes.find(label)
+        if len(fits) > 1 and (code is None or label in merged):
+            raise InputError(
+                f"{reading.name} has {listing(merged.get(label, [label]))}, and the project has "
+                f"both {fits[0]!r} and {fits[1]!r}. Say which is which with classes={{...}}, or "
+                "join the two with merge_classes."
+            )
+        if code is not None or fits:
+            matched[label] = fits[0] if code is None else state.classes.ids[code]
+        else:
+            matched[label] = unknown.setdefault(name_key(label), label)
+    check_class_count(len(state.classes) + len(unknown))
+    if unknown and not add:
+        first = next(iter(unknown.values()))
+        raise InputError(
+            f"{reading.name} has classes that the project lacks: {listing(unknown.values(), 20)}. "
+            f"The project has {listing(state.classes.ids, 20)}."
+            f"{did_you_mean(first, state.classes.ids)} Map them, as in "
+            f"classes={{{first!r}: {state.classes.ids[0]!r}}} (None leaves one out), or pass "
+            "add_classes=True."
+        )
+    return matched
+
+
+def match_workers(state: ProjectState, reading: Reading) -> list[Id]:
+    """Return the project's name for each worker. A newcomer keeps the file's."""
+    known, workers = _by_key(state.workers, name_key), reading.worker.values
+    in_file = Counter(map(name_key, workers))
+    names, respelt = [], []
+    for worker in workers:
+        code, fits = state.workers.find(worker), known.get(name_key(worker), [])
+        if code is not None:
+            names.append(state.workers.ids[code])
+        elif len(fits) == in_file[name_key(worker)] == 1:
+            names.append(fits[0])
+            if id_key(fits[0]) != id_key(worker):
+                respelt.append(f"{worker!r} as {fits[0]!r}")
+        else:
+            names.append(worker)
+    if respelt:
+        reading.notes.append(
+            f"Workers were read as the project spells them: {', '.join(respelt[:5])}."
+        )
+    return names
+
+
+def match_items(
+    state: ProjectState, reading: Reading, content: Mapping[Id, dict[str, Any]]
+) -> dict[Id, Id]:
+    """Return the project's id for each of the file's items that it has."""
+    known, matched = _by_key(state.items, id_key), {}
+    for item in content:
+        fits = known.get(id_key(item), [])
+        if len(fits) > 1 and reading.typed and item in state.items.codes:
+            fits = [state.items.ids[state.items.codes[item]]]
+        if len(fits) > 1:
+            raise InputError(
+                f"Item {item!r} of {reading.name} could be the project's {fits[0]!r} or "
+                f"{fits[1]!r}. Import from JSON Lines, which keeps an id's type."
+            )
+        if fits:
+            matched[item] = fits[0]
+    if state.items and any(content.values()):
+        _compare_texts(state, reading, content, matched)
+    return matched
+
+
+def is_bare(item: Id, stored: Stored) -> bool:
+    """Whether an item shows only its id, as one from a file without content does."""
+    return stored == {"value": str(item)} or not any(stored.get("row", stored).values())
+
+
+def _compare_texts(
+    state: ProjectState,
+    reading: Reading,
+    content: Mapping[Id, dict[str, Any]],
+    matched: dict[Id, Id],
+) -> None:
+    """A tool numbers items in its own way, so there the text counts for more than the id."""
+    theirs = {item: _texts(fields) for item, fields in content.items()}
+    held = zip(state.items.ids, state.contents, strict=True)
+    ours = {item: _stored_texts(stored) for item, stored in held if not is_bare(item, stored)}
+    unsure = {item: theirs[item] for item in theirs if reading.tool_ids or item not in matched}
+    twins = _twins(state, ours, unsure) if unsure else {}
+    if reading.tool_ids:
+        uses = Counter(found[0] for found in twins.values() if len(found) == 1)
+        matched |= {item: at[0] for item, at in twins.items() if len(at) == uses[at[0]] == 1}
+    if again := [item for item in twins if item not in matched]:
+        reading.notes.append(
+            f"{len(again):,} of the new items show the same text as one that the project has, "
+            f"such as {again[0]!r} and {twins[again[0]][0]!r}. If they are the same items, item= "
+            "should name a column that holds the project's ids."
+        )
+    if len({repr(texts) for texts in theirs.values()}) == 1 < len(theirs):
+        return  # the same filler for every item says nothing
+    verdicts = {item: _agree(ours.get(own, {}), theirs[item]) for item, own in matched.items()}
+    differing = [item for item, verdict in verdicts.items() if verdict is False]
+    if not differing:
+        return
+    problem = (
+        f"{len(differing):,} of the items in {reading.name} ({listing(differing, 3)}) have other "
+        "text than the project's items with those ids"
+    )
+    if reading.tool_ids and len(differing) >= sum(map(bool, verdicts.values())):
+        raise InputError(
+            f"{problem}, so the tool's ids are not the project's. Name the field that holds your "
+            "own ids with item=, or import into a new project."
+        )
+    reading.notes.append(f"{problem}. The project's text stays.")
+
+
+def _agree(ours: Texts, theirs: Texts) -> bool | None:
+    """Whether two items show the same text, or None if they have nothing to compare."""
+    if shared := ours.keys() & theirs.keys():
+        return all(ours[name] == theirs[name] for name in shared)
+    if set(ours.values()) & set(theirs.values()):
+        return True
+    return False if len(ours) == 1 and theirs else None
+
+
+def _twins(
+    state: ProjectState, ours: Mapping[Id, Texts], theirs: Mapping[Id, Texts]
+) -> dict[Id, list[Id]]:
+    """Return the project's items that show the same as each of the file's, if any do.
+
+    An item whose id and whole content stand in the fields of the file's item is the one meant.
+    """
+    by_id, by_longest, twins = {}, defaultdict(list), {}
+    for own, texts in ours.items():
+        by_longest[max(texts.values(), key=len, default=None)].append(own)
+        if len(texts) == len(_cells(state.contents[state.items.codes[own]])):
+            by_id[id_key(own)] = own
+    for item, texts in theirs.items():
+        fields = set(texts.values())
+        named = [by_id[text] for text in fields if text in by_id]
+        found = [own for own in named if fields.issuperset(ours[own].values())]
+        if len(found) != 1:
+            alike = by_longest.get(max(texts.values(), key=len, default=""), [])
+            alike = alike if len(alike) <= MOST_ALIKE else []
+            found = [own for own in alike if _agree(ours[own], texts)]
+        if found:
+            twins[item] = found
+    return twins
+
+
+def _cells(stored: Stored) -> dict[str, Stored]:
+    return stored.get("row", {"": stored})
+
+
+def _stored_texts(stored: Stored) -> Texts:
+    return _texts({name: cell.get("value") for name, cell in _cells(stored).items()})
+
+
+def _texts(fields: Mapping[str, Any]) -> Texts:
+    return {
+        name.casefold(): id_key(" ".join(cell.split()))
+        for name, cell in fields.items()
+        if isinstance(cell, str) and cell.strip()
+    }
+
+
+def _by_key(names: Codebook, key: Callable[[Id], str]) -> dict[str, list[Id]]:
+    """Return the present names under the key of each name, present or former."""
+    found = defaultdict(list)
+    for name in names.ids:
+        found[key(name)].append(name)
+    for name, code in names.former.items():
+        found.setdefault(key(name), [names.ids[code]])
+    return found

@@ -1,0 +1,193 @@
+"""Brings a file's items, answers, gold and skips into a project, in one transaction."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ds_widget._base.errors import InputError, listing
+from ds_widget._base.ids import Id, sort_order
+from ds_widget._io.readers.details import Details, item_gold, read_details
+from ds_widget._io.readers.names import Mask
+from ds_widget._io.readers.reading import Reading
+from ds_widget._io.readers.sources.found import REPLACED
+from ds_widget._operations import import_matching as matching
+from ds_widget._operations.import_report import ImportReport
+from ds_widget._operations.items import prepare_items
+from ds_widget._operations.project import ProjectBase
+from ds_widget._operations.recording import stage_answers
+from ds_widget._state.project_state import ProjectState
+from ds_widget._state.session import Batch
+
+_EDITED = "changed in the project since"
+
+
+def import_reading(
+    project: ProjectBase, reading: Reading, *, add_classes: bool, dry_run: bool
+) -> ImportReport:
+    """Save what was read, or with `dry_run` only say what that would do."""
+    reading = _copy(reading)
+    details = read_details(reading)
+    if dry_run:
+        with project._session.reading() as state:
+            report = _stage(project, Batch(state), reading, details, add_classes)
+        return replace(report, dry_run=True)
+    with project._session.writing() as batch:
+        return _stage(project, batch, reading, details, add_classes)
+
+
+def classes_in(reading: Reading) -> list[Id]:
+    """Return the classes for a project that is made from a file."""
+    gold = item_gold(_copy(reading))
+    classes = list(dict.fromkeys([*reading.label.values, *gold.values()]))
+    if len(classes) < 2:
+        raise InputError(
+            f"A project needs at least two classes, and {reading.name} has "
+            f"{listing(classes) or 'none'}. List them all with --classes."
+        )
+    return [classes[position] for position in sort_order(classes)]
+
+
+def _copy(reading: Reading) -> Reading:
+    return replace(reading, notes=list(reading.notes), left_out=reading.left_out.copy())
+
+
+def _stage(
+    project: ProjectBase, batch: Batch, reading: Reading, details: Details, add_classes: bool
+) -> ImportReport:
+    state = batch.state
+    items, new_items = _stage_items(project, batch, reading, details.content)
+    gold = {items[item]: label for item, label in details.gold.items() if item in items}
+    reading.item = reading.item.recode(map(items.get, reading.item.values))
+    if (reading.item.missing & ~reading.label.missing).any():
+        reading.leave_out(reading.item.missing, "on items that the project lacks")
+        unknown = (item for item in details.content if item not in items)
+        reading.notes.append(
+            f"The project lacks some items of {reading.name} ({listing(unknown, 3)}), and the file "
+            "does not say what they show. Add them, and import it again."
+        )
+    reading.worker = reading.worker.recode(matching.match_workers(state, reading))
+
+    labels = dict.fromkeys([*reading.label.values, *gold.values()])
+    classes = matching.match_classes(state, reading, labels, add_classes)
+    new_classes = [
+        name for name in dict.fromkeys(classes.values()) if name not in state.classes.codes
+    ]
+    for name in new_classes:
+        batch.add("add_class", label=name)
+    reading.label = reading.label.recode(classes[label] for label in reading.label.values)
+
+    pairs = pd.Series(reading.item.codes * (len(reading.worker.values) + 1) + reading.worker.codes)
+    votes = pairs.mask(reading.label.missing, -2)
+    reading.leave_out(votes.duplicated(keep="last").to_numpy(), REPLACED)
+    reading.leave_out(_overruled(state, reading, details.times), _EDITED)
+    answers = reading.annotations()
+    voted = ~reading.label.missing
+    extras = {name: column[voted] for name, column in details.columns().items()}
+    counts, corrected = stage_answers(batch, answers.assign(**extras))
+    reading.left_out[_EDITED] += corrected
+
+    skipped = np.flatnonzero(reading.skipped & ~pairs.isin(votes).to_numpy())
+    earlier = _earlier_gold_and_skips(project) if gold or len(skipped) else (set(), set())
+    new_gold = _stage_gold(batch, reading, {i: classes[c] for i, c in gold.items()}, earlier[0])
+    new_skips = _stage_skips(batch, reading, skipped, details.times, earlier[1])
+    return ImportReport(
+        source=reading.name,
+        format=reading.format,
+        dry_run=False,
+        n_items=len(reading.item.values),
+        n_workers=answers["worker"].nunique(),
+        classes=answers["label"].value_counts().to_dict(),
+        added=counts.added,
+        changed=counts.changed,
+        unchanged=counts.unchanged - corrected,
+        new_items=new_items,
+        new_classes=new_classes,
+        new_gold=new_gold,
+        new_skips=new_skips,
+        left_out=dict(+reading.left_out),
+        notes=[*reading.notes, *reading.unused],
+    )
+
+
+def _stage_items(
+    project: ProjectBase, batch: Batch, reading: Reading, content: dict[Id, dict[str, Any]]
+) -> tuple[dict[Id, Id], int]:
+    """Add the new items. Return the project's id for each of the file's, and how many are new."""
+    state = batch.state
+    items = matching.match_items(state, reading, content)
+    # An id alone is nothing to show on the card, unless the whole project is like that.
+    bare = all(map(matching.is_bare, state.items.ids, state.contents))
+    unknown = [item for item in content if item not in items]
+    new = {item: content[item] or str(item) for item in unknown if content[item] or bare}
+    if unknown and not new and not items:
+        raise InputError(
+            f"The project has none of the items in {reading.name} ({listing(unknown, 3)}), and the "
+            f"file does not say what they show. The project's are {listing(state.items.ids, 3)}. "
+            "Name the right column with item=, or add the items first."
+        )
+    # From a text file, the new ids of a project whose ids are all text are text too.
+    as_text = not reading.typed and set(map(type, state.items.ids)) == {str}
+    names = {item: str(item) if as_text else item for item in new}
+    staged = prepare_items({names[item]: shown for item, shown in new.items()}, project._folders)
+    return items | names, staged.stage(batch)
+
+
+def _overruled(state: ProjectState, reading: Reading, times: np.ndarray) -> Mask:
+    """Find the answers that their workers have changed or withdrawn in the project itself."""
+    table, rows = state.answers, np.zeros(len(times), bool)
+    own = np.flatnonzero(np.frombuffer(bytes(table.imported), np.uint8) == 0).tolist()
+    given = {(table.item[row], table.worker[row], table.label[row]) for row in own}
+    if not given:
+        return rows
+    columns = (
+        (reading.item, state.items),
+        (reading.worker, state.workers),
+        (reading.label, state.classes),
+    )
+    codes = [
+        np.array([*(known.codes.get(v, -1) for v in column.values), -1])[column.codes].tolist()
+        for column, known in columns
+    ]
+    for position, (item, worker, label) in enumerate(zip(*codes, strict=True)):
+        now = table.current[worker].get(item) if worker >= 0 else None
+        if now is None:
+            rows[position] = (item, worker, label) in given
+        elif not table.imported[now] and table.label[now] != label:
+            rows[position] = (item, worker, label) in given or times[position] < table.time[now]
+    return rows
+
+
+def _earlier_gold_and_skips(project: ProjectBase) -> tuple[set[Any], set[tuple[Any, Any]]]:
+    """Return the items that ever had gold, and every skip, though they were undone since."""
+    events = [event for event in project._session.log.read(0) if event.kind in ("gold", "skip")]
+    gold = {event.item for event in events if event.kind == "gold"}
+    return gold, {(event.item, event.worker) for event in events if event.kind == "skip"}
+
+
+def _stage_gold(batch: Batch, reading: Reading, gold: dict[Id, Id], earlier: set[Any]) -> int:
+    state = batch.state
+    for item, label in gold.items():
+        if item not in earlier:
+            batch.add("gold", item, label=label)
+        elif state.gold.get(state.items.codes[item]) != state.classes.codes.get(label, -1):
+            reading.left_out["gold answers that the project has set otherwise, or cleared"] += 1
+    return len(gold.keys() - earlier)
+
+
+def _stage_skips(
+    batch: Batch, reading: Reading, rows: np.ndarray, times: np.ndarray, earlier: set[Any]
+) -> int:
+    workers = batch.state.workers
+    known = {(item, workers.ids[workers.find(worker) or 0]) for item, worker in earlier}
+    n_known = len(known)
+    for row in rows[~(reading.item.missing | reading.worker.missing)[rows]].tolist():
+        item = reading.item.values[reading.item.codes[row]]
+        worker = reading.worker.values[reading.worker.codes[row]]
+        if (item, worker) not in known:
+            known.add((item, worker))
+            batch.add(
+                "skip", item, worker, time=None if np.isnan(times[row]) else float(times[row])
+            )
+    return len(known) - n_known

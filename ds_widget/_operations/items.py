@@ -1,0 +1,129 @@
+"""The user's items, in any of their forms, as ids with stored content."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ds_widget._base.errors import InputError, listing
+from ds_widget._base.frames import as_frame, is_frame
+from ds_widget._base.ids import Id, as_id
+from ds_widget._state.content import Packer, Stored
+from ds_widget._state.media import MediaFolders, mime_of
+from ds_widget._state.project_state import ProjectState
+from ds_widget._state.session import Batch
+
+
+@dataclass(frozen=True)
+class Items:
+    """Items that are checked and ready to store."""
+
+    contents: dict[Id, Stored]
+    blobs: dict[str, bytes]
+    by_position: bool = False
+
+    def stage(self, batch: Batch) -> int:
+        """Add the new ones to a batch and count them. Other content under a known id raises."""
+        new = self.new_to(batch.state)
+        for item in new:
+            batch.add("item", item, detail=self.contents[item])
+        if new:
+            batch.blobs |= self.blobs
+        return len(new)
+
+    def new_to(self, state: ProjectState) -> list[Id]:
+        codes, known = state.items.codes, state.contents
+        changed = [i for i, c in self.contents.items() if i in codes and known[codes[i]] != c]
+        if changed:
+            cause = " A list's ids are its positions: was it reordered?" if self.by_position else ""
+            raise InputError(
+                f"The project has other content for {len(changed):,} of these items "
+                f"({listing(changed)}), and its labels belong to that content.{cause} "
+                "Open it without items=, give the new content new ids, or use another path."
+            )
+        return [item for item in self.contents if item not in codes]
+
+    def continuing(self, state: ProjectState) -> "Items":
+        """Number a list on from the project's last position, unless it was added before."""
+        if not self.by_position or not self.contents:
+            return self
+        given = list(self.contents.values())
+        held = {i: state.contents[c] for i, c in state.items.codes.items() if type(i) is int}
+        end = max(held, default=-1) + 1
+
+        def fits(start: int) -> bool:
+            overlap = range(min(len(given), end - start))
+            return all(held.get(start + k) == given[k] for k in overlap)
+
+        start = next((i for i in held if held[i] == given[0] and fits(i)), end)
+        return replace(self, contents=dict(enumerate(given, start)))
+
+
+def prepare_items(items: Any, folders: MediaFolders) -> Items:
+    """Read a mapping, a Series, a frame, a list, a folder or a table file."""
+    packer = Packer(folders)
+    if isinstance(items, str | os.PathLike):
+        path = Path(items).expanduser()
+        if os.path.isdir(path):
+            folders.allow(path)
+            return Items(_from_folder(path, packer), {})
+        from ds_widget._io.readers import read_items
+
+        items = read_items(path)
+    by_position = not (is_frame(items) or isinstance(items, Mapping | pd.Series))
+    ids, contents = _split(items)
+    repeated = [item for item, count in Counter(ids).items() if count > 1]
+    if repeated:
+        raise InputError(
+            f"These item ids are duplicates: {listing(repeated)}. Each item needs its own id; "
+            "a frame's ids are its index."
+        )
+    stored = {item: packer.pack(content) for item, content in zip(ids, contents, strict=True)}
+    return Items(stored, packer.blobs, by_position)
+
+
+def _split(items: Any) -> tuple[list[Id], list[Any]]:
+    if is_frame(items):
+        frame = as_frame(items)
+        if frame is not items and "item_id" in frame:  # Polars and Arrow have no index
+            frame = frame.set_index("item_id")
+        if frame.columns.has_duplicates:
+            twice = frame.columns[frame.columns.duplicated()]
+            raise InputError(f"The items have more than one column {listing(twice)}. Rename one.")
+        cells = {name: frame[name].tolist() for name in frame.columns}
+        ids = frame.index
+        contents = [{name: column[k] for name, column in cells.items()} for k in range(len(ids))]
+    elif isinstance(items, Mapping | pd.Series):
+        ids, contents = items.keys(), [content for _, content in items.items()]
+    elif isinstance(items, Iterable) and not isinstance(items, bytes | set | frozenset):
+        contents = list(items)
+        ids = range(len(contents))
+    else:
+        raise InputError(
+            f"The items have the type {type(items).__name__}. "
+            "Give a mapping, a Series, a DataFrame, a list, a folder or a table file."
+        )
+    return [as_id(item, "item id") for item in ids], contents
+
+
+def _from_folder(folder: Path, packer: Packer) -> dict[Id, Stored]:
+    """Return the media and text files below a folder, each under its path from there."""
+    contents: dict[Id, Stored] = {}
+    for path in sorted(folder.rglob("*")):
+        relative = path.relative_to(folder)
+        if path.is_dir() or any(part.startswith(".") for part in relative.parts):
+            continue
+        if mime_of(path):
+            contents[relative.as_posix()] = packer.file(path)
+        elif path.suffix.lower() in (".txt", ".md"):
+            try:
+                contents[relative.as_posix()] = {"value": path.read_text("utf-8-sig")}
+            except (OSError, UnicodeDecodeError) as error:
+                raise InputError(f"{str(path)!r} cannot be read as UTF-8 text: {error}") from None
+    if not contents:
+        raise InputError(f"The folder {str(folder)!r} holds no images, sounds, films or texts.")
+    return contents

@@ -1,1 +1,0 @@
-"""Joins the log, the model and the routing."""

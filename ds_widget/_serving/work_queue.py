@@ -1,0 +1,123 @@
+"""Keeps one worker's queue: long, so that the card never waits, but claimed only at its head."""
+
+import secrets
+import time
+from contextlib import suppress
+
+import numpy as np
+
+from ds_widget._base.errors import StoreError
+from ds_widget._base.ids import Id
+from ds_widget._base.policy import Policy
+from ds_widget._base.records import Status
+from ds_widget._model.answers import NONE
+from ds_widget._operations.project import ProjectBase
+from ds_widget._routing.stopping import statuses
+from ds_widget._serving.backend import QueueState
+from ds_widget._serving.choosing import CLAIM_SECONDS, choose, release, seen_by, taken_by_others
+from ds_widget._state.project_state import ProjectState
+
+SCARCE = 10  # with fewer items than this, claiming ahead would leave a colleague idle
+
+
+class WorkQueue:
+    def __init__(self, project: ProjectBase, worker: Id) -> None:
+        self._project = project
+        self._session = project._session
+        self._worker = worker
+        self._holder = secrets.token_hex(8)
+        self._claimed: list[int] = []
+        self._claimed_at = 0.0
+        # The full fit may call open what the live model calls done: item -> its answers then.
+        self._doubted: dict[int, int] = {}
+        self._checked: tuple[int, Policy] | None = None  # items seen, and the policy, at that fit
+
+    def deal(self, showing: int | None, n: int) -> QueueState:
+        with self._session.reading() as state:
+            taken = taken_by_others(self._session, state, self._worker)
+            hand = self._hand(state, showing, n, taken)
+            fresh = time.monotonic() - self._claimed_at < CLAIM_SECONDS / 5
+            if _head(hand) == self._claimed and (fresh or not self._claimed):
+                return hand
+            # A claim is a courtesy. If the store takes no writes, the first answer will say so.
+            with suppress(StoreError), self._session.writing():
+                # Ranking again holds up every writer, so it is only for a clash at the head.
+                now = taken_by_others(self._session, state, self._worker)
+                if set(now).difference(taken).intersection(_head(hand)):
+                    hand = self._hand(state, showing, n, now)
+                items = [state.items.ids[key] for key in _head(hand)]
+                self._session.log.claim(self._holder, self._worker, items, CLAIM_SECONDS)
+            self._claimed, self._claimed_at = _head(hand), time.monotonic()
+            return hand
+
+    def consult_full_fit(self) -> None:
+        """Find what the exported table would still call open. This can take seconds."""
+        with self._session.reading() as state:
+            checked = len(set(seen_by(state, self._worker))), state.policy
+        full = self._project._item_estimate()
+        unsure = np.flatnonzero(full.status == Status.OPEN)
+        self._doubted = dict(zip(unsure.tolist(), full.n_labels[unsure].tolist(), strict=True))
+        self._checked = checked
+
+    def release(self) -> None:
+        """Give up the claim. If the store is out of reach, it expires by itself."""
+        if self._claimed:
+            self._claimed = []
+            with suppress(StoreError):
+                release(self._session, self._holder, self._worker)
+
+    def _hand(
+        self, state: ProjectState, showing: int | None, n: int, taken: list[int]
+    ) -> QueueState:
+        model, policy = self._session.live(), state.policy
+        seen = set(seen_by(state, self._worker))
+        held = [] if showing is None or showing in seen else [showing]
+        more, waiting = choose(state, model, self._worker, n - len(held), held=held, taken=taken)
+        doubted = [
+            key
+            for key, count in self._doubted.items()
+            if key not in seen and model.n_labels[key] == count and model.gold[key] == NONE
+        ]
+        if self._checked and self._checked[1] != policy:
+            doubted = []
+        room = n if policy.budget is None else min(n, policy.budget - state.answers.count)
+        passed = {*held, *more, *taken}
+        more += [key for key in doubted if key not in passed]
+        keys = held + more[: max(0, room - len(held))]
+
+        status = statuses(model.confidence, model.n_labels, model.gold, policy)
+        unseen = model.gold == NONE
+        unseen[list(seen)] = False
+        wanted = unseen & (status <= Status.OPEN)
+        wanted[doubted] = True
+        code = state.workers.find(self._worker)
+        answered = 0 if code is None else len(state.answers.current[code])
+        progress = {
+            "answered": answered,
+            "skipped": len(seen) - answered,
+            "remaining": int(wanted.sum()),
+            "done": int(np.isin(status, [Status.DONE, Status.GOLD]).sum()),
+            "items": len(status),
+        }
+        if room <= 0:
+            ending = "budget"
+        elif waiting or wanted[taken].any():
+            ending = "claimed"
+        elif unseen.any() and self._checked != (len(seen), policy):
+            ending = "checking"
+        else:
+            ending = "done"
+        return QueueState(
+            keys,
+            progress,
+            ending,
+            stale=showing if showing in seen else None,
+            may_undo=bool(seen),
+            unchecked=not keys and ending == "checking",
+            watchful=0 < len(keys) < SCARCE or ending == "claimed",
+        )
+
+
+def _head(hand: QueueState) -> list[int]:
+    """The item on screen and the next: the rest is ranked again before the worker gets there."""
+    return hand.keys[: 1 if len(hand.keys) < SCARCE else 2]

@@ -1,0 +1,66 @@
+"""The names of items, workers or classes, and their integer codes."""
+
+import pandas as pd
+
+from ds_widget._base.errors import InputError, did_you_mean, listing
+from ds_widget._base.ids import Id, as_id, id_index
+
+
+class Codebook:
+    """Names in the order of their arrival. A name's code is its position."""
+
+    def __init__(self, what: str) -> None:
+        self.what = what
+        self.ids: list[Id] = []
+        self.codes: dict[Id, int] = {}
+        self.former: dict[Id, int] = {}  # names that were renamed or merged away
+        self._index: pd.Index | None = None
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def add(self, name: Id) -> int:
+        self.codes[name] = code = len(self.ids)
+        self.ids.append(name)
+        self.former.pop(name, None)
+        self._index = None
+        return code
+
+    def find(self, name: Id) -> int | None:
+        """Return the code of a present or a former name."""
+        code = self.codes.get(name)
+        return self.former.get(name) if code is None else code
+
+    def code(self, value: object) -> int:
+        """Return the code of a present name that a user gave, or say why there is none."""
+        name = as_id(value, self.what)
+        if name in self.codes:
+            return self.codes[name]
+        if name in self.former:
+            hint = f" It is now {self.ids[self.former[name]]!r}."
+        else:
+            hint = f" It has: {listing(self.ids) or 'none yet'}.{did_you_mean(name, self.ids)}"
+        raise InputError(f"The project has no {self.what} {name!r}.{hint}")
+
+    def rename(self, old: Id, new: Id) -> None:
+        code = self.codes.pop(old)
+        self.ids[code], self.codes[new], self.former[old] = new, code, code
+        self.former.pop(new, None)
+        self._index = None
+
+    def merge(self, source: Id, into: Id) -> list[int]:
+        """Drop `source`, whose name now stands for `into`. Return each old code's new one."""
+        gone = self.codes[source]
+        new_code = [code - (code > gone) for code in range(len(self.ids))]
+        new_code[gone] = new_code[self.codes[into]]
+        del self.ids[gone]
+        self.codes = {name: code for code, name in enumerate(self.ids)}
+        self.former = {name: new_code[c] for name, c in {**self.former, source: gone}.items()}
+        self._index = None
+        return new_code
+
+    def index(self, name: str | None = None) -> pd.Index:
+        """Return the names as a pandas index, which is built once for each state."""
+        if self._index is None:
+            self._index = id_index(self.ids)
+        return self._index.rename(name)

@@ -1,0 +1,165 @@
+"""An item's content: from what the user gave to what is stored, and back."""
+
+import hashlib
+import io
+import math
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+import numpy as np
+import pandas as pd
+
+from ds_widget._base.errors import InputError
+from ds_widget._base.records import Media
+from ds_widget._state.media import MIME_TYPES, MediaFolders, kind_of, mime_of
+
+Stored = dict[str, Any]  # {"value": JSON}, {"media": {...}} or {"row": {column: one of those}}
+Content = str | int | float | list[Any] | Media | dict[str, Any] | None
+
+_SUFFIXES = tuple(MIME_TYPES)
+_SIGNATURES = [  # offset, bytes, type
+    (0, b"\x89PNG", "image/png"),
+    (0, b"\xff\xd8\xff", "image/jpeg"),
+    (0, b"GIF8", "image/gif"),
+    (0, b"BM", "image/bmp"),
+    (0, b"II*\0", "image/tiff"),
+    (0, b"MM\0*", "image/tiff"),
+    (0, b"<svg", "image/svg+xml"),
+    (8, b"WEBP", "image/webp"),
+    (4, b"ftypavif", "image/avif"),
+    (8, b"WAVE", "audio/wav"),
+    (0, b"ID3", "audio/mpeg"),
+    (0, b"\xff\xfb", "audio/mpeg"),
+    (0, b"fLaC", "audio/flac"),
+    (0, b"OggS", "audio/ogg"),
+    (4, b"ftypM4A", "audio/mp4"),
+    (4, b"ftyp", "video/mp4"),
+    (0, b"\x1a\x45\xdf\xa3", "video/webm"),
+]
+
+
+class Packer:
+    """Turns users' content into its stored form, and collects the blobs that this needs."""
+
+    def __init__(self, folders: MediaFolders) -> None:
+        self.blobs: dict[str, bytes] = {}
+        self._folders = folders
+
+    def pack(self, content: object) -> Stored:
+        if isinstance(content, Mapping | pd.Series):
+            return {"row": {str(name): self._cell(value) for name, value in content.items()}}
+        return self._cell(content)
+
+    def file(self, path: Path) -> Stored:
+        """Refer to a media file, without allowing it to be read."""
+        mime = mime_of(path)
+        if mime is None:
+            raise InputError(
+                f"{str(path)!r} is no image, sound or film that a browser shows "
+                f"({', '.join(_SUFFIXES)}). For a text file, give its text."
+            )
+        return _media("path", self._folders.location(path), mime)
+
+    def _cell(self, value: Any) -> Stored:
+        if isinstance(value, str):
+            return self._text(value)
+        if isinstance(value, os.PathLike):
+            return self._named_file(Path(value))
+        if isinstance(value, bytes | bytearray | memoryview):
+            return self._blob(bytes(value))
+        if hasattr(value, "getbands") or (isinstance(value, np.ndarray) and value.ndim > 1):
+            return self._blob(png_of(value))
+        return {"value": _plain(value)}
+
+    def _text(self, text: str) -> Stored:
+        if text.startswith(("http://", "https://")) and len(text.split()) == 1:
+            try:
+                mime = mime_of(urlsplit(text).path)
+            except ValueError:
+                mime = None
+            return _media("url", text, mime) if mime else {"value": text}
+        like_a_file = text[-5:].lower().endswith(_SUFFIXES) and mime_of(text) and "\0" not in text
+        # A sentence may end in ".png". A name without spaces is a file, even a missing one.
+        if like_a_file and (len(text.split()) == 1 or os.path.isfile(text)):
+            return self._named_file(Path(text))
+        return {"value": str(text)}
+
+    def _named_file(self, path: Path) -> Stored:
+        path = Path(os.path.expanduser(path))
+        stored = self.file(path)
+        self._folders.allow(path)
+        return stored
+
+    def _blob(self, data: bytes) -> Stored:
+        digest = hashlib.sha256(data).hexdigest()
+        self.blobs[digest] = data
+        found = (mime for at, mark, mime in _SIGNATURES if data.startswith(mark, at))
+        # Unknown bytes are kept: the card reports them as a broken image, to be skipped.
+        return _media("blob", digest, next(found, "image/png"))
+
+
+def unpack(stored: Stored, convert: Callable[[Media], Any] = lambda media: media) -> Content:
+    """Return an item's content, with each piece of media as `convert` makes it."""
+    if "row" in stored:
+        return {name: unpack(cell, convert) for name, cell in stored["row"].items()}
+    return convert(Media(**stored["media"])) if "media" in stored else stored["value"]
+
+
+def _media(source: Literal["path", "blob", "url"], location: str, mime: str) -> Stored:
+    return {"media": asdict(Media(kind_of(mime), source, location, mime))}
+
+
+def _plain(value: Any) -> Any:
+    """Return the nearest JSON value, which must be the same in every run of the same cell."""
+    if isinstance(value, np.ndarray | np.number | np.bool_):
+        value = value.tolist()
+    if value is None or value is pd.NA or value is pd.NaT:
+        return None
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None if math.isnan(value) else str(value)
+    if isinstance(value, str | int):
+        return value
+    if isinstance(value, Mapping):
+        return {str(key): _plain(entry) for key, entry in value.items()}
+    if isinstance(value, set | frozenset):
+        value = sorted(value, key=str)
+    if isinstance(value, list | tuple):
+        return [_plain(entry) for entry in value]
+    if " at 0x" in str(value):
+        raise InputError(
+            f"A {type(value).__name__} cannot be stored as an item. Give text, a row or an image; "
+            "or store a key to it, and show it with render=."
+        )
+    return str(value)
+
+
+def png_of(picture: Any) -> bytes:
+    from PIL import Image
+
+    if isinstance(picture, np.ndarray):
+        picture = Image.fromarray(_pixels(picture))
+    if picture.mode not in ("1", "L", "LA", "P", "RGB", "RGBA", "I;16"):
+        picture = picture.convert("RGB")
+    buffer = io.BytesIO()
+    picture.save(buffer, "PNG")
+    return buffer.getvalue()
+
+
+def _pixels(array: Any) -> Any:
+    """Return 8-bit pixels. Floats run from 0 to 1; a wider range is stretched to fit."""
+    if array.ndim == 3 and array.shape[2] == 1:
+        array = array[:, :, 0]
+    if array.shape[2:] not in ((), (3,), (4,)) or array.dtype.kind not in "buif" or not array.size:
+        raise InputError(
+            f"An array of {array.dtype} with shape {array.shape} is no image. "
+            "Give numbers as (height, width), or with 3 or 4 channels last."
+        )
+    if array.dtype == np.uint8:
+        return array
+    values = np.nan_to_num(array.astype(float), posinf=0, neginf=0)
+    low, high = min(values.min(), 0), max(values.max(), 255 if array.dtype.kind in "ui" else 1)
+    return np.round(255 * (values - low) / (high - low)).astype(np.uint8)

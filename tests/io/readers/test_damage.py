@@ -1,0 +1,147 @@
+import contextlib
+import gzip
+import json
+import random
+
+import pandas as pd
+import pytest
+
+import ds_widget as dsw
+from ds_widget._io.readers import limits
+from ds_widget._io.readers.containers import delimited
+from tests.io.readers import samples
+from tests.io.readers.samples import LONG, as_file, lines, noticed, read
+
+ROUNDS = 25
+
+TEXTS = {
+    "long": "item,worker,label,gold,time,seconds,text\n1,a,x,x,2024-01-31,2,Hi\n1,b,y,x,,3,Hi\n",
+    "wide": "id,ann,bob\n1,1,2\n2,2,\n3,1,1\n",
+    "mturk": samples.MTURK,
+    "toloka": samples.TOLOKA,
+    "crowdflower": samples.CROWDFLOWER,
+    "flat": samples.FLAT_STUDIO,
+    "prodigy": lines(samples.PRODIGY),
+}
+FILES = {
+    **{name: text.encode() for name, text in TEXTS.items()},
+    "gzip": gzip.compress(LONG.encode(), mtime=0),
+    "doccano": samples.doccano(),
+    "excel": samples.workbook(data=[["item", "worker", "label"], *samples.VOTES]),
+    "parquet": pd.DataFrame(samples.ARGILLA).to_parquet(),
+}
+RECORDS = {
+    "long": [
+        {"item": i, "worker": "a", "label": "x", "gold": "x", "time": 1e9, "note": "n", "text": "t"}
+        for i in (1, 2)
+    ],
+    "wide": [{"id": i, "ann": "x", "bob": "x"} for i in (1, 2)],
+    "studio": samples.STUDIO,
+    "prodigy": samples.PRODIGY,
+    "argilla": samples.ARGILLA,
+}
+PIECES = [
+    b'"',
+    b",",
+    b"\t",
+    b"\n",
+    b"\r",
+    b"\0",
+    b"\xff",
+    b"[",
+    b"{",
+    b"'=",
+    b" ",
+    b"0",
+    b"e+99",
+    b"",
+]
+VALUES = [None, True, -1, 10**30, 1e300, float("inf"), "", "x", [], [[]], [1, 2], {}, {"id": []}]
+
+
+def try_every_reader(content):
+    project = dsw.Project.in_memory(items={}, classes=["x", "y"])
+    for reader in (dsw.read_items, lambda file: project.import_annotations(file, add_classes=True)):
+        with contextlib.suppress(dsw.Error):
+            noticed(reader, as_file(content))
+
+
+def damaged(data, rng):
+    for _ in range(rng.randint(1, 3)):
+        at = rng.randrange(len(data) + 1)
+        piece = rng.choice([*PIECES, rng.randbytes(1)])
+        data = (
+            data[:at]
+            + piece
+            + data[at + rng.choice([0, 1, len(piece), len(piece), 9, len(data)]) :]
+        )
+    return data
+
+
+def with_a_wrong_value(value, rng):
+    if not value or not isinstance(value, list | dict) or rng.random() < 0.15:
+        return rng.choice(VALUES)
+    copy = value.copy()
+    key = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
+    copy[key] = with_a_wrong_value(value[key], rng)
+    return copy
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_damaged_bytes_raise_only_our_errors(name):
+    rng = random.Random(name)
+    for _ in range(ROUNDS):
+        try_every_reader(damaged(FILES[name], rng))
+
+
+@pytest.mark.parametrize("name", RECORDS)
+def test_values_of_the_wrong_type_raise_only_our_errors(name):
+    rng = random.Random(name)
+    for _ in range(ROUNDS):
+        try_every_reader(json.dumps(with_a_wrong_value(RECORDS[name], rng)))
+
+
+def test_the_quick_and_the_careful_parser_agree(monkeypatch):
+    def outcome(content):
+        try:
+            return read(content)[0]
+        except dsw.Error:
+            return "refused"
+
+    rng = random.Random(0)
+    clean = b'item,worker,label\n10,1,"x, y"\n10,2,3\n20,1,3\n'
+    files = [damaged(clean, rng) for _ in range(3 * ROUNDS)]
+    quick = list(map(outcome, files))
+    monkeypatch.setattr(delimited, "_quick_body", lambda *_: None)
+    for file, expected in zip(files, quick, strict=True):
+        assert outcome(file) == expected, file
+
+
+@pytest.mark.parametrize(
+    "pack", [bytes, gzip.compress, lambda data: samples.zipped({"a.csv": data})]
+)
+def test_the_size_limit_holds_for_what_a_file_unpacks_to(monkeypatch, pack):
+    monkeypatch.setattr(limits, "MAX_BYTES", 10_000)
+    with pytest.raises(dsw.InputError, match="limit of 10,000"):
+        read(pack(LONG.encode() * 1000))
+
+
+def test_a_workbook_and_a_parquet_file_are_held_to_the_limits(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CELLS", 5)
+    monkeypatch.setattr(limits, "MAX_SHEET_CELLS", 5)
+    for name in ("excel", "parquet"):
+        with pytest.raises(dsw.InputError, match="limit of 5 cells"):
+            read(FILES[name])
+
+
+def test_deep_nesting_and_endless_columns_are_refused():
+    with pytest.raises(dsw.InputError, match="100 levels"):
+        read("[" * 100_000)
+    with pytest.raises(dsw.InputError, match="20,000 columns"):
+        read("a," * 20_001 + "\n")
+
+
+def test_brackets_in_text_are_no_nesting_and_half_an_emoji_is_replaced():
+    assert read([{"item": 1, "worker": "\ud83d", "label": "[" * 200}])[0] == [
+        (1, "\ufffd", "[" * 200)
+    ]

@@ -1,0 +1,119 @@
+"""What the card is told to show, and what it refuses."""
+
+import io
+from pathlib import Path
+
+import ipywidgets
+import pandas as pd
+import pytest
+from IPython.display import Latex
+from PIL import Image
+
+import ds_widget as dsw
+from ds_widget._jupyter.card import Card, supplier
+from ds_widget._jupyter.content import item_view
+
+ROWS = pd.DataFrame({"premise": ["a"], "hypothesis": ["b"]})
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"colums": ["premise"]}, "Did you mean 'columns'"),
+        ({"columns": ["premis"]}, "Did you mean 'premise'"),
+        ({"columns": []}, "empty"),
+        ({"columns": "premise", "render": str}, "not both"),
+        ({"render": "html"}, "function"),
+        ({"markup": "rst"}, "'markdown'"),
+        ({"keys": {"bugs": "b"}}, "Did you mean 'bug'"),
+        ({"keys": {"bug": "b", "billing": "B"}}, "Two classes"),
+        ({"keys": {"bug": "F1"}}, "one character"),
+        ({"keys": "abcd"}, "4 keys for 3 classes"),
+        ({"worker": " "}, "empty"),
+    ],
+)
+def test_a_wrong_option_is_refused_with_a_way_out(make, options, message):
+    with pytest.raises(dsw.InputError, match=message):
+        Card(make(ROWS), **options)
+
+
+@pytest.mark.parametrize(
+    ("n_classes", "keys", "expected"),
+    [
+        (11, None, [*"123456789", None, None]),
+        (3, "yn", ["y", "n", "3"]),
+        (3, {0: 0, 1: 1, 2: 2}, ["0", "1", "2"]),
+        (3, {2: "1"}, ["2", "3", "1"]),
+    ],
+)
+def test_classes_without_a_chosen_key_get_the_free_digits(make, sit, n_classes, keys, expected):
+    page = sit(make(1, list(range(n_classes))), "ann", keys=keys)
+    assert [each["key"] for each in page.setup["classes"]] == expected
+
+
+def test_a_chosen_key_follows_a_renamed_class(make, sit):
+    page = sit(project := make(), "ann", keys={"bug": "b"})
+    project.rename_class("bug", "defect")
+    page.request("look")
+    assert page.setup["classes"][0] == {"name": "defect", "description": "", "key": "b"}
+
+
+def test_html_keeps_highlights_but_cannot_cover_the_page(make, sit):
+    text = '<span style="position: fixed; color: red" onclick="x()">a</span><iframe></iframe>'
+    [part] = sit(make([text]), "ann", markup="html").items[0]["parts"]
+    assert part["html"].replace(" ", "") == '<spanstyle="color:red">a</span>'
+
+
+def test_long_documents_are_fetched_less_far_ahead(make, sit):
+    assert 2 < len(sit(make([str(i) * 500_000 for i in range(10)]), "ann").queue) < 10
+
+
+def test_media_is_sent_only_when_asked_for_and_in_pieces(make, sit, monkeypatch):
+    monkeypatch.setattr(supplier, "PIECE", 4)
+    Path("film.mp4").write_bytes(b"0123456789")
+    page = sit(make([{"title": "t", "clip": "film.mp4"}]), "ann")
+    assert page.items[0]["parts"][1] == {"name": "clip", "kind": "video"}
+    reply = page.read("media", 0, column="clip", start=8)
+    assert (reply["result"], page.buffers) == ({"size": 10, "mime": "video/mp4"}, [b"89"])
+
+
+def test_a_deep_tiff_arrives_as_a_png(make, sit):
+    Image.new("I;16", (5, 3), 4000).save("scan.tif")
+    page = sit(make(["scan.tif"]), "ann")
+    assert page.read("media", 0)["result"]["mime"] == "image/png"
+    assert Image.open(io.BytesIO(page.buffers[0])).size == (5, 3)
+
+
+@pytest.mark.parametrize(
+    ("source", "location", "mime"),
+    [
+        ("path", "../outside.png", "image/png"),
+        ("path", "inside.png", "text/html"),
+        ("url", "javascript:alert(1)", "image/png"),
+    ],
+)
+def test_what_a_project_file_says_opens_nothing_else(tmp_path, sit, source, location, mime):
+    (tmp_path / "project").mkdir()
+    for name in ("outside.png", "project/inside.png"):
+        (tmp_path / name).write_bytes(b"private")
+    with dsw.Project(tmp_path / "project" / "p.db", classes=["a", "b"]) as project:
+        media = {"kind": "image", "source": source, "location": location, "mime": mime}
+        with project._session.writing() as batch:
+            batch.add("item", 0, detail={"media": media})
+        page = sit(project, "ann")
+        assert page.items[0]["parts"] == [{"kind": "image"}]
+        assert location in page.read("media", 0)["error"]
+        assert "<img" not in item_view(project, 0).value
+
+
+def test_the_outputs_of_render_are_closed_as_items_pass(make, sit):
+    page = sit(make(), "ann", render=Latex)
+    made = [page.read("render", key, keep=[key - 1])["result"]["widget"] for key in range(10)]
+    assert [id for id in made if id in ipywidgets.widgets.widget._instances] == made[-2:]
+
+
+def test_an_item_for_reading_escapes_its_text_and_holds_its_picture(make):
+    html = item_view(make([{"<i>": "<b>hi</b>", "picture": Image.new("L", (2, 2))}]), 0).value
+    assert "&lt;i&gt;" in html
+    assert "&lt;b&gt;hi" in html
+    assert 'src="data:image/png;base64,' in html

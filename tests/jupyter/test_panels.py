@@ -1,0 +1,246 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import ds_widget as dsw
+from ds_widget._jupyter.panels.colours import PALETTE
+from ds_widget._jupyter.panels.confusion import MOST_CLASSES, class_pages
+from tests.jupyter.scenes import CLASSES, SKILL, answers, click, picks, project_of, text
+
+
+@pytest.fixture
+def board_of():
+    projects, boards = [], []
+
+    def board_of(project):
+        projects.append(project)
+        boards.append(project.dashboard())
+        return boards[-1]
+
+    yield board_of
+    problems = [p.text.problem for board in boards for p in board.panels.values()]
+    for each in (*boards, *projects):
+        each.close()
+    assert not any(problems)
+
+
+@pytest.fixture
+def board(board_of):
+    return board_of(project_of(answers()))
+
+
+def rows_of(panel):
+    return [pick[1] for pick, _ in picks(panel) if pick[0] in ("worker", "item")]
+
+
+def test_the_headline_figures_are_those_of_the_project(board):
+    progress, shown = board.project.live.progress(), text(board.panels["summary"])
+    alpha = dsw.krippendorff_alpha(board.project.annotations())
+    assert board.progress == progress.to_dict()
+    assert f"{progress['done']} done" in shown
+    assert "10 unlabelled" in shown
+    assert f"{progress['expected_accuracy']:.0%} expected accuracy" in shown
+    assert f"{alpha:.2f} agreement" in shown
+    assert f"{progress['labels_needed']} labels still needed" in shown
+
+
+def test_workers_are_ranked_with_their_intervals(board):
+    panel = board.panels["workers"]
+    table = board.project.live.workers().sort_values("accuracy", ascending=False)
+    assert rows_of(panel) == table.index.tolist()
+    np.testing.assert_allclose(panel.rows.dots.x, table["accuracy"])
+    np.testing.assert_allclose(panel.rows.strokes.x, table[["accuracy_low", "accuracy_high"]])
+
+
+def test_each_line_ends_at_the_workers_accuracy_in_their_colour(board):
+    dots = board.panels["workers"].rows.dots
+    ends = {line.colors[0]: line.y[-1] for line in board.panels["reliability"].lines if len(line.y)}
+    assert ends == pytest.approx(dict(zip(dots.colors, dots.x, strict=True)))
+    assert len(ends) == len(SKILL)
+
+
+def test_the_selected_worker_has_a_band_around_the_overall_line(board):
+    panel = board.panels["reliability"]
+    assert not len(panel.band.x)
+    click(panel, "worker", "cy")
+    cy = board.project.live.workers().loc["cy"]
+    at_end = panel.band.y[panel.band.x == panel.band.x.max()]
+    assert sorted(at_end) == pytest.approx([cy["accuracy_low"], cy["accuracy_high"]])
+    click(panel, "span", "recent")
+    recent = board.project.worker_history().groupby("worker")["recent_accuracy"].last()
+    assert sorted(panel.ends.y) == pytest.approx(sorted(recent))
+    assert not len(panel.band.x)
+
+
+def test_a_flag_is_marked_where_it_was_raised_and_explained(board):
+    history = board.project.worker_history().query("worker == 'rand'")
+    raised = history[history["flags"].str.contains("guessing")]
+    assert raised["step"].iloc[0] in board.panels["reliability"].flags.x
+    assert "Guessing.  Their answers" in text(board.panels["workers"])
+
+
+def test_a_worker_is_excluded_and_restored(board):
+    panel = board.panels["workers"]
+    click(panel, "exclude", "rand")
+    assert board.project.live.workers().loc["rand", "excluded"]
+    assert "Excluded." in text(panel)
+    click(panel, "restore", "rand")
+    assert not board.project.live.workers()["excluded"].any()
+
+
+def test_a_model_is_marked_in_every_chart_of_workers(board_of):
+    project = project_of(answers())
+    project.label_with(lambda item: CLASSES[int(item[8:]) % 3], worker="llm", include_done=True)
+    panels = board_of(project).panels
+    assert [line.line_style for line in panels["reliability"].lines].count("dashed") == 1
+    assert "llm model" in text(panels["workers"])
+    assert "◆ llm" in panels["agreement"].heat.figure.axes[0].tick_labels.values()
+
+
+def test_a_lone_worker_gets_words_and_no_number(board_of):
+    board = board_of(project_of(answers({"ann": 0.9})))
+    assert not any(len(line.x) for line in board.panels["reliability"].lines)
+    assert not len(board.panels["workers"].rows.dots.x)
+    for name in ("reliability", "workers", "confusion"):
+        assert "Too little overlap" in text(board.panels[name])
+    assert "%" not in text(board.panels["summary"])
+
+
+def test_an_empty_project_says_what_will_come(board_of):
+    board = board_of(dsw.Project.in_memory(items={}, classes=CLASSES))
+    assert all(panel.text.cover for panel in board.panels.values())
+
+
+def test_a_cell_lists_the_items_behind_it(board):
+    board.selected_worker, board.selected_cell = "cy", ("cat", "dog")
+    project = board.project
+    own = project.annotations().query("worker == 'cy' and label == 'dog'")["item_id"]
+    expected = [item for item in own if project.live.consensus().loc[item, "label"] == "cat"]
+    assert rows_of(board.panels["cell"]) == expected != []
+    shares = board.panels["confusion"].heat.cells.color
+    np.testing.assert_allclose(shares, project.live.confusion_matrix("cy"), atol=0.005)
+    board.selected_worker = "ann"
+    assert board.selected_cell is None
+
+
+def test_a_long_list_of_items_grows_on_request(board_of):
+    board = board_of(project_of(answers(n_items=300), n_items=300))
+    board.selected_worker, board.selected_cell = "ann", ("cat", "cat")
+    assert len(rows_of(board.panels["cell"])) == 30
+    click(board.panels["cell"], "more")
+    assert len(rows_of(board.panels["cell"])) == 60
+
+
+def test_a_needy_item_has_its_reason_and_opens_with_its_answers(board_of):
+    project = project_of(answers())
+    project.record(95, worker="ann", label="eel", note="looks wet")
+    board = board_of(project)
+    best = project.suggest(1).iloc[0]
+    assert rows_of(board.panels["needs"])[0] == best["item_id"]
+    assert best["reason"] in text(board.panels["needs"])
+    click(board.panels["needs"], "item", 95)
+    shown = text(board.panels["item"])
+    assert "ann eel" in shown
+    assert "looks wet" in shown
+    assert "text of 95" in board.panels["item"].children[1].value
+
+
+def test_the_histogram_holds_every_labelled_item_and_the_target(board_of):
+    panel = board_of(project_of(answers(), policy=dsw.Policy(target=0.8))).panels["confidence"]
+    done = panel.bars.y[0]
+    assert panel.bars.y.sum() == 90
+    assert panel.bars.x[done > 0].min() > 0.8
+    assert panel.target.x.tolist() == [0.8, 0.8]
+
+
+def test_agreement_is_the_share_of_same_answers(board):
+    wide = answers().pivot(index="item_id", columns="worker", values="label")
+    first, second = rows_of(board.panels["workers"])[:2]
+    shares = board.panels["agreement"].heat.cells.color
+    assert shares[0, 1] == shares[1, 0] == pytest.approx((wide[first] == wide[second]).mean())
+
+
+def test_a_crowd_shows_the_flagged_and_the_chosen_and_can_be_searched(board_of):
+    skill = {f"w{n}": 0.9 for n in range(30)} | {"zed": 0.0}
+    board = board_of(project_of(answers(skill)))
+    panel = board.panels["workers"]
+    assert len(rows_of(panel)) == len(set(panel.rows.dots.colors)) == len(PALETTE)
+    assert "zed" in rows_of(panel)
+    panel.search.value = " W29"
+    assert rows_of(panel) == ["w29"]
+    click(panel, "worker", "w29")
+    colour = panel.rows.dots.colors[0]
+    panel.search.value = "nobody"
+    click(panel, "worker", "w29")
+    assert "No worker's name has “nobody”" in text(panel)
+    panel.search.value = ""
+    assert panel.rows.dots.colors[rows_of(panel).index("w29")] == colour
+    click(panel, "order", "best")
+    assert "zed" not in rows_of(panel)
+
+
+def test_sixty_classes_come_in_pages(board_of):
+    classes = [f"class {n}" for n in range(60)]
+    board = board_of(project_of(answers(classes=classes, n_items=300), classes, n_items=300))
+    board.selected_worker = "cy"
+    panel = board.panels["confusion"]
+    first = panel.heat.figure.axes[0].tick_labels
+    click(panel, "page", 1)
+    assert panel.heat.figure.axes[0].tick_labels != first
+    assert len(first) <= MOST_CLASSES
+
+
+@given(st.integers(2, 40), st.integers(0, 999), st.floats(0, 0.3))
+def test_every_class_and_every_mistake_is_on_a_page_that_can_be_drawn(k, seed, rate):
+    counts = np.random.default_rng(seed).poisson(rate, (k, k))
+    pages = [set(page) for page in class_pages(counts)]
+    assert all(2 <= len(page) <= MOST_CLASSES for page in pages)
+    assert set().union(*pages) == set(range(k))
+    assert all(any(set(cell) <= page for page in pages) for cell in np.argwhere(counts).tolist())
+
+
+def test_ids_of_any_type_come_back_from_a_click(board_of):
+    big = 2**53 + 1
+    project = dsw.Project.in_memory(items={big: "a", "007": "b", 7: "c"}, classes=[0, "None"])
+    rows = [(item, worker, 0) for item in (big, "007", 7) for worker in (0, "0", big)]
+    project.record_many(pd.DataFrame(rows, columns=["item_id", "worker", "label"], dtype=object))
+    project.set_policy(dsw.Policy(min_labels=5))
+    board = board_of(project)
+    for worker in (0, "0", big):
+        click(board.panels["workers"], "worker", worker)
+        assert repr(board.selected_worker) == repr(worker)
+    for item in (big, "007", 7):
+        click(board.panels["needs"], "item", item)
+        assert repr(board.selected_item) == repr(item)
+
+
+def test_a_selection_survives_the_merging_away_of_its_worker_and_class(board):
+    board.selected_worker, board.selected_cell = "cy", ("cat", "dog")
+    board.project.merge_workers("cy", into="bob")
+    board.project.merge_classes("dog", into="eel")
+    board.selected_item = 3
+    assert "cy" not in rows_of(board.panels["workers"])
+    assert board.panels["confusion"].heat.cells.color.shape == (2, 2)
+
+
+@pytest.fixture
+def after_an_import(board_of):
+    project = project_of(answers({f"crowd {n}": 0.8 for n in range(12)}))
+    for item in range(30):
+        project.record(item, worker="newcomer", label=CLASSES[item % len(CLASSES)])
+    return board_of(project)
+
+
+def test_a_colleague_is_shown_before_a_busier_imported_crowd(after_an_import):
+    assert "newcomer" in rows_of(after_an_import.panels["workers"])
+
+
+def test_the_chart_closes_in_on_a_worker_who_joined_late(after_an_import):
+    lines = after_an_import.panels["reliability"].lines
+    scale = lines[0].scales["x"]
+    after_an_import.selected_worker = "newcomer"
+    assert 1000 < scale.min == min(line.x[0] for line in lines) < 12 * 90 < scale.max < 1200
+    after_an_import.selected_worker = None
+    assert scale.min == 0
