@@ -57,7 +57,9 @@ def plain(project: dsw.Project, *, chart: bool) -> ipywidgets.Widget:
             output.clear_output(wait=True)
             print(contents[current], flush=True)
         if chart and label is not None:
-            for worker, past in DashboardQueries(project).history(list(lines)).groupby("worker"):
+            for worker, past in (
+                DashboardQueries(project._session).history(list(lines)).groupby("worker")
+            ):
                 with lines[worker].hold_sync():
                     lines[worker].x = past["step"].to_numpy(float)
                     lines[worker].y = past["accuracy"].to_numpy()

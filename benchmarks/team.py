@@ -21,7 +21,7 @@ from benchmarks._common import simulated, table
 from ds_widget._jupyter.card.screen import AHEAD
 from ds_widget._serving.dashboard_queries import DashboardQueries
 from ds_widget._serving.labelling import LabellingBackend
-from ds_widget._store import Event, open_log
+from ds_widget._store import Entry, open_log
 from tests.postgres import find_binaries, running
 
 WORKERS, SECONDS = 20, 60
@@ -43,7 +43,7 @@ def _fill(location: str, n_labels: int) -> None:
         first, now = len(items) + 2, time.time()
         log.append(
             [
-                Event(seq, now + seq, "label", *row, {"seconds": 1 + seq % 4000 / 1000})
+                Entry(seq, now + seq, "label", *row, {"seconds": 1 + seq % 4000 / 1000})
                 for seq, row in enumerate(rows, first)
             ]
         )
@@ -67,8 +67,8 @@ def _work(location: str, number: int, ready: Barrier) -> list[tuple[float, float
     """Label once a second. Return the seconds of each save, and of a bare commit beside it."""
     rng, worker, times = random.Random(number), f"new{number}", []
     with dsw.Project(location) as project, closing(_connect(location)) as bare:
-        desk, ids = LabellingBackend(project, worker), project.items().index.tolist()
-        DashboardQueries(project).watch(lambda: None)
+        desk, ids = LabellingBackend(project._session, worker), project.items().index.tolist()
+        DashboardQueries(project._session).watch(lambda: None)
         item = ids[desk.deal(None, AHEAD).keys[0]]
         ready.wait(120)
         start, phase = time.time(), rng.random()
@@ -100,7 +100,7 @@ def _open_card(location: str) -> tuple[float, float]:
     began = time.perf_counter()
     with dsw.Project(location) as project:
         project.annotate("ann")
-        assert LabellingBackend(project, "ann").deal(None, AHEAD).keys
+        assert LabellingBackend(project._session, "ann").deal(None, AHEAD).keys
         seconds = time.perf_counter() - began
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return seconds, peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024)

@@ -1,19 +1,31 @@
 """`Project` and the one-liners. Widgets are imported on first use, so scripts never load them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, Literal, Self
 
+import pandas as pd
+
+from ds_widget._base.checks import suggests_options
+from ds_widget._base.errors import InputError
 from ds_widget._base.files import PathLike
+from ds_widget._base.frames import Frame
 from ds_widget._base.ids import Id, as_id
 from ds_widget._base.policy import Policy
+from ds_widget._base.records import Annotation, Counts
+from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._io import readers
 from ds_widget._io.readers.request import Column, Request
-from ds_widget._operations.exporting import export
+from ds_widget._operations import editing, exporting, recording, results
+from ds_widget._operations.declaring import Classes, open_session
+from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._operations.import_report import ImportReport
 from ds_widget._operations.importing import import_reading
-from ds_widget._operations.project import Classes, Location, ProjectBase
+from ds_widget._operations.items import ItemSource
+from ds_widget._operations.label_with import ModelRun, label_with
 from ds_widget._report import write_report
+from ds_widget._serving.choosing import suggest
+from ds_widget._store import copy_log
 
 if TYPE_CHECKING:
     from ds_widget._jupyter.annotator import Annotator
@@ -21,17 +33,24 @@ if TYPE_CHECKING:
     from ds_widget._jupyter.replay import Replay
     from ds_widget._jupyter.review import Review
 
+Markup = Literal["text", "markdown", "html"]
+Keys = Mapping[Any, str] | Iterable[str]
 
-class Project(ProjectBase):
+
+class Project:
     """Items, classes and everyone's answers, saved as they come.
 
-    With `classes` it creates the project at `path`, a file or a PostgreSQL URL; without, it opens
-    one. Running the same call again resumes and duplicates nothing, and a conflict raises.
+    Running the same call again resumes and duplicates nothing, and a conflict raises. Each call
+    that changes the project returns once the change is on disk, and open cards follow it.
 
-    `items` is a mapping or a Series (id to content), a DataFrame (the index is the id), a list
-    (ids are positions), a folder or a table file. `classes` is a list, or a mapping from class to
-    description. `model` makes the paper's scheme the live model. `media` names more folders
-    that items' files may be read from.
+    Args:
+        path: A file or a PostgreSQL URL.
+        items: A mapping or a Series (id to content), a DataFrame (the index is the id), a list
+            (ids are positions), a folder or a table file.
+        classes: A list, or a mapping from class to description. Without it, the project must exist.
+        policy: When an item has enough answers.
+        model: Makes the paper's online scheme the live model.
+        media: More folders that the items' files may be read from.
 
     >>> project = Project.in_memory(items={"t1": "It crashes"}, classes=["bug", "billing"])
     >>> project.record("t1", worker="ann", label="bug").label
@@ -42,29 +61,335 @@ class Project(ProjectBase):
     t1        bug              1   open
     """
 
-    def annotate(
-        self, worker: Id | None = None, *, panels: bool = True, **card: Any
-    ) -> "Annotator":
-        """Return the card, with live panels beside it unless `panels=False`."""
-        from ds_widget._jupyter.annotator import Annotator
+    def __init__(
+        self,
+        path: PathLike,
+        *,
+        items: ItemSource | None = None,
+        classes: Classes | None = None,
+        policy: Policy | None = None,
+        model: OnlineDawidSkene | None = None,
+        media: PathLike | Iterable[PathLike] = (),
+    ) -> None:
+        if path is None:
+            raise InputError("The path is None. Give a file's path or a PostgreSQL URL.")
+        self._session = open_session(path, items, classes, policy, model, media)
 
-        return Annotator(self, worker, panels=panels, **card)
+    @classmethod
+    def in_memory(
+        cls,
+        *,
+        items: ItemSource,
+        classes: Classes,
+        policy: Policy | None = None,
+        model: OnlineDawidSkene | None = None,
+        media: PathLike | Iterable[PathLike] = (),
+    ) -> Self:
+        """Return a project that is not saved, from the same arguments. `backup` writes it out."""
+        project = cls.__new__(cls)
+        session = open_session(None, items, classes, policy, model, media)
+        project._session = session  # noqa: SLF001 (this module's own class)
+        return project
+
+    def close(self) -> None:
+        """Let go of the file or the connection. Everything was saved already."""
+        self._session.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Project {self.location or 'in memory, not saved'}: {self._session.summary()}>"
+
+    # What the project holds
+
+    @property
+    def location(self) -> str | None:
+        """The file, or the URL without its password. None for a project in memory."""
+        return self._session.location
+
+    @property
+    def classes(self) -> list[Id]:
+        """The classes, in the order of their keys on the card."""
+        with self._session.reading() as state:
+            return list(state.classes.ids)
+
+    @property
+    def descriptions(self) -> dict[Id, str]:
+        """The description of each class that has one."""
+        with self._session.reading() as state:
+            return dict(state.descriptions)
+
+    @property
+    def policy(self) -> Policy:
+        """When items are done. `set_policy` changes it."""
+        with self._session.reading() as state:
+            return state.policy
+
+    @property
+    def guidelines(self) -> str:
+        """The instructions for workers. `set_guidelines` changes them."""
+        with self._session.reading() as state:
+            return state.guidelines
+
+    def items(self) -> pd.DataFrame:
+        """Return the items' content by `item_id`. Media shows as its path, URL or digest."""
+        return results.items(self._session)
+
+    def annotations(self, *, include_excluded: bool = False) -> pd.DataFrame:
+        """Return the answers that count: `item_id, worker, label, id, time, seconds, note`.
+
+        With `include_excluded`, excluded workers' answers are there too.
+        """
+        return results.annotations(self._session, include_excluded=include_excluded)
+
+    def events(self) -> pd.DataFrame:
+        """Return the whole log, with each event's names as they were then."""
+        return results.events(self._session)
+
+    # Widgets
+
+    @suggests_options
+    def annotate(
+        self,
+        worker: Id | None = None,
+        *,
+        panels: bool = True,
+        columns: str | Iterable[str] | None = None,
+        render: Callable[[Any], object] | None = None,
+        markup: Markup = "text",
+        keys: Keys | None = None,
+        show_answers: bool = False,
+    ) -> "Annotator":
+        """Return the card, which shows the item that most needs this worker's answer.
+
+        Args:
+            worker: Whose answers it saves. Without one it takes the JupyterHub user, or asks.
+            panels: Whether live charts stand beside the card.
+            columns: Which columns of a row to show, in order.
+            render: A function from an item's content to anything that IPython can display.
+            markup: Whether to read the items' text as plain text, Markdown or HTML.
+            keys: A mapping from class to key, or the keys in the order of the classes.
+            show_answers: Show others' answers and the model's guess, at the cost of independence.
+        """
+        from ds_widget._jupyter.annotator import Annotator
+        from ds_widget._jupyter.card.options import read_options
+
+        options = read_options(self._session, columns, render, markup, keys, show_answers)
+        annotator = Annotator(self._session, worker, options, panels=panels)
+        annotator.project = annotator.card.project = self
+        return annotator
+
+    @suggests_options
+    def review(
+        self,
+        *,
+        columns: str | Iterable[str] | None = None,
+        render: Callable[[Any], object] | None = None,
+        markup: Markup = "text",
+        keys: Keys | None = None,
+        show_answers: bool = True,
+    ) -> "Review":
+        """Return a card that walks through contested items. A key sets each one's gold.
+
+        The arguments are those of `annotate`, but review always shows the answers.
+        """
+        from ds_widget._jupyter.card.options import read_options
+        from ds_widget._jupyter.review import Review
+
+        options = read_options(self._session, columns, render, markup, keys, show_answers=True)
+        review = Review(self._session, options)
+        review.project = self
+        return review
 
     def dashboard(self) -> "Dashboard":
         """Return the lead's view: progress, workers, and the items that need labels."""
         from ds_widget._jupyter.dashboard import Dashboard
 
-        return Dashboard(self)
+        dashboard = Dashboard(self._session)
+        dashboard.project = self
+        return dashboard
 
-    def review(self, **card: Any) -> "Review":
-        """Return a card that walks through contested items. A key settles each as gold."""
-        from ds_widget._jupyter.review import Review
+    # Answers and gold
 
-        return Review(self, **card)
+    def record(
+        self,
+        item_id: Id,
+        *,
+        worker: Id,
+        label: Id,
+        note: str | None = None,
+        seconds: float | None = None,
+    ) -> Annotation:
+        """Save one answer and update the live model.
+
+        Args:
+            item_id: The item. The answer replaces this worker's earlier one on it.
+            worker: Who answered. A new name makes a new worker.
+            label: One of the classes.
+            note: A remark, which review shows.
+            seconds: The time that the answer took.
+        """
+        return recording.record(self._session, item_id, worker, label, note, seconds)
+
+    def record_many(self, frame: Frame) -> Counts:
+        """Save a `frame` of `item_id, worker, label`, all or nothing.
+
+        Its `time`, `seconds` and `note` are kept. A row that was loaded before is not loaded again,
+        so repeating the call changes nothing, and undoes no correction made since.
+        """
+        return recording.record_many(self._session, frame)
+
+    def skip(self, item_id: Id, *, worker: Id) -> int:
+        """Never serve `item_id` to `worker` again, with no vote. Returns an id for `retract`."""
+        return recording.skip(self._session, item_id, worker)
+
+    def retract(self, annotation_id: int) -> None:
+        """Withdraw the answer or skip `annotation_id`. The worker's earlier answer counts again."""
+        recording.retract(self._session, annotation_id)
+
+    def set_gold(self, item_id: Id, label: Id) -> None:
+        """Pin `item_id` to its known class, `label`. Workers are then measured against it."""
+        recording.set_gold(self._session, item_id, label)
+
+    def clear_gold(self, item_id: Id) -> None:
+        """Let the workers' answers decide `item_id` again."""
+        recording.clear_gold(self._session, item_id)
+
+    def label_with(
+        self,
+        fn: Callable[[Any], object],
+        *,
+        worker: Id,
+        limit: int | None = None,
+        include_done: bool = False,
+    ) -> ModelRun:
+        """Let a function answer the suggested items. After an interrupt, the same call carries on.
+
+        Args:
+            fn: A function from an item's content to a class. An exception, or an answer that is
+                no class, is reported and is no vote; the next call tries that item again.
+            worker: The name to save under. It is marked as a model.
+            limit: The most calls of `fn`.
+            include_done: Also ask about the items that are done.
+        """
+        return label_with(self._session, fn, worker, limit, include_done)
+
+    def suggest(
+        self, n: int = 10, *, worker: Id | None = None, include_done: bool = False
+    ) -> pd.DataFrame:
+        """Return the items that most need a label, best first: `item_id, score, reason`.
+
+        Args:
+            n: The most items to return.
+            worker: Rank for this worker, without the items that they answered or skipped.
+            include_done: Rank every item that is not gold.
+        """
+        return suggest(self._session, n, worker, include_done)
+
+    # Estimates
+
+    @property
+    def live(self) -> EstimateTables:
+        """The next five tables from the live model, which never waits for a full fit."""
+        return EstimateTables(self._session, live=True)
+
+    def consensus(self) -> pd.DataFrame:
+        """Return each item's `label, probability, n_annotations, status, tie`, by `item_id`."""
+        return EstimateTables(self._session).consensus()
+
+    def probabilities(self) -> pd.DataFrame:
+        """Return a row for each item and a column for each class."""
+        return EstimateTables(self._session).probabilities()
+
+    def workers(self) -> pd.DataFrame:
+        """Return each worker's accuracy, with its 95% interval, and any flags."""
+        return EstimateTables(self._session).workers()
+
+    def confusion_matrix(self, worker: Id, *, counts: bool = False) -> pd.DataFrame:
+        """Return how `worker` answers (columns) for each true class (rows).
+
+        Rows sum to 1. With `counts` they hold expected counts, fit to be a later prior.
+        """
+        return EstimateTables(self._session).confusion_matrix(worker, counts=counts)
+
+    def progress(self) -> pd.Series:
+        """Return the items by status, the expected accuracy, and the labels needed and saved.
+
+        `expected_accuracy` is over the items that have a label. `labels_saved` counts what the
+        items that are done did not need of a fixed overlap of the policy's `max_labels`.
+        """
+        return EstimateTables(self._session).progress()
+
+    def gold(self) -> pd.DataFrame:
+        """Return the gold items beside the workers' verdict, made without that item's gold.
+
+        The mean of `agrees` is the accuracy on gold. It is missing where nobody has answered.
+        """
+        return results.gold(self._session)
+
+    def agreement(self) -> pd.DataFrame:
+        """Return how often each pair of workers agree, and Cohen's kappa."""
+        return results.agreement(self._session)
+
+    def worker_history(self) -> pd.DataFrame:
+        """Return each worker's accuracy as the live model estimated it over time."""
+        return results.worker_history(self._session)
+
+    # Changes. Repeating one changes nothing.
+
+    def add_items(self, items: ItemSource) -> int:
+        """Add `items`, as for a new project, and count the new ones. A list is numbered on."""
+        return editing.add_items(self._session, items)
+
+    def set_policy(self, policy: Policy) -> None:
+        """Let `policy` say when items are done. Every item's status follows at once."""
+        editing.set_policy(self._session, policy)
+
+    def set_guidelines(self, text: str) -> None:
+        """Keep `text`, in Markdown, as the instructions that the card shows."""
+        editing.set_guidelines(self._session, text)
+
+    def add_class(self, name: Id, description: str | None = None) -> None:
+        """Add the class `name`, or give one that exists a new `description`."""
+        editing.add_class(self._session, name, description)
+
+    def rename_class(self, old: Id, new: Id) -> None:
+        """Give the class `old` the name `new`. Its answers and gold follow."""
+        editing.rename_class(self._session, old, new)
+
+    def merge_classes(self, source: Id, *, into: Id) -> None:
+        """Count every answer and gold of the class `source` as `into`, and drop `source`."""
+        editing.merge_classes(self._session, source, into)
+
+    def merge_workers(self, source: Id, *, into: Id) -> None:
+        """Make `source` a spelling of `into`. Where both answered an item, the later one counts."""
+        editing.merge_workers(self._session, source, into)
+
+    def exclude_worker(self, worker: Id) -> None:
+        """Stop counting the answers of `worker`. They stay in the log, and are still assessed."""
+        editing.exclude_worker(self._session, worker)
+
+    def restore_worker(self, worker: Id) -> None:
+        """Count the answers of an excluded `worker` again."""
+        editing.restore_worker(self._session, worker)
+
+    def group_workers(self, workers: Iterable[Id]) -> None:
+        """Count `workers` who share their errors, such as two prompts of one LLM, as one."""
+        editing.group_workers(self._session, workers)
+
+    def ungroup_worker(self, worker: Id) -> None:
+        """Take `worker` out of their group."""
+        editing.ungroup_worker(self._session, worker)
+
+    # Files
 
     def import_annotations(
         self,
-        source: Any,
+        source: PathLike | IO[Any] | Frame,
         *,
         item: Column | None = None,
         worker: Column | Sequence[Column] | None = None,
@@ -79,50 +404,87 @@ class Project(ProjectBase):
     ) -> ImportReport:
         """Bring in a file's items, answers, gold, times and skips, all or nothing.
 
-        It reads as `read_annotations` does, with the same keywords. A class that the project
-        lacks raises, unless `classes` maps it or `add_classes` is set. Importing again changes
-        nothing, and undoes no later edit. `dry_run` returns the report and saves nothing.
+        Importing again changes nothing, and undoes no later edit.
+
+        Args:
+            source, item, worker, label, format, sheet, encoding, classes, workers: What to read,
+                and how, as for `read_annotations`.
+            add_classes: Add the classes that the project lacks. Otherwise one of them raises.
+            dry_run: Return the report, and save nothing.
         """
         request = Request(item, worker, label, format, sheet, encoding, classes, workers)
         reading = readers.read(source, request)
-        report = import_reading(self, reading, add_classes=add_classes, dry_run=dry_run)
+        report = import_reading(self._session, reading, add_classes=add_classes, dry_run=dry_run)
         readers.tell([] if dry_run else report.notes)
         return report
 
     def export(
         self, path: PathLike, table: str = "consensus", *, format: str | None = None
     ) -> Path:
-        """Write a table, whole or not at all, as csv, tsv, parquet, jsonl, json or xlsx.
+        """Write a table, whole or not at all.
 
-        `table` is "consensus", "items" (their content beside the consensus), "probabilities",
-        "annotations", "wide", "workers", "crowdkit" or "cleanlab". The path's ending gives the
-        format, unless `format` does.
+        Args:
+            path: The file to write.
+            table: "consensus", "items" (their content beside the consensus), "probabilities",
+                "annotations", "wide", "workers", "crowdkit" or "cleanlab".
+            format: "csv", "tsv", "parquet", "jsonl", "json" or "xlsx". By default, the ending's.
         """
-        return export(self, path, table, format)
+        return exporting.export(self._session, path, table, format)
 
     def report(self, path: PathLike) -> Path:
-        """Write one self-contained HTML page with the quality figures and their charts."""
-        return write_report(self, path)
+        """Write to `path` one self-contained HTML page with the quality figures and charts."""
+        return write_report(self._session, path)
+
+    def backup(self, path: PathLike) -> None:
+        """Copy the whole project to `path`, a new file or a PostgreSQL URL. Labelling can go on."""
+        with self._session.reading():
+            copy_log(self._session.log, path)
 
 
+@suggests_options
 def annotate(
-    items: Any, *, classes: Classes, path: Location, worker: Id | None = None, **options: Any
+    items: ItemSource,
+    *,
+    classes: Classes,
+    path: PathLike,
+    worker: Id | None = None,
+    panels: bool = True,
+    columns: str | Iterable[str] | None = None,
+    render: Callable[[Any], object] | None = None,
+    markup: Markup = "text",
+    keys: Keys | None = None,
+    show_answers: bool = False,
 ) -> "Annotator":
-    """Create or resume the project at `path`, and return its card. That has `.project`."""
-    from ds_widget._jupyter.card.options import check_names
+    """Create or resume a project, and return its card, which has `.project`.
 
-    # Before the project is made, so that these mistakes leave no file.
-    check_names(options.keys() - {"panels"})
-    worker = None if worker is None else as_id(worker, "worker")
-    return Project(path, items=items, classes=classes).annotate(worker, **options)
+    `items`, `classes` and `path` are as for `Project`, and the rest as for `Project.annotate`.
+    """
+    worker = None if worker is None else as_id(worker, "worker")  # a mistake leaves no file
+    return Project(path, items=items, classes=classes).annotate(
+        worker,
+        panels=panels,
+        columns=columns,
+        render=render,
+        markup=markup,
+        keys=keys,
+        show_answers=show_answers,
+    )
 
 
 def replay(
-    annotations: Any, *, speed: float = 20, items: Any = None, policy: Policy | None = None
+    annotations: Frame,
+    *,
+    speed: float = 20,
+    items: ItemSource | None = None,
+    policy: Policy | None = None,
 ) -> "Replay":
-    """Return a dashboard that plays a long frame's rows, in order, through the live model.
+    """Return a dashboard that plays recorded answers through the live model.
 
-    `speed` is in labels a second. `items` gives the items' content, as for a `Project`.
+    Args:
+        annotations: A frame of `item_id, worker, label`, in the order to play.
+        speed: Labels a second.
+        items: The items' content, as for a `Project`.
+        policy: When an item has enough answers.
     """
     from ds_widget._jupyter.replay import Replay, recording
 
@@ -130,4 +492,6 @@ def replay(
     project = Project.in_memory(
         items=ids if items is None else items, classes=classes, policy=policy
     )
-    return Replay(project, rows, speed)
+    player = Replay(project._session, rows, speed)  # noqa: SLF001 (this module's own class)
+    player.project = project
+    return player

@@ -1,10 +1,13 @@
 """Accepting users' frames: pandas, Polars or Arrow, under any of the known column names."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
+from narwhals.typing import IntoDataFrame
 
 from ds_widget._base.errors import InputError, listing
+
+Frame: TypeAlias = IntoDataFrame  # pandas, Polars or Arrow
 
 ITEM_COLUMNS = ("item_id", "item", "task")
 

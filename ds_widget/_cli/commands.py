@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +21,12 @@ from ds_widget._io.readers.details import item_gold
 from ds_widget._io.readers.names import Names
 from ds_widget._io.readers.reading import Reading
 from ds_widget._io.writers import WRITERS, format_of, write_table
+from ds_widget._operations.declaring import open_session
 from ds_widget._operations.exporting import table_of
 from ds_widget._operations.importing import classes_in, import_reading
 from ds_widget._project import Project
-from ds_widget._report import render
+from ds_widget._report import render, write_report
+from ds_widget._state.session import Session
 from ds_widget._tables.exports import flat
 
 
@@ -57,20 +60,20 @@ def _aggregate(arguments: Namespace) -> None:
 
 def _import(arguments: Namespace) -> None:
     with terminal.steps(2) as bar:
-        project = _existing(arguments.project)
+        session = _existing(arguments.project)
         try:
             reading = _read(arguments)
             bar.update()
-            if project is None:
-                project = _new_project(arguments, reading)
+            if session is None:
+                session = _new_project(arguments, reading)
             elif arguments.classes:
                 terminal.tell("--classes is for a new project, and this one exists.")
             report = import_reading(
-                project, reading, add_classes=arguments.add_classes, dry_run=arguments.dry_run
+                session, reading, add_classes=arguments.add_classes, dry_run=arguments.dry_run
             )
         finally:
-            if project is not None:
-                project.close()
+            if session is not None:
+                session.close()
     terminal.show(terminal.with_flags(str(report)))
 
 
@@ -79,14 +82,14 @@ def _export(arguments: Namespace) -> None:
     path = None if path == "-" else path
     format = arguments.format or ("csv" if path is None else None)
     is_page = (format or Path(path or "").suffix.lower().lstrip(".")) == "html"
-    with Project(arguments.project) as project:
+    with closing(open_session(arguments.project)) as session:
         if is_page and path:
-            project.report(path)
+            write_report(session, path)
         elif is_page:
-            sys.stdout.buffer.write(render(project))
+            sys.stdout.buffer.write(render(session))
         else:
             format = format_of(path or "", format)
-            _write(table_of(project, arguments.table), path, format)
+            _write(table_of(session, arguments.table), path, format)
 
 
 def _status(arguments: Namespace) -> None:
@@ -122,14 +125,14 @@ def _write(table: pd.DataFrame, path: str | None, format: str) -> None:
         WRITERS[format](table, sys.stdout.buffer)
 
 
-def _existing(location: str) -> Project | None:
+def _existing(location: str) -> Session | None:
     try:
-        return Project(location)
+        return open_session(location)
     except NoProjectError:
         return None
 
 
-def _new_project(arguments: Namespace, reading: Reading) -> Project:
+def _new_project(arguments: Namespace, reading: Reading) -> Session:
     """Return an empty project. The import is tried in memory first, so a mistake leaves no file."""
     classes: list[Id]
     if arguments.classes:
@@ -137,9 +140,9 @@ def _new_project(arguments: Namespace, reading: Reading) -> Project:
         classes = listed.as_numbers("class").values
     else:
         classes = classes_in(reading)
-    trial = Project.in_memory(items={}, classes=classes)
+    trial = open_session(None, classes=classes)
     if arguments.dry_run:
         return trial
-    with trial:
+    with closing(trial):
         import_reading(trial, reading, add_classes=arguments.add_classes, dry_run=True)
-    return Project(arguments.project, classes=classes)
+    return open_session(arguments.project, classes=classes)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, StoreError
 from ds_widget._demo.tickets import CLASSES, tickets
-from ds_widget._operations.project import ProjectBase
+from ds_widget._project import Project
 
 if TYPE_CHECKING:
     from ds_widget._jupyter.annotator import Annotator
@@ -70,7 +70,7 @@ def add_colleagues(annotator: "Annotator") -> None:
     pacer.request()
 
 
-def work_ahead(project: ProjectBase, labels: pd.Series, up_to: int | None = None) -> bool:
+def work_ahead(project: Project, labels: pd.Series, up_to: int | None = None) -> bool:
     """Give each colleague one more ticket, or `up_to` so many. Return whether any took one."""
     answers = project.annotations(include_excluded=True)
     simulated = answers["worker"].isin([colleague.name for colleague in COLLEAGUES])

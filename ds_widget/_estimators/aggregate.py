@@ -11,7 +11,7 @@ from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missing
 from ds_widget._base.policy import Policy
 from ds_widget._estimators.auto import fit_auto
-from ds_widget._estimators.base import Estimator
+from ds_widget._estimators.base import Estimator, coded_probabilities
 from ds_widget._estimators.batch import KOS, DawidSkene, MajorityVote, SpectralDawidSkene
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._model.answers import NONE, Codes, Floats
@@ -58,7 +58,9 @@ def aggregate(
         raise InputError(f'Only method="auto" takes groups and a prior, not {method!r}.')
     else:
         probabilities = np.zeros((len(coded.items), len(coded.classes)))
-        probabilities[: len(plain.items), : len(plain.classes)] = estimator._fit(plain)
+        probabilities[: len(plain.items), : len(plain.classes)] = coded_probabilities(
+            estimator, plain
+        )
         pinned = np.flatnonzero(gold_codes != NONE)
         probabilities[pinned] = one_hot(gold_codes[pinned], len(coded.classes))
     n_labels = coded.answers.per_item()

@@ -47,6 +47,11 @@ class Estimator(ABC):
         self.probabilities_ = probability_table(coded.items, coded.classes, probabilities)
 
 
+def coded_probabilities(estimator: Estimator, coded: Coded) -> Floats:
+    """Run an estimator on answers that are coded already."""
+    return estimator._fit(coded)  # noqa: SLF001 (this module's own class)
+
+
 def worker_code(worker: Id, known: Mapping[Id, int]) -> int:
     """Return the code of a worker whom the estimator has met."""
     if as_id(worker, "worker") not in known:

@@ -8,11 +8,12 @@ import ipywidgets
 from ds_widget._base.ids import Id
 from ds_widget._base.records import Annotation
 from ds_widget._jupyter.card import Card
+from ds_widget._jupyter.card.options import Options
 from ds_widget._jupyter.panels.board import Board
 from ds_widget._jupyter.panels.needs import Needs
 from ds_widget._jupyter.panels.reliability import Reliability
 from ds_widget._jupyter.panels.workers import Workers
-from ds_widget._operations.project import ProjectBase
+from ds_widget._state.session import Session
 
 
 class Annotator(Board):
@@ -24,10 +25,10 @@ class Annotator(Board):
     _rest_factor = 8.0
 
     def __init__(
-        self, project: ProjectBase, worker: Id | None = None, *, panels: bool = True, **card: Any
+        self, session: Session, worker: Id | None, options: Options, *, panels: bool
     ) -> None:
-        self.card = Card(project, worker, **card)
-        super().__init__(project, "dsw-annotator")
+        self.card = Card(session, worker, options)
+        super().__init__(session, "dsw-annotator")
         self._pinned = self.card.worker
         self.card.observe(self._on_worker, "worker")
         if not panels:

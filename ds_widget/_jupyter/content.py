@@ -16,9 +16,9 @@ from ds_widget._base.errors import Error
 from ds_widget._base.ids import Id
 from ds_widget._base.records import Media
 from ds_widget._jupyter.media import Piece, is_web_address, read_media
-from ds_widget._operations.project import ProjectBase
 from ds_widget._serving.dashboard_queries import DashboardQueries
 from ds_widget._state.content import Content
+from ds_widget._state.session import Session
 
 Part = dict[str, Any]  # as in js/card/protocol.d.ts
 
@@ -65,13 +65,13 @@ def data_url(mime: str, data: bytes) -> str:
     return f"data:{mime};base64,{base64.b64encode(data).decode()}"
 
 
-def item_view(project: ProjectBase, item_id: Id) -> ipywidgets.Widget:
+def item_view(session: Session, item_id: Id) -> ipywidgets.Widget:
     """Return an item for reading only. It needs no reply from the kernel, which may be busy."""
     blocks = []
-    for name, cell in _cells(DashboardQueries(project).content(item_id), None):
+    for name, cell in _cells(DashboardQueries(session).content(item_id), None):
         if name is not None:
             blocks.append(_block(name, "font-size: 12px; font-weight: 600; margin-top: 6px"))
-        blocks.append(_inline(project, cell) if isinstance(cell, Media) else _block(_text(cell)))
+        blocks.append(_inline(session, cell) if isinstance(cell, Media) else _block(_text(cell)))
     return ipywidgets.HTML("".join(blocks))
 
 
@@ -111,9 +111,9 @@ def _block(text: str, style: str = "font-size: 14px") -> str:
     return f'<div dir="auto" style="{style}; unicode-bidi: plaintext">{escape(text)}</div>'
 
 
-def _inline(project: ProjectBase, media: Media) -> str:
+def _inline(session: Session, media: Media) -> str:
     try:
-        piece = read_media(project._locate(media), media, 0, _LARGEST_INLINE)
+        piece = read_media(session.locate(media), media, 0, _LARGEST_INLINE)
     except Error as error:
         return _block(str(error))
     if isinstance(piece, Piece) and piece.size > len(piece.data):

@@ -19,7 +19,7 @@ from ds_widget._jupyter.panels.panel import Panel, close_all
 from ds_widget._jupyter.panels.reliability import Reliability
 from ds_widget._jupyter.panels.summary import Summary
 from ds_widget._jupyter.panels.workers import Workers
-from ds_widget._operations.project import ProjectBase
+from ds_widget._state.session import Session
 
 Callback = Callable[[Annotation], object]
 
@@ -30,12 +30,12 @@ class Dashboard(Board):
     `selected_worker`, `selected_item`, `selected_cell` and `progress` are traits to observe.
     """
 
-    def __init__(self, project: ProjectBase) -> None:
+    def __init__(self, session: Session) -> None:
         self._callbacks: list[Callback] = []
         self._heard = 0  # the version up to which the callbacks have been told
         self._failure: str | None = None
         self._sidecar: Any = None
-        super().__init__(project, "dsw-grid")
+        super().__init__(session, "dsw-grid")
         self.add_class("dsw-dashboard")
         self._start(**self._make_panels())
         self.children = list(self.panels.values())

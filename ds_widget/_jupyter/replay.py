@@ -14,7 +14,9 @@ from ds_widget._base.ids import Id, is_missing
 from ds_widget._jupyter.dashboard import Dashboard
 from ds_widget._jupyter.panels.pacing import Pacer
 from ds_widget._jupyter.panels.player import Player
-from ds_widget._operations.project import ProjectBase
+from ds_widget._operations import results
+from ds_widget._operations.recording import record
+from ds_widget._state.session import Session
 from ds_widget._tables.coding import encode
 
 _TICK = 0.1  # seconds
@@ -37,8 +39,10 @@ class Replay(Dashboard):
     speed: Any = traitlets.Any(20)
     position = traitlets.Int(0, read_only=True)
 
-    def __init__(self, project: ProjectBase, annotations: pd.DataFrame, speed: float) -> None:
-        unknown = annotations.loc[~annotations["item_id"].isin(project.items().index), "item_id"]
+    def __init__(self, session: Session, annotations: pd.DataFrame, speed: float) -> None:
+        unknown = annotations.loc[
+            ~annotations["item_id"].isin(results.items(session).index), "item_id"
+        ]
         if len(unknown):
             raise InputError(f"items= lacks {listing(unknown.unique().tolist())}. Add them.")
         self._annotations = annotations[["item_id", "worker", "label"]]
@@ -46,7 +50,7 @@ class Replay(Dashboard):
         self._ticker = Pacer(self._tick, least=_TICK, factor=0)
         self._played_to = 0.0  # on the clock
         self.speed = speed
-        super().__init__(project)
+        super().__init__(session)
 
     def play(self) -> None:
         self.playing = True
@@ -63,7 +67,7 @@ class Replay(Dashboard):
         with self._lock:
             rows = self._annotations.iloc[self.position : self.position + n]
             for item, worker, label in rows.itertuples(index=False):
-                self.project.record(item, worker=worker, label=label)
+                record(self.session, item, worker, label)
                 self.set_trait("position", self.position + 1)
             if self.position == self.length:
                 self.playing = False

@@ -1,12 +1,9 @@
 """The card on which the lead settles items."""
 
-from typing import Any
-
-from ds_widget._jupyter.card.options import read_options
+from ds_widget._jupyter.card.options import Options
 from ds_widget._jupyter.card.screen import Screen
-from ds_widget._operations.project import ProjectBase
-from ds_widget._serving.backend import CardBackend
 from ds_widget._serving.review import ReviewBackend
+from ds_widget._state.session import Session
 
 
 class Review(Screen):
@@ -15,6 +12,5 @@ class Review(Screen):
     It takes the card's `columns`, `render`, `markup` and `keys`.
     """
 
-    def __init__(self, project: ProjectBase, **options: Any) -> None:
-        checked = read_options(CardBackend(project), **options | {"show_answers": True})
-        super().__init__(ReviewBackend(project), checked, review=True, may_rename=False)
+    def __init__(self, session: Session, options: Options) -> None:
+        super().__init__(ReviewBackend(session), options, review=True, may_rename=False)

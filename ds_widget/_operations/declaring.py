@@ -1,17 +1,59 @@
-"""What `Project(...)` was given, checked, and reconciled with what the project holds."""
+"""Opens a project, and reconciles what `Project(...)` was given with what it holds."""
 
+import os
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from ds_widget._base.errors import InputError, NoProjectError, Notice, listing
+from ds_widget._base.files import PathLike
 from ds_widget._base.ids import Id, as_id, check_class_count
 from ds_widget._base.policy import Policy
-from ds_widget._operations.items import Items
+from ds_widget._estimators.online import OnlineDawidSkene
+from ds_widget._operations.items import Items, ItemSource, prepare_items
+from ds_widget._state import events
+from ds_widget._state.media import MediaFolders
 from ds_widget._state.project_state import ProjectState
 from ds_widget._state.session import Batch, Session
+from ds_widget._store import MemoryLog, locate, open_log
+
+Classes = Iterable[Id] | Mapping[Any, str]
+
+
+def open_session(
+    path: PathLike | None,
+    items: ItemSource | None = None,
+    classes: Classes | None = None,
+    policy: Policy | None = None,
+    model: OnlineDawidSkene | None = None,
+    media: PathLike | Iterable[PathLike] = (),
+) -> Session:
+    """Open or create the project at `path`, or with None one in memory."""
+    # Everything is checked before the store is touched, so that a mistake leaves no file.
+    if model is not None and not isinstance(model, OnlineDawidSkene):
+        raise InputError(f"The model is {model!r}. Give an OnlineDawidSkene, or leave it out.")
+    named = list(media) if isinstance(media, Iterable) and not isinstance(media, str) else [media]
+    if not all(isinstance(each, str | os.PathLike) for each in named):
+        raise InputError(f"media is {media!r}. Give a folder's path, or a list of them.")
+    place = None if path is None else locate(path)
+    home = place.parent if isinstance(place, Path) else None
+    folders = MediaFolders(home, [Path(each).expanduser() for each in named])
+    declaration = Declaration(
+        None if classes is None else prepare_classes(classes),
+        None if items is None else prepare_items(items, folders),
+        None if policy is None else check_policy(policy),
+    )
+    log = MemoryLog() if path is None else open_log(path, create=classes is not None)
+    session = Session(log, folders, model)
+    try:
+        declaration.save(session)
+    except BaseException:
+        session.close()
+        raise
+    return session
 
 
 @dataclass(frozen=True)
@@ -22,12 +64,12 @@ class Declaration:
     items: Items | None
     policy: Policy | None
 
-    def settle(self, session: Session) -> None:
+    def save(self, session: Session) -> None:
         # A trial first, so that a project that needs no change opens even if it is read-only.
         with session.reading() as state:
             trial = Batch(state)
             self._stage(trial, session.log.location)
-        if trial.events:
+        if trial.entries:
             with session.writing() as batch:
                 self._stage(batch, session.log.location)
         elif self.policy not in (None, state.policy):
@@ -41,13 +83,13 @@ class Declaration:
         elif self.classes is None:
             raise NoProjectError(f"There is no project at {location}. To make one, give classes=.")
         else:
-            batch.add("create", detail={"classes": list(self.classes)})
+            batch.add(events.Create(list(self.classes)))
         for name, text in (self.classes or {}).items():
             renamed = name in state.classes.former
             if text and not renamed and text != state.descriptions.get(name):
-                batch.add("describe_class", label=name, detail={"text": text})
-        if self.policy not in (None, state.declared_policy):
-            batch.add("policy", detail={"policy": asdict(self.policy), "declared": True})
+                batch.add(events.DescribeClass(name, text))
+        if self.policy is not None and self.policy != state.declared_policy:
+            batch.add(events.SetPolicy.to(self.policy, declared=True))
         if self.items is not None:
             self.items.stage(batch)
 
@@ -69,7 +111,7 @@ class Declaration:
             )
 
 
-def prepare_classes(classes: Any) -> dict[Id, str]:
+def prepare_classes(classes: Classes) -> dict[Id, str]:
     """Read a list of classes, or a mapping from each class to its description."""
     if isinstance(classes, str | bytes) or not isinstance(classes, Iterable):
         raise InputError(f"classes is {classes!r}. Give a list, such as ['bug', 'other'].")

@@ -1,5 +1,6 @@
 """Brings a file's items, answers, gold and skips into a project, in one transaction."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -15,26 +16,26 @@ from ds_widget._io.readers.sources.found import REPLACED
 from ds_widget._operations import import_matching as matching
 from ds_widget._operations.import_report import ImportReport
 from ds_widget._operations.items import prepare_items
-from ds_widget._operations.project import ProjectBase
 from ds_widget._operations.recording import stage_answers
+from ds_widget._state import events
 from ds_widget._state.project_state import ProjectState
-from ds_widget._state.session import Batch
+from ds_widget._state.session import Batch, Session
 
 _EDITED = "changed in the project since"
 
 
 def import_reading(
-    project: ProjectBase, reading: Reading, *, add_classes: bool, dry_run: bool
+    session: Session, reading: Reading, *, add_classes: bool, dry_run: bool
 ) -> ImportReport:
     """Save what was read, or with `dry_run` only say what that would do."""
     reading = _copy(reading)
     details = read_details(reading)
     if dry_run:
-        with project._session.reading() as state:
-            report = _stage(project, Batch(state), reading, details, add_classes)
+        with session.reading() as state:
+            report = _stage(session, Batch(state), reading, details, add_classes)
         return replace(report, dry_run=True)
-    with project._session.writing() as batch:
-        return _stage(project, batch, reading, details, add_classes)
+    with session.writing() as batch:
+        return _stage(session, batch, reading, details, add_classes)
 
 
 def classes_in(reading: Reading) -> list[Id]:
@@ -54,10 +55,10 @@ def _copy(reading: Reading) -> Reading:
 
 
 def _stage(
-    project: ProjectBase, batch: Batch, reading: Reading, details: Details, add_classes: bool
+    session: Session, batch: Batch, reading: Reading, details: Details, add_classes: bool
 ) -> ImportReport:
     state = batch.state
-    items, new_items = _stage_items(project, batch, reading, details.content)
+    items, new_items = _stage_items(session, batch, reading, details.content)
     gold = {items[item]: label for item, label in details.gold.items() if item in items}
     reading.item = reading.item.recode(map(items.get, reading.item.values))
     if (reading.item.missing & ~reading.label.missing).any():
@@ -75,7 +76,7 @@ def _stage(
         name for name in dict.fromkeys(classes.values()) if name not in state.classes.codes
     ]
     for name in new_classes:
-        batch.add("add_class", label=name)
+        batch.add(events.AddClass(name))
     reading.label = reading.label.recode(classes[label] for label in reading.label.values)
 
     pairs = pd.Series(reading.item.codes * (len(reading.worker.values) + 1) + reading.worker.codes)
@@ -89,7 +90,7 @@ def _stage(
     reading.left_out[_EDITED] += corrected
 
     skipped = np.flatnonzero(reading.skipped & ~pairs.isin(votes).to_numpy())
-    earlier = _earlier_gold_and_skips(project) if gold or len(skipped) else (set(), set())
+    earlier = _earlier_gold_and_skips(session) if gold or len(skipped) else (set(), set())
     new_gold = _stage_gold(batch, reading, {i: classes[c] for i, c in gold.items()}, earlier[0])
     new_skips = _stage_skips(batch, reading, skipped, details.times, earlier[1])
     return ImportReport(
@@ -98,7 +99,7 @@ def _stage(
         dry_run=False,
         n_items=len(reading.item.values),
         n_workers=answers["worker"].nunique(),
-        classes=answers["label"].value_counts().to_dict(),
+        classes=dict(Counter(answers["label"].tolist()).most_common()),
         added=counts.added,
         changed=counts.changed,
         unchanged=counts.unchanged - corrected,
@@ -112,7 +113,7 @@ def _stage(
 
 
 def _stage_items(
-    project: ProjectBase, batch: Batch, reading: Reading, content: dict[Id, dict[str, Any]]
+    session: Session, batch: Batch, reading: Reading, content: dict[Id, dict[str, Any]]
 ) -> tuple[dict[Id, Id], int]:
     """Add the new items. Return the project's id for each of the file's, and how many are new."""
     state = batch.state
@@ -130,7 +131,7 @@ def _stage_items(
     # From a text file, the new ids of a project whose ids are all text are text too.
     as_text = not reading.typed and set(map(type, state.items.ids)) == {str}
     names = {item: str(item) if as_text else item for item in new}
-    staged = prepare_items({names[item]: shown for item, shown in new.items()}, project._folders)
+    staged = prepare_items({names[item]: shown for item, shown in new.items()}, session.folders)
     return items | names, staged.stage(batch)
 
 
@@ -159,18 +160,19 @@ def _overruled(state: ProjectState, reading: Reading, times: np.ndarray) -> Mask
     return rows
 
 
-def _earlier_gold_and_skips(project: ProjectBase) -> tuple[set[Any], set[tuple[Any, Any]]]:
+def _earlier_gold_and_skips(session: Session) -> tuple[set[Any], set[tuple[Any, Any]]]:
     """Return the items that ever had gold, and every skip, though they were undone since."""
-    events = [event for event in project._session.log.read(0) if event.kind in ("gold", "skip")]
-    gold = {event.item for event in events if event.kind == "gold"}
-    return gold, {(event.item, event.worker) for event in events if event.kind == "skip"}
+    kinds = events.SetGold.kind, events.Skip.kind
+    past = [events.event_of(entry) for entry in session.log.read(0) if entry.kind in kinds]
+    gold = {event.item for event in past if isinstance(event, events.SetGold)}
+    return gold, {(event.item, event.worker) for event in past if isinstance(event, events.Skip)}
 
 
 def _stage_gold(batch: Batch, reading: Reading, gold: dict[Id, Id], earlier: set[Any]) -> int:
     state = batch.state
     for item, label in gold.items():
         if item not in earlier:
-            batch.add("gold", item, label=label)
+            batch.add(events.SetGold(item, label))
         elif state.gold.get(state.items.codes[item]) != state.classes.codes.get(label, -1):
             reading.left_out["gold answers that the project has set otherwise, or cleared"] += 1
     return len(gold.keys() - earlier)
@@ -188,6 +190,6 @@ def _stage_skips(
         if (item, worker) not in known:
             known.add((item, worker))
             batch.add(
-                "skip", item, worker, time=None if np.isnan(times[row]) else float(times[row])
+                events.Skip(item, worker), None if np.isnan(times[row]) else float(times[row])
             )
     return len(known) - n_known

@@ -5,17 +5,22 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias, Union
 
 import pandas as pd
 
 from ds_widget._base.errors import InputError, listing
-from ds_widget._base.frames import as_frame, is_frame
+from ds_widget._base.files import PathLike
+from ds_widget._base.frames import Frame, as_frame, is_frame
 from ds_widget._base.ids import Id, as_id
+from ds_widget._io.readers import read_items
+from ds_widget._state import events
 from ds_widget._state.content import Packer, Stored
 from ds_widget._state.media import MediaFolders, mime_of
 from ds_widget._state.project_state import ProjectState
 from ds_widget._state.session import Batch
+
+ItemSource: TypeAlias = Union[Mapping[Any, Any], pd.Series, Frame, Iterable[Any], PathLike]  # noqa: UP007
 
 
 @dataclass(frozen=True)
@@ -30,7 +35,7 @@ class Items:
         """Add the new ones to a batch and count them. Other content under a known id raises."""
         new = self.new_to(batch.state)
         for item in new:
-            batch.add("item", item, detail=self.contents[item])
+            batch.add(events.AddItem(item, self.contents[item]))
         if new:
             batch.blobs |= self.blobs
         return len(new)
@@ -63,7 +68,7 @@ class Items:
         return replace(self, contents=dict(enumerate(given, start)))
 
 
-def prepare_items(items: Any, folders: MediaFolders) -> Items:
+def prepare_items(items: ItemSource, folders: MediaFolders) -> Items:
     """Read a mapping, a Series, a frame, a list, a folder or a table file."""
     packer = Packer(folders)
     if isinstance(items, str | os.PathLike):
@@ -71,8 +76,6 @@ def prepare_items(items: Any, folders: MediaFolders) -> Items:
         if os.path.isdir(path):
             folders.allow(path)
             return Items(_from_folder(path, packer), {})
-        from ds_widget._io.readers import read_items
-
         items = read_items(path)
     by_position = not (is_frame(items) or isinstance(items, Mapping | pd.Series))
     ids, contents = _split(items)
@@ -87,6 +90,7 @@ def prepare_items(items: Any, folders: MediaFolders) -> Items:
 
 
 def _split(items: Any) -> tuple[list[Id], list[Any]]:
+    ids: Iterable[object]
     if is_frame(items):
         frame = as_frame(items)
         if frame is not items and "item_id" in frame:  # Polars and Arrow have no index
@@ -96,7 +100,7 @@ def _split(items: Any) -> tuple[list[Id], list[Any]]:
             raise InputError(f"The items have more than one column {listing(twice)}. Rename one.")
         cells = {name: frame[name].tolist() for name in frame.columns}
         ids = frame.index
-        contents = [{name: column[k] for name, column in cells.items()} for k in range(len(ids))]
+        contents = [{name: column[k] for name, column in cells.items()} for k in range(len(frame))]
     elif isinstance(items, Mapping | pd.Series):
         ids, contents = items.keys(), [content for _, content in items.items()]
     elif isinstance(items, Iterable) and not isinstance(items, bytes | set | frozenset):

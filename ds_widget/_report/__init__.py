@@ -4,11 +4,11 @@ from importlib.resources import files
 from pathlib import Path
 
 from ds_widget._base.files import PathLike, as_path, atomic_write
-from ds_widget._operations.project import ProjectBase
 from ds_widget._report.figures import figures, percent
+from ds_widget._state.session import Session
 
 
-def render(project: ProjectBase) -> bytes:
+def render(session: Session) -> bytes:
     """Return the page. It has no script, loads nothing, and shows users' text as text."""
     import jinja2
 
@@ -19,12 +19,12 @@ def render(project: ProjectBase) -> bytes:
     template, style = (
         files(__name__).joinpath(n).read_text("utf-8") for n in ("page.html", "page.css")
     )
-    page = environment.from_string(template).render(style=style, **figures(project))
+    page = environment.from_string(template).render(style=style, **figures(session))
     return page.encode(errors="replace")
 
 
-def write_report(project: ProjectBase, path: PathLike) -> Path:
+def write_report(session: Session, path: PathLike) -> Path:
     """Write the page."""
     with atomic_write(path) as file:
-        file.write(render(project))
+        file.write(render(session))
     return as_path(path)

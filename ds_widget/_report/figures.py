@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ds_widget._operations.project import ProjectBase
+from ds_widget._operations import results
+from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._serving.dashboard_queries import DashboardQueries
+from ds_widget._state.session import Session
 from ds_widget._tables.items import STATUS_NAMES
 
 MAX_WORKERS, MAX_CLASSES, MAX_ITEMS = 25, 12, 10
@@ -30,20 +32,22 @@ def percent(share: float, places: int = 0) -> str:
     )
 
 
-def figures(project: ProjectBase) -> dict[str, Any]:
+def figures(session: Session) -> dict[str, Any]:
     """Return all that the template shows."""
-    consensus, progress, agrees = project.consensus(), project.progress(), project.gold()["agrees"]
-    labelled, location = consensus[consensus["status"] != "unlabelled"], project.location or ""
-    counts = labelled["label"].value_counts().reindex(project.classes, fill_value=0)
+    tables, items = EstimateTables(session), session.full_fit().items
+    consensus, progress = tables.consensus(), tables.progress()
+    agrees = results.gold(session)["agrees"]
+    labelled, location = consensus[consensus["status"] != "unlabelled"], session.location or ""
+    counts = labelled["label"].value_counts().reindex(items.classes.tolist(), fill_value=0)
     shown = counts[counts.rank(method="first", ascending=False) <= MAX_CLASSES]
     estimated = labelled.loc[labelled["status"] != "gold", "probability"]
-    alpha = DashboardQueries(project).alpha()
+    alpha = DashboardQueries(session).alpha()
     return {
         # A URL would tell the reader of the page where the database is.
         "title": Path(location).stem if location and "://" not in location else "Labelling project",
         "made": datetime.now(UTC).strftime("%d %B %Y, %H:%M UTC").lstrip("0"),
         "progress": progress.to_dict(),
-        "policy": project.policy,
+        "policy": items.policy,
         "n_labelled": len(labelled),
         "alpha": None if np.isnan(alpha) else alpha,
         "gold": {"checked": int(agrees.count()), "right": int(agrees.sum())},
@@ -51,14 +55,14 @@ def figures(project: ProjectBase) -> dict[str, Any]:
         "classes": list(shown.items()),
         "n_classes": len(counts),
         "histogram": np.histogram(estimated.clip(0, 1), bins=20, range=(0, 1))[0].tolist(),
-        "doubts": _doubts(project, labelled),
-        **_workers(project, shown.index.tolist()),
+        "doubts": _doubts(session, labelled),
+        **_workers(session, shown.index.tolist()),
     }
 
 
-def _workers(project: ProjectBase, classes: list[Any]) -> dict[str, Any]:
+def _workers(session: Session, classes: list[Any]) -> dict[str, Any]:
     """Return the flagged and the busiest workers, best first, and how they all confuse classes."""
-    estimate, table = project._worker_estimate(), project.workers()
+    estimate, table = session.full_fit().workers, EstimateTables(session).workers()
     names, reliability = estimate.roster.names.tolist(), estimate.reliability
     sentences = {
         name: [flag.sentence.replace("{other}", str(names[flag.other or 0])) for flag in flags]
@@ -79,9 +83,9 @@ def _workers(project: ProjectBase, classes: list[Any]) -> dict[str, Any]:
     }
 
 
-def _doubts(project: ProjectBase, labelled: pd.DataFrame) -> list[dict[str, Any]]:
+def _doubts(session: Session, labelled: pd.DataFrame) -> list[dict[str, Any]]:
     """Return the least certain of the items on which workers disagree."""
-    overview, answers = DashboardQueries(project), project.annotations()
+    overview, answers = DashboardQueries(session), results.annotations(session)
     split = answers.drop_duplicates(["item_id", "label"])["item_id"]
     unsure = labelled[labelled["status"].isin(["open", "contested"])]
     unsure = unsure[unsure.index.isin(split[split.duplicated()])].nsmallest(

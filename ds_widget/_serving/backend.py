@@ -8,9 +8,10 @@ from typing import Any
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
 from ds_widget._base.records import Annotation, Media
-from ds_widget._operations.project import ProjectBase
+from ds_widget._state import events
 from ds_widget._state.content import Content, unpack
 from ds_widget._state.project_state import ProjectState
+from ds_widget._state.session import Session
 
 
 @dataclass(frozen=True)
@@ -90,37 +91,35 @@ class CardBackend:
 
     worker: Id | None = None
 
-    def __init__(self, project: ProjectBase) -> None:
-        self.project = project
-        self._session = project._session
+    def __init__(self, session: Session) -> None:
+        self.session = session
 
     def scheme(self) -> LabelSchema:
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             classes, described = state.classes, dict(state.descriptions)
             names, former = tuple(classes.ids), dict(classes.former)
             return LabelSchema(names, described, state.guidelines, former, state.seq)
 
     def columns(self) -> list[str] | None:
         """Return the columns of the items that are rows, or None while there is no item."""
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             names = {name: None for stored in state.contents for name in stored.get("row", ())}
             return list(names) if state.contents else None
 
     def workers(self) -> list[Id]:
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             return list(state.workers.ids)
 
     def contents(self, keys: Sequence[int]) -> list[Content]:
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             return [unpack(state.contents[key]) for key in keys]
 
     def plain_content(self, key: int) -> Any:
         """Return an item as users' functions get it."""
-        with self._session.reading() as state:
-            return self.project._plain_content(state.items.ids[key])
+        return self.session.plain_content(key)
 
     def locate(self, media: Media) -> Path | bytes | str:
-        return self.project._locate(media)
+        return self.session.locate(media)
 
     def evidence(self, keys: Sequence[int]) -> list[Evidence]:
         return [Evidence("", []) for _ in keys]
@@ -157,9 +156,11 @@ class CardBackend:
         name = choice.scheme.classes[choice.position]
         if tuple(state.classes.ids) != choice.scheme.classes:
             # Two classes may have swapped names, so only the events can tell.
-            for event in self._session.log.read(choice.scheme.seq):
-                if event.kind in ("rename_class", "merge_classes") and event.label == name:
-                    name = (event.detail or {})["to" if event.kind == "rename_class" else "into"]
+            for event in map(events.event_of, self.session.log.read(choice.scheme.seq)):
+                if isinstance(event, events.RenameClass) and event.label == name:
+                    name = event.to
+                elif isinstance(event, events.MergeClasses) and event.label == name:
+                    name = event.into
         return name
 
 

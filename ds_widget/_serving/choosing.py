@@ -3,15 +3,19 @@
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from numbers import Integral
 
 import numpy as np
+import pandas as pd
 
-from ds_widget._base.ids import Id
+from ds_widget._base.errors import InputError
+from ds_widget._base.ids import Id, as_id
 from ds_widget._model.live import LiveModel
 from ds_widget._routing.gold_checks import check_due
 from ds_widget._routing.ranking import Ranking, rank
 from ds_widget._state.project_state import ProjectState
 from ds_widget._state.session import Session
+from ds_widget._tables.items import suggestion_table
 
 CLAIM_SECONDS = 120.0
 
@@ -33,6 +37,16 @@ def ranking(
         code = len(state.workers) if code is None else code
     codes = np.fromiter(barred, np.intp)
     return rank(model, state.policy, n, worker=code, barred=codes, include_done=include_done)
+
+
+def suggest(session: Session, n: int, worker: Id | None, include_done: bool) -> pd.DataFrame:
+    """Return `Project.suggest`'s table."""
+    if not isinstance(n, Integral) or n < 0:
+        raise InputError(f"n is {n!r}. Give the number of items to suggest, 0 or more.")
+    name = None if worker is None else as_id(worker, "worker")
+    with session.reading() as state:
+        best = ranking(state, session.live(), int(n), name, include_done=include_done)
+        return suggestion_table(state.items.index().take(best.items), best.scores, best.reasons)
 
 
 def serve(

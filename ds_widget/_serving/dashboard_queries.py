@@ -10,16 +10,18 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._base.ids import Id
+from ds_widget._base.policy import Policy
 from ds_widget._base.records import Annotation
 from ds_widget._model.agreement import alpha, pairwise
 from ds_widget._model.answers import NONE, Answers, Codes
-from ds_widget._operations.project import ProjectBase
+from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._operations.results import annotations_at
 from ds_widget._routing.ranking import rank
 from ds_widget._routing.stopping import statuses
 from ds_widget._serving.choosing import ranking
 from ds_widget._state.content import Content, unpack
 from ds_widget._state.project_state import ProjectState
+from ds_widget._state.session import Session
 from ds_widget._tables.agreement import agreement_table
 from ds_widget._tables.estimates import confusion_table
 from ds_widget._tables.items import STATUS_NAMES, consensus_table, winners
@@ -29,49 +31,53 @@ from ds_widget._tables.workers import history_table
 class DashboardQueries:
     """Read-only and thread-safe. Estimates come from the live model."""
 
-    def __init__(self, project: ProjectBase) -> None:
-        self.project = project
-        self._session = project._session
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.live = EstimateTables(session, live=True)
 
     @property
     def version(self) -> int:
         """Grows with each event, from any kernel."""
-        with self._session.reading() as state:
-            return state.seq
+        return self.session.version()
+
+    @property
+    def policy(self) -> Policy:
+        with self.session.reading() as state:
+            return state.policy
 
     @property
     def problem(self) -> str | None:
         """Why the store could not be read at the last poll."""
-        return self._session.watcher.problem
+        return self.session.watcher.problem
 
     def watch(self, callback: Callable[[], None]) -> Callable[[], None]:
         """Call back, on the polling thread, when `version` or `problem` changes.
 
         Returns the function that stops it.
         """
-        return self._session.watcher.watch(callback)
+        return self.session.watcher.watch(callback)
 
     def content(self, item_id: Id) -> Content:
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             return unpack(state.contents[state.items.code(item_id)])
 
     def answers(self, item_id: Id) -> pd.DataFrame:
         """Return one item's current answers, in the shape of `annotations()`."""
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             item = state.items.code(item_id)
             rows = sorted(own[item] for own in state.answers.current if item in own)
             return annotations_at(state, np.array(rows, dtype=np.intp))
 
     def history(self, workers: Sequence[Id]) -> pd.DataFrame:
         """Return `worker_history()` for a few workers."""
-        with self._session.reading() as state:
-            history = self._session.live().history([state.workers.code(w) for w in workers])
+        with self.session.reading() as state:
+            history = self.session.live().history([state.workers.code(w) for w in workers])
             return history_table(state.workers.index(), history)
 
     def flag_sentences(self) -> dict[Id, dict[str, str]]:
         """Return each flagged worker's flags, with a sentence for each."""
-        with self._session.reading() as state:
-            names, flags = state.workers.ids, self._session.live().reliability().flags
+        with self.session.reading() as state:
+            names, flags = state.workers.ids, self.session.live().reliability().flags
             return {
                 names[worker]: {
                     f.name: f.sentence.replace("{other}", str(names[f.other or 0])) for f in raised
@@ -82,29 +88,29 @@ class DashboardQueries:
 
     def arrivals(self, workers: Sequence[Id]) -> dict[Id, int]:
         """Return how many workers joined before each of these."""
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             return {worker: state.workers.code(worker) for worker in workers}
 
     def colleagues(self) -> set[Id]:
         """Return the workers who have answered in the project itself, and not only in an import."""
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             table = state.answers
             workers = zip(state.workers.ids, table.current, table.last_import, strict=True)
             return {name for name, answers, imported in workers if len(answers) > len(imported)}
 
     def confusion(self, worker: Id) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Return a worker's confusion matrix, and the number of items behind each of its cells."""
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             classes = state.classes.index()
             _, true, given = self._judged(state, worker)
-            shares = self._session.live().confusion_of(state.workers.code(worker))
+            shares = self.session.live().confusion_of(state.workers.code(worker))
         counts = np.zeros(shares.shape)
         np.add.at(counts, (true, given), 1)
         return confusion_table(classes, shares), confusion_table(classes, counts)
 
     def cell_items(self, worker: Id, true_class: Id, answer: Id) -> list[Id]:
         """Return the items behind one cell of a worker's confusion matrix."""
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             items, true, given = self._judged(state, worker)
             inside = true == state.classes.code(true_class)
             inside &= given == state.classes.code(answer)
@@ -112,7 +118,7 @@ class DashboardQueries:
 
     def standing(self, items: Sequence[Id]) -> pd.DataFrame:
         """Return a few rows of the live `consensus()`."""
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             return self._standing(state, np.array([state.items.code(i) for i in items], np.intp))
 
     def needs(self, n: int, *, unclaimed: bool = False) -> pd.DataFrame:
@@ -121,9 +127,9 @@ class DashboardQueries:
         Items without a label are all alike, so they take few of the places while others wait.
         `unclaimed` leaves out the items that are on someone's card.
         """
-        with self._session.reading() as state:
-            model = self._session.live()
-            claimed = [item for item, _ in self._session.log.claims()] if unclaimed else []
+        with self.session.reading() as state:
+            model = self.session.live()
+            claimed = [item for item, _ in self.session.log.claims()] if unclaimed else []
             barred = [state.items.codes[item] for item in claimed if item in state.items.codes]
             best = ranking(state, model, n, None, barred=barred)
             rows = list(zip(best.items.tolist(), best.reasons, strict=True))
@@ -138,8 +144,8 @@ class DashboardQueries:
 
     def confidence(self, bins: int) -> pd.DataFrame:
         """Count the items of each status (rows) by their confidence (equal bins from 0 to 1)."""
-        with self._session.reading() as state:
-            model = self._session.live()
+        with self.session.reading() as state:
+            model = self.session.live()
             status = statuses(model.confidence, model.n_labels, model.gold, state.policy)
             place = np.minimum(model.confidence * bins + 1e-9, bins - 1).astype(np.intp)
         counts = np.bincount(status * bins + place, minlength=len(STATUS_NAMES) * bins)
@@ -147,7 +153,7 @@ class DashboardQueries:
 
     def agreement(self, workers: Sequence[Id]) -> pd.DataFrame:
         """Return `agreement()` among a few workers."""
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             rows = np.concatenate([np.empty(0, np.intp), *(_rows_of(state, w) for w in workers)])
             sizes = len(state.items), len(state.workers), len(state.classes)
             names, answers = state.workers.index(), Answers(*state.answers.codes(rows), *sizes)
@@ -155,13 +161,13 @@ class DashboardQueries:
 
     def alpha(self) -> float:
         """Return Krippendorff's alpha, or NaN while no item has two answers."""
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             answers = state.coded_answers()
         return alpha(answers)
 
     def annotations_after(self, version: int) -> tuple[list[Annotation], int]:
         """Return the answers saved since `version`, and the version now."""
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             table = state.answers
             found = [
                 Annotation(
@@ -179,12 +185,11 @@ class DashboardQueries:
 
     def resolve(self, what: Literal["items", "workers", "classes"], name: object) -> Id:
         """Return the project's own form of a name, or raise an `InputError` that says why not."""
-        with self._session.reading() as state:
-            names = getattr(state, what)
-            return names.ids[names.code(name)]
+        with self.session.reading() as state:
+            return getattr(state, what).name(name)
 
     def _standing(self, state: ProjectState, items: Codes) -> pd.DataFrame:
-        model = self._session.live()
+        model = self.session.live()
         n_labels = model.n_labels[items]
         status = statuses(model.confidence[items], n_labels, model.gold[items], state.policy)
         names = state.items.index("item_id").take(items), state.classes.index()
@@ -192,7 +197,7 @@ class DashboardQueries:
 
     def _judged(self, state: ProjectState, worker: Id) -> tuple[Codes, Codes, Codes]:
         """Return the item, its consensus and the answer, where someone else had a say in it."""
-        model = self._session.live()
+        model = self.session.live()
         item, _, given = state.answers.codes(_rows_of(state, worker))
         own_vote = state.workers.code(worker) not in state.excluded
         checked = (model.n_labels[item] > own_vote) | (model.gold[item] != NONE)

@@ -5,8 +5,7 @@ from datetime import UTC, datetime
 
 from ds_widget._base.ids import Id, as_id
 from ds_widget._base.records import Annotation
-from ds_widget._operations.project import ProjectBase
-from ds_widget._operations.recording import worker_name
+from ds_widget._operations.recording import retract
 from ds_widget._serving.backend import (
     CardBackend,
     Choice,
@@ -17,7 +16,9 @@ from ds_widget._serving.backend import (
     opinions_on,
 )
 from ds_widget._serving.work_queue import WorkQueue
+from ds_widget._state import events
 from ds_widget._state.project_state import ProjectState
+from ds_widget._state.session import Session
 
 
 class LabellingBackend(CardBackend):
@@ -28,10 +29,10 @@ class LabellingBackend(CardBackend):
 
     worker: Id
 
-    def __init__(self, project: ProjectBase, worker: Id) -> None:
-        super().__init__(project)
+    def __init__(self, session: Session, worker: Id) -> None:
+        super().__init__(session)
         self.worker = as_id(worker, "worker")
-        self._dealer = WorkQueue(project, self.worker)
+        self._dealer = WorkQueue(session, self.worker)
 
     def deal(self, showing: int | None, n: int) -> QueueState:
         return self._dealer.deal(showing, n)
@@ -43,9 +44,9 @@ class LabellingBackend(CardBackend):
         self._dealer.release()
 
     def answer(self, key: int, choice: Choice, note: str, seconds: float) -> Receipt:
-        with self._session.writing() as batch:
+        with self.session.writing() as batch:
             state, table = batch.state, batch.state.answers
-            names = state.items.ids[key], worker_name(state, self.worker)
+            names = state.items.ids[key], state.workers.present(self.worker)
             label = self._chosen(state, choice)
             row = self._answers(state).get(key)
             said = state.classes.code(label), seconds, note or None
@@ -56,38 +57,37 @@ class LabellingBackend(CardBackend):
             ):
                 seq, time = table.id[row], table.time[row]
             else:
-                detail = {"seconds": seconds} | ({"note": note} if note else {})
-                seq, time, *_ = batch.add("label", *names, label, detail)
+                seq, time, *_ = batch.add(events.Answer(*names, label, seconds, note or None))
         when = datetime.fromtimestamp(time, UTC)
         return Receipt(key, seq, Annotation(seq, *names, label, when, seconds, note or None))
 
     def skip(self, key: int, note: str) -> Receipt:
-        with self._session.writing() as batch:
+        with self.session.writing() as batch:
             state = batch.state
             seq = next((id for id, item in self._skips(state).items() if item == key), None)
             if seq is None:
-                names = state.items.ids[key], worker_name(state, self.worker)
-                seq = batch.add("skip", *names, None, {"note": note} if note else None).seq
+                names = state.items.ids[key], state.workers.present(self.worker)
+                seq = batch.add(events.Skip(*names, note or None)).seq
         return Receipt(key, seq)
 
     def latest(self) -> Receipt:
         """Return the latest answer or skip. What was imported is not the card's to undo."""
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             table, rows = state.answers, self._answers(state).items()
             actions = {table.id[row]: key for key, row in rows if not table.imported[row]}
             actions |= self._skips(state)
         return Receipt(actions[max(actions)], max(actions)) if actions else super().latest()
 
     def undo(self, receipt: Receipt) -> None:
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             row = state.answers.row_of(receipt.event)
             counts = row is not None and row not in state.answers.retracted
             if counts or receipt.event in state.skips:
-                self.project.retract(receipt.event)
+                retract(self.session, receipt.event)
 
     def standings(self, start: int, n: int) -> tuple[list[Standing], int]:
         """Return this worker's answers and skips, the latest first."""
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             table, answers = state.answers, self._answers(state)
             latest = {key: id for id, key in self._skips(state).items()}
             latest |= {key: table.id[row] for key, row in answers.items()}
@@ -103,14 +103,14 @@ class LabellingBackend(CardBackend):
 
     def evidence(self, keys: Sequence[int]) -> list[Evidence]:
         """Return others' answers and the live model's guess. Gold's answer is never given away."""
-        with self._session.reading() as state:
-            model = self._session.live()
+        with self.session.reading() as state:
+            model = self.session.live()
             known = model.reliability()
             figures = zip(
                 known.accuracy.tolist(), known.low.tolist(), known.high.tolist(), strict=True
             )
             accuracy = dict(zip(state.workers.ids, figures, strict=True))
-            accuracy.pop(worker_name(state, self.worker), None)
+            accuracy.pop(state.workers.present(self.worker), None)
 
             def verdict(key: int) -> str:
                 if key in state.gold or not model.n_labels[key]:

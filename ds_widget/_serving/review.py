@@ -10,7 +10,6 @@ import numpy as np
 from ds_widget._base.ids import Id
 from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE, Codes
-from ds_widget._operations.project import ProjectBase
 from ds_widget._serving.backend import (
     CardBackend,
     Choice,
@@ -21,8 +20,10 @@ from ds_widget._serving.backend import (
     opinions_on,
 )
 from ds_widget._serving.choosing import seen_by
+from ds_widget._state import events
 from ds_widget._state.estimates import FullFit
 from ds_widget._state.project_state import ProjectState
+from ds_widget._state.session import Session
 
 STRONG = 0.8  # the crowd's probability for another class, from which gold is worth a second look
 REST = 10  # times as long as a fit took, before the next
@@ -48,8 +49,8 @@ class Settled(Receipt):
 class ReviewBackend(CardBackend):
     """Works from the full fit. That is slow, so it is made again only when the list runs out."""
 
-    def __init__(self, project: ProjectBase) -> None:
-        super().__init__(project)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self._cases: dict[int, Case] = {}
         self._passed: set[int] = set()
         self._accuracy: dict[Id, tuple[float, float, float]] = {}
@@ -58,10 +59,10 @@ class ReviewBackend(CardBackend):
         self.look_further()
 
     def look_further(self) -> None:
-        began, fit = time.monotonic(), self.project._full_fit()
+        began, fit = time.monotonic(), self.session.full_fit()
         known, names = fit.workers.reliability, fit.workers.roster.names.tolist()
         figures = zip(known.accuracy.tolist(), known.low.tolist(), known.high.tolist(), strict=True)
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             self._accuracy = dict(zip(names, figures, strict=True))
             handled = {key: case for key, case in self._cases.items() if not self._open(state, key)}
             self._cases = handled | _doubtful_gold(state, fit) | _unsettled(state, fit)
@@ -69,7 +70,7 @@ class ReviewBackend(CardBackend):
         self._rested_at = time.monotonic() + REST * (time.monotonic() - began)
 
     def deal(self, showing: int | None, n: int) -> QueueState:
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             left = [key for key in self._cases if self._open(state, key)]
             stale = showing if showing in self._cases and showing not in left else None
             keys = sorted(left, key=lambda key: key != showing)[:n]
@@ -81,11 +82,11 @@ class ReviewBackend(CardBackend):
         return QueueState(keys, progress, "reviewed", stale, unchecked=due, watchful=behind)
 
     def answer(self, key: int, choice: Choice, note: str, seconds: float) -> Receipt:
-        with self._session.writing() as batch:
+        with self.session.writing() as batch:
             state = batch.state
             before = Choice(self.scheme(), state.gold[key]) if key in state.gold else None
             reviewed, label = key in state.reviewed, self._chosen(state, choice)
-            event = batch.add("gold", state.items.ids[key], None, label, {"reviewed": True})
+            event = batch.add(events.SetGold(state.items.ids[key], label, reviewed=True))
         return Settled(key, event.seq, None, before, reviewed)
 
     def skip(self, key: int, note: str) -> Receipt:
@@ -97,16 +98,16 @@ class ReviewBackend(CardBackend):
         if not isinstance(receipt, Settled):
             self._passed.discard(receipt.key)
             return
-        with self._session.writing() as batch:
+        with self.session.writing() as batch:
             item = batch.state.items.ids[receipt.key]
             if receipt.before is not None:
                 label = self._chosen(batch.state, receipt.before)
-                batch.add("gold", item, None, label, {"reviewed": receipt.was_reviewed})
+                batch.add(events.SetGold(item, label, receipt.was_reviewed))
             elif receipt.key in batch.state.gold:
-                batch.add("clear_gold", item)
+                batch.add(events.ClearGold(item))
 
     def standings(self, start: int, n: int) -> tuple[list[Standing], int]:
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             page = []
             for key, case in list(self._cases.items())[start : start + n]:
                 gold = _gold_of(state, key)
@@ -115,7 +116,7 @@ class ReviewBackend(CardBackend):
             return page, len(self._cases)
 
     def evidence(self, keys: Sequence[int]) -> list[Evidence]:
-        with self._session.reading() as state:
+        with self.session.reading() as state:
             newcomer = (np.nan,) * 3
             accuracy = {name: self._accuracy.get(name, newcomer) for name in state.workers.ids}
             return [

@@ -11,19 +11,18 @@ from ds_widget._base.ids import Id
 from ds_widget._base.policy import Policy
 from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE
-from ds_widget._operations.project import ProjectBase
 from ds_widget._routing.stopping import statuses
 from ds_widget._serving.backend import QueueState
 from ds_widget._serving.choosing import CLAIM_SECONDS, choose, release, seen_by, taken_by_others
 from ds_widget._state.project_state import ProjectState
+from ds_widget._state.session import Session
 
 SCARCE = 10  # with fewer items than this, claiming ahead would leave a colleague idle
 
 
 class WorkQueue:
-    def __init__(self, project: ProjectBase, worker: Id) -> None:
-        self._project = project
-        self._session = project._session
+    def __init__(self, session: Session, worker: Id) -> None:
+        self._session = session
         self._worker = worker
         self._holder = secrets.token_hex(8)
         self._claimed: list[int] = []
@@ -54,7 +53,7 @@ class WorkQueue:
         """Find what the exported table would still call open. This can take seconds."""
         with self._session.reading() as state:
             checked = len(set(seen_by(state, self._worker))), state.policy
-        full = self._project._item_estimate()
+        full = self._session.full_fit().items
         unsure = np.flatnonzero(full.status == Status.OPEN)
         self._doubted = dict(zip(unsure.tolist(), full.n_labels[unsure].tolist(), strict=True))
         self._checked = checked

@@ -1,5 +1,8 @@
 """The names of items, workers or classes, and their integer codes."""
 
+from collections.abc import Sequence
+from itertools import count
+
 import pandas as pd
 
 from ds_widget._base.errors import InputError, did_you_mean, listing
@@ -26,6 +29,12 @@ class Codebook:
         self._index = None
         return code
 
+    def extend(self, names: Sequence[Id]) -> None:
+        """Add many names that were never used before."""
+        self.codes.update(zip(names, count(len(self.ids)), strict=False))
+        self.ids += names
+        self._index = None
+
     def find(self, name: Id) -> int | None:
         """Return the code of a present or a former name."""
         code = self.codes.get(name)
@@ -41,6 +50,16 @@ class Codebook:
         else:
             hint = f" It has: {listing(self.ids) or 'none yet'}.{did_you_mean(name, self.ids)}"
         raise InputError(f"The project has no {self.what} {name!r}.{hint}")
+
+    def name(self, value: object) -> Id:
+        """Return the project's own form of a present name that a user gave."""
+        return self.ids[self.code(value)]
+
+    def present(self, value: object) -> Id:
+        """Return what a name has become through renaming and merging. A new name stays as it is."""
+        name = as_id(value, self.what)
+        code = self.find(name)
+        return name if code is None else self.ids[code]
 
     def rename(self, old: Id, new: Id) -> None:
         code = self.codes.pop(old)

@@ -1,21 +1,26 @@
-"""Keeps the state and the live model level with the log, under one lock."""
+"""An open project: its log, its state and its models, behind one lock."""
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from itertools import chain
-from typing import Any
+from pathlib import Path
 
-from ds_widget._base.errors import StoreError
-from ds_widget._base.ids import Id
+from ds_widget._base.errors import InputError, StoreError
+from ds_widget._base.records import Media
 from ds_widget._estimators.online import OnlineDawidSkene
-from ds_widget._model.answers import NONE
 from ds_widget._model.live import LiveModel
-from ds_widget._state.project_state import Effect, ProjectState
+from ds_widget._state.content import Content, unpack
+from ds_widget._state.estimates import FullFit
+from ds_widget._state.events import Event
+from ds_widget._state.loading import apply_chunks, apply_entry
+from ds_widget._state.media import MediaFolders
+from ds_widget._state.models import ModelKeeper
+from ds_widget._state.project_state import ProjectState
 from ds_widget._state.watcher import Watcher
-from ds_widget._store.log import CHUNK, Columns, Event, Log, chunks_of, events_from
+from ds_widget._store import MemoryLog
+from ds_widget._store.log import Columns, Entry, Log, chunks_of, entries_from
 
 
 class Batch:
@@ -23,45 +28,38 @@ class Batch:
 
     def __init__(self, state: ProjectState) -> None:
         self.state = state  # level with the log, and without this batch's events
-        self.events: list[Event] = []
+        self.entries: list[Entry] = []
         self.blobs: dict[str, bytes] = {}
         self._now = time.time()
 
-    def add(
-        self,
-        kind: str,
-        item: Id | None = None,
-        worker: Id | None = None,
-        label: Id | None = None,
-        detail: dict[str, Any] | None = None,
-        time: float | None = None,
-    ) -> Event:
-        seq = self.state.seq + len(self.events) + 1
-        event = Event(seq, self._now if time is None else time, kind, item, worker, label, detail)
-        self.events.append(event)
-        return event
+    def add(self, event: Event, time: float | None = None) -> Entry:
+        """Add an event that happens now, or happened at `time`."""
+        seq = self.state.seq + len(self.entries) + 1
+        self.entries.append(event.to_entry(seq, self._now if time is None else time))
+        return self.entries[-1]
 
 
 class Session:
     """One process's hold on a project. State changes only by events that are already saved."""
 
-    def __init__(self, log: Log, model: OnlineDawidSkene | None) -> None:
+    def __init__(self, log: Log, folders: MediaFolders, model: OnlineDawidSkene | None) -> None:
         self.log = log
+        self.folders = folders
+        self.location = None if isinstance(log, MemoryLog) else log.location
         self.lock = threading.RLock()
-        self.watcher = Watcher(self._version)
-        self._model = model
+        self.watcher = Watcher(self.version)
         self._state = ProjectState()
-        self._live: LiveModel | None = None
-        self._owed: list[Callable[[], None]] = []  # the steps that the live model is behind
+        self._models = ModelKeeper(model)
         self._closed = False
 
     @contextmanager
     def reading(self) -> Iterator[ProjectState]:
-        """Hold the lock, with everyone's events taken in."""
+        """Hold the lock, with everyone's events applied."""
         with self.lock:
-            self._require_open()
-            self._take_in(self.log.chunks(self._state.seq))
-            self._step()
+            if self._closed:
+                raise StoreError(f"The project {self.log.location} is closed. Open it again.")
+            self._apply(self.log.chunks(self._state.seq))
+            self._models.catch_up()
             yield self._state
 
     @contextmanager
@@ -71,26 +69,46 @@ class Session:
         # and the model's steps for the rest come after it.
         with self.reading():
             with self.log.writing():
-                self._take_in(self.log.chunks(self._state.seq))
+                self._apply(self.log.chunks(self._state.seq))
                 batch = Batch(self._state)
                 yield batch
                 if batch.blobs:
                     self.log.put_blobs(batch.blobs)
-                if batch.events:
-                    self.log.append(batch.events)
-            self._take_in(chunks_of(batch.events))
-            self._step()
+                if batch.entries:
+                    self.log.append(batch.entries)
+            self._apply(chunks_of(batch.entries))
+            self._models.catch_up()
+
+    def version(self) -> int:
+        """Return the number of the last event, whichever kernel saved it."""
+        with self.reading() as state:
+            return state.seq
 
     def live(self) -> LiveModel:
-        """Return the live model, loading it on first use. Only while the lock is held."""
-        state = self._state
-        self._step()
-        if self._live is None:
-            scheme = self._model._new_scheme(len(state.classes)) if self._model else None
-            self._live = LiveModel(
-                state.coded_answers(), gold=state.gold_codes(), voice=state.voices(), scheme=scheme
-            )
-        return self._live
+        """Return the live model. Only while the lock is held."""
+        return self._models.live(self._state)
+
+    def full_fit(self) -> FullFit:
+        """Return the full fit of the answers as they are now."""
+        with self.reading() as state:
+            return self._models.full_fit(state)
+
+    def plain_content(self, item: int) -> Content:
+        """Return an item as users' functions get it, with media as a path, bytes or a URL."""
+        with self.reading() as state:
+            return unpack(state.contents[item], self.locate)
+
+    def locate(self, media: Media) -> Path | bytes | str:
+        """Return a piece of media as a file's path, its bytes or a URL."""
+        if media.source == "path":
+            return self.folders.find(media.location)
+        if media.source == "url":
+            return media.location
+        with self.reading():
+            blob = self.log.blob(media.location)
+        if blob is None:
+            raise InputError(f"The project has lost the {media.kind} {media.location[:12]}.")
+        return blob
 
     def summary(self) -> str:
         """Describe the last known state. It never fails, as a repr must not."""
@@ -104,54 +122,20 @@ class Session:
             self._closed = True
             self.log.close()
 
-    def _version(self) -> int:
-        with self.reading() as state:
-            return state.seq
-
-    def _require_open(self) -> None:
-        if self._closed:
-            raise StoreError(f"The project {self.log.location} is closed. Open it again.")
-
-    def _take_in(self, chunks: Iterator[Columns]) -> None:
+    def _apply(self, chunks: Iterator[Columns]) -> None:
         first = next(chunks, None)
         if first is None:
             return
-        chunks = chain([first], chunks)
-        # Loading the model afresh costs about a hundredth of a single step for each answer.
-        if len(first[0]) >= min(200 + self._state.answers.count // 100, CHUNK):
-            self._live = None
+        chunks, state = chain([first], chunks), self._state
         try:
-            if self._live is None:
-                self._state.apply_all(chunks)
+            if not self._models.will_follow(state, len(first[0])):
+                apply_chunks(state, chunks)
                 return
-            for event in chain.from_iterable(map(events_from, chunks)):
-                effect = self._state.apply(event)
-                if self._live is not None:
-                    self._follow(self._live, event, effect)
+            for entry in chain.from_iterable(map(entries_from, chunks)):
+                self._models.follow(state, apply_entry(state, entry))
         except BaseException:
             # An interrupt can fall between two halves of an update. The log is whole, so the
             # next call starts again from there.
-            self._state, self._live = ProjectState(), None
+            self._state = ProjectState()
+            self._models.forget()
             raise
-
-    def _follow(self, live: LiveModel, event: Any, effect: Effect) -> None:
-        state = self._state
-        if effect is Effect.RELOAD:
-            self._live = None
-            return
-        owe = self._owed.append
-        owe(partial(live.grow, n_items=len(state.items), n_workers=len(state.workers)))
-        if effect is Effect.ANSWER:
-            item, worker = state.items.codes[event.item], state.workers.codes[event.worker]
-            owe(partial(live.answer, item, worker, state.answers.label_of(item, worker)))
-        elif effect is Effect.GOLD:
-            item = state.items.codes[event.item]
-            owe(partial(live.set_gold, item, state.gold.get(item, NONE)))
-
-    def _step(self) -> None:
-        # The model is set aside meanwhile, so one that an interrupt leaves half done is dropped.
-        live, self._live, steps, self._owed = self._live, None, self._owed, []
-        if live is not None:
-            for step in steps:
-                step()
-        self._live = live

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from ds_widget._base.errors import StoreError
-from ds_widget._store.log import CHUNK, Columns, Event, Log, events_from
+from ds_widget._store.log import CHUNK, Columns, Entry, Log, entries_from
 
 WAIT_SECONDS = 10.0  # for another writer, before giving up
 
@@ -40,14 +40,14 @@ class BaseLog(Log, ABC):
         """Return the events past `after`, up to and including `last`."""
 
     @abstractmethod
-    def _insert(self, events: Sequence[Event]) -> None:
+    def _insert(self, events: Sequence[Entry]) -> None:
         """Add events whose numbers have been checked."""
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.location}>"
 
-    def read(self, after: int) -> Iterator[Event]:
-        return chain.from_iterable(map(events_from, self.chunks(after)))
+    def read(self, after: int) -> Iterator[Entry]:
+        return chain.from_iterable(map(entries_from, self.chunks(after)))
 
     def chunks(self, after: int) -> Iterator[Columns]:
         # The end is fixed first. It closes a transaction, and nothing before it ever changes,
@@ -76,7 +76,7 @@ class BaseLog(Log, ABC):
         finally:
             self._end = None
 
-    def append(self, events: Sequence[Event]) -> None:
+    def append(self, events: Sequence[Entry]) -> None:
         first = self._check_writing().seq + 1
         if any(event.seq != seq for seq, event in enumerate(events, first)):
             raise StoreError(

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, Protocol
 from ds_widget._base.ids import Id
 
 
-class Event(NamedTuple):
-    """One entry of the log. The store gives no meaning to `kind` or `detail`."""
+class Entry(NamedTuple):
+    """One event as the log holds it. The store gives no meaning to `kind` or `detail`."""
 
     seq: int  # 1, 2, 3, ... with no gap
     time: float  # seconds since the epoch
@@ -21,16 +21,16 @@ class Event(NamedTuple):
     detail: dict[str, Any] | None = None  # JSON
 
 
-Columns = Sequence[Sequence[Any]]  # events as seven columns, in the order of Event's fields
+Columns = Sequence[Sequence[Any]]  # events as seven columns, in the order of Entry's fields
 CHUNK = 5000  # events in one query
 
 
-def events_from(columns: Columns) -> Iterator[Event]:
+def entries_from(columns: Columns) -> Iterator[Entry]:
     """Zip columns into events, without a Python call for each."""
-    return map(tuple.__new__, repeat(Event), zip(*columns, strict=True))
+    return map(tuple.__new__, repeat(Entry), zip(*columns, strict=True))
 
 
-def chunks_of(events: Sequence[Event]) -> Iterator[Columns]:
+def chunks_of(events: Sequence[Entry]) -> Iterator[Columns]:
     """Split events as `Log.chunks` would."""
     for start in range(0, len(events), CHUNK):
         yield list(zip(*events[start : start + CHUNK], strict=True))
@@ -51,7 +51,7 @@ class Log(Protocol):
     def folder(self) -> Path | None:
         """The folder that holds the log, if it is a file."""
 
-    def read(self, after: int) -> Iterator[Event]:
+    def read(self, after: int) -> Iterator[Entry]:
         """Yield the events past `after`, in order. Cheap when there are none.
 
         The last event yielded ends a transaction, unless reading fails on the way.
@@ -63,7 +63,7 @@ class Log(Protocol):
     def writing(self) -> AbstractContextManager[None]:
         """Hold the one write lock. Leaving commits, durably; an exception undoes everything."""
 
-    def append(self, events: Sequence[Event]) -> None:
+    def append(self, events: Sequence[Entry]) -> None:
         """Add events that follow the last one. Only while `writing`."""
 
     def put_blobs(self, blobs: Mapping[str, bytes]) -> None:

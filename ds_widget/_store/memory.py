@@ -7,7 +7,7 @@ from typing import Any
 
 from ds_widget._base.ids import Id
 from ds_widget._store.base import BaseLog, Mark
-from ds_widget._store.log import Event
+from ds_widget._store.log import Entry
 
 
 class MemoryLog(BaseLog):
@@ -15,7 +15,7 @@ class MemoryLog(BaseLog):
 
     def __init__(self) -> None:
         super().__init__()
-        self._events: list[Event] = []
+        self._events: list[Entry] = []
         self._blobs: dict[str, bytes] = {}
         self._claims: list[tuple[str, Id, Id, float]] = []  # holder, item, worker, expiry
 
@@ -45,7 +45,7 @@ class MemoryLog(BaseLog):
     def _select(self, after: int, last: int) -> list[tuple[Any, ...]]:
         return list(zip(*self._events[after:last], strict=True))
 
-    def _insert(self, events: Sequence[Event]) -> None:
+    def _insert(self, events: Sequence[Entry]) -> None:
         self._events.extend(events)
 
     def put_blobs(self, blobs: Mapping[str, bytes]) -> None:

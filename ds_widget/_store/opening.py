@@ -8,7 +8,7 @@ from pathlib import Path
 from ds_widget._base.errors import StoreError
 from ds_widget._base.extras import require
 from ds_widget._store.address import DEFAULT_NAME, Location, locate
-from ds_widget._store.log import Log, events_from
+from ds_widget._store.log import Log, entries_from
 from ds_widget._store.sqlite import SqliteLog
 from ds_widget._store.sqlite_file import explained
 
@@ -69,7 +69,7 @@ def _copy(source: Log, target: Log) -> None:
         if next(target.read(0), None):
             raise _occupied(target.location)
         for columns in source.chunks(0):
-            target.append(list(events_from(columns)))
+            target.append(list(entries_from(columns)))
         # Blobs come second: then they cover every copied event, whatever was added meanwhile.
         for digest in source.digests():
             target.put_blobs({digest: source.blob(digest) or b""})

@@ -14,7 +14,7 @@ from ds_widget._store import base
 from ds_widget._store.address import Server
 from ds_widget._store.base import BaseLog, Mark
 from ds_widget._store.formats import APPLICATION_ID, MIGRATIONS, check_format
-from ds_widget._store.log import CHUNK, Event
+from ds_widget._store.log import CHUNK, Entry
 from ds_widget._store.postgres_link import Link, rows_of
 from ds_widget._store.values import from_json, to_json
 
@@ -165,7 +165,7 @@ class PostgresLog(BaseLog):
         when = np.frombuffer(times or b"", ">f8").tolist()
         return [numbers, when, kinds, items, workers, labels, details]
 
-    def _insert(self, events: Sequence[Event]) -> None:
+    def _insert(self, events: Sequence[Entry]) -> None:
         for start in range(0, len(events), CHUNK):
             # Encoded beforehand: a bad value in mid-COPY would spoil the transaction.
             rows = [

@@ -13,7 +13,7 @@ import numpy as np
 from ds_widget._base.errors import StoreError
 from ds_widget._base.ids import Id
 from ds_widget._store.base import BaseLog, Mark
-from ds_widget._store.log import Event
+from ds_widget._store.log import Entry
 from ds_widget._store.sqlite_file import prepare, transaction
 from ds_widget._store.values import from_json, to_json, to_native
 
@@ -107,7 +107,7 @@ class SqliteLog(BaseLog):
             seqs, ticks, *rest = map(from_json, row)
         return [seqs, (np.array(ticks) / _TICKS).tolist(), *rest]
 
-    def _insert(self, events: Sequence[Event]) -> None:
+    def _insert(self, events: Sequence[Entry]) -> None:
         for start in range(0, len(events), _ROWS):
             batch = events[start : start + _ROWS]
             values: list[object] = []

@@ -55,7 +55,8 @@ def cleanlab_table(
     annotations: pd.DataFrame, items: pd.Index, classes: Sequence[Id]
 ) -> pd.DataFrame:
     """Return the wide table of the items that have an answer, with classes counted from 0."""
-    numbered = annotations.assign(label=id_index(classes).get_indexer(annotations["label"]))
+    labels = pd.Index(annotations["label"])
+    numbered = annotations.assign(label=id_index(classes).get_indexer(labels))
     return wide_table(numbered, items[items.isin(annotations["item_id"])])
 
 

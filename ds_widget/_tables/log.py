@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._model.answers import Codes, Floats
-from ds_widget._store.log import Event
+from ds_widget._store.log import Entry
 
 
 def annotation_table(
@@ -24,12 +24,12 @@ def annotation_table(
         "id": ids,
         "time": _times(time),
         "seconds": seconds,
-        "note": pd.Series(notes, dtype=object),
+        "note": pd.Series(np.array(notes, object), dtype=object),
     }
     return pd.DataFrame(columns)
 
 
-def event_table(events: Iterable[Event]) -> pd.DataFrame:
+def event_table(events: Iterable[Entry]) -> pd.DataFrame:
     """Return `events()`. Ids stay Python objects, since most columns have gaps."""
     names = ["id", "time", "kind", "item_id", "worker", "label", "detail"]
     frame = pd.DataFrame(list(events), columns=names, dtype=object)

@@ -6,7 +6,7 @@ import traceback
 from contextlib import closing
 
 import ds_widget as dsw
-from ds_widget._store import Event
+from ds_widget._store import Entry
 from tests import postgres
 
 
@@ -14,7 +14,7 @@ def add(log, *items):
     """Save an event for each item in one transaction, and return the events."""
     with log.writing():
         first = 1 + sum(1 for _ in log.read(0))
-        events = [Event(seq, time.time(), "item", item) for seq, item in enumerate(items, first)]
+        events = [Entry(seq, time.time(), "item", item) for seq, item in enumerate(items, first)]
         log.append(events)
     return events
 

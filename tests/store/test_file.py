@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import ds_widget as dsw
-from ds_widget._store import Event
+from ds_widget._store import Entry
 from tests.store import processes
 from tests.store.helpers import add, items_of, new_project, saved_items, sql
 
@@ -141,7 +141,7 @@ def test_an_older_copy_put_in_its_place_is_noticed(project, path):
 def test_a_file_deleted_in_mid_transaction_is_not_reported_as_saved(path, opened):
     log = opened(path)
     with pytest.raises(dsw.StoreError, match="deleted"), log.writing():
-        log.append([Event(1, 0.0, "item")])
+        log.append([Entry(1, 0.0, "item")])
         path.unlink()
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import ds_widget as dsw
-from ds_widget._state.project_state import KINDS
+from ds_widget._state.events import KINDS
 from tests.fixtures import make_format_1
 from tests.store.helpers import sql
 
@@ -28,7 +28,7 @@ def check_whole(project):
     assert project.policy == dsw.Policy(min_labels=3, max_labels=5, target=0.8)
     assert project.guidelines == "# Guidelines\n\nWhen in doubt, choose *other*."
     assert repr(project.items().index.tolist()) == repr(list(make_format_1.ITEMS))
-    assert {id: project._plain_content(id) for id in make_format_1.ITEMS} == make_format_1.ITEMS
+    assert list(map(project._session.plain_content, range(5))) == list(make_format_1.ITEMS.values())
 
     answers = project.annotations(include_excluded=True)
     assert answers[["item_id", "worker", "label"]].values.tolist() == [

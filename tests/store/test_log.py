@@ -8,7 +8,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import ds_widget as dsw
-from ds_widget._store import Event, base
+from ds_widget._store import Entry, base
 from tests.store.helpers import add, items_of
 
 AWKWARD = [
@@ -28,7 +28,7 @@ def test_ids_keep_their_type_and_value(log):
     @given(st.lists(IDS, min_size=1))
     @example(AWKWARD)
     def check(ids):
-        events = [Event(next(numbers), time.time(), "label", id, id, id) for id in ids]
+        events = [Entry(next(numbers), time.time(), "label", id, id, id) for id in ids]
         with log.writing():
             log.append(events)
             log.claim("card", ids[0], ids, 60)
@@ -40,7 +40,7 @@ def test_ids_keep_their_type_and_value(log):
 
 def test_details_come_back_exactly(log):
     detail = {"ids": AWKWARD[:-1], "row": {"\0": None, "far": float("inf")}}
-    events = [Event(1, 1.0, "item", detail=detail), Event(2, 2.0, "x", detail={}), Event(3, 3, "y")]
+    events = [Entry(1, 1.0, "item", detail=detail), Entry(2, 2.0, "x", detail={}), Entry(3, 3, "y")]
     with log.writing():
         log.append(events)
     assert ascii([event.detail for event in log.read(0)]) == ascii([detail, {}, None])
@@ -48,7 +48,7 @@ def test_details_come_back_exactly(log):
 
 def test_long_details_come_back_in_their_places(log):
     texts = ["short", "é" * 200_000, None, "x" * 200_000]
-    events = [Event(n, 0.5, "item", n, detail=t and {"value": t}) for n, t in enumerate(texts, 1)]
+    events = [Entry(n, 0.5, "item", n, detail=t and {"value": t}) for n, t in enumerate(texts, 1)]
     with log.writing():
         log.append(events)
     assert list(log.read(0)) == events
@@ -66,7 +66,7 @@ def test_reading_starts_after_the_given_event_across_chunks(log, monkeypatch):
 def test_an_exception_undoes_everything(log, failure):
     add(log, "kept")
     with pytest.raises(failure), log.writing():
-        log.append([Event(2, 0.0, "item", "lost")])
+        log.append([Entry(2, 0.0, "item", "lost")])
         log.put_blobs({"digest": b"bytes"})
         log.claim("card", "ann", [1], 60)
         assert items_of(log) == ["kept", "lost"]
@@ -80,13 +80,13 @@ def test_an_exception_undoes_everything(log, failure):
 def test_a_gap_or_a_repeat_is_refused(log, numbers):
     add(log, "kept")
     with pytest.raises(dsw.StoreError, match="must be number 2"), log.writing():
-        log.append([Event(seq, 0.0, "item") for seq in numbers])
+        log.append([Entry(seq, 0.0, "item") for seq in numbers])
     assert items_of(log) == ["kept"]
 
 
 def test_nothing_changes_outside_a_transaction(log):
     for change in (
-        lambda: log.append([Event(1, 0.0, "item")]),
+        lambda: log.append([Entry(1, 0.0, "item")]),
         lambda: log.put_blobs({"digest": b""}),
         lambda: log.claim("card", "ann", [1], 60),
     ):

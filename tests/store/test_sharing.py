@@ -9,14 +9,14 @@ import psycopg
 import pytest
 
 import ds_widget as dsw
-from ds_widget._store import Event, base
+from ds_widget._store import Entry, base
 from tests.store.helpers import add, items_of, new_project, saved_items, sql
 
 
 def test_others_see_a_transaction_only_once_it_commits(location, opened):
     writer, reader = opened(location), opened(location)
     with writer.writing():
-        writer.append([Event(1, 0.0, "item", "new")])
+        writer.append([Entry(1, 0.0, "item", "new")])
         writer.claim("card", "ann", ["new"], 60)
         assert (items_of(reader), reader.claims()) == ([], [])
     assert (items_of(reader), reader.claims()) == (["new"], [("new", "ann")])
@@ -62,7 +62,7 @@ def test_plain_sql_cannot_rewrite_the_log(location, opened, statement):
 def test_a_value_that_json_cannot_hold_saves_nothing(location, opened):
     log = opened(location)
     with pytest.raises(dsw.InputError, match="cannot be saved"), log.writing():
-        log.append([Event(1, 0.0, "item"), Event(2, 0.0, "item", detail={"x": object()})])
+        log.append([Entry(1, 0.0, "item"), Entry(2, 0.0, "item", detail={"x": object()})])
     add(log, "next")
     assert items_of(log) == ["next"]
 

@@ -29,5 +29,5 @@ def test_the_crowds_verdict_on_gold_breaks_a_tie_as_the_consensus_did(tied):
 
 def test_a_confusion_cell_breaks_a_tie_as_the_live_consensus_does(tied):
     assert tied.live.consensus().loc[0, ["label", "tie"]].tolist() == ["x", True]
-    _, n_items = DashboardQueries(tied).confusion("ann")
+    _, n_items = DashboardQueries(tied._session).confusion("ann")
     assert n_items.loc["x", "y"] == 1

@@ -111,7 +111,7 @@ class Feed:
             "worker": _name(edition.station.worker),
             "classes": classes,
             "guidelines": from_markdown(scheme.guidelines),
-            "inMemory": edition.station.project.location is None,
+            "inMemory": edition.station.session.location is None,
         }
 
 

@@ -9,11 +9,11 @@ import traitlets
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id, as_id, spelling
 from ds_widget._base.records import Annotation
-from ds_widget._jupyter.card.options import read_options
+from ds_widget._jupyter.card.options import Options
 from ds_widget._jupyter.card.screen import Screen
-from ds_widget._operations.project import ProjectBase
 from ds_widget._serving.backend import CardBackend, Receipt
 from ds_widget._serving.labelling import LabellingBackend
+from ds_widget._state.session import Session
 
 Callback = TypeVar("Callback", bound=Callable[[Annotation], object])
 
@@ -21,24 +21,17 @@ Callback = TypeVar("Callback", bound=Callable[[Annotation], object])
 class Card(Screen):
     """Shows the item that most needs this worker's answer, with a button and a key for each class.
 
-    Without a `worker` it takes the JupyterHub user, or asks for a name. The options:
-
-    - `columns`: which columns of a row to show, in order.
-    - `render`: a function from an item's content to anything that IPython can display.
-    - `markup`: how to read text: "text", "markdown" or "html".
-    - `keys`: a mapping from class to key, or the keys in the order of the classes.
-    - `show_answers`: show others' answers and the model's guess, at the cost of independence.
+    Without a `worker` it takes the JupyterHub user, or asks for a name.
     """
 
     worker = traitlets.Any(None, allow_none=True, help="Whose answers the card saves.")
 
-    def __init__(self, project: ProjectBase, worker: Id | None = None, **options: Any) -> None:
+    def __init__(self, session: Session, worker: Id | None, options: Options) -> None:
         if worker is None:
             worker = os.environ.get("JUPYTERHUB_USER") or None
-        station = CardBackend(project) if worker is None else LabellingBackend(project, worker)
-        checked = read_options(station, **options)
+        station = CardBackend(session) if worker is None else LabellingBackend(session, worker)
         self._callbacks: list[Callable[[Annotation], object]] = []
-        super().__init__(station, checked, review=False, may_rename=worker is None)
+        super().__init__(station, options, review=False, may_rename=worker is None)
         self.worker = station.worker
         self.observe(self._on_worker, "worker")
 
@@ -56,7 +49,9 @@ class Card(Screen):
     def _on_worker(self, change: Any) -> None:
         worker = change["new"]
         self._seat(
-            CardBackend(self.project) if worker is None else LabellingBackend(self.project, worker)
+            CardBackend(self._station.session)
+            if worker is None
+            else LabellingBackend(self._station.session, worker)
         )
 
     def _introduce(self, name: str) -> None:

@@ -7,10 +7,10 @@ from typing import Any
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id
 from ds_widget._serving.backend import CardBackend, LabelSchema
+from ds_widget._state.session import Session
 
 DIGITS = "123456789"
 MARKUPS = ("text", "markdown", "html")
-_NAMES = ("columns", "render", "markup", "keys", "show_answers")
 
 
 @dataclass(frozen=True)
@@ -35,27 +35,16 @@ class Options:
         return [chosen.get(at) for at in position.values()]
 
 
-def check_names(options: Iterable[str]) -> None:
-    """Refuse an option that no card has."""
-    for name in options:
-        if name not in _NAMES:
-            others = [other for other in (*_NAMES, "panels", "worker") if other != name]
-            hint = did_you_mean(name, others) or f" It takes: {listing(_NAMES)}."
-            raise InputError(f"The card has no option {name!r}.{hint}")
-
-
 def read_options(
-    station: CardBackend,
-    *,
+    session: Session,
     columns: Any = None,
     render: Any = None,
     markup: Any = "text",
     keys: Any = None,
     show_answers: Any = False,
-    **unknown: object,
 ) -> Options:
     """Check what the user gave, before any widget is made."""
-    check_names(unknown)
+    station = CardBackend(session)
     if markup not in MARKUPS:
         raise InputError(f"markup is {markup!r}. Give one of {listing(MARKUPS)}.")
     if render is not None and not callable(render):

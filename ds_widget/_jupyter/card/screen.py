@@ -6,6 +6,7 @@ import threading
 import time
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import anywidget
 import traitlets
@@ -34,17 +35,18 @@ class Screen(anywidget.AnyWidget):
 
     progress = traitlets.Dict(read_only=True, help="Counts of what is done and what remains.")
 
+    project: Any  # the `Project` that made this widget
+
     _closed = True  # until it is whole: a failed constructor leaves nothing to close
 
     def __init__(
         self, station: CardBackend, options: Options, *, review: bool, may_rename: bool
     ) -> None:
         super().__init__()
-        self.project = station.project
         self._station = station
         self._feed = Feed(options, {"review": review, "mayRename": may_rename})
         self._supplier = Supplier(station, options)
-        self._overview = DashboardQueries(self.project)
+        self._overview = DashboardQueries(station.session)
         # Requests may come on a subshell's thread, beside the polling thread and the cells.
         self._lock = threading.RLock()
         self._inboxes = defaultdict[str, Inbox](Inbox)

@@ -14,8 +14,8 @@ from ds_widget._jupyter.panels.crowd import MOST_SHOWN
 from ds_widget._jupyter.panels.pacing import Pacer
 from ds_widget._jupyter.panels.panel import Panel, close_all, explain
 from ds_widget._jupyter.panels.snapshot import Focus, Snapshot
-from ds_widget._operations.project import ProjectBase
 from ds_widget._serving.dashboard_queries import DashboardQueries
+from ds_widget._state.session import Session
 
 _REMEMBERED = 3  # workers who stay on show after they were selected
 
@@ -28,14 +28,16 @@ class Board(ipywidgets.Box):
     selected_cell: Any = traitlets.Any(None, help="A true class and an answer")
     progress: Any = traitlets.Dict(read_only=True)
 
+    project: Any  # the `Project` that made this widget
+
     _most_shown = MOST_SHOWN
     _least_rest = 0.25  # seconds between redraws
     _rest_factor = 2.0  # or this many times a redraw's own cost
 
-    def __init__(self, project: ProjectBase, css: str) -> None:
-        self.project = project
+    def __init__(self, session: Session, css: str) -> None:
+        self.session = session
         self.panels: dict[str, Panel] = {}
-        self._overview = DashboardQueries(project)
+        self._overview = DashboardQueries(session)
         self._lock = threading.RLock()
         self._pacer = Pacer(self._follow, least=self._least_rest, factor=self._rest_factor)
         self._unwatch: Callable[[], None] = lambda: None
@@ -54,7 +56,7 @@ class Board(ipywidgets.Box):
         super().close()
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} of {self.project.location or 'a project in memory'}>"
+        return f"<{type(self).__name__} of {self.session.location or 'a project in memory'}>"
 
     def _start(self, **panels: Panel) -> None:
         self.panels = panels

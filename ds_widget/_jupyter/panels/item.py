@@ -28,7 +28,7 @@ class Item(Panel):
         item = now.focus.item
         if item != self._item:
             old = self.children[1:]
-            self.hold(*([] if item is None else [item_view(self.board.project, item)]))
+            self.hold(*([] if item is None else [item_view(self.board.session, item)]))
             self._item = item
             close_all(*old)
         if item is None:

@@ -30,19 +30,18 @@ class Snapshot:
     def __init__(self, overview: DashboardQueries, focus: Focus) -> None:
         self.overview, self.focus = overview, focus
         self.version = overview.version
-        self._project = overview.project
 
     @cached_property
     def policy(self) -> Policy:
-        return self._project.policy
+        return self.overview.policy
 
     @cached_property
     def progress(self) -> pd.Series:
-        return self._project.live.progress()
+        return self.overview.live.progress()
 
     @cached_property
     def crowd(self) -> dict[Id, Worker]:
-        return read_workers(self._project.live.workers(), self.overview.colleagues())
+        return read_workers(self.overview.live.workers(), self.overview.colleagues())
 
     @cached_property
     def shown(self) -> list[Worker]:
@@ -89,7 +88,7 @@ class Snapshot:
     def workers(self, ids: list[Id]) -> list[Worker]:
         # One who joined a moment ago is not in the crowd yet; the next redraw has them.
         known = [worker for worker in ids if worker in self.crowd]
-        colours = worker_colours(self._project, self.overview.arrivals(known))
+        colours = worker_colours(self.overview.session, self.overview.arrivals(known))
         return [self.crowd[worker]._replace(colour=colours[worker]) for worker in known]
 
     def preview(self, item_id: Id) -> str:

@@ -50,7 +50,7 @@ class Summary(Panel):
 
     def on_download(self) -> None:
         file = io.BytesIO()
-        write_csv(table_of(self.board.project, "consensus"), file)
+        write_csv(table_of(self.board.session, "consensus"), file)
         self.hand_over("consensus.csv", file.getvalue())
 
     def _describe(self, part: int) -> Node:

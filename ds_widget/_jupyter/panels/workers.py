@@ -12,6 +12,7 @@ from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.rows import Row, Rows
 from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._jupyter.panels.words import count, percent
+from ds_widget._operations.editing import exclude_worker, restore_worker
 
 if TYPE_CHECKING:
     from ds_widget._jupyter.panels.board import Board
@@ -50,11 +51,11 @@ class Workers(Panel):
         self.board._narrow(order=order)
 
     def on_exclude(self, worker: Id) -> None:
-        self.board.project.exclude_worker(worker)
+        exclude_worker(self.board.session, worker)
         self.board._redraw()
 
     def on_restore(self, worker: Id) -> None:
-        self.board.project.restore_worker(worker)
+        restore_worker(self.board.session, worker)
         self.board._redraw()
 
     def _explain(self, now: Snapshot) -> list[Node]:

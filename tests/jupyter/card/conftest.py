@@ -1,8 +1,7 @@
 import pytest
 
 import ds_widget as dsw
-from ds_widget._jupyter.card import Card
-from tests.jupyter.card.page import Page
+from tests.jupyter.card.page import Page, open_card
 
 
 @pytest.fixture
@@ -28,8 +27,10 @@ def sit(make):
     """Open a card, or a review, and return its page."""
     cards = []
 
-    def sit(project, *worker, kind=Card, **options):
-        cards.append(kind(project, *worker, **options))
+    def sit(project, *worker, review=False, **options):
+        cards.append(
+            project.review(**options) if review else open_card(project, *worker, **options)
+        )
         return Page(cards[-1])
 
     yield sit

@@ -58,3 +58,7 @@ class Page:
             self.items |= {item["key"]: item for item in state["items"]}
             self.state = state
         self.messages.append(message)
+
+
+def open_card(project, worker=None, **options):
+    return project.annotate(worker, panels=False, **options).card

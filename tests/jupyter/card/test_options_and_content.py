@@ -10,8 +10,10 @@ from IPython.display import Latex
 from PIL import Image
 
 import ds_widget as dsw
-from ds_widget._jupyter.card import Card, supplier
+from ds_widget._jupyter.card import supplier
 from ds_widget._jupyter.content import item_view
+from ds_widget._state.events import AddItem
+from tests.jupyter.card.page import open_card
 
 ROWS = pd.DataFrame({"premise": ["a"], "hypothesis": ["b"]})
 
@@ -34,7 +36,7 @@ ROWS = pd.DataFrame({"premise": ["a"], "hypothesis": ["b"]})
 )
 def test_a_wrong_option_is_refused_with_a_way_out(make, options, message):
     with pytest.raises(dsw.InputError, match=message):
-        Card(make(ROWS), **options)
+        open_card(make(ROWS), **options)
 
 
 @pytest.mark.parametrize(
@@ -99,11 +101,11 @@ def test_what_a_project_file_says_opens_nothing_else(tmp_path, sit, source, loca
     with dsw.Project(tmp_path / "project" / "p.db", classes=["a", "b"]) as project:
         media = {"kind": "image", "source": source, "location": location, "mime": mime}
         with project._session.writing() as batch:
-            batch.add("item", 0, detail={"media": media})
+            batch.add(AddItem(0, {"media": media}))
         page = sit(project, "ann")
         assert page.items[0]["parts"] == [{"kind": "image"}]
         assert location in page.read("media", 0)["error"]
-        assert "<img" not in item_view(project, 0).value
+        assert "<img" not in item_view(project._session, 0).value
 
 
 def test_the_outputs_of_render_are_closed_as_items_pass(make, sit):
@@ -113,7 +115,8 @@ def test_the_outputs_of_render_are_closed_as_items_pass(make, sit):
 
 
 def test_an_item_for_reading_escapes_its_text_and_holds_its_picture(make):
-    html = item_view(make([{"<i>": "<b>hi</b>", "picture": Image.new("L", (2, 2))}]), 0).value
+    project = make([{"<i>": "<b>hi</b>", "picture": Image.new("L", (2, 2))}])
+    html = item_view(project._session, 0).value
     assert "&lt;i&gt;" in html
     assert "&lt;b&gt;hi" in html
     assert 'src="data:image/png;base64,' in html

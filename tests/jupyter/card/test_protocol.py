@@ -9,9 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ds_widget as dsw
-from ds_widget._jupyter.card import Card
 from ds_widget._store import base
-from tests.jupyter.card.page import Page
+from tests.jupyter.card.page import Page, open_card
 
 
 def rows(project, *columns):
@@ -36,7 +35,7 @@ def test_an_answer_is_on_disk_when_it_is_acknowledged(make, sit):
 @given(st.permutations([*range(6), *range(6)]))
 def test_requests_count_once_and_in_order_however_they_arrive(order):
     project = dsw.Project.in_memory(items=list("abc"), classes=["x", "y"])
-    with closing(Card(project, "ann")) as card:
+    with closing(open_card(project, "ann")) as card:
         page, called = Page(card), []
         card.on_annotation(called.append)
         messages = [

@@ -2,8 +2,6 @@
 
 import pytest
 
-from ds_widget._jupyter.review import Review
-
 
 @pytest.fixture
 def project(make):
@@ -21,7 +19,7 @@ def gold(project):
 
 
 def test_contested_items_come_with_each_answer_its_note_and_reliability(project, sit):
-    page = sit(project, kind=Review)
+    page = sit(project, review=True)
     assert sorted(page.queue) == [0, 1]
     answers = sorted(page.items[0]["answers"], key=lambda answer: answer["worker"])
     assert [(a["label"], a["note"]) for a in answers] == [
@@ -33,20 +31,20 @@ def test_contested_items_come_with_each_answer_its_note_and_reliability(project,
 
 
 def test_a_key_sets_gold_and_a_skip_leaves_the_item_for_next_time(project, sit):
-    page = sit(project, kind=Review)
+    page = sit(project, review=True)
     page.answer(1, key=0)
     page.request("skip", key=1)
     assert page.queue == []
     assert page.card.progress == {"settled": 1, "skipped": 1, "remaining": 0}
     assert gold(project) == {0: "billing"}
     assert len(project.annotations()) == 90
-    assert sit(project, kind=Review).queue == [1]
+    assert sit(project, review=True).queue == [1]
 
 
 def test_contradicted_gold_comes_first_and_undo_restores_it(project, sit):
     project.set_gold(3, "other")
     project.set_gold(4, "billing")
-    page = sit(project, kind=Review)
+    page = sit(project, review=True)
     assert page.queue[0] == 3
     assert 4 not in page.queue
     assert "The gold is “other”, but the workers say “bug”" in page.items[3]["verdict"]
@@ -59,12 +57,12 @@ def test_contradicted_gold_comes_first_and_undo_restores_it(project, sit):
 
 def test_confirmed_gold_is_not_questioned_again(project, make, sit):
     project.set_gold(3, "other")
-    sit(project, kind=Review).answer(2)
-    assert 3 not in sit(make(), kind=Review).queue
+    sit(project, review=True).answer(2)
+    assert 3 not in sit(make(), review=True).queue
 
 
 def test_an_item_that_was_settled_elsewhere_leaves_the_list(project, sit):
-    page = sit(project, kind=Review)
+    page = sit(project, review=True)
     for item in (0, 1):
         project.set_gold(item, "bug")
     assert page.queue == []
@@ -77,4 +75,4 @@ def test_a_dispute_comes_up_once_a_small_team_has_nobody_left_to_ask(make, sit):
         project.record(item, worker="a", label="bug")
         project.record(item, worker="b", label="billing")
     project.skip(1, worker="c")
-    assert sit(project, kind=Review).queue == [1]
+    assert sit(project, review=True).queue == [1]

@@ -1,0 +1,54 @@
+"""Applies the log's entries to a project's state, one at a time or in bulk."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+from ds_widget._base.errors import StoreError
+from ds_widget._state.events import KINDS, AddItem, Answer, Change, event_of
+from ds_widget._state.project_state import ProjectState
+from ds_widget._store.log import Columns, Entry, entries_from
+
+_MISUNDERSTOOD = LookupError, TypeError, ValueError, AttributeError, AssertionError
+
+
+def apply_entry(state: ProjectState, entry: Entry) -> Change | None:
+    """Apply the next event, and return what the model must follow."""
+    change = _apply(state, entry)
+    state.answers.link()
+    return change
+
+
+def apply_chunks(state: ProjectState, chunks: Iterable[Columns]) -> None:
+    """Apply many events. Runs of items or answers go by whole columns, which is much quicker."""
+    for chunk in chunks:
+        start = 0
+        for kind, same in groupby(chunk[2]):
+            end = start + len(list(same))
+            run, start = [column[start:end] for column in chunk], end
+            meaning = KINDS.get(kind)
+            if meaning is None or not issubclass(meaning, AddItem | Answer):
+                for entry in entries_from(run):
+                    _apply(state, entry)
+                continue
+            try:
+                meaning.apply_run(state, run)
+            except _MISUNDERSTOOD as error:
+                raise _not_understood(f"An event after number {state.seq} ({kind!r})") from error
+            state.seq = run[0][-1]
+    state.answers.link()
+
+
+def _apply(state: ProjectState, entry: Entry) -> Change | None:
+    try:
+        change = event_of(entry).apply(state, entry)
+    except _MISUNDERSTOOD as error:
+        raise _not_understood(f"Event {entry.seq} ({entry.kind!r})") from error
+    state.seq = entry.seq
+    return change
+
+
+def _not_understood(what: str) -> StoreError:
+    return StoreError(
+        f"{what} of the project cannot be understood. If a newer ds_widget wrote it, upgrade; "
+        "otherwise restore the project from a backup."
+    )
