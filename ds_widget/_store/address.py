@@ -2,13 +2,17 @@
 
 import os
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import quote, unquote
+from typing import Any
+from urllib.parse import unquote
 
 from ds_widget._base.errors import InputError
+from ds_widget._base.extras import require
+from ds_widget._base.files import PathLike
 
-Location = str | os.PathLike[str]
 DEFAULT_NAME = "default"
 
 _POSTGRES = re.compile(r"postgres(?:ql)?(?:\+\w+)?://(.*)", re.IGNORECASE | re.DOTALL)
@@ -17,13 +21,13 @@ _POSTGRES = re.compile(r"postgres(?:ql)?(?:\+\w+)?://(.*)", re.IGNORECASE | re.D
 _NO_PATH = re.compile(
     r"\w\w://|^\W*postgres(?:ql)?:|\w\w:/.*:.*@|^postgres.*:.*@|password\s*=", re.IGNORECASE
 )
-_PARTS = re.compile(
-    r"""(?: (?P<user>[^:@/?]*) (?: :(?P<password>[^@/]*) )? @ )?
-    (?P<hosts> (?: (?: \[[\w:.%]+\] | [\w.%-]* ) (?: :\d{1,5} )? (?: , | (?=[/?]|$) ) )+? )
-    (?P<database> /[^?@:=]* )? (?: \?(?P<query>.*) )?""",
-    re.VERBOSE,
-)
-_SHOWN = ("host", "hostaddr", "port", "dbname", "user", "service")
+# libpq would read `host?password=a@b` as a user at the host b, and move the rest of a password
+# with an unescaped @ or / into the host or the database. All of those are shown, as is
+# an option that follows & in place of ?.
+_STRAY_AT = re.compile(r"[^@/]*\?[^@/]*=[^@/]*@|(?:[^@/]*@)?+[^?]*[@=]")
+_PASSWORD = re.compile(r"^([^:@/]*):[^@/]*@")
+_SHOWN = ("host", "hostaddr", "port", "dbname", "user", "service", "project")
+_PROJECT = re.compile(r"(?<=[?&])project=([^&]*)&?")
 _MALFORMED = (
     "The PostgreSQL URL is malformed (it is not repeated here, as it may hold a password). Write "
     "postgresql://user:password@host:5432/database?project=name, with special characters "
@@ -37,11 +41,11 @@ class Server:
 
     location: str  # a URL that is fit to show
     name: str
-    url: str = field(repr=False)  # for libpq
+    options: Mapping[str, Any] = field(repr=False)  # for libpq
 
 
-def locate(location: Location, name: str = DEFAULT_NAME) -> Path | Server:
-    """Tell a file from a PostgreSQL URL, where `name` or `?project=` picks the project."""
+def locate(location: PathLike) -> Path | Server:
+    """Tell a file from a PostgreSQL URL, where `?project=` picks the project."""
     if not isinstance(location, str | os.PathLike):
         raise InputError(
             f"The path has the type {type(location).__name__}. Give a file's path or a URL."
@@ -50,55 +54,37 @@ def locate(location: Location, name: str = DEFAULT_NAME) -> Path | Server:
     if not text.strip() or "\0" in text or text == ":memory:":
         raise InputError("The path names no file. Give a file's path, or use Project.in_memory().")
     if url := _POSTGRES.fullmatch(text.strip()):
-        return _server(url[1], name)
+        return _server(url[1])
     if _NO_PATH.search(text):
         raise InputError(
             "The path is neither a file nor a PostgreSQL URL (it is not repeated here, as it may "
             "hold a password). Give a file, or text that starts with postgresql://."
         )
-    if name != DEFAULT_NAME:
-        raise InputError(f"A file holds one project, so it takes no name ({name!r}). Leave it out.")
     return Path(os.path.realpath(os.path.expanduser(text)))
 
 
-def malformed() -> InputError:
-    """Return the error for a URL that cannot be parsed. libpq's own would quote the URL."""
-    return InputError(_MALFORMED)
+def _server(rest: str) -> Server:
+    require("psycopg", extra="postgres", purpose="A project in PostgreSQL")
+    from psycopg import Error
+    from psycopg.conninfo import conninfo_to_dict
 
-
-def _server(rest: str, name: str) -> Server:
-    # Strict, because an unescaped @ or / in a password moves its pieces into the host or the
-    # database, which are shown.
-    parts = _PARTS.fullmatch(rest)
-    # libpq would likewise read `host?password=a@b` as a user at the host b.
-    if parts is None or re.match(r"[^@/]*\?[^@/]*=[^@/]*@", rest):
-        raise malformed()
-    options = [option.partition("=") for option in (parts["query"] or "").split("&") if option]
-    if any(not equals or "@" in key for key, equals, _ in options):
-        raise malformed()
-    name = _project_name([unquote(value) for key, _, value in options if key == "project"], name)
-    shown = [f"{key}={value}" for key, _, value in options if key in _SHOWN]
-    if name != DEFAULT_NAME:
-        shown.append(f"project={quote(name, safe='')}")
-    passed = [f"{key}={value}" for key, _, value in options if key != "project"]
-    user = f"{parts['user']}@" if parts["user"] else ""
-    start = rest[: parts.start("query") - 1] if parts["query"] is not None else rest
-    return Server(
-        location=_url(f"{user}{parts['hosts']}{parts['database'] or ''}", shown),
-        name=name,
-        url=_url(start, passed),
-    )
-
-
-def _project_name(in_url: list[str], name: str) -> str:
-    names = {*in_url} if in_url and name == DEFAULT_NAME else {*in_url, name}
-    if len(names) > 1:
-        raise InputError(f"The project has more than one name: {sorted(names)}. Give one.")
-    [name] = names
-    if not isinstance(name, str) or not name.strip() or not name.isprintable() or len(name) > 200:
+    options = None
+    # libpq's own error would quote the URL, so it is neither shown nor chained.
+    with suppress(Error, UnicodeError):
+        options = conninfo_to_dict(f"postgresql://{_PROJECT.sub('', rest).rstrip('?')}")
+    if (
+        options is None
+        or _STRAY_AT.match(rest)
+        or str(options.get("port", "")).strip(",0123456789")
+    ):
+        raise InputError(_MALFORMED)
+    name, *others = map(unquote, set(_PROJECT.findall(rest)) or [DEFAULT_NAME])
+    if others:
+        raise InputError(
+            f"The project has more than one name: {sorted([name, *others])}. Give one."
+        )
+    if not name.strip() or not name.isprintable() or len(name) > 200:
         raise InputError(f"{name!r} cannot name a project. Use text of 1 to 200 characters.")
-    return name
-
-
-def _url(start: str, options: list[str]) -> str:
-    return f"postgresql://{start}" + ("?" + "&".join(options) if options else "")
+    start, _, query = _PASSWORD.sub(r"\1@", rest, count=1).partition("?")
+    shown = "&".join(option for option in query.split("&") if option.partition("=")[0] in _SHOWN)
+    return Server(f"postgresql://{start}?{shown}".rstrip("?"), name, options)

@@ -63,7 +63,7 @@ def check_format(found: int, location: str) -> None:
     if found > len(MIGRATIONS):
         raise StoreError(
             f"{location} is in format {found}, which is newer than the format {len(MIGRATIONS)} "
-            "that this ds_widget knows. Upgrade with: pip install --upgrade ds-widget"
+            "that this ds_widget knows. Upgrade it: in its clone, run git pull && pip install ."
         )
     if found < len(MIGRATIONS):
         raise StoreError(

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from itertools import repeat
-from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from ds_widget._base.ids import Id
@@ -46,10 +45,6 @@ class Log(Protocol):
     @property
     def location(self) -> str:
         """Where the log is, fit to show: never a password."""
-
-    @property
-    def folder(self) -> Path | None:
-        """The folder that holds the log, if it is a file."""
 
     def read(self, after: int) -> Iterator[Entry]:
         """Yield the events past `after`, in order. Cheap when there are none.

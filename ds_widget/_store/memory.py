@@ -23,10 +23,6 @@ class MemoryLog(BaseLog):
     def location(self) -> str:
         return "memory"
 
-    @property
-    def folder(self) -> None:
-        return None
-
     @contextmanager
     def _transaction(self) -> Iterator[None]:
         n_events, n_blobs, claims = len(self._events), len(self._blobs), self._claims

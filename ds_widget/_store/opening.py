@@ -6,31 +6,30 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from ds_widget._base.errors import StoreError
-from ds_widget._base.extras import require
-from ds_widget._store.address import DEFAULT_NAME, Location, locate
+from ds_widget._base.files import PathLike
+from ds_widget._store.address import locate
 from ds_widget._store.log import Log, entries_from
 from ds_widget._store.sqlite import SqliteLog
 from ds_widget._store.sqlite_file import explained
 
 
-def open_log(location: Location, *, create: bool, name: str = DEFAULT_NAME) -> Log:
-    """Open the log in a file, or the one called `name` at a PostgreSQL URL."""
-    place = locate(location, name)
+def open_log(location: PathLike, *, create: bool) -> Log:
+    """Open the log in a file, or at a PostgreSQL URL."""
+    place = locate(location)
     if isinstance(place, Path):
         return SqliteLog(place, create=create)
-    require("psycopg", extra="postgres", purpose="A project in PostgreSQL")
     from ds_widget._store.postgres import PostgresLog
 
     return PostgresLog(place, create=create)
 
 
-def copy_log(source: Log, location: Location, *, name: str = DEFAULT_NAME) -> None:
+def copy_log(source: Log, location: PathLike) -> None:
     """Copy the events and the blobs, all or nothing, and never over an existing project."""
-    place = locate(location, name)
+    place = locate(location)
     if isinstance(place, Path):
         _copy_to_file(source, place)
         return
-    with closing(open_log(location, create=True, name=name)) as target:
+    with closing(open_log(location, create=True)) as target:
         _copy(source, target)
 
 

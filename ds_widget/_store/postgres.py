@@ -54,10 +54,6 @@ class PostgresLog(BaseLog):
     def location(self) -> str:
         return self._location
 
-    @property
-    def folder(self) -> None:
-        return None
-
     def _prepare(self, *, create: bool) -> None:
         found = _format_of(self._link.query)
         while found < len(MIGRATIONS) and (found or create):

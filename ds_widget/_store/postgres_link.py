@@ -7,11 +7,10 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import psycopg
-from psycopg.conninfo import conninfo_to_dict
 
 from ds_widget._base.errors import StoreError
 from ds_widget._store import base
-from ds_widget._store.address import Server, malformed
+from ds_widget._store.address import Server
 
 ANSWER_SECONDS = 30.0  # for any one statement
 _DEFAULTS = {  # the URL overrides these
@@ -56,7 +55,7 @@ class Link:
 
     def __init__(self, server: Server) -> None:
         self._location = server.location
-        self._options = _parse(server.url)
+        self._options: dict[str, Any] = {**_DEFAULTS, **server.options, "client_encoding": "utf8"}
         self._db: _Connection | None = None
         self._process = os.getpid()
 
@@ -153,9 +152,3 @@ def rows_of(db: psycopg.Connection[Any], statement: str, *values: object) -> lis
     """Run a statement and return its rows, if it has any."""
     with db.execute(statement, values or None, binary=bool(values)) as cursor:
         return cursor.fetchall() if cursor.description else []
-
-
-def _parse(url: str) -> dict[str, Any]:
-    with suppress(psycopg.Error, UnicodeError):
-        return {**_DEFAULTS, **conninfo_to_dict(url), "client_encoding": "utf8"}
-    raise malformed()

@@ -56,10 +56,6 @@ class SqliteLog(BaseLog):
     def location(self) -> str:
         return str(self._path)
 
-    @property
-    def folder(self) -> Path:
-        return self._path.parent
-
     @contextmanager
     def _transaction(self) -> Iterator[None]:
         try:

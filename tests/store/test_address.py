@@ -30,7 +30,9 @@ def test_a_url_is_shown_without_its_secrets(given, shown):
 
 def test_libpq_gets_every_option_but_the_project():
     server = locate("postgresql+psycopg://ann:pw@db/x?project=p&sslmode=require")
-    assert (server.url, server.name) == ("postgresql://ann:pw@db/x?sslmode=require", "p")
+    assert server.name == "p"
+    given = {"user": "ann", "password": "pw", "host": "db", "dbname": "x", "sslmode": "require"}
+    assert server.options == given
 
 
 @pytest.mark.parametrize(
@@ -72,21 +74,20 @@ def test_no_unescaped_character_moves_a_password_into_view(before, after, in_que
 
 
 @pytest.mark.parametrize(
-    ("location", "name", "message"),
+    ("location", "message"),
     [
-        ("a\0b", "default", "names no file"),
-        ("", "default", "names no file"),
-        (":memory:", "default", "in_memory"),
-        (7, "default", "type int"),
-        ("labels.db", "second", "one project"),
-        ("postgresql://db/x?project=a", "b", "more than one name"),
-        ("postgresql://db/x?project=", "default", "cannot name"),
-        ("postgresql://db/x", "a\0", "cannot name"),
+        ("a\0b", "names no file"),
+        ("", "names no file"),
+        (":memory:", "in_memory"),
+        (7, "type int"),
+        ("postgresql://db/x?project=a&project=b", "more than one name"),
+        ("postgresql://db/x?project=", "cannot name"),
+        ("postgresql://db/x?project=a%00", "cannot name"),
     ],
 )
-def test_a_wrong_location_is_explained(location, name, message):
+def test_a_wrong_location_is_explained(location, message):
     with pytest.raises(dsw.InputError, match=message):
-        locate(location, name)
+        locate(location)
 
 
 def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):

@@ -20,14 +20,14 @@ def relay(postgres):
 
 def test_named_projects_share_a_database_and_nothing_else(postgres, opened, impatient):
     url = postgres.new_database()
-    first, second = opened(url, name="it's one"), opened(f"{url}?project=two")
+    first, second = opened(f"{url}?project=it's%20one"), opened(f"{url}?project=two")
     with first.writing():
         first.put_blobs({"digest": b"x"})
         first.claim("card", "ann", [1], 60)
         add(second, "b")
     add(first, "a")
     assert items_of(opened(f"{url}?project=it's%20one", create=False)) == ["a"]
-    assert items_of(opened(url, name="two", create=False)) == ["b"]
+    assert items_of(opened(f"{url}?project=two", create=False)) == ["b"]
     assert (second.digests(), second.blob("digest"), second.claims()) == ([], None, [])
     with pytest.raises(dsw.StoreError, match=r"no project 'default'.*holds .*'two'"):
         opened(url, create=False)
@@ -186,9 +186,9 @@ def test_a_failing_url_never_shows_its_password(postgres, form):
     assert secret not in everything_said(caught.value)
 
 
-def test_a_missing_driver_names_the_extra(postgres, monkeypatch):
+def test_a_missing_driver_names_the_install_command(postgres, monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    with pytest.raises(dsw.Error, match=r"ds-widget\[postgres\]"):
+    with pytest.raises(dsw.Error, match=r'pip install "psycopg\[binary\]'):
         new_project(postgres.new_project())
 
 
