@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -115,5 +116,8 @@ def test_the_card_and_the_demo_work_without_node(sources, source, install, tmp_p
 def test_a_feature_without_its_extra_names_the_install_command(sources, install, tmp_path):
     python, env = install(sources["wheel"])
     said = subprocess.check_output([python, "-c", WITHOUT_EXTRAS], cwd=tmp_path, env=env, text=True)
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"][
+        "optional-dependencies"
+    ]
     for extra in ("postgres", "excel", "parquet", "dock"):
-        assert f'pip install "ds-widget[{extra}]"' in said
+        assert "pip install " + " ".join(f'"{library}"' for library in extras[extra]) in said
