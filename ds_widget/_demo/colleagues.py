@@ -49,7 +49,7 @@ def add_colleagues(annotator: "Annotator") -> None:
 
     They wait for the user after a while, so that there is always work left.
     """
-    from ds_widget._jupyter.panels.pacing import Pacer
+    from ds_widget._jupyter.panels.throttle import Throttle
 
     project = annotator.project
     labels = tickets()["model_label"]
@@ -62,12 +62,12 @@ def add_colleagues(annotator: "Annotator") -> None:
         # The card tells the user when the store fails, and their next label brings another turn.
         with suppress(StoreError):
             if annotator.comm is not None and work_ahead(project, labels):
-                pacer.request()
+                throttle.request()
 
-    pacer = Pacer(take_turn, least=SECONDS_APART, factor=0)
-    annotator.on_annotation(lambda _: pacer.request())
-    annotator.observe(lambda _: pacer.stop(), "comm")
-    pacer.request()
+    throttle = Throttle(take_turn, least=SECONDS_APART, factor=0)
+    annotator.on_annotation(lambda _: throttle.request())
+    annotator.observe(lambda _: throttle.stop(), "comm")
+    throttle.request()
 
 
 def work_ahead(project: Project, labels: pd.Series, up_to: int | None = None) -> bool:

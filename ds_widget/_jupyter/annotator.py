@@ -1,26 +1,23 @@
 """The card, with live panels around it."""
 
-from collections.abc import Callable
-from typing import Any
-
 import ipywidgets
+import traitlets
 
 from ds_widget._base.ids import Id
-from ds_widget._base.records import Annotation
 from ds_widget._jupyter.card import Card
 from ds_widget._jupyter.card.options import Options
-from ds_widget._jupyter.panels.board import Board
-from ds_widget._jupyter.panels.needs import Needs
-from ds_widget._jupyter.panels.reliability import Reliability
-from ds_widget._jupyter.panels.workers import Workers
+from ds_widget._jupyter.panels.group import Callback, PanelGroup
+from ds_widget._jupyter.panels.needs import NeedsPanel
+from ds_widget._jupyter.panels.reliability import ReliabilityPanel
+from ds_widget._jupyter.panels.workers import WorkersPanel
 from ds_widget._state.session import Session
 
 
-class Annotator(Board):
-    """A worker's view. Its panels show no answer, no guess, and no hint of a gold check."""
+class Annotator(PanelGroup):
+    """A worker's `card` and `panels`. The panels give away no answer, guess or gold check."""
 
     # The keys come first: a redraw takes the kernel's time and the browser's.
-    _most_shown = 6
+    _most_workers = 6
     _least_rest = 0.5
     _rest_factor = 8.0
 
@@ -29,7 +26,7 @@ class Annotator(Board):
     ) -> None:
         self.card = Card(session, worker, options)
         super().__init__(session, "dsw-annotator")
-        self._pinned = self.card.worker
+        self._card_worker = self.card.worker
         self.card.observe(self._on_worker, "worker")
         if not panels:
             self._start()
@@ -37,17 +34,17 @@ class Annotator(Board):
             self.children = [self.card]
             return
         self._start(
-            reliability=Reliability(self, compact=True),
-            workers=Workers(self, lead=False),
-            needs=Needs(self, blind=True),
+            reliability=ReliabilityPanel(self._context, compact=True),
+            workers=WorkersPanel(self._context, lead=False),
+            needs=NeedsPanel(self._context, blind=True),
         )
         side = ipywidgets.Box(list(self.panels.values()), _dom_classes=["dsw-side"])
         self.children = [self.card, side]
 
-    def on_annotation(self, callback: Callable[[Annotation], object]) -> Any:
-        """Call back with each answer that is given on this card, once it is saved."""
+    def on_annotation(self, callback: Callback) -> Callback:
+        """Call `callback` with the `Annotation` of each answer saved on this card. Returns it."""
         return self.card.on_annotation(callback)
 
-    def _on_worker(self, change: Any) -> None:
-        self._pinned = change["new"]
-        self._pacer.request()
+    def _on_worker(self, change: traitlets.Bunch) -> None:
+        self._card_worker = change.new
+        self._throttle.request()

@@ -3,17 +3,17 @@
 import math
 import time
 from numbers import Integral, Real
-from typing import Any
 
 import pandas as pd
 import traitlets
 
 from ds_widget._base.errors import InputError, listing
-from ds_widget._base.frames import long_frame
+from ds_widget._base.frames import Frame, long_frame
 from ds_widget._base.ids import Id, is_missing
 from ds_widget._jupyter.dashboard import Dashboard
-from ds_widget._jupyter.panels.pacing import Pacer
-from ds_widget._jupyter.panels.player import Player
+from ds_widget._jupyter.panels.panel import Panel
+from ds_widget._jupyter.panels.player import PlayerPanel
+from ds_widget._jupyter.panels.throttle import Throttle
 from ds_widget._operations import results
 from ds_widget._operations.recording import record
 from ds_widget._state.session import Session
@@ -22,7 +22,7 @@ from ds_widget._tables.coding import encode
 _TICK = 0.1  # seconds
 
 
-def recording(annotations: Any) -> tuple[pd.DataFrame, dict[Id, str], list[Id]]:
+def recording(annotations: Frame) -> tuple[pd.DataFrame, dict[Id, str], list[Id]]:
     """Return the rows that have a label, the items (with no content) and the classes."""
     frame = long_frame(annotations)
     coded = encode(frame)
@@ -36,38 +36,38 @@ class Replay(Dashboard):
     """A dashboard with a player. `speed` is in labels a second; `position` counts those played."""
 
     playing = traitlets.Bool(False)
-    speed: Any = traitlets.Any(20)
+    speed = traitlets.Any(20)
     position = traitlets.Int(0, read_only=True)
 
     def __init__(self, session: Session, annotations: pd.DataFrame, speed: float) -> None:
-        unknown = annotations.loc[
-            ~annotations["item_id"].isin(results.items(session).index), "item_id"
-        ]
+        ids = annotations["item_id"]
+        unknown = ids[~ids.isin(results.items(session).index)]
         if len(unknown):
             raise InputError(f"items= lacks {listing(unknown.unique().tolist())}. Add them.")
         self._annotations = annotations[["item_id", "worker", "label"]]
         self.length = len(annotations)
-        self._ticker = Pacer(self._tick, least=_TICK, factor=0)
+        self._ticker = Throttle(self._tick, least=_TICK, factor=0)
         self._played_to = 0.0  # on the clock
         self.speed = speed
         super().__init__(session)
 
     def play(self) -> None:
+        """Play on from `position`, in the background."""
         self.playing = True
 
     def pause(self) -> None:
         """Stop. Once this returns, no more labels are played."""
-        with self._lock:
+        with self._context.lock:
             self.playing = False
 
     def step(self, n: int = 1) -> None:
         """Play the next `n` labels at once."""
         if not isinstance(n, Integral) or n < 0:
             raise InputError(f"n is {n!r}. Give the number of labels to play, 0 or more.")
-        with self._lock:
+        with self._context.lock:
             rows = self._annotations.iloc[self.position : self.position + n]
             for item, worker, label in rows.itertuples(index=False):
-                record(self.session, item, worker, label)
+                record(self._context.session, item, worker, label)
                 self.set_trait("position", self.position + 1)
             if self.position == self.length:
                 self.playing = False
@@ -76,18 +76,18 @@ class Replay(Dashboard):
         self._ticker.stop()
         super()._release()
 
-    def _make_panels(self) -> dict[str, Any]:
-        return {"player": Player(self), **super()._make_panels()}
+    def _make_panels(self) -> dict[str, Panel]:
+        return {"player": PlayerPanel(self._context, self), **super()._make_panels()}
 
     def _tick(self) -> None:
-        with self._lock:
+        with self._context.lock:
             if not self.playing or not self.panels:
                 return
             # Time that was lost to a slow step is not made up, or Pause would wait for it.
             self._played_to = max(self._played_to, time.monotonic() - 3 * _TICK - 1 / self.speed)
             due = int((time.monotonic() - self._played_to) * self.speed)
             self._played_to += due / self.speed
-            with self.panels["player"].reporting():
+            with self.panels["player"].showing_errors():
                 try:
                     self.step(min(due, 300))
                 except Exception:
@@ -96,16 +96,17 @@ class Replay(Dashboard):
         self._ticker.request()
 
     @traitlets.validate("speed")
-    def _check_speed(self, proposal: Any) -> Any:
-        speed = proposal["value"]
+    def _check_speed(self, proposal: traitlets.Bunch) -> Real:
+        speed = proposal.value
         if not isinstance(speed, Real) or not 0 < float(speed) < math.inf:
             raise InputError(f"speed is {speed!r}. Give a number of labels a second, above 0.")
         return speed
 
     @traitlets.observe("playing", "speed")
-    def _on_controls(self, _: Any) -> None:
+    def _on_controls(self, _: object) -> None:
         if self.playing:
             self._played_to = time.monotonic()
             self._ticker.request()
         if "player" in getattr(self, "panels", ()):
-            self._redraw(self.panels["player"])
+            self.panels["player"].drawn = None
+            self._redraw()

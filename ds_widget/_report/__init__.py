@@ -4,7 +4,8 @@ from importlib.resources import files
 from pathlib import Path
 
 from ds_widget._base.files import PathLike, as_path, atomic_write
-from ds_widget._report.figures import figures, percent
+from ds_widget._base.wording import percent
+from ds_widget._report.figures import figures
 from ds_widget._state.session import Session
 
 

@@ -1,38 +1,23 @@
 """The numbers on the page, from the project's full fit."""
 
+from collections.abc import Hashable
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ds_widget._operations import results
 from ds_widget._operations.estimate_tables import EstimateTables
-from ds_widget._serving.dashboard_queries import DashboardQueries
+from ds_widget._serving.dashboard_queries import DashboardQueries, flag_sentences
+from ds_widget._state.content import Content
 from ds_widget._state.session import Session
 from ds_widget._tables.items import STATUS_NAMES
 
 MAX_WORKERS, MAX_CLASSES, MAX_ITEMS = 25, 12, 10
 
 
-def percent(share: float, places: int = 0) -> str:
-    """Return a percentage that never rounds up to certainty.
-
-    >>> percent(0.824), percent(0.997), percent(0.997, 1)
-    ('82%', '>99%', '99.7%')
-    """
-    if pd.isna(share):
-        return "\N{EN DASH}"
-    top = 1 - 10 ** -(places + 2)
-    return (
-        f">{top:.{places}%}"
-        if top < share < 1 and round(share, places + 2) == 1
-        else f"{share:.{places}%}"
-    )
-
-
-def figures(session: Session) -> dict[str, Any]:
+def figures(session: Session) -> dict[str, object]:
     """Return all that the template shows."""
     tables, items = EstimateTables(session), session.full_fit().items
     consensus, progress = tables.consensus(), tables.progress()
@@ -56,18 +41,15 @@ def figures(session: Session) -> dict[str, Any]:
         "n_classes": len(counts),
         "histogram": np.histogram(estimated.clip(0, 1), bins=20, range=(0, 1))[0].tolist(),
         "doubts": _doubts(session, labelled),
-        **_workers(session, shown.index.tolist()),
+        **_workers(session, shown.index),
     }
 
 
-def _workers(session: Session, classes: list[Any]) -> dict[str, Any]:
+def _workers(session: Session, classes: pd.Index) -> dict[str, object]:
     """Return the flagged and the busiest workers, best first, and how they all confuse classes."""
     estimate, table = session.full_fit().workers, EstimateTables(session).workers()
-    names, reliability = estimate.roster.names.tolist(), estimate.reliability
-    sentences = {
-        name: [flag.sentence.replace("{other}", str(names[flag.other or 0])) for flag in flags]
-        for name, flags in zip(names, reliability.flags, strict=True)
-    }
+    reliability = estimate.reliability
+    sentences = flag_sentences(estimate.roster.names.tolist(), reliability)
     table = table.assign(doubted=~table["flags"].isin(["", "too little overlap"]))
     shown = table.sort_values(["doubted", "n_annotations"], ascending=False).head(MAX_WORKERS)
     shown = shown.sort_values("accuracy", ascending=False, kind="stable")
@@ -76,16 +58,16 @@ def _workers(session: Session, classes: list[Any]) -> dict[str, Any]:
     counts = reliability.counts[estimate.roster.voice >= 0].sum(axis=0)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-9)
     return {
-        "workers": [{**row, "name": name, "why": sentences.get(name, [])} for name, row in rows],
+        "workers": [{**row, "name": name, "why": sentences.get(name, {})} for name, row in rows],
         "n_workers": len(table),
         "n_doubted": int(table["doubted"].sum()),
         "confusion": shares[np.ix_(order, order)].tolist(),
     }
 
 
-def _doubts(session: Session, labelled: pd.DataFrame) -> list[dict[str, Any]]:
+def _doubts(session: Session, labelled: pd.DataFrame) -> list[dict[Hashable, object]]:
     """Return the least certain of the items on which workers disagree."""
-    overview, answers = DashboardQueries(session), results.annotations(session)
+    queries, answers = DashboardQueries(session), results.annotations(session)
     split = answers.drop_duplicates(["item_id", "label"])["item_id"]
     unsure = labelled[labelled["status"].isin(["open", "contested"])]
     unsure = unsure[unsure.index.isin(split[split.duplicated()])].nsmallest(
@@ -96,14 +78,14 @@ def _doubts(session: Session, labelled: pd.DataFrame) -> list[dict[str, Any]]:
         {
             **row,
             "id": item,
-            "text": _excerpt(overview.content(item), item),
+            "text": _excerpt(queries.content(item), item),
             "votes": list(answers.loc[answers["item_id"] == item, "label"].value_counts().items()),
         }
         for item, row in zip(unsure.index.tolist(), unsure.to_dict("records"), strict=True)
     ]
 
 
-def _excerpt(content: Any, item: object) -> str:
+def _excerpt(content: Content, item: object) -> str:
     cells = content.values() if isinstance(content, dict) else [content]
     text = max((cell for cell in cells if isinstance(cell, str)), key=len, default="")
     return "" if text == str(item) else text[:200] + ("…" if text[200:] else "")

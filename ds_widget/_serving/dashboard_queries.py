@@ -4,7 +4,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,8 @@ from ds_widget._base.policy import Policy
 from ds_widget._base.records import Annotation
 from ds_widget._model.agreement import alpha, pairwise
 from ds_widget._model.answers import NONE, Answers, Codes
+from ds_widget._model.reliability import Reliability
 from ds_widget._operations.estimate_tables import EstimateTables
-from ds_widget._operations.results import annotations_at
 from ds_widget._routing.ranking import rank
 from ds_widget._routing.stopping import statuses
 from ds_widget._serving.choosing import ranking
@@ -26,6 +26,28 @@ from ds_widget._tables.agreement import agreement_table
 from ds_widget._tables.estimates import confusion_table
 from ds_widget._tables.items import STATUS_NAMES, consensus_table, winners
 from ds_widget._tables.workers import history_table
+
+
+class ItemResult(NamedTuple):
+    """A row of the live `consensus()`, and why the item needs a label if it does."""
+
+    id: Id
+    label: Id
+    probability: float
+    n_annotations: int
+    status: str
+    tie: bool
+    reason: str = ""
+
+
+class WorkerPair(NamedTuple):
+    """A row of `agreement()`."""
+
+    first: Id
+    second: Id
+    n_shared: int
+    agreement: float
+    kappa: float
 
 
 class DashboardQueries:
@@ -45,13 +67,8 @@ class DashboardQueries:
         with self.session.reading() as state:
             return state.policy
 
-    @property
-    def problem(self) -> str | None:
-        """Why the store could not be read at the last poll."""
-        return self.session.watcher.problem
-
     def watch(self, callback: Callable[[], None]) -> Callable[[], None]:
-        """Call back, on the polling thread, when `version` or `problem` changes.
+        """Call back, on the polling thread, when the project changes or cannot be read.
 
         Returns the function that stops it.
         """
@@ -61,12 +78,12 @@ class DashboardQueries:
         with self.session.reading() as state:
             return unpack(state.contents[state.items.code(item_id)])
 
-    def answers(self, item_id: Id) -> pd.DataFrame:
-        """Return one item's current answers, in the shape of `annotations()`."""
+    def answers(self, item_id: Id) -> list[Annotation]:
+        """Return one item's current answers, the earliest first."""
         with self.session.reading() as state:
             item = state.items.code(item_id)
             rows = sorted(own[item] for own in state.answers.current if item in own)
-            return annotations_at(state, np.array(rows, dtype=np.intp))
+            return [_annotation(state, row) for row in rows]
 
     def history(self, workers: Sequence[Id]) -> pd.DataFrame:
         """Return `worker_history()` for a few workers."""
@@ -75,16 +92,8 @@ class DashboardQueries:
             return history_table(state.workers.index(), history)
 
     def flag_sentences(self) -> dict[Id, dict[str, str]]:
-        """Return each flagged worker's flags, with a sentence for each."""
         with self.session.reading() as state:
-            names, flags = state.workers.ids, self.session.live().reliability().flags
-            return {
-                names[worker]: {
-                    f.name: f.sentence.replace("{other}", str(names[f.other or 0])) for f in raised
-                }
-                for worker, raised in enumerate(flags)
-                if raised
-            }
+            return flag_sentences(state.workers.ids, self.session.live().reliability())
 
     def arrivals(self, workers: Sequence[Id]) -> dict[Id, int]:
         """Return how many workers joined before each of these."""
@@ -116,13 +125,13 @@ class DashboardQueries:
             inside &= given == state.classes.code(answer)
             return [state.items.ids[item] for item in items[inside].tolist()]
 
-    def standing(self, items: Sequence[Id]) -> pd.DataFrame:
-        """Return a few rows of the live `consensus()`."""
+    def results(self, items: Sequence[Id]) -> list[ItemResult]:
+        """Return where a few items stand."""
         with self.session.reading() as state:
-            return self._standing(state, np.array([state.items.code(i) for i in items], np.intp))
+            return self._results(state, [state.items.code(item) for item in items])
 
-    def needs(self, n: int, *, unclaimed: bool = False) -> pd.DataFrame:
-        """Return the items that most need a label, as `standing` with the `reason`.
+    def needs(self, n: int, *, unclaimed: bool = False) -> list[ItemResult]:
+        """Return the items that most need a label.
 
         Items without a label are all alike, so they take few of the places while others wait.
         `unclaimed` leaves out the items that are on someone's card.
@@ -139,8 +148,8 @@ class DashboardQueries:
                 more = rank(model, state.policy, len(surplus), worker=None, barred=seen.astype(int))
                 rows = [row for row in rows if row not in surplus[len(surplus) - len(more.items) :]]
                 rows += zip(more.items.tolist(), more.reasons, strict=True)
-            items = np.array([item for item, _ in rows], np.intp)
-            return self._standing(state, items).assign(reason=[reason for _, reason in rows])
+            found = self._results(state, [item for item, _ in rows])
+        return [each._replace(reason=why) for each, (_, why) in zip(found, rows, strict=True)]
 
     def confidence(self, bins: int) -> pd.DataFrame:
         """Count the items of each status (rows) by their confidence (equal bins from 0 to 1)."""
@@ -151,13 +160,14 @@ class DashboardQueries:
         counts = np.bincount(status * bins + place, minlength=len(STATUS_NAMES) * bins)
         return pd.DataFrame(counts.reshape(-1, bins), index=STATUS_NAMES)
 
-    def agreement(self, workers: Sequence[Id]) -> pd.DataFrame:
+    def agreement(self, workers: Sequence[Id]) -> list[WorkerPair]:
         """Return `agreement()` among a few workers."""
         with self.session.reading() as state:
             rows = np.concatenate([np.empty(0, np.intp), *(_rows_of(state, w) for w in workers)])
             sizes = len(state.items), len(state.workers), len(state.classes)
             names, answers = state.workers.index(), Answers(*state.answers.codes(rows), *sizes)
-        return agreement_table(names, pairwise(answers))
+        table = agreement_table(names, pairwise(answers))
+        return [WorkerPair(*row) for row in table.itertuples(index=False, name=None)]
 
     def alpha(self) -> float:
         """Return Krippendorff's alpha, or NaN while no item has two answers."""
@@ -168,32 +178,21 @@ class DashboardQueries:
     def annotations_after(self, version: int) -> tuple[list[Annotation], int]:
         """Return the answers saved since `version`, and the version now."""
         with self.session.reading() as state:
-            table = state.answers
-            found = [
-                Annotation(
-                    table.id[row],
-                    state.items.ids[table.item[row]],
-                    state.workers.ids[table.worker[row]],
-                    state.classes.ids[table.label[row]],
-                    datetime.fromtimestamp(table.time[row], UTC),
-                    None if math.isnan(table.seconds[row]) else table.seconds[row],
-                    table.notes.get(row),
-                )
-                for row in range(bisect_right(table.id, version), len(table.id))
-            ]
-            return found, state.seq
+            rows = range(bisect_right(state.answers.id, version), len(state.answers.id))
+            return [_annotation(state, row) for row in rows], state.seq
 
     def resolve(self, what: Literal["items", "workers", "classes"], name: object) -> Id:
         """Return the project's own form of a name, or raise an `InputError` that says why not."""
         with self.session.reading() as state:
             return getattr(state, what).name(name)
 
-    def _standing(self, state: ProjectState, items: Codes) -> pd.DataFrame:
-        model = self.session.live()
+    def _results(self, state: ProjectState, codes: list[int]) -> list[ItemResult]:
+        model, items = self.session.live(), np.array(codes, np.intp)
         n_labels = model.n_labels[items]
         status = statuses(model.confidence[items], n_labels, model.gold[items], state.policy)
         names = state.items.index("item_id").take(items), state.classes.index()
-        return consensus_table(*names, model.probabilities()[items], n_labels, status)
+        table = consensus_table(*names, model.probabilities()[items], n_labels, status)
+        return [ItemResult(*row) for row in table.itertuples(name=None)]
 
     def _judged(self, state: ProjectState, worker: Id) -> tuple[Codes, Codes, Codes]:
         """Return the item, its consensus and the answer, where someone else had a say in it."""
@@ -203,6 +202,28 @@ class DashboardQueries:
         checked = (model.n_labels[item] > own_vote) | (model.gold[item] != NONE)
         true = winners(model.probabilities()[item[checked]], state.classes.index())
         return item[checked], true, given[checked]
+
+
+def flag_sentences(names: Sequence[Id], reliability: Reliability) -> dict[Id, dict[str, str]]:
+    """Return each flagged worker's flags, with a sentence for each."""
+    return {
+        name: {f.name: f.sentence.replace("{other}", str(names[f.other or 0])) for f in raised}
+        for name, raised in zip(names, reliability.flags, strict=True)
+        if raised
+    }
+
+
+def _annotation(state: ProjectState, row: int) -> Annotation:
+    table = state.answers
+    return Annotation(
+        table.id[row],
+        state.items.ids[table.item[row]],
+        state.workers.ids[table.worker[row]],
+        state.classes.ids[table.label[row]],
+        datetime.fromtimestamp(table.time[row], UTC),
+        None if math.isnan(table.seconds[row]) else table.seconds[row],
+        table.notes.get(row),
+    )
 
 
 def _rows_of(state: ProjectState, worker: Id) -> Codes:

@@ -7,7 +7,7 @@ import pytest
 from ipywidgets.widgets.widget import _instances
 
 import ds_widget as dsw
-from ds_widget._jupyter.panels.pacing import Pacer
+from ds_widget._jupyter.panels.throttle import Throttle
 from tests.jupyter.scenes import (
     CLASSES,
     answers,
@@ -55,7 +55,7 @@ def test_a_failing_callback_shows_on_screen_and_spares_the_others(board):
 
 def test_an_error_in_a_redraw_shows_in_its_panel_until_one_succeeds(board, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(board._overview, "confidence", lambda bins: 1 / 0)
+        patch.setattr(board._context.queries, "confidence", lambda bins: 1 / 0)
         board.project.record(99, worker="dee", label="cat")
         eventually(lambda: "ZeroDivisionError" in text(board.panels["confidence"]))
         assert "dee" in text(board.panels["workers"])
@@ -143,16 +143,16 @@ def test_requests_during_a_redraw_make_one_more():
         runs.append(1)
 
     threads = our_threads()
-    pacer = Pacer(work, least=0, factor=0)
-    pacer.request()
+    throttle = Throttle(work, least=0, factor=0)
+    throttle.request()
     started.wait()
     for _ in range(100):
-        pacer.request()
+        throttle.request()
     go.set()
     eventually(lambda: our_threads() <= threads)
     assert len(runs) == 2
 
 
 def test_a_dear_redraw_earns_a_longer_rest():
-    pacer = Pacer(print, least=0.25, factor=8)
-    assert (pacer.rest_after(0.001), pacer.rest_after(0.5)) == (0.25, 4)
+    throttle = Throttle(print, least=0.25, factor=8)
+    assert (throttle.rest_after(0.001), throttle.rest_after(0.5)) == (0.25, 4)

@@ -1,1 +1,1 @@
-"""The bqplot panels, one a file, and the board that keeps them up to date."""
+"""The bqplot panels, one in each file, and the group that keeps them up to date."""

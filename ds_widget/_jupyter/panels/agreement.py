@@ -1,47 +1,44 @@
 """How often each pair of workers gives the same answer."""
 
-from typing import TYPE_CHECKING, Any
-
 import numpy as np
 
+from ds_widget._base.wording import count, percent
+from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.crowd import Worker
-from ds_widget._jupyter.panels.heat import Heat
+from ds_widget._jupyter.panels.heat_map import HeatMap
 from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._jupyter.panels.words import count, percent
-
-if TYPE_CHECKING:
-    from ds_widget._jupyter.panels.board import Board
+from ds_widget._serving.dashboard_queries import WorkerPair
 
 _ENOUGH = 5  # shared items
 
 
-class Agreement(Panel):
-    def __init__(self, board: "Board") -> None:
-        super().__init__(board, "agreement")
+class AgreementPanel(Panel):
+    def __init__(self, context: PanelContext) -> None:
+        super().__init__(context, "agreement")
         self._workers: list[Worker] = []
-        self._pairs: dict[tuple[int, int], Any] = {}
-        self.heat = Heat(self, ("Worker", "Other worker"), self._describe, self._pick)
-        self.hold(self.heat.figure)
+        self._pairs: dict[tuple[int, int], WorkerPair] = {}
+        self.heat = HeatMap(self, ("Worker", "Other worker"), self._describe, self._pick)
+        self.set_content(self.heat.figure)
 
     def draw(self, now: Snapshot) -> str | None:
         hint = f"The share of the same answers, for pairs with {_ENOUGH} or more items in common"
-        self.heading("Agreement", hint=hint)
+        self.set_heading("Agreement", hint=hint)
         workers = now.shown
         if len(workers) < 2:
             return now.why_no_workers or "Agreement needs two workers."
         place = {worker.id: at for at, worker in enumerate(workers)}
         shares = np.full((len(workers), len(workers)), np.nan)
         pairs = {}
-        for pair in now.overview.agreement(list(place)).itertuples():
-            first, second = place[pair.worker_a], place[pair.worker_b]
+        for pair in now.queries.agreement(list(place)):
+            first, second = place[pair.first], place[pair.second]
             pairs[first, second] = pairs[second, first] = pair
             if pair.n_shared >= _ENOUGH:
                 shares[first, second] = shares[second, first] = pair.agreement
         self._workers, self._pairs = workers, pairs
         names = [f"◆ {worker.id}" if worker.model else worker.id for worker in workers]
-        row = None if now.focus.worker is None else place.get(now.focus.worker)
+        row = None if now.selection.worker is None else place.get(now.selection.worker)
         selected = [] if row is None else [(row, column) for column in range(len(workers))]
         self.heat.show(shares, names, names, [at for at in selected if not np.isnan(shares[at])])
         if np.isnan(shares).all():
@@ -57,4 +54,4 @@ class Agreement(Panel):
         return [*names, div("", same), div("", f"Cohen's kappa: {pair.kappa:.2f}")]
 
     def _pick(self, row: int, column: int) -> None:
-        self.board.selected_worker = self._workers[row].id
+        self.context.select("selected_worker", self._workers[row].id)

@@ -1,23 +1,19 @@
 """The items behind one cell of a confusion matrix."""
 
-from typing import TYPE_CHECKING
-
 from ds_widget._base.ids import Id
+from ds_widget._base.wording import count, sureness
 from ds_widget._jupyter.panels.confusion import shown_cell
+from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import Node, button, cut, div, span
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._jupyter.panels.words import count, sureness
-
-if TYPE_CHECKING:
-    from ds_widget._jupyter.panels.board import Board
 
 _AT_ONCE = 30
 
 
-class Cell(Panel):
-    def __init__(self, board: "Board") -> None:
-        super().__init__(board, "cell")
+class CellPanel(Panel):
+    def __init__(self, context: PanelContext) -> None:
+        super().__init__(context, "cell")
         self._listed: tuple[Id, ...] = ()  # the worker, the true class and the answer
         self._length = _AT_ONCE
 
@@ -25,18 +21,17 @@ class Cell(Panel):
         worker = now.subject
         cell = shown_cell(now) if worker and worker.assessed else None
         if worker is None or cell is None:
-            self.heading("Items behind a cell")
+            self.set_heading("Items behind a cell")
             self.text.main = []
             return "Click a cell of a confusion matrix to list its items."
         if self._listed != (worker.id, *cell):
             self._listed, self._length = (worker.id, *cell), _AT_ONCE
         true, answer = cell
-        items = now.overview.cell_items(worker.id, true, answer)
+        items = now.queries.cell_items(worker.id, true, answer)
         hint = f"{count(len(items), 'item')} of class “{true}” that {worker.id} labelled “{answer}”"
-        self.heading("Items behind a cell", hint=hint)
+        self.set_heading("Items behind a cell", hint=hint)
         first = items[: self._length]
-        sure = now.overview.standing(first)["probability"]
-        entries = [_entry(*pair, now) for pair in zip(first, sure, strict=True)]
+        entries = [_entry(item.id, item.probability, now) for item in now.queries.results(first)]
         more = button("action", ("more",), "Show more") if len(items) > len(first) else None
         self.text.main = [div("list", *entries, more)]
         if items:
@@ -45,7 +40,6 @@ class Cell(Panel):
 
     def on_more(self) -> None:
         self._length *= 2
-        self.board._redraw(self)
 
 
 def _entry(item: Id, sure: float, now: Snapshot) -> Node:
@@ -55,5 +49,5 @@ def _entry(item: Id, sure: float, now: Snapshot) -> Node:
         cut(item, "id"),
         cut(now.preview(item), "grow"),
         span("hint", sureness(sure), title="The probability of the consensus label"),
-        pressed=item == now.focus.item,
+        pressed=item == now.selection.item,
     )

@@ -1,12 +1,14 @@
-"""The bqplot figures that several panels share, made proof against its traps."""
+"""Helpers for bqplot that several panels share. Each avoids one of its pitfalls."""
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import bqplot as bq
 import ipywidgets
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Numbers = NDArray[np.float64]
 
 
 def figure(marks: list[bq.Mark], axes: list[bq.Axis], height: int, **margins: int) -> bq.Figure:
@@ -26,7 +28,7 @@ def linear(low: float, high: float) -> bq.LinearScale:
     return bq.LinearScale(min=low, max=high, allow_padding=False)
 
 
-def update(widget: ipywidgets.Widget, **traits: Any) -> None:
+def update(widget: ipywidgets.Widget, **traits: object) -> None:
     """Send what has changed in one message, so that the browser never sees half of it."""
     with widget.hold_sync():
         for name, value in traits.items():
@@ -34,12 +36,13 @@ def update(widget: ipywidgets.Widget, **traits: Any) -> None:
                 setattr(widget, name, value)
 
 
-def _same_array(old: Any, new: Any) -> bool:
-    arrays = isinstance(old, np.ndarray) and isinstance(new, np.ndarray)
-    return arrays and (old.shape, old.tobytes()) == (new.shape, new.tobytes())
+def _same_array(old: object, new: object) -> bool:
+    if not (isinstance(old, np.ndarray) and isinstance(new, np.ndarray)):
+        return False
+    return (old.shape, old.tobytes()) == (new.shape, new.tobytes())
 
 
-def numbers(values: Any) -> Any:
+def numbers(values: ArrayLike) -> Numbers:
     """Return a new array for a mark: 64-bit integers would wrap, and an edit would not redraw."""
     return np.array(values, dtype=np.float64)
 
@@ -54,7 +57,7 @@ def segments(mark: bq.Lines, spans: Sequence[tuple[float, float, float, str]]) -
     )
 
 
-def round_ticks(largest: float, most: int) -> tuple[Any, float]:
+def round_ticks(largest: float, most: int) -> tuple[Numbers, float]:
     """Return whole, round ticks from 0, and an end for the axis a little past `largest`.
 
     >>> round_ticks(130, 5)

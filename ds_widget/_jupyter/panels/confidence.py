@@ -1,27 +1,23 @@
 """How sure the model is of the items, against the policy's target."""
 
-from typing import TYPE_CHECKING, Any
-
 import bqplot as bq
 import numpy as np
 
+from ds_widget._base.wording import count, percent
 from ds_widget._jupyter.panels import charts
 from ds_widget._jupyter.panels.colours import INK, STATUS
+from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import Node, div, span, swatch
-from ds_widget._jupyter.panels.panel import Panel
+from ds_widget._jupyter.panels.panel import Element, Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._jupyter.panels.words import count, percent
-
-if TYPE_CHECKING:
-    from ds_widget._jupyter.panels.board import Board
 
 _BINS = 20
 _STACK = ["done", "open", "contested"]
 
 
-class Confidence(Panel):
-    def __init__(self, board: "Board") -> None:
-        super().__init__(board, "confidence")
+class ConfidencePanel(Panel):
+    def __init__(self, context: PanelContext) -> None:
+        super().__init__(context, "confidence")
         across, up = charts.linear(0, 1), charts.linear(0, 1)
         self.bars = bq.Bars(
             x=(np.arange(_BINS) + 0.5) / _BINS,
@@ -29,7 +25,7 @@ class Confidence(Panel):
             colors=[STATUS[status] for status in _STACK],
             scales={"x": across, "y": up},
         )
-        self.listen(self.bars, self._describe)
+        self.connect_mark(self.bars, self._describe)
         overlay = {"scales": {"x": across, "y": charts.linear(0, 1)}, "apply_clip": False}
         self.target = bq.Lines(y=[0, 1.06], colors=[INK], stroke_width=1, **overlay)
         self._caption = bq.Label(
@@ -47,11 +43,11 @@ class Confidence(Panel):
         marks, axes = [self.bars, self.target, self._caption], [sureness, self._items]
         chart = charts.figure(marks, axes, 220, top=20, bottom=40, left=52, right=16)
         self.text.foot = [div("wrap key", *(span("inline", swatch(STATUS[s]), s) for s in _STACK))]
-        self.hold(chart)
+        self.set_content(chart)
 
     def draw(self, now: Snapshot) -> str | None:
-        self.heading("Confidence", hint="Of the items that have labels and are not gold")
-        counts = now.overview.confidence(_BINS).loc[_STACK].to_numpy()
+        self.set_heading("Confidence", hint="Of the items that have labels and are not gold")
+        counts = now.queries.confidence(_BINS).loc[_STACK].to_numpy()
         charts.update(self.bars, y=charts.numbers(counts))
         charts.count_up_to(self._items, counts.sum(axis=0).max(), 4)
         target = now.policy.target
@@ -65,7 +61,7 @@ class Confidence(Panel):
         )
         return None if counts.any() else "This fills in as items get labels."
 
-    def _describe(self, bar: dict[str, Any]) -> list[Node]:
+    def _describe(self, bar: Element) -> list[Node]:
         at = bar["index"]
         lines = [
             div("", count(number, f"{status} item"))

@@ -1,37 +1,33 @@
 """One worker's confusion matrix."""
 
-from typing import TYPE_CHECKING, Any
-
 import numpy as np
 
 from ds_widget._base.ids import Id
-from ds_widget._jupyter.panels.heat import Heat
+from ds_widget._base.wording import count, percent
+from ds_widget._jupyter.panels.charts import Numbers
+from ds_widget._jupyter.panels.context import PanelContext
+from ds_widget._jupyter.panels.heat_map import HeatMap
 from ds_widget._jupyter.panels.markup import Node, button, div, span
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._jupyter.panels.words import count, percent
-
-if TYPE_CHECKING:
-    from ds_widget._jupyter.panels.board import Board
 
 MOST_CLASSES = 10
 
 
-class Confusion(Panel):
-    def __init__(self, board: "Board") -> None:
-        super().__init__(board, "confusion")
+class ConfusionPanel(Panel):
+    def __init__(self, context: PanelContext) -> None:
+        super().__init__(context, "confusion")
         self._page = 0
         self._worker: Id | None = None
         self._classes: list[Id] = []
-        self._shares: Any = None
-        self._counts: Any = None
-        self.heat = Heat(self, ("True class", "Answer"), self._describe, self._pick)
-        self.hold(self.heat.figure)
+        self._shares = self._counts = np.empty((0, 0))
+        self.heat = HeatMap(self, ("True class", "Answer"), self._describe, self._pick)
+        self.set_content(self.heat.figure)
 
     def draw(self, now: Snapshot) -> str | None:
         worker = now.subject
         if worker is None or not worker.assessed:
-            self.heading(span("inline", "Confusion", worker and worker.name()))
+            self.set_heading(span("inline", "Confusion", worker and worker.name()))
             return worker.estimate() if worker else now.why_no_workers
         shares, counts = (table.to_numpy() for table in now.confusion)
         classes = now.confusion[0].index.tolist()
@@ -45,11 +41,13 @@ class Confusion(Panel):
         seen = np.where(counts.any(axis=1, keepdims=True), shares, np.nan)
         self._shares, self._counts = seen[np.ix_(page, page)], counts[np.ix_(page, page)]
         hint = "How they answer each true class, in percent. Click a cell for its items."
-        if now.focus.worker is None:
+        if now.selection.worker is None:
             hint = "How they answer each true class, in percent. Click a cell, or another worker."
         if len(pages) > 1:
             hint += f" {len(page)} of {len(classes)} classes, the most confused first."
-        self.heading(span("inline", "Confusion", worker.name()), self._pager(len(pages)), hint=hint)
+        self.set_heading(
+            span("inline", "Confusion", worker.name()), self._pager(len(pages)), hint=hint
+        )
         cell = shown_cell(now)
         inside = cell is not None and set(cell) <= set(self._classes)
         selected = [tuple(map(self._classes.index, cell))] if cell and inside else []
@@ -58,7 +56,6 @@ class Confusion(Panel):
 
     def on_page(self, page: int) -> None:
         self._page = page
-        self.board._redraw(self)
 
     def _pager(self, pages: int) -> Node | None:
         if pages == 1:
@@ -81,20 +78,22 @@ class Confusion(Panel):
         ]
 
     def _pick(self, row: int, column: int) -> None:
-        self.board._select_cell(self._worker, self._classes[row], self._classes[column])
+        cell = self._classes[row], self._classes[column]
+        self.context.select("selected_worker", self._worker)
+        self.context.select("selected_cell", cell)
 
 
 def shown_cell(now: Snapshot) -> tuple[Id, Id] | None:
     """Return the selected cell; until there is one, the subject's most frequent mistake."""
     counts = now.confusion[1]
     classes = counts.index.tolist()
-    if now.focus.cell is not None and set(now.focus.cell) <= set(classes):
-        return now.focus.cell
+    if now.selection.cell is not None and set(now.selection.cell) <= set(classes):
+        return now.selection.cell
     mistakes = _mistakes(counts.to_numpy())
     return (classes[mistakes[0][0]], classes[mistakes[0][1]]) if mistakes else None
 
 
-def class_pages(counts: Any) -> list[list[int]]:
+def class_pages(counts: Numbers) -> list[list[int]]:
     """Split the classes into pages that can be read, so that every mistake is on one of them.
 
     A page takes pairs of classes that were confused, the most frequent first.
@@ -116,7 +115,7 @@ def class_pages(counts: Any) -> list[list[int]]:
     return [sorted(page) for page in pages]
 
 
-def _mistakes(counts: Any) -> list[tuple[int, int]]:
+def _mistakes(counts: Numbers) -> list[tuple[int, int]]:
     true, given = np.nonzero(counts * (1 - np.eye(len(counts))))
     order = np.argsort(-counts[true, given], kind="stable")
     return list(zip(true[order].tolist(), given[order].tolist(), strict=True))

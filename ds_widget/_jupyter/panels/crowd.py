@@ -7,9 +7,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from ds_widget._base.ids import Id
+from ds_widget._base.wording import percent
 from ds_widget._jupyter.panels.colours import PALETTE
 from ds_widget._jupyter.panels.markup import Node, cut, span, swatch
-from ds_widget._jupyter.panels.words import percent
 
 NO_OVERLAP = "too little overlap"
 MOST_SHOWN = len(PALETTE)
@@ -75,7 +75,7 @@ def read_workers(table: pd.DataFrame, colleagues: set[Id]) -> dict[Id, Worker]:
 
 
 def choose(
-    crowd: Mapping[Id, Worker], limit: int, *, chosen: Sequence[Id], search: str, order: str
+    crowd: Mapping[Id, Worker], limit: int, chosen: Sequence[Id], search: str, order: str
 ) -> list[Id]:
     """Return at most `limit` of the crowd, the most accurate first.
 

@@ -1,10 +1,12 @@
 """Workers' histories, cut into the lines of a chart."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from ds_widget._jupyter.panels.charts import Numbers
 from ds_widget._jupyter.panels.crowd import NO_OVERLAP, Worker, split_flags
 
 
@@ -19,11 +21,11 @@ class Curve(NamedTuple):
     """One worker's points, as parallel arrays."""
 
     worker: Worker
-    step: Any
-    accuracy: Any
-    low: Any
-    high: Any
-    flags: Any
+    step: Numbers
+    accuracy: Numbers
+    low: Numbers
+    high: Numbers
+    flags: Sequence[str]
 
     def end(self) -> Point:
         return Point(self.worker, self.step[-1], self.accuracy[-1])

@@ -1,65 +1,61 @@
 """One item, with everyone's answers."""
 
-from typing import TYPE_CHECKING, Any
-
-import pandas as pd
-
 from ds_widget._base.ids import Id
+from ds_widget._base.records import Annotation
+from ds_widget._base.wording import percent, sureness
 from ds_widget._jupyter.content import item_view
 from ds_widget._jupyter.panels.colours import STATUS
+from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.crowd import Worker
 from ds_widget._jupyter.panels.markup import Node, button, cut, div, span, swatch
 from ds_widget._jupyter.panels.panel import Panel, close_all
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._jupyter.panels.words import percent, sureness
-
-if TYPE_CHECKING:
-    from ds_widget._jupyter.panels.board import Board
+from ds_widget._serving.dashboard_queries import ItemResult
 
 _MOST_ANSWERS = 100
 
 
-class Item(Panel):
-    def __init__(self, board: "Board") -> None:
-        super().__init__(board, "item")
+class ItemPanel(Panel):
+    def __init__(self, context: PanelContext) -> None:
+        super().__init__(context, "item")
         self._item: Id | None = None
 
     def draw(self, now: Snapshot) -> str | None:
-        item = now.focus.item
+        item = now.selection.item
         if item != self._item:
             old = self.children[1:]
-            self.hold(*([] if item is None else [item_view(self.board.session, item)]))
+            self.set_content(*([] if item is None else [item_view(self.context.session, item)]))
             self._item = item
             close_all(*old)
         if item is None:
-            self.heading("Item")
+            self.set_heading("Item")
             self.text.main = []
             return "Click an item in a list to read it, with everyone's answers."
-        standing = next(now.overview.standing([item]).itertuples())
-        status = span("inline", swatch(STATUS[standing.status]), standing.status)
-        self.heading(span("inline", "Item", cut(item)), status)
-        answers = list(now.overview.answers(item).itertuples())
+        result = now.queries.results([item])[0]
+        status = span("inline", swatch(STATUS[result.status]), result.status)
+        self.set_heading(span("inline", "Item", cut(item)), status)
+        answers = now.queries.answers(item)
         first = answers[:_MOST_ANSWERS]
         workers = {worker.id: worker for worker in now.workers([a.worker for a in first])}
         entries = [_entry(a, workers[a.worker], now) for a in first if a.worker in workers]
         rest = len(answers) - len(first)
         self.text.main = [
-            div("note", _verdict(standing)),
+            div("note", _verdict(result)),
             div("list", *entries, div("hint", f"And {rest:,} more.") if rest else None),
         ]
         return None
 
 
-def _verdict(standing: Any) -> str:
-    if standing.status == "unlabelled":
+def _verdict(result: ItemResult) -> str:
+    if result.status == "unlabelled":
         return "No answer counts yet."
-    if standing.status == "gold":
-        return f"Gold: {standing.label}"
-    tie = ", tied with another class" if standing.tie else ""
-    return f"Consensus: {standing.label} ({sureness(standing.probability)}{tie})"
+    if result.status == "gold":
+        return f"Gold: {result.label}"
+    tie = ", tied with another class" if result.tie else ""
+    return f"Consensus: {result.label} ({sureness(result.probability)}{tie})"
 
 
-def _entry(answer: Any, worker: Worker, now: Snapshot) -> Node:
+def _entry(answer: Annotation, worker: Worker, now: Snapshot) -> Node:
     return button(
         "entry",
         ("worker", worker.id),
@@ -68,7 +64,7 @@ def _entry(answer: Any, worker: Worker, now: Snapshot) -> Node:
         span(
             "hint trust", f"{percent(worker.accuracy)} accurate" if worker.assessed else "unrated"
         ),
-        None if pd.isna(answer.note) else div("hint below", f"“{answer.note}”", dir="auto"),
-        pressed=worker.id == now.focus.worker,
+        None if answer.note is None else div("hint below", f"“{answer.note}”", dir="auto"),
+        pressed=worker.id == now.selection.worker,
         title=worker.estimate(),
     )

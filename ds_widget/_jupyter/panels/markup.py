@@ -2,14 +2,13 @@
 
 import json
 from pathlib import Path
-from typing import Any
 
 import anywidget
 import traitlets
 
 _STATIC = Path(__file__).parents[1] / "static"
 
-Node = str | list[Any]
+Node = str | tuple[str, dict[str, str], list["Node"]]  # text, or a tag, attributes and children
 
 
 class Markup(anywidget.AnyWidget):
@@ -22,24 +21,24 @@ class Markup(anywidget.AnyWidget):
     _esm = (_STATIC / "panels.js").read_text(encoding="utf-8")
     _css = (_STATIC / "panels.css").read_text(encoding="utf-8")
 
-    head: Any = traitlets.List().tag(sync=True)
-    problem: Any = traitlets.List().tag(sync=True)
-    top: Any = traitlets.List().tag(sync=True)
-    main: Any = traitlets.List().tag(sync=True)
-    foot: Any = traitlets.List().tag(sync=True)
-    cover: Any = traitlets.List().tag(sync=True)
+    head = traitlets.List[Node]().tag(sync=True)
+    problem = traitlets.List[Node]().tag(sync=True)
+    top = traitlets.List[Node]().tag(sync=True)
+    main = traitlets.List[Node]().tag(sync=True)
+    foot = traitlets.List[Node]().tag(sync=True)
+    cover = traitlets.List[Node]().tag(sync=True)
 
 
 def tag(name: str, kinds: str, *children: Node | None, **attributes: str) -> Node:
     """Return an element. Each word of `kinds` is a CSS class, less its `dsw-`.
 
     >>> tag("div", "hint cut", "<b>", None, aria_label="x")
-    ['div', {'class': 'dsw-hint dsw-cut', 'aria-label': 'x'}, ['<b>']]
+    ('div', {'class': 'dsw-hint dsw-cut', 'aria-label': 'x'}, ['<b>'])
     """
     named = {key.replace("_", "-"): sendable(value) for key, value in attributes.items()}
     css = " ".join(f"dsw-{kind}" for kind in kinds.split())
     inside = [sendable(child) if isinstance(child, str) else child for child in children if child]
-    return [name, {"class": css, **named}, inside]
+    return name, {"class": css, **named}, inside
 
 
 def sendable(text: str) -> str:

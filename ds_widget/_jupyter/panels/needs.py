@@ -1,38 +1,35 @@
 """The items that most need another label."""
 
-from typing import TYPE_CHECKING, Any
-
+from ds_widget._base.wording import count, percent, sureness
 from ds_widget._jupyter.panels.colours import STATUS
+from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import cut, div, span
 from ds_widget._jupyter.panels.panel import Panel
-from ds_widget._jupyter.panels.rows import Row, Rows
+from ds_widget._jupyter.panels.row_chart import Row, RowChart
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._jupyter.panels.words import count, percent, sureness
-
-if TYPE_CHECKING:
-    from ds_widget._jupyter.panels.board import Board
+from ds_widget._serving.dashboard_queries import ItemResult
 
 
-class Needs(Panel):
+class NeedsPanel(Panel):
     """Beside a card the panel is `blind`: an item is its id alone, which the card does not show.
 
     With its content in the list, a worker would know that it is no gold check when it came up.
     """
 
-    def __init__(self, board: "Board", *, blind: bool = False) -> None:
-        super().__init__(board, "needs")
+    def __init__(self, context: PanelContext, *, blind: bool = False) -> None:
+        super().__init__(context, "needs")
         self._blind = blind
-        self.rows = Rows(self, "Confidence", height=22 if blind else 36, opacity=1)
-        self.hold(self.rows.figure)
+        self.rows = RowChart(self, "Confidence", height=22 if blind else 36, opacity=1)
+        self.set_content(self.rows.figure)
 
     def draw(self, now: Snapshot) -> str | None:
         progress, policy = now.progress, now.policy
         waiting = progress["open"] + progress["unlabelled"]
         hint = f"{progress['open']:,} open and {progress['unlabelled']:,} unlabelled. "
         hint += f"The line is the target, {percent(policy.target)}."
-        self.heading("Items that need labels", hint=hint if waiting else "")
-        needs = now.overview.needs(4 if self._blind else 8, unclaimed=self._blind)
-        rows = [self._row(need, now) for need in needs.itertuples()]
+        self.set_heading("Items that need labels", hint=hint if waiting else "")
+        needs = now.queries.needs(4 if self._blind else 8, unclaimed=self._blind)
+        rows = [self._row(need, now) for need in needs]
         self.rows.show(rows, rule=policy.target)
         if rows:
             return None
@@ -47,18 +44,18 @@ class Needs(Panel):
             return f"No item needs more labels. project.review() settles {contested}."
         return "No item needs more labels."
 
-    def _row(self, need: Any, now: Snapshot) -> Row:
+    def _row(self, need: ItemResult, now: Snapshot) -> Row:
         labels = count(need.n_annotations, "label")
         known = need.n_annotations > 0
         if self._blind:
-            left = [div("inline", cut(f"Item {need.Index}"))]
+            left = [div("inline", cut(f"Item {need.id}"))]
         else:
-            name = div("inline", cut(need.Index, "id"), cut(now.preview(need.Index)))
+            name = div("inline", cut(need.id, "id"), cut(now.preview(need.id)))
             left = [name, div("inline", cut(need.reason, "hint"))]
         sure = span("value", sureness(need.probability)) if known and not self._blind else None
         return Row(
-            pick=None if self._blind else ("item", need.Index),
-            selected=need.Index == now.focus.item,
+            pick=None if self._blind else ("item", need.id),
+            selected=need.id == now.selection.item,
             tooltip=need.reason,
             left=left,
             right=[sure, span("hint", labels)],

@@ -2,31 +2,32 @@
 
 import json
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bqplot as bq
 import ipywidgets
 
 from ds_widget._base.errors import Error
+from ds_widget._base.ids import Id
+from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import Markup, Node, div
 from ds_widget._jupyter.panels.snapshot import Snapshot
 
-if TYPE_CHECKING:
-    from ds_widget._jupyter.panels.board import Board
+Element = Mapping[str, int]  # bqplot's account of one part of a mark, such as its "index"
 
 
 class Panel(ipywidgets.VBox):
-    """A subclass calls `hold` with its chart, and its `draw` fills that and the slots of `text`.
+    """A chart with text around it. A subclass calls `set_content` and writes `draw`.
 
-    A click on a `button` calls the method `on_<action>` with the button's arguments.
+    A click on a `button` calls the method `on_<action>` with the button's arguments, and redraws.
     """
 
-    def __init__(self, board: "Board", name: str) -> None:
+    def __init__(self, context: PanelContext, name: str) -> None:
         super().__init__(_dom_classes=["dsw-panel", f"dsw-{name}"])
-        self.board = board
-        self.views: set[str] = set()  # those on screen
+        self.context = context
+        self.views: set[str] | None = None  # those on screen, once a browser has said
         self.drawn: Snapshot | None = None
         self._clicked_view = ""
         self.text = Markup()
@@ -37,75 +38,82 @@ class Panel(ipywidgets.VBox):
         """Show the project's state, or return why there is nothing to show."""
         raise NotImplementedError
 
-    def listen(
+    def connect_mark(
         self,
         mark: bq.Mark,
-        describe: Callable[[Any], list[Node]],
-        on_click: Callable[[Any], None] | None = None,
+        describe: Callable[[Element], list[Node]],
+        on_click: Callable[[Element], None] | None = None,
     ) -> None:
-        """Give a mark a tooltip and a click. Both take bqplot's data of the element."""
+        """Give a mark a tooltip and a click."""
 
-        def hover(_: bq.Mark, event: dict[str, Any]) -> None:
+        def hover(_: bq.Mark, event: Mapping[str, Element]) -> None:
             # The element may have gone while the message was on its way.
-            with self.board._lock, suppress(LookupError):
+            with self.context.lock, suppress(LookupError):
                 self.text.send({"tip": describe(event["data"])})
 
-        def click(_: bq.Mark, event: dict[str, Any]) -> None:
-            with self.board._lock, self.reporting(), suppress(IndexError):
+        def click(_: bq.Mark, event: Mapping[str, Element]) -> None:
+            with self.context.lock, self.showing_errors(), suppress(IndexError):
                 if on_click:
                     on_click(event["data"])
 
         mark.on_hover(hover)
         mark.on_element_click(click)
 
-    def hold(self, *widgets: ipywidgets.Widget) -> None:
+    def set_content(self, *widgets: ipywidgets.Widget) -> None:
         self.children = [self.text, *widgets]
 
-    def heading(self, title: Node, *controls: Node | None, hint: str = "") -> None:
+    def set_heading(self, title: Node, *controls: Node | None, hint: str = "") -> None:
         name = div("title", title, role="heading", aria_level="3")
         self.text.head = [div("head", name, *controls), div("hint", hint)]
 
     def refresh(self, now: Snapshot) -> None:
-        with self.text.hold_sync(), self.reporting():
+        with self.text.hold_sync(), self.showing_errors():
             blank = self.draw(now)
             # The empty state covers the chart, since bqplot cannot lay out one that has no size.
             self.text.cover = [div("blank", blank)] if blank else []
             self.drawn = now
-            self.complain(None)
+            self.show_problem(None)
 
-    def hand_over(self, name: str, data: bytes) -> None:
+    def send_file(self, name: str, data: bytes) -> None:
         """Make the browser download a file, after a click."""
         self.text.send({"view": self._clicked_view, "file": name}, buffers=[data])
 
-    def complain(self, problem: str | None) -> None:
+    def show_problem(self, problem: str | None) -> None:
         self.text.problem = [div("problem", problem, role="alert")] if problem else []
 
     @contextmanager
-    def reporting(self) -> Iterator[None]:
+    def showing_errors(self) -> Iterator[None]:
         """Put an error on screen. Raised in a handler or a thread, it would go unseen."""
         try:
             yield
         except Exception as error:
-            self.complain(explain(error))
+            self.show_problem(explain(error))
 
-    def on_worker(self, worker: object) -> None:
-        self.board.selected_worker = None if worker == self.board.selected_worker else worker
+    def on_worker(self, worker: Id) -> None:
+        """Select a worker. A click on the one who is selected lets them go."""
+        again = self.drawn is not None and worker == self.drawn.selection.worker
+        self.context.select("selected_worker", None if again else worker)
 
-    def on_item(self, item: object) -> None:
-        self.board.selected_item = item
+    def on_item(self, item: Id) -> None:
+        self.context.select("selected_item", item)
 
-    def _on_message(self, _: Markup, message: dict[str, Any], buffers: object) -> None:
-        with self.board._lock, self.reporting():
+    def _on_message(self, _: Markup, message: Mapping[str, Any], buffers: object) -> None:
+        with self.context.lock, self.showing_errors():
             if "shown" in message:
-                (self.views.add if message["shown"] else self.views.discard)(message["view"])
-                self.board._views_changed()
-            else:
-                self._clicked_view = message["view"]
-                action, *arguments = json.loads(message["pick"])
-                getattr(self, f"on_{action}")(*arguments)
+                others = (self.views or set()) - {message["view"]}
+                self.views = others | {message["view"]} if message["shown"] else others
+                self.context.request_redraw()
+                return
+            self._clicked_view, before = message["view"], self.drawn
+            action, *arguments = json.loads(message["pick"])
+            getattr(self, f"on_{action}")(*arguments)
+            if self.drawn is before:
+                self.drawn = None
+                self.context.redraw()
 
 
 def explain(error: Exception) -> str:
+    """Return what a panel says about an error."""
     if isinstance(error, Error):
         return str(error)
     logging.getLogger("ds_widget").debug("A panel failed", exc_info=error)

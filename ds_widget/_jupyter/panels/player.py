@@ -1,24 +1,33 @@
 """The controls of a replay."""
 
-from typing import Any
+from typing import Protocol
 
+from ds_widget._base.wording import count
+from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import button, div, span
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._jupyter.panels.words import count
 
 _SPEEDS = (5, 20, 100, 500)
 
 
-class Player(Panel):
-    board: Any  # a Replay, which imports this module
+class Playback(Protocol):
+    """What the controls steer."""
 
-    def __init__(self, board: Any) -> None:
-        super().__init__(board, "player")
+    playing: bool
+    speed: float
+    position: int
+    length: int
+
+
+class PlayerPanel(Panel):
+    def __init__(self, context: PanelContext, replay: Playback) -> None:
+        super().__init__(context, "player")
+        self._replay = replay
         self.add_class("dsw-wide")
 
     def draw(self, now: Snapshot) -> str | None:
-        replay = self.board
+        replay = self._replay
         action = "pause" if replay.playing else "play"
         ended = replay.position == replay.length
         toggle = button("action primary", (action,), action.capitalize())
@@ -26,7 +35,7 @@ class Player(Panel):
             button("action", ("speed", speed), f"{speed:g}", pressed=speed == replay.speed)
             for speed in sorted({*_SPEEDS, replay.speed})
         ]
-        self.heading(
+        self.set_heading(
             "Replay",
             div(
                 "inline",
@@ -38,10 +47,10 @@ class Player(Panel):
         return None
 
     def on_play(self) -> None:
-        self.board.play()
+        self._replay.playing = True
 
     def on_pause(self) -> None:
-        self.board.pause()
+        self._replay.playing = False
 
     def on_speed(self, speed: float) -> None:
-        self.board.speed = speed
+        self._replay.speed = speed

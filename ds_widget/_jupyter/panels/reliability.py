@@ -2,30 +2,27 @@
 
 import math
 from functools import partial
-from typing import TYPE_CHECKING
 
 import bqplot as bq
 import numpy as np
 
 from ds_widget._jupyter.panels import charts
 from ds_widget._jupyter.panels.colours import PAPER
+from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.crowd import Worker
 from ds_widget._jupyter.panels.curves import Curve, Point, curves_of
 from ds_widget._jupyter.panels.markup import Node, button, div, span, switch
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
 
-if TYPE_CHECKING:
-    from ds_widget._jupyter.panels.board import Board
-
 _SPANS = {"overall": "Over all of a worker's answers", "recent": "Over their latest answers"}
 LATE = 0.75  # of the project's labels: the chart closes in on a worker who joined after them
 NARROWEST = 50  # labels
 
 
-class Reliability(Panel):
-    def __init__(self, board: "Board", *, compact: bool = False) -> None:
-        super().__init__(board, "history")
+class ReliabilityPanel(Panel):
+    def __init__(self, context: PanelContext, *, compact: bool = False) -> None:
+        super().__init__(context, "history")
         self._compact = compact
         self._span = "overall"
         self._workers: list[Worker] = []
@@ -34,7 +31,7 @@ class Reliability(Panel):
         plain = {"scales": scales, "apply_clip": False}
         self.band = bq.Lines(scales=scales, fill="inside", stroke_width=0, fill_opacities=[0.16])
         # A mark for each worker: their lines differ in length and in style.
-        self.lines = [bq.Lines(**plain) for _ in range(board._most_shown)]
+        self.lines = [bq.Lines(**plain) for _ in range(context.most_workers)]
         self.ends = bq.Scatter(default_size=50, stroke=PAPER, stroke_width=1, **plain)
         self.flags = bq.Scatter(marker="triangle-up", default_size=90, stroke=PAPER, **plain)
         self._listen()
@@ -53,29 +50,29 @@ class Reliability(Panel):
             left=52,
             right=14,
         )
-        self.hold(chart)
+        self.set_content(chart)
 
     def _listen(self) -> None:
         for place, line in enumerate(self.lines):
-            self.listen(line, partial(self._describe, place), partial(self._pick, place))
-        self.listen(
+            self.connect_mark(line, partial(self._describe, place), partial(self._pick, place))
+        self.connect_mark(
             self.ends,
             lambda end: self._describe(end["index"]),
             lambda end: self._pick(end["index"]),
         )
-        self.listen(
+        self.connect_mark(
             self.flags,
             lambda flag: self._describe_flag(flag["index"]),
             lambda flag: self.on_worker(self._raised[flag["index"]].worker.id),
         )
 
     def draw(self, now: Snapshot) -> str | None:
-        self.heading("Reliability over time", switch("span", _SPANS, self._span))
+        self.set_heading("Reliability over time", switch("span", _SPANS, self._span))
         # A lone worker has nothing to be checked against: the line would be the model's prior.
         checkable = now.any_assessed or sum(w.n_annotations > 0 for w in now.crowd.values()) > 1
         # In the order of their colours, a change of rank moves nobody to another mark.
         workers = sorted(now.shown, key=lambda worker: worker.colour) if checkable else []
-        history = now.overview.history([worker.id for worker in workers])
+        history = now.queries.history([worker.id for worker in workers])
         curves = curves_of(history, workers, recent=self._span == "recent")
         # Only the assessed get a dot at the end, so they come first: a dot's place is its line's.
         curves.sort(key=lambda curve: not curve.worker.assessed)
@@ -83,7 +80,9 @@ class Reliability(Panel):
         start = self._start(now, curves)
         self._raised = [p for curve in curves for p in curve.raised() if p.step >= start]
         curves = [curve.since(start) for curve in curves]
-        selected = next((curve for curve in curves if curve.worker.id == now.focus.worker), None)
+        selected = next(
+            (curve for curve in curves if curve.worker.id == now.selection.worker), None
+        )
         self._draw_lines(curves, selected)
         # The interval is that of the overall accuracy.
         self._draw_band(selected if self._span == "overall" else None)
@@ -100,11 +99,12 @@ class Reliability(Panel):
 
     def on_span(self, span: str) -> None:
         self._span = span
-        self.board._redraw(self)
 
     def _start(self, now: Snapshot, curves: list[Curve]) -> int:
         """Return the first step to show. After an import, a newcomer's line would be a speck."""
-        subject = self.board._pinned if now.focus.worker is None else now.focus.worker
+        subject = (
+            now.selection.card_worker if now.selection.worker is None else now.selection.worker
+        )
         for curve in curves:
             first, last = int(curve.step[0]), int(curve.step[-1])
             if curve.worker.id == subject and first > LATE * last:
@@ -147,7 +147,10 @@ class Reliability(Panel):
         # Beside the card, the panel of workers is the key to the colours.
         chips = [
             button(
-                "chip", ("worker", worker.id), worker.name(), pressed=worker.id == now.focus.worker
+                "chip",
+                ("worker", worker.id),
+                worker.name(),
+                pressed=worker.id == now.selection.worker,
             )
             for worker in now.shown
             if worker in self._workers and not self._compact

@@ -1,37 +1,34 @@
 """The headline figures, and the items by status."""
 
 import io
-from typing import TYPE_CHECKING
 
 import bqplot as bq
 import pandas as pd
 
+from ds_widget._base.wording import UNKNOWN, count, percent
 from ds_widget._io.writers.text import write_csv
 from ds_widget._jupyter.panels import charts
 from ds_widget._jupyter.panels.colours import STATUS
+from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import Node, button, div, span, swatch
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._jupyter.panels.words import UNKNOWN, count, percent
 from ds_widget._operations.exporting import table_of
 
-if TYPE_CHECKING:
-    from ds_widget._jupyter.panels.board import Board
 
-
-class Summary(Panel):
-    def __init__(self, board: "Board") -> None:
-        super().__init__(board, "summary")
+class SummaryPanel(Panel):
+    def __init__(self, context: PanelContext) -> None:
+        super().__init__(context, "summary")
         self.add_class("dsw-wide")
         scales = {"x": charts.linear(0, 1), "y": charts.linear(-1, 1)}
         self._bar = bq.Lines(scales=scales, stroke_width=12)
         self._parts: list[tuple[str, float]] = []
-        self.listen(self._bar, lambda part: [self._describe(part["index"])])
-        self.hold(charts.figure([self._bar], [], 12))
+        self.connect_mark(self._bar, lambda part: [self._describe(part["index"])])
+        self.set_content(charts.figure([self._bar], [], 12))
 
     def draw(self, now: Snapshot) -> str | None:
         download = button("action", ("download",), "Download consensus", title="As a CSV file")
-        self.heading("Progress", download)
+        self.set_heading("Progress", download)
         progress = now.progress
         self.text.top = [div("figures", *_figures(now))]
         self._parts = [(status, progress[status]) for status in STATUS if progress[status]]
@@ -50,8 +47,8 @@ class Summary(Panel):
 
     def on_download(self) -> None:
         file = io.BytesIO()
-        write_csv(table_of(self.board.session, "consensus"), file)
-        self.hand_over("consensus.csv", file.getvalue())
+        write_csv(table_of(self.context.session, "consensus"), file)
+        self.send_file("consensus.csv", file.getvalue())
 
     def _describe(self, part: int) -> Node:
         status, number = self._parts[part]
@@ -59,7 +56,7 @@ class Summary(Panel):
 
 
 def _figures(now: Snapshot) -> list[Node]:
-    progress, alpha = now.progress, now.overview.alpha()
+    progress, alpha = now.progress, now.queries.alpha()
     settled = progress["done"] + progress["gold"]
     # Without overlap, the model's accuracy would be its prior and no more.
     accuracy = percent(progress["expected_accuracy"]) if now.any_assessed else UNKNOWN

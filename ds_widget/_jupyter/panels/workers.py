@@ -1,21 +1,17 @@
 """Workers ranked by accuracy, with their flags explained."""
 
-from typing import TYPE_CHECKING
-
 import ipywidgets
 import pandas as pd
 
 from ds_widget._base.ids import Id
+from ds_widget._base.wording import count, percent
+from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.crowd import NO_OVERLAP, Worker
 from ds_widget._jupyter.panels.markup import Node, button, div, span, switch
 from ds_widget._jupyter.panels.panel import Panel
-from ds_widget._jupyter.panels.rows import Row, Rows
+from ds_widget._jupyter.panels.row_chart import Row, RowChart
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._jupyter.panels.words import count, percent
 from ds_widget._operations.editing import exclude_worker, restore_worker
-
-if TYPE_CHECKING:
-    from ds_widget._jupyter.panels.board import Board
 
 _ORDERS = {
     "notable": "The flagged and the most active",
@@ -24,39 +20,41 @@ _ORDERS = {
 }
 
 
-class Workers(Panel):
+class WorkersPanel(Panel):
     """Only a `lead` gets the search box, and the buttons that exclude and restore."""
 
-    def __init__(self, board: "Board", *, lead: bool = True) -> None:
-        super().__init__(board, "workers")
+    def __init__(self, context: PanelContext, *, lead: bool = True) -> None:
+        super().__init__(context, "workers")
         self._lead = lead
-        self.rows = Rows(self, "Accuracy (95% interval)", height=38, opacity=0.45)
+        self.rows = RowChart(self, "Accuracy (95% interval)", height=38, opacity=0.45)
         self.search = ipywidgets.Text(placeholder="Search workers", _dom_classes=["dsw-search"])
-        self.search.observe(lambda change: board._narrow(search=change["new"]), "value")
-        self.hold(self.rows.figure, self.search)
+        self.search.observe(self._on_search, "value")
+        self.set_content(self.rows.figure, self.search)
 
     def draw(self, now: Snapshot) -> str | None:
-        crowd = len(now.crowd) > self.board._most_shown
+        crowd = len(now.crowd) > now.most_workers
         self.search.layout.display = None if self._lead and (crowd or self.search.value) else "none"
-        self.heading(
+        self.set_heading(
             "Workers",
-            switch("order", _ORDERS, now.focus.order) if crowd and self._lead else None,
+            switch("order", _ORDERS, now.selection.order) if crowd and self._lead else None,
             hint=f"{len(now.shown)} of {len(now.crowd):,} shown" if crowd else "",
         )
-        self.rows.show([_row(worker, worker.id == now.focus.worker) for worker in now.shown])
+        self.rows.show([_row(worker, worker.id == now.selection.worker) for worker in now.shown])
         self.text.foot = self._explain(now)
         return now.why_no_workers
 
     def on_order(self, order: str) -> None:
-        self.board._narrow(order=order)
+        self.context.order = order
 
     def on_exclude(self, worker: Id) -> None:
-        exclude_worker(self.board.session, worker)
-        self.board._redraw()
+        exclude_worker(self.context.session, worker)
 
     def on_restore(self, worker: Id) -> None:
-        restore_worker(self.board.session, worker)
-        self.board._redraw()
+        restore_worker(self.context.session, worker)
+
+    def _on_search(self, _: object) -> None:
+        self.context.search = self.search.value
+        self.context.redraw()
 
     def _explain(self, now: Snapshot) -> list[Node]:
         """Return each sentence once, with the workers whom it is about."""
@@ -65,7 +63,7 @@ class Workers(Panel):
             notes = now.flag_sentences.get(worker.id, {}) if worker.flags else {}
             if worker.excluded:
                 notes = {"excluded": "Their answers are kept, and have no vote.", **notes}
-            if self._lead and worker.id == now.focus.worker and notes.keys() <= {NO_OVERLAP}:
+            if self._lead and worker.id == now.selection.worker and notes.keys() <= {NO_OVERLAP}:
                 notes = {"selected": worker.estimate(), **notes}
             for note in notes.items():
                 about.setdefault(note, []).append(worker)

@@ -1,19 +1,21 @@
-"""How numbers and names read on screen."""
+"""How numbers and names read on screen and in the report."""
 
-import pandas as pd
+import math
 
 UNKNOWN = "\N{EN DASH}"
 
 
-def percent(share: float) -> str:
+def percent(share: float | None, places: int = 0) -> str:
     """Return a percentage that never rounds up to certainty.
 
-    >>> percent(0.824), percent(0.997), percent(1.0)
-    ('82%', '>99%', '100%')
+    >>> percent(0.824), percent(0.997), percent(0.997, 1), percent(1.0)
+    ('82%', '>99%', '99.7%', '100%')
     """
-    if pd.isna(share):
+    if share is None or math.isnan(share):
         return UNKNOWN
-    return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+    if share < 1 and round(share, places + 2) == 1:
+        return f">{1 - 10 ** -(places + 2):.{places}%}"
+    return f"{share:.{places}%}"
 
 
 def sureness(probability: float) -> str:
@@ -26,7 +28,8 @@ def sureness(probability: float) -> str:
 
 
 def count(number: float, noun: str) -> str:
-    """
+    """Return a number with its noun.
+
     >>> count(1, "label"), count(1200, "label")
     ('1 label', '1,200 labels')
     """

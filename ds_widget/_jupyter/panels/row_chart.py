@@ -15,6 +15,8 @@ _AXIS = 34  # pixels
 
 @dataclass(frozen=True)
 class Row:
+    """One line: text on both sides, and between them a `stroke` (from, to) and a `dot`."""
+
     pick: tuple[object, ...] | None
     selected: bool
     tooltip: str
@@ -25,8 +27,8 @@ class Row:
     dot: float | None = None
 
 
-class Rows:
-    """The text is not part of the chart, since SVG can neither shorten it nor take the focus."""
+class RowChart:
+    """A panel's list of rows. Their text is HTML: SVG can neither shorten it nor take the focus."""
 
     def __init__(self, panel: Panel, axis_title: str, *, height: int, opacity: float) -> None:
         self._text, self._height = panel.text, height
@@ -52,12 +54,12 @@ class Rows:
         placed = [(-place - 0.5, row) for place, row in enumerate(rows)]
         strokes = [(*row.stroke, y, row.colour) for y, row in placed if row.stroke]
         charts.segments(self.strokes, strokes)
-        dotted = [(y, row) for y, row in placed if row.dot is not None]
+        dotted = [(row.dot, y, row.colour) for y, row in placed if row.dot is not None]
         charts.update(
             self.dots,
-            x=charts.numbers([row.dot for _, row in dotted]),
-            y=charts.numbers([y for y, _ in dotted]),
-            colors=[row.colour for _, row in dotted] or self.dots.colors,
+            x=charts.numbers([dot for dot, _, _ in dotted]),
+            y=charts.numbers([y for _, y, _ in dotted]),
+            colors=[colour for _, _, colour in dotted] or self.dots.colors,
         )
         if rule is not None:
             charts.update(self._rule, x=charts.numbers([rule] * 2), y=charts.numbers([0, -depth]))

@@ -1,16 +1,15 @@
 """A grid of shares, coloured and written out."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import bqplot as bq
 import numpy as np
 
+from ds_widget._base.wording import shorten
 from ds_widget._jupyter.panels import charts
 from ds_widget._jupyter.panels.colours import INK
 from ds_widget._jupyter.panels.markup import Node, sendable
 from ds_widget._jupyter.panels.panel import Panel
-from ds_widget._jupyter.panels.words import shorten
 
 # Seen through to the theme's background, so that the theme's text can be read on every cell.
 _SHADES = ["rgba(30, 136, 229, 0.05)", "rgba(30, 136, 229, 0.72)"]
@@ -19,8 +18,8 @@ _LONGEST = 21  # letters
 _NARROWEST = 290  # pixels of grid
 
 
-class Heat:
-    """`describe` and `on_click` are given a cell's row and column."""
+class HeatMap:
+    """A panel's grid of shares. `describe` and `on_click` are given a cell's row and column."""
 
     def __init__(
         self,
@@ -50,7 +49,7 @@ class Heat:
         self._left = bq.Axis(scale=rows, side="left", label=titles[0], grid_lines="none")
         self._bottom = bq.Axis(scale=columns, label=titles[1], grid_lines="none")
         self.figure = charts.figure([self.cells, self._numbers], [self._left, self._bottom], 200)
-        panel.listen(
+        panel.connect_mark(
             self.cells,
             lambda cell: describe(cell["rowNum"], cell["columnNum"]),
             lambda cell: on_click(cell["rowNum"], cell["columnNum"]),
@@ -59,7 +58,7 @@ class Heat:
 
     def show(
         self,
-        shares: Any,
+        shares: charts.Numbers,
         rows: Sequence[object],
         columns: Sequence[object],
         selected: Sequence[tuple[int, ...]],
@@ -98,6 +97,6 @@ class Heat:
         self.figure.layout.min_height = f"{max(24 * len(rows), 170) + bottom + 6}px"
 
 
-def _ticks(names: list[str], direction: int) -> dict[str, Any]:
+def _ticks(names: list[str], direction: int) -> dict[str, object]:
     middles = direction * (np.arange(len(names)) + 0.5)
     return {"tick_values": middles, "tick_labels": dict(zip(map(str, middles), names, strict=True))}

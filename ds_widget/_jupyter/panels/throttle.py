@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 
-class Pacer:
+class Throttle:
     """Runs `work` soon after each `request`, and rests in between. Idle, it has no thread.
 
     A rest lasts `least` seconds, or `factor` times the processor time that the work took. The
