@@ -9,7 +9,7 @@ from ds_widget._estimators.agreement import krippendorff_alpha, pairwise_agreeme
 from ds_widget._estimators.batch import KOS, DawidSkene, MajorityVote, SpectralDawidSkene
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._estimators.schedules import Online1, Online2
-from ds_widget._io.readers import read_annotations, read_items
+from ds_widget._io.reading import read_annotations, read_items
 from ds_widget._project import Project, annotate, replay
 
 __version__ = "0.1.0"

@@ -2,20 +2,24 @@
 
 from typing import Any, TypeAlias
 
+import narwhals as nw
 import pandas as pd
 from narwhals.typing import IntoDataFrame
 
 from ds_widget._base.errors import InputError, listing
 
+<<<<<<< HEAD
 Frame: TypeAlias = IntoDataFrame  # pandas, Polars or Arrow
+=======
+Frame = pd.DataFrame | IntoDataFrame
+>>>>>>> 84a2d81 (Leave the plumbing of reading and writing to libraries)
 
 ITEM_COLUMNS = ("item_id", "item", "task")
 
 
 def is_frame(value: object) -> bool:
     """Whether `value` is a pandas, Polars or Arrow table."""
-    arrow_like = hasattr(value, "schema") and hasattr(value, "to_pandas")
-    return isinstance(value, pd.DataFrame) or arrow_like
+    return nw.dependencies.is_into_dataframe(value) or _is_arrow_batch(value)
 
 
 def as_frame(table: Any) -> pd.DataFrame:
@@ -27,16 +31,24 @@ def as_frame(table: Any) -> pd.DataFrame:
             f"Expected a pandas, Polars or Arrow table, and got a {type(table).__name__}. "
             "To read a file, use read_annotations()."
         )
-    # Column by column, since Polars' own conversion needs pyarrow.
-    names = table.column_names if hasattr(table, "column_names") else table.columns
-    return pd.DataFrame({name: _as_series(table[name]) for name in names})
+    try:
+        frame = nw.from_arrow(table, backend="pyarrow") if _is_arrow_batch(table) else table
+        columns = nw.from_native(frame, eager_only=True).iter_columns()
+    except nw.exceptions.DuplicateError as error:
+        raise InputError(f"Two columns have the same name. Rename one. {error}") from error
+    return pd.DataFrame({column.name: _as_series(column) for column in columns})
 
 
-def _as_series(column: Any) -> pd.Series:
-    gaps = column.null_count() if callable(column.null_count) else column.null_count
-    if hasattr(column, "to_pylist"):
-        return pd.Series(column.to_pylist(), dtype=object) if gaps else column.to_pandas()
-    return pd.Series(column.to_list(), dtype=object if gaps else None)
+def _is_arrow_batch(value: object) -> bool:
+    return type(value).__name__ == "RecordBatch"
+
+
+def _as_series(column: nw.Series[Any]) -> pd.Series:
+    # Not `to_pandas`, which for Polars needs pyarrow, and turns integers beside gaps into floats.
+    if column.null_count():
+        return pd.Series(column.to_list(), dtype=object)
+    is_plain = column.dtype.is_integer() or column.dtype == nw.String
+    return pd.Series(column.to_numpy() if is_plain else column.to_list())
 
 
 def long_frame(table: Any) -> pd.DataFrame:

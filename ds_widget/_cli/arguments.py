@@ -4,8 +4,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from importlib.metadata import version
 
 from ds_widget._estimators.aggregate import METHODS
-from ds_widget._io.readers.request import Request
-from ds_widget._io.readers.sources import SOURCES
+from ds_widget._io.formats import FORMATS
+from ds_widget._io.options import ReadOptions
 from ds_widget._io.writers import WRITERS
 from ds_widget._operations.exporting import TABLES
 
@@ -67,10 +67,10 @@ def build_parser() -> ArgumentParser:
     return parser
 
 
-def request_from(arguments: Namespace) -> Request:
+def options_from(arguments: Namespace) -> ReadOptions:
     """Return what the flags say of how to read the file."""
     workers = arguments.worker or [None]
-    return Request(
+    return ReadOptions(
         item=arguments.item,
         worker=workers[0] if len(workers) == 1 and arguments.format != "wide" else arguments.worker,
         label=arguments.label,
@@ -95,7 +95,7 @@ def _add_reading(parser: ArgumentParser) -> None:
         help="the workers; in a wide table, give it once for each",
     )
     add("--label", type=_column, metavar="COLUMN", help="the labels, or an export's question")
-    add("--format", metavar="SOURCE", help=f"one of {', '.join(SOURCES)} (default: by content)")
+    add("--format", metavar="SOURCE", help=f"one of {', '.join(FORMATS)} (default: by content)")
     add("--sheet", metavar="NAME", help="the sheet of a workbook, or the file in a zip")
     add("--encoding", metavar="NAME", help="the text's encoding (default: by content)")
     for what in ("class", "worker"):

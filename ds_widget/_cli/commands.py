@@ -12,14 +12,14 @@ import pandas as pd
 from ds_widget._base.errors import InputError, NoProjectError
 from ds_widget._base.ids import Id
 from ds_widget._cli import terminal
-from ds_widget._cli.arguments import request_from
+from ds_widget._cli.arguments import options_from
 from ds_widget._cli.status import status_json, status_text
 from ds_widget._cli.streaming import aggregate_stream
 from ds_widget._estimators.aggregate import aggregate
-from ds_widget._io.readers import read
-from ds_widget._io.readers.details import item_gold
-from ds_widget._io.readers.names import Names
-from ds_widget._io.readers.reading import Reading
+from ds_widget._io.reading import read
+from ds_widget._io.details import item_gold
+from ds_widget._io.coded_column import CodedColumn
+from ds_widget._io.clean import CleanAnnotations
 from ds_widget._io.writers import WRITERS, format_of, write_table
 from ds_widget._operations.declaring import open_session
 from ds_widget._operations.exporting import table_of
@@ -44,7 +44,7 @@ def _aggregate(arguments: Namespace) -> None:
     if arguments.stream:
         if format != "csv" or arguments.gold:
             raise InputError("--stream writes CSV, and takes no gold. Leave out one or the other.")
-        aggregate_stream(arguments.file, request_from(arguments), arguments.output)
+        aggregate_stream(arguments.file, options_from(arguments), arguments.output)
         return
     with terminal.steps(2) as bar:
         reading = _read(arguments)
@@ -108,9 +108,9 @@ COMMANDS: dict[str, Callable[[Namespace], None]] = {
 }
 
 
-def _read(arguments: Namespace) -> Reading:
+def _read(arguments: Namespace) -> CleanAnnotations:
     source: Any = sys.stdin.buffer if arguments.file == "-" else arguments.file
-    reading = read(source, request_from(arguments))
+    reading = read(source, options_from(arguments))
     if reading.item.missing.all():
         raise InputError(f"{reading.name} has a header and no annotations. Export it again.")
     return reading
@@ -132,11 +132,11 @@ def _existing(location: str) -> Session | None:
         return None
 
 
-def _new_project(arguments: Namespace, reading: Reading) -> Session:
+def _new_project(arguments: Namespace, reading: CleanAnnotations) -> Session:
     """Return an empty project. The import is tried in memory first, so a mistake leaves no file."""
     classes: list[Id]
     if arguments.classes:
-        listed = Names.read(pd.Series(arguments.classes.split(",")), "class", "--classes")
+        listed = CodedColumn.read(pd.Series(arguments.classes.split(",")), "class", "--classes")
         classes = listed.as_numbers("class").values
     else:
         classes = classes_in(reading)

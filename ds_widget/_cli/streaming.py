@@ -12,14 +12,14 @@ from ds_widget._base.files import as_path, atomic_write
 from ds_widget._cli import terminal
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._estimators.streaming import consensus_so_far
-from ds_widget._io.readers.containers import archive
-from ds_widget._io.readers.request import Request
-from ds_widget._io.readers.stream import Stream
-from ds_widget._io.writers.text import write_csv
+from ds_widget._io.options import ReadOptions
+from ds_widget._io.stream import Stream
+from ds_widget._io.tables import archive
+from ds_widget._io.writers import write_csv
 from ds_widget._tables.exports import flat
 
 
-def aggregate_stream(path: str, request: Request, output: str | None) -> None:
+def aggregate_stream(path: str, options: ReadOptions, output: str | None) -> None:
     """Write the consensus in the file's order. Nothing is written if the file has a fault."""
     model, n_chunks = OnlineDawidSkene(), 0
     with ExitStack() as stack:
@@ -29,7 +29,7 @@ def aggregate_stream(path: str, request: Request, output: str | None) -> None:
             )
         size = os.fstat(file.fileno()).st_size if path != "-" and file.seekable() else None
         name = "standard input" if path == "-" else path
-        stream = Stream(name, file, request)
+        stream = Stream(name, file, options)
         # The chunks wait in a file of our own that has no name, so that a pipe will do as input.
         spool = stack.enter_context(tempfile.TemporaryFile())
         with terminal.progress("Learning", size, unit="B", unit_scale=True) as bar:

@@ -16,8 +16,8 @@ from benchmarks._common import simulated
 from ds_widget import _demo
 from ds_widget._cli.arguments import build_parser
 from ds_widget._cli.main import main
-from ds_widget._io.readers.containers import chunks
-from ds_widget._io.readers.sources import SOURCES
+from ds_widget._io.formats import FORMATS
+from ds_widget._io.tables import chunks
 from ds_widget._operations.exporting import TABLES
 from tests.io.readers import samples
 
@@ -145,6 +145,7 @@ def test_demo_passes_unknown_arguments_on_to_jupyter(run, monkeypatch, words, ex
 @pytest.fixture
 def grouped(run, monkeypatch):
     monkeypatch.setattr(chunks, "ROWS", 128)
+    monkeypatch.setattr(chunks, "CHARACTERS", 1000)
     frame = simulated(1000, n_workers=10, n_classes=3).sort_values("item_id", ascending=False)
     frame.to_csv("big.csv", index=False)
     return frame
@@ -206,6 +207,6 @@ def test_every_command_flag_source_and_table_is_documented():
         if not a.choices or a.option_strings
     ]
     flags = [flag for action in actions for flag in action.option_strings if flag != "-h"]
-    names = [*(f"ds-widget {name}" for name in commands), *flags, *SOURCES, *TABLES]
+    names = [*(f"ds-widget {name}" for name in commands), *flags, *FORMATS, *TABLES]
     assert [name for name in names if not re.search(rf"`{name}[` ]", page)] == []
     assert all(action.help for action in actions)

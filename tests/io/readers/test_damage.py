@@ -1,5 +1,7 @@
 import contextlib
+import csv
 import gzip
+import io
 import json
 import random
 
@@ -7,8 +9,9 @@ import pandas as pd
 import pytest
 
 import ds_widget as dsw
-from ds_widget._io.readers import limits
-from ds_widget._io.readers.containers import delimited
+from ds_widget._io import limits
+from ds_widget._io.tables import delimited, grid
+from ds_widget._io.options import ReadOptions
 from tests.io.readers import samples
 from tests.io.readers.samples import LONG, as_file, lines, noticed, read
 
@@ -101,20 +104,20 @@ def test_values_of_the_wrong_type_raise_only_our_errors(name):
         try_every_reader(json.dumps(with_a_wrong_value(RECORDS[name], rng)))
 
 
-def test_the_quick_and_the_careful_parser_agree(monkeypatch):
-    def outcome(content):
-        try:
-            return read(content)[0]
-        except dsw.Error:
-            return "refused"
-
+def test_no_row_is_swallowed_or_shifted_where_a_strict_parser_would_see_it():
     rng = random.Random(0)
-    clean = b'item,worker,label\n10,1,"x, y"\n10,2,3\n20,1,3\n'
-    files = [damaged(clean, rng) for _ in range(3 * ROUNDS)]
-    quick = list(map(outcome, files))
-    monkeypatch.setattr(delimited, "_quick_body", lambda *_: None)
-    for file, expected in zip(files, quick, strict=True):
-        assert outcome(file) == expected, file
+    for _ in range(8 * ROUNDS):
+        body = bytearray(b'10,1,"x, y"\n10,2,3\n20,1,3\n30,1,"z"\n')
+        for _ in range(2):
+            at = rng.randrange(len(body))
+            body[at:at] = rng.choice([b'"', b",", b"\n", b"0", b"\r\n"])
+        try:
+            table = delimited.parse("it", b"item,worker,label\n" + body, ReadOptions())
+        except dsw.InputError:
+            continue
+        strict = csv.reader(io.StringIO(body.decode(), newline=""), strict=True)
+        expected = [grid.trimmed(row) for row in strict if "".join(row).strip()]
+        assert [grid.trimmed(row) for row in table.frame.astype(str).to_numpy()] == expected
 
 
 @pytest.mark.parametrize(

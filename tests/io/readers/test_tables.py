@@ -202,7 +202,7 @@ def test_tab_separated_text_may_have_bare_quotes():
         (LONG + '3,ann,"[""bug"", ""billing""]"\n', "Row 6 .* one class an item"),
         ([{"item": 1, "worker": "a", "label": ["bug", "billing"]}], "one class an item"),
         (LONG + "1.23457E+15,ann,bug\n", "lost digits"),
-        ((LONG * 2).encode() + b"3,ann,\xff\n", "Line 11 .* not utf-8"),
+        ((LONG * 2).encode("utf-8-sig") + b"3,ann,\xff\n", "Line 11 .* not utf-8"),
         ('{"item": 1}\n{"item": 2,,}\n', "Line 2 .* not valid JSON"),
         (" \n", "is empty"),
         (b"\xd0\xcf\x11\xe0 old", "old or password-protected Excel"),

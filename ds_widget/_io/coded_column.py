@@ -1,0 +1,152 @@
+"""A column of items, workers or classes, cleaned one distinct value at a time."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+
+from ds_widget._base.errors import InputError
+from ds_widget._base.ids import Id, as_id, id_index
+from ds_widget._io import cells
+
+Mask = npt.NDArray[np.bool_]
+
+_NOT_IN_NUMBERS = re.compile(r"[^-+.,0-9eE]")
+
+
+class CodedColumn:
+    """Row `i` holds `values[codes[i]]`; the code -1 is an empty cell. Never changed in place."""
+
+    def __init__(self, codes: npt.NDArray[np.intp], values: list[Id]) -> None:
+        self.codes, self.values = codes, values
+
+    @staticmethod
+    def read(column: pd.Series, what: str, file: str) -> "CodedColumn":
+        """Read a column. `what` is "item id", "worker" or "class"."""
+        if CleanIds.fits(column, what):
+            return CleanIds(column)
+        try:
+            codes, distinct = pd.factorize(column.to_numpy() if column.dtype == object else column)
+        except (TypeError, NotImplementedError):  # lists cannot be hashed
+            codes, distinct = np.arange(len(column)), column
+        raw = CodedColumn(codes, distinct.tolist())
+        values: list[Id | None] = []
+        try:
+            values.extend(cells.plain(cell, what) for cell in raw.values)
+        except InputError as error:
+            row = column.index[np.argmax(codes == len(values))]
+            raise InputError(f"Row {row} of {file}: {error}") from error
+        return raw.recode(values)
+
+    @cached_property
+    def missing(self) -> Mask:
+        """Which rows are empty."""
+        return self.codes < 0
+
+    def among(self, values: Iterable[Id]) -> Mask:
+        """Which rows hold one of these values."""
+        wanted = set(values)
+        if wanted.isdisjoint(self.values):
+            return np.zeros(len(self.missing), bool)
+        return np.array([*(value in wanted for value in self.values), False])[self.codes]
+
+    def recode(self, values: Iterable[Id | None], empty: Id | None = None) -> "CodedColumn":
+        """Replace each value, and the empty cell. Equal replacements become one; None is empty."""
+        found: dict[Id, int] = {}
+        codes = [-1 if v is None else found.setdefault(v, len(found)) for v in (*values, empty)]
+        if codes == [*range(len(codes) - 1), -1]:
+            return CodedColumn(self.codes, list(found))
+        return CodedColumn(np.array(codes, dtype=np.intp)[self.codes], list(found))
+
+    def without(self, rows: Mask) -> "CodedColumn":
+        """Empty some rows, and forget the values that only they held."""
+        if not rows.any():
+            return self
+        rest = CodedColumn(np.where(rows, -1, self.codes), self.values)
+        return rest.recode(v if n else None for v, n in zip(self.values, rest._uses(), strict=True))
+
+    def as_numbers(self, what: str) -> "CodedColumn":
+        """Give the values one type: numbers if each of them is one, and otherwise text."""
+        if not any(isinstance(value, str) for value in self.values):
+            return self
+        numbers = []
+        for value in self.values:
+            if (found := cells.number(value, what)) is None:
+                is_text = set(map(type, self.values)) == {str}
+                return self if is_text else self.recode(map(str, self.values))
+            numbers.append(found)
+        return self.recode(numbers)
+
+    def mapped(self, mapping: Mapping[Any, Any], what: str) -> tuple["CodedColumn", list[Any]]:
+        """Rename by a user's mapping. Also return its keys that name nothing here."""
+        new = {old: None if to is None else as_id(to, what) for old, to in mapping.items()}
+        loose = {cells.name_key(old): old for old in new if old is not None}
+        keys = [v if v in new else loose.get(cells.name_key(v), v) for v in self.values]
+        values = [new.get(key, value) for key, value in zip(keys, self.values, strict=True)]
+        unused = [old for old in new if old is not None and old not in keys]
+        return self.recode(values, new.get(None)), unused
+
+    def spellings(self, key: Callable[[Id], str]) -> list[list[Id]]:
+        """Return each set of values that share a key, the most used first."""
+        groups = defaultdict(list)
+        for code, value in enumerate(self.values):
+            groups[key(value)].append(code)
+        shared = [group for group in groups.values() if len(group) > 1]
+        uses = self._uses() if shared else []
+        for group in shared:
+            group.sort(key=lambda code: (-uses[code], str(self.values[code])))
+        return [[self.values[code] for code in group] for group in shared]
+
+    def merged(self, groups: list[list[Id]]) -> "CodedColumn":
+        """Replace the values of each group by its first."""
+        first = {value: group[0] for group in groups for value in group}
+        return self.recode(first.get(value, value) for value in self.values) if first else self
+
+    def array(self, rows: Any = slice(None)) -> Any:
+        """Return the values of some rows, none of them empty, each with its exact type."""
+        return id_index(self.values).take(self.codes[rows])
+
+    def _uses(self) -> list[int]:
+        return np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:].tolist()
+
+
+class CleanIds(CodedColumn):
+    """A column with no gap and nothing to mend. It is coded only if someone asks."""
+
+    def __init__(self, column: pd.Series) -> None:
+        self._column = column
+
+    @staticmethod
+    def fits(column: pd.Series, what: str) -> bool:
+        """Whether a column holds integers, or item ids that `cells.plain` would leave alone."""
+        if isinstance(column.dtype, np.dtype):
+            return column.dtype.kind in "iu"
+        if what != "item id" or not isinstance(column.dtype, pd.StringDtype) or column.empty:
+            return False
+        text = column.str
+        if not hasattr(text, "isascii") or column.hasnans:  # pandas 2 cannot check this quickly
+            return False
+        if column.iloc[0][:1] in "-0123456789" and not _NOT_IN_NUMBERS.search(column.iloc[0]):
+            return False  # all of them may be numbers
+        odd = ~text.isascii() | text.endswith(".0") | column.eq("") | text.strip().ne(column)
+        return not odd.any()
+
+    @cached_property
+    def codes(self) -> npt.NDArray[np.intp]:  # type: ignore[override]
+        return pd.factorize(self._column)[0]
+
+    @cached_property
+    def values(self) -> list[Id]:  # type: ignore[override]
+        return self._column.unique().tolist()
+
+    @cached_property
+    def missing(self) -> Mask:
+        return np.zeros(len(self._column), bool)
+
+    def array(self, rows: Any = slice(None)) -> Any:
+        return pd.Index(self._column.array[rows], copy=True)

@@ -1,0 +1,106 @@
+"""What a file says beside the votes: the items' content, gold, times and notes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ds_widget._base.ids import Id, is_missing
+from ds_widget._io import cells, vocabulary
+from ds_widget._io.clean import SHEET_ERRORS, CleanAnnotations
+from ds_widget._io.coded_column import CodedColumn
+from ds_widget._io.items import content_values
+from ds_widget._io.raw import n_varying
+from ds_widget._io.times import read_durations, read_times
+
+
+@dataclass(frozen=True)
+class Details:
+    """`content` and `gold` go by item; the arrays are parallel to the reading's rows."""
+
+    content: dict[Id, dict[str, Any]]
+    gold: dict[Id, Id]
+    times: np.ndarray  # seconds since the epoch, NaN where unknown
+    seconds: np.ndarray | None
+    notes: np.ndarray | None
+
+    def columns(self) -> dict[str, Any]:
+        """Return the optional columns of a long frame."""
+        micros = np.round(self.times * 1e6).astype("datetime64[us]")
+        columns = {"time": micros, "seconds": self.seconds, "note": self.notes}
+        return {name: column for name, column in columns.items() if column is not None}
+
+
+def read_details(reading: CleanAnnotations) -> Details:
+    """Return the details, and add to the reading's notes what could not be read."""
+    raw = reading.raw
+    times = np.full(len(raw.item), np.nan)
+    if raw.time is not None:
+        times, problem = read_times(raw.time, raw.month_first)
+        if problem:
+            reading.notes.append(
+                f"Times in {reading.name} gave way to the time of the import, since {problem}. "
+                "Write them as 2024-01-31 09:30."
+            )
+    return Details(
+        content=item_content(reading),
+        gold=item_gold(reading),
+        times=times,
+        seconds=None if raw.seconds is None else read_durations(raw.seconds),
+        notes=None if raw.note is None else raw.note.to_numpy(object),
+    )
+
+
+def item_content(reading: CleanAnnotations) -> dict[Id, dict[str, Any]]:
+    """Return each item's fields: the columns that are the same in all of its rows."""
+    rows = np.flatnonzero(~reading.item.missing)
+    codes = reading.item.codes[rows]
+    content: dict[Id, dict[str, Any]] = {item: {} for item in reading.item.values}
+    for name, whole in reading.raw.content.items():
+        # A tool's own columns can tell where a worker lives.
+        if name.startswith(("_", "Unnamed: ")) or vocabulary.key(name) in vocabulary.PRIVATE:
+            continue
+        column = whole.iloc[rows]
+        differing, several = n_varying(column, codes.tolist())
+        # Someone may have mended a text in one of its rows; any other such column is the workers'.
+        mended = vocabulary.key(name) in vocabulary.CONTENT and differing <= several / 2
+        if differing:
+            fate = "The first row's was kept" if mended else "It was left out"
+            reading.notes.append(
+                f"Column {name!r} differs between the rows of {differing:,} of the items. {fate}."
+            )
+        if differing and not mended:
+            continue
+        filled = np.flatnonzero([not is_missing(cell) for cell in column.tolist()])
+        items, first = np.unique(codes[filled], return_index=True)
+        values = content_values(column.iloc[filled[first]], reading.typed)
+        for code, value in zip(items.tolist(), values, strict=True):
+            content[reading.item.values[code]][name] = value
+    return content
+
+
+def item_gold(reading: CleanAnnotations) -> dict[Id, Id]:
+    """Return the gold class of each item that has exactly one, spelt as the labels are."""
+    if reading.raw.gold is None:
+        return {}
+    gold = CodedColumn.read(reading.raw.gold, "class", reading.name)
+    gold = gold.without(gold.among(SHEET_ERRORS) | reading.item.missing)
+    gold = gold if reading.typed else gold.as_numbers("class")
+    gold, _ = gold.mapped({**(reading.options.classes or {}), None: None}, "class")
+    spelt = {cells.name_key(label): label for label in reading.label.values}
+    keys = set(map(cells.name_key, gold.values))
+    if keys and keys <= {"true", "false", "yes", "no", "0", "1"} and keys.isdisjoint(spelt):
+        reading.notes.append(
+            f"The gold of {reading.name} says yes or no, not a class, and was left out."
+        )
+        return {}
+    labels = set(reading.label.values)
+    gold = gold.recode(
+        v if v in labels else spelt.setdefault(cells.name_key(v), v) for v in gold.values
+    )
+    items, codes = np.unique([reading.item.codes[~gold.missing], gold.codes[~gold.missing]], axis=1)
+    torn = np.bincount(items)[items] > 1
+    if torn.any():
+        reading.left_out["gold answers that contradict each other"] = int(torn.sum())
+    pairs = zip(items[~torn].tolist(), codes[~torn].tolist(), strict=True)
+    return {reading.item.values[item]: gold.values[code] for item, code in pairs}

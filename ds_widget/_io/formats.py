@@ -1,0 +1,72 @@
+"""The formats that annotations come in. To add one, write its module and list it in `FORMATS`."""
+
+from dataclasses import replace
+from typing import Protocol
+
+from ds_widget._base.errors import InputError, did_you_mean
+from ds_widget._io.options import ReadOptions
+from ds_widget._io.raw import RawAnnotations
+from ds_widget._io.shapes import long, wide
+from ds_widget._io.table import Table
+from ds_widget._io.tools import (
+    argilla,
+    crowdflower,
+    doccano,
+    label_studio,
+    label_studio_flat,
+    mturk,
+    prodigy,
+    toloka,
+)
+from ds_widget._io.vocabulary import key, names
+
+
+class Format(Protocol):
+    """What a format's module offers."""
+
+    def recognises(self, table: Table, options: ReadOptions) -> bool:
+        """Whether the table has this format's shape."""
+
+    def read(self, table: Table, options: ReadOptions) -> RawAnnotations:
+        """Return the annotations, or raise an `InputError` that says what is missing."""
+
+
+# The most particular shapes come first.
+FORMATS: dict[str, Format] = {
+    "mturk": mturk,
+    "toloka": toloka,
+    "crowdflower": crowdflower,
+    "label-studio": label_studio,
+    "label-studio-flat": label_studio_flat,
+    "prodigy": prodigy,
+    "argilla": argilla,
+    "doccano": doccano,
+    "wide": wide,
+    "long": long,
+}
+
+
+_ALIASES = {"amt": "mturk", "appen": "crowdflower", "figureeight": "crowdflower"}
+_CONTAINERS = names("csv tsv json jsonl ndjson xlsx excel parquet zip auto")
+
+
+def with_known_format(options: ReadOptions) -> ReadOptions:
+    """Return the options with a name in `FORMATS`, or none. Kinds of file are told by content."""
+    if options.format is None or key(options.format) in _CONTAINERS:
+        return replace(options, format=None)
+    known = {key(name): name for name in FORMATS} | _ALIASES
+    if key(options.format) not in known:
+        raise InputError(
+            f"format={options.format!r} is unknown. Choose from {', '.join(FORMATS)}."
+            f"{did_you_mean(options.format, FORMATS)}"
+        )
+    return replace(options, format=known[key(options.format)])
+
+
+def recognise(table: Table, options: ReadOptions) -> str | None:
+    """Return the name of the table's source, or of the one that the options asks for."""
+    if options.format is None:
+        return next((n for n, source in FORMATS.items() if source.recognises(table, options)), None)
+    if options.format == "label-studio" and not label_studio.recognises(table, options):
+        return "label-studio-flat"
+    return options.format

@@ -1,0 +1,87 @@
+"""A table with a row an item."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ds_widget._base.errors import InputError
+from ds_widget._base.ids import is_missing
+from ds_widget._io import cells, vocabulary
+from ds_widget._io.coded_column import CodedColumn
+from ds_widget._io.options import ReadOptions
+from ds_widget._io.raw import other_columns
+from ds_widget._io.table import Table, is_unnamed
+
+# Beside an `id`, a column called `task` or `item` is more likely what is to be shown.
+_IDS = (vocabulary.names("item_id"), vocabulary.names("id"), *vocabulary.ITEM)
+
+
+def item_table(table: Table, options: ReadOptions) -> pd.DataFrame:
+    """Return a table with a row an item, indexed by id."""
+    name = table.find("item", _IDS) if options.item is None else table.named("item", options.item)
+    if name is None and table.has_header and table.columns and is_unnamed(table.columns[0]):
+        name = table.columns[0]
+    if name is None:
+        table.notes.append(
+            f"{table.name} has no column of ids, so its rows number the items from 0. Keep them "
+            "in this order, or name a column with item=."
+        )
+        index = pd.RangeIndex(len(table.frame))
+    else:
+        index = _distinct_ids(table, name)
+    content = other_columns(table, [name]) or {str(name): table.frame[name]}
+    data = content.get("data")
+    if data is not None and all(isinstance(cell, dict) for cell in data):  # Label Studio's tasks
+        fields = {field: None for task in data for field in task}
+        content = {f: pd.Series([task.get(f) for task in data], dtype=object) for f in fields}
+    columns = {field: content_values(column, table.typed) for field, column in content.items()}
+    frame = pd.DataFrame(columns, index=index.rename("item_id"), dtype=object)
+    return frame.infer_objects() if frame.notna().all(axis=None) else frame
+
+
+def _distinct_ids(table: Table, name: str) -> pd.Index:
+    ids = CodedColumn.read(table.frame[name], "item id", table.name)
+    ids = ids if table.typed else ids.as_numbers("item id")
+    rows = table.frame.index
+    if ids.missing.any():
+        raise InputError(
+            f"Row {rows[ids.missing.argmax()]} of {table.name} has no id in column {name!r}. Fill "
+            "it in, delete the row, or name another column with item=."
+        )
+    index = ids.array()
+    if index.has_duplicates:
+        code = ids.codes[index.duplicated().argmax()]
+        first, second = rows[ids.codes == code][:2]
+        raise InputError(
+            f"Rows {first} and {second} of {table.name} have the same id, {ids.values[code]!r}. "
+            "Give each item one row, or name another column with item=. If these are "
+            "annotations, import them: that brings their items too."
+        )
+    return index
+
+
+def content_values(column: pd.Series, typed: bool) -> list[Any]:
+    """Return a column's cells as they are, or as numbers if it is text and all of them are."""
+    values = [None if _is_empty(cell) else _plain(cell) for cell in column.tolist()]
+    if typed:
+        return values
+    numbers = []
+    for value in values:
+        if isinstance(value, str) and (
+            "e" in value.lower() or (value := cells.number(value, "cell")) is None
+        ):
+            return values
+        numbers.append(value)
+    return numbers
+
+
+def _is_empty(cell: Any) -> bool:
+    return not cell if isinstance(cell, str) else is_missing(cell)
+
+
+def _plain(cell: Any) -> Any:
+    if isinstance(cell, np.ndarray):
+        return cell.tolist()
+    return str(cell) if isinstance(cell, float) and math.isinf(cell) else cell

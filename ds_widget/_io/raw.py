@@ -1,0 +1,156 @@
+"""What a source finds in a table, and the helpers that several sources need."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from ds_widget._base.errors import InputError, did_you_mean, listing
+from ds_widget._base.ids import is_missing
+from ds_widget._io import cells, vocabulary
+from ds_widget._io.options import Column, ReadOptions
+from ds_widget._io.table import Table
+
+SKIPPED = "skipped by the worker"
+REPLACED = "replaced by the worker's later answer"
+
+
+@dataclass
+class RawAnnotations:
+    """Raw cells in parallel columns, a row an annotation, indexed by the file's row numbers.
+
+    A row with no label still brings its item. `void` says why a row is no vote, or is None.
+    """
+
+    item: pd.Series
+    worker: pd.Series
+    label: pd.Series
+    content: Mapping[str, pd.Series] = field(default_factory=dict)
+    void: pd.Series | None = None
+    gold: pd.Series | None = None
+    time: pd.Series | None = None
+    seconds: pd.Series | None = None
+    note: pd.Series | None = None
+    month_first: bool = False  # whether the tool is known to write March 4 as 3/4
+
+    @classmethod
+    def from_records(cls, records: list[dict[str, Any]]) -> "RawAnnotations":
+        """Build from one dict an annotation, with `row` and any of this class's columns."""
+        index = pd.Index([record["row"] for record in records])
+
+        def column(values: Iterable[Any]) -> pd.Series:
+            return pd.Series(list(values), index=index, dtype=object)
+
+        fields = {name: None for record in records for name in record.get("content", ())}
+        content = {str(n): column(r.get("content", {}).get(n) for r in records) for n in fields}
+        names = ("item", "worker", "label", "void", "gold", "time", "seconds")
+        return cls(content=content, **{n: column(r.get(n) for r in records) for n in names})
+
+
+def each(column: pd.Series, convert: Any) -> pd.Series:
+    """Convert each cell, with none of the guessing at types that `Series.map` does."""
+    return pd.Series([convert(cell) for cell in column.tolist()], index=column.index, dtype=object)
+
+
+def emptied(column: pd.Series, rows: Any) -> pd.Series:
+    """Empty some cells. `Series.mask` would turn the other cells' integers into floats."""
+    values = column.to_numpy(object, copy=True)
+    values[rows] = None
+    return pd.Series(values, index=column.index, dtype=object)
+
+
+def reasons(status: pd.Series, by_word: Mapping[str, str]) -> pd.Series:
+    """Return why each row is no vote, going by its status."""
+    return each(status, lambda cell: by_word.get(cells.word(cell)))
+
+
+def ids_from_content(table: Table, content: Mapping[str, pd.Series]) -> pd.Series:
+    """Key items on what they show: the value of a lone field, or a digest of several."""
+    if len(content) == 1:
+        return next(iter(content.values()))
+    if not content:
+        raise InputError(f"Nothing in {table.name} names the items. Give their column as item=.")
+    ids = []
+    for row in zip(*(content[name] for name in sorted(content)), strict=True):
+        texts = ["" if is_missing(cell) else cells.id_key(cell) for cell in row]
+        digest = hashlib.sha256(repr(texts).encode()).hexdigest()
+        ids.append(f"item-{digest[:16]}" if any(texts) else None)
+    return pd.Series(ids, index=table.frame.index, dtype=object)
+
+
+def pick_question(
+    table: Table, questions: Iterable[str], label: Column | None, prefix: str = ""
+) -> str:
+    """Return the one question of an export, or the one that `label=` names."""
+    names = list(questions)
+    if label is not None:
+        asked = table.named("label", label) if isinstance(label, int) else label
+        keys = {name: {vocabulary.key(name), vocabulary.key(prefix + name)} for name in names}
+        fits = [name for name in names if name == asked]
+        fits = fits or [name for name in names if vocabulary.key(asked) in keys[name]]
+        if not fits:
+            raise InputError(
+                f"label={label!r} is no question of {table.name}, which has: "
+                f"{listing(names, 30) or 'none'}.{did_you_mean(label, names)}"
+            )
+    else:
+        fits = [name for name in names if vocabulary.key(name) not in vocabulary.REMARKS] or names
+    if not fits:
+        raise InputError(
+            f"{table.name} holds no answers that are a choice of class. Spans, boxes and free "
+            "text cannot be read; export a classification task."
+        )
+    if len(fits) > 1:
+        raise table.ambiguous("label", fits)
+    return fits[0]
+
+
+def unmarked_answer(table: Table, item: pd.Series, columns: list[str], options: ReadOptions) -> str:
+    """Find the answers among the items' own fields: only an answer differs within an item."""
+    if options.label is not None:
+        return table.named("label", options.label)
+    ids = item.astype(str).to_numpy()
+    columns = [name for name in columns if vocabulary.key(name) not in vocabulary.REMARKS]
+    fits = [name for name in columns if varies(table.frame[name], ids)]
+    fits = fits or [name for name in table.fitting(vocabulary.LABEL) if name in columns]
+    if len(fits) > 1:
+        raise table.ambiguous("label", fits)
+    if not fits:
+        raise InputError(
+            f"No column of {table.name} can be told to hold the answers: none is called label, and "
+            f"none differs between an item's workers. If one of {listing(columns, 30)} does, give "
+            "it as label=. Otherwise the file was exported without its answers."
+        )
+    if fits != table.fitting(vocabulary.LABEL):
+        table.notes.append(
+            f"Column {fits[0]!r} of {table.name} was read as the label, since it alone differs "
+            "between an item's workers. To choose another, give label=."
+        )
+    return fits[0]
+
+
+def n_varying(column: pd.Series, items: Any) -> tuple[int, int]:
+    """Count the items whose filled cells in a column differ, and those that have several."""
+    seen: dict[Any, str] = {}
+    several, differing = set(), set()
+    for item, cell in zip(items, column.tolist(), strict=True):
+        if not is_missing(cell):
+            text = " ".join(str(cell).split())
+            if item in seen:
+                several.add(item)
+            if seen.setdefault(item, text) != text:
+                differing.add(item)
+    return len(differing), len(several)
+
+
+def varies(column: pd.Series, items: Any) -> bool:
+    """Whether any item has two different values in a column."""
+    return n_varying(column, items)[0] > 0
+
+
+def other_columns(table: Table, taken: Iterable[object]) -> dict[str, pd.Series]:
+    """Return the columns that have no role, and so may describe the items."""
+    names = table.frame.columns.difference([name for name in taken if name], sort=False)
+    return {name: table.frame[name] for name in names}

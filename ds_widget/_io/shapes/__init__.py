@@ -1,0 +1,1 @@
+"""The ways in which people lay annotations out in a table of their own."""

@@ -1,0 +1,97 @@
+"""A long table: a row an annotation."""
+
+import re
+
+from ds_widget._base.errors import InputError, listing
+from ds_widget._io import cells, vocabulary
+from ds_widget._io.options import ReadOptions
+from ds_widget._io.raw import RawAnnotations, other_columns, reasons
+from ds_widget._io.table import Table
+
+_ID = re.compile(r"[_ ](?i:id)$|[a-z]I[dD]$")
+_ROLES = {"item": vocabulary.ITEM, "worker": vocabulary.WORKER, "label": vocabulary.LABEL}
+_EXTRAS = {
+    "gold": vocabulary.GOLD,
+    "time": vocabulary.TIME,
+    "seconds": vocabulary.SECONDS,
+    "note": vocabulary.NOTE,
+}
+
+
+def recognises(table: Table, options: ReadOptions) -> bool:
+    """Whether the three columns are there."""
+    asked = {"item": options.item, "worker": options.worker_column, "label": options.label}
+    return all(
+        table.fitting(_ROLES[role])
+        if column is None
+        else isinstance(column, int) or table.has(column)
+        for role, column in asked.items()
+    )
+
+
+def read(table: Table, options: ReadOptions) -> RawAnnotations:
+    """Read the three columns, with gold, times and notes where one column plainly has them."""
+    names = columns(table, options)
+    drop_unknown_header(table, names)
+    for role, tiers in _EXTRAS.items():
+        if len(fits := table.fitting(tiers, names.values())) == 1:
+            names[role] = fits[0]
+    taken = [*names.values(), *table.fitting(vocabulary.GOLD), "id"]
+    found = {role: table.frame[name] for role, name in names.items()}
+    if (status := table.get("AssignmentStatus")) is not None:  # what is left of an MTurk file
+        found["void"] = reasons(status, {"rejected": "rejected"})
+    if "worker" not in found:
+        found["worker"] = table.blank()
+    return RawAnnotations(content=other_columns(table, taken), **found)
+
+
+def columns(table: Table, options: ReadOptions) -> dict[str, str]:
+    """Return the column of each role. Only the worker's may lack, if the user gave a name."""
+    asked = {"item": options.item, "worker": options.worker_column, "label": options.label}
+    names = {role: table.named(role, name) for role, name in asked.items() if name is not None}
+    if len(set(names.values())) < len(names):
+        raise InputError(f"item=, worker= and label= must name different columns, not {names}.")
+    for role, tiers in _ROLES.items():
+        if role not in names and (name := table.find(role, tiers, names.values())):
+            names[role] = name
+    ids = [n for n in table.columns if _ID.search(n) and n not in names.values()]
+    if names.keys() == {"worker", "label"} and len(ids) == 1 and not table.has("AssignmentId"):
+        names["item"] = ids[0]
+        table.notes.append(f"Column {ids[0]!r} of {table.name} was read as the items' ids.")
+    anonymous = None in (options.workers or {})
+    lacking = [role for role in _ROLES if role not in names and (role != "worker" or not anonymous)]
+    if lacking:
+        raise _lacks(table, lacking)
+    return names
+
+
+def drop_unknown_header(table: Table, names: dict[str, str]) -> None:
+    """Where columns are given by position, drop a first row that is unlike all the others."""
+    if table.has_header or len(table.frame) < 3:
+        return
+    unlike = []
+    for name in names.values():
+        first, *rest = map(str, table.frame[name].iloc[:5000])
+        numeric = [cells.number(text.strip(), "cell") is not None for text in (first, *rest[:50])]
+        if first in rest or numeric[0]:
+            return
+        unlike.append(all(numeric[1:]) or len(rest) >= 10 * len(set(rest)))
+    if any(unlike):
+        row = table.frame.iloc[0]
+        table.notes.append(f"Row {row.name} of {table.name} was read as a header: {listing(row)}.")
+        table.frame = table.frame.iloc[1:]
+
+
+def _lacks(table: Table, roles: list[str]) -> InputError:
+    what = {"item": "no item ids", "worker": "no worker ids", "label": "no labels"}
+    advice = f"Name the column with {', '.join(f'{role}=' for role in roles)}."
+    if len(roles) == len(_ROLES):
+        advice += " If the file has no header, give positions: item=0, worker=1, label=2."
+    if "worker" in roles and "label" in roles:
+        advice += " If each column is a worker, give format='wide'."
+    elif "worker" in roles:
+        advice += " If one person gave all the answers, name them with workers={None: 'name'}."
+    return InputError(
+        f"{table.name} has {' and '.join(what[role] for role in roles)} under a known name. Its "
+        f"columns are: {listing(table.columns, 30)}. {advice}"
+    )

@@ -1,0 +1,122 @@
+"""The table that every container gives and every source takes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from ds_widget._base.errors import InputError, did_you_mean, listing
+from ds_widget._io.options import Column
+from ds_widget._io.vocabulary import Tiers, key
+
+
+@dataclass
+class Table:
+    """Cells as the file has them, under distinct names. The index holds the row numbers."""
+
+    name: str
+    frame: pd.DataFrame
+    typed: bool = False  # whether the container tells the number 7 from the text "7"
+    part: str | None = None  # the sheet, or the file in an archive
+    has_header: bool = True
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns' names."""
+        return list(self.frame.columns)
+
+    def has(self, *names: str) -> bool:
+        """Whether all of these columns are there."""
+        return set(map(key, names)) <= set(map(key, self.columns))
+
+    def get(self, *names: str) -> pd.Series | None:
+        """Return the first of these columns that is there."""
+        for name in names:
+            if found := self._like(name):
+                return self.frame[found[0]]
+        return None
+
+    def cells(self, *names: str) -> pd.Series:
+        """Return the first of these columns that is there, or else empty cells."""
+        column = self.get(*names)
+        return self.blank() if column is None else column
+
+    def blank(self) -> pd.Series:
+        """Return a column of empty cells."""
+        return pd.Series([None] * len(self.frame), index=self.frame.index, dtype=object)
+
+    def prefixed(self, prefix: str) -> dict[str, pd.Series]:
+        """Return the columns that start with `prefix`, under the rest of their names."""
+        found = [name for name in self.columns if name.casefold().startswith(prefix)]
+        return {name[len(prefix) :].strip(): self.frame[name] for name in found}
+
+    def fitting(self, tiers: Tiers, taken: Iterable[object] = ()) -> list[str]:
+        """Return the columns in the first tier that has any."""
+        free = self.frame.columns.difference(list(taken), sort=False)
+        keys = {name: key(_first_name(name)) for name in free}
+        found = ([name for name in free if keys[name] in tier] for tier in tiers)
+        return next(filter(None, found), [])
+
+    def find(self, keyword: str, tiers: Tiers, taken: Iterable[object] = ()) -> str | None:
+        """Return the one column that fits a role, and ask where two do."""
+        found = self.fitting(tiers, taken)
+        if len(found) > 1:
+            raise self.ambiguous(keyword, found)
+        return found[0] if found else None
+
+    def named(self, keyword: str, column: Column, prefix: str = "") -> str:
+        """Return the column that a keyword names. The user may leave out `prefix`."""
+        if isinstance(column, int):
+            if 0 <= column < len(self.columns):
+                return self.columns[column]
+            raise InputError(
+                f"{keyword}={column} is no position in {self.name}, whose columns are counted "
+                f"from 0 to {len(self.columns) - 1}."
+            )
+        found = self._like(column) or self._like(prefix + column)
+        if len(found) > 1:
+            raise self.ambiguous(keyword, found)
+        if not found:
+            raise InputError(
+                f"{keyword}={column!r} is no column of {self.name}, which has: "
+                f"{listing(self.columns, 30)}.{did_you_mean(column, self.columns)}"
+            )
+        return found[0]
+
+    def chosen(self, keyword: str, column: Column | None, *usual: str) -> pd.Series:
+        """Return the column that a keyword names, or else the source's usual one."""
+        return self.cells(*usual) if column is None else self.frame[self.named(keyword, column)]
+
+    def ambiguous(self, keyword: str, candidates: list[str]) -> InputError:
+        """Return the error that asks which column is meant."""
+        return InputError(
+            f"In {self.name}, more than one column could hold the {keyword}: "
+            f"{listing(candidates, 30)}. Say which, as in {keyword}={candidates[0]!r}."
+        )
+
+    def _like(self, name: str) -> list[str]:
+        if name in self.frame.columns:
+            return [name]
+        close = [other for other in self.columns if other.casefold() == name.casefold()]
+        return close or [other for other in self.columns if key(other) == key(name)]
+
+
+def distinct_names(header: Iterable[object]) -> list[str]:
+    """Name each column once: a blank name by its position, and a repeat as `label (#3)`."""
+    names: dict[str, None] = {}
+    for position, cell in enumerate(header):
+        name = "" if cell is None else str(cell).strip()
+        while not name or name in names:
+            name = f"{name} (#{position})".lstrip()
+        names[name] = None
+    return list(names)
+
+
+def is_unnamed(name: str) -> bool:
+    """Whether the header left this column blank, or pandas filled in for it."""
+    return name.startswith(("(#", "Unnamed: "))
+
+
+def _first_name(name: str) -> str:
+    return name.partition(" (#")[0]

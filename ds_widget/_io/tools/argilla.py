@@ -1,0 +1,91 @@
+"""Argilla 2's records, flat (`to_datasets`, `to_list(flatten=True)`) or nested (`to_json`)."""
+
+from typing import Any
+
+from ds_widget._base.errors import InputError
+from ds_widget._base.ids import is_missing
+from ds_widget._io import cells
+from ds_widget._io.options import ReadOptions
+from ds_widget._io.raw import SKIPPED, RawAnnotations, pick_question
+from ds_widget._io.table import Table
+
+_USERS = ".responses.users"
+_OWN = ("id", "status", "inserted_at", "updated_at", "vectors", "metadata")
+
+
+def recognises(table: Table, options: ReadOptions) -> bool:
+    """Whether the records have Argilla's responses."""
+    flat = any(name.casefold().endswith(_USERS) for name in table.columns)
+    return flat or table.has("fields", "responses")
+
+
+def read(table: Table, options: ReadOptions) -> RawAnnotations:
+    """Read the submitted responses. Suggestions are no votes."""
+    tasks = _nested(table, options) if table.has("fields", "responses") else _flat(table, options)
+    ids = table.chosen("item", options.item, "id")
+    records = []
+    for (row, item), (content, responses) in zip(ids.items(), tasks, strict=True):
+        task = {"row": row, "item": item, "content": content}
+        records += [task | response for response in responses or [{}]]
+    return RawAnnotations.from_records(records)
+
+
+def _flat(table: Table, options: ReadOptions) -> list[tuple[Any, list[dict[str, Any]]]]:
+    questions = [n[: -len(_USERS)] for n in table.columns if n.casefold().endswith(_USERS)]
+    label = options.label.removesuffix(".responses") if isinstance(options.label, str) else None
+    name = f"{pick_question(table, questions, label)}.responses"
+    fields = [
+        field
+        for field in table.columns
+        if field not in _OWN and ".responses" not in field and ".suggestion" not in field
+    ]
+    columns = [table.cells(name + end).tolist() for end in ("", ".users", ".status")]
+    contents = table.frame[fields].to_dict("records") or [{}] * len(table.frame)
+    tasks = []
+    for row, content, *parts in zip(table.frame.index, contents, *columns, strict=True):
+        values, users, statuses = (_as_list(table, row, part) for part in parts)
+        statuses = statuses or [None] * len(values)
+        if not len(values) == len(users) == len(statuses):
+            raise InputError(
+                f"Row {row} of {table.name} has {len(values)} responses, {len(users)} users and "
+                f"{len(statuses)} statuses, so they cannot be paired. Export the records again."
+            )
+        tasks.append((content, list(map(_response, values, users, statuses))))
+    return tasks
+
+
+def _nested(table: Table, options: ReadOptions) -> list[tuple[Any, list[dict[str, Any]]]]:
+    answers = [_as_dict(table, row, cell) for row, cell in table.cells("responses").items()]
+    question = pick_question(table, {str(q): None for a in answers for q in a}, options.label)
+    tasks = []
+    for (row, fields), answer in zip(table.cells("fields").items(), answers, strict=True):
+        given = [_as_dict(table, row, each) for each in _as_list(table, row, answer.get(question))]
+        responses = [_response(r.get("value"), r.get("user_id"), r.get("status")) for r in given]
+        tasks.append((_as_dict(table, row, fields), responses))
+    return tasks
+
+
+def _response(value: Any, user: Any, status: Any) -> dict[str, Any]:
+    void = {"submitted": None, "": None, "discarded": SKIPPED}.get(
+        cells.word(status), "not submitted"
+    )
+    return {"worker": user, "label": value, "void": void}
+
+
+def _as_list(table: Table, row: Any, cell: Any) -> Any:
+    return _expect(list, table, row, cell)
+
+
+def _as_dict(table: Table, row: Any, cell: Any) -> Any:
+    return _expect(dict, table, row, cell)
+
+
+def _expect(kind: type, table: Table, row: Any, cell: Any) -> Any:
+    value = kind() if is_missing(cell) else cells.nested(cell)
+    # A CSV file spells an array as ['a' 'b'], which Python would read as one joined text.
+    if not isinstance(value, kind) or (isinstance(cell, str) and "' '" in " ".join(cell.split())):
+        raise InputError(
+            f"Row {row} of {table.name} has {cell!r:.60} where Argilla writes a {kind.__name__}. "
+            "Export the records as JSON or Parquet."
+        )
+    return value

@@ -1,0 +1,104 @@
+"""Label Studio's full JSON: a record a task, with its annotations inside."""
+
+from typing import Any
+
+from ds_widget._base.errors import InputError, listing
+from ds_widget._io import cells
+from ds_widget._io.options import ReadOptions
+from ds_widget._io.raw import REPLACED, SKIPPED, RawAnnotations, pick_question
+from ds_widget._io.table import Table
+
+
+def recognises(table: Table, options: ReadOptions) -> bool:
+    """Whether the records are tasks."""
+    return table.has("data") and (table.has("annotations") or table.has("completions"))
+
+
+def read(table: Table, options: ReadOptions) -> RawAnnotations:
+    """Read people's choices. Predictions and drafts are no votes."""
+    column = table.cells("annotations", "completions")
+    tasks = [_objects(table, row, cell) for row, cell in column.items()]
+    answers = [
+        [_choices(table, row, annotation) for annotation in task]
+        for row, task in zip(column.index, tasks, strict=True)
+    ]
+    controls = {name: None for task in answers for answer in task for name in answer}
+    control = pick_question(table, controls, options.label)
+    people = [
+        a["completed_by"] for t in tasks for a in t if isinstance(a.get("completed_by"), dict)
+    ]
+    emails = {str(person.get("id")): person.get("email") for person in people}
+    ids = table.cells("id")
+    records = []
+    for position, (row, data) in enumerate(table.cells("data").items()):
+        content = next(iter(_objects(table, row, data)), {})
+        item = ids.iloc[position] if options.item is None else _field(table, content, options.item)
+        task = {"row": row, "item": item, "content": content}
+        pairs = zip(tasks[position], answers[position], strict=True)
+        latest = sorted(pairs, key=lambda pair: str(_time(pair[0]) or ""))
+        found = [_record(note, answer.get(control), emails) for note, answer in latest]
+        records += [task | record for record in _last_of_each_worker(found) or [{}]]
+    return RawAnnotations.from_records(records)
+
+
+def _record(annotation: dict[str, Any], label: Any, emails: dict[str, Any]) -> dict[str, Any]:
+    person = annotation.get("completed_by")
+    number = person.get("id") if isinstance(person, dict) else person
+    email = person.get("email") if isinstance(person, dict) else emails.get(str(number))
+    cancelled = any(cells.is_true(annotation.get(name)) for name in ("was_cancelled", "skipped"))
+    return {
+        "worker": email or number,
+        "label": label,
+        "void": SKIPPED if cancelled else None,
+        "gold": label if cells.is_true(annotation.get("ground_truth")) and not cancelled else None,
+        "time": _time(annotation),
+        "seconds": annotation.get("lead_time"),
+    }
+
+
+def _last_of_each_worker(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    votes = [r for r in records if r["label"] and not r["void"] and r["worker"] is not None]
+    last = {str(record["worker"]): record for record in votes}
+    for record in votes:
+        if last[str(record["worker"])] is not record:
+            record["void"] = REPLACED
+    return records
+
+
+def _time(annotation: dict[str, Any]) -> Any:
+    return annotation.get("updated_at") or annotation.get("created_at")
+
+
+def _choices(table: Table, row: Any, annotation: dict[str, Any]) -> dict[str, list[Any]]:
+    """Return what was chosen under each control."""
+    chosen: dict[str, list[Any]] = {}
+    for result in _objects(table, row, annotation.get("result")):
+        for value in _objects(table, row, result.get("value")):
+            picked = cells.nested(value.get("choices"))
+            picked = value.get("rating") if picked is None else picked
+            if picked is not None:
+                picks = chosen.setdefault(str(result.get("from_name")), [])
+                picks += [
+                    p for p in (picked if isinstance(picked, list) else [picked]) if p not in picks
+                ]
+    return chosen
+
+
+def _objects(table: Table, row: Any, cell: Any) -> list[dict[str, Any]]:
+    value = cells.nested(cell)
+    values = value if isinstance(value, list) else [] if cells.word(value) == "" else [value]
+    if not all(isinstance(each, dict) for each in values):
+        raise InputError(
+            f"Task {row} of {table.name} has {cell!r:.60} where Label Studio writes an object. "
+            "Export the project again as JSON."
+        )
+    return values
+
+
+def _field(table: Table, content: dict[str, Any], name: Any) -> Any:
+    if name not in content:
+        raise InputError(
+            f"item={name!r} is not in the data of each task of {table.name}. One has: "
+            f"{listing(content, 30)}."
+        )
+    return content[name]

@@ -1,0 +1,47 @@
+"""Label Studio's JSON-MIN, CSV and TSV: a row an annotation, mixed with the task's data."""
+
+from typing import Any
+
+from ds_widget._io import cells, vocabulary
+from ds_widget._io.options import ReadOptions
+from ds_widget._io.raw import SKIPPED, RawAnnotations, each, unmarked_answer
+from ds_widget._io.table import Table
+
+_OWN = vocabulary.names(
+    "id annotator annotation_id created_at updated_at lead_time agreement was_cancelled history"
+)
+
+
+def recognises(table: Table, options: ReadOptions) -> bool:
+    """Whether the table has Label Studio's own columns."""
+    return table.has("id", "annotator", "annotation_id")
+
+
+def read(table: Table, options: ReadOptions) -> RawAnnotations:
+    """Read the control's column. A task with no annotation brings only its item."""
+    item = table.chosen("item", options.item, "id")
+    fields = [name for name in table.columns if vocabulary.key(name) not in _OWN]
+    control = unmarked_answer(table, item, fields, options)
+    return RawAnnotations(
+        item=item,
+        worker=each(table.chosen("worker", options.worker_column, "annotator"), _person),
+        label=each(table.frame[control], _rating),
+        content={name: table.frame[name] for name in fields if name != control},
+        void=each(table.cells("was_cancelled"), lambda c: SKIPPED if cells.is_true(c) else None),
+        time=table.get("updated_at", "created_at"),
+        seconds=table.get("lead_time"),
+    )
+
+
+def _person(cell: Any) -> Any:
+    return cell.get("email") or cell.get("id") if isinstance(cell, dict) else cell
+
+
+def _rating(cell: Any) -> Any:
+    value = cells.nested(cell)
+    rated = (
+        isinstance(value, list)
+        and value
+        and all(isinstance(v, dict) and "rating" in v for v in value)
+    )
+    return [part["rating"] for part in value] if rated else cell

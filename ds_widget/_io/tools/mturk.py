@@ -1,0 +1,134 @@
+"""Amazon Mechanical Turk's batch results."""
+
+import re
+from collections import defaultdict
+from typing import Any
+
+import pandas as pd
+
+from ds_widget._base.errors import InputError
+from ds_widget._base.ids import is_missing
+from ds_widget._io import cells, vocabulary
+from ds_widget._io.options import ReadOptions
+from ds_widget._io.raw import RawAnnotations, each, pick_question, reasons
+from ds_widget._io.table import Table
+
+Columns = dict[str, pd.Series]
+
+_NUMBERED = re.compile(r"(.*?)[_.\- ]?([0-9]{1,4})([^0-9]*)")
+
+
+def recognises(table: Table, options: ReadOptions) -> bool:
+    """Whether the table has MTurk's own columns."""
+    return table.has("HITId") and bool(table.prefixed("answer."))
+
+
+def read(table: Table, options: ReadOptions) -> RawAnnotations:
+    """Read one item a HIT, or several where inputs and answers are numbered alike."""
+    inputs, answers = table.prefixed("input."), _answers(table)
+    shown, asked = _numbered(inputs), _numbered(answers)
+    slots = {number for group in shown.values() for number in group}
+    series = {stem: group for stem, group in asked.items() if set(group) <= slots}
+    in_series = {name for group in series.values() for name in group.values()}
+    questions = [*series, *(name for name in answers if name not in in_series)]
+    if options.label is not None:
+        questions += sorted(in_series)
+    question = pick_question(table, questions, options.label, "Answer.")
+    if question not in series:
+        named = None if options.item is None else table.named("item", options.item, "Input.")
+        item = table.cells("HITId") if named is None else table.frame[named]
+        return _found(table, options, [(item, answers[question], inputs)])
+    numbered = {name for group in shown.values() for name in group.values()}
+    parts = []
+    for slot, answer in sorted(series[question].items()):
+        content = {name: column for name, column in inputs.items() if name not in numbered}
+        content |= {stem: inputs[group[slot]] for stem, group in shown.items() if slot in group}
+        parts.append((_slot_ids(table, options, content, slot), answers[answer], content))
+    return _found(table, options, parts)
+
+
+def _found(
+    table: Table, options: ReadOptions, parts: list[tuple[pd.Series, pd.Series, Columns]]
+) -> RawAnnotations:
+    def repeated(column: pd.Series) -> pd.Series:
+        return pd.concat([column] * len(parts))
+
+    def joined(columns: list[pd.Series]) -> pd.Series:
+        return pd.concat([column.astype(object) for column in columns])
+
+    fields = {name: None for _, _, content in parts for name in content}
+    seconds = pd.to_numeric(table.cells("WorkTimeInSeconds"), errors="coerce") / len(parts)
+    return RawAnnotations(
+        item=joined([item for item, _, _ in parts]),
+        worker=repeated(table.chosen("worker", options.worker_column, "WorkerId")),
+        label=joined([label for _, label, _ in parts]),
+        content={n: joined([c.get(n, table.blank()) for _, _, c in parts]) for n in fields},
+        void=repeated(reasons(table.cells("AssignmentStatus"), {"rejected": "rejected"})),
+        time=repeated(table.cells("SubmitTime")),
+        seconds=repeated(seconds),
+    )
+
+
+def _slot_ids(table: Table, options: ReadOptions, content: Columns, slot: int) -> pd.Series:
+    if options.item is None:
+        return each(table.cells("HITId"), lambda hit: None if is_missing(hit) else f"{hit}-{slot}")
+    for name, column in content.items():
+        if vocabulary.key(options.item) in (vocabulary.key(name), vocabulary.key(f"input{name}")):
+            return column
+    raise InputError(
+        f"Each HIT of {table.name} holds several items, so item={options.item!r} must name an "
+        f"input without its number: one of {', '.join(content)}."
+    )
+
+
+def _numbered(columns: Columns) -> dict[str, dict[int, str]]:
+    """Group `text_1, text_2, ...` under `text`, by their numbers."""
+    groups: dict[str, dict[int, str]] = defaultdict(dict)
+    for name in columns:
+        if match := _NUMBERED.fullmatch(name):
+            groups[match[1] + match[3]][int(match[2])] = name
+    return {stem: group for stem, group in groups.items() if len(group) > 1}
+
+
+def _answers(table: Table) -> Columns:
+    """Return a column a question, whether the form wrote JSON or a column an option."""
+    answers: Columns = {}
+    for name, column in table.prefixed("answer.").items():
+        if name.casefold() != "taskanswers":
+            answers[name] = column
+            continue
+        forms = [_form(table, row, cell) for row, cell in column.items()]
+        for field in {field: None for form in forms for field in form}:
+            values = [form.get(field) for form in forms]
+            answers[field] = pd.Series(values, index=column.index, dtype=object)
+    options: dict[str, Columns] = defaultdict(dict)
+    for name, column in answers.items():
+        if "." in name and set(map(cells.word, column)) <= {"true", "false", ""}:
+            question, _, option = name.partition(".")
+            options[question][option] = column
+    for question, group in options.items():
+        if len(group) > 1:
+            rows = zip(*group.values(), strict=True)
+            chosen = [
+                [o for o, on in zip(group, row, strict=True) if cells.is_true(on)] for row in rows
+            ]
+            answers = {n: c for n, c in answers.items() if not n.startswith(f"{question}.")}
+            answers[question] = pd.Series(chosen, index=table.frame.index, dtype=object)
+    return {name.removesuffix(".label"): column for name, column in answers.items()}
+
+
+def _form(table: Table, row: Any, cell: Any) -> dict[str, Any]:
+    """Flatten one assignment's JSON to the names that MTurk gives its own columns."""
+    value = [] if is_missing(cell) else cells.nested(cell)
+    parts = value if isinstance(value, list) else [value]
+    if not all(isinstance(part, dict) for part in parts):
+        raise InputError(
+            f"Row {row} of {table.name} has {cell!r:.60} in Answer.taskAnswers, which is not "
+            "MTurk's JSON. Download the results again."
+        )
+    form: dict[str, Any] = {}
+    for part in parts:
+        for name, answer in part.items():
+            inner = isinstance(answer, dict)
+            form |= {f"{name}.{k}": v for k, v in answer.items()} if inner else {str(name): answer}
+    return form

@@ -1,0 +1,58 @@
+"""Prodigy's `db-out`."""
+
+import pandas as pd
+
+from ds_widget._base.errors import InputError
+from ds_widget._base.ids import is_missing
+from ds_widget._io import cells, vocabulary
+from ds_widget._io.options import ReadOptions
+from ds_widget._io.raw import SKIPPED, RawAnnotations, reasons, varies
+from ds_widget._io.table import Table
+
+_OWN = vocabulary.names("answer accept options config spans tokens score meta versions sessions")
+
+
+def recognises(table: Table, options: ReadOptions) -> bool:
+    """Whether the records have Prodigy's hashes."""
+    return table.has("_input_hash", "answer")
+
+
+def read(table: Table, options: ReadOptions) -> RawAnnotations:
+    """Read the option chosen, or `accept` and `reject` where the question was yes or no."""
+    is_choice = table.has("accept") or table.has("options")
+    if (
+        options.label is None
+        and not is_choice
+        and "ner_manual" in set(map(str, table.cells("_view_id")))
+    ):
+        raise InputError(f"{table.name} marks spans. Only a choice of class can be read.")
+    label = table.chosen("label", options.label, "accept" if is_choice else "answer")
+    void = {"ignore": SKIPPED} | ({"reject": "rejected"} if label.name != "answer" else {})
+    worker = table.chosen("worker", options.worker_column, "_annotator_id")
+    if options.worker is None:
+        either = zip(worker, table.cells("_session_id"), strict=True)
+        names = [session if is_missing(name) else name for name, session in either]
+        worker = pd.Series(names, index=worker.index, dtype=object)
+    # In a yes-or-no task, `label` is the question; in a choice task it would give the answer away.
+    hidden = _OWN | {"label"} if is_choice else _OWN
+    fields = [n for n in table.columns if vocabulary.key(n) not in hidden and n != label.name]
+    return RawAnnotations(
+        item=_items(table, options),
+        worker=worker,
+        label=label,
+        content={name: table.frame[name] for name in fields},
+        void=reasons(table.cells("answer"), void),
+        time=table.get("_timestamp"),
+    )
+
+
+def _items(table: Table, options: ReadOptions) -> pd.Series:
+    inputs = table.chosen("item", options.item, "_input_hash")
+    keys = list(map(cells.word, inputs))
+    asks = any(varies(table.cells(name), keys) for name in ("label", "spans"))
+    if options.item is None and asks and table.has("_task_hash"):
+        table.notes.append(
+            f"{table.name} asks several questions of one input, so each `_task_hash` is an item."
+        )
+        return table.cells("_task_hash")
+    return inputs

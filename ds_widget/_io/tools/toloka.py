@@ -1,0 +1,45 @@
+"""Toloka's assignments."""
+
+from ds_widget._base.ids import is_missing
+from ds_widget._io.options import ReadOptions
+from ds_widget._io.raw import (
+    SKIPPED,
+    RawAnnotations,
+    ids_from_content,
+    pick_question,
+    reasons,
+)
+from ds_widget._io.table import Table
+
+_NO_VOTE = {
+    "rejected": "rejected",
+    "skipped": SKIPPED,
+    "expired": "not submitted",
+    "active": "not submitted",
+}
+
+
+def recognises(table: Table, options: ReadOptions) -> bool:
+    """Whether the table has Toloka's prefixes."""
+    return bool(
+        table.prefixed("output:") and (table.prefixed("input:") or table.prefixed("assignment:"))
+    )
+
+
+def read(table: Table, options: ReadOptions) -> RawAnnotations:
+    """Read the output field. `assignment_id` is a page of tasks, and never an item."""
+    inputs, outputs = table.prefixed("input:"), table.prefixed("output:")
+    question = pick_question(table, outputs, options.label, "OUTPUT:")
+    if options.item is not None:
+        item = table.frame[table.named("item", options.item, "INPUT:")]
+    elif (item := table.get("ASSIGNMENT:task_id")) is None or all(map(is_missing, item)):
+        item = ids_from_content(table, inputs)
+    return RawAnnotations(
+        item=item,
+        worker=table.chosen("worker", options.worker_column, "ASSIGNMENT:worker_id"),
+        label=outputs[question],
+        content=inputs,
+        void=reasons(table.cells("ASSIGNMENT:status"), _NO_VOTE),
+        gold=table.get(f"GOLDEN:{question}"),
+        time=table.get("ASSIGNMENT:submitted", "ASSIGNMENT:started"),
+    )
