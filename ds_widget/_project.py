@@ -14,8 +14,8 @@ from ds_widget._base.ids import Id, as_id
 from ds_widget._base.policy import Policy
 from ds_widget._base.records import Annotation, Counts
 from ds_widget._estimators.online import OnlineDawidSkene
-from ds_widget._io import readers
-from ds_widget._io.readers.request import Column, Request
+from ds_widget._io.options import Column, ReadOptions
+from ds_widget._io.reading import read, tell
 from ds_widget._operations import editing, exporting, recording, results
 from ds_widget._operations.declaring import Classes, open_session
 from ds_widget._operations.estimate_tables import EstimateTables
@@ -412,10 +412,10 @@ class Project:
             add_classes: Add the classes that the project lacks. Otherwise one of them raises.
             dry_run: Return the report, and save nothing.
         """
-        request = Request(item, worker, label, format, sheet, encoding, classes, workers)
-        reading = readers.read(source, request)
+        request = ReadOptions(item, worker, label, format, sheet, encoding, classes, workers)
+        reading = read(source, request)
         report = import_reading(self._session, reading, add_classes=add_classes, dry_run=dry_run)
-        readers.tell([] if dry_run else report.notes)
+        tell([] if dry_run else report.notes)
         return report
 
     def export(

@@ -103,9 +103,12 @@ class Dataset:
 def load(name: str, *, folder: str | os.PathLike[str] | None = None) -> Dataset:
     """Return one of `NAMES`, downloading it on first use. Every file is checksummed.
 
-    With `folder`, or else the environment variable DS_WIDGET_DATA, nothing is downloaded:
-    `label.csv` and `truth.csv` are read from `<name>/` or `crowd/<name>/` inside it.
     Where a worker answered an item twice, the last answer is kept.
+
+    Args:
+        name: The set's name, such as "rte".
+        folder: A folder with `label.csv` and `truth.csv` in `<name>/` or `crowd/<name>/`, so that
+            nothing is downloaded. The default is the environment variable DS_WIDGET_DATA.
     """
     if name not in NAMES:
         raise InputError(

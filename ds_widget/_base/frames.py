@@ -8,11 +8,7 @@ from narwhals.typing import IntoDataFrame
 
 from ds_widget._base.errors import InputError, listing
 
-<<<<<<< HEAD
 Frame: TypeAlias = IntoDataFrame  # pandas, Polars or Arrow
-=======
-Frame = pd.DataFrame | IntoDataFrame
->>>>>>> 84a2d81 (Leave the plumbing of reading and writing to libraries)
 
 ITEM_COLUMNS = ("item_id", "item", "task")
 

@@ -16,10 +16,10 @@ from ds_widget._cli.arguments import options_from
 from ds_widget._cli.status import status_json, status_text
 from ds_widget._cli.streaming import aggregate_stream
 from ds_widget._estimators.aggregate import aggregate
-from ds_widget._io.reading import read
-from ds_widget._io.details import item_gold
-from ds_widget._io.coded_column import CodedColumn
 from ds_widget._io.clean import CleanAnnotations
+from ds_widget._io.coded_column import CodedColumn
+from ds_widget._io.details import item_gold
+from ds_widget._io.reading import read
 from ds_widget._io.writers import WRITERS, format_of, write_table
 from ds_widget._operations.declaring import open_session
 from ds_widget._operations.exporting import table_of

@@ -44,12 +44,11 @@ def _worker_lines(workers: pd.DataFrame) -> list[str]:
         ["doubted", "n_annotations"], ascending=False
     )
     rows = [("Worker", "Annotations", "Accuracy", "95% interval", "Flags")]
-    for row in order.head(_SHOWN).itertuples():
-        interval = f"{_percent(row.accuracy_low)} to {_percent(row.accuracy_high)}"
-        flags = ", ".join(filter(None, [row.flags, "excluded" if row.excluded else ""]))
-        rows.append(
-            (str(row.Index), f"{row.n_annotations:,}", _percent(row.accuracy), interval, flags)
-        )
+    for worker, row in order.head(_SHOWN).to_dict("index").items():
+        interval = f"{_percent(row['accuracy_low'])} to {_percent(row['accuracy_high'])}"
+        flags = ", ".join(filter(None, [row["flags"], "excluded" if row["excluded"] else ""]))
+        count = f"{row['n_annotations']:,}"
+        rows.append((str(worker), count, _percent(row["accuracy"]), interval, flags))
     width = max(len(row[0]) for row in rows)
     lines = [f"{a:<{width}}  {b:>11}  {c:>8}  {d:>15}  {e}".rstrip() for a, b, c, d, e in rows]
     if len(workers) > _SHOWN:

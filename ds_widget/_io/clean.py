@@ -73,7 +73,7 @@ class CleanAnnotations:
 
     def row(self, rows: Mask) -> str:
         """Name the first of some rows, for a message."""
-        return f"Row {self.raw.item.index[rows.argmax()]} of {self.name}"
+        return f"Row {self.raw.item.index[rows][0]} of {self.name}"
 
 
 def left_out_notice(name: str, left_out: Mapping[str, int]) -> list[str]:

@@ -33,13 +33,13 @@ class CodedColumn:
         try:
             codes, distinct = pd.factorize(column.to_numpy() if column.dtype == object else column)
         except (TypeError, NotImplementedError):  # lists cannot be hashed
-            codes, distinct = np.arange(len(column)), column
+            codes, distinct = np.arange(len(column)), column.to_numpy(object)
         raw = CodedColumn(codes, distinct.tolist())
         values: list[Id | None] = []
         try:
             values.extend(cells.plain(cell, what) for cell in raw.values)
         except InputError as error:
-            row = column.index[np.argmax(codes == len(values))]
+            row = column.index[codes == len(values)][0]
             raise InputError(f"Row {row} of {file}: {error}") from error
         return raw.recode(values)
 
@@ -68,7 +68,7 @@ class CodedColumn:
         if not rows.any():
             return self
         rest = CodedColumn(np.where(rows, -1, self.codes), self.values)
-        return rest.recode(v if n else None for v, n in zip(self.values, rest._uses(), strict=True))
+        return rest.recode(v if n else None for v, n in zip(self.values, rest.uses(), strict=True))
 
     def as_numbers(self, what: str) -> "CodedColumn":
         """Give the values one type: numbers if each of them is one, and otherwise text."""
@@ -97,7 +97,7 @@ class CodedColumn:
         for code, value in enumerate(self.values):
             groups[key(value)].append(code)
         shared = [group for group in groups.values() if len(group) > 1]
-        uses = self._uses() if shared else []
+        uses = self.uses() if shared else []
         for group in shared:
             group.sort(key=lambda code: (-uses[code], str(self.values[code])))
         return [[self.values[code] for code in group] for group in shared]
@@ -111,7 +111,8 @@ class CodedColumn:
         """Return the values of some rows, none of them empty, each with its exact type."""
         return id_index(self.values).take(self.codes[rows])
 
-    def _uses(self) -> list[int]:
+    def uses(self) -> list[int]:
+        """Count the rows that hold each value."""
         return np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:].tolist()
 
 

@@ -1,11 +1,14 @@
-"""The formats that annotations come in. To add one, write its module and list it in `FORMATS`."""
+"""The formats that annotations come in.
+
+Each has a module with `recognises(table, options)`, which says whether a table is in that format,
+and `read(table, options)`, which returns `RawAnnotations` or says what the table lacks.
+"""
 
 from dataclasses import replace
-from typing import Protocol
+from types import ModuleType
 
 from ds_widget._base.errors import InputError, did_you_mean
 from ds_widget._io.options import ReadOptions
-from ds_widget._io.raw import RawAnnotations
 from ds_widget._io.shapes import long, wide
 from ds_widget._io.table import Table
 from ds_widget._io.tools import (
@@ -20,19 +23,8 @@ from ds_widget._io.tools import (
 )
 from ds_widget._io.vocabulary import key, names
 
-
-class Format(Protocol):
-    """What a format's module offers."""
-
-    def recognises(self, table: Table, options: ReadOptions) -> bool:
-        """Whether the table has this format's shape."""
-
-    def read(self, table: Table, options: ReadOptions) -> RawAnnotations:
-        """Return the annotations, or raise an `InputError` that says what is missing."""
-
-
 # The most particular shapes come first.
-FORMATS: dict[str, Format] = {
+FORMATS: dict[str, ModuleType] = {
     "mturk": mturk,
     "toloka": toloka,
     "crowdflower": crowdflower,

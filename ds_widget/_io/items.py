@@ -28,7 +28,7 @@ def item_table(table: Table, options: ReadOptions) -> pd.DataFrame:
             f"{table.name} has no column of ids, so its rows number the items from 0. Keep them "
             "in this order, or name a column with item=."
         )
-        index = pd.RangeIndex(len(table.frame))
+        index: pd.Index = pd.RangeIndex(len(table.frame))
     else:
         index = _distinct_ids(table, name)
     content = other_columns(table, [name]) or {str(name): table.frame[name]}
@@ -47,7 +47,7 @@ def _distinct_ids(table: Table, name: str) -> pd.Index:
     rows = table.frame.index
     if ids.missing.any():
         raise InputError(
-            f"Row {rows[ids.missing.argmax()]} of {table.name} has no id in column {name!r}. Fill "
+            f"Row {rows[ids.missing][0]} of {table.name} has no id in column {name!r}. Fill "
             "it in, delete the row, or name another column with item=."
         )
     index = ids.array()

@@ -46,7 +46,8 @@ class RawAnnotations:
         fields = {name: None for record in records for name in record.get("content", ())}
         content = {str(n): column(r.get("content", {}).get(n) for r in records) for n in fields}
         names = ("item", "worker", "label", "void", "gold", "time", "seconds")
-        return cls(content=content, **{n: column(r.get(n) for r in records) for n in names})
+        columns: dict[str, Any] = {n: column(r.get(n) for r in records) for n in names}
+        return cls(content=content, **columns)
 
 
 def each(column: pd.Series, convert: Any) -> pd.Series:

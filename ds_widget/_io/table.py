@@ -53,9 +53,9 @@ class Table:
 
     def fitting(self, tiers: Tiers, taken: Iterable[object] = ()) -> list[str]:
         """Return the columns in the first tier that has any."""
-        free = self.frame.columns.difference(list(taken), sort=False)
-        keys = {name: key(_first_name(name)) for name in free}
-        found = ([name for name in free if keys[name] in tier] for tier in tiers)
+        used = set(taken)
+        keys = {name: key(name.partition(" (#")[0]) for name in self.columns if name not in used}
+        found = ([name for name in keys if keys[name] in tier] for tier in tiers)
         return next(filter(None, found), [])
 
     def find(self, keyword: str, tiers: Tiers, taken: Iterable[object] = ()) -> str | None:
@@ -116,7 +116,3 @@ def distinct_names(header: Iterable[object]) -> list[str]:
 def is_unnamed(name: str) -> bool:
     """Whether the header left this column blank, or pandas filled in for it."""
     return name.startswith(("(#", "Unnamed: "))
-
-
-def _first_name(name: str) -> str:
-    return name.partition(" (#")[0]

@@ -6,8 +6,8 @@ from typing import Any
 
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id, check_class_count
-from ds_widget._io.readers.cells import id_key, name_key
-from ds_widget._io.readers.reading import Reading
+from ds_widget._io.cells import id_key, name_key
+from ds_widget._io.clean import CleanAnnotations
 from ds_widget._state.codebook import Codebook
 from ds_widget._state.content import Stored
 from ds_widget._state.project_state import ProjectState
@@ -17,7 +17,7 @@ MOST_ALIKE = 50  # a text that more items share is an instruction, and tells non
 
 
 def match_classes(
-    state: ProjectState, reading: Reading, labels: Iterable[Id], add: bool
+    state: ProjectState, reading: CleanAnnotations, labels: Iterable[Id], add: bool
 ) -> dict[Id, Id]:
     """Return the project's class for each label. With `add`, an unknown one stands for itself."""
     known, matched = _by_key(state.classes, name_key), {}
@@ -49,7 +49,7 @@ def match_classes(
     return matched
 
 
-def match_workers(state: ProjectState, reading: Reading) -> list[Id]:
+def match_workers(state: ProjectState, reading: CleanAnnotations) -> list[Id]:
     """Return the project's name for each worker. A newcomer keeps the file's."""
     known, workers = _by_key(state.workers, name_key), reading.worker.values
     in_file = Counter(map(name_key, workers))
@@ -72,7 +72,7 @@ def match_workers(state: ProjectState, reading: Reading) -> list[Id]:
 
 
 def match_items(
-    state: ProjectState, reading: Reading, content: Mapping[Id, dict[str, Any]]
+    state: ProjectState, reading: CleanAnnotations, content: Mapping[Id, dict[str, Any]]
 ) -> dict[Id, Id]:
     """Return the project's id for each of the file's items that it has."""
     known, matched = _by_key(state.items, id_key), {}
@@ -99,7 +99,7 @@ def is_bare(item: Id, stored: Stored) -> bool:
 
 def _compare_texts(
     state: ProjectState,
-    reading: Reading,
+    reading: CleanAnnotations,
     content: Mapping[Id, dict[str, Any]],
     matched: dict[Id, Id],
 ) -> None:

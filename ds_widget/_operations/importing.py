@@ -9,10 +9,10 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, sort_order
-from ds_widget._io.readers.details import Details, item_gold, read_details
-from ds_widget._io.readers.names import Mask
-from ds_widget._io.readers.reading import Reading
-from ds_widget._io.readers.sources.found import REPLACED
+from ds_widget._io.clean import CleanAnnotations
+from ds_widget._io.coded_column import Mask
+from ds_widget._io.details import Details, item_gold, read_details
+from ds_widget._io.raw import REPLACED
 from ds_widget._operations import import_matching as matching
 from ds_widget._operations.import_report import ImportReport
 from ds_widget._operations.items import prepare_items
@@ -25,7 +25,7 @@ _EDITED = "changed in the project since"
 
 
 def import_reading(
-    session: Session, reading: Reading, *, add_classes: bool, dry_run: bool
+    session: Session, reading: CleanAnnotations, *, add_classes: bool, dry_run: bool
 ) -> ImportReport:
     """Save what was read, or with `dry_run` only say what that would do."""
     reading = _copy(reading)
@@ -38,7 +38,7 @@ def import_reading(
         return _stage(session, batch, reading, details, add_classes)
 
 
-def classes_in(reading: Reading) -> list[Id]:
+def classes_in(reading: CleanAnnotations) -> list[Id]:
     """Return the classes for a project that is made from a file."""
     gold = item_gold(_copy(reading))
     classes = list(dict.fromkeys([*reading.label.values, *gold.values()]))
@@ -50,12 +50,12 @@ def classes_in(reading: Reading) -> list[Id]:
     return [classes[position] for position in sort_order(classes)]
 
 
-def _copy(reading: Reading) -> Reading:
+def _copy(reading: CleanAnnotations) -> CleanAnnotations:
     return replace(reading, notes=list(reading.notes), left_out=reading.left_out.copy())
 
 
 def _stage(
-    session: Session, batch: Batch, reading: Reading, details: Details, add_classes: bool
+    session: Session, batch: Batch, reading: CleanAnnotations, details: Details, add_classes: bool
 ) -> ImportReport:
     state = batch.state
     items, new_items = _stage_items(session, batch, reading, details.content)
@@ -113,7 +113,7 @@ def _stage(
 
 
 def _stage_items(
-    session: Session, batch: Batch, reading: Reading, content: dict[Id, dict[str, Any]]
+    session: Session, batch: Batch, reading: CleanAnnotations, content: dict[Id, dict[str, Any]]
 ) -> tuple[dict[Id, Id], int]:
     """Add the new items. Return the project's id for each of the file's, and how many are new."""
     state = batch.state
@@ -135,7 +135,7 @@ def _stage_items(
     return items | names, staged.stage(batch)
 
 
-def _overruled(state: ProjectState, reading: Reading, times: np.ndarray) -> Mask:
+def _overruled(state: ProjectState, reading: CleanAnnotations, times: np.ndarray) -> Mask:
     """Find the answers that their workers have changed or withdrawn in the project itself."""
     table, rows = state.answers, np.zeros(len(times), bool)
     own = np.flatnonzero(np.frombuffer(bytes(table.imported), np.uint8) == 0).tolist()
@@ -168,7 +168,9 @@ def _earlier_gold_and_skips(session: Session) -> tuple[set[Any], set[tuple[Any, 
     return gold, {(event.item, event.worker) for event in past if isinstance(event, events.Skip)}
 
 
-def _stage_gold(batch: Batch, reading: Reading, gold: dict[Id, Id], earlier: set[Any]) -> int:
+def _stage_gold(
+    batch: Batch, reading: CleanAnnotations, gold: dict[Id, Id], earlier: set[Any]
+) -> int:
     state = batch.state
     for item, label in gold.items():
         if item not in earlier:
@@ -179,7 +181,7 @@ def _stage_gold(batch: Batch, reading: Reading, gold: dict[Id, Id], earlier: set
 
 
 def _stage_skips(
-    batch: Batch, reading: Reading, rows: np.ndarray, times: np.ndarray, earlier: set[Any]
+    batch: Batch, reading: CleanAnnotations, rows: np.ndarray, times: np.ndarray, earlier: set[Any]
 ) -> int:
     workers = batch.state.workers
     known = {(item, workers.ids[workers.find(worker) or 0]) for item, worker in earlier}

@@ -13,7 +13,7 @@ from ds_widget._base.errors import InputError, listing
 from ds_widget._base.files import PathLike
 from ds_widget._base.frames import Frame, as_frame, is_frame
 from ds_widget._base.ids import Id, as_id
-from ds_widget._io.readers import read_items
+from ds_widget._io.reading import read_items
 from ds_widget._state import events
 from ds_widget._state.content import Packer, Stored
 from ds_widget._state.media import MediaFolders, mime_of

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
+import filetype
 import numpy as np
 import pandas as pd
 
@@ -21,25 +22,8 @@ Stored = dict[str, Any]  # {"value": JSON}, {"media": {...}} or {"row": {column:
 Content = str | int | float | list[Any] | Media | dict[str, Any] | None
 
 _SUFFIXES = tuple(MIME_TYPES)
-_SIGNATURES = [  # offset, bytes, type
-    (0, b"\x89PNG", "image/png"),
-    (0, b"\xff\xd8\xff", "image/jpeg"),
-    (0, b"GIF8", "image/gif"),
-    (0, b"BM", "image/bmp"),
-    (0, b"II*\0", "image/tiff"),
-    (0, b"MM\0*", "image/tiff"),
-    (0, b"<svg", "image/svg+xml"),
-    (8, b"WEBP", "image/webp"),
-    (4, b"ftypavif", "image/avif"),
-    (8, b"WAVE", "audio/wav"),
-    (0, b"ID3", "audio/mpeg"),
-    (0, b"\xff\xfb", "audio/mpeg"),
-    (0, b"fLaC", "audio/flac"),
-    (0, b"OggS", "audio/ogg"),
-    (4, b"ftypM4A", "audio/mp4"),
-    (4, b"ftyp", "video/mp4"),
-    (0, b"\x1a\x45\xdf\xa3", "video/webm"),
-]
+# Endings of formats that a browser plays under another's name.
+_PLAYED_AS = {"apng": "png", "m4v": "mp4", "mov": "mp4", "3gp": "mp4", "mkv": "webm"}
 
 
 class Packer:
@@ -97,9 +81,10 @@ class Packer:
     def _blob(self, data: bytes) -> Stored:
         digest = hashlib.sha256(data).hexdigest()
         self.blobs[digest] = data
-        found = (mime for at, mark, mime in _SIGNATURES if data.startswith(mark, at))
         # Unknown bytes are kept: the card reports them as a broken image, to be skipped.
-        return _media("blob", digest, next(found, "image/png"))
+        ending = "svg" if data.startswith(b"<svg") else filetype.guess_extension(data)
+        mime = MIME_TYPES.get(f".{_PLAYED_AS.get(ending, ending)}", "image/png")
+        return _media("blob", digest, mime)
 
 
 def unpack(stored: Stored, convert: Callable[[Media], Any] = lambda media: media) -> Content:

@@ -1,6 +1,7 @@
 """A long table: a row an annotation."""
 
 import re
+from typing import Any
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._io import cells, vocabulary
@@ -37,7 +38,7 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         if len(fits := table.fitting(tiers, names.values())) == 1:
             names[role] = fits[0]
     taken = [*names.values(), *table.fitting(vocabulary.GOLD), "id"]
-    found = {role: table.frame[name] for role, name in names.items()}
+    found: dict[str, Any] = {role: table.frame[name] for role, name in names.items()}
     if (status := table.get("AssignmentStatus")) is not None:  # what is left of an MTurk file
         found["void"] = reasons(status, {"rejected": "rejected"})
     if "worker" not in found:

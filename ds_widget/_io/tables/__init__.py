@@ -45,7 +45,7 @@ def _parse(name: str, part: str | None, data: bytes, options: ReadOptions) -> It
         if data.startswith(start):
             raise InputError(f"{name} is {kind}.")
     if data.startswith(frames.PARQUET):
-        table: Table | None = frames.from_parquet(name, io.BytesIO(data))
+        table: Table | None = next(frames.from_parquet(name, io.BytesIO(data)))
     else:
         data, notes = text.to_utf8(name, data, options.encoding)
         parser = json_rows if json_rows.looks_like_json(data) else delimited

@@ -2,9 +2,7 @@
 
 import gzip
 import io
-import lzma
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
@@ -20,7 +18,6 @@ GZIP = b"\x1f\x8b"
 Member = tuple[str | None, bytes]
 
 _SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".parquet"}
-_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, RuntimeError)
 
 
 def open_source(source: Any) -> tuple[str, list[Member]]:
@@ -43,27 +40,24 @@ def open_source(source: Any) -> tuple[str, list[Member]]:
         return name, _unzip(name, data) if data.startswith(ZIP) else [(None, data)]
 
 
-def name_of(source: Any) -> str:
+def name_of(source: object) -> str:
     """Return what messages call the source."""
-    if hasattr(source, "read"):
-        return str(getattr(source, "name", "the file"))
-    as_path(source)
-    return str(source)
+    return str(getattr(source, "name", "the file") if hasattr(source, "read") else source)
 
 
 @contextmanager
 def reading(name: str) -> Iterator[None]:
-    """Turn a failure to read or unpack a file into an `InputError`."""
+    """Turn a failure to read, unpack or parse a file into an `InputError`."""
     try:
         yield
     except Error:
         raise
     except FileNotFoundError as error:
         raise InputError(f"There is no file {name}. Check the path.") from error
-    except (OSError, *_DAMAGE) as error:
+    except Exception as error:  # the parsers let whatever a damaged part causes through
         cause = getattr(error, "strerror", None) or error
         raise InputError(
-            f"Cannot read {name}: {cause}. Check the file, or copy it anew."
+            f"Cannot read {name}: {cause}. Check the file, or export it again."
         ) from error
 
 

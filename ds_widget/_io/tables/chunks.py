@@ -24,7 +24,7 @@ def read_chunks(name: str, file: Any, options: ReadOptions) -> Iterator[Table]:
                 f"--stream takes CSV, TSV, JSON Lines or Parquet, and {name} is a zip or Excel."
             )
         if start.startswith(frames.PARQUET):
-            yield from frames.parquet_batches(name, buffered, ROWS)
+            yield from frames.from_parquet(name, buffered, ROWS)
         elif start.startswith(archive.GZIP):
             unpacked = io.BufferedReader(gzip.GzipFile(fileobj=buffered), delimited.SAMPLE)
             yield from _text(name, unpacked, options)
@@ -32,7 +32,7 @@ def read_chunks(name: str, file: Any, options: ReadOptions) -> Iterator[Table]:
             yield from _text(name, buffered, options)
 
 
-def _text(name: str, file: io.BufferedReader, options: ReadOptions) -> Iterator[Table]:
+def _text(name: str, file: Any, options: ReadOptions) -> Iterator[Table]:
     encoding, notes = text.encoding_of(name, file.peek(delimited.SAMPLE), options.encoding)
     try:
         with io.TextIOWrapper(file, encoding, newline="") as lines:
@@ -65,7 +65,8 @@ def _delimited(name: str, block: bytes, lines: TextIO, options: ReadOptions) -> 
     layout, n_rows = delimited.sniff(name, block, options), 0
     while layout and block:
         # A block must not end inside a quoted cell.
-        quotes, rest = block.count(b'"', delimited.well_quoted(block, layout)), []
+        quotes = block.count(b'"', delimited.well_quoted(block, layout))
+        rest: list[str] = []
         while quotes % 2 and len(rest) < ROWS and (line := lines.readline()):
             quotes += line.count('"')
             rest.append(line)

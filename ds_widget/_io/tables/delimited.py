@@ -40,7 +40,7 @@ def parse(name: str, data: bytes, options: ReadOptions) -> Table | None:
     """Return the table in UTF-8 text, if there is one."""
     data = data if b"\n" in data else data.replace(b"\r", b"\n")
     layout = sniff(name, data, options)
-    return layout and grid.to_table(name, layout.header, read_rows(name, data, layout))
+    return grid.to_table(name, layout.header, read_rows(name, data, layout)) if layout else None
 
 
 def sniff(name: str, data: bytes, options: ReadOptions) -> Layout | None:
@@ -68,7 +68,7 @@ def read_rows(name: str, data: bytes, layout: Layout, rows_before: int = 0) -> p
         layout = replace(layout, quoted=False)
     body = _exact_cells(data, layout)
     body.index += rows_before + layout.start + 1
-    spare = body.pop(layout.width)
+    spare = body.pop(body.columns[-1])
     if slipped := [row for row, cell in spare[spare.ne("")].items() if str(cell).strip()]:
         raise InputError(
             f"Row {slipped[0]} of {name} has {layout.width + 1} cells or more, and the table has "
@@ -95,8 +95,8 @@ def well_quoted(data: bytes, layout: Layout) -> int:
 
 def _read_csv(data: bytes, layout: Layout, **keywords: Any) -> pd.DataFrame:
     """Parse rows of any length into numbered columns, with a spare one past the layout's width."""
-    columns = range(layout.width + 1)
-    header = layout.separator.join(map(str, columns)).encode()
+    columns = [str(position) for position in range(layout.width + 1)]
+    header = layout.separator.join(columns).encode()
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         frame: pd.DataFrame = pd.read_csv(
             io.BytesIO(b"\n".join([header, memoryview(data)[layout.offset :]])),
@@ -108,7 +108,7 @@ def _read_csv(data: bytes, layout: Layout, **keywords: Any) -> pd.DataFrame:
             skip_blank_lines=False,
             **{"usecols": columns, **keywords},
         )
-    return frame.rename(columns=int)
+    return frame
 
 
 def _try_separator(
@@ -162,7 +162,9 @@ def _exact_cells(data: bytes, layout: Layout) -> pd.DataFrame:
     """
     exact = {"string"} if _has_padded_number(data, layout.separator) else {"string", "integer"}
     body = _read_csv(data, layout)
-    if changed := [name for name in body if pd.api.types.infer_dtype(body[name]) not in exact]:
+    if changed := [
+        name for name in body.columns if pd.api.types.infer_dtype(body[name]) not in exact
+    ]:
         body[changed] = _read_csv(data, layout, usecols=changed, dtype=object)
     return body
 

@@ -5,7 +5,6 @@ import re
 import warnings
 from typing import Any
 
-from ds_widget._base.errors import Error, InputError
 from ds_widget._base.escapes import unescape_controls
 from ds_widget._base.extras import require
 from ds_widget._io import limits
@@ -18,17 +17,9 @@ _MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)"')
 
 def read_sheets(name: str, data: bytes, options: ReadOptions) -> list[Table]:
     """Return the table on each sheet that has one."""
-    try:
-        with warnings.catch_warnings():
-            # openpyxl warns of styles and extensions that it would lose in saving.
-            warnings.simplefilter("ignore")
-            sheets = _sheet_rows(name, data)
-    except Error:
-        raise
-    except Exception as error:  # openpyxl lets whatever a damaged part causes through
-        raise InputError(
-            f"{name} is not a readable Excel workbook ({error}). Save it again as .xlsx."
-        ) from error
+    # openpyxl warns of styles and extensions that it would lose in saving.
+    with archive.reading(f"{name} as an Excel workbook"), warnings.catch_warnings(action="ignore"):
+        sheets = _sheet_rows(name, data)
     tables = []
     for title, rows in sheets.items():
         where = f"sheet {title!r} of {name}" if len(sheets) > 1 else name

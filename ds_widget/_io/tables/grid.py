@@ -78,7 +78,7 @@ def to_table(name: str, header: Row | None, body: pd.DataFrame) -> Table:
     body.columns = distinct_names([*(header or ()), *[None] * width][:width])
     body = _without_filler(body, header)
     if header is not None:
-        body = body.drop(columns=[c for c in body if is_unnamed(c) and is_blank(body[c])])
+        body = body.drop(columns=[c for c in body.columns if is_unnamed(c) and is_blank(body[c])])
     table = Table(name, body, has_header=header is not None)
     if _ends_in_total(body):
         table.notes.append(f"Row {body.index[-1]} of {name} is a total, and was left out.")

@@ -32,7 +32,7 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
     question = pick_question(table, outputs, options.label, "OUTPUT:")
     if options.item is not None:
         item = table.frame[table.named("item", options.item, "INPUT:")]
-    elif (item := table.get("ASSIGNMENT:task_id")) is None or all(map(is_missing, item)):
+    elif all(map(is_missing, item := table.cells("ASSIGNMENT:task_id"))):
         item = ids_from_content(table, inputs)
     return RawAnnotations(
         item=item,

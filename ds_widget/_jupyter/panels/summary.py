@@ -6,7 +6,7 @@ import bqplot as bq
 import pandas as pd
 
 from ds_widget._base.wording import UNKNOWN, count, percent
-from ds_widget._io.writers.text import write_csv
+from ds_widget._io.writers import write_csv
 from ds_widget._jupyter.panels import charts
 from ds_widget._jupyter.panels.colours import STATUS
 from ds_widget._jupyter.panels.context import PanelContext

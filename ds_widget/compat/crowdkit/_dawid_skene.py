@@ -4,13 +4,14 @@ Unlike the paper's, they learn a class prior, and stop on crowd-kit's own loss.
 """
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
 
 from ds_widget._base.checks import check_count
 from ds_widget._base.errors import InputError, listing
+from ds_widget._base.frames import Frame
 from ds_widget._model.answers import Codes, Floats
 from ds_widget._model.dawid_skene import FLOOR, AnswerMatrix, vote_shares
 from ds_widget._tables.coding import Coded
@@ -64,58 +65,69 @@ class _Model:
 class DawidSkene(_Model):
     """A confusion matrix for each worker.
 
-    Sets `labels_`, `probas_`, `priors_`, `errors_` and `loss_history_`.
+    Fitting sets `labels_`, `probas_`, `priors_`, `errors_` and `loss_history_`.
+
+    Args:
+        n_iter: The most rounds of EM.
+        tol: EM stops once a round improves the loss by less than this.
+        initial_error_strategy: Whether `initial_error` replaces the first estimate ("assign") or
+            is added to its counts ("addition").
     """
 
     def fit(
         self,
-        data: Any,
+        data: Frame,
         true_labels: pd.Series | None = None,
         initial_error: pd.DataFrame | None = None,
     ) -> Self:
-        """Fit to a frame of `task`, `worker` and `label`.
+        """Fit the model.
 
-        `true_labels` pins tasks. `initial_error` is shaped like `errors_`; it replaces the first
-        estimate ("assign") or is added to its counts ("addition").
+        Args:
+            data: A frame of `task`, `worker` and `label`.
+            true_labels: The known classes of some tasks, indexed by task.
+            initial_error: The workers' history, shaped like `errors_`.
         """
         self._run(code(data, sort=False), true_labels, initial_error)
         return self
 
     def fit_predict(
         self,
-        data: Any,
+        data: Frame,
         true_labels: pd.Series | None = None,
         initial_error: pd.DataFrame | None = None,
     ) -> pd.Series:
-        """Fit, and return each task's label."""
+        """Call `fit` with these arguments, and return each task's label."""
         return self.fit(data, true_labels, initial_error).labels_
 
     def fit_predict_proba(
         self,
-        data: Any,
+        data: Frame,
         true_labels: pd.Series | None = None,
         initial_error: pd.DataFrame | None = None,
     ) -> pd.DataFrame:
-        """Fit, and return each task's probability of each class."""
+        """Call `fit` with these arguments, and return each task's probability of each class."""
         return self.fit(data, true_labels, initial_error).probas_
 
 
 class OneCoinDawidSkene(_Model):
-    """One skill for each worker, whose mistakes fall evenly. Also sets `skills_`."""
+    """One skill for each worker, whose mistakes fall evenly.
 
-    def fit(self, data: Any) -> Self:
-        """Fit to a frame of `task`, `worker` and `label`."""
+    It takes the arguments of `DawidSkene`, and fitting also sets `skills_`.
+    """
+
+    def fit(self, data: Frame) -> Self:
+        """Fit to `data`, a frame of `task`, `worker` and `label`."""
         coded = code(data, sort=False)
         skills = _skills(*self._run(coded, None, None))
         self.skills_ = pd.Series(skills, coded.workers, name="skill")
         return self
 
-    def fit_predict(self, data: Any) -> pd.Series:
-        """Fit, and return each task's label."""
+    def fit_predict(self, data: Frame) -> pd.Series:
+        """Call `fit` with these arguments, and return each task's label."""
         return self.fit(data).labels_
 
-    def fit_predict_proba(self, data: Any) -> pd.DataFrame:
-        """Fit, and return each task's probability of each class."""
+    def fit_predict_proba(self, data: Frame) -> pd.DataFrame:
+        """Call `fit` with these arguments, and return each task's probability of each class."""
         return self.fit(data).probas_
 
     def _confusion(self, matrix: AnswerMatrix, counts: Floats) -> Floats:

@@ -1,12 +1,13 @@
 """crowd-kit's majority vote, which can weigh workers by their skill."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from ds_widget._base.errors import InputError, listing
+from ds_widget._base.frames import Frame
 from ds_widget._model.answers import Floats
 from ds_widget._model.dawid_skene import vote_shares
 from ds_widget._tables.coding import Coded
@@ -20,15 +21,22 @@ ON_MISSING = ("error", "ignore", "value")
 class MajorityVote:
     """The class with the most votes, or the most skill. Sets `labels_`, `probas_`, `skills_`.
 
-    `on_missing_skill` says what becomes of a worker who is not in `skills`: "error", "ignore",
-    or "value", which gives them `default_skill`.
+    Args:
+        default_skill: The skill of a worker who is not in `skills`.
+        on_missing_skill: What becomes of such a worker: "error", "ignore", or "value", which
+            gives them `default_skill`.
     """
 
     default_skill: float | None = None
     on_missing_skill: str = "error"
 
-    def fit(self, data: Any, skills: pd.Series | None = None) -> Self:
-        """Count the votes in a frame of `task`, `worker` and `label`."""
+    def fit(self, data: Frame, skills: pd.Series | None = None) -> Self:
+        """Count the votes.
+
+        Args:
+            data: A frame of `task`, `worker` and `label`.
+            skills: The weight of each worker's votes, indexed by worker.
+        """
         coded = code(data, sort=True)
         answers, weights = coded.answers, None
         if skills is not None:
@@ -45,15 +53,15 @@ class MajorityVote:
         best = winners(shares, coded.classes)
         agrees = pd.Series(answers.label == best[answers.item], name="skill")
         accuracy = agrees.groupby(answers.worker).mean()
-        self.skills_ = accuracy.set_axis(coded.workers.take(accuracy.index))
+        self.skills_ = accuracy.set_axis(coded.workers.take(accuracy.index.to_numpy()))
         return self
 
-    def fit_predict(self, data: Any, skills: pd.Series | None = None) -> pd.Series:
-        """Fit, and return each task's label."""
+    def fit_predict(self, data: Frame, skills: pd.Series | None = None) -> pd.Series:
+        """Call `fit` with these arguments, and return each task's label."""
         return self.fit(data, skills).labels_
 
-    def fit_predict_proba(self, data: Any, skills: pd.Series | None = None) -> pd.DataFrame:
-        """Fit, and return each class's share of each task's vote."""
+    def fit_predict_proba(self, data: Frame, skills: pd.Series | None = None) -> pd.DataFrame:
+        """Call `fit` with these arguments, and return each class's share of each task's vote."""
         return self.fit(data, skills).probas_
 
     def _weights(self, coded: Coded, skills: pd.Series) -> Floats:

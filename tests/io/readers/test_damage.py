@@ -10,8 +10,8 @@ import pytest
 
 import ds_widget as dsw
 from ds_widget._io import limits
-from ds_widget._io.tables import delimited, grid
 from ds_widget._io.options import ReadOptions
+from ds_widget._io.tables import delimited, grid
 from tests.io.readers import samples
 from tests.io.readers.samples import LONG, as_file, lines, noticed, read
 
