@@ -13,6 +13,7 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.escapes import unescape_formula
+from ds_widget._base.ids import is_missing
 from ds_widget._io import limits
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.table import Table
@@ -66,10 +67,13 @@ def read_rows(name: str, data: bytes, layout: Layout, rows_before: int = 0) -> p
                 'Write a quote inside a cell twice: "a ""b"" c".'
             )
         layout = replace(layout, quoted=False)
-    body = _exact_cells(data, layout)
+    # Spare columns catch the cells past a row's end, which may come after empty ones.
+    n_spare = 8 if 2 * layout.separator.encode() in data else 1
+    body = _exact_cells(data, replace(layout, width=layout.width + n_spare))
     body.index += rows_before + layout.start + 1
-    spare = body.pop(body.columns[-1])
-    if slipped := [row for row, cell in spare[spare.ne("")].items() if str(cell).strip()]:
+    spare, body = body.iloc[:, layout.width :], body.iloc[:, : layout.width]
+    spare = spare[spare.ne("").any(axis=1)]
+    if slipped := [row for row, *cells in spare.itertuples() if not all(map(is_missing, cells))]:
         raise InputError(
             f"Row {slipped[0]} of {name} has {layout.width + 1} cells or more, and the table has "
             f"{layout.width} columns. Put quotes around a cell that holds {layout.separator!r}."
@@ -94,8 +98,8 @@ def well_quoted(data: bytes, layout: Layout) -> int:
 
 
 def _read_csv(data: bytes, layout: Layout, **keywords: Any) -> pd.DataFrame:
-    """Parse rows of any length into numbered columns, with a spare one past the layout's width."""
-    columns = [str(position) for position in range(layout.width + 1)]
+    """Parse rows of any length into as many numbered columns as the layout has."""
+    columns = [str(position) for position in range(layout.width)]
     header = layout.separator.join(columns).encode()
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         frame: pd.DataFrame = pd.read_csv(
@@ -121,7 +125,7 @@ def _try_separator(
     if separator == " " and not options.by_position and min(lengths) > 100:
         return None
     limits.check(name, lengths[0], limits.MAX_COLUMNS, "columns")
-    layout = Layout(separator, min(max(lengths), limits.MAX_COLUMNS))
+    layout = Layout(separator, min(max(lengths), limits.MAX_COLUMNS) + 1)
     top = _read_csv(head[: well_quoted(head, layout)], layout, dtype=object, nrows=grid.HEAD)
     rows = top.to_numpy().tolist()
     if not any(cell.strip() for row in rows for cell in row):
@@ -162,9 +166,8 @@ def _exact_cells(data: bytes, layout: Layout) -> pd.DataFrame:
     """
     exact = {"string"} if _has_padded_number(data, layout.separator) else {"string", "integer"}
     body = _read_csv(data, layout)
-    if changed := [
-        name for name in body.columns if pd.api.types.infer_dtype(body[name]) not in exact
-    ]:
+    changed = [name for name in body.columns if pd.api.types.infer_dtype(body[name]) not in exact]
+    if changed:
         body[changed] = _read_csv(data, layout, usecols=changed, dtype=object)
     return body
 

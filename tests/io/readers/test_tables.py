@@ -99,6 +99,19 @@ def test_a_guessed_encoding_is_told_and_can_be_given(text, encoding):
     assert read(content, encoding=encoding) == (found, "")
 
 
+def test_a_stray_byte_in_utf8_is_told_and_then_found():
+    content = (LONG * 2).encode() + b"3,ann,\xff\n"
+    assert "looks wrong" in read(content)[1]
+    with pytest.raises(dsw.InputError, match=r"Line 11 .* not utf-8"):
+        read(content, encoding="utf-8")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_far_down_a_large_file_is_read(encoding):
+    content = f"{HEADER}\n" + "7,ann,bug\n" * 40_000 + "8,ann,café\n"
+    assert votes(content.encode(encoding))[-1] == (8, "ann", "café")
+
+
 @pytest.mark.parametrize(
     ("ids", "expected"),
     [
@@ -202,7 +215,6 @@ def test_tab_separated_text_may_have_bare_quotes():
         (LONG + '3,ann,"[""bug"", ""billing""]"\n', "Row 6 .* one class an item"),
         ([{"item": 1, "worker": "a", "label": ["bug", "billing"]}], "one class an item"),
         (LONG + "1.23457E+15,ann,bug\n", "lost digits"),
-        ((LONG * 2).encode("utf-8-sig") + b"3,ann,\xff\n", "Line 11 .* not utf-8"),
         ('{"item": 1}\n{"item": 2,,}\n', "Line 2 .* not valid JSON"),
         (" \n", "is empty"),
         (b"\xd0\xcf\x11\xe0 old", "old or password-protected Excel"),
