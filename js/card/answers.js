@@ -2,18 +2,18 @@
 import { h } from "./dom.js";
 
 /** Others' answers on the item and the model's view of it, if the kernel sent them. */
-export class Answers {
+export class AnswerTable {
   element = h("div", { class: "dswc-answers", role: "group", "aria-label": "Answers so far" });
   #shown = "";
 
   /** @param {Item | null} item */
   show(item) {
-    const content = JSON.stringify([item?.verdict, item?.answers]);
+    const content = JSON.stringify([item?.explanation, item?.answers]);
     if (content === this.#shown) return;
     this.#shown = content;
     this.element.hidden = !item?.answers;
     this.element.tabIndex = 0;
-    this.element.replaceChildren(h("p", { class: "dswc-verdict" }, item?.verdict));
+    this.element.replaceChildren(h("p", { class: "dswc-explanation" }, item?.explanation));
     if (!item?.answers?.length) return;
     const noted = item.answers.some(({ note }) => note);
     const titles = ["Worker", "Answer", "Accuracy", ...(noted ? ["Note"] : [])];

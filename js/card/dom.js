@@ -41,7 +41,7 @@ export function markup(/** @type {string} */ html) {
  * @param {Element} element
  * @param {string} text
  */
-export function say(element, text) {
+export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 

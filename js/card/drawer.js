@@ -1,8 +1,8 @@
-/** @import { Command, Keymap } from "./keys.js" */
+/** @import { Tool, Keymap } from "./keys.js" */
 /** @import { Item, Page, Setup } from "./protocol" */
-/** @import { Session } from "./session.js" */
+/** @import { CardSession } from "./session.js" */
 import { button, h, markup, reveal } from "./dom.js";
-import { cap } from "./keys.js";
+import { keyLabel } from "./keys.js";
 
 /** @typedef {"help" | "guidelines" | "list"} Topic */
 
@@ -15,7 +15,7 @@ export class Drawer {
   #refocus;
 
   /**
-   * @param {Session} session
+   * @param {CardSession} session
    * @param {() => void} refocus  gives the focus to the card
    */
   constructor(session, refocus) {
@@ -35,7 +35,7 @@ export class Drawer {
     else if (topic === "guidelines") this.#fill("Guidelines", ...guidelines(setup));
     else {
       this.#fill(listTitle(setup), h("p", { class: "dswc-loading" }, "Loading…"));
-      this.#turnTo(0, 0);
+      this.#loadPage(0, 0);
     }
   }
 
@@ -45,7 +45,7 @@ export class Drawer {
   }
 
   /** Move through the list. Returns whether the key was one of ours. */
-  steer(/** @type {string} */ key) {
+  handleKey(/** @type {string} */ key) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[key];
     if (this.topic !== "list" || !step) return false;
     const stops = [...this.element.querySelectorAll("button")];
@@ -69,7 +69,7 @@ export class Drawer {
    * @param {number} start
    * @param {number} row  to put the focus on
    */
-  #turnTo(start, row) {
+  #loadPage(start, row) {
     this.#session.list(start, (page) => {
       if (this.topic !== "list" || !this.#session.setup) return;
       const rows = page.items.map((item) => this.#row(item));
@@ -88,9 +88,9 @@ export class Drawer {
     const range = `${start + 1} to ${end} of ${total.toLocaleString("en")}`;
     return [
       h("p", { class: "dswc-muted" }, `${range}. Choose one with ↑ ↓ and Enter.`),
-      start > 0 && button("dswc-more", () => this.#turnTo(start - size, -1), "Previous page"),
+      start > 0 && button("dswc-more", () => this.#loadPage(start - size, -1), "Previous page"),
       ...rows,
-      end < total && button("dswc-more", () => this.#turnTo(end, 0), "Next page"),
+      end < total && button("dswc-more", () => this.#loadPage(end, 0), "Next page"),
     ];
   }
 
@@ -105,7 +105,7 @@ export class Drawer {
       open,
       h("bdi", { class: "dswc-summary" }, item.summary),
       item.note && h("bdi", { class: "dswc-summary dswc-muted" }, `Note: ${item.note}`),
-      h("bdi", { class: "dswc-tag" }, item.standing),
+      h("bdi", { class: "dswc-tag" }, item.status),
     );
   }
 
@@ -125,7 +125,7 @@ export function listTitle(/** @type {Setup} */ setup) {
  * @param {Keymap} keymap
  */
 function keyList(setup, keymap) {
-  const of = (/** @type {number | Command} */ action) => keymap.keys(action).map(cap);
+  const of = (/** @type {number | Tool} */ action) => keymap.keys(action).map(keyLabel);
   /** @type {[string[], string][]} */
   const lines = [
     ...setup.classes.map(({ name }, i) => /** @type {[string[], string]} */ ([of(i), name])),

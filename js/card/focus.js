@@ -15,8 +15,10 @@ export function isField(/** @type {EventTarget | null} */ target) {
  * @param {AbortSignal} signal
  */
 export function holdFocus(card, host, signal) {
-  host.shield(card);
-  card.addEventListener("focusin", ({ target }) => host.shield(/** @type {Element} */ (target)));
+  host.suppressShortcuts(card);
+  card.addEventListener("focusin", ({ target }) =>
+    host.suppressShortcuts(/** @type {Element} */ (target)),
+  );
   // A pressed button would keep the focus, and Space would then press it again.
   card.addEventListener("mousedown", (event) => {
     if (event.target instanceof Element && event.target.closest("button")) event.preventDefault();

@@ -1,9 +1,9 @@
 /** @import { Class } from "./protocol" */
 
-/** @typedef {"skip" | "undo" | "note" | "list" | "guidelines" | "help" | "find"} Command */
+/** @typedef {"skip" | "undo" | "note" | "list" | "guidelines" | "help" | "find"} Tool */
 
-/** @type {Record<Command, string[]>} */
-const COMMANDS = {
+/** @type {Record<Tool, string[]>} */
+const TOOL_KEYS = {
   skip: ["s", "ArrowRight"],
   undo: ["u", "Control+z", "Backspace"],
   note: ["n", ";"],
@@ -14,24 +14,24 @@ const COMMANDS = {
 };
 
 /** @type {Record<string, string>} */
-const CAPS = { ArrowRight: "→", ArrowLeft: "←", "Control+z": "Ctrl Z" };
+const LABELS = { ArrowRight: "→", ArrowLeft: "←", "Control+z": "Ctrl Z" };
 
-/** Which key does what. A class's key wins over a command's. */
+/** Which key does what. A class's key wins over a tool's. */
 export class Keymap {
-  /** @type {Map<string, number | Command>} */
+  /** @type {Map<string, number | Tool>} */
   #actions = new Map();
 
   /** @param {Class[]} classes */
   constructor(classes) {
     /** Whether typing filters the classes, as it must when some have no key. */
     this.filters = classes.some(({ key }) => key === null);
-    for (const [command, keys] of Object.entries(COMMANDS)) {
+    for (const [tool, keys] of Object.entries(TOOL_KEYS)) {
       // One Backspace too many in the filter must not withdraw an answer.
       const free = keys.filter((key) => !this.filters || !/^([a-z]|Backspace)$/.test(key));
-      for (const key of free) this.#actions.set(key, /** @type {Command} */ (command));
+      for (const key of free) this.#actions.set(key, /** @type {Tool} */ (tool));
     }
     if (!this.filters) this.#actions.delete("/");
-    // Digits go by position as well, unless the user has dealt them out in another way.
+    // Digits go by position as well, unless the user has given them to other classes.
     const positional = classes.every(({ key }, i) => !/\d/.test(key ?? "") || key === `${i + 1}`);
     for (const position of classes.slice(0, positional ? 9 : 0).keys()) {
       this.#actions.set(String(position + 1), position);
@@ -41,7 +41,7 @@ export class Keymap {
     }
   }
 
-  /** Return the position of a class, or a command. */
+  /** Return the position of a class, or a tool. */
   action(/** @type {KeyboardEvent} */ event) {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     if (isChord(event)) {
@@ -53,7 +53,7 @@ export class Keymap {
   }
 
   /** Return the keys of an action, the handiest first. */
-  keys(/** @type {number | Command} */ action) {
+  keys(/** @type {number | Tool} */ action) {
     return [...this.#actions].filter((entry) => entry[1] === action).map(([key]) => key);
   }
 }
@@ -64,6 +64,6 @@ export function isChord(/** @type {KeyboardEvent} */ event) {
 }
 
 /** Return a key's name as it is printed on the keyboard. */
-export function cap(/** @type {string} */ key) {
-  return CAPS[key] ?? (/^[a-z]$/.test(key) ? key.toUpperCase() : key);
+export function keyLabel(/** @type {string} */ key) {
+  return LABELS[key] ?? (/^[a-z]$/.test(key) ? key.toUpperCase() : key);
 }

@@ -1,33 +1,33 @@
-/** @import { Host, Message, Request } from "./protocol" */
+/** @import { Command, Context, Host, Message, Read, Request } from "./protocol" */
 
 const RETRY_MS = 1500;
 
 /**
- * @typedef {object} Waiting
+ * @typedef {object} Pending
  * @property {Request} message
  * @property {(reply: Message, buffers: DataView[]) => void} done
  */
 
-/** Requests to the kernel. Each is numbered, and kept until the kernel has answered it. */
+/** Sends requests to the controller. Each is numbered, and kept until it has had its reply. */
 export class Link {
-  /** @type {"up" | "down" | "gone"} */
+  /** @type {"up" | "down" | "gone"} "down" may come up again; "gone" is final. */
   status = "up";
-  /** Why the store refused the oldest request, which is being retried. */
+  /** Why the store refused the oldest command, which is being retried. */
   failure = "";
-  /** @type {Map<number, Waiting>} */
+  /** @type {Map<number, Pending>} The commands without a reply, oldest first. */
   pending = new Map();
-  /** @type {Map<number, Waiting>} */
+  /** @type {Map<number, Pending>} */
   #reads = new Map();
-  // A reload starts the numbers again, so the kernel keeps them apart by this name.
+  // A reload starts the numbers again, so the controller keeps pages apart by this name.
   #view = Math.random().toString(36).slice(2);
-  #seq = 0;
-  #ask = 0;
+  #lastSeq = 0;
+  #lastRead = 0;
   #host;
   #changed;
 
   /**
-   * @param {Host} host
-   * @param {() => void} changed
+   * @param {Pick<Host, "send">} host
+   * @param {() => void} changed  called when `status` changes
    */
   constructor(host, changed) {
     this.#host = host;
@@ -35,13 +35,13 @@ export class Link {
   }
 
   /**
-   * Have something done once, after everything that was requested before it.
-   * @param {Request} request
-   * @param {Waiting["done"]} [done]
+   * Have something done once, after every command before it. Returns the command's number.
+   * @param {Command & Context} command
+   * @param {Pending["done"]} [done]
    */
-  request(request, done = () => {}) {
-    const seq = ++this.#seq;
-    const message = { ...request, view: this.#view, seq };
+  command(command, done = () => {}) {
+    const seq = ++this.#lastSeq;
+    const message = { ...command, view: this.#view, seq };
     this.pending.set(seq, { message, done });
     this.#send(message);
     return seq;
@@ -49,13 +49,13 @@ export class Link {
 
   /**
    * Fetch something, without waiting in line.
-   * @param {Request} request
+   * @param {Read} request
    * @returns {Promise<{result: any, buffers: DataView[]}>}
    */
   read(request) {
     return new Promise((resolve, reject) => {
-      const message = { ...request, view: this.#view, ask: ++this.#ask };
-      this.#reads.set(message.ask, {
+      const message = { ...request, view: this.#view, read: ++this.#lastRead };
+      this.#reads.set(message.read, {
         message,
         done: ({ error, result }, buffers) =>
           error ? reject(new Error(error)) : resolve({ result, buffers }),
@@ -70,7 +70,7 @@ export class Link {
    */
   receive(reply, buffers) {
     if (reply.view !== this.#view) return;
-    const [table, number] = reply.ask ? [this.#reads, reply.ask] : [this.pending, reply.seq ?? 0];
+    const [table, number] = reply.read ? [this.#reads, reply.read] : [this.pending, reply.seq ?? 0];
     const waiting = table.get(number);
     if (!waiting) return;
     if (reply.retry) {
@@ -81,7 +81,7 @@ export class Link {
     table.delete(number);
     if (table === this.pending) {
       this.failure = "";
-      // The kernel answers in order, so the answer to an older request was dropped on the way.
+      // The controller replies in order, so the reply to an older command was dropped on the way.
       for (const [seq, older] of table) if (seq < number) this.#send(older.message);
     }
     waiting.done(reply, buffers);

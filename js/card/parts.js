@@ -1,4 +1,4 @@
-/** @import { Asset, Loaded } from "./assets.js" */
+/** @import { Download, Loaded } from "./media.js" */
 /** @import { Host, Part } from "./protocol" */
 import { h, markup } from "./dom.js";
 
@@ -17,15 +17,15 @@ const NOUNS = { image: "image", audio: "sound", video: "film" };
  * promise of whether it could be shown.
  * @param {HTMLElement} box
  * @param {Part} part
- * @param {Asset | null} asset
+ * @param {Download | null} download
  * @param {Context} context
  * @returns {Promise<boolean> | undefined}
  */
-export function drawPart(box, part, asset, context) {
-  if (asset?.value) return drawLoaded(box, part, asset.value, context);
-  if (asset) {
+export function drawPart(box, part, download, context) {
+  if (download?.value) return drawLoaded(box, part, download.value, context);
+  if (download) {
     box.replaceChildren(h("p", { class: "dswc-loading" }, "Loading…"));
-    return asset.promise.then((loaded) =>
+    return download.promise.then((loaded) =>
       context.signal.aborted ? false : (drawLoaded(box, part, loaded, context) ?? true),
     );
   }

@@ -1,5 +1,6 @@
-// What passes between the card and `ds_widget/_jupyter/card/`. No item id, class or worker travels as
-// itself, since JavaScript rounds large integers: items go by key, and classes by position.
+// The messages between the card and its controller, `ds_widget/_card/protocol.py`. No item id, class
+// or worker travels as itself, since JavaScript rounds large integers: an item goes by its `key`,
+// which is its position in the project, and a class by its position in the setup.
 
 /** A piece of an item. `name` is its column, in a row. */
 export type Part = { name?: string } & (
@@ -9,6 +10,7 @@ export type Part = { name?: string } & (
   | { kind: "rendered" }
 );
 
+/** One worker's answer, as review shows it. */
 export interface Answer {
   worker: string;
   label: string;
@@ -20,15 +22,15 @@ export interface Answer {
 export interface Item {
   key: number;
   parts: Part[];
-  /** Others' answers and the model's view, where the card shows them. */
+  /** Others' answers and what the model makes of them, where the card shows these. */
   answers?: Answer[];
-  verdict?: string;
-  /** In a list: a line of the item, and how it stands. */
+  explanation?: string;
+  /** Only for an item from the list: a line of its content, and what was done with it. */
   summary?: string;
-  standing?: string;
+  status?: string;
   /** The class that the item has now from this worker, or as gold. */
-  given?: string | null;
-  note?: string | null;
+  given?: string;
+  note?: string;
 }
 
 export interface Class {
@@ -37,11 +39,9 @@ export interface Class {
   key: string | null;
 }
 
-/** What changes seldom. A request names the `edition` that was on screen when it was made. */
+/** What changes seldom. A request names the `id` of the setup that was on screen. */
 export interface Setup {
-  edition: number;
-  /** Grows when the card passes to another worker. */
-  sitting: number;
+  id: string;
   review: boolean;
   worker: string | null;
   mayRename: boolean;
@@ -52,32 +52,52 @@ export interface Setup {
 
 export interface State {
   version: number;
-  /** Whether this state stands alone. Otherwise it leaves out what the one before it held. */
-  whole: boolean;
-  setup?: Setup;
+  /** A state with a setup is complete. One without leaves out the items that were sent before. */
+  setup: Setup | null;
   queue: number[];
   items: Item[];
   /** The item on screen, if it has been answered somewhere else. */
-  stale: number | null;
+  answeredElsewhere: number | null;
   progress: { text: string; share: number };
   /** Why the queue is empty. */
   ending: { title: string; text: string };
   /** Whether the queue may change with no event in the project, as when a claim ends. */
-  watchful: boolean;
+  poll: boolean;
   mayUndo: boolean;
 }
 
-export interface Request {
-  op: string;
-  [field: string]: unknown;
+/** A request that is carried out once, in order. */
+export type Command =
+  | { op: "open" | "refresh" }
+  | { op: "name"; name: string }
+  | { op: "list"; start: number }
+  | { op: "answer"; key: number; note: string; position: number; seconds: number }
+  | { op: "skip"; key: number; note: string }
+  | { op: "undo"; target: number | null };
+
+/** What was on screen when a command was given. */
+export interface Context {
+  setup: string | null;
+  showing: number | null;
 }
 
+/** A request that changes nothing, and so does not wait in line. */
+export type Read =
+  | { op: "media"; key: number; column: string | null; start: number }
+  | { op: "render"; key: number; keep: number[] };
+
+/** A request as it is sent. `view` names the page, since each page counts from 1. */
+export type Request = { view: string } & (
+  | (Command & Context & { seq: number })
+  | (Read & { read: number })
+);
+
+/** From the controller: a reply, a state, a problem or a notice. */
 export interface Message {
   view?: string;
-  /** Answers a request that is carried out in order, once. */
+  /** The command, or the read, that this replies to. */
   seq?: number;
-  /** Answers a request that only reads. */
-  ask?: number;
+  read?: number;
   result?: unknown;
   error?: string;
   /** The store failed: the request is still to be done. */
@@ -88,6 +108,7 @@ export interface Message {
   notice?: string;
 }
 
+/** A page of the list. */
 export interface Page {
   items: Item[];
   start: number;
@@ -95,7 +116,7 @@ export interface Page {
   total: number;
 }
 
-/** What the card needs from its surroundings. */
+/** What the card needs from its surroundings. The hosts are in js/hosts. */
 export interface Host {
   /** Throws if nobody is at the other end. */
   send(message: Request): void;
@@ -104,5 +125,5 @@ export interface Host {
   /** Gives the keyboard back. */
   leave(card: HTMLElement): void;
   /** Stops the surroundings' own shortcuts while `element` has the focus. */
-  shield(element: Element): void;
+  suppressShortcuts(element: Element): void;
 }

@@ -1,58 +1,61 @@
-/** @import { Host, Item, Message, Page, Request, Setup, State } from "./protocol" */
-import { Assets } from "./assets.js";
+/** @import { Command, Host, Item, Message, Page, Setup, State } from "./protocol" */
 import { Link } from "./link.js";
+import { MediaCache } from "./media.js";
+import { ItemQueue } from "./queue.js";
 
-const UNDO_DEPTH = 200; // the kernel keeps as many receipts
+const UNDO_DEPTH = 200; // within the 1,000 receipts that the controller keeps for a page
 const CHANGES = new Set(["answer", "skip", "undo"]);
 
 /**
- * @typedef {object} Action
+ * @typedef {object} Action  An answer or a skip that can be undone.
  * @property {number} seq
  * @property {Item} item
  * @property {string} text  what was done, for the status line
  * @property {string} note
  */
 
-/** What a card knows. It runs ahead of the kernel, so that the next item shows at once. */
-export class Session {
+/** A card's state and what a worker can do to it, with no DOM. Views draw it. */
+export class CardSession {
   /** @type {Setup | null} */
   setup = null;
   /** @type {State | null} */
   state = null;
-  /** @type {Item | null} */
-  current = null;
   /** The note that goes with the next answer. */
   note = "";
   /** The latest action, in words. */
   last = "";
   /** Something to tell the worker once. */
   notice = "";
-  /** How many changes the kernel has turned down since the worker's last one. */
+  /** How many changes the controller has turned down since the worker's last one. */
   refused = 0;
-  /** Why the kernel cannot follow the project. */
+  /** Why the controller cannot follow the project. */
   problem = "";
   /** @type {Set<() => void>} */
   listeners = new Set();
-  /** @type {Item[]} Put aside by going back, and shown again before the queue. */
-  #held = [];
-  /** @type {Item[]} */
-  #upcoming = [];
-  /** @type {Map<number, Item>} */
-  #known = new Map();
+  #queue = new ItemQueue((item) => this.media.arrived(item));
   /** @type {Action[]} */
   #actions = [];
 
-  /** @param {Host} host */
+  /** @param {Pick<Host, "send">} host */
   constructor(host) {
     this.link = new Link(host, () => this.changed());
-    this.assets = new Assets(this.link);
+    this.media = new MediaCache(this.link);
+  }
+
+  get current() {
+    return this.#queue.current;
+  }
+
+  get revisiting() {
+    return this.#queue.revisiting;
   }
 
   /** The number of answers, skips and undos that are not known to be on disk. */
   get unsaved() {
-    return this.#waiting().filter(({ op }) => CHANGES.has(op)).length;
+    return this.#pending().filter(({ op }) => CHANGES.has(op)).length;
   }
 
+  /** Whether answers can be saved just now. */
   get working() {
     return this.link.status === "up" && !this.link.failure && !this.problem;
   }
@@ -61,30 +64,25 @@ export class Session {
     return this.#actions.length > 0 || (Boolean(this.state?.mayUndo) && !this.unsaved);
   }
 
-  /** Whether the item on screen was picked from the list rather than served. */
-  get revisiting() {
-    return this.current?.standing !== undefined;
-  }
-
   changed() {
-    this.assets.keep([this.current, ...this.#held, ...this.#upcoming]);
+    this.media.keep(this.#queue.items);
     for (const listener of this.listeners) listener();
   }
 
   /** Ask for the whole state. */
   open() {
-    if (!this.#waiting().some(({ op }) => op === "open")) this.#request({ op: "open" });
+    if (!this.#pending().some(({ op }) => op === "open")) this.#command({ op: "open" });
   }
 
-  /** Say that somebody is still here, which renews the claims. */
-  look() {
-    if (this.link.pending.size === 0) this.#request({ op: "look" });
+  /** Ask for a new ranking, which also renews the claims. */
+  refresh() {
+    if (this.link.pending.size === 0) this.#command({ op: "refresh" });
   }
 
   /** @param {string} name */
-  introduce(name) {
+  setName(name) {
     this.notice = "";
-    this.#request({ op: "name", name });
+    this.#command({ op: "name", name });
   }
 
   /**
@@ -113,15 +111,15 @@ export class Session {
     const action = this.#actions.pop();
     this.#announce(action ? `Undone: ${action.text}` : "Undone");
     if (action) this.#bringBack(action.item, action.note);
-    // What was done before this page loaded, only the kernel knows.
-    this.#request({ op: "undo", target: action?.seq ?? null }, ({ result }) => {
+    // What was done before this page loaded, only the controller knows.
+    this.#command({ op: "undo", target: action?.seq ?? null }, ({ result }) => {
       if (!action && result) this.#bringBack(/** @type {Item} */ (result), "");
     });
     this.changed();
   }
 
-  /** @param {Item} item */
-  revisit(item) {
+  /** Show an item from the list. */
+  revisit(/** @type {Item} */ item) {
     this.#bringBack(item, item.note ?? "");
     this.changed();
   }
@@ -131,7 +129,7 @@ export class Session {
    * @param {(page: Page) => void} show
    */
   list(start, show) {
-    this.#request({ op: "list", start }, ({ result }) => {
+    this.#command({ op: "list", start }, ({ result }) => {
       if (result) show(/** @type {Page} */ (result));
     });
   }
@@ -141,23 +139,23 @@ export class Session {
    * @param {DataView[]} buffers
    */
   receive(message, buffers) {
-    if (message.state) this.#follow(message.state);
+    if (message.state) this.#applyState(message.state);
     else if (message.problem) this.problem = message.problem;
     else if (message.notice) this.notice = message.notice;
     else this.link.receive(message, buffers);
-    if (!message.ask) this.changed();
+    if (!message.read) this.changed();
   }
 
   /**
-   * @param {Request} request
+   * @param {{op: "skip"} | {op: "answer", position: number, seconds: number}} change
    * @param {string} text
    */
-  #act(request, text) {
+  #act(change, text) {
     const { current: item, note } = this;
     if (!item || !this.working) return;
     this.#announce(text);
     this.#advance();
-    const seq = this.#request({ ...request, key: item.key, note }, ({ error }) => {
+    const seq = this.#command({ ...change, key: item.key, note }, ({ error }) => {
       if (error) this.#actions = this.#actions.filter((action) => action.seq !== seq);
     });
     this.#actions = [...this.#actions.slice(1 - UNDO_DEPTH), { seq, item, text, note }];
@@ -165,15 +163,14 @@ export class Session {
   }
 
   /**
-   * @param {Request} request
+   * @param {Command} command
    * @param {(reply: Message) => void} [done]
    */
-  #request(request, done) {
-    const showing = (this.revisiting ? this.#held[0] : this.current)?.key ?? null;
-    const context = { edition: this.setup?.edition ?? null, showing };
-    return this.link.request({ ...request, ...context }, (reply) => {
+  #command(command, done) {
+    const context = { setup: this.setup?.id ?? null, showing: this.#queue.showing };
+    return this.link.command({ ...command, ...context }, (reply) => {
       if (reply.error) {
-        const lost = "key" in request;
+        const lost = "key" in command;
         this.notice = lost ? `Not saved. ${reply.error}` : reply.error;
         this.refused += Number(lost);
         this.last = "";
@@ -189,15 +186,12 @@ export class Session {
     this.refused = 0;
   }
 
-  #waiting() {
+  #pending() {
     return [...this.link.pending.values()].map(({ message }) => message);
   }
 
   #advance() {
-    // A new ranking may have put first an item whose picture is still on its way.
-    const late = this.#upcoming.length > 0 && this.assets.arrived(this.#upcoming[0]) === false;
-    const next = late ? this.#upcoming.findIndex((item) => this.assets.arrived(item)) : 0;
-    this.current = this.#held.shift() ?? this.#upcoming.splice(Math.max(next, 0), 1)[0] ?? null;
+    this.#queue.advance();
     this.note = "";
   }
 
@@ -206,48 +200,35 @@ export class Session {
    * @param {string} note
    */
   #bringBack(item, note) {
-    if (this.current && !this.revisiting) this.#held.unshift(this.current);
-    this.#held = this.#held.filter(({ key }) => key !== item.key);
-    this.#upcoming = this.#upcoming.filter(({ key }) => key !== item.key);
-    this.current = item;
+    this.#queue.bringBack(item);
     this.note = note;
   }
 
   /** @param {State} state */
-  #follow(state) {
-    if (!state.whole && state.version !== (this.state?.version ?? Number.NaN) + 1) {
-      this.open();
+  #applyState(state) {
+    if (!state.setup && state.version !== (this.state?.version ?? Number.NaN) + 1) {
+      this.open(); // a state was dropped on the way
       return;
     }
-    if (state.setup) this.#adopt(state.setup);
+    if (state.setup) this.#applySetup(state.setup);
     this.state = state;
     this.problem = "";
-    const known = new Map([...this.#known, ...state.items.map((item) => keyed(item))]);
-    const queue = state.queue.flatMap((key) => known.get(key) ?? []);
-    this.#known = new Map(queue.map(keyed));
-
-    // The kernel has not yet seen the requests that are waiting, and may still offer their items.
-    const taken = new Set(this.#waiting().map(({ key }) => key));
-    for (const item of [this.current, ...this.#held]) taken.add(item?.key);
-    this.#upcoming = queue.filter(({ key }) => !taken.has(key));
-    if (!this.unsaved) this.#held = this.#held.filter(({ key }) => key !== state.stale);
-    const stale = this.current?.key === state.stale && !this.unsaved && !this.revisiting;
-    if (this.current && !stale) {
-      if (!this.revisiting) this.current = this.#known.get(this.current.key) ?? this.current;
-      return;
-    }
+    const answered = this.#pending().flatMap((request) => ("key" in request ? request.key : []));
+    this.#queue.update(state, answered);
+    if (!this.unsaved) this.#queue.drop(state.answeredElsewhere);
+    if (this.current) return;
     this.#advance();
-    if (this.current && this.current.key !== state.queue[0]) this.#request({ op: "look" });
+    const { showing } = this.#queue;
+    if (showing !== null && showing !== state.queue[0]) this.#command({ op: "refresh" });
   }
 
   /** @param {Setup} setup */
-  #adopt(setup) {
+  #applySetup(setup) {
     const before = this.setup;
     this.setup = setup;
     if (!before) return;
-    if (before.sitting !== setup.sitting) {
-      this.current = null;
-      this.#held = [];
+    if (before.worker !== setup.worker) {
+      this.#queue.clear();
       this.#actions = [];
       this.last = "";
     } else if (String(names(before)) !== String(names(setup))) {
@@ -259,4 +240,3 @@ export class Session {
 }
 
 const names = (/** @type {Setup} */ setup) => setup.classes.map(({ name }) => name);
-const keyed = (/** @type {Item} */ item) => /** @type {const} */ ([item.key, item]);

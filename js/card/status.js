@@ -1,5 +1,5 @@
-/** @import { Session } from "./session.js" */
-import { button, h, say } from "./dom.js";
+/** @import { CardSession } from "./session.js" */
+import { button, h, setText } from "./dom.js";
 
 const SLOW_MS = 1500;
 
@@ -21,7 +21,7 @@ export class Status {
   #session;
 
   /**
-   * @param {Session} session
+   * @param {CardSession} session
    * @param {() => void} rename
    */
   constructor(session, rename) {
@@ -33,21 +33,21 @@ export class Status {
 
   draw() {
     const { setup, state, last, link } = this.#session;
-    say(this.#who, setup?.review ? "Review" : (setup?.worker ?? ""));
+    setText(this.#who, setup?.review ? "Review" : (setup?.worker ?? ""));
     this.#rename.hidden = !(setup?.mayRename && setup.worker !== null);
-    say(this.#progress, state?.progress.text ?? "");
+    setText(this.#progress, state?.progress.text ?? "");
     const percent = (100 * (state?.progress.share ?? 0)).toFixed(1);
     if (this.#bar.getAttribute("aria-valuenow") !== percent) {
       this.#bar.setAttribute("aria-valuenow", percent);
       this.#fill.style.width = `${percent}%`;
     }
     this.#time(link.pending.keys().next().value ?? 0);
-    say(this.#last, last);
+    setText(this.#last, last);
     const [tone, words] = this.#saving();
-    say(this.#saved, words);
+    setText(this.#saved, words);
     this.#saved.dataset.tone = tone;
     const trouble = this.#trouble();
-    say(this.alert, trouble || this.#session.notice);
+    setText(this.alert, trouble || this.#session.notice);
     this.alert.dataset.tone = trouble ? "bad" : "warn";
   }
 

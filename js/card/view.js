@@ -1,23 +1,23 @@
-/** @import { Command } from "./keys.js" */
+/** @import { Tool } from "./keys.js" */
 /** @import { Host, Setup } from "./protocol" */
-/** @import { Session } from "./session.js" */
-import { Answers } from "./answers.js";
-import { Choices } from "./choices.js";
-import { h, say } from "./dom.js";
+/** @import { CardSession } from "./session.js" */
+import { AnswerTable } from "./answers.js";
+import { ClassButtons } from "./classes.js";
+import { h, setText } from "./dom.js";
 import { Drawer } from "./drawer.js";
 import { holdFocus, isField } from "./focus.js";
+import { startHeartbeat } from "./heartbeat.js";
+import { ItemView } from "./item.js";
 import { isChord, Keymap } from "./keys.js";
-import { keepPresence } from "./presence.js";
-import { Stage } from "./stage.js";
+import { NameForm } from "./name-form.js";
 import { Status } from "./status.js";
-import { Tools } from "./tools.js";
-import { Welcome } from "./welcome.js";
+import { Toolbar } from "./toolbar.js";
 
 /** @type {Record<string, number>} */
 const SCROLLS = { ArrowDown: 0.2, ArrowUp: -0.2, PageDown: 0.9, PageUp: -0.9, " ": 0.9 };
 
 /** The card: draws a session, and turns keys and clicks into its actions. */
-export class View {
+export class CardView {
   element = h("div", { class: "dsw-card", tabindex: "0", role: "group" });
   #note = h("input", {
     class: "dswc-note-text",
@@ -26,10 +26,10 @@ export class View {
     placeholder: "A note, saved with your answer. Enter returns to the classes.",
     "aria-label": "Note",
   });
-  #standing = h("p", { class: "dswc-standing" });
-  #answers = new Answers();
-  #choices = new Choices((position) => this.#choose(position));
-  #tools = new Tools((command) => this.#run(command));
+  #earlier = h("p", { class: "dswc-earlier" });
+  #answers = new AnswerTable();
+  #classes = new ClassButtons((position) => this.#choose(position));
+  #toolbar = new Toolbar((tool) => this.#run(tool));
   #keymap = new Keymap([]);
   /** @type {Setup | null} */
   #setup = null;
@@ -37,39 +37,39 @@ export class View {
   #renaming = false;
   #session;
   #host;
-  #stage;
+  #item;
   #status;
   #drawer;
-  #welcome;
+  #nameForm;
   #body;
 
   /**
-   * @param {Session} session
+   * @param {CardSession} session
    * @param {Host} host
    * @param {AbortSignal} signal  ends the view
    */
   constructor(session, host, signal) {
     this.#session = session;
     this.#host = host;
-    this.#stage = new Stage(host, session.assets, signal);
+    this.#item = new ItemView(host, session.media, signal);
     this.#drawer = new Drawer(session, () => this.#focus());
     this.#status = new Status(session, () => this.#askName(true));
-    this.#welcome = new Welcome((name) => {
-      session.introduce(name);
+    this.#nameForm = new NameForm((name) => {
+      session.setName(name);
       this.#askName(false);
     });
     this.#body = h(
       "div",
       { class: "dswc-body" },
-      this.#standing,
-      this.#stage.element,
+      this.#earlier,
+      this.#item.element,
       this.#answers.element,
-      this.#choices.element,
+      this.#classes.element,
       this.#note,
-      this.#tools.element,
+      this.#toolbar.element,
     );
     const { header, alert, footer } = this.#status;
-    this.element.append(header, this.#welcome.element, this.#body, alert, footer);
+    this.element.append(header, this.#nameForm.element, this.#body, alert, footer);
     this.element.append(this.#drawer.element);
     this.element.addEventListener("keydown", (event) => this.#onKey(event));
     this.#note.addEventListener("input", () => {
@@ -77,7 +77,7 @@ export class View {
     });
     this.#note.addEventListener("blur", () => this.#drawNote());
     holdFocus(this.element, host, signal);
-    keepPresence(this.element, session, signal);
+    startHeartbeat(this.element, session, signal);
     const draw = () => this.#draw();
     session.listeners.add(draw);
     signal.addEventListener("abort", () => session.listeners.delete(draw));
@@ -86,23 +86,23 @@ export class View {
 
   #draw() {
     const { setup, state, current, working, revisiting, unsaved } = this.#session;
-    if (setup && setup !== this.#setup) this.#adopt(setup);
+    if (setup && setup !== this.#setup) this.#applySetup(setup);
     const naming = this.#renaming || Boolean(setup && !setup.review && setup.worker === null);
-    this.#welcome.element.hidden = !naming;
+    this.#nameForm.element.hidden = !naming;
     this.#body.hidden = naming;
     this.element.classList.toggle("dswc-stopped", !working);
     this.element.classList.toggle("dswc-idle", !current);
-    if (current) this.#stage.showItem(current);
+    if (current) this.#item.showItem(current);
     else if (!state || state.queue.length || unsaved)
-      this.#stage.showMessage("", "Waiting for the kernel…");
-    else this.#stage.showMessage(state.ending.title, state.ending.text);
-    say(this.#standing, revisiting && !setup?.review ? `Your answer: ${current?.standing}` : "");
+      this.#item.showMessage("", "Waiting for the kernel…");
+    else this.#item.showMessage(state.ending.title, state.ending.text);
+    setText(this.#earlier, revisiting && !setup?.review ? `Your answer: ${current?.status}` : "");
     this.#answers.show(current);
-    this.#choices.markGiven(current?.given);
+    this.#classes.markGiven(current?.given);
     this.#drawNote();
-    this.#tools.element.hidden = !setup;
-    this.#choices.element.hidden = !setup;
-    this.#tools.draw(this.#session, this.#keymap, this.#drawer.topic);
+    this.#toolbar.element.hidden = !setup;
+    this.#classes.element.hidden = !setup;
+    this.#toolbar.draw(this.#session, this.#keymap, this.#drawer.topic);
     this.#status.draw();
   }
 
@@ -113,15 +113,15 @@ export class View {
   }
 
   /** @param {Setup} setup */
-  #adopt(setup) {
+  #applySetup(setup) {
     const same = JSON.stringify(setup.classes) === JSON.stringify(this.#setup?.classes);
-    const seen = setup.edition === this.#setup?.edition;
+    const seen = setup.id === this.#setup?.id;
     this.#setup = setup;
     this.element.ariaLabel = setup.review ? "Review card" : "Labelling card";
     if (!same) {
-      if (document.activeElement?.matches(".dswc-class")) this.#focusFrom(this.#choices.element);
+      if (document.activeElement?.matches(".dswc-class")) this.#focusFrom(this.#classes.element);
       this.#keymap = new Keymap(setup.classes);
-      this.#choices.setClasses(setup.classes, this.#keymap.filters);
+      this.#classes.setClasses(setup.classes, this.#keymap.filters);
       this.#classesPainted = false;
       requestAnimationFrame(() => {
         this.#classesPainted = true;
@@ -145,12 +145,12 @@ export class View {
     this.#renaming = asking;
     this.#focus();
     this.#draw();
-    if (asking) this.#welcome.input.select();
+    if (asking) this.#nameForm.input.select();
   }
 
   /** Whether an answer given now is to an item, and by a key, that the worker can see. */
   get #ready() {
-    const visible = this.#stage.painted && this.#classesPainted && !this.#body.hidden;
+    const visible = this.#item.painted && this.#classesPainted && !this.#body.hidden;
     return visible && this.#session.working;
   }
 
@@ -160,27 +160,27 @@ export class View {
       if (this.#session.current && this.#session.working) this.#session.tooEarly();
       return;
     }
-    if (isField(document.activeElement) || this.#choices.filter.value) this.#focus();
+    if (isField(document.activeElement) || this.#classes.filter.value) this.#focus();
     if (this.#drawer.topic === "list") this.#drawer.close();
-    this.#choices.clear();
-    this.#choices.flash(position);
-    this.#session.answer(position, this.#stage.seconds);
+    this.#classes.clear();
+    this.#classes.flash(position);
+    this.#session.answer(position, this.#item.seconds);
   }
 
-  /** @param {Command} command */
-  #run(command) {
+  /** @param {Tool} tool */
+  #run(tool) {
     const session = this.#session;
-    if (command === "undo") session.undo();
-    else if (command === "find") this.#choices.filter.focus();
-    else if (command === "skip") {
+    if (tool === "undo") session.undo();
+    else if (tool === "find") this.#classes.filter.focus();
+    else if (tool === "skip") {
       // An item that never finishes loading can still be skipped.
-      if (this.#stage.begun && session.working) session.skip();
-    } else if (command === "note") {
+      if (this.#item.begun && session.working) session.skip();
+    } else if (tool === "note") {
       if (!session.current || this.#setup?.review) return;
       this.#note.hidden = false;
       this.#note.focus();
-    } else if (command !== "list" || session.working) {
-      this.#drawer.show(this.#drawer.topic === command ? null : command, this.#keymap);
+    } else if (tool !== "list" || session.working) {
+      this.#drawer.show(this.#drawer.topic === tool ? null : tool, this.#keymap);
       this.#draw();
     }
   }
@@ -198,9 +198,9 @@ export class View {
 
   #escape() {
     if (this.#renaming) this.#askName(false);
-    else if (isField(document.activeElement) || this.#choices.filter.value) {
+    else if (isField(document.activeElement) || this.#classes.filter.value) {
       this.#focus();
-      this.#choices.clear();
+      this.#classes.clear();
     } else if (this.#drawer.topic) {
       this.#drawer.close();
       this.#draw();
@@ -209,10 +209,10 @@ export class View {
 
   /** @param {KeyboardEvent} event */
   #fieldKey(event) {
-    const { filter } = this.#choices;
+    const { filter } = this.#classes;
     if (event.target === filter) {
       if (event.key !== "Backspace" || filter.value.length > 1)
-        return this.#choices.steer(event.key);
+        return this.#classes.handleKey(event.key);
       this.#escape();
       return true;
     }
@@ -229,7 +229,7 @@ export class View {
       event.target instanceof Element && event.target.matches("a, button, [controls]");
     if (onControl && (key === "Enter" || key === " ")) return repeat;
     if (this.#body.hidden) {
-      if (typed) this.#welcome.input.focus();
+      if (typed) this.#nameForm.input.focus();
       return false;
     }
     const action = this.#keymap.action(event);
@@ -240,13 +240,13 @@ export class View {
       return true;
     }
     if (typed && this.#keymap.filters) {
-      this.#choices.filter.focus(); // the character follows the focus
+      this.#classes.filter.focus(); // the character follows the focus
       return false;
     }
-    if (this.#drawer.steer(key) || (key === " " && this.#stage.togglePlay())) return true;
+    if (this.#drawer.handleKey(key) || (key === " " && this.#item.togglePlay())) return true;
     if (!(key in SCROLLS) || event.target === this.#drawer.element) return typed;
     if (event.target === this.#answers.element) return false;
-    this.#stage.scroll(event.shiftKey ? -SCROLLS[key] : SCROLLS[key]);
+    this.#item.scroll(event.shiftKey ? -SCROLLS[key] : SCROLLS[key]);
     return true;
   }
 }

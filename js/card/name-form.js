@@ -1,7 +1,7 @@
 import { h } from "./dom.js";
 
 /** Asks for the worker's name. */
-export class Welcome {
+export class NameForm {
   input = h("input", { type: "text", autocomplete: "username", maxlength: "100", dir: "auto" });
   element = h(
     "form",
@@ -11,11 +11,11 @@ export class Welcome {
     h("p", { class: "dswc-muted" }, "Your answers are saved under it. Use the same one each time."),
   );
 
-  /** @param {(name: string) => void} introduce */
-  constructor(introduce) {
+  /** @param {(name: string) => void} setName */
+  constructor(setName) {
     const submit = (/** @type {Event} */ event) => {
       event.preventDefault();
-      if (this.input.value.trim()) introduce(this.input.value);
+      if (this.input.value.trim()) setName(this.input.value);
     };
     this.element.addEventListener("submit", submit);
     // The notebook cancels Enter, so the form would not be sent.

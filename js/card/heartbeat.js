@@ -1,19 +1,19 @@
-/** @import { Session } from "./session.js" */
+/** @import { CardSession } from "./session.js" */
 
 const RENEW_MS = 30_000; // well inside a claim's life
-const WATCHFUL_MS = 2000;
+const POLL_MS = 2000;
 const IDLE_MS = 10 * 60_000;
 
 /**
  * Renew the claims while somebody is at the card, and follow others' when items are scarce.
  * An abandoned card falls silent, so its claims expire and its kernel counts as idle.
  * @param {HTMLElement} card
- * @param {Session} session
+ * @param {CardSession} session
  * @param {AbortSignal} signal
  */
-export function keepPresence(card, session, signal) {
+export function startHeartbeat(card, session, signal) {
   let active = Date.now();
-  let looked = active;
+  let refreshed = active;
   for (const type of ["keydown", "pointermove", "focusin"]) {
     card.addEventListener(type, () => {
       active = Date.now();
@@ -21,11 +21,11 @@ export function keepPresence(card, session, signal) {
   }
   const timer = setInterval(() => {
     const now = Date.now();
-    const watchful = session.problem || session.state?.watchful;
-    const due = watchful || (session.current && now - looked >= RENEW_MS);
+    const poll = session.problem || session.state?.poll;
+    const due = poll || (session.current && now - refreshed >= RENEW_MS);
     if (!due || document.hidden || now - active > IDLE_MS) return;
-    looked = now;
-    session.look();
-  }, WATCHFUL_MS);
+    refreshed = now;
+    session.refresh();
+  }, POLL_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
 }

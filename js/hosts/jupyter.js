@@ -1,8 +1,8 @@
-// The adapter between the card and Jupyter. No other module knows of either Jupyter or anywidget.
+// Hosts the card in a Jupyter widget. Nothing in js/card knows of either Jupyter or anywidget.
 
-/** @import { Host, Message } from "./protocol" */
-import { Session } from "./session.js";
-import { View } from "./view.js";
+/** @import { Host, Message } from "../card/protocol" */
+import { CardSession } from "../card/session.js";
+import { CardView } from "../card/view.js";
 
 const KERNEL_ENDINGS = ["restarting", "autorestarting", "terminating", "dead"];
 
@@ -21,7 +21,7 @@ function jupyterHost(model) {
   return {
     send: (message) => model.send(message),
     // Lumino reads this attribute on the focused element itself; stopping the event is too late.
-    shield: (element) => element.setAttribute("data-lm-suppress-shortcuts", "true"),
+    suppressShortcuts: (element) => element.setAttribute("data-lm-suppress-shortcuts", "true"),
     leave(card) {
       const cell = card.closest(".jp-Cell");
       if (cell instanceof HTMLElement) cell.focus({ preventScroll: true });
@@ -41,7 +41,7 @@ function jupyterHost(model) {
 /**
  * Tell the session when its kernel goes. Where the front end does not say, a failed send does.
  * @param {any} kernel
- * @param {Session} session
+ * @param {CardSession} session
  */
 function followKernel(kernel, session) {
   const update = () => {
@@ -61,13 +61,13 @@ function followKernel(kernel, session) {
 export default () => {
   /** @type {Host} */
   let host;
-  /** @type {Session} */
+  /** @type {CardSession} */
   let session;
   return {
     // The session belongs to the model, so unsaved answers outlive a view that Jupyter redraws.
     initialize(/** @type {{model: Model}} */ { model }) {
       host = jupyterHost(model);
-      session = new Session(host);
+      session = new CardSession(host);
       model.on("msg:custom", (message, buffers) => session.receive(message, buffers));
       const unfollow = followKernel(model.widget_manager?.kernel, session);
       const warn = (/** @type {Event} */ event) => {
@@ -77,13 +77,13 @@ export default () => {
       return () => {
         window.removeEventListener("beforeunload", warn);
         unfollow();
-        session.assets.keep([]);
+        session.media.keep([]);
       };
     },
     render(/** @type {{el: HTMLElement}} */ { el }) {
       const ending = new AbortController();
       el.classList.add("dswc-holder");
-      el.append(new View(session, host, ending.signal).element);
+      el.append(new CardView(session, host, ending.signal).element);
       session.open();
       return () => ending.abort();
     },

@@ -1,31 +1,31 @@
-/** @import { Command, Keymap } from "./keys.js" */
-/** @import { Session } from "./session.js" */
-import { button, h, keycap, say } from "./dom.js";
+/** @import { Tool, Keymap } from "./keys.js" */
+/** @import { CardSession } from "./session.js" */
+import { button, h, keycap, setText } from "./dom.js";
 import { listTitle } from "./drawer.js";
-import { cap } from "./keys.js";
+import { keyLabel } from "./keys.js";
 
-/** @type {Command[]} */
+/** @type {Tool[]} */
 const ORDER = ["skip", "undo", "note", "list", "guidelines", "help"];
 
-/** The row of commands under the classes. */
-export class Tools {
+/** The row of tools under the classes. */
+export class Toolbar {
   element = h("div", { class: "dswc-tools", role: "group", "aria-label": "Commands" });
   #tools;
 
-  /** @param {(command: Command) => void} run */
+  /** @param {(tool: Tool) => void} run */
   constructor(run) {
-    this.#tools = ORDER.map((command) => {
+    this.#tools = ORDER.map((tool) => {
       const [key, name] = [keycap(""), h("span")];
-      const element = button(`dswc-tool dswc-${command}`, () => run(command), key, name);
+      const element = button(`dswc-tool dswc-${tool}`, () => run(tool), key, name);
       this.element.append(element);
-      return { command, element, key, name };
+      return { tool, element, key, name };
     });
   }
 
   /**
-   * @param {Session} session
+   * @param {CardSession} session
    * @param {Keymap} keymap
-   * @param {string | null} open  the command whose drawer is open
+   * @param {string | null} open  the tool whose drawer is open
    */
   draw({ setup, current, revisiting, working, mayUndo }, keymap, open) {
     if (!setup) return;
@@ -38,16 +38,16 @@ export class Tools {
       guidelines: ["Guidelines", true],
       help: ["Keys", true],
     };
-    for (const { command, element, key, name } of this.#tools) {
-      const [title, enabled] = states[command];
-      const keys = keymap.keys(command);
-      say(name, title);
-      say(key, cap(keys[0] ?? ""));
+    for (const { tool, element, key, name } of this.#tools) {
+      const [title, enabled] = states[tool];
+      const keys = keymap.keys(tool);
+      setText(name, title);
+      setText(key, keyLabel(keys[0] ?? ""));
       element.hidden = !title;
       // A disabled button would drop the focus, and the next key would go to the notebook.
       element.ariaDisabled = String(!enabled);
       element.ariaKeyShortcuts = keys.join(" ");
-      if (ORDER.indexOf(command) > 2) element.ariaExpanded = String(command === open);
+      if (ORDER.indexOf(tool) > 2) element.ariaExpanded = String(tool === open);
     }
   }
 }

@@ -11,13 +11,13 @@ const AT_ONCE = 3;
 
 /**
  * @typedef {{url: string, image?: HTMLImageElement} | {widget: string} | {part: Part} | {problem: string}} Loaded
- * @typedef {{promise: Promise<Loaded>, value?: Loaded, dropped?: boolean}} Asset
+ * @typedef {{promise: Promise<Loaded>, value?: Loaded, dropped?: boolean}} Download
  */
 
 /** The media of the items near the screen. Everything else is let go. */
-export class Assets {
-  /** @type {Map<string, Asset>} */
-  #assets = new Map();
+export class MediaCache {
+  /** @type {Map<string, Download>} */
+  #downloads = new Map();
   #typicalBytes = BYTES_AHEAD;
   #loading = 0;
   /** @type {(Item | null)[]} */
@@ -37,30 +37,30 @@ export class Assets {
   get(item, part) {
     if ("text" in part || "html" in part) return null;
     const name = nameOf(item, part);
-    const known = this.#assets.get(name);
+    const known = this.#downloads.get(name);
     if (known) return known;
     this.#loading += 1;
-    /** @type {Asset} */
-    const asset = {
-      promise: this.#load(item, part, () => Boolean(asset.dropped))
+    /** @type {Download} */
+    const download = {
+      promise: this.#load(item, part, () => Boolean(download.dropped))
         .then((loaded) => (part.kind === "image" && "url" in loaded ? opened(loaded.url) : loaded))
         .catch((error) => ({ problem: String(error.message) }))
         .then((value) => {
-          asset.value = value;
+          download.value = value;
           this.#loading -= 1;
-          if (asset.dropped) release(value);
+          if (download.dropped) release(value);
           this.keep(this.#wanted);
           return value;
         }),
     };
-    this.#assets.set(name, asset);
-    return asset;
+    this.#downloads.set(name, download);
+    return download;
   }
 
   /** Return whether an item's media has all arrived, or null if it has none. */
   arrived(/** @type {Item} */ item) {
     const wanted = item.parts.filter((part) => !("text" in part || "html" in part));
-    return wanted.length ? wanted.every((p) => this.#assets.get(nameOf(item, p))?.value) : null;
+    return wanted.length ? wanted.every((p) => this.#downloads.get(nameOf(item, p))?.value) : null;
   }
 
   /** @param {(Item | null)[]} items  in the order in which they will show */
@@ -77,11 +77,11 @@ export class Assets {
         if (place < 2 || this.#loading < AT_ONCE) this.get(item, part);
       }
     }
-    for (const [name, asset] of this.#assets) {
+    for (const [name, download] of this.#downloads) {
       if (kept.has(name)) continue;
-      this.#assets.delete(name);
-      asset.dropped = true;
-      if (asset.value) release(asset.value);
+      this.#downloads.delete(name);
+      download.dropped = true;
+      if (download.value) release(download.value);
     }
   }
 
@@ -93,15 +93,15 @@ export class Assets {
    */
   async #load({ key }, part, dropped) {
     if (part.kind === "rendered") {
-      const keep = [...this.#assets.keys()].map((name) => Number.parseInt(name, 10));
+      const keep = [...this.#downloads.keys()].map((name) => Number.parseInt(name, 10));
       return (await this.#link.read({ op: "render", key, keep })).result;
     }
     if ("url" in part && part.url) return { url: part.url };
     // A film comes in pieces, so that answers are saved in between.
     const pieces = [];
     for (let start = 0; ; ) {
-      const request = { op: "media", key, column: part.name ?? null, start };
-      const { result, buffers } = await this.#link.read(request);
+      const column = part.name ?? null;
+      const { result, buffers } = await this.#link.read({ op: "media", key, column, start });
       if (result.url) return { url: result.url };
       pieces.push(/** @type {DataView<ArrayBuffer>} */ (buffers[0]));
       start += buffers[0].byteLength;

@@ -1,4 +1,4 @@
-/** @import { Assets } from "./assets.js" */
+/** @import { MediaCache } from "./media.js" */
 /** @import { Host, Item } from "./protocol" */
 import { h } from "./dom.js";
 import { drawPart } from "./parts.js";
@@ -6,7 +6,7 @@ import { drawPart } from "./parts.js";
 const REMEMBERED_HEIGHTS = 12;
 
 /** Where the item is shown. It knows whether the worker can have seen it, and for how long. */
-export class Stage {
+export class ItemView {
   #content = h("div", { class: "dswc-content" });
   element = h(
     "div",
@@ -30,16 +30,16 @@ export class Stage {
   /** @type {number[]} */
   #heights = [];
   #host;
-  #assets;
+  #media;
 
   /**
    * @param {Host} host
-   * @param {Assets} assets
+   * @param {MediaCache} media
    * @param {AbortSignal} signal
    */
-  constructor(host, assets, signal) {
+  constructor(host, media, signal) {
     this.#host = host;
-    this.#assets = assets;
+    this.#media = media;
     let hiddenAt = 0;
     const leaveOutHiddenTime = () => {
       if (document.hidden) hiddenAt = performance.now();
@@ -62,7 +62,7 @@ export class Stage {
       const box = h("div", { class: "dswc-part" });
       const name = part.name !== undefined && h("div", { class: "dswc-column" }, part.name);
       this.#content.append(h("div", { class: "dswc-field" }, name, box));
-      return drawPart(box, part, this.#assets.get(item, part), context) ?? [];
+      return drawPart(box, part, this.#media.get(item, part), context) ?? [];
     });
     const paint = () => requestAnimationFrame(() => context.signal.aborted || this.#onPaint());
     requestAnimationFrame(() => {

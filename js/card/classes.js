@@ -1,9 +1,9 @@
 /** @import { Class } from "./protocol" */
 import { button, h, keycap, reveal } from "./dom.js";
-import { cap } from "./keys.js";
+import { keyLabel } from "./keys.js";
 
 /** A button for each class, and the box that filters them. */
-export class Choices {
+export class ClassButtons {
   #list = h("div", { class: "dswc-classes", role: "group", "aria-label": "Classes" });
   filter = h("input", {
     class: "dswc-filter",
@@ -43,7 +43,7 @@ export class Choices {
       const element = button(
         "dswc-class",
         () => this.#choose(position),
-        key !== null && keycap(cap(key)),
+        key !== null && keycap(keyLabel(key)),
         h(
           "span",
           { class: "dswc-class-text" },
@@ -90,7 +90,7 @@ export class Choices {
   }
 
   /** Handle a key in the filter. Returns whether it was one of ours. */
-  steer(/** @type {string} */ key) {
+  handleKey(/** @type {string} */ key) {
     const count = this.#matches.length;
     if (key === "Enter" && count) this.#choose(this.#matches[this.#active]);
     else if (key === "ArrowDown" && count) this.#activate((this.#active + 1) % count);
