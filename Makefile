@@ -7,6 +7,7 @@ demo: .venv/.product
 	$(BIN)/ds-widget demo $(ARGS)
 
 test: .venv/.dev programs node_modules
+	npm test --silent
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 test-install: .venv/.dev programs

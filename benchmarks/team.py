@@ -18,7 +18,7 @@ import psycopg
 
 import ds_widget as dsw
 from benchmarks._common import simulated, table
-from ds_widget._jupyter.card.screen import AHEAD
+from ds_widget._card.controller import AHEAD
 from ds_widget._serving.dashboard_queries import DashboardQueries
 from ds_widget._serving.labelling import LabellingBackend
 from ds_widget._store import Entry, open_log
@@ -67,9 +67,9 @@ def _work(location: str, number: int, ready: Barrier) -> list[tuple[float, float
     """Label once a second. Return the seconds of each save, and of a bare commit beside it."""
     rng, worker, times = random.Random(number), f"new{number}", []
     with dsw.Project(location) as project, closing(_connect(location)) as bare:
-        desk, ids = LabellingBackend(project._session, worker), project.items().index.tolist()
+        backend, ids = LabellingBackend(project._session, worker), project.items().index.tolist()
         DashboardQueries(project._session).watch(lambda: None)
-        item = ids[desk.deal(None, AHEAD).keys[0]]
+        item = ids[backend.queue(None, AHEAD).keys[0]]
         ready.wait(120)
         start, phase = time.time(), rng.random()
         for second in range(SECONDS):
@@ -78,7 +78,7 @@ def _work(location: str, number: int, ready: Barrier) -> list[tuple[float, float
             saved = time.perf_counter()
             bare.execute("INSERT INTO bare VALUES (1)")
             times.append((saved - began, time.perf_counter() - saved))
-            item = ids[desk.deal(None, AHEAD).keys[0]]
+            item = ids[backend.queue(None, AHEAD).keys[0]]
     return times
 
 
@@ -100,7 +100,7 @@ def _open_card(location: str) -> tuple[float, float]:
     began = time.perf_counter()
     with dsw.Project(location) as project:
         project.annotate("ann")
-        assert LabellingBackend(project._session, "ann").deal(None, AHEAD).keys
+        assert LabellingBackend(project._session, "ann").queue(None, AHEAD).keys
         seconds = time.perf_counter() - began
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return seconds, peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Literal, Self
+from typing import IO, TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
@@ -13,6 +13,7 @@ from ds_widget._base.frames import Frame
 from ds_widget._base.ids import Id, as_id
 from ds_widget._base.policy import Policy
 from ds_widget._base.records import Annotation, Counts
+from ds_widget._card.options import Keys, Markup, read_options
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._io.options import Column, ReadOptions
 from ds_widget._io.reading import read, tell
@@ -29,12 +30,9 @@ from ds_widget._store import copy_log
 
 if TYPE_CHECKING:
     from ds_widget._jupyter.annotator import Annotator
+    from ds_widget._jupyter.card import Review
     from ds_widget._jupyter.dashboard import Dashboard
     from ds_widget._jupyter.replay import Replay
-    from ds_widget._jupyter.review import Review
-
-Markup = Literal["text", "markdown", "html"]
-Keys = Mapping[Any, str] | Iterable[str]
 
 
 class Project:
@@ -176,7 +174,6 @@ class Project:
             show_answers: Show others' answers and the model's guess, at the cost of independence.
         """
         from ds_widget._jupyter.annotator import Annotator
-        from ds_widget._jupyter.card.options import read_options
 
         options = read_options(self._session, columns, render, markup, keys, show_answers)
         annotator = Annotator(self._session, worker, options, panels=panels)
@@ -197,8 +194,7 @@ class Project:
 
         The arguments are those of `annotate`, but review always shows the answers.
         """
-        from ds_widget._jupyter.card.options import read_options
-        from ds_widget._jupyter.review import Review
+        from ds_widget._jupyter.card import Review
 
         options = read_options(self._session, columns, render, markup, keys, show_answers=True)
         review = Review(self._session, options)

@@ -4,8 +4,8 @@ import ipywidgets
 import traitlets
 
 from ds_widget._base.ids import Id
+from ds_widget._card.options import CardOptions
 from ds_widget._jupyter.card import Card
-from ds_widget._jupyter.card.options import Options
 from ds_widget._jupyter.panels.group import Callback, PanelGroup
 from ds_widget._jupyter.panels.needs import NeedsPanel
 from ds_widget._jupyter.panels.reliability import ReliabilityPanel
@@ -22,7 +22,7 @@ class Annotator(PanelGroup):
     _rest_factor = 8.0
 
     def __init__(
-        self, session: Session, worker: Id | None, options: Options, *, panels: bool
+        self, session: Session, worker: Id | None, options: CardOptions, *, panels: bool
     ) -> None:
         self.card = Card(session, worker, options)
         super().__init__(session, "dsw-annotator")

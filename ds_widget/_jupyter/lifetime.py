@@ -5,19 +5,14 @@ widget would go on watching its project for as long as the kernel lives.
 """
 
 import weakref
-from typing import Protocol
 
 from IPython.core.getipython import get_ipython
+from ipywidgets import Widget
+
+_by_cell: dict[str, tuple[str, list[weakref.ref[Widget]]]] = {}
 
 
-class Closable(Protocol):
-    def close(self) -> None: ...
-
-
-_by_cell: dict[str, tuple[str, list[weakref.ref[Closable]]]] = {}
-
-
-def close_on_rerun(widget: Closable) -> None:
+def close_on_rerun(widget: Widget) -> None:
     """Close `widget` when a later run of the cell that is making it makes another.
 
     Waiting for the successor keeps the widget alive when its cell was edited to do something else.

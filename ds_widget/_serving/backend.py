@@ -1,17 +1,24 @@
-"""What a card asks of a project. An item goes by its `key`: its place among the items."""
+"""What a card asks of a project. An item goes by its `key`: its position among the items."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+
+from msgspec import Struct
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
-from ds_widget._base.records import Annotation, Media
+from ds_widget._base.records import Annotation
+from ds_widget._model.reliability import Reliability
 from ds_widget._state import events
 from ds_widget._state.content import Content, unpack
 from ds_widget._state.project_state import ProjectState
 from ds_widget._state.session import Session
+
+MOST_ANSWERS = 200  # shown with an item
+UNKNOWN_WIDTH = 0.6  # an interval of accuracy this wide says nothing
+
+Accuracies = dict[Id, tuple[float, float, float]]  # by worker: the estimate and its interval
 
 
 @dataclass(frozen=True)
@@ -25,60 +32,59 @@ class LabelSchema:
     seq: int = field(compare=False)
 
 
-@dataclass(frozen=True)
-class Choice:
-    """A class, picked by its position in the scheme that was on screen."""
+class Choice(Struct):
+    """A class, picked by its position in the schema that was on screen."""
 
-    scheme: LabelSchema
+    schema: LabelSchema
     position: int
 
 
-@dataclass(frozen=True)
-class QueueState:
+class Ending(Struct, frozen=True):
+    """What the card says when it has no item to show."""
+
+    title: str
+    text: str
+
+
+class QueueState(Struct, rename="camel"):
     """The items to show, in order."""
 
-    keys: list[int] = field(default_factory=list)
-    progress: dict[str, int] = field(default_factory=dict)
-    ending: str = "done"  # why no more follow
-    stale: int | None = None  # the item on screen, if it was dealt with somewhere else
+    keys: list[int]
+    progress: dict[str, int]
+    ending: Ending
+    answered_elsewhere: int | None = None  # the item on screen, if it needs no answer any more
     may_undo: bool = False
-    unchecked: bool = False  # it is empty, and `look_further` may find more
-    watchful: bool = False  # it may change with no event in the project, as when a claim ends
+    needs_fit: bool = False  # it is empty, and `refit` may find more
+    poll: bool = False  # it may change with no event in the project, as when a claim ends
 
 
-@dataclass(frozen=True)
-class Standing:
-    """How an item stands in a list."""
+class ListRow(Struct):
+    """What was done to an item in the card's list."""
 
-    key: int
-    text: str
-    given: Id | None = None
+    status: str
+    given: str | None = None
     note: str | None = None
 
 
-@dataclass(frozen=True)
-class Opinion:
-    """One worker's answer on an item, with how far they can be trusted."""
+class WorkerAnswer(Struct):
+    """One worker's answer on an item, with how far they can be trusted, ready to be shown."""
 
-    worker: Id
-    label: Id
+    worker: str
+    label: str
+    reliability: str
+    model: bool
     note: str | None
-    is_model: bool
-    excluded: bool
-    accuracy: tuple[float, float, float]  # the estimate and its interval
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """What is known of an item."""
+class Evidence(Struct):
+    """The answers on an item, what the model makes of them, and its gold."""
 
-    verdict: str
-    opinions: list[Opinion]
-    given: Id | None = None
+    explanation: str
+    answers: list[WorkerAnswer]
+    given: str | None = None
 
 
-@dataclass(frozen=True)
-class Receipt:
+class Receipt(Struct):
     """A saved action, with what is needed to undo it."""
 
     key: int
@@ -87,53 +93,40 @@ class Receipt:
 
 
 class CardBackend:
-    """A place at which nobody sits yet: it can read, and deals nothing."""
+    """The base of labelling and review. By itself, it is a card that waits for a worker's name."""
 
     worker: Id | None = None
+    is_review = False
 
     def __init__(self, session: Session) -> None:
         self.session = session
 
-    def scheme(self) -> LabelSchema:
+    def schema(self) -> LabelSchema:
         with self.session.reading() as state:
             classes, described = state.classes, dict(state.descriptions)
             names, former = tuple(classes.ids), dict(classes.former)
             return LabelSchema(names, described, state.guidelines, former, state.seq)
 
-    def columns(self) -> list[str] | None:
-        """Return the columns of the items that are rows, or None while there is no item."""
-        with self.session.reading() as state:
-            names = {name: None for stored in state.contents for name in stored.get("row", ())}
-            return list(names) if state.contents else None
-
-    def workers(self) -> list[Id]:
-        with self.session.reading() as state:
-            return list(state.workers.ids)
-
     def contents(self, keys: Sequence[int]) -> list[Content]:
         with self.session.reading() as state:
             return [unpack(state.contents[key]) for key in keys]
 
-    def plain_content(self, key: int) -> Any:
-        """Return an item as users' functions get it."""
-        return self.session.plain_content(key)
-
-    def locate(self, media: Media) -> Path | bytes | str:
-        return self.session.locate(media)
-
     def evidence(self, keys: Sequence[int]) -> list[Evidence]:
-        return [Evidence("", []) for _ in keys]
+        return []
 
-    def deal(self, showing: int | None, n: int) -> QueueState:
+    def queue(self, showing: int | None, n: int) -> QueueState:
         """Return up to `n` items, starting with the one that is `showing`."""
-        return QueueState()
+        return QueueState([], {}, Ending("", ""))
 
-    def look_further(self) -> None:
-        """Do the slow search that an unchecked hand calls for."""
+    def refit(self) -> None:
+        """Run the full fit, for a queue that `needs_fit`. This can take seconds."""
 
-    def standings(self, start: int, n: int) -> tuple[list[Standing], int]:
-        """Return a page of the items that one may go to, and how many there are in all."""
-        return [], 0
+    def list_keys(self) -> list[int]:
+        """Return the items that one may go to."""
+        return []
+
+    def list_row(self, key: int) -> ListRow | None:
+        return None
 
     def answer(self, key: int, choice: Choice, note: str, seconds: float) -> Receipt:
         raise InputError("Nobody is at this card yet. Give a name first.")
@@ -149,14 +142,14 @@ class CardBackend:
         """Take back an action."""
 
     def release(self) -> None:
-        """Give up whatever is held."""
+        """Give up any claimed items."""
 
     def _chosen(self, state: ProjectState, choice: Choice) -> Id:
         """Return the class that was meant, through any renaming or merging since."""
-        name = choice.scheme.classes[choice.position]
-        if tuple(state.classes.ids) != choice.scheme.classes:
+        name = choice.schema.classes[choice.position]
+        if tuple(state.classes.ids) != choice.schema.classes:
             # Two classes may have swapped names, so only the events can tell.
-            for event in map(events.event_of, self.session.log.read(choice.scheme.seq)):
+            for event in map(events.event_of, self.session.log.read(choice.schema.seq)):
                 if isinstance(event, events.RenameClass) and event.label == name:
                     name = event.to
                 elif isinstance(event, events.MergeClasses) and event.label == name:
@@ -164,21 +157,29 @@ class CardBackend:
         return name
 
 
-def opinions_on(
-    state: ProjectState, key: int, accuracy: Mapping[Id, tuple[float, float, float]]
-) -> list[Opinion]:
-    """Return the answers on an item by the workers in `accuracy`, the most reliable first."""
+def accuracies_of(workers: Sequence[Id], known: Reliability) -> Accuracies:
+    figures = zip(known.accuracy.tolist(), known.low.tolist(), known.high.tolist(), strict=True)
+    return dict(zip(workers, figures, strict=True))
+
+
+def answers_on(state: ProjectState, key: int, accuracies: Accuracies) -> list[WorkerAnswer]:
+    """Return the answers on an item by the workers in `accuracies`, the most reliable first."""
     table, names = state.answers, state.workers.ids
-    found = [
-        Opinion(
-            names[code],
-            state.classes.ids[table.label[own[key]]],
-            table.notes.get(own[key]),
+    rows = {code: own[key] for code, own in enumerate(table.current) if key in own}
+    shown = [code for code in rows if names[code] in accuracies]
+    shown.sort(key=lambda code: (code in state.excluded, -accuracies[names[code]][0]))
+    return [
+        WorkerAnswer(
+            str(names[code]),
+            str(state.classes.ids[table.label[rows[code]]]),
+            _in_words(*accuracies[names[code]]) + ", excluded" * (code in state.excluded),
             code in state.models,
-            code in state.excluded,
-            accuracy[names[code]],
+            table.notes.get(rows[code]),
         )
-        for code, own in enumerate(table.current)
-        if key in own and names[code] in accuracy
+        for code in shown[:MOST_ANSWERS]
     ]
-    return sorted(found, key=lambda opinion: (opinion.excluded, -opinion.accuracy[0]))
+
+
+def _in_words(accuracy: float, low: float, high: float) -> str:
+    unknown = math.isnan(accuracy + low + high) or high - low > UNKNOWN_WIDTH
+    return "not known yet" if unknown else f"{accuracy:.0%} ({100 * low:.0f} to {high:.0%})"

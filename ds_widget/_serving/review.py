@@ -1,23 +1,24 @@
-"""The lead's place at a project: the items that more labels will not settle."""
+"""Review: the lead settles the items that more answers will not finish, by setting their gold."""
 
 import time
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
-from ds_widget._base.ids import Id
 from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE, Codes
 from ds_widget._serving.backend import (
     CardBackend,
     Choice,
+    Ending,
     Evidence,
+    ListRow,
     QueueState,
     Receipt,
-    Standing,
-    opinions_on,
+    accuracies_of,
+    answers_on,
 )
 from ds_widget._serving.choosing import seen_by
 from ds_widget._state import events
@@ -27,18 +28,17 @@ from ds_widget._state.session import Session
 
 STRONG = 0.8  # the crowd's probability for another class, from which gold is worth a second look
 REST = 10  # times as long as a fit took, before the next
+_ENDING = Ending("Nothing left to review", "Contested items and doubtful gold will show here.")
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(Struct):
     """Why an item is up for review."""
 
     kind: str
-    verdict: str
-    gold: Id | None = None  # then
+    explanation: str
+    gold: str | None = None  # when it came up
 
 
-@dataclass(frozen=True)
 class Settled(Receipt):
     """Gold that was set, and the gold before it."""
 
@@ -49,42 +49,40 @@ class Settled(Receipt):
 class ReviewBackend(CardBackend):
     """Works from the full fit. That is slow, so it is made again only when the list runs out."""
 
+    is_review = True
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._cases: dict[int, Case] = {}
         self._passed: set[int] = set()
-        self._accuracy: dict[Id, tuple[float, float, float]] = {}
-        self._rested_at = 0.0
-        self._seq = 0
-        self.look_further()
+        self.refit()
 
-    def look_further(self) -> None:
+    def refit(self) -> None:
         began, fit = time.monotonic(), self.session.full_fit()
-        known, names = fit.workers.reliability, fit.workers.roster.names.tolist()
-        figures = zip(known.accuracy.tolist(), known.low.tolist(), known.high.tolist(), strict=True)
+        names = fit.workers.roster.names.tolist()
         with self.session.reading() as state:
-            self._accuracy = dict(zip(names, figures, strict=True))
+            self._accuracy = accuracies_of(names, fit.workers.reliability)
             handled = {key: case for key, case in self._cases.items() if not self._open(state, key)}
             self._cases = handled | _doubtful_gold(state, fit) | _unsettled(state, fit)
             self._seq = fit.seq
         self._rested_at = time.monotonic() + REST * (time.monotonic() - began)
 
-    def deal(self, showing: int | None, n: int) -> QueueState:
+    def queue(self, showing: int | None, n: int) -> QueueState:
         with self.session.reading() as state:
             left = [key for key in self._cases if self._open(state, key)]
-            stale = showing if showing in self._cases and showing not in left else None
+            gone = showing if showing in self._cases and showing not in left else None
             keys = sorted(left, key=lambda key: key != showing)[:n]
             skipped = sum(not self._settled(state, key) for key in self._passed)
             settled = sum(self._settled(state, key) for key in self._cases)
             progress = {"settled": settled, "skipped": skipped, "remaining": len(left)}
             behind = not keys and state.seq != self._seq
         due = behind and time.monotonic() >= self._rested_at
-        return QueueState(keys, progress, "reviewed", stale, unchecked=due, watchful=behind)
+        return QueueState(keys, progress, _ENDING, gone, needs_fit=due, poll=behind)
 
     def answer(self, key: int, choice: Choice, note: str, seconds: float) -> Receipt:
         with self.session.writing() as batch:
             state = batch.state
-            before = Choice(self.scheme(), state.gold[key]) if key in state.gold else None
+            before = Choice(self.schema(), state.gold[key]) if key in state.gold else None
             reviewed, label = key in state.reviewed, self._chosen(state, choice)
             event = batch.add(events.SetGold(state.items.ids[key], label, reviewed=True))
         return Settled(key, event.seq, None, before, reviewed)
@@ -106,14 +104,13 @@ class ReviewBackend(CardBackend):
             elif receipt.key in batch.state.gold:
                 batch.add(events.ClearGold(item))
 
-    def standings(self, start: int, n: int) -> tuple[list[Standing], int]:
+    def list_keys(self) -> list[int]:
+        return list(self._cases)
+
+    def list_row(self, key: int) -> ListRow:
         with self.session.reading() as state:
-            page = []
-            for key, case in list(self._cases.items())[start : start + n]:
-                gold = _gold_of(state, key)
-                text = f"settled: {gold}" if self._settled(state, key) else case.kind
-                page.append(Standing(key, text, gold))
-            return page, len(self._cases)
+            gold, settled = _gold_of(state, key), self._settled(state, key)
+        return ListRow(f"settled: {gold}" if settled else self._cases[key].kind, gold)
 
     def evidence(self, keys: Sequence[int]) -> list[Evidence]:
         with self.session.reading() as state:
@@ -121,8 +118,8 @@ class ReviewBackend(CardBackend):
             accuracy = {name: self._accuracy.get(name, newcomer) for name in state.workers.ids}
             return [
                 Evidence(
-                    self._cases[key].verdict if key in self._cases else "",
-                    opinions_on(state, key, accuracy),
+                    self._cases[key].explanation if key in self._cases else "",
+                    answers_on(state, key, accuracy),
                     _gold_of(state, key),
                 )
                 for key in keys
@@ -137,8 +134,8 @@ class ReviewBackend(CardBackend):
         return key not in self._passed and not self._settled(state, key)
 
 
-def _gold_of(state: ProjectState, key: int) -> Id | None:
-    return state.classes.ids[state.gold[key]] if key in state.gold else None
+def _gold_of(state: ProjectState, key: int) -> str | None:
+    return str(state.classes.ids[state.gold[key]]) if key in state.gold else None
 
 
 def _doubtful_gold(state: ProjectState, fit: FullFit) -> dict[int, Case]:
@@ -149,11 +146,11 @@ def _doubtful_gold(state: ProjectState, fit: FullFit) -> dict[int, Case]:
         key, best = int(pinned[at]), crowd[at].argmax()
         contradicted = best != now.gold[key] and crowd[at, best] >= STRONG
         if contradicted and now.n_labels[key] > 1 and key not in state.reviewed:
-            verdict = (
+            explanation = (
                 f"The gold is “{now.classes[now.gold[key]]}”, but the workers say "
                 f"“{now.classes[best]}” ({crowd[at, best]:.0%}). Confirm the gold or correct it."
             )
-            cases[key] = Case("doubtful gold", verdict, _gold_of(state, key))
+            cases[key] = Case("doubtful gold", explanation, _gold_of(state, key))
     return cases
 
 

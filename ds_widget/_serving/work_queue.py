@@ -12,12 +12,18 @@ from ds_widget._base.policy import Policy
 from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE
 from ds_widget._routing.stopping import statuses
-from ds_widget._serving.backend import QueueState
+from ds_widget._serving.backend import Ending, QueueState
 from ds_widget._serving.choosing import CLAIM_SECONDS, choose, release, seen_by, taken_by_others
 from ds_widget._state.project_state import ProjectState
 from ds_widget._state.session import Session
 
 SCARCE = 10  # with fewer items than this, claiming ahead would leave a colleague idle
+
+_BUDGET_SPENT = Ending("The budget is spent", "The project has all the answers its policy allows.")
+_CLAIMED = Ending("Nothing just now", "Colleagues have the last items. Any left will show here.")
+_CHECKING = Ending("", "Checking whether any item is left…")
+_DONE = Ending("All done", "You have finished: no item needs your answer. New ones will show here.")
+_NO_ITEMS = Ending("No items yet", "project.add_items adds some, and they will show here.")
 
 
 class WorkQueue:
@@ -31,23 +37,23 @@ class WorkQueue:
         self._doubted: dict[int, int] = {}
         self._checked: tuple[int, Policy] | None = None  # items seen, and the policy, at that fit
 
-    def deal(self, showing: int | None, n: int) -> QueueState:
+    def rank(self, showing: int | None, n: int) -> QueueState:
         with self._session.reading() as state:
             taken = taken_by_others(self._session, state, self._worker)
-            hand = self._hand(state, showing, n, taken)
+            queue = self._ranked(state, showing, n, taken)
             fresh = time.monotonic() - self._claimed_at < CLAIM_SECONDS / 5
-            if _head(hand) == self._claimed and (fresh or not self._claimed):
-                return hand
+            if _head(queue) == self._claimed and (fresh or not self._claimed):
+                return queue
             # A claim is a courtesy. If the store takes no writes, the first answer will say so.
             with suppress(StoreError), self._session.writing():
                 # Ranking again holds up every writer, so it is only for a clash at the head.
                 now = taken_by_others(self._session, state, self._worker)
-                if set(now).difference(taken).intersection(_head(hand)):
-                    hand = self._hand(state, showing, n, now)
-                items = [state.items.ids[key] for key in _head(hand)]
+                if set(now).difference(taken).intersection(_head(queue)):
+                    queue = self._ranked(state, showing, n, now)
+                items = [state.items.ids[key] for key in _head(queue)]
                 self._session.log.claim(self._holder, self._worker, items, CLAIM_SECONDS)
-            self._claimed, self._claimed_at = _head(hand), time.monotonic()
-            return hand
+            self._claimed, self._claimed_at = _head(queue), time.monotonic()
+            return queue
 
     def consult_full_fit(self) -> None:
         """Find what the exported table would still call open. This can take seconds."""
@@ -65,7 +71,7 @@ class WorkQueue:
             with suppress(StoreError):
                 release(self._session, self._holder, self._worker)
 
-    def _hand(
+    def _ranked(
         self, state: ProjectState, showing: int | None, n: int, taken: list[int]
     ) -> QueueState:
         model, policy = self._session.live(), state.policy
@@ -99,24 +105,24 @@ class WorkQueue:
             "items": len(status),
         }
         if room <= 0:
-            ending = "budget"
+            ending = _BUDGET_SPENT
         elif waiting or wanted[taken].any():
-            ending = "claimed"
+            ending = _CLAIMED
         elif unseen.any() and self._checked != (len(seen), policy):
-            ending = "checking"
+            ending = _CHECKING
         else:
-            ending = "done"
+            ending = _DONE if len(status) else _NO_ITEMS
         return QueueState(
             keys,
             progress,
             ending,
-            stale=showing if showing in seen else None,
+            answered_elsewhere=showing if showing in seen else None,
             may_undo=bool(seen),
-            unchecked=not keys and ending == "checking",
-            watchful=0 < len(keys) < SCARCE or ending == "claimed",
+            needs_fit=not keys and ending == _CHECKING,
+            poll=0 < len(keys) < SCARCE or ending == _CLAIMED,
         )
 
 
-def _head(hand: QueueState) -> list[int]:
+def _head(queue: QueueState) -> list[int]:
     """The item on screen and the next: the rest is ranked again before the worker gets there."""
-    return hand.keys[: 1 if len(hand.keys) < SCARCE else 2]
+    return queue.keys[: 1 if len(queue.keys) < SCARCE else 2]

@@ -21,7 +21,7 @@ export function startHeartbeat(card, session, signal) {
   }
   const timer = setInterval(() => {
     const now = Date.now();
-    const poll = session.problem || session.state?.poll;
+    const poll = session.problem || session.state?.queue.poll;
     const due = poll || (session.current && now - refreshed >= RENEW_MS);
     if (!due || document.hidden || now - active > IDLE_MS) return;
     refreshed = now;

@@ -50,20 +50,25 @@ export interface Setup {
   inMemory: boolean;
 }
 
+export interface Queue {
+  keys: number[];
+  /** Empty until the card has a worker. Review counts `settled`, and labelling `answered`. */
+  progress: Partial<Record<"answered" | "settled" | "skipped" | "remaining", number>>;
+  /** Why there are no keys. */
+  ending: { title: string; text: string };
+  /** The item on screen, if it has been answered somewhere else. */
+  answeredElsewhere: number | null;
+  mayUndo: boolean;
+  /** Whether the queue may change with no event in the project, as when a claim ends. */
+  poll: boolean;
+}
+
 export interface State {
   version: number;
   /** A state with a setup is complete. One without leaves out the items that were sent before. */
   setup: Setup | null;
-  queue: number[];
+  queue: Queue;
   items: Item[];
-  /** The item on screen, if it has been answered somewhere else. */
-  answeredElsewhere: number | null;
-  progress: { text: string; share: number };
-  /** Why the queue is empty. */
-  ending: { title: string; text: string };
-  /** Whether the queue may change with no event in the project, as when a claim ends. */
-  poll: boolean;
-  mayUndo: boolean;
 }
 
 /** A request that is carried out once, in order. */

@@ -1,4 +1,4 @@
-/** @import { Item, State } from "./protocol" */
+/** @import { Item } from "./protocol" */
 
 /** The item on screen and those to come. It runs ahead of the controller, so keys never wait. */
 export class ItemQueue {
@@ -55,13 +55,14 @@ export class ItemQueue {
 
   /**
    * Take a new ranking. The item on screen stays.
-   * @param {Pick<State, "queue" | "items">} state
+   * @param {number[]} keys
+   * @param {Item[]} items  those that are new or have changed
    * @param {number[]} answered  keys that the controller may still offer, since it has not yet
    *   seen their answers
    */
-  update({ queue, items }, answered) {
+  update(keys, items, answered) {
     for (const item of items) this.#known.set(item.key, item);
-    const ranked = queue.flatMap((key) => this.#known.get(key) ?? []);
+    const ranked = keys.flatMap((key) => this.#known.get(key) ?? []);
     this.#known = new Map(ranked.map((item) => [item.key, item]));
     const taken = new Set([...answered, this.current?.key, ...this.#setAside.map((i) => i.key)]);
     this.#upcoming = ranked.filter(({ key }) => !taken.has(key));

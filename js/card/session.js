@@ -61,7 +61,7 @@ export class CardSession {
   }
 
   get mayUndo() {
-    return this.#actions.length > 0 || (Boolean(this.state?.mayUndo) && !this.unsaved);
+    return this.#actions.length > 0 || (Boolean(this.state?.queue.mayUndo) && !this.unsaved);
   }
 
   changed() {
@@ -214,12 +214,12 @@ export class CardSession {
     this.state = state;
     this.problem = "";
     const answered = this.#pending().flatMap((request) => ("key" in request ? request.key : []));
-    this.#queue.update(state, answered);
-    if (!this.unsaved) this.#queue.drop(state.answeredElsewhere);
+    this.#queue.update(state.queue.keys, state.items, answered);
+    if (!this.unsaved) this.#queue.drop(state.queue.answeredElsewhere);
     if (this.current) return;
     this.#advance();
     const { showing } = this.#queue;
-    if (showing !== null && showing !== state.queue[0]) this.#command({ op: "refresh" });
+    if (showing !== null && showing !== state.queue.keys[0]) this.#command({ op: "refresh" });
   }
 
   /** @param {Setup} setup */

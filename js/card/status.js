@@ -1,3 +1,4 @@
+/** @import { Queue } from "./protocol" */
 /** @import { CardSession } from "./session.js" */
 import { button, h, setText } from "./dom.js";
 
@@ -35,8 +36,9 @@ export class Status {
     const { setup, state, last, link } = this.#session;
     setText(this.#who, setup?.review ? "Review" : (setup?.worker ?? ""));
     this.#rename.hidden = !(setup?.mayRename && setup.worker !== null);
-    setText(this.#progress, state?.progress.text ?? "");
-    const percent = (100 * (state?.progress.share ?? 0)).toFixed(1);
+    const { text, share } = progressOf(state?.queue.progress ?? {});
+    setText(this.#progress, text);
+    const percent = (100 * share).toFixed(1);
     if (this.#bar.getAttribute("aria-valuenow") !== percent) {
       this.#bar.setAttribute("aria-valuenow", percent);
       this.#fill.style.width = `${percent}%`;
@@ -87,4 +89,19 @@ export class Status {
     const kept = unsaved ? ` ${answers} will be kept here and tried again.` : "";
     return cause && `${cause}${kept}`;
   }
+}
+
+/** Return the line above the progress bar, and how full the bar is. */
+function progressOf(
+  /** @type {Queue["progress"]} */ { answered, settled, skipped = 0, remaining },
+) {
+  if (remaining === undefined) return { text: "", share: 0 };
+  const done = settled ?? answered ?? 0;
+  const pieces = [
+    `${done.toLocaleString("en")} ${settled === undefined ? "answered" : "settled"}`,
+    skipped && `${skipped.toLocaleString("en")} skipped`,
+    `${remaining.toLocaleString("en")} to go`,
+  ];
+  const share = remaining ? (done + skipped) / (done + skipped + remaining) : 1;
+  return { text: pieces.filter(Boolean).join(" · "), share };
 }

@@ -93,9 +93,9 @@ export class CardView {
     this.element.classList.toggle("dswc-stopped", !working);
     this.element.classList.toggle("dswc-idle", !current);
     if (current) this.#item.showItem(current);
-    else if (!state || state.queue.length || unsaved)
+    else if (!state || state.queue.keys.length || unsaved)
       this.#item.showMessage("", "Waiting for the kernel…");
-    else this.#item.showMessage(state.ending.title, state.ending.text);
+    else this.#item.showMessage(state.queue.ending.title, state.queue.ending.text);
     setText(this.#earlier, revisiting && !setup?.review ? `Your answer: ${current?.status}` : "");
     this.#answers.show(current);
     this.#classes.markGiven(current?.given);

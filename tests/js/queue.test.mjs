@@ -7,7 +7,11 @@ const keys = (queue) => queue.items.map((each) => each?.key);
 
 function queueOf(ranked, mediaArrived = () => null) {
   const queue = new ItemQueue(mediaArrived);
-  queue.update({ queue: ranked, items: ranked.map((key) => item(key)) }, []);
+  queue.update(
+    ranked,
+    ranked.map((key) => item(key)),
+    [],
+  );
   queue.advance();
   return queue;
 }
@@ -22,14 +26,14 @@ test("items show in the order of the ranking, and then there is none", () => {
 
 test("a new ranking leaves the item on screen, and reuses the items sent before", () => {
   const queue = queueOf([0, 1, 2]);
-  queue.update({ queue: [3, 2, 1], items: [item(3)] }, []);
+  queue.update([3, 2, 1], [item(3)], []);
   assert.deepEqual(keys(queue), [0, 3, 2, 1]);
 });
 
 test("an item whose answer is on its way is not shown again", () => {
   const queue = queueOf([0, 1, 2]);
   queue.advance();
-  queue.update({ queue: [0, 1, 2], items: [] }, [0]);
+  queue.update([0, 1, 2], [], [0]);
   assert.deepEqual(keys(queue), [1, 2]);
 });
 
@@ -37,7 +41,7 @@ test("after going back twice, the items return in their order", () => {
   const queue = queueOf([2, 3]);
   queue.bringBack(item(1));
   queue.bringBack(item(0));
-  queue.update({ queue: [3, 2], items: [] }, []);
+  queue.update([3, 2], [], []);
   assert.deepEqual(keys(queue), [0, 1, 2, 3]);
 });
 

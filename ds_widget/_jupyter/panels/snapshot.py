@@ -6,7 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from ds_widget._base.ids import Id
-from ds_widget._jupyter.content import summary_of
+from ds_widget._card.content import summary_of
 from ds_widget._jupyter.panels.colours import worker_colours
 from ds_widget._jupyter.panels.crowd import Worker, choose, read_workers
 from ds_widget._serving.dashboard_queries import DashboardQueries

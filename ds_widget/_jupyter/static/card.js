@@ -1,161 +1,50 @@
-// js/card/assets.js
-var BYTES_AHEAD = 4e6;
-var MOST_AHEAD = 48;
-var RENDERED_AHEAD = 8;
-var AT_ONCE = 3;
-var Assets = class {
-  /** @type {Map<string, Asset>} */
-  #assets = /* @__PURE__ */ new Map();
-  #typicalBytes = BYTES_AHEAD;
-  #loading = 0;
-  /** @type {(Item | null)[]} */
-  #wanted = [];
-  #link;
-  /** @param {Link} link */
-  constructor(link) {
-    this.#link = link;
-  }
-  /**
-   * Return what a part still needs from the kernel, or null if it is complete.
-   * @param {Item} item
-   * @param {Part} part
-   */
-  get(item, part) {
-    if ("text" in part || "html" in part) return null;
-    const name = nameOf(item, part);
-    const known = this.#assets.get(name);
-    if (known) return known;
-    this.#loading += 1;
-    const asset = {
-      promise: this.#load(item, part, () => Boolean(asset.dropped)).then((loaded) => part.kind === "image" && "url" in loaded ? opened(loaded.url) : loaded).catch((error) => ({ problem: String(error.message) })).then((value) => {
-        asset.value = value;
-        this.#loading -= 1;
-        if (asset.dropped) release(value);
-        this.keep(this.#wanted);
-        return value;
-      })
-    };
-    this.#assets.set(name, asset);
-    return asset;
-  }
-  /** Return whether an item's media has all arrived, or null if it has none. */
-  arrived(item) {
-    const wanted = item.parts.filter((part) => !("text" in part || "html" in part));
-    return wanted.length ? wanted.every((p) => this.#assets.get(nameOf(item, p))?.value) : null;
-  }
-  /** @param {(Item | null)[]} items  in the order in which they will show */
-  keep(items) {
-    this.#wanted = items;
-    const rendered = items[0]?.parts[0]?.kind === "rendered";
-    const ahead = rendered ? RENDERED_AHEAD : BYTES_AHEAD / this.#typicalBytes;
-    const near = items.slice(0, 1 + Math.min(MOST_AHEAD, Math.max(1, ahead)));
-    const kept = /* @__PURE__ */ new Set();
-    for (const [place, item] of near.entries()) {
-      if (!item) continue;
-      for (const part of item.parts) {
-        kept.add(nameOf(item, part));
-        if (place < 2 || this.#loading < AT_ONCE) this.get(item, part);
-      }
-    }
-    for (const [name, asset] of this.#assets) {
-      if (kept.has(name)) continue;
-      this.#assets.delete(name);
-      asset.dropped = true;
-      if (asset.value) release(asset.value);
-    }
-  }
-  /**
-   * @param {Item} item
-   * @param {Part} part
-   * @param {() => boolean} dropped
-   * @returns {Promise<Loaded>}
-   */
-  async #load({ key }, part, dropped) {
-    if (part.kind === "rendered") {
-      const keep = [...this.#assets.keys()].map((name) => Number.parseInt(name, 10));
-      return (await this.#link.read({ op: "render", key, keep })).result;
-    }
-    if ("url" in part && part.url) return { url: part.url };
-    const pieces = [];
-    for (let start = 0; ; ) {
-      const request = { op: "media", key, column: part.name ?? null, start };
-      const { result, buffers } = await this.#link.read(request);
-      if (result.url) return { url: result.url };
-      pieces.push(
-        /** @type {DataView<ArrayBuffer>} */
-        buffers[0]
-      );
-      start += buffers[0].byteLength;
-      this.#typicalBytes = Math.max(result.size, this.#typicalBytes / 8);
-      if (start >= result.size || !buffers[0].byteLength || dropped()) {
-        return { url: URL.createObjectURL(new Blob(pieces, { type: result.mime })) };
-      }
-    }
-  }
-};
-function nameOf(item, part) {
-  return `${item.key} ${part.name}`;
-}
-function opened(url) {
-  return new Promise((resolve) => {
-    const image = new Image();
-    image.referrerPolicy = "no-referrer";
-    image.onload = () => resolve({ url, image });
-    image.onerror = () => resolve({ url });
-    image.src = url;
-  });
-}
-function release(loaded) {
-  if ("url" in loaded) URL.revokeObjectURL(loaded.url);
-}
-
 // js/card/link.js
 var RETRY_MS = 1500;
 var Link = class {
-  /** @type {"up" | "down" | "gone"} */
+  /** @type {"up" | "down" | "gone"} "down" may come up again; "gone" is final. */
   status = "up";
-  /** Why the store refused the oldest request, which is being retried. */
+  /** Why the store refused the oldest command, which is being retried. */
   failure = "";
-  /** @type {Map<number, Waiting>} */
+  /** @type {Map<number, Pending>} The commands without a reply, oldest first. */
   pending = /* @__PURE__ */ new Map();
-  /** @type {Map<number, Waiting>} */
+  /** @type {Map<number, Pending>} */
   #reads = /* @__PURE__ */ new Map();
-  // A reload starts the numbers again, so the kernel keeps them apart by this name.
+  // A reload starts the numbers again, so the controller keeps pages apart by this name.
   #view = Math.random().toString(36).slice(2);
-  #seq = 0;
-  #ask = 0;
+  #lastSeq = 0;
+  #lastRead = 0;
   #host;
   #changed;
   /**
-   * @param {Host} host
-   * @param {() => void} changed
+   * @param {Pick<Host, "send">} host
+   * @param {() => void} changed  called when `status` changes
    */
   constructor(host, changed) {
     this.#host = host;
     this.#changed = changed;
   }
   /**
-   * Have something done once, after everything that was requested before it.
-   * @param {Request} request
-   * @param {Waiting["done"]} [done]
+   * Have something done once, after every command before it. Returns the command's number.
+   * @param {Command & Context} command
+   * @param {Pending["done"]} [done]
    */
-  request(request, done = () => {
+  command(command, done = () => {
   }) {
-    const seq = ++this.#seq;
-    const message = { ...request, view: this.#view, seq };
+    const seq = ++this.#lastSeq;
+    const message = { ...command, view: this.#view, seq };
     this.pending.set(seq, { message, done });
     this.#send(message);
     return seq;
   }
   /**
    * Fetch something, without waiting in line.
-   * @param {Request} request
+   * @param {Read} request
    * @returns {Promise<{result: any, buffers: DataView[]}>}
    */
   read(request) {
     return new Promise((resolve, reject) => {
-      const message = { ...request, view: this.#view, ask: ++this.#ask };
-      this.#reads.set(message.ask, {
+      const message = { ...request, view: this.#view, read: ++this.#lastRead };
+      this.#reads.set(message.read, {
         message,
         done: ({ error, result }, buffers) => error ? reject(new Error(error)) : resolve({ result, buffers })
       });
@@ -168,7 +57,7 @@ var Link = class {
    */
   receive(reply, buffers) {
     if (reply.view !== this.#view) return;
-    const [table, number] = reply.ask ? [this.#reads, reply.ask] : [this.pending, reply.seq ?? 0];
+    const [table, number] = reply.read ? [this.#reads, reply.read] : [this.pending, reply.seq ?? 0];
     const waiting = table.get(number);
     if (!waiting) return;
     if (reply.retry) {
@@ -205,71 +94,246 @@ var Link = class {
   }
 };
 
+// js/card/media.js
+var BYTES_AHEAD = 4e6;
+var MOST_AHEAD = 48;
+var RENDERED_AHEAD = 8;
+var AT_ONCE = 3;
+var MediaCache = class {
+  /** @type {Map<string, Download>} */
+  #downloads = /* @__PURE__ */ new Map();
+  #typicalBytes = BYTES_AHEAD;
+  #loading = 0;
+  /** @type {(Item | null)[]} */
+  #wanted = [];
+  #link;
+  /** @param {Link} link */
+  constructor(link) {
+    this.#link = link;
+  }
+  /**
+   * Return what a part still needs from the kernel, or null if it is complete.
+   * @param {Item} item
+   * @param {Part} part
+   */
+  get(item, part) {
+    if ("text" in part || "html" in part) return null;
+    const name = nameOf(item, part);
+    const known = this.#downloads.get(name);
+    if (known) return known;
+    this.#loading += 1;
+    const download = {
+      promise: this.#load(item, part, () => Boolean(download.dropped)).then((loaded) => part.kind === "image" && "url" in loaded ? opened(loaded.url) : loaded).catch((error) => ({ problem: String(error.message) })).then((value) => {
+        download.value = value;
+        this.#loading -= 1;
+        if (download.dropped) release(value);
+        this.keep(this.#wanted);
+        return value;
+      })
+    };
+    this.#downloads.set(name, download);
+    return download;
+  }
+  /** Return whether an item's media has all arrived, or null if it has none. */
+  arrived(item) {
+    const wanted = item.parts.filter((part) => !("text" in part || "html" in part));
+    return wanted.length ? wanted.every((p) => this.#downloads.get(nameOf(item, p))?.value) : null;
+  }
+  /** @param {(Item | null)[]} items  in the order in which they will show */
+  keep(items) {
+    this.#wanted = items;
+    const rendered = items[0]?.parts[0]?.kind === "rendered";
+    const ahead = rendered ? RENDERED_AHEAD : BYTES_AHEAD / this.#typicalBytes;
+    const near = items.slice(0, 1 + Math.min(MOST_AHEAD, Math.max(1, ahead)));
+    const kept = /* @__PURE__ */ new Set();
+    for (const [place, item] of near.entries()) {
+      if (!item) continue;
+      for (const part of item.parts) {
+        kept.add(nameOf(item, part));
+        if (place < 2 || this.#loading < AT_ONCE) this.get(item, part);
+      }
+    }
+    for (const [name, download] of this.#downloads) {
+      if (kept.has(name)) continue;
+      this.#downloads.delete(name);
+      download.dropped = true;
+      if (download.value) release(download.value);
+    }
+  }
+  /**
+   * @param {Item} item
+   * @param {Part} part
+   * @param {() => boolean} dropped
+   * @returns {Promise<Loaded>}
+   */
+  async #load({ key }, part, dropped) {
+    if (part.kind === "rendered") {
+      const keep = [...this.#downloads.keys()].map((name) => Number.parseInt(name, 10));
+      return (await this.#link.read({ op: "render", key, keep })).result;
+    }
+    if ("url" in part && part.url) return { url: part.url };
+    const pieces = [];
+    for (let start = 0; ; ) {
+      const column = part.name ?? null;
+      const { result, buffers } = await this.#link.read({ op: "media", key, column, start });
+      if (result.url) return { url: result.url };
+      pieces.push(
+        /** @type {DataView<ArrayBuffer>} */
+        buffers[0]
+      );
+      start += buffers[0].byteLength;
+      this.#typicalBytes = Math.max(result.size, this.#typicalBytes / 8);
+      if (start >= result.size || !buffers[0].byteLength || dropped()) {
+        return { url: URL.createObjectURL(new Blob(pieces, { type: result.mime })) };
+      }
+    }
+  }
+};
+function nameOf(item, part) {
+  return `${item.key} ${part.name}`;
+}
+function opened(url) {
+  return new Promise((resolve) => {
+    const image = new Image();
+    image.referrerPolicy = "no-referrer";
+    image.onload = () => resolve({ url, image });
+    image.onerror = () => resolve({ url });
+    image.src = url;
+  });
+}
+function release(loaded) {
+  if ("url" in loaded) URL.revokeObjectURL(loaded.url);
+}
+
+// js/card/queue.js
+var ItemQueue = class {
+  /** @type {Item | null} */
+  current = null;
+  /** @type {Item[]} Put aside by going back, and shown again before the upcoming ones. */
+  #setAside = [];
+  /** @type {Item[]} */
+  #upcoming = [];
+  /** @type {Map<number, Item>} The items of the latest state, which the next one leaves out. */
+  #known = /* @__PURE__ */ new Map();
+  #mediaArrived;
+  /** @param {(item: Item) => boolean | null} mediaArrived  null for an item without media */
+  constructor(mediaArrived) {
+    this.#mediaArrived = mediaArrived;
+  }
+  /** Whether the item on screen was picked from the list rather than served. */
+  get revisiting() {
+    return this.current?.status !== void 0;
+  }
+  /** The key of the served item that the worker is at, which the controller keeps first. */
+  get showing() {
+    return (this.revisiting ? this.#setAside[0] : this.current)?.key ?? null;
+  }
+  /** Every item, in the order in which they will show. */
+  get items() {
+    return [this.current, ...this.#setAside, ...this.#upcoming];
+  }
+  advance() {
+    const late = this.#upcoming.length > 0 && this.#mediaArrived(this.#upcoming[0]) === false;
+    const next = late ? this.#upcoming.findIndex((item) => this.#mediaArrived(item)) : 0;
+    this.current = this.#setAside.shift() ?? this.#upcoming.splice(Math.max(next, 0), 1)[0] ?? null;
+  }
+  /** Show `item` now, and the served item that was on screen after it. */
+  bringBack(item) {
+    if (this.current && !this.revisiting) this.#setAside.unshift(this.current);
+    this.#setAside = this.#setAside.filter(({ key }) => key !== item.key);
+    this.#upcoming = this.#upcoming.filter(({ key }) => key !== item.key);
+    this.current = item;
+  }
+  /** Forget where the worker was, as when another takes over. */
+  clear() {
+    this.current = null;
+    this.#setAside = [];
+  }
+  /**
+   * Take a new ranking. The item on screen stays.
+   * @param {number[]} keys
+   * @param {Item[]} items  those that are new or have changed
+   * @param {number[]} answered  keys that the controller may still offer, since it has not yet
+   *   seen their answers
+   */
+  update(keys, items, answered) {
+    for (const item of items) this.#known.set(item.key, item);
+    const ranked = keys.flatMap((key) => this.#known.get(key) ?? []);
+    this.#known = new Map(ranked.map((item) => [item.key, item]));
+    const taken = /* @__PURE__ */ new Set([...answered, this.current?.key, ...this.#setAside.map((i) => i.key)]);
+    this.#upcoming = ranked.filter(({ key }) => !taken.has(key));
+    if (this.current && !this.revisiting) {
+      this.current = this.#known.get(this.current.key) ?? this.current;
+    }
+  }
+  /** Drop a served item that needs no answer any more. */
+  drop(key) {
+    this.#setAside = this.#setAside.filter((item) => item.key !== key);
+    if (this.current?.key === key && !this.revisiting) this.current = null;
+  }
+};
+
 // js/card/session.js
 var UNDO_DEPTH = 200;
 var CHANGES = /* @__PURE__ */ new Set(["answer", "skip", "undo"]);
-var Session = class {
+var CardSession = class {
   /** @type {Setup | null} */
   setup = null;
   /** @type {State | null} */
   state = null;
-  /** @type {Item | null} */
-  current = null;
   /** The note that goes with the next answer. */
   note = "";
   /** The latest action, in words. */
   last = "";
   /** Something to tell the worker once. */
   notice = "";
-  /** How many changes the kernel has turned down since the worker's last one. */
+  /** How many changes the controller has turned down since the worker's last one. */
   refused = 0;
-  /** Why the kernel cannot follow the project. */
+  /** Why the controller cannot follow the project. */
   problem = "";
   /** @type {Set<() => void>} */
   listeners = /* @__PURE__ */ new Set();
-  /** @type {Item[]} Put aside by going back, and shown again before the queue. */
-  #held = [];
-  /** @type {Item[]} */
-  #upcoming = [];
-  /** @type {Map<number, Item>} */
-  #known = /* @__PURE__ */ new Map();
+  #queue = new ItemQueue((item) => this.media.arrived(item));
   /** @type {Action[]} */
   #actions = [];
-  /** @param {Host} host */
+  /** @param {Pick<Host, "send">} host */
   constructor(host) {
     this.link = new Link(host, () => this.changed());
-    this.assets = new Assets(this.link);
+    this.media = new MediaCache(this.link);
+  }
+  get current() {
+    return this.#queue.current;
+  }
+  get revisiting() {
+    return this.#queue.revisiting;
   }
   /** The number of answers, skips and undos that are not known to be on disk. */
   get unsaved() {
-    return this.#waiting().filter(({ op }) => CHANGES.has(op)).length;
+    return this.#pending().filter(({ op }) => CHANGES.has(op)).length;
   }
+  /** Whether answers can be saved just now. */
   get working() {
     return this.link.status === "up" && !this.link.failure && !this.problem;
   }
   get mayUndo() {
-    return this.#actions.length > 0 || Boolean(this.state?.mayUndo) && !this.unsaved;
-  }
-  /** Whether the item on screen was picked from the list rather than served. */
-  get revisiting() {
-    return this.current?.standing !== void 0;
+    return this.#actions.length > 0 || Boolean(this.state?.queue.mayUndo) && !this.unsaved;
   }
   changed() {
-    this.assets.keep([this.current, ...this.#held, ...this.#upcoming]);
+    this.media.keep(this.#queue.items);
     for (const listener of this.listeners) listener();
   }
   /** Ask for the whole state. */
   open() {
-    if (!this.#waiting().some(({ op }) => op === "open")) this.#request({ op: "open" });
+    if (!this.#pending().some(({ op }) => op === "open")) this.#command({ op: "open" });
   }
-  /** Say that somebody is still here, which renews the claims. */
-  look() {
-    if (this.link.pending.size === 0) this.#request({ op: "look" });
+  /** Ask for a new ranking, which also renews the claims. */
+  refresh() {
+    if (this.link.pending.size === 0) this.#command({ op: "refresh" });
   }
   /** @param {string} name */
-  introduce(name) {
+  setName(name) {
     this.notice = "";
-    this.#request({ op: "name", name });
+    this.#command({ op: "name", name });
   }
   /**
    * @param {number} position
@@ -297,7 +361,7 @@ var Session = class {
     const action = this.#actions.pop();
     this.#announce(action ? `Undone: ${action.text}` : "Undone");
     if (action) this.#bringBack(action.item, action.note);
-    this.#request({ op: "undo", target: action?.seq ?? null }, ({ result }) => {
+    this.#command({ op: "undo", target: action?.seq ?? null }, ({ result }) => {
       if (!action && result) this.#bringBack(
         /** @type {Item} */
         result,
@@ -306,7 +370,7 @@ var Session = class {
     });
     this.changed();
   }
-  /** @param {Item} item */
+  /** Show an item from the list. */
   revisit(item) {
     this.#bringBack(item, item.note ?? "");
     this.changed();
@@ -316,7 +380,7 @@ var Session = class {
    * @param {(page: Page) => void} show
    */
   list(start, show) {
-    this.#request({ op: "list", start }, ({ result }) => {
+    this.#command({ op: "list", start }, ({ result }) => {
       if (result) show(
         /** @type {Page} */
         result
@@ -328,37 +392,36 @@ var Session = class {
    * @param {DataView[]} buffers
    */
   receive(message, buffers) {
-    if (message.state) this.#follow(message.state);
+    if (message.state) this.#applyState(message.state);
     else if (message.problem) this.problem = message.problem;
     else if (message.notice) this.notice = message.notice;
     else this.link.receive(message, buffers);
-    if (!message.ask) this.changed();
+    if (!message.read) this.changed();
   }
   /**
-   * @param {Request} request
+   * @param {{op: "skip"} | {op: "answer", position: number, seconds: number}} change
    * @param {string} text
    */
-  #act(request, text2) {
+  #act(change, text2) {
     const { current: item, note } = this;
     if (!item || !this.working) return;
     this.#announce(text2);
     this.#advance();
-    const seq = this.#request({ ...request, key: item.key, note }, ({ error }) => {
+    const seq = this.#command({ ...change, key: item.key, note }, ({ error }) => {
       if (error) this.#actions = this.#actions.filter((action) => action.seq !== seq);
     });
     this.#actions = [...this.#actions.slice(1 - UNDO_DEPTH), { seq, item, text: text2, note }];
     this.changed();
   }
   /**
-   * @param {Request} request
+   * @param {Command} command
    * @param {(reply: Message) => void} [done]
    */
-  #request(request, done) {
-    const showing = (this.revisiting ? this.#held[0] : this.current)?.key ?? null;
-    const context = { edition: this.setup?.edition ?? null, showing };
-    return this.link.request({ ...request, ...context }, (reply) => {
+  #command(command, done) {
+    const context = { setup: this.setup?.id ?? null, showing: this.#queue.showing };
+    return this.link.command({ ...command, ...context }, (reply) => {
       if (reply.error) {
-        const lost = "key" in request;
+        const lost = "key" in command;
         this.notice = lost ? `Not saved. ${reply.error}` : reply.error;
         this.refused += Number(lost);
         this.last = "";
@@ -372,13 +435,11 @@ var Session = class {
     this.notice = "";
     this.refused = 0;
   }
-  #waiting() {
+  #pending() {
     return [...this.link.pending.values()].map(({ message }) => message);
   }
   #advance() {
-    const late = this.#upcoming.length > 0 && this.assets.arrived(this.#upcoming[0]) === false;
-    const next = late ? this.#upcoming.findIndex((item) => this.assets.arrived(item)) : 0;
-    this.current = this.#held.shift() ?? this.#upcoming.splice(Math.max(next, 0), 1)[0] ?? null;
+    this.#queue.advance();
     this.note = "";
   }
   /**
@@ -386,44 +447,33 @@ var Session = class {
    * @param {string} note
    */
   #bringBack(item, note) {
-    if (this.current && !this.revisiting) this.#held.unshift(this.current);
-    this.#held = this.#held.filter(({ key }) => key !== item.key);
-    this.#upcoming = this.#upcoming.filter(({ key }) => key !== item.key);
-    this.current = item;
+    this.#queue.bringBack(item);
     this.note = note;
   }
   /** @param {State} state */
-  #follow(state) {
-    if (!state.whole && state.version !== (this.state?.version ?? Number.NaN) + 1) {
+  #applyState(state) {
+    if (!state.setup && state.version !== (this.state?.version ?? Number.NaN) + 1) {
       this.open();
       return;
     }
-    if (state.setup) this.#adopt(state.setup);
+    if (state.setup) this.#applySetup(state.setup);
     this.state = state;
     this.problem = "";
-    const known = new Map([...this.#known, ...state.items.map((item) => keyed(item))]);
-    const queue = state.queue.flatMap((key) => known.get(key) ?? []);
-    this.#known = new Map(queue.map(keyed));
-    const taken = new Set(this.#waiting().map(({ key }) => key));
-    for (const item of [this.current, ...this.#held]) taken.add(item?.key);
-    this.#upcoming = queue.filter(({ key }) => !taken.has(key));
-    if (!this.unsaved) this.#held = this.#held.filter(({ key }) => key !== state.stale);
-    const stale = this.current?.key === state.stale && !this.unsaved && !this.revisiting;
-    if (this.current && !stale) {
-      if (!this.revisiting) this.current = this.#known.get(this.current.key) ?? this.current;
-      return;
-    }
+    const answered = this.#pending().flatMap((request) => "key" in request ? request.key : []);
+    this.#queue.update(state.queue.keys, state.items, answered);
+    if (!this.unsaved) this.#queue.drop(state.queue.answeredElsewhere);
+    if (this.current) return;
     this.#advance();
-    if (this.current && this.current.key !== state.queue[0]) this.#request({ op: "look" });
+    const { showing } = this.#queue;
+    if (showing !== null && showing !== state.queue.keys[0]) this.#command({ op: "refresh" });
   }
   /** @param {Setup} setup */
-  #adopt(setup) {
+  #applySetup(setup) {
     const before = this.setup;
     this.setup = setup;
     if (!before) return;
-    if (before.sitting !== setup.sitting) {
-      this.current = null;
-      this.#held = [];
+    if (before.worker !== setup.worker) {
+      this.#queue.clear();
       this.#actions = [];
       this.last = "";
     } else if (String(names(before)) !== String(names(setup))) {
@@ -434,10 +484,6 @@ var Session = class {
   }
 };
 var names = (setup) => setup.classes.map(({ name }) => name);
-var keyed = (item) => (
-  /** @type {const} */
-  [item.key, item]
-);
 
 // js/card/dom.js
 function h(tag, attributes = {}, ...children) {
@@ -460,7 +506,7 @@ function markup(html) {
   for (const link of element.querySelectorAll("a")) link.target = "_blank";
   return element;
 }
-function say(element, text2) {
+function setText(element, text2) {
   if (element.textContent !== text2) element.textContent = text2;
 }
 function reveal(list, row2) {
@@ -470,17 +516,17 @@ function reveal(list, row2) {
 }
 
 // js/card/answers.js
-var Answers = class {
+var AnswerTable = class {
   element = h("div", { class: "dswc-answers", role: "group", "aria-label": "Answers so far" });
   #shown = "";
   /** @param {Item | null} item */
   show(item) {
-    const content = JSON.stringify([item?.verdict, item?.answers]);
+    const content = JSON.stringify([item?.explanation, item?.answers]);
     if (content === this.#shown) return;
     this.#shown = content;
     this.element.hidden = !item?.answers;
     this.element.tabIndex = 0;
-    this.element.replaceChildren(h("p", { class: "dswc-verdict" }, item?.verdict));
+    this.element.replaceChildren(h("p", { class: "dswc-explanation" }, item?.explanation));
     if (!item?.answers?.length) return;
     const noted = item.answers.some(({ note }) => note);
     const titles = ["Worker", "Answer", "Accuracy", ...noted ? ["Note"] : []];
@@ -501,7 +547,7 @@ function row({ worker, model, label, reliability, note }, noted) {
 }
 
 // js/card/keys.js
-var COMMANDS = {
+var TOOL_KEYS = {
   skip: ["s", "ArrowRight"],
   undo: ["u", "Control+z", "Backspace"],
   note: ["n", ";"],
@@ -510,19 +556,19 @@ var COMMANDS = {
   help: ["?"],
   find: ["/"]
 };
-var CAPS = { ArrowRight: "→", ArrowLeft: "←", "Control+z": "Ctrl Z" };
+var LABELS = { ArrowRight: "→", ArrowLeft: "←", "Control+z": "Ctrl Z" };
 var Keymap = class {
-  /** @type {Map<string, number | Command>} */
+  /** @type {Map<string, number | Tool>} */
   #actions = /* @__PURE__ */ new Map();
   /** @param {Class[]} classes */
   constructor(classes) {
     this.filters = classes.some(({ key }) => key === null);
-    for (const [command, keys] of Object.entries(COMMANDS)) {
+    for (const [tool, keys] of Object.entries(TOOL_KEYS)) {
       const free = keys.filter((key) => !this.filters || !/^([a-z]|Backspace)$/.test(key));
       for (const key of free) this.#actions.set(
         key,
-        /** @type {Command} */
-        command
+        /** @type {Tool} */
+        tool
       );
     }
     if (!this.filters) this.#actions.delete("/");
@@ -534,7 +580,7 @@ var Keymap = class {
       if (key !== null) this.#actions.set(key, position);
     }
   }
-  /** Return the position of a class, or a command. */
+  /** Return the position of a class, or a tool. */
   action(event) {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     if (isChord(event)) {
@@ -551,12 +597,12 @@ var Keymap = class {
 function isChord(event) {
   return (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
 }
-function cap(key) {
-  return CAPS[key] ?? (/^[a-z]$/.test(key) ? key.toUpperCase() : key);
+function keyLabel(key) {
+  return LABELS[key] ?? (/^[a-z]$/.test(key) ? key.toUpperCase() : key);
 }
 
-// js/card/choices.js
-var Choices = class {
+// js/card/classes.js
+var ClassButtons = class {
   #list = h("div", { class: "dswc-classes", role: "group", "aria-label": "Classes" });
   filter = h("input", {
     class: "dswc-filter",
@@ -594,7 +640,7 @@ var Choices = class {
       const element = button(
         "dswc-class",
         () => this.#choose(position),
-        key !== null && keycap(cap(key)),
+        key !== null && keycap(keyLabel(key)),
         h(
           "span",
           { class: "dswc-class-text" },
@@ -636,7 +682,7 @@ var Choices = class {
     this.#narrow();
   }
   /** Handle a key in the filter. Returns whether it was one of ours. */
-  steer(key) {
+  handleKey(key) {
     const count = this.#matches.length;
     if (key === "Enter" && count) this.#choose(this.#matches[this.#active]);
     else if (key === "ArrowDown" && count) this.#activate((this.#active + 1) % count);
@@ -691,7 +737,7 @@ var Drawer = class {
   #session;
   #refocus;
   /**
-   * @param {Session} session
+   * @param {CardSession} session
    * @param {() => void} refocus  gives the focus to the card
    */
   constructor(session, refocus) {
@@ -710,7 +756,7 @@ var Drawer = class {
     else if (topic === "guidelines") this.#fill("Guidelines", ...guidelines(setup));
     else {
       this.#fill(listTitle(setup), h("p", { class: "dswc-loading" }, "Loading…"));
-      this.#turnTo(0, 0);
+      this.#loadPage(0, 0);
     }
   }
   close() {
@@ -718,7 +764,7 @@ var Drawer = class {
     this.#fill("");
   }
   /** Move through the list. Returns whether the key was one of ours. */
-  steer(key) {
+  handleKey(key) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[key];
     if (this.topic !== "list" || !step) return false;
     const stops = [...this.element.querySelectorAll("button")];
@@ -740,7 +786,7 @@ var Drawer = class {
    * @param {number} start
    * @param {number} row  to put the focus on
    */
-  #turnTo(start, row2) {
+  #loadPage(start, row2) {
     this.#session.list(start, (page) => {
       if (this.topic !== "list" || !this.#session.setup) return;
       const rows = page.items.map((item) => this.#row(item));
@@ -758,9 +804,9 @@ var Drawer = class {
     const range = `${start + 1} to ${end} of ${total.toLocaleString("en")}`;
     return [
       h("p", { class: "dswc-muted" }, `${range}. Choose one with ↑ ↓ and Enter.`),
-      start > 0 && button("dswc-more", () => this.#turnTo(start - size, -1), "Previous page"),
+      start > 0 && button("dswc-more", () => this.#loadPage(start - size, -1), "Previous page"),
       ...rows,
-      end < total && button("dswc-more", () => this.#turnTo(end, 0), "Next page")
+      end < total && button("dswc-more", () => this.#loadPage(end, 0), "Next page")
     ];
   }
   /** @param {Item} item */
@@ -774,7 +820,7 @@ var Drawer = class {
       open,
       h("bdi", { class: "dswc-summary" }, item.summary),
       item.note && h("bdi", { class: "dswc-summary dswc-muted" }, `Note: ${item.note}`),
-      h("bdi", { class: "dswc-tag" }, item.standing)
+      h("bdi", { class: "dswc-tag" }, item.status)
     );
   }
   /** @param {HTMLElement | undefined} row */
@@ -787,7 +833,7 @@ function listTitle(setup) {
   return setup.review ? "All to review" : "My answers";
 }
 function keyList(setup, keymap) {
-  const of = (action) => keymap.keys(action).map(cap);
+  const of = (action) => keymap.keys(action).map(keyLabel);
   const lines = [
     ...setup.classes.map(({ name }, i) => (
       /** @type {[string[], string]} */
@@ -832,11 +878,14 @@ function isField(target) {
   return target instanceof Element && target.closest(FIELDS) !== null;
 }
 function holdFocus(card, host, signal) {
-  host.shield(card);
-  card.addEventListener("focusin", ({ target }) => host.shield(
-    /** @type {Element} */
-    target
-  ));
+  host.suppressShortcuts(card);
+  card.addEventListener(
+    "focusin",
+    ({ target }) => host.suppressShortcuts(
+      /** @type {Element} */
+      target
+    )
+  );
   card.addEventListener("mousedown", (event) => {
     if (event.target instanceof Element && event.target.closest("button")) event.preventDefault();
   });
@@ -856,13 +905,13 @@ function holdFocus(card, host, signal) {
   }
 }
 
-// js/card/presence.js
+// js/card/heartbeat.js
 var RENEW_MS = 3e4;
-var WATCHFUL_MS = 2e3;
+var POLL_MS = 2e3;
 var IDLE_MS = 10 * 6e4;
-function keepPresence(card, session, signal) {
+function startHeartbeat(card, session, signal) {
   let active = Date.now();
-  let looked = active;
+  let refreshed = active;
   for (const type of ["keydown", "pointermove", "focusin"]) {
     card.addEventListener(type, () => {
       active = Date.now();
@@ -870,12 +919,12 @@ function keepPresence(card, session, signal) {
   }
   const timer = setInterval(() => {
     const now = Date.now();
-    const watchful = session.problem || session.state?.watchful;
-    const due = watchful || session.current && now - looked >= RENEW_MS;
+    const poll = session.problem || session.state?.queue.poll;
+    const due = poll || session.current && now - refreshed >= RENEW_MS;
     if (!due || document.hidden || now - active > IDLE_MS) return;
-    looked = now;
-    session.look();
-  }, WATCHFUL_MS);
+    refreshed = now;
+    session.refresh();
+  }, POLL_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
 }
 
@@ -883,11 +932,11 @@ function keepPresence(card, session, signal) {
 var LONG_TEXT = 400;
 var SMALL_IMAGE = 224;
 var NOUNS = { image: "image", audio: "sound", video: "film" };
-function drawPart(box, part, asset, context) {
-  if (asset?.value) return drawLoaded(box, part, asset.value, context);
-  if (asset) {
+function drawPart(box, part, download, context) {
+  if (download?.value) return drawLoaded(box, part, download.value, context);
+  if (download) {
     box.replaceChildren(h("p", { class: "dswc-loading" }, "Loading…"));
-    return asset.promise.then(
+    return download.promise.then(
       (loaded) => context.signal.aborted ? false : drawLoaded(box, part, loaded, context) ?? true
     );
   }
@@ -959,9 +1008,9 @@ function fail(box, message) {
   return false;
 }
 
-// js/card/stage.js
+// js/card/item.js
 var REMEMBERED_HEIGHTS = 12;
-var Stage = class {
+var ItemView = class {
   #content = h("div", { class: "dswc-content" });
   element = h(
     "div",
@@ -985,15 +1034,15 @@ var Stage = class {
   /** @type {number[]} */
   #heights = [];
   #host;
-  #assets;
+  #media;
   /**
    * @param {Host} host
-   * @param {Assets} assets
+   * @param {MediaCache} media
    * @param {AbortSignal} signal
    */
-  constructor(host, assets, signal) {
+  constructor(host, media2, signal) {
     this.#host = host;
-    this.#assets = assets;
+    this.#media = media2;
     let hiddenAt = 0;
     const leaveOutHiddenTime = () => {
       if (document.hidden) hiddenAt = performance.now();
@@ -1014,7 +1063,7 @@ var Stage = class {
       const box = h("div", { class: "dswc-part" });
       const name = part.name !== void 0 && h("div", { class: "dswc-column" }, part.name);
       this.#content.append(h("div", { class: "dswc-field" }, name, box));
-      return drawPart(box, part, this.#assets.get(item, part), context) ?? [];
+      return drawPart(box, part, this.#media.get(item, part), context) ?? [];
     });
     const paint = () => requestAnimationFrame(() => context.signal.aborted || this.#onPaint());
     requestAnimationFrame(() => {
@@ -1068,6 +1117,29 @@ var Stage = class {
   }
 };
 
+// js/card/name-form.js
+var NameForm = class {
+  input = h("input", { type: "text", autocomplete: "username", maxlength: "100", dir: "auto" });
+  element = h(
+    "form",
+    { class: "dswc-welcome", hidden: "" },
+    h("label", {}, h("strong", {}, "Your name"), this.input),
+    h("button", { type: "submit", class: "dswc-start" }, "Start"),
+    h("p", { class: "dswc-muted" }, "Your answers are saved under it. Use the same one each time.")
+  );
+  /** @param {(name: string) => void} setName */
+  constructor(setName) {
+    const submit = (event) => {
+      event.preventDefault();
+      if (this.input.value.trim()) setName(this.input.value);
+    };
+    this.element.addEventListener("submit", submit);
+    this.element.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && !event.isComposing) submit(event);
+    });
+  }
+};
+
 // js/card/status.js
 var SLOW_MS = 1500;
 var Status = class {
@@ -1086,7 +1158,7 @@ var Status = class {
   #timer = 0;
   #session;
   /**
-   * @param {Session} session
+   * @param {CardSession} session
    * @param {() => void} rename
    */
   constructor(session, rename) {
@@ -1097,21 +1169,22 @@ var Status = class {
   }
   draw() {
     const { setup, state, last, link } = this.#session;
-    say(this.#who, setup?.review ? "Review" : setup?.worker ?? "");
+    setText(this.#who, setup?.review ? "Review" : setup?.worker ?? "");
     this.#rename.hidden = !(setup?.mayRename && setup.worker !== null);
-    say(this.#progress, state?.progress.text ?? "");
-    const percent = (100 * (state?.progress.share ?? 0)).toFixed(1);
+    const { text: text2, share } = progressOf(state?.queue.progress ?? {});
+    setText(this.#progress, text2);
+    const percent = (100 * share).toFixed(1);
     if (this.#bar.getAttribute("aria-valuenow") !== percent) {
       this.#bar.setAttribute("aria-valuenow", percent);
       this.#fill.style.width = `${percent}%`;
     }
     this.#time(link.pending.keys().next().value ?? 0);
-    say(this.#last, last);
+    setText(this.#last, last);
     const [tone, words] = this.#saving();
-    say(this.#saved, words);
+    setText(this.#saved, words);
     this.#saved.dataset.tone = tone;
     const trouble = this.#trouble();
-    say(this.alert, trouble || this.#session.notice);
+    setText(this.alert, trouble || this.#session.notice);
     this.alert.dataset.tone = trouble ? "bad" : "warn";
   }
   /** Notice when the oldest request has waited long. */
@@ -1149,25 +1222,36 @@ var Status = class {
     return cause && `${cause}${kept}`;
   }
 };
+function progressOf({ answered, settled, skipped = 0, remaining }) {
+  if (remaining === void 0) return { text: "", share: 0 };
+  const done = settled ?? answered ?? 0;
+  const pieces = [
+    `${done.toLocaleString("en")} ${settled === void 0 ? "answered" : "settled"}`,
+    skipped && `${skipped.toLocaleString("en")} skipped`,
+    `${remaining.toLocaleString("en")} to go`
+  ];
+  const share = remaining ? (done + skipped) / (done + skipped + remaining) : 1;
+  return { text: pieces.filter(Boolean).join(" · "), share };
+}
 
-// js/card/tools.js
+// js/card/toolbar.js
 var ORDER = ["skip", "undo", "note", "list", "guidelines", "help"];
-var Tools = class {
+var Toolbar = class {
   element = h("div", { class: "dswc-tools", role: "group", "aria-label": "Commands" });
   #tools;
-  /** @param {(command: Command) => void} run */
+  /** @param {(tool: Tool) => void} run */
   constructor(run) {
-    this.#tools = ORDER.map((command) => {
+    this.#tools = ORDER.map((tool) => {
       const [key, name] = [keycap(""), h("span")];
-      const element = button(`dswc-tool dswc-${command}`, () => run(command), key, name);
+      const element = button(`dswc-tool dswc-${tool}`, () => run(tool), key, name);
       this.element.append(element);
-      return { command, element, key, name };
+      return { tool, element, key, name };
     });
   }
   /**
-   * @param {Session} session
+   * @param {CardSession} session
    * @param {Keymap} keymap
-   * @param {string | null} open  the command whose drawer is open
+   * @param {string | null} open  the tool whose drawer is open
    */
   draw({ setup, current, revisiting, working, mayUndo }, keymap, open) {
     if (!setup) return;
@@ -1179,45 +1263,22 @@ var Tools = class {
       guidelines: ["Guidelines", true],
       help: ["Keys", true]
     };
-    for (const { command, element, key, name } of this.#tools) {
-      const [title, enabled] = states[command];
-      const keys = keymap.keys(command);
-      say(name, title);
-      say(key, cap(keys[0] ?? ""));
+    for (const { tool, element, key, name } of this.#tools) {
+      const [title, enabled] = states[tool];
+      const keys = keymap.keys(tool);
+      setText(name, title);
+      setText(key, keyLabel(keys[0] ?? ""));
       element.hidden = !title;
       element.ariaDisabled = String(!enabled);
       element.ariaKeyShortcuts = keys.join(" ");
-      if (ORDER.indexOf(command) > 2) element.ariaExpanded = String(command === open);
+      if (ORDER.indexOf(tool) > 2) element.ariaExpanded = String(tool === open);
     }
-  }
-};
-
-// js/card/welcome.js
-var Welcome = class {
-  input = h("input", { type: "text", autocomplete: "username", maxlength: "100", dir: "auto" });
-  element = h(
-    "form",
-    { class: "dswc-welcome", hidden: "" },
-    h("label", {}, h("strong", {}, "Your name"), this.input),
-    h("button", { type: "submit", class: "dswc-start" }, "Start"),
-    h("p", { class: "dswc-muted" }, "Your answers are saved under it. Use the same one each time.")
-  );
-  /** @param {(name: string) => void} introduce */
-  constructor(introduce) {
-    const submit = (event) => {
-      event.preventDefault();
-      if (this.input.value.trim()) introduce(this.input.value);
-    };
-    this.element.addEventListener("submit", submit);
-    this.element.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" && !event.isComposing) submit(event);
-    });
   }
 };
 
 // js/card/view.js
 var SCROLLS = { ArrowDown: 0.2, ArrowUp: -0.2, PageDown: 0.9, PageUp: -0.9, " ": 0.9 };
-var View = class {
+var CardView = class {
   element = h("div", { class: "dsw-card", tabindex: "0", role: "group" });
   #note = h("input", {
     class: "dswc-note-text",
@@ -1226,10 +1287,10 @@ var View = class {
     placeholder: "A note, saved with your answer. Enter returns to the classes.",
     "aria-label": "Note"
   });
-  #standing = h("p", { class: "dswc-standing" });
-  #answers = new Answers();
-  #choices = new Choices((position) => this.#choose(position));
-  #tools = new Tools((command) => this.#run(command));
+  #earlier = h("p", { class: "dswc-earlier" });
+  #answers = new AnswerTable();
+  #classes = new ClassButtons((position) => this.#choose(position));
+  #toolbar = new Toolbar((tool) => this.#run(tool));
   #keymap = new Keymap([]);
   /** @type {Setup | null} */
   #setup = null;
@@ -1237,38 +1298,38 @@ var View = class {
   #renaming = false;
   #session;
   #host;
-  #stage;
+  #item;
   #status;
   #drawer;
-  #welcome;
+  #nameForm;
   #body;
   /**
-   * @param {Session} session
+   * @param {CardSession} session
    * @param {Host} host
    * @param {AbortSignal} signal  ends the view
    */
   constructor(session, host, signal) {
     this.#session = session;
     this.#host = host;
-    this.#stage = new Stage(host, session.assets, signal);
+    this.#item = new ItemView(host, session.media, signal);
     this.#drawer = new Drawer(session, () => this.#focus());
     this.#status = new Status(session, () => this.#askName(true));
-    this.#welcome = new Welcome((name) => {
-      session.introduce(name);
+    this.#nameForm = new NameForm((name) => {
+      session.setName(name);
       this.#askName(false);
     });
     this.#body = h(
       "div",
       { class: "dswc-body" },
-      this.#standing,
-      this.#stage.element,
+      this.#earlier,
+      this.#item.element,
       this.#answers.element,
-      this.#choices.element,
+      this.#classes.element,
       this.#note,
-      this.#tools.element
+      this.#toolbar.element
     );
     const { header, alert, footer } = this.#status;
-    this.element.append(header, this.#welcome.element, this.#body, alert, footer);
+    this.element.append(header, this.#nameForm.element, this.#body, alert, footer);
     this.element.append(this.#drawer.element);
     this.element.addEventListener("keydown", (event) => this.#onKey(event));
     this.#note.addEventListener("input", () => {
@@ -1276,7 +1337,7 @@ var View = class {
     });
     this.#note.addEventListener("blur", () => this.#drawNote());
     holdFocus(this.element, host, signal);
-    keepPresence(this.element, session, signal);
+    startHeartbeat(this.element, session, signal);
     const draw = () => this.#draw();
     session.listeners.add(draw);
     signal.addEventListener("abort", () => session.listeners.delete(draw));
@@ -1284,23 +1345,23 @@ var View = class {
   }
   #draw() {
     const { setup, state, current, working, revisiting, unsaved } = this.#session;
-    if (setup && setup !== this.#setup) this.#adopt(setup);
+    if (setup && setup !== this.#setup) this.#applySetup(setup);
     const naming = this.#renaming || Boolean(setup && !setup.review && setup.worker === null);
-    this.#welcome.element.hidden = !naming;
+    this.#nameForm.element.hidden = !naming;
     this.#body.hidden = naming;
     this.element.classList.toggle("dswc-stopped", !working);
     this.element.classList.toggle("dswc-idle", !current);
-    if (current) this.#stage.showItem(current);
-    else if (!state || state.queue.length || unsaved)
-      this.#stage.showMessage("", "Waiting for the kernel…");
-    else this.#stage.showMessage(state.ending.title, state.ending.text);
-    say(this.#standing, revisiting && !setup?.review ? `Your answer: ${current?.standing}` : "");
+    if (current) this.#item.showItem(current);
+    else if (!state || state.queue.keys.length || unsaved)
+      this.#item.showMessage("", "Waiting for the kernel…");
+    else this.#item.showMessage(state.queue.ending.title, state.queue.ending.text);
+    setText(this.#earlier, revisiting && !setup?.review ? `Your answer: ${current?.status}` : "");
     this.#answers.show(current);
-    this.#choices.markGiven(current?.given);
+    this.#classes.markGiven(current?.given);
     this.#drawNote();
-    this.#tools.element.hidden = !setup;
-    this.#choices.element.hidden = !setup;
-    this.#tools.draw(this.#session, this.#keymap, this.#drawer.topic);
+    this.#toolbar.element.hidden = !setup;
+    this.#classes.element.hidden = !setup;
+    this.#toolbar.draw(this.#session, this.#keymap, this.#drawer.topic);
     this.#status.draw();
   }
   #drawNote() {
@@ -1309,15 +1370,15 @@ var View = class {
     this.#note.hidden = !note && document.activeElement !== this.#note;
   }
   /** @param {Setup} setup */
-  #adopt(setup) {
+  #applySetup(setup) {
     const same = JSON.stringify(setup.classes) === JSON.stringify(this.#setup?.classes);
-    const seen = setup.edition === this.#setup?.edition;
+    const seen = setup.id === this.#setup?.id;
     this.#setup = setup;
     this.element.ariaLabel = setup.review ? "Review card" : "Labelling card";
     if (!same) {
-      if (document.activeElement?.matches(".dswc-class")) this.#focusFrom(this.#choices.element);
+      if (document.activeElement?.matches(".dswc-class")) this.#focusFrom(this.#classes.element);
       this.#keymap = new Keymap(setup.classes);
-      this.#choices.setClasses(setup.classes, this.#keymap.filters);
+      this.#classes.setClasses(setup.classes, this.#keymap.filters);
       this.#classesPainted = false;
       requestAnimationFrame(() => {
         this.#classesPainted = true;
@@ -1338,11 +1399,11 @@ var View = class {
     this.#renaming = asking;
     this.#focus();
     this.#draw();
-    if (asking) this.#welcome.input.select();
+    if (asking) this.#nameForm.input.select();
   }
   /** Whether an answer given now is to an item, and by a key, that the worker can see. */
   get #ready() {
-    const visible = this.#stage.painted && this.#classesPainted && !this.#body.hidden;
+    const visible = this.#item.painted && this.#classesPainted && !this.#body.hidden;
     return visible && this.#session.working;
   }
   /** @param {number} position */
@@ -1351,25 +1412,25 @@ var View = class {
       if (this.#session.current && this.#session.working) this.#session.tooEarly();
       return;
     }
-    if (isField(document.activeElement) || this.#choices.filter.value) this.#focus();
+    if (isField(document.activeElement) || this.#classes.filter.value) this.#focus();
     if (this.#drawer.topic === "list") this.#drawer.close();
-    this.#choices.clear();
-    this.#choices.flash(position);
-    this.#session.answer(position, this.#stage.seconds);
+    this.#classes.clear();
+    this.#classes.flash(position);
+    this.#session.answer(position, this.#item.seconds);
   }
-  /** @param {Command} command */
-  #run(command) {
+  /** @param {Tool} tool */
+  #run(tool) {
     const session = this.#session;
-    if (command === "undo") session.undo();
-    else if (command === "find") this.#choices.filter.focus();
-    else if (command === "skip") {
-      if (this.#stage.begun && session.working) session.skip();
-    } else if (command === "note") {
+    if (tool === "undo") session.undo();
+    else if (tool === "find") this.#classes.filter.focus();
+    else if (tool === "skip") {
+      if (this.#item.begun && session.working) session.skip();
+    } else if (tool === "note") {
       if (!session.current || this.#setup?.review) return;
       this.#note.hidden = false;
       this.#note.focus();
-    } else if (command !== "list" || session.working) {
-      this.#drawer.show(this.#drawer.topic === command ? null : command, this.#keymap);
+    } else if (tool !== "list" || session.working) {
+      this.#drawer.show(this.#drawer.topic === tool ? null : tool, this.#keymap);
       this.#draw();
     }
   }
@@ -1385,9 +1446,9 @@ var View = class {
   }
   #escape() {
     if (this.#renaming) this.#askName(false);
-    else if (isField(document.activeElement) || this.#choices.filter.value) {
+    else if (isField(document.activeElement) || this.#classes.filter.value) {
       this.#focus();
-      this.#choices.clear();
+      this.#classes.clear();
     } else if (this.#drawer.topic) {
       this.#drawer.close();
       this.#draw();
@@ -1395,10 +1456,10 @@ var View = class {
   }
   /** @param {KeyboardEvent} event */
   #fieldKey(event) {
-    const { filter } = this.#choices;
+    const { filter } = this.#classes;
     if (event.target === filter) {
       if (event.key !== "Backspace" || filter.value.length > 1)
-        return this.#choices.steer(event.key);
+        return this.#classes.handleKey(event.key);
       this.#escape();
       return true;
     }
@@ -1413,7 +1474,7 @@ var View = class {
     const onControl = event.target instanceof Element && event.target.matches("a, button, [controls]");
     if (onControl && (key === "Enter" || key === " ")) return repeat;
     if (this.#body.hidden) {
-      if (typed) this.#welcome.input.focus();
+      if (typed) this.#nameForm.input.focus();
       return false;
     }
     const action = this.#keymap.action(event);
@@ -1424,24 +1485,24 @@ var View = class {
       return true;
     }
     if (typed && this.#keymap.filters) {
-      this.#choices.filter.focus();
+      this.#classes.filter.focus();
       return false;
     }
-    if (this.#drawer.steer(key) || key === " " && this.#stage.togglePlay()) return true;
+    if (this.#drawer.handleKey(key) || key === " " && this.#item.togglePlay()) return true;
     if (!(key in SCROLLS) || event.target === this.#drawer.element) return typed;
     if (event.target === this.#answers.element) return false;
-    this.#stage.scroll(event.shiftKey ? -SCROLLS[key] : SCROLLS[key]);
+    this.#item.scroll(event.shiftKey ? -SCROLLS[key] : SCROLLS[key]);
     return true;
   }
 };
 
-// js/card/widget.js
+// js/hosts/jupyter.js
 var KERNEL_ENDINGS = ["restarting", "autorestarting", "terminating", "dead"];
 function jupyterHost(model) {
   return {
     send: (message) => model.send(message),
     // Lumino reads this attribute on the focused element itself; stopping the event is too late.
-    shield: (element) => element.setAttribute("data-lm-suppress-shortcuts", "true"),
+    suppressShortcuts: (element) => element.setAttribute("data-lm-suppress-shortcuts", "true"),
     leave(card) {
       const cell = card.closest(".jp-Cell");
       if (cell instanceof HTMLElement) cell.focus({ preventScroll: true });
@@ -1470,14 +1531,14 @@ function followKernel(kernel, session) {
     for (const signal of signals) signal?.disconnect(update);
   };
 }
-var widget_default = () => {
+var jupyter_default = () => {
   let host;
   let session;
   return {
     // The session belongs to the model, so unsaved answers outlive a view that Jupyter redraws.
     initialize({ model }) {
       host = jupyterHost(model);
-      session = new Session(host);
+      session = new CardSession(host);
       model.on("msg:custom", (message, buffers) => session.receive(message, buffers));
       const unfollow = followKernel(model.widget_manager?.kernel, session);
       const warn = (event) => {
@@ -1487,18 +1548,18 @@ var widget_default = () => {
       return () => {
         window.removeEventListener("beforeunload", warn);
         unfollow();
-        session.assets.keep([]);
+        session.media.keep([]);
       };
     },
     render({ el }) {
       const ending = new AbortController();
       el.classList.add("dswc-holder");
-      el.append(new View(session, host, ending.signal).element);
+      el.append(new CardView(session, host, ending.signal).element);
       session.open();
       return () => ending.abort();
     }
   };
 };
 export {
-  widget_default as default
+  jupyter_default as default
 };

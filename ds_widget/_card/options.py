@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, get_args
 
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id
@@ -10,21 +10,22 @@ from ds_widget._serving.backend import CardBackend, LabelSchema
 from ds_widget._state.session import Session
 
 DIGITS = "123456789"
-MARKUPS = ("text", "markdown", "html")
+Markup = Literal["text", "markdown", "html"]
+Keys = Mapping[Any, str] | Iterable[str]
 
 
 @dataclass(frozen=True)
-class Options:
+class CardOptions:
     columns: list[str] | None
     render: Callable[[Any], object] | None
-    markup: str
+    markup: Markup
     keys: dict[Id, str]
     show_answers: bool
 
-    def keys_for(self, scheme: LabelSchema) -> list[str | None]:
+    def keys_for(self, schema: LabelSchema) -> list[str | None]:
         """Return each class's key, if any. A chosen key follows its class through a renaming."""
-        position = {name: at for at, name in enumerate(scheme.classes)}
-        chosen = {scheme.former[c]: key for c, key in self.keys.items() if c in scheme.former}
+        position = {name: at for at, name in enumerate(schema.classes)}
+        chosen = {schema.former[c]: key for c, key in self.keys.items() if c in schema.former}
         chosen |= {position[c]: key for c, key in self.keys.items() if c in position}
         free = [digit for digit in DIGITS if digit not in chosen.values()]
         rest = [at for at in position.values() if at not in chosen]
@@ -37,39 +38,41 @@ class Options:
 
 def read_options(
     session: Session,
-    columns: Any = None,
-    render: Any = None,
-    markup: Any = "text",
-    keys: Any = None,
-    show_answers: Any = False,
-) -> Options:
+    columns: str | Iterable[str] | None = None,
+    render: Callable[[Any], object] | None = None,
+    markup: Markup = "text",
+    keys: Keys | None = None,
+    show_answers: bool = False,
+) -> CardOptions:
     """Check what the user gave, before any widget is made."""
-    station = CardBackend(session)
-    if markup not in MARKUPS:
-        raise InputError(f"markup is {markup!r}. Give one of {listing(MARKUPS)}.")
+    if markup not in get_args(Markup):
+        raise InputError(f"markup is {markup!r}. Give one of {listing(get_args(Markup))}.")
     if render is not None and not callable(render):
         raise InputError(f"render is {render!r}. Give a function from an item to what shows it.")
     if render is not None and columns is not None:
         raise InputError("Give columns or render, not both: render gets the whole row.")
-    chosen = {} if keys is None else _keys(keys, station.scheme())
-    shown = None if columns is None else _columns(columns, station.columns())
-    return Options(shown, render, markup, chosen, bool(show_answers))
+    chosen = {} if keys is None else _keys(keys, CardBackend(session).schema())
+    shown = None if columns is None else _columns(columns, session)
+    return CardOptions(shown, render, markup, chosen, bool(show_answers))
 
 
-def _columns(columns: Any, known: list[str] | None) -> list[str]:
-    several = isinstance(columns, Iterable) and not isinstance(columns, str)
-    names = list(dict.fromkeys(map(str, columns if several else [columns])))
+def _columns(columns: object, session: Session) -> list[str]:
+    given = columns if isinstance(columns, Iterable) and not isinstance(columns, str) else [columns]
+    names = list(dict.fromkeys(map(str, given)))
+    with session.reading() as state:
+        known = list({name: None for stored in state.contents for name in stored.get("row", ())})
+        has_items = bool(state.contents)
     if not names:
         raise InputError("columns is empty. Name at least one, or leave it out to show them all.")
     for name in names:
-        if known is not None and name not in known:
+        if has_items and name not in known:
             has = f"They have: {listing(known)}." if known else "They are not rows of a table."
             raise InputError(f"The items have no column {name!r}. {has}{did_you_mean(name, known)}")
     return names
 
 
-def _keys(keys: Any, scheme: LabelSchema) -> dict[Id, str]:
-    classes = scheme.classes
+def _keys(keys: Keys, schema: LabelSchema) -> dict[Id, str]:
+    classes = schema.classes
     if not isinstance(keys, Mapping):
         keys = list(keys) if isinstance(keys, Iterable) else []
         if not 0 < len(keys) <= len(classes):
@@ -80,7 +83,7 @@ def _keys(keys: Any, scheme: LabelSchema) -> dict[Id, str]:
         keys = dict(zip(classes, keys, strict=False))
     chosen: dict[Id, str] = {}
     for name, given in keys.items():
-        if name not in classes and name not in scheme.former:
+        if name not in classes and name not in schema.former:
             raise InputError(
                 f"keys names {name!r}, which is no class. It maps each class to its key; the "
                 f"classes are {listing(classes)}.{did_you_mean(name, classes)}"

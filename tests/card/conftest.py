@@ -1,13 +1,12 @@
 import pytest
 
 import ds_widget as dsw
-from tests.jupyter.card.page import Page, open_card
+from tests.card.page import Page
 
 
 @pytest.fixture
 def make(tmp_path, monkeypatch):
     """Make the test's project, or open it again as another kernel would."""
-    monkeypatch.delenv("JUPYTERHUB_USER", raising=False)
     monkeypatch.chdir(tmp_path)
     projects = []
 
@@ -25,14 +24,12 @@ def make(tmp_path, monkeypatch):
 @pytest.fixture
 def sit(make):
     """Open a card, or a review, and return its page."""
-    cards = []
+    pages = []
 
-    def sit(project, *worker, review=False, **options):
-        cards.append(
-            project.review(**options) if review else open_card(project, *worker, **options)
-        )
-        return Page(cards[-1])
+    def sit(project, worker=None, **options):
+        pages.append(Page.of(project, worker, **options))
+        return pages[-1]
 
     yield sit
-    for card in cards:
-        card.close()
+    for page in pages:
+        page.controller.close()

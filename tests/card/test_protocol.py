@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import ds_widget as dsw
 from ds_widget._store import base
-from tests.jupyter.card.page import Page, open_card
+from tests.card.page import Page
 
 
 def rows(project, *columns):
@@ -19,14 +19,11 @@ def rows(project, *columns):
 
 def test_an_answer_is_on_disk_when_it_is_acknowledged(make, sit):
     page, elsewhere, seen = sit(make(), "ann"), make(), []
-    message, send = (
-        page.message("answer", key=0, position=1, note=" hm ", seconds=2),
-        page.card.send,
+    receive = page.receive
+    page.receive = lambda reply, buffers: (
+        receive(reply, buffers) or ("seq" in reply and seen.append(rows(elsewhere)))
     )
-    page.card.send = lambda reply, *_: (
-        send(reply) or ("seq" in reply and seen.append(rows(elsewhere)))
-    )
-    page.send(message)
+    page.request("answer", key=0, position=1, note=" hm ", seconds=2)
     assert seen == [[[0, "billing"]]]
     assert rows(elsewhere, "worker", "note", "seconds") == [["ann", "hm", 2.0]]
 
@@ -35,9 +32,9 @@ def test_an_answer_is_on_disk_when_it_is_acknowledged(make, sit):
 @given(st.permutations([*range(6), *range(6)]))
 def test_requests_count_once_and_in_order_however_they_arrive(order):
     project = dsw.Project.in_memory(items=list("abc"), classes=["x", "y"])
-    with closing(open_card(project, "ann")) as card:
-        page, called = Page(card), []
-        card.on_annotation(called.append)
+    page, called = Page.of(project, "ann"), []
+    with closing(page.controller):
+        page.controller.on_annotation.append(called.append)
         messages = [
             page.message("answer", key=0, position=0),
             page.message("answer", key=1, position=0),
@@ -67,7 +64,7 @@ def test_a_reloaded_page_numbers_afresh_and_undoes_what_came_before(make, sit):
     page = sit(project := make(), "ann")
     page.answer(0)
     page.answer(1)
-    page = Page(page.card)
+    page.reload()
     assert page.request("undo", target=None)["result"]["key"] == 1
     page.answer(2, key=1)
     assert rows(project) == [[0, "bug"], [1, "other"]]
@@ -118,24 +115,17 @@ def test_a_key_in_flight_follows_its_class_through_a_swap_and_a_merge(make, sit)
     for message in messages:
         page.send(message)
     assert rows(project) == [[0, "billing"], [1, "bug"], [2, "bug"]]
-    page.request("look")
+    page.request("refresh")
     assert page.names == ["billing", "bug"]
 
 
 def test_a_key_in_flight_stays_with_the_worker_who_pressed_it(make, sit):
     page = sit(project := make(), "ann")
     message = page.message("answer", key=0, position=0)
-    page.card.worker = "bob"
+    page.controller.set_worker("bob")
     page.send(message)
     page.answer(1)
     assert rows(project, "worker", "label") == [["ann", "bug"], ["bob", "billing"]]
-
-
-def test_the_hub_user_is_the_default_worker(make, sit, monkeypatch):
-    project = make()
-    monkeypatch.setenv("JUPYTERHUB_USER", "hub-ann")
-    assert sit(project).card.worker == "hub-ann"
-    assert sit(project, "bob").card.worker == "bob"
 
 
 @pytest.mark.parametrize(("typed", "worker"), [(" ANN ", "ann"), ("7", 7), ("Bo  Li", "Bo Li")])
@@ -147,30 +137,21 @@ def test_a_typed_name_finds_the_worker_that_it_spells(make, sit, typed, worker):
     assert page.queue == []
     assert "empty" in page.request("name", name=" ")["error"]
     page.request("name", name=typed)
-    assert page.card.worker == worker
+    assert page.controller.backend.worker == worker
     assert page.queue
 
 
 def test_a_failing_callback_is_shown_and_loses_nothing(make, sit):
     page, called = sit(project := make(), "ann"), []
-    page.card.on_annotation(lambda _: 1 / 0)
-    page.card.on_annotation(called.append)
+    page.controller.on_annotation.append(lambda _: 1 / 0)
+    page.controller.on_annotation.append(called.append)
     assert "error" not in page.answer(0)
     assert any("ZeroDivisionError" in message.get("notice", "") for message in page.messages)
     assert [annotation.id for annotation in called] == project.annotations()["id"].tolist()
 
 
-def test_an_open_card_follows_another_kernel_unasked(make, sit):
-    page, changed = sit(make(1), "ann"), threading.Event()
-    page.card.observe(lambda _: changed.set(), "progress")
-    make().add_items({"new": "a new item"})
-    assert changed.wait(60)
-    assert page.card.progress["remaining"] == 2
-    assert page.state["queue"] == [0, 1]
-
-
 def test_a_closed_project_is_reported(make, sit):
     page = sit(project := make(), "ann")
     project.close()
-    page.request("look")
+    page.request("refresh")
     assert "closed" in page.messages[-1]["problem"]

@@ -12,7 +12,7 @@ def test_an_item_is_never_served_again_to_its_worker_but_is_to_another(make, sit
     ann.request("skip", key=ann.queue[0])
     assert ann.queue == sit(project, "ann").queue == [2]
     assert sit(project, "bob").queue[0] == 0
-    assert ann.card.progress == {"answered": 1, "skipped": 1, "remaining": 1, "done": 0, "items": 3}
+    assert ann.progress == {"answered": 1, "skipped": 1, "remaining": 1, "done": 0, "items": 3}
 
 
 def test_five_workers_are_sent_to_five_items(make, sit):
@@ -29,9 +29,9 @@ def test_a_long_queue_claims_only_its_head(make, sit):
 def test_a_waiting_card_gets_the_item_when_its_holder_closes(make, sit):
     ann, bob = sit(make(1, min_labels=1), "ann"), sit(make(), "bob")
     assert bob.queue == []
-    assert bob.state["watchful"]
+    assert bob.state["poll"]
     assert "Colleagues" in bob.state["ending"]["text"]
-    ann.card.close()
+    ann.controller.close()
     assert bob.queue == [0]
 
 
@@ -53,7 +53,7 @@ def test_the_item_on_screen_goes_if_its_worker_answers_it_elsewhere(make, sit):
     page = sit(project := make(), "ann")
     project.record(0, worker="ann", label="bug")
     assert 0 not in page.queue
-    assert any(message.get("state", {}).get("stale") == 0 for message in page.messages)
+    assert any(m["state"]["queue"]["answeredElsewhere"] == 0 for m in page.messages if "state" in m)
 
 
 def test_the_queue_ends_with_the_budget(make, sit):
@@ -97,7 +97,7 @@ def test_own_answers_are_listed_latest_first_in_pages(make, sit):
     page = sit(project, "ann")
     first, rest = (page.request("list", start=start)["result"] for start in (0, 25))
     assert [item["key"] for item in first["items"] + rest["items"]] == [31, *range(29, -1, -1)]
-    assert [(i["standing"], i["note"]) for i in first["items"][:2]] == [
+    assert [(i["status"], i.get("note")) for i in first["items"][:2]] == [
         ("skipped", None),
         ("bug", "note 29"),
     ]
@@ -109,4 +109,4 @@ def test_others_answers_reach_the_browser_only_when_asked_for(make, sit):
     assert "bob" not in str(sit(project, "ann").messages)
     item = sit(project, "ann", show_answers=True).items[0]
     assert [(a["worker"], a["label"]) for a in item["answers"]] == [("bob", "billing")]
-    assert "billing" in item["verdict"]
+    assert "billing" in item["explanation"]

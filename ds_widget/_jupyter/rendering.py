@@ -11,13 +11,15 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from ds_widget._base.errors import InputError
-from ds_widget._jupyter.card.inbox import Message
-from ds_widget._jupyter.content import Part, data_url, text_part
+from ds_widget._card.content import text_part
+from ds_widget._card.media import data_url
+from ds_widget._card.protocol import Message, Part, Render
+from ds_widget._state.content import Content
 
 _PICTURES = ("image/svg+xml", "image/png", "image/jpeg")
 
 
-class Renderer:
+class WidgetRenderer:
     """Text, HTML and pictures go straight to the card. The rest goes through an `Output`."""
 
     def __init__(self, render: Callable[[Any], object], markup: str) -> None:
@@ -25,7 +27,8 @@ class Renderer:
         self._markup = markup
         self._outputs: dict[int, ipywidgets.Output] = {}
 
-    def show(self, key: int, content: Any) -> Message:
+    def __call__(self, request: Render, content: Content) -> Message:
+        self.keep(request.keep - {request.key})
         try:
             shown = self._render(content)
         except Exception as error:
@@ -38,7 +41,7 @@ class Renderer:
             return {"part": text_part(shown, self._markup)}
         if part := _figure(shown) or _plain(shown):
             return {"part": part}
-        self._outputs[key] = output = ipywidgets.Output()
+        self._outputs[request.key] = output = ipywidgets.Output()
         with output:
             display(shown)
         return {"widget": output.model_id}
@@ -51,7 +54,7 @@ class Renderer:
             output.close()
 
 
-def _figure(shown: Any) -> Part | None:
+def _figure(shown: object) -> Part | None:
     """Draw a Matplotlib figure, or the figure of some axes, and let go of it."""
     module = sys.modules.get("matplotlib.figure")
     figure = getattr(shown, "figure", shown)

@@ -35,7 +35,7 @@ def test_a_key_sets_gold_and_a_skip_leaves_the_item_for_next_time(project, sit):
     page.answer(1, key=0)
     page.request("skip", key=1)
     assert page.queue == []
-    assert page.card.progress == {"settled": 1, "skipped": 1, "remaining": 0}
+    assert page.progress == {"settled": 1, "skipped": 1, "remaining": 0}
     assert gold(project) == {0: "billing"}
     assert len(project.annotations()) == 90
     assert sit(project, review=True).queue == [1]
@@ -47,7 +47,7 @@ def test_contradicted_gold_comes_first_and_undo_restores_it(project, sit):
     page = sit(project, review=True)
     assert page.queue[0] == 3
     assert 4 not in page.queue
-    assert "The gold is “other”, but the workers say “bug”" in page.items[3]["verdict"]
+    assert "The gold is “other”, but the workers say “bug”" in page.items[3]["explanation"]
     settled = page.answer(0)["seq"]
     assert gold(project)[3] == "bug"
     page.request("undo", target=settled)

@@ -3,17 +3,14 @@
 import io
 from pathlib import Path
 
-import ipywidgets
 import pandas as pd
 import pytest
-from IPython.display import Latex
 from PIL import Image
 
 import ds_widget as dsw
-from ds_widget._jupyter.card import supplier
+from ds_widget._card import media
 from ds_widget._jupyter.content import item_view
 from ds_widget._state.events import AddItem
-from tests.jupyter.card.page import open_card
 
 ROWS = pd.DataFrame({"premise": ["a"], "hypothesis": ["b"]})
 
@@ -36,7 +33,7 @@ ROWS = pd.DataFrame({"premise": ["a"], "hypothesis": ["b"]})
 )
 def test_a_wrong_option_is_refused_with_a_way_out(make, options, message):
     with pytest.raises(dsw.InputError, match=message):
-        open_card(make(ROWS), **options)
+        make(ROWS).annotate(**options)
 
 
 @pytest.mark.parametrize(
@@ -56,7 +53,7 @@ def test_classes_without_a_chosen_key_get_the_free_digits(make, sit, n_classes, 
 def test_a_chosen_key_follows_a_renamed_class(make, sit):
     page = sit(project := make(), "ann", keys={"bug": "b"})
     project.rename_class("bug", "defect")
-    page.request("look")
+    page.request("refresh")
     assert page.setup["classes"][0] == {"name": "defect", "description": "", "key": "b"}
 
 
@@ -71,7 +68,7 @@ def test_long_documents_are_fetched_less_far_ahead(make, sit):
 
 
 def test_media_is_sent_only_when_asked_for_and_in_pieces(make, sit, monkeypatch):
-    monkeypatch.setattr(supplier, "PIECE", 4)
+    monkeypatch.setattr(media, "PIECE", 4)
     Path("film.mp4").write_bytes(b"0123456789")
     page = sit(make([{"title": "t", "clip": "film.mp4"}]), "ann")
     assert page.items[0]["parts"][1] == {"name": "clip", "kind": "video"}
@@ -99,24 +96,10 @@ def test_what_a_project_file_says_opens_nothing_else(tmp_path, sit, source, loca
     for name in ("outside.png", "project/inside.png"):
         (tmp_path / name).write_bytes(b"private")
     with dsw.Project(tmp_path / "project" / "p.db", classes=["a", "b"]) as project:
-        media = {"kind": "image", "source": source, "location": location, "mime": mime}
+        stored = {"kind": "image", "source": source, "location": location, "mime": mime}
         with project._session.writing() as batch:
-            batch.add(AddItem(0, {"media": media}))
+            batch.add(AddItem(0, {"media": stored}))
         page = sit(project, "ann")
         assert page.items[0]["parts"] == [{"kind": "image"}]
         assert location in page.read("media", 0)["error"]
         assert "<img" not in item_view(project._session, 0).value
-
-
-def test_the_outputs_of_render_are_closed_as_items_pass(make, sit):
-    page = sit(make(), "ann", render=Latex)
-    made = [page.read("render", key, keep=[key - 1])["result"]["widget"] for key in range(10)]
-    assert [id for id in made if id in ipywidgets.widgets.widget._instances] == made[-2:]
-
-
-def test_an_item_for_reading_escapes_its_text_and_holds_its_picture(make):
-    project = make([{"<i>": "<b>hi</b>", "picture": Image.new("L", (2, 2))}])
-    html = item_view(project._session, 0).value
-    assert "&lt;i&gt;" in html
-    assert "&lt;b&gt;hi" in html
-    assert 'src="data:image/png;base64,' in html

@@ -1,0 +1,1 @@
+"""The card's side in Python. It knows nothing of Jupyter, so that any host can show a card."""

@@ -1,0 +1,199 @@
+"""Carries out a card's requests, and keeps its pages up to date."""
+
+import logging
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+
+from msgspec import convert, to_builtins
+
+from ds_widget._base.errors import Error, InputError, StoreError
+from ds_widget._base.ids import Id
+from ds_widget._base.records import Annotation
+from ds_widget._card import protocol
+from ds_widget._card.media import MediaServer, Renderer
+from ds_widget._card.options import CardOptions
+from ds_widget._card.ordering import CommandOrder
+from ds_widget._card.protocol import Item, Message
+from ds_widget._card.state_sync import StateSync
+from ds_widget._serving.backend import CardBackend, Choice, QueueState, Receipt
+from ds_widget._serving.labelling import backend_for, worker_spelled
+
+AHEAD = 64  # items: enough for a burst of keys while the kernel is held up
+PAGE = 25  # rows of a list
+REST = 0.15  # seconds between rankings while keys come fast
+CHANGES = ("answer", "skip", "undo")
+
+
+class CardController:
+    """Nothing is acknowledged before it is saved, and no command is carried out twice.
+
+    A host gives each message from the page to `receive`, on any thread, and `send` takes messages
+    and their bytes back. Only with `on_name` may the page say who the worker is.
+    """
+
+    def __init__(
+        self,
+        backend: CardBackend,
+        options: CardOptions,
+        send: Callable[[Message, list[bytes]], object],
+        *,
+        on_progress: Callable[[dict[str, int]], object] = lambda _: None,
+        on_name: Callable[[Id], object] | None = None,
+        renderer: Renderer | None = None,
+    ) -> None:
+        self.backend = backend
+        self.on_annotation: list[Callable[[Annotation], object]] = []
+        self._send, self._on_progress, self._on_name = send, on_progress, on_name
+        self._session = backend.session
+        self._sync = StateSync(options, may_rename=on_name is not None)
+        self._media = MediaServer(backend.session, renderer)
+        self._lock = threading.RLock()
+        self._pages = defaultdict[str, CommandOrder](CommandOrder)
+        self._showing: int | None = None
+        self._ranked: int | None = None  # the project's version then; None when a ranking is owed
+        self._rested_at = 0.0
+        self._closed = False
+        self._stop_watching = self._session.watcher.watch(self._follow)
+        self._refresh()
+
+    def close(self) -> None:
+        """Stop following the project and give up the claimed items."""
+        with self._lock:
+            self._closed = True
+            self._stop_watching()
+            self.backend.release()
+
+    def set_worker(self, worker: Id | None) -> None:
+        with self._lock:
+            if worker != self.backend.worker:
+                self.backend.release()
+                self.backend, self._showing = backend_for(self._session, worker), None
+                self._refresh()
+
+    def receive(self, request: Message) -> None:
+        if self._closed:
+            return
+        view = str(request["view"])
+        if "read" in request:
+            reply, buffers = self._read(request)
+            self._send(reply | {"view": view, "read": request["read"]}, buffers)
+            return
+        with self._lock:
+            page, saved = self._pages[view], []
+            before, seq = page.done, convert(request["seq"], int)
+            for reply, receipt in page.take(seq, request, partial(self._handle, page.receipts)):
+                self._send(reply | {"view": view}, [])
+                saved += [receipt.annotation] if receipt and receipt.annotation else []
+            progressed = page.done > before
+        for annotation in saved:
+            self._call_back(annotation)
+        # In a burst, the polling thread catches up after the last key.
+        if progressed and (request["op"] not in CHANGES or time.monotonic() >= self._rested_at):
+            self._follow()
+
+    def _handle(self, receipts: dict[int, Receipt], seq: int, request: Message) -> Message:
+        self._ranked = None
+        try:
+            result = self._carry_out(convert(request, protocol.AnyCommand), seq, receipts)
+        except (StoreError, KeyboardInterrupt) as error:
+            return {"error": str(error) or "Interrupted.", "retry": request["op"] in CHANGES}
+        except Exception as error:
+            return {"error": _explain(error)}
+        return {"result": to_builtins(result)}
+
+    def _carry_out(
+        self, command: protocol.Command, seq: int, receipts: dict[int, Receipt]
+    ) -> object:
+        if isinstance(command, protocol.Open):
+            self._sync.forget()
+            return None
+        backend, schema = self._sync.versions[command.setup]
+        result: Item | Message | None = None
+        match command:
+            case protocol.Answer(key=key, position=position, seconds=seconds, note=note):
+                receipts[seq] = backend.answer(key, Choice(schema, position), note.strip(), seconds)
+            case protocol.Skip(key=key, note=note):
+                receipts[seq] = backend.skip(key, note.strip())
+            case protocol.Undo(target=None):
+                # Decided once: after a failure, "the latest" might be the one before.
+                receipts[seq] = receipts.get(seq) or backend.latest()
+                backend.undo(receipts[seq])
+                result = self._sync.item(backend, receipts[seq].key)
+            case protocol.Undo(target=int(target)) if target in receipts:  # else it was refused
+                backend.undo(receipts[target])
+            case protocol.List(start=start):
+                keys = backend.list_keys()
+                items = [self._sync.item(backend, key) for key in keys[start : start + PAGE]]
+                result = {"items": items, "start": start, "size": PAGE, "total": len(keys)}
+            case protocol.Name(name=name):
+                if self._on_name is None:
+                    raise InputError("This card takes no name.")
+                self.set_worker(worker := worker_spelled(self._session, name))
+                self._on_name(worker)
+        if backend is self.backend:
+            self._showing = result.key if isinstance(result, Item) else command.showing
+        return result
+
+    def _read(self, request: Message) -> tuple[Message, list[bytes]]:
+        try:
+            result, buffers = self._media.serve(convert(request, protocol.Media | protocol.Render))
+        except Exception as error:
+            return {"error": _explain(error), "retry": isinstance(error, StoreError)}, []
+        return {"result": result}, buffers
+
+    def _call_back(self, annotation: Annotation) -> None:
+        for callback in list(self.on_annotation):
+            try:
+                callback(annotation)
+            except Exception as error:
+                failure = f"on_annotation raised {type(error).__name__}: {error}"
+                self._send({"notice": f"The answer was saved, but {failure}"}, [])
+
+    def _follow(self) -> None:
+        queue = self._refresh(unless_fresh=True)
+        if queue is not None and queue.needs_fit:
+            try:
+                self.backend.refit()  # slow, so outside the lock
+            except Error as error:
+                self._report(error)
+            else:
+                self._refresh()
+
+    def _refresh(self, *, unless_fresh: bool = False) -> QueueState | None:
+        """Rank the items again, and tell the page what has changed."""
+        with self._lock:
+            if self._closed:
+                return None
+            began = time.monotonic()
+            try:
+                version = self._session.version()
+                if unless_fresh and version == self._ranked:
+                    return None
+                queue = self.backend.queue(self._showing, AHEAD)
+                state = self._sync.state(self.backend, queue)
+            except Exception as error:
+                self._report(error)
+                return None
+            self._ranked, self._showing = version, next(iter(queue.keys), None)
+            if state:
+                self._send({"state": to_builtins(state)}, [])
+            self._rested_at = time.monotonic() + max(REST, time.monotonic() - began)
+        self._on_progress(queue.progress)
+        return queue
+
+    def _report(self, error: Exception) -> None:
+        with self._lock:
+            self._ranked = None
+            self._sync.forget()
+            self._send({"problem": _explain(error)}, [])
+
+
+def _explain(error: Exception) -> str:
+    """Return an error in words. Jupyter would show nothing of one that is raised in a handler."""
+    if isinstance(error, Error):
+        return str(error)
+    logging.getLogger("ds_widget").error("The card met an error", exc_info=error)
+    return f"{type(error).__name__}: {error}"

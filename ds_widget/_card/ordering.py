@@ -1,0 +1,37 @@
+"""Puts one page's commands in order, and sees that each is carried out once."""
+
+from collections.abc import Callable, Iterator
+
+from ds_widget._card.protocol import Message
+from ds_widget._serving.backend import Receipt
+
+KEPT = 1000  # replies and receipts: more than the browser can undo or be waiting for
+
+
+class CommandOrder:
+    """Threads can reorder messages, and the browser repeats those that got no reply."""
+
+    def __init__(self) -> None:
+        self.receipts: dict[int, Receipt] = {}  # by the number of the command
+        self.done = 0  # every command up to this one
+        self._early: dict[int, Message] = {}
+        self._replies: dict[int, Message] = {}
+
+    def take(
+        self, seq: int, command: Message, handle: Callable[[int, Message], Message]
+    ) -> Iterator[tuple[Message, Receipt | None]]:
+        """Handle every command whose turn has come. Yield its reply, and what it newly saved.
+
+        A reply with `retry` leaves its command undone, and later ones wait for it to come again.
+        """
+        if seq in self._replies:
+            yield self._replies[seq], None
+        elif seq > self.done:
+            self._early[seq] = command
+        while (seq := self.done + 1) in self._early:
+            reply = handle(seq, self._early.pop(seq)) | {"seq": seq}
+            if not reply.get("retry"):
+                self.done, self._replies[seq] = seq, reply
+                self._replies.pop(seq - KEPT, None)
+                self.receipts.pop(seq - KEPT, None)
+            yield reply, self.receipts.get(seq) if self.done == seq else None

@@ -1,0 +1,88 @@
+"""Builds the states that a page is sent, leaving out what it already has."""
+
+import secrets
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import asdict, astuple, replace
+
+from ds_widget._card.content import from_markdown, parts_of, summary_of
+from ds_widget._card.options import CardOptions
+from ds_widget._card.protocol import Item, Setup, State
+from ds_widget._serving.backend import CardBackend, LabelSchema, QueueState
+
+MOST_CHARACTERS = 2_000_000  # of text in the queue; long documents are fetched less far ahead
+
+
+class SchemaVersion(NamedTuple):
+    """Who was at the card and what its classes were. A key counts for the version that it saw."""
+
+    backend: CardBackend
+    schema: LabelSchema
+
+
+class StateSync:
+    def __init__(self, options: CardOptions, *, may_rename: bool) -> None:
+        self.versions: dict[str | None, SchemaVersion] = {}  # by the id of their setup
+        self._options = options
+        self._may_rename = may_rename
+        self._setup_id = ""
+        self._count = 0
+        self._sent: dict[int, Item] = {}
+        self._last: QueueState | None = None
+
+    def forget(self) -> None:
+        """Make the next state a complete one."""
+        self._last = None
+
+    def state(self, backend: CardBackend, queue: QueueState) -> State | None:
+        """Return the next state, or None if the page has it already."""
+        items = self._items(backend, queue.keys)
+        version = SchemaVersion(backend, backend.schema())
+        if version != self.versions.get(self._setup_id):
+            self._setup_id, self._last = secrets.token_hex(8), None
+            self.versions[self._setup_id] = version
+        sent = self._sent if self._last else {}
+        new = [item for key, item in items.items() if item != sent.get(key)]
+        queue = replace(queue, keys=list(items))
+        if queue == self._last and not new:
+            return None
+        setup = None if self._last else self._setup(version)
+        self._sent, self._last = items, queue
+        self._count += 1
+        return State(self._count, setup, queue, new)
+
+    def item(self, backend: CardBackend, key: int) -> Item:
+        """Return an item for going back to it: with its row, if it is in the list."""
+        item, row = self._items(backend, [key])[key], backend.list_row(key)
+        summary = summary_of(backend.contents([key])[0], self._options.columns)
+        return replace(item, summary=summary, **asdict(row)) if row else item
+
+    def _items(self, backend: CardBackend, keys: Sequence[int]) -> dict[int, Item]:
+        items: dict[int, Item] = {}
+        characters = 0
+        for key, content in zip(keys, backend.contents(keys), strict=True):
+            parts = self._sent[key].parts if key in self._sent else parts_of(content, self._options)
+            items[key] = Item(key, parts)
+            characters += sum(len(part.get("text") or part.get("html", "")) for part in parts)
+            if characters > MOST_CHARACTERS and len(items) > 2:
+                break
+        if self._options.show_answers and items:
+            for item, known in zip(items.values(), backend.evidence(list(items)), strict=True):
+                item.explanation, item.answers, item.given = astuple(known)
+        return items
+
+    def _setup(self, version: SchemaVersion) -> Setup:
+        backend, schema = version
+        return Setup(
+            id=self._setup_id,
+            review=backend.is_review,
+            worker=None if backend.worker is None else str(backend.worker),
+            may_rename=self._may_rename,
+            classes=[
+                {"name": str(name), "description": schema.descriptions.get(name, ""), "key": key}
+                for name, key in zip(schema.classes, self._options.keys_for(schema), strict=True)
+            ],
+            guidelines=from_markdown(schema.guidelines),
+            in_memory=backend.session.location is None,
+        )

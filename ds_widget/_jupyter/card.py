@@ -1,0 +1,94 @@
+"""Hosts the card in a Jupyter widget, for labelling and for review."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import anywidget
+import traitlets
+
+from ds_widget._base.errors import InputError
+from ds_widget._base.ids import Id, as_id
+from ds_widget._base.records import Annotation
+from ds_widget._card.controller import CardController
+from ds_widget._card.options import CardOptions
+from ds_widget._jupyter.lifetime import close_on_rerun
+from ds_widget._jupyter.rendering import WidgetRenderer
+from ds_widget._serving.backend import CardBackend
+from ds_widget._serving.labelling import backend_for
+from ds_widget._serving.review import ReviewBackend
+from ds_widget._state.session import Session
+
+STATIC = Path(__file__).with_name("static")
+Callback = TypeVar("Callback", bound=Callable[[Annotation], object])
+
+
+class CardWidget(anywidget.AnyWidget):
+    """Passes messages between the browser and a `CardController`."""
+
+    _esm = (STATIC / "card.js").read_text(encoding="utf-8")
+    _css = (STATIC / "card.css").read_text(encoding="utf-8")
+
+    progress = traitlets.Dict(read_only=True, help="Counts of what is done and what remains.")
+    project: Any  # the `Project` that made this widget
+
+    def __init__(
+        self,
+        backend: CardBackend,
+        options: CardOptions,
+        on_name: Callable[[Id], object] | None = None,
+    ) -> None:
+        super().__init__()
+        self._renderer = WidgetRenderer(options.render, options.markup) if options.render else None
+        self._controller = CardController(
+            backend,
+            options,
+            self.send,
+            on_progress=lambda counts: self.set_trait("progress", counts),
+            on_name=on_name,
+            renderer=self._renderer,
+        )
+        self.on_msg(lambda _, request, buffers: self._controller.receive(request))
+        close_on_rerun(self)
+
+    def close(self) -> None:
+        """Stop following the project and give up the claimed items. The project stays open."""
+        if self.comm is not None and hasattr(self, "_controller"):
+            self._controller.close()
+            if self._renderer:
+                self._renderer.keep(())
+            self.layout.close()
+        super().close()
+
+
+class Card(CardWidget):
+    """A worker's card. Without a `worker` it takes the JupyterHub user, or asks for a name."""
+
+    worker = traitlets.Any(None, allow_none=True, help="Whose answers the card saves.")
+
+    def __init__(self, session: Session, worker: Id | None, options: CardOptions) -> None:
+        if worker is None:
+            worker = os.environ.get("JUPYTERHUB_USER") or None
+        on_name = (lambda name: self.set_trait("worker", name)) if worker is None else None
+        super().__init__(backend_for(session, worker), options, on_name)
+        self.worker = worker
+        self.observe(lambda change: self._controller.set_worker(change["new"]), "worker")
+
+    def on_annotation(self, callback: Callback) -> Callback:
+        """Call back with each answer that is given on this card, once it is saved."""
+        if not callable(callback):
+            raise InputError(f"The callback is {callback!r}. Give a function of an annotation.")
+        self._controller.on_annotation.append(callback)
+        return callback
+
+    @traitlets.validate("worker")
+    def _check_worker(self, proposal: dict[str, object]) -> Id | None:
+        return None if proposal["value"] is None else as_id(proposal["value"], "worker")
+
+
+class Review(CardWidget):
+    """Walks through doubtful gold and contested items, with every answer. A key sets the gold."""
+
+    def __init__(self, session: Session, options: CardOptions) -> None:
+        super().__init__(ReviewBackend(session), options)

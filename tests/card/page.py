@@ -1,0 +1,87 @@
+"""A host for the card's controller, and the browser's side of the protocol, in a few lines."""
+
+import json
+import secrets
+
+from ds_widget._card.controller import CardController
+from ds_widget._card.options import read_options
+from ds_widget._serving.labelling import backend_for
+from ds_widget._serving.review import ReviewBackend
+
+
+class Page:
+    def __init__(self):
+        self.messages = []
+        self.items = {}
+        self.buffers = []
+
+    @classmethod
+    def of(cls, project, worker=None, *, review=False, **options):
+        """Open a page on a controller of its own, with no widget."""
+        page, session = cls(), project._session
+        page.controller = CardController(
+            ReviewBackend(session) if review else backend_for(session, worker),
+            read_options(session, **{"show_answers": review} | options),
+            lambda *message: page.receive(*message),
+            on_progress=lambda counts: setattr(page, "progress", counts),
+            on_name=(lambda name: None) if worker is None and not review else None,
+        )
+        page.deliver = page.controller.receive
+        return page.reload()
+
+    @classmethod
+    def of_widget(cls, widget):
+        page = cls()
+        widget._send = lambda message, buffers=None: (
+            message["method"] == "custom" and page.receive(message["content"], buffers)
+        )
+        page.deliver = lambda message: widget._handle_custom_msg(message, [])
+        return page.reload()
+
+    def reload(self):
+        self.view, self.seq = secrets.token_hex(4), 0
+        self.request("open")
+        return self
+
+    @property
+    def names(self):
+        return [each["name"] for each in self.setup["classes"]]
+
+    @property
+    def queue(self):
+        """The keys of the items to come, after asking for them afresh."""
+        self.request("refresh", showing=next(iter(self.state["keys"]), None))
+        return self.state["keys"]
+
+    def message(self, op, **fields):
+        self.seq += 1
+        setup = self.setup["id"] if op != "open" else None
+        usual = {"view": self.view, "seq": self.seq, "op": op, "setup": setup, "showing": None}
+        return usual | ({"seconds": self.seq / 10} if op == "answer" else {}) | fields
+
+    def send(self, message):
+        """Deliver a message, and return the replies that it brings."""
+        start = len(self.messages)
+        self.deliver(message)
+        return [reply for reply in self.messages[start:] if reply.get("view") == self.view]
+
+    def request(self, op, **fields):
+        [reply] = self.send(self.message(op, **fields))
+        return reply
+
+    def answer(self, position, **fields):
+        return self.request("answer", **{"key": self.queue[0], "position": position} | fields)
+
+    def read(self, op, key, **fields):
+        usual = {"view": self.view, "read": 1, "column": None, "start": 0, "keep": []}
+        [reply] = self.send(usual | {"op": op, "key": key} | fields)
+        return reply
+
+    def receive(self, message, buffers):
+        message = json.loads(json.dumps(message, ensure_ascii=False, allow_nan=False).encode())
+        self.buffers = buffers or self.buffers
+        if state := message.get("state"):
+            self.setup = state["setup"] or self.setup
+            self.items |= {item["key"]: item for item in state["items"]}
+            self.state = state["queue"]
+        self.messages.append(message)
