@@ -1,10 +1,12 @@
-"""What every back end of the event log offers."""
+"""The log, and the rules that every back end keeps: no gaps, whole transactions, one history."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
-from itertools import repeat
-from typing import Any, NamedTuple, Protocol
+from contextlib import AbstractContextManager, contextmanager
+from itertools import chain, repeat
+from typing import Any, NamedTuple
 
+from ds_widget._base.errors import StoreError
 from ds_widget._base.ids import Id
 
 
@@ -35,46 +37,136 @@ def chunks_of(events: Sequence[Entry]) -> Iterator[Columns]:
         yield list(zip(*events[start : start + CHUNK], strict=True))
 
 
-class Log(Protocol):
+WAIT_SECONDS = 10.0  # for another writer, before giving up
+
+
+class Mark(NamedTuple):
+    """A place in the log. The time tells this history from another of the same length."""
+
+    seq: int = 0
+    time: float | None = None
+
+
+class Log(ABC):
     """An append-only log, with blobs and expiring claims beside it.
 
     The caller serialises its own threads. Every failure is a `StoreError`, after which the same
     object works again once the cause is gone.
     """
 
-    @property
-    def location(self) -> str:
-        """Where the log is, fit to show: never a password."""
+    def __init__(self, location: str) -> None:
+        self.location = location  # fit to show: never a password
+        self._seen = Mark()  # the last committed event that this object knows of
+        self._end: Mark | None = None  # the last event, while writing
+        self._closed = False
+
+    @abstractmethod
+    def put_blobs(self, blobs: Mapping[str, bytes]) -> None:
+        """Keep bytes under their digests; a known digest is left alone. Only while `writing`."""
+
+    @abstractmethod
+    def blob(self, digest: str) -> bytes | None:
+        """Return the bytes under a digest."""
+
+    @abstractmethod
+    def digests(self) -> list[str]:
+        """List the blobs."""
+
+    @abstractmethod
+    def claim(self, holder: str, worker: Id, items: Iterable[Id], seconds: float) -> None:
+        """Replace a holder's claims, and drop expired ones. Only while `writing`."""
+
+    @abstractmethod
+    def claims(self) -> list[tuple[Id, Id]]:
+        """Return the (item, worker) of every claim that has not expired."""
+
+    @abstractmethod
+    def _transaction(self) -> AbstractContextManager[None]:
+        """Take the write lock, then commit or roll back."""
+
+    @abstractmethod
+    def _marks(self, seq: int) -> list[Mark]:
+        """Return the marks of event `seq` and of the last event, in order, where they exist."""
+
+    @abstractmethod
+    def _select(self, after: int, last: int) -> Columns:
+        """Return the events past `after`, up to and including `last`."""
+
+    @abstractmethod
+    def _insert(self, events: Sequence[Entry]) -> None:
+        """Add events whose numbers have been checked."""
 
     def read(self, after: int) -> Iterator[Entry]:
         """Yield the events past `after`, in order. Cheap when there are none.
 
         The last event yielded ends a transaction, unless reading fails on the way.
         """
+        return chain.from_iterable(map(entries_from, self.chunks(after)))
 
     def chunks(self, after: int) -> Iterator[Columns]:
         """Yield the same events as `read`, some thousands at a time, which is quicker."""
+        # The end is fixed first. It closes a transaction, and nothing before it ever changes,
+        # so the chunks need no common snapshot.
+        end = (self._end or self._committed_end()).seq
+        for start in range(after, end, CHUNK):
+            last = min(start + CHUNK, end)
+            try:
+                columns = self._select(start, last)
+            except (ValueError, TypeError) as error:
+                raise self._damaged(f"an event after number {start} cannot be decoded") from error
+            if any(len(column) != last - start for column in columns):
+                raise self._damaged(f"events between {start + 1} and {last} are missing")
+            yield columns
 
-    def writing(self) -> AbstractContextManager[None]:
+    @contextmanager
+    def writing(self) -> Iterator[None]:
         """Hold the one write lock. Leaving commits, durably; an exception undoes everything."""
+        self._check_open()
+        if self._end is not None:
+            raise RuntimeError("writing() does not nest")
+        try:
+            with self._transaction():
+                self._end = self._committed_end()
+                yield
+            self._seen = self._end
+        finally:
+            self._end = None
 
     def append(self, events: Sequence[Entry]) -> None:
         """Add events that follow the last one. Only while `writing`."""
-
-    def put_blobs(self, blobs: Mapping[str, bytes]) -> None:
-        """Keep bytes under their digests; a known digest is left alone. Only while `writing`."""
-
-    def blob(self, digest: str) -> bytes | None:
-        """Return the bytes under a digest."""
-
-    def digests(self) -> list[str]:
-        """List the blobs."""
-
-    def claim(self, holder: str, worker: Id, items: Iterable[Id], seconds: float) -> None:
-        """Replace a holder's claims, and drop expired ones. Only while `writing`."""
-
-    def claims(self) -> list[tuple[Id, Id]]:
-        """Return the (item, worker) of every claim that has not expired."""
+        first = self._check_writing().seq + 1
+        if any(event.seq != seq for seq, event in enumerate(events, first)):
+            raise StoreError(
+                f"Nothing was saved: the next event of {self.location} must be number {first}, "
+                "and the rest must follow it. Open the project again."
+            )
+        if events:
+            self._insert(events)
+            self._end = Mark(events[-1].seq, events[-1].time)
 
     def close(self) -> None:
         """Let go of the connection. Closing twice is harmless."""
+        self._closed = True
+
+    def _committed_end(self) -> Mark:
+        self._check_open()
+        marks = self._marks(self._seen.seq)
+        if self._seen.seq and self._seen not in marks:
+            raise StoreError(
+                f"{self.location} was replaced by an older copy or by another project while it "
+                "was open. Put it back, or open the project again to go on from what it holds now."
+            )
+        self._seen = marks[-1] if marks else Mark()
+        return self._seen
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise StoreError(f"The project at {self.location} is closed. Open it again.")
+
+    def _check_writing(self) -> Mark:
+        if self._end is None:
+            raise RuntimeError("the log changes only inside writing()")
+        return self._end
+
+    def _damaged(self, cause: str) -> StoreError:
+        return StoreError(f"{self.location} is damaged: {cause}. Restore it from a backup.")

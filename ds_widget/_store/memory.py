@@ -6,22 +6,17 @@ from contextlib import contextmanager
 from typing import Any
 
 from ds_widget._base.ids import Id
-from ds_widget._store.base import BaseLog, Mark
-from ds_widget._store.log import Entry
+from ds_widget._store.log import Entry, Log, Mark
 
 
-class MemoryLog(BaseLog):
+class MemoryLog(Log):
     """The log of `Project.in_memory`. It keeps details as they are given, without a copy."""
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__("memory")
         self._events: list[Entry] = []
         self._blobs: dict[str, bytes] = {}
         self._claims: list[tuple[str, Id, Id, float]] = []  # holder, item, worker, expiry
-
-    @property
-    def location(self) -> str:
-        return "memory"
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:

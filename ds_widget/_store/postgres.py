@@ -10,11 +10,10 @@ import psycopg
 
 from ds_widget._base.errors import NoProjectError, StoreError, listing
 from ds_widget._base.ids import Id
-from ds_widget._store import base
+from ds_widget._store import log
 from ds_widget._store.address import Server
-from ds_widget._store.base import BaseLog, Mark
 from ds_widget._store.formats import APPLICATION_ID, MIGRATIONS, check_format
-from ds_widget._store.log import CHUNK, Entry
+from ds_widget._store.log import CHUNK, Entry, Log, Mark
 from ds_widget._store.postgres_link import Link, rows_of
 from ds_widget._store.values import from_json, to_json
 
@@ -35,12 +34,12 @@ _DETAILS = f"SELECT seq, detail FROM dsw_events WHERE project = {_PROJECT} AND s
 _EVENT_TYPES = ["int4", "int8", "float8", "text", "text", "text", "text", "text"]
 
 
-class PostgresLog(BaseLog):
+class PostgresLog(Log):
     """One named project. Its writers take turns, so events commit in the order of their numbers."""
 
     def __init__(self, server: Server, *, create: bool) -> None:
-        super().__init__()
-        self._location, self._name = server.location, server.name
+        super().__init__(server.location)
+        self._name = server.name
         self._link = Link(server)
         self._db: psycopg.Connection[Any] | None = None  # while writing
         self._id = 0  # while writing
@@ -50,22 +49,18 @@ class PostgresLog(BaseLog):
             self.close()
             raise
 
-    @property
-    def location(self) -> str:
-        return self._location
-
     def _prepare(self, *, create: bool) -> None:
         found = _format_of(self._link.query)
         while found < len(MIGRATIONS) and (found or create):
             found = self._migrate()
         if found:
-            check_format(found, self._location)
+            check_format(found, self.location)
         # A project with no events is not yet made, and a first write makes its row.
         if not create and not (found and self._marks(0)):
             names = self._link.query("SELECT name FROM dsw_projects ORDER BY name") if found else []
             others = f" The database holds {listing(name for (name,) in names)}." if names else ""
             raise NoProjectError(
-                f"There is no project {self._name!r} at {self._location}.{others} "
+                f"There is no project {self._name!r} at {self.location}.{others} "
                 "Give classes to make one."
             )
 
@@ -105,7 +100,7 @@ class PostgresLog(BaseLog):
             with self._locked() as db:
                 yield
                 if db.info.transaction_status != psycopg.pq.TransactionStatus.INTRANS:
-                    raise StoreError(f"Nothing was saved at {self._location}: a statement failed.")
+                    raise StoreError(f"Nothing was saved at {self.location}: a statement failed.")
                 committing = True
                 db.commit()
         except StoreError:
@@ -114,7 +109,7 @@ class PostgresLog(BaseLog):
 
     def _kept(self, end: Mark) -> bool:
         """Find out whether a commit that got no answer went through."""
-        deadline = time.monotonic() + base.WAIT_SECONDS
+        deadline = time.monotonic() + log.WAIT_SECONDS
         while True:
             try:
                 # Once the lock is ours, the lost transaction is over, one way or the other.
@@ -148,7 +143,7 @@ class PostgresLog(BaseLog):
             self._name,
             seq,
         )
-        check_format(rows[0][0], self._location)
+        check_format(rows[0][0], self.location)
         return [Mark(*row[1:]) for row in rows if row[1]]
 
     def _select(self, after: int, last: int) -> list[Sequence[Any]]:

@@ -9,7 +9,7 @@ from typing import Any
 import psycopg
 
 from ds_widget._base.errors import StoreError
-from ds_widget._store import base
+from ds_widget._store import log
 from ds_widget._store.address import Server
 
 ANSWER_SECONDS = 30.0  # for any one statement
@@ -80,7 +80,7 @@ class Link:
             # of a kernel that froze, and a commit always waits for the disk.
             self.query(
                 f"""BEGIN ISOLATION LEVEL READ COMMITTED;
-                SET LOCAL lock_timeout = {round(base.WAIT_SECONDS * 1000)};
+                SET LOCAL lock_timeout = {round(log.WAIT_SECONDS * 1000)};
                 SET LOCAL idle_in_transaction_session_timeout = '2min';
                 SELECT set_config('synchronous_commit', 'on', true)
                 WHERE current_setting('synchronous_commit') = 'off'"""

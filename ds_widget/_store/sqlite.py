@@ -12,8 +12,7 @@ import numpy as np
 
 from ds_widget._base.errors import StoreError
 from ds_widget._base.ids import Id
-from ds_widget._store.base import BaseLog, Mark
-from ds_widget._store.log import Entry
+from ds_widget._store.log import Entry, Log, Mark
 from ds_widget._store.sqlite_file import prepare, transaction
 from ds_widget._store.values import from_json, to_json, to_native
 
@@ -43,18 +42,14 @@ _PLAIN_EVENTS = f"""
 _CLAIMS = f"SELECT {_ids('item')}, {_ids('worker')} FROM claims WHERE expires > ?"
 
 
-class SqliteLog(BaseLog):
+class SqliteLog(Log):
     """A project's file. It has a rollback journal, so at rest the one file is the whole project."""
 
     def __init__(self, path: Path, *, create: bool) -> None:
-        super().__init__()
+        super().__init__(str(path))
         self._path = path
         self._db: sqlite3.Connection | None = None  # while writing
         prepare(path, create=create)
-
-    @property
-    def location(self) -> str:
-        return str(self._path)
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:

@@ -14,7 +14,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ds_widget._base.errors import NoProjectError, StoreError
-from ds_widget._store import base
+from ds_widget._store import log
 from ds_widget._store.formats import APPLICATION_ID, MIGRATIONS, check_format
 
 _JITTER = random.SystemRandom()  # the user's own random numbers stay as they are
@@ -111,7 +111,7 @@ def _patiently(db: sqlite3.Connection, statement: str) -> sqlite3.Cursor:
             return db.execute(statement)
         except sqlite3.OperationalError as error:
             waited = time.monotonic() - start
-            if _code(error) != sqlite3.SQLITE_BUSY or waited > base.WAIT_SECONDS:
+            if _code(error) != sqlite3.SQLITE_BUSY or waited > log.WAIT_SECONDS:
                 raise
         time.sleep(_JITTER.uniform(0.5, 1.5) * min(0.001 + waited / 20, 0.02))
 
@@ -131,7 +131,7 @@ def _format_of(db: sqlite3.Connection, path: Path) -> int:
     [(page_size,)] = db.execute("PRAGMA page_size")
     if path.stat().st_size % page_size:
         raise StoreError(_damaged(path))
-    return found
+    return int(found)
 
 
 def _code(error: sqlite3.Error) -> int:
@@ -142,7 +142,7 @@ def _explain(error: sqlite3.Error, path: Path) -> str:
     code = _code(error)
     if code == sqlite3.SQLITE_BUSY:
         return (
-            f"{path} is locked: another program has held it for {base.WAIT_SECONDS:g} s. "
+            f"{path} is locked: another program has held it for {log.WAIT_SECONDS:g} s. "
             "Let that program finish, or close it, and try again."
         )
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):

@@ -31,7 +31,7 @@ def to_json(value: object) -> str | None:
 
 def from_json(joined: str | None) -> list[Any]:
     """Decode what `to_json` wrote, joined by commas: one call to the parser for a whole column."""
-    values = json.loads(f"[{joined or ''}]")
+    values: list[Any] = json.loads(f"[{joined or ''}]")
     if list in set(map(type, values)):
         return ["".join(value) if type(value) is list else value for value in values]
     return values

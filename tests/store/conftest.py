@@ -2,7 +2,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from ds_widget._store import MemoryLog, base, open_log
+from ds_widget._store import MemoryLog, open_log
+from ds_widget._store import log as log_module
 
 
 def _new_location(request, tmp_path):
@@ -35,4 +36,4 @@ def log(request, tmp_path, opened):
 @pytest.fixture
 def impatient(monkeypatch):
     """Give up on a lock at once."""
-    monkeypatch.setattr(base, "WAIT_SECONDS", 0.1)
+    monkeypatch.setattr(log_module, "WAIT_SECONDS", 0.1)

@@ -8,7 +8,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import ds_widget as dsw
-from ds_widget._store import Entry, base
+from ds_widget._store import Entry
+from ds_widget._store import log as log_module
 from tests.store.helpers import add, items_of
 
 AWKWARD = [
@@ -56,7 +57,7 @@ def test_long_details_come_back_in_their_places(log):
 
 
 def test_reading_starts_after_the_given_event_across_chunks(log, monkeypatch):
-    monkeypatch.setattr(base, "CHUNK", 7)
+    monkeypatch.setattr(log_module, "CHUNK", 7)
     events = add(log, *range(300))
     for after in (0, 1, 7, 299, 300):
         assert list(log.read(after)) == events[after:]

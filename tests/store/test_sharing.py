@@ -9,7 +9,8 @@ import psycopg
 import pytest
 
 import ds_widget as dsw
-from ds_widget._store import Entry, base
+from ds_widget._store import Entry
+from ds_widget._store import log as log_module
 from tests.store.helpers import add, items_of, new_project, saved_items, sql
 
 
@@ -23,7 +24,7 @@ def test_others_see_a_transaction_only_once_it_commits(location, opened):
 
 
 def test_a_slow_reader_blocks_nobody_and_ends_on_a_whole_transaction(location, opened, monkeypatch):
-    monkeypatch.setattr(base, "CHUNK", 4)
+    monkeypatch.setattr(log_module, "CHUNK", 4)
     writer, reader = opened(location), opened(location)
     first = add(writer, *range(6))
     reading = reader.read(0)
@@ -90,7 +91,7 @@ def test_a_newcomer_reading_in_bulk_finds_what_was_built_step_by_step(tmp_path, 
                 project.retract(standing.pop(rng.randrange(len(standing))).id)
             else:
                 standing.append(project.record(item, worker=worker, label=label, note=str(step)))
-        monkeypatch.setattr(base, "CHUNK", 16)
+        monkeypatch.setattr(log_module, "CHUNK", 16)
         with dsw.Project(project.location) as newcomer:
             pd.testing.assert_frame_equal(newcomer.annotations(), project.annotations())
             assert repr(newcomer) == repr(project)
