@@ -64,4 +64,5 @@ def spelling(name: Id) -> str:
 def id_index(ids: Any, name: str | None = None) -> pd.Index:
     """Return an index in which every id keeps its type and its exact value."""
     mixed = len(set(map(type, ids))) != 1
-    return pd.Index(ids, name=name, dtype=object if mixed else None)
+    index: pd.Index = pd.Index(ids, name=name, dtype=object if mixed else None)
+    return index

@@ -34,7 +34,9 @@ TABLES: dict[str, Callable[[Session], pd.DataFrame]] = {
     "annotations": annotations,
     "wide": _wide,
     "workers": lambda session: EstimateTables(session).workers(),
-    "crowdkit": lambda session: exports.crowdkit_table(annotations(session)),
+    "crowdkit": lambda session: (
+        annotations(session).iloc[:, :3].rename(columns={"item_id": "task"})
+    ),
     "cleanlab": _cleanlab,
 }
 

@@ -171,7 +171,7 @@ def _twins(
 
 
 def _cells(stored: Stored) -> dict[str, Stored]:
-    return stored.get("row", {"": stored})
+    return dict(stored.get("row", {"": stored}))
 
 
 def _stored_texts(stored: Stored) -> Texts:

@@ -5,13 +5,13 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from numbers import Integral
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ds_widget._base.checks import check_count
 from ds_widget._base.errors import InputError, Notice, StoreError, listing
 from ds_widget._base.ids import Id, as_id, spelling
 from ds_widget._base.records import Status
@@ -22,7 +22,6 @@ from ds_widget._serving.choosing import ranking, release, serve
 from ds_widget._state import events
 from ds_widget._state.content import Content
 from ds_widget._state.session import Session
-from ds_widget._tables.log import failure_table
 
 AT_ONCE = 10  # items under one claim
 
@@ -47,8 +46,8 @@ def label_with(
 ) -> ModelRun:
     if not callable(fn):
         raise InputError(f"{fn!r} is not callable. Give a function from an item to its class.")
-    if limit is not None and (not isinstance(limit, Integral) or limit < 0):
-        raise InputError(f"limit is {limit!r}. Give the number of items to label, 0 or more.")
+    if limit is not None:
+        check_count("limit", limit, 0)
     with session.writing() as batch:
         state = batch.state
         worker = state.workers.present(worker)
@@ -107,7 +106,9 @@ def _run(
                 bar.update()
             left -= len(items)
         bar.total = bar.n  # some items were finished on the way
-    return ModelRun(labelled, failure_table(list(failures.items())))
+    return ModelRun(
+        labelled, pd.DataFrame(failures.items(), columns=["item_id", "problem"], dtype=object)
+    )
 
 
 def _done_by_models_alone(session: Session) -> int:

@@ -28,11 +28,6 @@ def with_items(consensus: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([items.set_axis(names, axis=1).reindex(consensus.index), consensus], axis=1)
 
 
-def crowdkit_table(annotations: pd.DataFrame) -> pd.DataFrame:
-    """Return `task, worker, label`."""
-    return annotations[["item_id", "worker", "label"]].rename(columns={"item_id": "task"})
-
-
 def wide_table(annotations: pd.DataFrame, items: pd.Index) -> pd.DataFrame:
     """Return a row for each of `items`, and a column for each worker."""
     coded = encode(annotations)

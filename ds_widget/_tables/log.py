@@ -38,11 +38,6 @@ def event_table(events: Iterable[Entry]) -> pd.DataFrame:
     return frame.astype({"id": "int64", "kind": str})
 
 
-def failure_table(failures: Sequence[tuple[Any, str]]) -> pd.DataFrame:
-    """Return the items on which `label_with` got no answer."""
-    return pd.DataFrame(failures, columns=["item_id", "problem"], dtype=object)
-
-
 def _times(seconds: Any) -> pd.DatetimeIndex:
     micros = np.round(np.asarray(seconds, dtype=float) * 1e6).astype("datetime64[us]")
     return pd.DatetimeIndex(micros, tz="UTC")
