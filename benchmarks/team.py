@@ -19,7 +19,6 @@ import psycopg
 import ds_widget as dsw
 from benchmarks._common import simulated, table
 from ds_widget._card.controller import AHEAD
-from ds_widget._serving.dashboard_queries import DashboardQueries
 from ds_widget._serving.labelling import LabellingBackend
 from ds_widget._store import Entry, open_log
 from tests.postgres import find_binaries, running
@@ -68,7 +67,7 @@ def _work(location: str, number: int, ready: Barrier) -> list[tuple[float, float
     rng, worker, times = random.Random(number), f"new{number}", []
     with dsw.Project(location) as project, closing(_connect(location)) as bare:
         backend, ids = LabellingBackend(project._session, worker), project.items().index.tolist()
-        DashboardQueries(project._session).watch(lambda: None)
+        project._session.watcher.watch(lambda: None)
         item = ids[backend.queue(None, AHEAD).keys[0]]
         ready.wait(120)
         start, phase = time.time(), rng.random()

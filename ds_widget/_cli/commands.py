@@ -32,7 +32,7 @@ from ds_widget._tables.exports import flat
 
 def demo(words: list[str]) -> int:
     """Only a first word is the folder: a later one may be the value of an option of Jupyter's."""
-    from ds_widget._demo import launch
+    from ds_widget._demo.launcher import launch
 
     if words and not words[0].startswith("-"):
         return launch(words[0], words[1:])

@@ -1,5 +1,1 @@
 """The demo: its notebook, its tickets and its simulated colleagues."""
-
-from ds_widget._demo.launcher import launch
-
-__all__ = ["launch"]

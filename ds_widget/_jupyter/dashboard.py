@@ -43,7 +43,7 @@ class Dashboard(PanelGroup):
         if not callable(callback):
             raise InputError(f"{callback!r} is not callable. Give a function of an annotation.")
         if not self._callbacks:
-            self._called_up_to = self._context.queries.version
+            self._called_up_to = self._context.session.version()
         self._callbacks.append(callback)
         return callback
 

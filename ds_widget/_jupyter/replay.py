@@ -10,9 +10,12 @@ import traitlets
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.frames import Frame, long_frame
 from ds_widget._base.ids import Id, is_missing
+from ds_widget._base.wording import count
 from ds_widget._jupyter.dashboard import Dashboard
+from ds_widget._jupyter.panels.context import PanelContext
+from ds_widget._jupyter.panels.markup import button, div, span
 from ds_widget._jupyter.panels.panel import Panel
-from ds_widget._jupyter.panels.player import PlayerPanel
+from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._jupyter.panels.throttle import Throttle
 from ds_widget._operations import results
 from ds_widget._operations.recording import record
@@ -20,6 +23,7 @@ from ds_widget._state.session import Session
 from ds_widget._tables.coding import encode
 
 _TICK = 0.1  # seconds
+_SPEEDS = (5, 20, 100, 500)
 
 
 def recording(annotations: Frame) -> tuple[pd.DataFrame, dict[Id, str], list[Id]]:
@@ -110,3 +114,41 @@ class Replay(Dashboard):
         if "player" in getattr(self, "panels", ()):
             self.panels["player"].drawn = None
             self._redraw()
+
+
+class PlayerPanel(Panel):
+    """The controls of a replay."""
+
+    def __init__(self, context: PanelContext, replay: Replay) -> None:
+        super().__init__(context, "player")
+        self._replay = replay
+        self.add_class("dsw-wide")
+
+    def draw(self, now: Snapshot) -> str | None:
+        replay = self._replay
+        action = "pause" if replay.playing else "play"
+        ended = replay.position == replay.length
+        toggle = button("action primary", (action,), action.capitalize())
+        speeds = [
+            button("action", ("speed", speed), f"{speed:g}", pressed=speed == replay.speed)
+            for speed in sorted({*_SPEEDS, replay.speed})
+        ]
+        self.set_heading(
+            "Replay",
+            div(
+                "inline",
+                span("value", "Finished") if ended else toggle,
+                span("", f"{replay.position:,} of {count(replay.length, 'label')}"),
+            ),
+            div("wrap", span("hint", "Labels a second"), *speeds),
+        )
+        return None
+
+    def on_play(self) -> None:
+        self._replay.playing = True
+
+    def on_pause(self) -> None:
+        self._replay.playing = False
+
+    def on_speed(self, speed: float) -> None:
+        self._replay.speed = speed

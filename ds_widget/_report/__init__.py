@@ -5,13 +5,14 @@ from pathlib import Path
 
 from ds_widget._base.files import PathLike, as_path, atomic_write
 from ds_widget._base.wording import percent
-from ds_widget._report.figures import figures
 from ds_widget._state.session import Session
 
 
 def render(session: Session) -> bytes:
     """Return the page. It has no script, loads nothing, and shows users' text as text."""
     import jinja2
+
+    from ds_widget._report.figures import figures
 
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True

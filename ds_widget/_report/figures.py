@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from ds_widget._card.content import summary_of
 from ds_widget._operations import results
 from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._serving.dashboard_queries import DashboardQueries, flag_sentences
-from ds_widget._state.content import Content
 from ds_widget._state.session import Session
 from ds_widget._tables.items import STATUS_NAMES
 
@@ -78,14 +78,8 @@ def _doubts(session: Session, labelled: pd.DataFrame) -> list[dict[Hashable, obj
         {
             **row,
             "id": item,
-            "text": _excerpt(queries.content(item), item),
+            "text": summary_of(queries.content(item), None),
             "votes": list(answers.loc[answers["item_id"] == item, "label"].value_counts().items()),
         }
         for item, row in zip(unsure.index.tolist(), unsure.to_dict("records"), strict=True)
     ]
-
-
-def _excerpt(content: Content, item: object) -> str:
-    cells = content.values() if isinstance(content, dict) else [content]
-    text = max((cell for cell in cells if isinstance(cell, str)), key=len, default="")
-    return "" if text == str(item) else text[:200] + ("…" if text[200:] else "")

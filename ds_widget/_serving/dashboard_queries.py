@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._base.ids import Id
-from ds_widget._base.policy import Policy
 from ds_widget._base.records import Annotation
 from ds_widget._model.agreement import alpha, pairwise
 from ds_widget._model.answers import NONE, Answers, Codes
@@ -40,39 +39,12 @@ class ItemResult(NamedTuple):
     reason: str = ""
 
 
-class WorkerPair(NamedTuple):
-    """A row of `agreement()`."""
-
-    first: Id
-    second: Id
-    n_shared: int
-    agreement: float
-    kappa: float
-
-
 class DashboardQueries:
     """Read-only and thread-safe. Estimates come from the live model."""
 
     def __init__(self, session: Session) -> None:
         self.session = session
         self.live = EstimateTables(session, live=True)
-
-    @property
-    def version(self) -> int:
-        """Grows with each event, from any kernel."""
-        return self.session.version()
-
-    @property
-    def policy(self) -> Policy:
-        with self.session.reading() as state:
-            return state.policy
-
-    def watch(self, callback: Callable[[], None]) -> Callable[[], None]:
-        """Call back, on the polling thread, when the project changes or cannot be read.
-
-        Returns the function that stops it.
-        """
-        return self.session.watcher.watch(callback)
 
     def content(self, item_id: Id) -> Content:
         with self.session.reading() as state:
@@ -128,7 +100,12 @@ class DashboardQueries:
     def results(self, items: Sequence[Id]) -> list[ItemResult]:
         """Return where a few items stand."""
         with self.session.reading() as state:
-            return self._results(state, [state.items.code(item) for item in items])
+            model, at = self.session.live(), np.array([*map(state.items.code, items)], np.intp)
+            n_labels = model.n_labels[at]
+            status = statuses(model.confidence[at], n_labels, model.gold[at], state.policy)
+            names = state.items.index("item_id").take(at), state.classes.index()
+            table = consensus_table(*names, model.probabilities()[at], n_labels, status)
+        return [ItemResult(*row) for row in table.itertuples(name=None)]
 
     def needs(self, n: int, *, unclaimed: bool = False) -> list[ItemResult]:
         """Return the items that most need a label.
@@ -148,7 +125,7 @@ class DashboardQueries:
                 more = rank(model, state.policy, len(surplus), worker=None, barred=seen.astype(int))
                 rows = [row for row in rows if row not in surplus[len(surplus) - len(more.items) :]]
                 rows += zip(more.items.tolist(), more.reasons, strict=True)
-            found = self._results(state, [item for item, _ in rows])
+            found = self.results([state.items.ids[item] for item, _ in rows])
         return [each._replace(reason=why) for each, (_, why) in zip(found, rows, strict=True)]
 
     def confidence(self, bins: int) -> pd.DataFrame:
@@ -160,14 +137,14 @@ class DashboardQueries:
         counts = np.bincount(status * bins + place, minlength=len(STATUS_NAMES) * bins)
         return pd.DataFrame(counts.reshape(-1, bins), index=STATUS_NAMES)
 
-    def agreement(self, workers: Sequence[Id]) -> list[WorkerPair]:
-        """Return `agreement()` among a few workers."""
+    def agreement(self, workers: Sequence[Id]) -> dict[tuple[Id, Id], list[float]]:
+        """Return the shared items, agreement and kappa of each pair among a few workers."""
         with self.session.reading() as state:
             rows = np.concatenate([np.empty(0, np.intp), *(_rows_of(state, w) for w in workers)])
             sizes = len(state.items), len(state.workers), len(state.classes)
             names, answers = state.workers.index(), Answers(*state.answers.codes(rows), *sizes)
         table = agreement_table(names, pairwise(answers))
-        return [WorkerPair(*row) for row in table.itertuples(index=False, name=None)]
+        return {(a, b): figures for a, b, *figures in table.itertuples(index=False, name=None)}
 
     def alpha(self) -> float:
         """Return Krippendorff's alpha, or NaN while no item has two answers."""
@@ -185,14 +162,6 @@ class DashboardQueries:
         """Return the project's own form of a name, or raise an `InputError` that says why not."""
         with self.session.reading() as state:
             return getattr(state, what).name(name)
-
-    def _results(self, state: ProjectState, codes: list[int]) -> list[ItemResult]:
-        model, items = self.session.live(), np.array(codes, np.intp)
-        n_labels = model.n_labels[items]
-        status = statuses(model.confidence[items], n_labels, model.gold[items], state.policy)
-        names = state.items.index("item_id").take(items), state.classes.index()
-        table = consensus_table(*names, model.probabilities()[items], n_labels, status)
-        return [ItemResult(*row) for row in table.itertuples(name=None)]
 
     def _judged(self, state: ProjectState, worker: Id) -> tuple[Codes, Codes, Codes]:
         """Return the item, its consensus and the answer, where someone else had a say in it."""

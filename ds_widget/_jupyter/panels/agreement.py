@@ -9,7 +9,6 @@ from ds_widget._jupyter.panels.heat_map import HeatMap
 from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._serving.dashboard_queries import WorkerPair
 
 _ENOUGH = 5  # shared items
 
@@ -18,7 +17,7 @@ class AgreementPanel(Panel):
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context, "agreement")
         self._workers: list[Worker] = []
-        self._pairs: dict[tuple[int, int], WorkerPair] = {}
+        self._pairs: dict[tuple[int, int], list[float]] = {}
         self.heat = HeatMap(self, ("Worker", "Other worker"), self._describe, self._pick)
         self.set_content(self.heat.figure)
 
@@ -31,11 +30,10 @@ class AgreementPanel(Panel):
         place = {worker.id: at for at, worker in enumerate(workers)}
         shares = np.full((len(workers), len(workers)), np.nan)
         pairs = {}
-        for pair in now.queries.agreement(list(place)):
-            first, second = place[pair.first], place[pair.second]
-            pairs[first, second] = pairs[second, first] = pair
-            if pair.n_shared >= _ENOUGH:
-                shares[first, second] = shares[second, first] = pair.agreement
+        for (a, b), (n_shared, agreement, kappa) in now.queries.agreement(list(place)).items():
+            for at in (place[a], place[b]), (place[b], place[a]):
+                pairs[at] = [n_shared, agreement, kappa]
+                shares[at] = agreement if n_shared >= _ENOUGH else np.nan
         self._workers, self._pairs = workers, pairs
         names = [f"◆ {worker.id}" if worker.model else worker.id for worker in workers]
         row = None if now.selection.worker is None else place.get(now.selection.worker)
@@ -50,8 +48,9 @@ class AgreementPanel(Panel):
         pair = self._pairs.get((row, column))
         if pair is None:
             return names if row == column else [*names, div("", "No items in common.")]
-        same = f"The same answer on {percent(pair.agreement)} of {count(pair.n_shared, 'item')}."
-        return [*names, div("", same), div("", f"Cohen's kappa: {pair.kappa:.2f}")]
+        n_shared, agreement, kappa = pair
+        same = f"The same answer on {percent(agreement)} of {count(n_shared, 'item')}."
+        return [*names, div("", same), div("", f"Cohen's kappa: {kappa:.2f}")]
 
     def _pick(self, row: int, column: int) -> None:
         self.context.select("selected_worker", self._workers[row].id)

@@ -29,17 +29,10 @@ def linear(low: float, high: float) -> bq.LinearScale:
 
 
 def update(widget: ipywidgets.Widget, **traits: object) -> None:
-    """Send what has changed in one message, so that the browser never sees half of it."""
+    """Send the traits that change in one message, so that the browser never sees half of it."""
     with widget.hold_sync():
         for name, value in traits.items():
-            if not _same_array(getattr(widget, name), value):
-                setattr(widget, name, value)
-
-
-def _same_array(old: object, new: object) -> bool:
-    if not (isinstance(old, np.ndarray) and isinstance(new, np.ndarray)):
-        return False
-    return (old.shape, old.tobytes()) == (new.shape, new.tobytes())
+            setattr(widget, name, value)
 
 
 def numbers(values: ArrayLike) -> Numbers:
@@ -47,14 +40,10 @@ def numbers(values: ArrayLike) -> Numbers:
     return np.array(values, dtype=np.float64)
 
 
-def segments(mark: bq.Lines, spans: Sequence[tuple[float, float, float, str]]) -> None:
-    """Draw level strokes, each as (left, right, height, colour)."""
-    update(
-        mark,
-        x=numbers([(left, right) for left, right, _, _ in spans]),
-        y=numbers([(height, height) for _, _, height, _ in spans]),
-        colors=[colour for *_, colour in spans] or mark.colors,
-    )
+def plot(mark: bq.Mark, points: ArrayLike, colors: Sequence[str] = (), **traits: object) -> None:
+    """Put a mark through `points`: pairs of x and y, or a list of those for each of its lines."""
+    x, y = np.moveaxis(numbers(points), -1, 0) if np.size(points) else ((), ())
+    update(mark, x=numbers(x), y=numbers(y), colors=list(colors) or mark.colors, **traits)
 
 
 def round_ticks(largest: float, most: int) -> tuple[Numbers, float]:

@@ -8,7 +8,7 @@ from ds_widget._jupyter.panels import charts
 from ds_widget._jupyter.panels.colours import INK, STATUS
 from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import Node, div, span, swatch
-from ds_widget._jupyter.panels.panel import Element, Panel
+from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
 
 _BINS = 20
@@ -27,7 +27,7 @@ class ConfidencePanel(Panel):
         )
         self.connect_mark(self.bars, self._describe)
         overlay = {"scales": {"x": across, "y": charts.linear(0, 1)}, "apply_clip": False}
-        self.target = bq.Lines(y=[0, 1.06], colors=[INK], stroke_width=1, **overlay)
+        self.target = bq.Lines(colors=[INK], stroke_width=1, **overlay)
         self._caption = bq.Label(
             y=[1.04], colors=[INK], default_size=11, font_weight="normal", **overlay
         )
@@ -51,7 +51,7 @@ class ConfidencePanel(Panel):
         charts.update(self.bars, y=charts.numbers(counts))
         charts.count_up_to(self._items, counts.sum(axis=0).max(), 4)
         target = now.policy.target
-        charts.update(self.target, x=charts.numbers([target, target]))
+        charts.plot(self.target, [(target, 0), (target, 1.06)])
         charts.update(
             self._caption,
             x=charts.numbers([target]),
@@ -61,8 +61,7 @@ class ConfidencePanel(Panel):
         )
         return None if counts.any() else "This fills in as items get labels."
 
-    def _describe(self, bar: Element) -> list[Node]:
-        at = bar["index"]
+    def _describe(self, at: int) -> list[Node]:
         lines = [
             div("", count(number, f"{status} item"))
             for status, number in zip(_STACK, self.bars.y[:, at], strict=True)

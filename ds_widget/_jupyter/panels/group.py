@@ -68,7 +68,7 @@ class PanelGroup(ipywidgets.Box):
         close_on_rerun(self)
         if panels:
             self._redraw()
-            self._unwatch = self._context.queries.watch(self._throttle.request)
+            self._unwatch = self._context.session.watcher.watch(self._throttle.request)
 
     def _release(self) -> None:
         self._throttle.stop()
@@ -117,7 +117,7 @@ class PanelGroup(ipywidgets.Box):
             context.search,
             context.order,
         )
-        if now is None or (now.version, now.selection) != (context.queries.version, selection):
+        if now is None or (now.version, now.selection) != (context.session.version(), selection):
             now = self._latest = Snapshot(context.queries, selection, context.most_workers)
         return now
 

@@ -51,8 +51,8 @@ class HeatMap:
         self.figure = charts.figure([self.cells, self._numbers], [self._left, self._bottom], 200)
         panel.connect_mark(
             self.cells,
-            lambda cell: describe(cell["rowNum"], cell["columnNum"]),
-            lambda cell: on_click(cell["rowNum"], cell["columnNum"]),
+            lambda cell: describe(*divmod(cell, self.cells.color.shape[1])),
+            lambda cell: on_click(*divmod(cell, self.cells.color.shape[1])),
         )
         self.figure.add_class("dsw-heat")
 

@@ -15,8 +15,6 @@ from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import Markup, Node, div
 from ds_widget._jupyter.panels.snapshot import Snapshot
 
-Element = Mapping[str, int]  # bqplot's account of one part of a mark, such as its "index"
-
 
 class Panel(ipywidgets.VBox):
     """A chart with text around it. A subclass calls `set_content` and writes `draw`.
@@ -41,20 +39,20 @@ class Panel(ipywidgets.VBox):
     def connect_mark(
         self,
         mark: bq.Mark,
-        describe: Callable[[Element], list[Node]],
-        on_click: Callable[[Element], None] | None = None,
+        describe: Callable[[int], list[Node]],
+        on_click: Callable[[int], None] | None = None,
     ) -> None:
-        """Give a mark a tooltip and a click."""
+        """Give a mark a tooltip and a click. Both get the number of the element."""
 
-        def hover(_: bq.Mark, event: Mapping[str, Element]) -> None:
+        def hover(_: bq.Mark, event: Mapping[str, Mapping[str, int]]) -> None:
             # The element may have gone while the message was on its way.
             with self.context.lock, suppress(LookupError):
-                self.text.send({"tip": describe(event["data"])})
+                self.text.send({"tip": describe(_number(event["data"]))})
 
-        def click(_: bq.Mark, event: Mapping[str, Element]) -> None:
+        def click(_: bq.Mark, event: Mapping[str, Mapping[str, int]]) -> None:
             with self.context.lock, self.showing_errors(), suppress(IndexError):
                 if on_click:
-                    on_click(event["data"])
+                    on_click(_number(event["data"]))
 
         mark.on_hover(hover)
         mark.on_element_click(click)
@@ -110,6 +108,10 @@ class Panel(ipywidgets.VBox):
             if self.drawn is before:
                 self.drawn = None
                 self.context.redraw()
+
+
+def _number(element: Mapping[str, int]) -> int:
+    return element["cellNum" if "cellNum" in element else "index"]
 
 
 def explain(error: Exception) -> str:

@@ -34,7 +34,10 @@ class ReliabilityPanel(Panel):
         self.lines = [bq.Lines(**plain) for _ in range(context.most_workers)]
         self.ends = bq.Scatter(default_size=50, stroke=PAPER, stroke_width=1, **plain)
         self.flags = bq.Scatter(marker="triangle-up", default_size=90, stroke=PAPER, **plain)
-        self._listen()
+        for place, line in enumerate(self.lines):
+            self.connect_mark(line, partial(self._describe, place), partial(self._pick, place))
+        self.connect_mark(self.ends, self._describe, self._pick)
+        self.connect_mark(self.flags, self._describe_flag, self._pick_flag)
         self._time = bq.Axis(
             scale=scales["x"], label="Labels in the project", grid_lines="none", label_offset="32px"
         )
@@ -51,20 +54,6 @@ class ReliabilityPanel(Panel):
             right=14,
         )
         self.set_content(chart)
-
-    def _listen(self) -> None:
-        for place, line in enumerate(self.lines):
-            self.connect_mark(line, partial(self._describe, place), partial(self._pick, place))
-        self.connect_mark(
-            self.ends,
-            lambda end: self._describe(end["index"]),
-            lambda end: self._pick(end["index"]),
-        )
-        self.connect_mark(
-            self.flags,
-            lambda flag: self._describe_flag(flag["index"]),
-            lambda flag: self.on_worker(self._raised[flag["index"]].worker.id),
-        )
 
     def draw(self, now: Snapshot) -> str | None:
         self.set_heading("Reliability over time", switch("span", _SPANS, self._span))
@@ -115,17 +104,16 @@ class ReliabilityPanel(Panel):
         for line, curve in zip(self.lines, curves, strict=False):
             worker = curve.worker
             aside = selected is not None and curve is not selected
-            charts.update(
+            charts.plot(
                 line,
-                x=charts.numbers(curve.step),
-                y=charts.numbers(curve.accuracy),
-                colors=[worker.colour],
+                np.column_stack([curve.step, curve.accuracy]),
+                [worker.colour],
                 opacities=[0.55 if aside or worker.excluded or not worker.assessed else 1],
                 stroke_width=3 if curve is selected else 2,
                 line_style=_style(worker),
             )
         for line in self.lines[len(curves) :]:
-            charts.update(line, x=charts.numbers([]), y=charts.numbers([]))
+            charts.plot(line, [])
 
     def _draw_band(self, curve: Curve | None) -> None:
         charts.update(
@@ -171,6 +159,9 @@ class ReliabilityPanel(Panel):
         worker = self._workers[place]
         return [worker.name(), div("", worker.estimate())]
 
+    def _pick_flag(self, place: int) -> None:
+        self.on_worker(self._raised[place].worker.id)
+
     def _describe_flag(self, place: int) -> list[Node]:
         worker, step, _, flag = self._raised[place]
         return [worker.name(), div("", f"Flagged as {flag} at label {step:,} of the project.")]
@@ -181,9 +172,4 @@ def _style(worker: Worker) -> str:
 
 
 def _draw_points(mark: bq.Scatter, points: list[Point]) -> None:
-    charts.update(
-        mark,
-        x=charts.numbers([point.step for point in points]),
-        y=charts.numbers([point.accuracy for point in points]),
-        colors=[point.worker.colour for point in points] or mark.colors,
-    )
+    charts.plot(mark, [(p.step, p.accuracy) for p in points], [p.worker.colour for p in points])

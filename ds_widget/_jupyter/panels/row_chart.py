@@ -52,17 +52,11 @@ class RowChart:
         self.figure.layout.min_height = f"{depth * self._height + _AXIS}px"
         self.strokes.scales["y"].min = -depth
         placed = [(-place - 0.5, row) for place, row in enumerate(rows)]
-        strokes = [(*row.stroke, y, row.colour) for y, row in placed if row.stroke]
-        charts.segments(self.strokes, strokes)
-        dotted = [(row.dot, y, row.colour) for y, row in placed if row.dot is not None]
-        charts.update(
-            self.dots,
-            x=charts.numbers([dot for dot, _, _ in dotted]),
-            y=charts.numbers([y for _, y, _ in dotted]),
-            colors=[colour for _, _, colour in dotted] or self.dots.colors,
-        )
-        if rule is not None:
-            charts.update(self._rule, x=charts.numbers([rule] * 2), y=charts.numbers([0, -depth]))
+        drawn = [(row.stroke, y, row.colour) for y, row in placed if row.stroke]
+        colours = [colour for _, _, colour in drawn]
+        charts.plot(self.strokes, [[(x, y) for x in ends] for ends, y, _ in drawn], colours)
+        charts.plot(self.dots, [(row.dot, y) for y, row in placed if row.dot is not None], colours)
+        charts.plot(self._rule, [] if rule is None else [(rule, 0), (rule, -depth)])
 
 
 def _text(row: Row) -> Node:

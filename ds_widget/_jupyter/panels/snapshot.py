@@ -30,7 +30,8 @@ class Snapshot:
 
     def __init__(self, queries: DashboardQueries, selection: Selection, most_workers: int) -> None:
         self.queries, self.selection, self.most_workers = queries, selection, most_workers
-        self.version, self.policy = queries.version, queries.policy
+        with queries.session.reading() as state:
+            self.version, self.policy = state.seq, state.policy
 
     @cached_property
     def progress(self) -> pd.Series:

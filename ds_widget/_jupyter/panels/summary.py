@@ -1,6 +1,7 @@
 """The headline figures, and the items by status."""
 
 import io
+from itertools import accumulate, pairwise
 
 import bqplot as bq
 import pandas as pd
@@ -23,7 +24,7 @@ class SummaryPanel(Panel):
         scales = {"x": charts.linear(0, 1), "y": charts.linear(-1, 1)}
         self._bar = bq.Lines(scales=scales, stroke_width=12)
         self._parts: list[tuple[str, float]] = []
-        self.connect_mark(self._bar, lambda part: [self._describe(part["index"])])
+        self.connect_mark(self._bar, self._describe)
         self.set_content(charts.figure([self._bar], [], 12))
 
     def draw(self, now: Snapshot) -> str | None:
@@ -32,12 +33,9 @@ class SummaryPanel(Panel):
         progress = now.progress
         self.text.top = [div("figures", *_figures(now))]
         self._parts = [(status, progress[status]) for status in STATUS if progress[status]]
-        spans, left = [], 0.0
-        for status, number in self._parts:
-            right = left + number / progress["items"]
-            spans.append((left, right, 0.0, STATUS[status]))
-            left = right
-        charts.segments(self._bar, spans)
+        edges = accumulate((number / progress["items"] for _, number in self._parts), initial=0)
+        strokes = [[(left, 0), (right, 0)] for left, right in pairwise(edges)]
+        charts.plot(self._bar, strokes, [STATUS[status] for status, _ in self._parts])
         key = [
             span("inline", swatch(colour), f"{progress[status]:,.0f} {status}")
             for status, colour in STATUS.items()
@@ -50,9 +48,9 @@ class SummaryPanel(Panel):
         write_csv(table_of(self.context.session, "consensus"), file)
         self.send_file("consensus.csv", file.getvalue())
 
-    def _describe(self, part: int) -> Node:
+    def _describe(self, part: int) -> list[Node]:
         status, number = self._parts[part]
-        return f"{status.capitalize()}: {count(number, 'item')}"
+        return [f"{status.capitalize()}: {count(number, 'item')}"]
 
 
 def _figures(now: Snapshot) -> list[Node]:
