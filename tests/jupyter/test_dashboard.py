@@ -115,7 +115,7 @@ def test_the_download_is_the_full_fit_and_runs_no_formula(monkeypatch):
 
 def test_docking_without_its_extra_names_the_command(board, monkeypatch):
     monkeypatch.setitem(sys.modules, "sidecar", None)
-    with pytest.raises(dsw.Error, match=r"ds-widget\[dock\]"):
+    with pytest.raises(dsw.Error, match='pip install "sidecar'):
         board.dock()
 
 
