@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ds_widget._base.errors import listing
+from ds_widget._base.wording import percent
 from ds_widget._project import Project
 from ds_widget._tables.items import STATUS_NAMES
 
@@ -22,7 +23,7 @@ def status_text(project: Project) -> str:
         "Items": f"{progress['items']:,}" + (f": {statuses}" if statuses else ""),
         "Annotations": f"{progress['annotations']:,}",
         "Workers": f"{len(workers):,}",
-        "Expected accuracy": _percent(progress["expected_accuracy"]),
+        "Expected accuracy": percent(progress["expected_accuracy"], 1),
         "Labels still needed": f"about {progress['labels_needed']:,}",
     }
     lines = [f"{name:<20} {text}" for name, text in figures.items()]
@@ -45,19 +46,15 @@ def _worker_lines(workers: pd.DataFrame) -> list[str]:
     )
     rows = [("Worker", "Annotations", "Accuracy", "95% interval", "Flags")]
     for worker, row in order.head(_SHOWN).to_dict("index").items():
-        interval = f"{_percent(row['accuracy_low'])} to {_percent(row['accuracy_high'])}"
+        interval = f"{percent(row['accuracy_low'], 1)} to {percent(row['accuracy_high'], 1)}"
         flags = ", ".join(filter(None, [row["flags"], "excluded" if row["excluded"] else ""]))
         count = f"{row['n_annotations']:,}"
-        rows.append((str(worker), count, _percent(row["accuracy"]), interval, flags))
+        rows.append((str(worker), count, percent(row["accuracy"], 1), interval, flags))
     width = max(len(row[0]) for row in rows)
     lines = [f"{a:<{width}}  {b:>11}  {c:>8}  {d:>15}  {e}".rstrip() for a, b, c, d, e in rows]
     if len(workers) > _SHOWN:
         lines.append(f"and {len(workers) - _SHOWN:,} more: see `ds-widget export --table workers`")
     return lines
-
-
-def _percent(share: float) -> str:
-    return "unknown" if pd.isna(share) else f"{min(share, 0.999) if share < 1 else 1:.1%}"
 
 
 def _known(record: dict[Any, Any]) -> dict[Any, Any]:

@@ -10,7 +10,7 @@ import pandas as pd
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
 from ds_widget._io import cells
-from ds_widget._io.coded_column import CleanIds, CodedColumn, Mask
+from ds_widget._io.coded_column import CodedColumn, Mask
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import SKIPPED, RawAnnotations, emptied
 from ds_widget._io.table import Table
@@ -117,8 +117,6 @@ def _clean_items(reading: CleanAnnotations) -> None:
             f"{reading.row(nameless)} has a label and no item id. Fill it in, delete the row, or "
             "name another column with item=."
         )
-    if isinstance(item, CleanIds):
-        return
     item = item if reading.typed else item.as_numbers("item id")
     kinds = set(map(type, item.values))
     if len(kinds) > 1 or (kinds == {str} and any(str(v).endswith(".0") for v in item.values)):

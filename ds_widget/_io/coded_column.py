@@ -1,8 +1,8 @@
 """A column of items, workers or classes, cleaned one distinct value at a time."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -16,8 +16,6 @@ from ds_widget._io import cells
 
 Mask = npt.NDArray[np.bool_]
 
-_NOT_IN_NUMBERS = re.compile(r"[^-+.,0-9eE]")
-
 
 class CodedColumn:
     """Row `i` holds `values[codes[i]]`; the code -1 is an empty cell. Never changed in place."""
@@ -28,13 +26,13 @@ class CodedColumn:
     @staticmethod
     def read(column: pd.Series, what: str, file: str) -> "CodedColumn":
         """Read a column. `what` is "item id", "worker" or "class"."""
-        if CleanIds.fits(column, what):
-            return CleanIds(column)
         try:
             codes, distinct = pd.factorize(column.to_numpy() if column.dtype == object else column)
         except (TypeError, NotImplementedError):  # lists cannot be hashed
             codes, distinct = np.arange(len(column)), column.to_numpy(object)
         raw = CodedColumn(codes, distinct.tolist())
+        if _are_clean(raw.values, what):
+            return raw
         values: list[Id | None] = []
         try:
             values.extend(cells.plain(cell, what) for cell in raw.values)
@@ -74,6 +72,9 @@ class CodedColumn:
         """Give the values one type: numbers if each of them is one, and otherwise text."""
         if not any(isinstance(value, str) for value in self.values):
             return self
+        with suppress(ValueError, TypeError, OverflowError):  # plain integers, at once
+            if list(map(str, whole := list(map(int, self.values)))) == self.values:
+                return CodedColumn(self.codes, list(whole))
         numbers = []
         for value in self.values:
             if (found := cells.number(value, what)) is None:
@@ -116,38 +117,10 @@ class CodedColumn:
         return np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:].tolist()
 
 
-class CleanIds(CodedColumn):
-    """A column with no gap and nothing to mend. It is coded only if someone asks."""
-
-    def __init__(self, column: pd.Series) -> None:
-        self._column = column
-
-    @staticmethod
-    def fits(column: pd.Series, what: str) -> bool:
-        """Whether a column holds integers, or item ids that `cells.plain` would leave alone."""
-        if isinstance(column.dtype, np.dtype):
-            return column.dtype.kind in "iu"
-        if what != "item id" or not isinstance(column.dtype, pd.StringDtype) or column.empty:
-            return False
-        text = column.str
-        if not hasattr(text, "isascii") or column.hasnans:  # pandas 2 cannot check this quickly
-            return False
-        if column.iloc[0][:1] in "-0123456789" and not _NOT_IN_NUMBERS.search(column.iloc[0]):
-            return False  # all of them may be numbers
-        odd = ~text.isascii() | text.endswith(".0") | column.eq("") | text.strip().ne(column)
-        return not odd.any()
-
-    @cached_property
-    def codes(self) -> npt.NDArray[np.intp]:  # type: ignore[override]
-        return pd.factorize(self._column)[0]
-
-    @cached_property
-    def values(self) -> list[Id]:  # type: ignore[override]
-        return self._column.unique().tolist()
-
-    @cached_property
-    def missing(self) -> Mask:
-        return np.zeros(len(self._column), bool)
-
-    def array(self, rows: Any = slice(None)) -> Any:
-        return pd.Index(self._column.array[rows], copy=True)
+def _are_clean(values: list[Any], what: str) -> bool:
+    """Whether `cells.plain` would leave all of these alone. Item ids are too many to ask it."""
+    if what != "item id" or (kinds := set(map(type, values))) not in ({int}, {str}):
+        return False
+    return kinds == {int} or (
+        all(values) and "".join(values).isascii() and list(map(str.strip, values)) == values
+    )

@@ -18,8 +18,7 @@ from ds_widget._io.formats import recognise, with_known_format
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.shapes import long
 from ds_widget._io.table import Table
-from ds_widget._io.tables import archive
-from ds_widget._io.tables.chunks import read_chunks
+from ds_widget._io.tables import archive, read_chunks
 
 
 class Stream:

@@ -16,8 +16,8 @@ from benchmarks._common import simulated
 from ds_widget import _demo
 from ds_widget._cli.arguments import build_parser
 from ds_widget._cli.main import main
+from ds_widget._io import tables
 from ds_widget._io.formats import FORMATS
-from ds_widget._io.tables import chunks
 from ds_widget._operations.exporting import TABLES
 from tests.io.readers import samples
 
@@ -144,8 +144,7 @@ def test_demo_passes_unknown_arguments_on_to_jupyter(run, monkeypatch, words, ex
 
 @pytest.fixture
 def grouped(run, monkeypatch):
-    monkeypatch.setattr(chunks, "ROWS", 128)
-    monkeypatch.setattr(chunks, "CHARACTERS", 1000)
+    monkeypatch.setattr(tables, "CHUNK_ROWS", 128)
     frame = simulated(1000, n_workers=10, n_classes=3).sort_values("item_id", ascending=False)
     frame.to_csv("big.csv", index=False)
     return frame

@@ -1,8 +1,10 @@
 """The shared table reader: a file of any kind in, tables out. It goes by content, not by name."""
 
+import gzip
 import io
 from collections.abc import Iterator
-from typing import Any
+from itertools import chain, islice
+from typing import IO, Any
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.files import SQLITE
@@ -11,6 +13,9 @@ from ds_widget._io.options import ReadOptions
 from ds_widget._io.table import Table
 from ds_widget._io.tables import archive, delimited, excel, frames, json_rows, text
 
+CHUNK_ROWS = 50_000
+
+_PEEK = 1024**2
 _NO_TABLES = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file. Save it as plain .xlsx or CSV",
     SQLITE: "a database. If it is a project, open it with Project()",
@@ -25,7 +30,11 @@ def read_tables(source: Any, options: ReadOptions) -> list[Table]:
     name, members = archive.open_source(source)
     if options.sheet is not None and any(part == options.sheet for part, _ in members):
         members = [member for member in members if member[0] == options.sheet]
-    tables = [table for part, data in members for table in _parse(name, part, data, options)]
+    tables = []
+    for part, data in members:
+        for table in _parse(f"{part} in {name}" if part else name, io.BytesIO(data), data, options):
+            table.part = table.part or part
+            tables.append(table)
     if not tables:
         raise InputError(f"{name} is empty: it holds no table. Export it again.")
     if options.sheet is None:
@@ -36,21 +45,36 @@ def read_tables(source: Any, options: ReadOptions) -> list[Table]:
     raise InputError(f"sheet={options.sheet!r} is not in {name}. Its sheets or files: {parts}.")
 
 
-def _parse(name: str, part: str | None, data: bytes, options: ReadOptions) -> Iterator[Table]:
-    name = f"{part} in {name}" if part else name
-    if data.startswith(archive.ZIP):
-        yield from excel.read_sheets(name, data, options)
-        return
-    for start, kind in _NO_TABLES.items():
-        if data.startswith(start):
+def read_chunks(name: str, file: Any, options: ReadOptions) -> Iterator[Table]:
+    """Yield the rows of a file that is larger than memory as small tables, and close it."""
+    with io.BufferedReader(file, _PEEK) as packed:
+        plain: Any = packed
+        if packed.peek(2).startswith(archive.GZIP):
+            plain = io.BufferedReader(gzip.GzipFile(fileobj=packed), _PEEK)
+        if plain.peek(4).startswith(archive.ZIP):
+            raise InputError(
+                f"--stream takes CSV, TSV, JSON Lines or Parquet, and {name} is a zip or Excel."
+            )
+        yield from _parse(name, plain, plain.peek(_PEEK), options, CHUNK_ROWS)
+
+
+def _parse(
+    name: str, file: IO[bytes], start: bytes, options: ReadOptions, n_rows: int | None = None
+) -> Iterator[Table]:
+    """Yield a file's tables. `start` is all of its bytes, unless it is read `n_rows` at a time."""
+    for mark, kind in _NO_TABLES.items():
+        if start.startswith(mark):
             raise InputError(f"{name} is {kind}.")
-    if data.startswith(frames.PARQUET):
-        table: Table | None = next(frames.from_parquet(name, io.BytesIO(data)))
+    if start.startswith(archive.ZIP):
+        yield from excel.read_sheets(name, start, options)
+    elif start.startswith(frames.PARQUET):
+        yield from frames.from_parquet(name, file, n_rows)
     else:
-        data, notes = text.to_utf8(name, data, options.encoding)
-        parser = json_rows if json_rows.looks_like_json(data) else delimited
-        if table := parser.parse(name, data, options):
+        given = options.encoding
+        encoding, notes = text.encoding_of(name, start) if given is None else (str(given), [])
+        lines = chain.from_iterable(text.blocks(name, file, encoding))
+        top = list(islice(lines, 100))
+        parser = json_rows if json_rows.looks_like_json("".join(top)) else delimited
+        for table in parser.parse(name, chain(top, lines), options, n_rows):
             table.notes[:0] = notes
-    if table:
-        table.part = part
-        yield table
+            yield table

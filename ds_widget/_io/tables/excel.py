@@ -23,7 +23,7 @@ def read_sheets(name: str, data: bytes, options: ReadOptions) -> list[Table]:
     tables = []
     for title, rows in sheets.items():
         where = f"sheet {title!r} of {name}" if len(sheets) > 1 else name
-        if table := grid.from_rows(where, rows, options):
+        if table := grid.from_sheet(where, rows, options):
             table.part = title
             tables.append(table)
     return tables
@@ -42,8 +42,9 @@ def _sheet_rows(name: str, data: bytes) -> dict[str, list[list[Any]]]:
         for row in sheet.iter_rows(values_only=True):
             n_cells += len(row) + 1
             limits.check(name, n_cells, limits.MAX_SHEET_CELLS, "cells")
-            cells = grid.trimmed(row)
-            rows.append([unescape_controls(c) if isinstance(c, str) else c for c in cells])
+            rows.append([unescape_controls(c) if isinstance(c, str) else c for c in row])
+            while rows[-1] and rows[-1][-1] is None:
+                rows[-1].pop()
         area = len(rows) * max(map(len, rows), default=0)
         limits.check(name, area, limits.MAX_SHEET_CELLS, "cells")
         # The quick, read-only mode of openpyxl does not tell of merged cells.

@@ -1,11 +1,14 @@
 """Rows of cells as people lay them out, with titles, blank rows and totals, to a table."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, dropwhile, islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from ds_widget._base.errors import InputError
 from ds_widget._base.ids import is_missing
 from ds_widget._io import limits
 from ds_widget._io.options import ReadOptions
@@ -45,66 +48,66 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, bool]:
     return best, known[best] > 1 or not options.by_position
 
 
-def from_rows(name: str, rows: list[Any], options: ReadOptions) -> Table | None:
-    """Return the table in a sheet's rows, if there is one."""
-    first = next((i for i, row in enumerate(rows) if not all(map(is_missing, row))), None)
-    if first is None:
-        return None
-    start, has_header = find_header(rows[first : first + HEAD], options)
-    start += first
-    header = rows[start] if has_header else None
-    start += has_header
-    width = max(map(len, rows))
+def from_sheet(name: str, rows: list[list[Any]], options: ReadOptions) -> Table | None:
+    """Return the table in rows of any lengths, if there is one."""
+    width = max(map(len, rows), default=0)
     limits.check_shape(name, len(rows), width)
-    padded = [[*row, *[None] * (width - len(row))] for row in rows[start:]]
-    body = pd.DataFrame(padded, index=range(start + 1, len(rows) + 1), dtype=object)
-    return to_table(name, header, body)
+    padded = ([*row, *[None] * (width - len(row))] for row in rows)
+    return next(from_rows(name, padded, options, None), None)
 
 
-def trimmed(row: Row) -> list[Any]:
-    """Return a row without the empty cells at its end."""
-    cells = list(row)
-    while cells and cells[-1] in (None, ""):
-        cells.pop()
-    return cells
+def from_rows(
+    name: str, rows: Iterator[list[Any]], options: ReadOptions, n_rows: int | None
+) -> Iterator[Table]:
+    """Yield the table in some rows, if there is one, whole or `n_rows` at a time."""
+    numbered = dropwhile(lambda pair: all(map(is_missing, pair[1])), enumerate(rows, 1))
+    if not (top := list(islice(numbered, HEAD))):
+        return
+    start, has_header = find_header([row for _, row in top], options)
+    number, first = top[start]
+    body = chain((row for _, row in top[start + has_header :]), rows)
+    while True:
+        cells = _cells(name, islice(body, n_rows), len(first), number + has_header)
+        yield _to_table(name, first if has_header else None, cells)
+        number += len(cells)
+        if len(cells) != n_rows:
+            return
 
 
-def to_table(name: str, header: Row | None, body: pd.DataFrame) -> Table:
-    """Name the columns, and drop the rows and columns that hold no data."""
-    width = max(len(header or ()), body.shape[1])
-    limits.check_shape(name, len(body), width)
-    if body.shape[1] < width:
-        body = body.reindex(columns=range(width)).astype(object)
-    body.columns = distinct_names([*(header or ()), *[None] * width][:width])
-    body = _without_filler(body, header)
+def _cells(name: str, rows: Iterable[list[Any]], width: int, number: int) -> pd.DataFrame:
+    """Return rows as a frame, indexed by their numbers, and refuse one whose cells have slipped."""
+    cells: list[Any] = []
+    for row in rows:
+        if len(row) != width:
+            if not all(map(is_missing, row[width:])):
+                raise InputError(
+                    f"Row {number + len(cells) // width} of {name} has {len(row)} cells, and the "
+                    f"table has {width} columns. Put quotes around a cell that holds the separator."
+                )
+            limits.check_shape(name, len(cells) // width, width)
+            row = [*row, *[None] * width][:width] if "".join(row).strip() else [None] * width
+        cells += row
+    limits.check_shape(name, len(cells) // width, width)
+    table = np.fromiter(cells, object, len(cells)).reshape(-1, width)
+    return pd.DataFrame(table, pd.RangeIndex(number, number + len(table)), dtype=object, copy=False)
+
+
+def _to_table(name: str, header: list[Any] | None, body: pd.DataFrame) -> Table:
+    """Name the columns, and drop what holds no data: blank rows, repeats of the header, a total."""
+    body.columns = distinct_names(header or [None] * body.shape[1])
+    repeat = header if header and len(header) > 1 else []  # joining files leaves these
+    suspects = body[body.iloc[:, 0].isin([None, "", " ", *repeat[:1]])]
+    rows = zip(suspects.index, suspects.to_numpy().tolist(), strict=True)
+    if filler := [number for number, row in rows if row == repeat or all(map(is_missing, row))]:
+        body = body.drop(index=filler)
     if header is not None:
-        body = body.drop(columns=[c for c in body.columns if is_unnamed(c) and is_blank(body[c])])
+        unnamed = filter(is_unnamed, body.columns)
+        body = body.drop(columns=[c for c in unnamed if all(map(is_missing, body[c]))])
     table = Table(name, body, has_header=header is not None)
     if _ends_in_total(body):
         table.notes.append(f"Row {body.index[-1]} of {name} is a total, and was left out.")
         table.frame = body.iloc[:-1]
     return table
-
-
-def is_blank(column: pd.Series) -> bool:
-    """Whether a column holds nothing."""
-    return all(map(is_missing, column))
-
-
-def _without_filler(body: pd.DataFrame, header: Row | None) -> pd.DataFrame:
-    """Drop blank rows, and the repeats of the header that joining files leaves."""
-    if body.empty or any(dtype.kind == "i" for dtype in body.dtypes):
-        return body
-    names = [*(header if header and len(header) > 1 else ()), *[None] * body.shape[1]]
-    filler = body
-    for column, name in zip(body, names, strict=False):
-        cells = filler[column]
-        texts = cells if isinstance(cells.dtype, pd.StringDtype) else cells.astype(str)
-        filler = filler[cells.isna() | texts.isin(["", name]) | texts.str.isspace()]
-    # A row in which only some cells repeat their column's name is data.
-    filled = filler.map(lambda cell: not is_missing(cell)).sum(axis=1)
-    filler = filler[filled.isin([0, sum(not is_missing(name) for name in names)])]
-    return body.drop(index=filler.index) if len(filler) else body
 
 
 def _ends_in_total(body: pd.DataFrame) -> bool:

@@ -1,49 +1,48 @@
-"""Text in any encoding, to UTF-8."""
+"""Bytes in any encoding, to lines of text."""
 
+import io
 import re
+from collections.abc import Iterable, Iterator
+from typing import IO
 
 import chardet
 
 from ds_widget._base.errors import InputError
 
-_FENCED = re.compile(rb"\s*```\w*[ \t]*(\r?\n.*)```\s*", re.DOTALL)  # as an LLM writes a table
+_FENCE = re.compile(r"^```\w*", re.MULTILINE)  # an LLM writes one above and below a table
 
 
-def to_utf8(name: str, data: bytes, given: str | None) -> tuple[bytes, list[str]]:
-    """Return the text as UTF-8 with no byte-order mark, and a notice if the encoding is a guess."""
-    encoding, notes = encoding_of(name, data, given)
-    try:
-        if encoding != "utf-8" or not data.isascii():
-            data = data.decode(encoding).removeprefix("\ufeff").encode()
-    except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise InputError(
-            f"Line {line} of {name} is not {encoding} text. Save the table as CSV in UTF-8, or "
-            "give encoding=, such as 'cp1252'."
-        ) from error
-    fenced = _FENCED.fullmatch(data)
-    return (fenced[1] if fenced else data).replace(b"\0", b""), notes
-
-
-def encoding_of(name: str, data: bytes, given: str | None) -> tuple[str, list[str]]:
+def encoding_of(name: str, data: bytes) -> tuple[str, list[str]]:
     """Return the encoding of a file or of its start, and a notice if that is a guess."""
-    if given is not None:
-        try:
-            "a".encode(given)
-        except (LookupError, TypeError, ValueError) as error:
-            raise InputError(f"encoding={given!r} is unknown. Try 'cp1252'.") from error
-        return given, []
     # Only the part past the leading ASCII tells encodings apart. It starts at a whole character.
     foreign = None if data.isascii() else re.search(rb"[\x80-\xff]", data)
     sample = data[max(foreign.start() - 1000, 0) // 4 * 4 :] if foreign else data[:64]
-    era = chardet.EncodingEra.MODERN_WEB
-    encoding = chardet.detect(sample, encoding_era=era, compat_names=False)["encoding"]
-    if encoding is None or encoding == "ascii":
-        return "utf-8", []
+    found = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, compat_names=False)
+    encoding = (found["encoding"] or "utf-8").replace("ascii", "utf-8")
     if encoding.startswith("utf"):
         return encoding, []
-    word = re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}|$", data.decode(encoding, "replace"))
+    word = re.findall(r"\w{0,20}[^\0-\x7f]\w{0,20}|$", sample[:2000].decode(encoding, "replace"))[0]
     return encoding, [
-        f"{name} is not UTF-8, and was read as {encoding}. If {word and word[0]!r} looks wrong, "
-        "give encoding=."
+        f"{name} is not UTF-8, and was read as {encoding}. If {word!r} looks wrong, give encoding=."
     ]
+
+
+def blocks(name: str, file: IO[bytes], encoding: str) -> Iterator[Iterable[str]]:
+    """Yield a file's lines, many at a time, with no byte-order mark, padding or code fence."""
+    number, fenced = 0, False
+    try:
+        with io.TextIOWrapper(file, encoding, newline="") as text:
+            while block := (text.read(2**13) + text.readline()).replace("\0", ""):
+                if not number:
+                    block = block.removeprefix("\ufeff")
+                    fenced = block.startswith("```")
+                yield io.StringIO(_FENCE.sub("", block) if fenced else block, newline="")
+                number += block.count("\n")
+    except LookupError as error:
+        raise InputError(f"encoding={encoding!r} is unknown. Try 'cp1252'.") from error
+    except UnicodeError as error:
+        number += getattr(error, "object", b"")[: getattr(error, "start", 0)].count(b"\n")
+        raise InputError(
+            f"Line {number + 1} of {name} is not {encoding} text. Save the table as CSV in UTF-8, "
+            "or give encoding=, such as 'cp1252'."
+        ) from error

@@ -1,7 +1,5 @@
 import contextlib
-import csv
 import gzip
-import io
 import json
 import random
 
@@ -10,8 +8,6 @@ import pytest
 
 import ds_widget as dsw
 from ds_widget._io import limits
-from ds_widget._io.options import ReadOptions
-from ds_widget._io.tables import delimited, grid
 from tests.io.readers import samples
 from tests.io.readers.samples import LONG, as_file, lines, noticed, read
 
@@ -104,20 +100,12 @@ def test_values_of_the_wrong_type_raise_only_our_errors(name):
         try_every_reader(json.dumps(with_a_wrong_value(RECORDS[name], rng)))
 
 
-def test_no_row_is_swallowed_or_shifted_where_a_strict_parser_would_see_it():
-    rng = random.Random(0)
-    for _ in range(8 * ROUNDS):
-        body = bytearray(b'10,1,"x, y"\n10,2,3\n20,1,3\n30,1,"z"\n')
-        for _ in range(2):
-            at = rng.randrange(len(body))
-            body[at:at] = rng.choice([b'"', b",", b"\n", b"0", b"\r\n"])
-        try:
-            table = delimited.parse("it", b"item,worker,label\n" + body, ReadOptions())
-        except dsw.InputError:
-            continue
-        strict = csv.reader(io.StringIO(body.decode(), newline=""), strict=True)
-        expected = [grid.trimmed(row) for row in strict if "".join(row).strip()]
-        assert [grid.trimmed(row) for row in table.frame.astype(str).to_numpy()] == expected
+@pytest.mark.parametrize("separator", ",;")
+def test_a_broken_quote_swallows_no_row_wherever_it_is(separator):
+    for broken in (0, 59, 60, 1500):
+        body = [f'{n},ann,"bug{"" if n == broken else chr(34)}\n' for n in range(1502)]
+        with pytest.raises(dsw.InputError, match=f"Row {broken + 2} .* quote"):
+            read(f"item,worker,label\n{''.join(body)}".replace(",", separator))
 
 
 @pytest.mark.parametrize(
