@@ -26,11 +26,12 @@ from ds_widget._operations.items import ItemSource
 from ds_widget._operations.label_with import ModelRun, label_with
 from ds_widget._report import write_report
 from ds_widget._serving.choosing import suggest
+from ds_widget._serving.review import ReviewBackend
 from ds_widget._store import copy_log
 
 if TYPE_CHECKING:
     from ds_widget._jupyter.annotator import Annotator
-    from ds_widget._jupyter.card import Review
+    from ds_widget._jupyter.card import CardWidget
     from ds_widget._jupyter.dashboard import Dashboard
     from ds_widget._jupyter.replay import Replay
 
@@ -189,15 +190,15 @@ class Project:
         markup: Markup = "text",
         keys: Keys | None = None,
         show_answers: bool = True,
-    ) -> "Review":
+    ) -> "CardWidget":
         """Return a card that walks through contested items. A key sets each one's gold.
 
         The arguments are those of `annotate`, but review always shows the answers.
         """
-        from ds_widget._jupyter.card import Review
+        from ds_widget._jupyter.card import CardWidget
 
         options = read_options(self._session, columns, render, markup, keys, show_answers=True)
-        review = Review(self._session, options)
+        review = CardWidget(ReviewBackend(self._session), options)
         review.project = self
         return review
 

@@ -17,7 +17,6 @@ from ds_widget._jupyter.lifetime import close_on_rerun
 from ds_widget._jupyter.rendering import WidgetRenderer
 from ds_widget._serving.backend import CardBackend
 from ds_widget._serving.labelling import backend_for
-from ds_widget._serving.review import ReviewBackend
 from ds_widget._state.session import Session
 
 STATIC = Path(__file__).with_name("static")
@@ -85,10 +84,3 @@ class Card(CardWidget):
     @traitlets.validate("worker")
     def _check_worker(self, proposal: dict[str, object]) -> Id | None:
         return None if proposal["value"] is None else as_id(proposal["value"], "worker")
-
-
-class Review(CardWidget):
-    """Walks through doubtful gold and contested items, with every answer. A key sets the gold."""
-
-    def __init__(self, session: Session, options: CardOptions) -> None:
-        super().__init__(ReviewBackend(session), options)

@@ -17,10 +17,13 @@ def close_on_rerun(widget: Widget) -> None:
 
     Waiting for the successor keeps the widget alive when its cell was edited to do something else.
     """
-    request = _execute_request()
-    if request is None:
+    kernel = getattr(get_ipython(), "kernel", None)
+    message = kernel.get_parent() if kernel else {}
+    if message.get("header", {}).get("msg_type") != "execute_request":
         return
-    cell, run = request
+    # Consoles and some clients send no cell id. There, the same code is the same cell.
+    cell = message.get("metadata", {}).get("cellId") or message["content"]["code"]
+    run = message["header"]["msg_id"]
     last_run, widgets = _by_cell.get(cell, (run, []))
     if last_run != run:
         for reference in widgets:
@@ -28,14 +31,3 @@ def close_on_rerun(widget: Widget) -> None:
                 old.close()
         widgets = []
     _by_cell[cell] = run, [*widgets, weakref.ref(widget)]
-
-
-def _execute_request() -> tuple[str, str] | None:
-    """Return what names the running cell and this run of it, or None outside a cell."""
-    kernel = getattr(get_ipython(), "kernel", None)
-    message = kernel.get_parent() if kernel else {}
-    if message.get("header", {}).get("msg_type") != "execute_request":
-        return None
-    # Consoles and some clients send no cell id. There, the same code is the same cell.
-    cell = message.get("metadata", {}).get("cellId") or message["content"]["code"]
-    return cell, message["header"]["msg_id"]

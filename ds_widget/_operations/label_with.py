@@ -3,7 +3,6 @@
 import secrets
 import warnings
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
@@ -12,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._base.checks import check_count
-from ds_widget._base.errors import InputError, Notice, StoreError, listing
+from ds_widget._base.errors import InputError, Notice, listing
 from ds_widget._base.ids import Id, as_id, spelling
 from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE
@@ -57,8 +56,7 @@ def label_with(
     try:
         run = _run(session, fn, holder, worker, limit, include_done)
     finally:
-        with suppress(StoreError):
-            release(session, holder, worker)
+        release(session, holder, worker)
     if len(run.failures):
         warnings.warn(f"{worker}: {run!r}", Notice, stacklevel=3)
     if run.labelled and (count := _done_by_models_alone(session)):

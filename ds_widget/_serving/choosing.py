@@ -3,12 +3,13 @@
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from numbers import Integral
 
 import numpy as np
 import pandas as pd
 
-from ds_widget._base.errors import InputError
+from ds_widget._base.errors import InputError, StoreError
 from ds_widget._base.ids import Id, as_id
 from ds_widget._model.live import LiveModel
 from ds_widget._routing.gold_checks import check_due
@@ -104,14 +105,21 @@ def choose(
 
 def taken_by_others(session: Session, state: ProjectState, worker: Id) -> list[int]:
     """Return the items that colleagues' claims would bring to the minimum, or add a label to."""
-    claims = _claims_of_others(session, state, worker)
+    claims: Counter[int] = Counter()
+    for name, by in set(session.log.claims()):
+        item, code = state.items.codes.get(name), state.workers.find(by)
+        answered = code is not None and item in state.answers.current[code]
+        # A worker's own claims never hold them up, say after a restart.
+        if item is not None and by != worker and not answered and code not in state.excluded:
+            claims[item] += 1
+
     short = state.policy.min_labels - session.live().n_labels[list(claims)]
     return sorted(i for i, need in zip(claims, short, strict=True) if claims[i] >= max(need, 1))
 
 
 def release(session: Session, holder: str, worker: Id) -> None:
-    """Give up a holder's claims before they expire."""
-    with session.writing():
+    """Give up a holder's claims. If the store is out of reach, they expire by themselves."""
+    with suppress(StoreError), session.writing():
         session.log.claim(holder, worker, [], 0)
 
 
@@ -119,17 +127,6 @@ def seen_by(state: ProjectState, worker: Id) -> list[int]:
     """Return the items that a worker has answered or skipped."""
     code = state.workers.find(worker)
     return [] if code is None else [*state.answers.current[code], *state.skipped(code).values()]
-
-
-def _claims_of_others(session: Session, state: ProjectState, worker: Id) -> Counter[int]:
-    """Count the claims on each item. A worker's own never hold them up, say after a restart."""
-    claims: Counter[int] = Counter()
-    for name, by in set(session.log.claims()):
-        item, code = state.items.codes.get(name), state.workers.find(by)
-        answered = code is not None and item in state.answers.current[code]
-        if item is not None and by != worker and not answered and code not in state.excluded:
-            claims[item] += 1
-    return claims
 
 
 def _with_checks(

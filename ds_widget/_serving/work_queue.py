@@ -65,11 +65,9 @@ class WorkQueue:
         self._checked = checked
 
     def release(self) -> None:
-        """Give up the claim. If the store is out of reach, it expires by itself."""
         if self._claimed:
             self._claimed = []
-            with suppress(StoreError):
-                release(self._session, self._holder, self._worker)
+            release(self._session, self._holder, self._worker)
 
     def _ranked(
         self, state: ProjectState, showing: int | None, n: int, taken: list[int]
