@@ -21,6 +21,7 @@ from benchmarks._common import simulated, table
 from ds_widget._card.controller import AHEAD
 from ds_widget._serving.labelling import LabellingBackend
 from ds_widget._store import Entry, open_log
+from ds_widget._store.log import columns_of, in_chunks
 from tests.postgres import find_binaries, running
 
 WORKERS, SECONDS = 20, 60
@@ -40,12 +41,12 @@ def _fill(location: str, n_labels: int) -> None:
     rows = zip(*(answers[name].tolist() for name in ("item_id", "worker", "label")), strict=True)
     with closing(open_log(location, create=False)) as log, log.writing():
         first, now = len(items) + 2, time.time()
-        log.append(
-            [
-                Entry(seq, now + seq, "label", *row, {"seconds": 1 + seq % 4000 / 1000})
-                for seq, row in enumerate(rows, first)
-            ]
-        )
+        entries = [
+            Entry(seq, now + seq, "label", *row, {"seconds": 1 + seq % 4000 / 1000})
+            for seq, row in enumerate(rows, first)
+        ]
+        for chunk in in_chunks(columns_of(entries)):
+            log.append(chunk)
     if "://" in location:
         with _connect(location) as db:
             db.execute("VACUUM ANALYZE")  # or autovacuum does it during the measurement

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Self
+from typing import IO, TYPE_CHECKING, Any, NoReturn, Self
 
 import pandas as pd
 
@@ -99,6 +99,12 @@ class Project:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def __reduce__(self) -> NoReturn:
+        raise InputError(
+            "A project cannot be pickled or copied, since it holds a connection. Pass its path to "
+            "the other process and open it there, or make a copy with backup()."
+        )
 
     def __repr__(self) -> str:
         return f"<Project {self.location or 'in memory, not saved'}: {self._session.summary()}>"

@@ -64,6 +64,27 @@ class Postgres:
         sql(self.url(), f"CREATE DATABASE {name}")
         return self.url(name)
 
+    @contextmanager
+    def pooler(self, mode):
+        """Put PgBouncer before the server, and yield the URL of a new project through it."""
+        program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+        if program is None:
+            missing("PgBouncer is not installed: on Debian, apt-get install pgbouncer")
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        (self._folder / "pool.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self.port} user=dsw password={self.password}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            f"auth_type = any\npool_mode = {mode}\n"
+        )
+        options = {"cwd": self._folder, "stderr": subprocess.PIPE, "text": True, **self._identity}
+        with subprocess.Popen([program, "pool.ini"], **options) as pool:
+            try:
+                assert any("process up" in line for line in pool.stderr)
+                yield self.new_project().replace(f":{self.port}/", f":{port}/")
+            finally:
+                pool.kill()
+
     def _run(self, program, *arguments):
         done = subprocess.run(
             [self._binaries / program, *arguments, "--pgdata=data"],
@@ -76,6 +97,10 @@ class Postgres:
         if done.returncode:
             log = self._folder / "server.log"
             raise RuntimeError(done.stderr + (log.read_text() if log.exists() else ""))
+
+
+def missing(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 def sql(url, statement):
@@ -102,8 +127,7 @@ def postgres():
     """This process's own server. A test that stops it starts it again."""
     binaries = find_binaries()
     if binaries is None:
-        report = pytest.fail if os.environ.get("CI") else pytest.skip
-        report("PostgreSQL is not installed: on Debian, apt-get install postgresql")
+        missing("PostgreSQL is not installed: on Debian, apt-get install postgresql")
     # Tests crash the server and never the machine, so what is written need not reach the disk.
     with running(binaries, fsync=False) as server:
         yield server

@@ -4,11 +4,12 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from ds_widget._base.errors import InputError
+from ds_widget._base.interrupts import postponed
 
 PathLike = str | os.PathLike[str]
 
@@ -29,17 +30,15 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
         _check_replaceable(target)
-        file = draft.open("xb")
-        try:
-            with file:
+        with postponed, ExitStack() as stack:
+            stack.callback(draft.unlink, missing_ok=True)
+            with draft.open("xb") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(
             f"Cannot write {path}: {error.strerror or error}. Check that its folder exists and "

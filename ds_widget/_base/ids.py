@@ -64,5 +64,10 @@ def spelling(name: Id) -> str:
 def id_index(ids: Any, name: str | None = None) -> pd.Index:
     """Return an index in which every id keeps its type and its exact value."""
     mixed = len(set(map(type, ids))) != 1
-    index: pd.Index = pd.Index(ids, name=name, dtype=object if mixed else None)
+    try:
+        index: pd.Index = pd.Index(ids, name=name, dtype=object if mixed else None)
+    except (
+        UnicodeEncodeError
+    ):  # Arrow, which keeps pandas' text, cannot hold half of a surrogate pair
+        index = pd.Index(ids, name=name, dtype=pd.StringDtype("python", na_value=np.nan))
     return index

@@ -37,7 +37,11 @@ class _Postponed:
 
     def check(self) -> None:
         """Raise an interrupt that waits. Long work calls this wherever it can safely stop."""
-        if self._pressed and self._handler and threading.current_thread() is threading.main_thread():
+        if (
+            self._pressed
+            and self._handler
+            and threading.current_thread() is threading.main_thread()
+        ):
             self._pressed = False
             self._handler(signal.SIGINT, None)
 

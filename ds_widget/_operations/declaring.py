@@ -15,9 +15,10 @@ from ds_widget._base.policy import Policy
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._operations.items import Items, ItemSource, prepare_items
 from ds_widget._state import events
+from ds_widget._state.batch import Batch
 from ds_widget._state.media import MediaFolders
 from ds_widget._state.project_state import ProjectState
-from ds_widget._state.session import Batch, Session
+from ds_widget._state.session import Session
 from ds_widget._store import MemoryLog, locate, open_log
 
 Classes = Iterable[Id] | Mapping[Any, str]
@@ -69,7 +70,7 @@ class Declaration:
         with session.reading() as state:
             trial = Batch(state)
             self._stage(trial, session.log.location)
-        if trial.entries:
+        if trial:
             with session.writing() as batch:
                 self._stage(batch, session.log.location)
         elif self.policy not in (None, state.policy):
@@ -125,6 +126,12 @@ def prepare_classes(classes: Classes) -> dict[Id, str]:
         raise InputError(f"A project needs at least two classes, and got {names}.")
     check_class_count(len(names))
     texts = classes.values() if isinstance(classes, Mapping) else [""] * len(names)
+    for name, text in zip(names, texts, strict=True):
+        if isinstance(text, Iterable) and not isinstance(text, str):
+            raise InputError(
+                f"classes maps {name!r} to a {type(text).__name__}, where its description belongs. "
+                "A project asks one question: give that question's classes, as in ['bug', 'other']."
+            )
     return {name: str(text or "") for name, text in zip(names, texts, strict=True)}
 
 

@@ -13,13 +13,16 @@ from ds_widget._io.clean import CleanAnnotations
 from ds_widget._io.coded_column import Mask
 from ds_widget._io.details import Details, item_gold, read_details
 from ds_widget._io.raw import REPLACED
+from ds_widget._model.answers import NONE
 from ds_widget._operations import import_matching as matching
+from ds_widget._operations.bulk_answers import stage_answers
 from ds_widget._operations.import_report import ImportReport
 from ds_widget._operations.items import prepare_items
-from ds_widget._operations.recording import stage_answers
 from ds_widget._state import events
+from ds_widget._state.batch import Batch
 from ds_widget._state.project_state import ProjectState
-from ds_widget._state.session import Batch, Session
+from ds_widget._state.session import Session
+from ds_widget._store.log import CHUNK
 
 _EDITED = "changed in the project since"
 
@@ -35,6 +38,8 @@ def import_reading(
             report = _stage(session, Batch(state), reading, details, add_classes)
         return replace(report, dry_run=True)
     with session.writing() as batch:
+        if len(details.times) > CHUNK:
+            session.log.still_writing()
         return _stage(session, batch, reading, details, add_classes)
 
 
@@ -77,6 +82,7 @@ def _stage(
     ]
     for name in new_classes:
         batch.add(events.AddClass(name))
+    batch.new_classes.update(new_classes)
     reading.label = reading.label.recode(classes[label] for label in reading.label.values)
 
     pairs = pd.Series(reading.item.codes * (len(reading.worker.values) + 1) + reading.worker.codes)
@@ -89,10 +95,10 @@ def _stage(
     counts, corrected = stage_answers(batch, answers.assign(**extras))
     reading.left_out[_EDITED] += corrected
 
-    skipped = np.flatnonzero(reading.skipped & ~pairs.isin(votes).to_numpy())
-    earlier = _earlier_gold_and_skips(session) if gold or len(skipped) else (set(), set())
-    new_gold = _stage_gold(batch, reading, {i: classes[c] for i, c in gold.items()}, earlier[0])
-    new_skips = _stage_skips(batch, reading, skipped, details.times, earlier[1])
+    skipped = np.flatnonzero(reading.skipped)
+    skipped = skipped[~pairs.iloc[skipped].isin(votes).to_numpy()] if len(skipped) else skipped
+    new_gold = _stage_gold(batch, reading, {i: classes[c] for i, c in gold.items()})
+    new_skips = _stage_skips(batch, reading, skipped, details.times)
     return ImportReport(
         source=reading.name,
         format=reading.format,
@@ -137,55 +143,45 @@ def _stage_items(
 
 def _overruled(state: ProjectState, reading: CleanAnnotations, times: np.ndarray) -> Mask:
     """Find the answers that their workers have changed or withdrawn in the project itself."""
-    table, rows = state.answers, np.zeros(len(times), bool)
-    own = np.flatnonzero(np.frombuffer(bytes(table.imported), np.uint8) == 0).tolist()
-    given = {(table.item[row], table.worker[row], table.label[row]) for row in own}
-    if not given:
-        return rows
-    columns = (
-        (reading.item, state.items),
-        (reading.worker, state.workers),
-        (reading.label, state.classes),
+    table = state.answers
+    own = np.flatnonzero(np.array(table.imported) == 0)
+    if not len(own):
+        return np.zeros(len(times), bool)
+    item, worker, label = (
+        np.append(known.codes_of(column.values), NONE)[column.codes]
+        for column, known in (
+            (reading.item, state.items),
+            (reading.worker, state.workers),
+            (reading.label, state.classes),
+        )
     )
-    codes = [
-        np.array([*(known.codes.get(v, -1) for v in column.values), -1])[column.codes].tolist()
-        for column, known in columns
-    ]
-    for position, (item, worker, label) in enumerate(zip(*codes, strict=True)):
-        now = table.current[worker].get(item) if worker >= 0 else None
-        if now is None:
-            rows[position] = (item, worker, label) in given
-        elif not table.imported[now] and table.label[now] != label:
-            rows[position] = (item, worker, label) in given or times[position] < table.time[now]
-    return rows
+    given = pd.MultiIndex.from_arrays([item, worker, label]).isin(
+        pd.MultiIndex.from_arrays(table.codes(own))
+    )
+    now = table.last_among(table.current_rows(), item, worker)
+    changed = (np.array(table.imported)[now] == 0) & (np.array(table.label)[now] != label)
+    return np.where(now == NONE, given, changed & (given | (times < np.array(table.time)[now])))
 
 
-def _earlier_gold_and_skips(session: Session) -> tuple[set[Any], set[tuple[Any, Any]]]:
-    """Return the items that ever had gold, and every skip, though they were undone since."""
-    kinds = events.SetGold.kind, events.Skip.kind
-    past = [events.event_of(entry) for entry in session.log.read(0) if entry.kind in kinds]
-    gold = {event.item for event in past if isinstance(event, events.SetGold)}
-    return gold, {(event.item, event.worker) for event in past if isinstance(event, events.Skip)}
-
-
-def _stage_gold(
-    batch: Batch, reading: CleanAnnotations, gold: dict[Id, Id], earlier: set[Any]
-) -> int:
-    state = batch.state
+def _stage_gold(batch: Batch, reading: CleanAnnotations, gold: dict[Id, Id]) -> int:
+    """Add the gold of the items that never had any, and count it."""
+    state, before = batch.state, len(batch)
     for item, label in gold.items():
-        if item not in earlier:
+        code = state.items.codes.get(item, NONE)
+        if code not in state.had_gold:
             batch.add(events.SetGold(item, label))
-        elif state.gold.get(state.items.codes[item]) != state.classes.codes.get(label, -1):
+        elif state.gold.get(code) != state.classes.codes.get(label, NONE):
             reading.left_out["gold answers that the project has set otherwise, or cleared"] += 1
-    return len(gold.keys() - earlier)
+    return len(batch) - before
 
 
 def _stage_skips(
-    batch: Batch, reading: CleanAnnotations, rows: np.ndarray, times: np.ndarray, earlier: set[Any]
+    batch: Batch, reading: CleanAnnotations, rows: np.ndarray, times: np.ndarray
 ) -> int:
-    workers = batch.state.workers
-    known = {(item, workers.ids[workers.find(worker) or 0]) for item, worker in earlier}
-    n_known = len(known)
+    """Add the skips that the project never had, and count them."""
+    state, before = batch.state, len(batch)
+    past = *state.skips.values(), *state.undone_skips
+    known = {(state.items.ids[item], state.workers.ids[worker]) for item, worker in past}
     for row in rows[~(reading.item.missing | reading.worker.missing)[rows]].tolist():
         item = reading.item.values[reading.item.codes[row]]
         worker = reading.worker.values[reading.worker.codes[row]]
@@ -194,4 +190,4 @@ def _stage_skips(
             batch.add(
                 events.Skip(item, worker), None if np.isnan(times[row]) else float(times[row])
             )
-    return len(known) - n_known
+    return len(batch) - before

@@ -2,47 +2,53 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias, Union
 
+import numpy as np
 import pandas as pd
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.files import PathLike
 from ds_widget._base.frames import Frame, as_frame, is_frame
 from ds_widget._base.ids import Id, as_id
+from ds_widget._base.progress import Progress
 from ds_widget._io.reading import read_items
 from ds_widget._state import events
+from ds_widget._state.batch import Batch
 from ds_widget._state.content import Packer, Stored
 from ds_widget._state.media import MediaFolders, mime_of
 from ds_widget._state.project_state import ProjectState
-from ds_widget._state.session import Batch
+from ds_widget._store.values import encode
 
 ItemSource: TypeAlias = Union[Mapping[Any, Any], pd.Series, Frame, Iterable[Any], PathLike]  # noqa: UP007
+_CELLS = 100_000  # of a frame that are packed at a time
 
 
 @dataclass(frozen=True)
 class Items:
     """Items that are checked and ready to store."""
 
-    contents: dict[Id, Stored]
+    contents: dict[Id, str]  # as JSON
     blobs: dict[str, bytes]
     by_position: bool = False
 
     def stage(self, batch: Batch) -> int:
         """Add the new ones to a batch and count them. Other content under a known id raises."""
         new = self.new_to(batch.state)
-        for item in new:
-            batch.add(events.AddItem(item, self.contents[item]))
+        batch.add_many(events.AddItem, new, details=[self.contents[item] for item in new])
+        batch.new_items.update(new)
         if new:
             batch.blobs |= self.blobs
         return len(new)
 
     def new_to(self, state: ProjectState) -> list[Id]:
         codes, known = state.items.codes, state.contents
-        changed = [i for i, c in self.contents.items() if i in codes and known[codes[i]] != c]
+        changed = [
+            i for i, c in self.contents.items() if i in codes and not known.holds(codes[i], c)
+        ]
         if changed:
             cause = " A list's ids are its positions: was it reordered?" if self.by_position else ""
             raise InputError(
@@ -57,14 +63,17 @@ class Items:
         if not self.by_position or not self.contents:
             return self
         given = list(self.contents.values())
-        held = {i: state.contents[c] for i, c in state.items.codes.items() if type(i) is int}
+        held = {i: c for i, c in state.items.codes.items() if type(i) is int}
         end = max(held, default=-1) + 1
+
+        def holds(position: int, content: str) -> bool:
+            return position in held and state.contents.holds(held[position], content)
 
         def fits(start: int) -> bool:
             overlap = range(min(len(given), end - start))
-            return all(held.get(start + k) == given[k] for k in overlap)
+            return all(holds(start + k, given[k]) for k in overlap)
 
-        start = next((i for i in held if held[i] == given[0] and fits(i)), end)
+        start = next((i for i in held if fits(i)), end)
         return replace(self, contents=dict(enumerate(given, start)))
 
 
@@ -75,21 +84,27 @@ def prepare_items(items: ItemSource, folders: MediaFolders) -> Items:
         path = Path(items).expanduser()
         if os.path.isdir(path):
             folders.allow(path)
-            return Items(_from_folder(path, packer), {})
+            found = _from_folder(path, packer)
+            return Items({item: encode(stored) for item, stored in found.items()}, {})
         items = read_items(path)
     by_position = not (is_frame(items) or isinstance(items, Mapping | pd.Series))
-    ids, contents = _split(items)
+    ids, contents = _split(items, packer)
     repeated = [item for item, count in Counter(ids).items() if count > 1]
     if repeated:
         raise InputError(
             f"These item ids are duplicates: {listing(repeated)}. Each item needs its own id; "
             "a frame's ids are its index."
         )
-    stored = {item: packer.pack(content) for item, content in zip(ids, contents, strict=True)}
+    stored = {}
+    with Progress("Preparing", len(ids), "items") as progress:
+        for item, content in zip(ids, contents, strict=True):
+            stored[item] = content
+            progress.update()
     return Items(stored, packer.blobs, by_position)
 
 
-def _split(items: Any) -> tuple[list[Id], list[Any]]:
+def _split(items: Any, packer: Packer) -> tuple[list[Id], Iterator[str]]:
+    """Return the ids, and the JSON of each one's content as it is asked for."""
     ids: Iterable[object]
     if is_frame(items):
         frame = as_frame(items)
@@ -98,10 +113,8 @@ def _split(items: Any) -> tuple[list[Id], list[Any]]:
         if frame.columns.has_duplicates:
             twice = frame.columns[frame.columns.duplicated()]
             raise InputError(f"The items have more than one column {listing(twice)}. Rename one.")
-        cells = {name: frame[name].tolist() for name in frame.columns}
-        ids = frame.index
-        contents = [{name: column[k] for name, column in cells.items()} for k in range(len(frame))]
-    elif isinstance(items, Mapping | pd.Series):
+        return [as_id(item, "item id") for item in frame.index], _rows(frame, packer)
+    if isinstance(items, Mapping | pd.Series):
         ids, contents = items.keys(), [content for _, content in items.items()]
     elif isinstance(items, Iterable) and not isinstance(items, bytes | set | frozenset):
         contents = list(items)
@@ -111,7 +124,27 @@ def _split(items: Any) -> tuple[list[Id], list[Any]]:
             f"The items have the type {type(items).__name__}. "
             "Give a mapping, a Series, a DataFrame, a list, a folder or a table file."
         )
-    return [as_id(item, "item id") for item in ids], contents
+    return [as_id(item, "item id") for item in ids], (encode(packer.pack(c)) for c in contents)
+
+
+def _rows(frame: pd.DataFrame, packer: Packer) -> Iterator[str]:
+    """Yield the JSON of each row as `packer` would pack it, with numbers done by the column."""
+    columns = {str(name): column for name, column in frame.items()}
+    cells = ",".join(f"{encode(name).replace('%', '%%')}:%s" for name in columns)
+    template, step = f'{{"row":{{{cells}}}}}', 1 + _CELLS // max(len(columns), 1)
+    for start in range(0, len(frame), step):
+        parts = [_cells(column.iloc[start : start + step], packer) for column in columns.values()]
+        rows = zip(*parts, strict=True) if parts else [()] * len(frame.index[start : start + step])
+        yield from map(template.__mod__, rows)
+
+
+def _cells(column: pd.Series, packer: Packer) -> list[str]:
+    values = column.tolist()
+    numeric = isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf"
+    if numeric and not np.isinf(column).any():
+        numbers = encode(values)[1:-1].replace("NaN", "null")
+        return [f'{{"value":{number}}}' for number in numbers.split(",")]
+    return [encode(packer.cell(value)) for value in values]
 
 
 def _from_folder(folder: Path, packer: Packer) -> dict[Id, Stored]:

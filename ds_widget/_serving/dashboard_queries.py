@@ -75,9 +75,7 @@ class DashboardQueries:
     def colleagues(self) -> set[Id]:
         """Return the workers who have answered in the project itself, and not only in an import."""
         with self.session.reading() as state:
-            table = state.answers
-            workers = zip(state.workers.ids, table.current, table.last_import, strict=True)
-            return {name for name, answers, imported in workers if len(answers) > len(imported)}
+            return {state.workers.ids[code] for code in state.answers.answered_here}
 
     def confusion(self, worker: Id) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Return a worker's confusion matrix, and the number of items behind each of its cells."""

@@ -3,19 +3,27 @@
 from array import array
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import isnan, nan
 from statistics import median
+from typing import Any
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
+from ds_widget._base.sorting import stable_order
 from ds_widget._model.answers import NONE, Codes
+
+COLUMNS = ("id", "item", "worker", "label", "time", "seconds", "imported")
+_TIMED = 100  # a worker's latest timed answers, which give their pace
 
 
 class AnswerTable:
-    """Answers as columns of codes, a row an answer in the order of the log.
+    """Answers as columns of codes, with a row for each answer in the order of the log.
 
-    Flat arrays keep a million answers in tens of megabytes.
+    Flat arrays keep a million answers in tens of megabytes. Of a worker's answers on an item, the
+    last that was not retracted is the current one.
     """
 
     def __init__(self) -> None:
@@ -25,100 +33,108 @@ class AnswerTable:
         self.label = array("q")
         self.time = array("d")
         self.seconds = array("d")  # NaN where unknown
-        self.imported = bytearray()
+        self.imported = array("b")
         self.notes: dict[int, str] = {}  # by row
         self.retracted: set[int] = set()  # rows
-        self.current: list[dict[int, int]] = []  # for each worker, item -> row
-        self.last_import: list[dict[int, int]] = []  # for each worker, item -> row
+        self.current = _CurrentRows(self)  # for each worker, item -> row
         self.count = 0  # of current answers
-        self._replaced = array("q")  # the row that was current before this one
-        self._counts_now = bytearray()
-        self._recent_seconds: list[deque[float]] = []  # for each worker
+        self.answered_here: set[int] = set()  # workers with an answer that was not imported
+        self._previous = array("q")  # the row of the worker's answer on the item before this one
+        self._is_current = array("b")
+        self._recent_seconds: dict[int, deque[float]] = {}  # by worker
 
     def add_worker(self) -> None:
-        self.current.append({})
-        self.last_import.append({})
-        self._recent_seconds.append(deque(maxlen=100))
+        self.current.n_workers += 1
 
-    def extend(
-        self,
-        ids: Sequence[int],
-        items: list[int],
-        workers: list[int],
-        labels: list[int],
-        times: Sequence[float],
-        seconds: list[float],
-        imported: bool,
-    ) -> None:
-        """Append answers. They count from the next `link`."""
-        self.id.fromlist(list(ids))
-        self.item.fromlist(items)
-        self.worker.fromlist(workers)
-        self.label.fromlist(labels)
-        self.time.fromlist(list(times))
-        self.seconds.fromlist(seconds)
-        self.imported += bytes([imported]) * len(ids)
+    def extend(self, *columns: list[Any]) -> None:
+        """Append answers, as a list for each of `COLUMNS`. They count from the next `link`."""
+        for name, values in zip(COLUMNS, columns, strict=True):
+            getattr(self, name).fromlist(values)
 
     def link(self) -> None:
         """Let each new answer replace its worker's earlier one on that item."""
-        start, n = len(self._replaced), len(self.id) - len(self._replaced)
-        if not n:
+        start, end = len(self._previous), len(self.id)
+        if end - start > 100 + start // 50:
+            self._link_all()
             return
-        self._replaced += array("q", [NONE]) * n
-        self._counts_now += b"\1" * n
-        self.count += n
-        current, imported, recent = self.current, self.imported, self._recent_seconds
-        for row, item, worker, spent in self._by_worker(start):
-            earlier = current[worker].setdefault(item, row)
-            if earlier != row:
-                current[worker][item] = row
-                self._replaced[row] = earlier
-                self._counts_now[earlier] = False
-                self.count -= 1
-            if imported[row]:
-                self.last_import[worker][item] = row
-            if not isnan(spent):
-                recent[worker].append(spent)
-        for row in self.retracted.intersection(range(start, start + n)):
-            self.retract(row)
+        for row in range(start, end):
+            worker = self.worker[row]
+            rows = self.current[worker]
+            earlier, rows[self.item[row]] = rows.get(self.item[row], NONE), row
+            self._previous.append(earlier)
+            self._is_current.append(True)
+            if earlier == NONE:
+                self.count += 1
+            else:
+                self._is_current[earlier] = False
+            if not self.imported[row]:
+                self.answered_here.add(worker)
+            if not isnan(seconds := self.seconds[row]):
+                self._recent_seconds.setdefault(worker, deque(maxlen=_TIMED)).append(seconds)
+            if row in self.retracted:
+                self.retract(row)
 
-    def _by_worker(self, start: int) -> Iterable[tuple[int, int, int, float]]:
-        """Return the row, item, worker and seconds of each answer from `start`, worker by worker.
-
-        In that order, each worker's dictionary stays in the processor's cache.
-        """
-        if start + 1 == len(self.id):
-            return [(start, self.item[start], self.worker[start], self.seconds[start])]
-        rows = start + np.argsort(self.worker[start:], kind="stable")
-        columns = (np.asarray(c)[rows].tolist() for c in (self.item, self.worker, self.seconds))
-        return zip(rows.tolist(), *columns, strict=True)
+    def _link_all(self) -> None:
+        """Do what `link` does, for all rows at once."""
+        item, worker, seconds = np.array(self.item), np.array(self.worker), np.array(self.seconds)
+        pair = worker * (item.max(initial=0) + 1) + item
+        order = stable_order(pair)
+        if self.retracted:
+            order = order[~np.isin(order, list(self.retracted))]
+        in_order = pair[order]
+        repeats = np.flatnonzero(in_order[1:] == in_order[:-1])
+        previous, is_current = np.full(len(pair), NONE), np.zeros(len(pair), np.int8)
+        previous[order[repeats + 1]] = order[repeats]
+        current = np.delete(order, repeats)
+        is_current[current] = True
+        self._previous = array("q", previous.tobytes())
+        self._is_current = array("b", is_current.tobytes())
+        self.count = len(current)
+        self.current.start_from(current, np.bincount(worker[current]))
+        self.answered_here = set(pd.unique(worker[np.array(self.imported) == 0]).tolist())
+        timed = np.flatnonzero(~np.isnan(seconds))
+        self._recent_seconds = {
+            int(worker[timed[rows[0]]]): deque(seconds[timed[rows[-_TIMED:]]].tolist(), _TIMED)
+            for rows in pd.Series(timed).groupby(worker[timed]).indices.values()
+        }
 
     def retract(self, row: int) -> None:
         """Withdraw an answer. If it counted, the one that it replaced counts again."""
         self.retracted.add(row)
-        if row >= len(self._counts_now) or not self._counts_now[row]:
+        if row >= len(self._is_current) or not self._is_current[row]:
             return
-        self._counts_now[row] = False
+        self._is_current[row] = False
         answers, item = self.current[self.worker[row]], self.item[row]
         while row in self.retracted:
-            row = self._replaced[row]
+            row = self._previous[row]
         if row == NONE:
             del answers[item]
             self.count -= 1
         else:
             answers[item] = row
-            self._counts_now[row] = True
+            self._is_current[row] = True
 
     def recode_labels(self, new_code: list[int]) -> None:
-        self.label = array("q", [new_code[label] for label in self.label])
+        self.label = array("q", np.take(new_code, self.label).tobytes())
 
     def recode_workers(self, new_code: list[int]) -> None:
-        """Renumber the workers. Where two become one, `link` keeps the later answer on an item."""
-        self.worker = array("q", [new_code[worker] for worker in self.worker])
-        self.current, self.last_import, self.count = [], [], 0
-        self._replaced, self._counts_now, self._recent_seconds = array("q"), bytearray(), []
-        for _ in set(new_code):
-            self.add_worker()
+        """Renumber the workers. Where two become one, the later answer on an item counts."""
+        self.worker = array("q", np.take(new_code, self.worker).tobytes())
+        self.current.n_workers = len(set(new_code))
+        self._link_all()
+
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """Return a copy of the columns."""
+        return {name: np.array(getattr(self, name)) for name in COLUMNS}
+
+    def fill_in(self, columns: Mapping[str, NDArray[Any]]) -> None:
+        """Take the `columns` of a whole table, of which this one has some rows."""
+        new_row = np.searchsorted(columns["id"], self.id).tolist()
+        self.notes = {new_row[row]: note for row, note in self.notes.items()}
+        self.retracted = {new_row[row] for row in self.retracted}
+        for name in COLUMNS:
+            setattr(self, name, array(getattr(self, name).typecode, columns[name].tobytes()))
+        self._link_all()
 
     def row_of(self, id: int) -> int | None:
         row = bisect_left(self.id, id)
@@ -130,7 +146,20 @@ class AnswerTable:
         return NONE if row is None else self.label[row]
 
     def current_rows(self) -> Codes:
-        return np.flatnonzero(np.frombuffer(bytes(self._counts_now), dtype=np.bool_))
+        return np.flatnonzero(np.array(self._is_current).view(bool))
+
+    def rows_on(self, item: int) -> list[int]:
+        """Return the rows of an item's current answers."""
+        rows = np.flatnonzero(np.asarray(self.item) == item).tolist()
+        return [row for row in rows if self._is_current[row]]
+
+    def last_among(self, rows: Codes, item: Codes, worker: Codes) -> Codes:
+        """Return, for each `item` and `worker`, the last of `rows` that is theirs, or NONE."""
+        width = self.current.n_workers + 1  # a worker who is NONE matches nobody
+        own_item, own_worker, _ = self.codes(rows)
+        pairs = pd.Index(own_item * width + own_worker)
+        last = ~pairs.duplicated(keep="last")
+        return np.append(rows[last], NONE)[pairs[last].get_indexer(pd.Index(item * width + worker))]
 
     def codes(self, rows: Codes) -> tuple[Codes, Codes, Codes]:
         """Return the item, worker and label of some rows."""
@@ -139,4 +168,32 @@ class AnswerTable:
 
     def pace(self, worker: int) -> float:
         """Return a worker's median seconds on their latest timed answers, or NaN."""
-        return median(self._recent_seconds[worker] or [nan])
+        return median(self._recent_seconds.get(worker, [nan]))
+
+
+class _CurrentRows:
+    """For each worker, the row of their current answer on each item.
+
+    A dictionary is built when it is first asked for, so opening a project builds almost none.
+    """
+
+    def __init__(self, table: AnswerTable) -> None:
+        self.n_workers = 0
+        self._table = table
+        self._built: dict[int, dict[int, int]] = {}
+        self._rows: Sequence[Codes] = []  # by worker, at the last `start_from`
+
+    def start_from(self, rows: Codes, counts: Codes) -> None:
+        """Start again from all current rows, sorted by worker, and each worker's count."""
+        self._built, self._rows = {}, np.split(rows, np.cumsum(counts))
+
+    def __getitem__(self, worker: int) -> dict[int, int]:
+        if worker not in self._built:
+            rows = np.sort(self._rows[worker]).tolist() if worker < len(self._rows) else []
+            self._built[worker] = dict(
+                zip(map(self._table.item.__getitem__, rows), rows, strict=True)
+            )
+        return self._built[worker]
+
+    def __iter__(self) -> Iterator[dict[int, int]]:
+        return map(self.__getitem__, range(self.n_workers))

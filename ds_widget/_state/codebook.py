@@ -1,12 +1,14 @@
 """The names of items, workers or classes, and their integer codes."""
 
 from collections.abc import Sequence
-from itertools import count
+from itertools import count, repeat
 
+import numpy as np
 import pandas as pd
 
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id, as_id, id_index
+from ds_widget._model.answers import NONE, Codes
 
 
 class Codebook:
@@ -50,6 +52,10 @@ class Codebook:
         else:
             hint = f" It has: {listing(self.ids) or 'none yet'}.{did_you_mean(name, self.ids)}"
         raise InputError(f"The project has no {self.what} {name!r}.{hint}")
+
+    def codes_of(self, names: Sequence[Id]) -> Codes:
+        """Return the codes of present names, with NONE for any other."""
+        return np.fromiter(map(self.codes.get, names, repeat(NONE)), np.intp, len(names))
 
     def name(self, value: object) -> Id:
         """Return the project's own form of a present name that a user gave."""

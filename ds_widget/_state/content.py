@@ -35,8 +35,8 @@ class Packer:
 
     def pack(self, content: object) -> Stored:
         if isinstance(content, Mapping | pd.Series):
-            return {"row": {str(name): self._cell(value) for name, value in content.items()}}
-        return self._cell(content)
+            return {"row": {str(name): self.cell(value) for name, value in content.items()}}
+        return self.cell(content)
 
     def file(self, path: Path) -> Stored:
         """Refer to a media file, without allowing it to be read."""
@@ -48,7 +48,7 @@ class Packer:
             )
         return _media("path", self._folders.location(path), mime)
 
-    def _cell(self, value: Any) -> Stored:
+    def cell(self, value: Any) -> Stored:
         if isinstance(value, str):
             return self._text(value)
         if isinstance(value, os.PathLike):

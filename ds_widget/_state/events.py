@@ -4,6 +4,7 @@ An event is checked before it is written, so nothing is checked here. docs/forma
 """
 
 from dataclasses import asdict, dataclass
+from itertools import compress
 from math import nan
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -11,7 +12,8 @@ from ds_widget._base.ids import Id
 from ds_widget._base.policy import Policy
 from ds_widget._state.content import Stored
 from ds_widget._state.project_state import ProjectState
-from ds_widget._store.log import Columns, Entry
+from ds_widget._store.log import Columns, Entry, columns_of
+from ds_widget._store.values import details_from, to_json
 
 KINDS: dict[str, type["Event"]] = {}
 _COLUMNS = ("item", "worker", "label")
@@ -57,6 +59,7 @@ class Create(Event, kind="create"):
     classes: list[Id]
 
     def apply(self, state: ProjectState, entry: Entry) -> None:
+        state.created = entry.time
         state.first_classes = [state.classes.add(name) for name in self.classes]
 
 
@@ -66,14 +69,14 @@ class AddItem(Event, kind="item"):
     content: Stored  # the whole detail
 
     def apply(self, state: ProjectState, entry: Entry) -> None:
-        self.apply_run(state, [[field] for field in entry])
+        self.apply_run(state, columns_of([entry]))
 
     @staticmethod
     def apply_run(state: ProjectState, run: Columns) -> None:
         """Apply many at once."""
         _, _, _, items, _, _, contents = run
         state.items.extend(items)
-        state.contents += contents
+        state.contents.texts += contents
 
     def to_entry(self, seq: int, time: float) -> Entry:
         return Entry(seq, time, self.kind, self.item, detail=self.content)
@@ -95,30 +98,48 @@ class Answer(Event, kind="label"):
     note: str | None = None
 
     def apply(self, state: ProjectState, entry: Entry) -> Change:
-        self.apply_run(state, [[field] for field in entry])
+        self._apply_all(state, [[field] for field in entry])
         return Change(state.items.codes[self.item], state.workers.codes[self.worker])
 
     @classmethod
     def apply_run(cls, state: ProjectState, run: Columns) -> None:
         """Apply many at once."""
-        ids, times, _, items, workers, labels, details = run
-        for row, detail in enumerate(details, len(state.answers.id)):
-            if detail and "note" in detail:
-                state.answers.notes[row] = detail["note"]
-        known = state.workers.codes
-        state.answers.extend(
-            ids,
+        cls._apply_all(state, [*run[:-1], details_from(run[-1])])
+
+    @classmethod
+    def _apply_all(cls, state: ProjectState, decoded: Columns) -> None:
+        ids, times, _, items, workers, labels, details = decoded
+        table, known = state.answers, state.workers.codes
+        seconds = [nan] * len(ids)
+        for at in compress(range(len(ids)), details):
+            seconds[at] = details[at].get("seconds", nan)
+            if "note" in details[at]:
+                table.notes[len(table.id) + at] = details[at]["note"]
+        if not all(map(known.__contains__, workers)):
+            for id, name in zip(ids, workers, strict=True):
+                if name not in known:
+                    state.first_answers.append(id)
+                    state.enrol(name)
+        table.extend(
+            list(ids),
             list(map(state.items.codes.__getitem__, items)),
-            [known[name] if name in known else state.enrol(name) for name in workers],
+            list(map(known.__getitem__, workers)),
             list(map(state.classes.codes.__getitem__, labels)),
-            times,
-            [detail.get("seconds", nan) if detail else nan for detail in details],
-            imported=cls is ImportedAnswer,
+            list(times),
+            seconds,
+            [cls is ImportedAnswer] * len(ids),
         )
 
 
 class ImportedAnswer(Answer, kind="imported_label"):
     """An answer from a frame or a file."""
+
+    @staticmethod
+    def detail(seconds: float | None, note: str | None) -> str | None:
+        """Return the detail's JSON, for `Batch.add_many`."""
+        if note is None:
+            return None if seconds is None else f'{{"seconds":{seconds!r}}}'
+        return to_json({"note": note} if seconds is None else {"seconds": seconds, "note": note})
 
 
 @dataclass(frozen=True)
@@ -129,6 +150,8 @@ class Skip(Event, kind="skip"):
 
     def apply(self, state: ProjectState, entry: Entry) -> None:
         state.skips[entry.seq] = state.items.codes[self.item], state.enrol(self.worker)
+        if self.note:
+            state.skip_notes[entry.seq] = self.note
 
 
 @dataclass(frozen=True)
@@ -140,7 +163,7 @@ class Retract(Event, kind="retract"):
     def apply(self, state: ProjectState, entry: Entry) -> Change | None:
         row = state.answers.row_of(self.id)
         if row is None:
-            del state.skips[self.id]
+            state.undone_skips.add(state.skips.pop(self.id))
             return None
         state.answers.retract(row)
         return Change(state.answers.item[row], state.answers.worker[row])
@@ -155,7 +178,10 @@ class SetGold(Event, kind="gold"):
     def apply(self, state: ProjectState, entry: Entry) -> Change:
         item = state.items.codes[self.item]
         state.gold[item] = state.classes.codes[self.label]
-        (state.reviewed.add if self.reviewed else state.reviewed.discard)(item)
+        state.had_gold.add(item)
+        state.reviewed.pop(item, None)
+        if self.reviewed:
+            state.reviewed[item] = None
         return Change(item)
 
 
@@ -245,6 +271,7 @@ class MergeWorkers(Event, kind="merge_workers"):
         new_code = state.workers.merge(self.worker, self.into)
         state.answers.recode_workers(new_code)
         state.skips = {id: (item, new_code[by]) for id, (item, by) in state.skips.items()}
+        state.undone_skips = {(item, new_code[by]) for item, by in state.undone_skips}
         state.excluded = {new_code[worker] for worker in state.excluded - {gone}}
         state.models = {new_code[worker] for worker in state.models}
         state.groups = {new_code[w]: group for w, group in state.groups.items() if w != gone}

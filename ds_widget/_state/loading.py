@@ -1,13 +1,18 @@
-"""Applies the log's entries to a project's state, one at a time or in bulk."""
+"""Applies the log's entries to a project's state, one at a time, in bulk or from a cache."""
 
 from collections.abc import Iterable
 from itertools import groupby
 
+import numpy as np
+
 from ds_widget._base.errors import StoreError
+from ds_widget._base.progress import Progress
+from ds_widget._state import cache
 from ds_widget._state.events import KINDS, AddItem, Answer, Change, event_of
 from ds_widget._state.project_state import ProjectState
-from ds_widget._store.log import Columns, Entry, entries_from
+from ds_widget._store.log import Columns, Entry, Log, entries_from
 
+_ANSWERS = "answers-1"  # the name of the cache
 _MISUNDERSTOOD = LookupError, TypeError, ValueError, AttributeError, AssertionError
 
 
@@ -18,24 +23,51 @@ def apply_entry(state: ProjectState, entry: Entry) -> Change | None:
     return change
 
 
-def apply_chunks(state: ProjectState, chunks: Iterable[Columns]) -> None:
-    """Apply many events. Runs of items or answers go by whole columns, which is much quicker."""
-    for chunk in chunks:
-        start = 0
-        for kind, same in groupby(chunk[2]):
-            end = start + len(list(same))
-            run, start = [column[start:end] for column in chunk], end
-            meaning = KINDS.get(kind)
-            if meaning is None or not issubclass(meaning, AddItem | Answer):
-                for entry in entries_from(run):
-                    _apply(state, entry)
-                continue
-            try:
-                meaning.apply_run(state, run)
-            except _MISUNDERSTOOD as error:
-                raise _not_understood(f"An event after number {state.seq} ({kind!r})") from error
-            state.seq = run[0][-1]
+def apply_chunks(state: ProjectState, chunks: Iterable[Columns], total: int) -> None:
+    """Apply `total` events. Runs of items or answers go by whole columns, which is much quicker."""
+    with Progress("Loading", total, "events") as progress:
+        for chunk in chunks:
+            start = 0
+            for kind, same in groupby(chunk[2]):
+                end = start + len(list(same))
+                _apply_run(state, kind, [column[start:end] for column in chunk])
+                start = end
+            progress.update(start)
     state.answers.link()
+
+
+def cache_answers(state: ProjectState, anchor: cache.Anchor) -> None:
+    """Keep the answer table, and the numbers of the events that do more than add a row to it."""
+    table, columns = state.answers, state.answers.columns()
+    replayed = np.ones(state.seq + 1, bool)
+    replayed[0] = replayed[columns["id"]] = False
+    replayed[columns["id"][[*table.notes, *table.retracted]]] = replayed[state.first_answers] = True
+    cache.save(_ANSWERS, anchor, {**columns, "replayed": np.flatnonzero(replayed)})
+
+
+def cached_state(log: Log) -> ProjectState:
+    """Return the state up to the last `cache_answers`, or an empty one."""
+    state = ProjectState()
+    if found := cache.load(_ANSWERS, log):
+        seq, arrays = found
+        replayed = arrays["replayed"].tolist()
+        apply_chunks(state, log.chunks_at(replayed), len(replayed))
+        state.answers.fill_in(arrays)
+        state.seq = seq
+    return state
+
+
+def _apply_run(state: ProjectState, kind: str, run: Columns) -> None:
+    meaning = KINDS.get(kind)
+    if meaning is None or not issubclass(meaning, AddItem | Answer):
+        for entry in entries_from(run):
+            _apply(state, entry)
+        return
+    try:
+        meaning.apply_run(state, run)
+    except _MISUNDERSTOOD as error:
+        raise _not_understood(f"An event after number {state.seq} ({kind!r})") from error
+    state.seq = run[0][-1]
 
 
 def _apply(state: ProjectState, entry: Entry) -> Change | None:

@@ -7,7 +7,7 @@ from ds_widget._base.policy import Policy
 from ds_widget._model.answers import NONE, Answers, Codes
 from ds_widget._state.answer_table import AnswerTable
 from ds_widget._state.codebook import Codebook
-from ds_widget._state.content import Stored
+from ds_widget._state.item_contents import ItemContents
 
 
 class ProjectState:
@@ -15,19 +15,24 @@ class ProjectState:
 
     def __init__(self) -> None:
         self.seq = 0  # of the last event applied
+        self.created = 0.0  # the time of the first
         self.items = Codebook("item id")
         self.workers = Codebook("worker")
         self.classes = Codebook("class")
         self.answers = AnswerTable()
-        self.contents: list[Stored] = []  # by item
+        self.first_answers: list[int] = []  # the ids of the answers that brought a new worker
+        self.contents = ItemContents()
         self.descriptions: dict[Id, str] = {}
         self.first_classes: list[int] = []  # those that the project was made with
         self.policy = Policy()
         self.declared_policy: Policy | None = None  # the last one given to the constructor
         self.guidelines = ""
         self.gold: dict[int, int] = {}  # item -> class
-        self.reviewed: set[int] = set()  # items whose gold was set with the answers in view
+        self.reviewed: dict[int, None] = {}  # items whose gold was set in review, in that order
         self.skips: dict[int, tuple[int, int]] = {}  # id -> item, worker
+        self.skip_notes: dict[int, str] = {}  # by id
+        self.had_gold: set[int] = set()  # items, though it may have been cleared since
+        self.undone_skips: set[tuple[int, int]] = set()  # item, worker
         self.excluded: set[int] = set()
         self.models: set[int] = set()
         self.groups: dict[int, int] = {}  # worker -> the id of the event that grouped them

@@ -1,42 +1,28 @@
 """An open project: its log, its state and its models, behind one lock."""
 
-import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
 from ds_widget._base.errors import InputError, StoreError
+from ds_widget._base.progress import Progress
 from ds_widget._base.records import Media
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._model.live import LiveModel
+from ds_widget._state import cache
+from ds_widget._state.batch import Batch
 from ds_widget._state.content import Content, unpack
 from ds_widget._state.estimates import FullFit
-from ds_widget._state.events import Event
-from ds_widget._state.loading import apply_chunks, apply_entry
+from ds_widget._state.events import ImportedAnswer, Skip
+from ds_widget._state.loading import apply_chunks, apply_entry, cache_answers, cached_state
+from ds_widget._state.lock import SessionLock
 from ds_widget._state.media import MediaFolders
 from ds_widget._state.models import ModelKeeper
 from ds_widget._state.project_state import ProjectState
 from ds_widget._state.watcher import Watcher
 from ds_widget._store import MemoryLog
-from ds_widget._store.log import Columns, Entry, Log, chunks_of, entries_from
-
-
-class Batch:
-    """Events that will be saved together, or not at all."""
-
-    def __init__(self, state: ProjectState) -> None:
-        self.state = state  # level with the log, and without this batch's events
-        self.entries: list[Entry] = []
-        self.blobs: dict[str, bytes] = {}
-        self._now = time.time()
-
-    def add(self, event: Event, time: float | None = None) -> Entry:
-        """Add an event that happens now, or happened at `time`."""
-        seq = self.state.seq + len(self.entries) + 1
-        self.entries.append(event.to_entry(seq, self._now if time is None else time))
-        return self.entries[-1]
+from ds_widget._store.log import CHUNK, Columns, Log, entries_from, in_chunks
 
 
 class Session:
@@ -46,19 +32,25 @@ class Session:
         self.log = log
         self.folders = folders
         self.location = None if isinstance(log, MemoryLog) else log.location
-        self.lock = threading.RLock()
+        self.lock = SessionLock()
         self.watcher = Watcher(self.version)
         self._state = ProjectState()
         self._models = ModelKeeper(model)
-        self._closed = False
+        self._closed = ""  # or the message that says so
+        self._cached_at = 0  # the last event that the cache of answers covers
+        self._written_at = 0.0  # the time of this session's last batch
 
     @contextmanager
     def reading(self) -> Iterator[ProjectState]:
         """Hold the lock, with everyone's events applied."""
         with self.lock:
             if self._closed:
-                raise StoreError(f"The project {self.log.location} is closed. Open it again.")
-            self._apply(self.log.chunks(self._state.seq))
+                raise StoreError(self._closed)
+            if not self._state.seq:
+                self._state = cached_state(self.log) if self.location else self._state
+                self._cached_at = self._state.seq
+            if self._read_log():
+                self._cache_if_due()
             self._models.catch_up()
             yield self._state
 
@@ -69,15 +61,27 @@ class Session:
         # and the model's steps for the rest come after it.
         with self.reading():
             with self.log.writing():
-                self._apply(self.log.chunks(self._state.seq))
+                self._read_log()
                 batch = Batch(self._state)
                 yield batch
-                if batch.blobs:
-                    self.log.put_blobs(batch.blobs)
-                if batch.entries:
-                    self.log.append(batch.entries)
-            self._apply(chunks_of(batch.entries))
+                self._save(batch)
+            if batch:
+                self._written_at = batch.now
+                self._apply(in_chunks(batch.columns), len(batch))
+                self._cache_if_due()
             self._models.catch_up()
+
+    def anchor(self) -> cache.Anchor | None:
+        """Return the last event as a cache's anchor, if the project is large and it can be one.
+
+        An imported event may have its file's time, and so be the same in another history.
+        """
+        if self.location is None or self._state.seq < cache.LARGE:
+            return None
+        [last] = entries_from(next(self.log.chunks_at([self._state.seq])))
+        if last.kind in (ImportedAnswer.kind, Skip.kind) and last.time != self._written_at:
+            return None
+        return cache.Anchor(last.seq, last.time, self._state.created)
 
     def version(self) -> int:
         """Return the number of the last event, whichever kernel saved it."""
@@ -117,25 +121,45 @@ class Session:
         return "closed" if self._closed else f"{sizes}, {state.answers.count:,} annotations"
 
     def close(self) -> None:
-        self.watcher.stop()
         with self.lock:
-            self._closed = True
+            self._closed = f"The project {self.log.location} is closed. Open it again."
             self.log.close()
+        self.watcher.stop(self._closed)
 
-    def _apply(self, chunks: Iterator[Columns]) -> None:
-        first = next(chunks, None)
-        if first is None:
+    def _save(self, batch: Batch) -> None:
+        if batch.blobs:
+            self.log.put_blobs(batch.blobs)
+        if len(batch) <= CHUNK:
+            self.log.append(batch.columns)
             return
-        chunks, state = chain([first], chunks), self._state
+        with Progress("Saving", len(batch), "events") as progress:
+            for chunk in in_chunks(batch.columns):
+                self.log.append(chunk)
+                progress.update(len(chunk[0]))
+
+    def _read_log(self) -> bool:
+        """Apply the events that others have saved, and say whether there were any."""
+        new = range(self._state.seq + 1, self.log.end() + 1)
+        if new:
+            self._apply(self.log.chunks_at(new), len(new))
+        return bool(new)
+
+    def _apply(self, chunks: Iterator[Columns], total: int) -> None:
+        state = self._state
         try:
-            if not self._models.will_follow(state, len(first[0])):
-                apply_chunks(state, chunks)
+            if not self._models.will_follow(state, total):
+                apply_chunks(state, chunks, total)
                 return
             for entry in chain.from_iterable(map(entries_from, chunks)):
                 self._models.follow(state, apply_entry(state, entry))
         except BaseException:
-            # An interrupt can fall between two halves of an update. The log is whole, so the
-            # next call starts again from there.
+            # The state may be half changed. The log is whole, so the next call starts from there.
             self._state = ProjectState()
             self._models.forget()
             raise
+
+    def _cache_if_due(self) -> None:
+        behind = self._state.seq - self._cached_at
+        if behind > max(cache.LARGE, self._cached_at) // 20 and (anchor := self.anchor()):
+            cache_answers(self._state, anchor)
+            self._cached_at = anchor.seq

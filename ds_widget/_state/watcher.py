@@ -38,7 +38,10 @@ class Watcher:
 
         return stop
 
-    def stop(self) -> None:
+    def stop(self, problem: str) -> None:
+        """Stop for good, and tell the listeners why."""
+        self.problem = problem
+        self._notify()
         with self._lock:
             self._callbacks.clear()
             self._end()

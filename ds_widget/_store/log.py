@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ds_widget._base.errors import StoreError
 from ds_widget._base.ids import Id
+from ds_widget._store.values import details_from, to_json
 
 
 class Entry(NamedTuple):
@@ -22,19 +23,27 @@ class Entry(NamedTuple):
     detail: dict[str, Any] | None = None  # JSON
 
 
-Columns = Sequence[Sequence[Any]]  # events as seven columns, in the order of Entry's fields
+# Events as seven columns, in the order of Entry's fields. The details are JSON texts, or None.
+Columns = Sequence[Sequence[Any]]
 CHUNK = 5000  # events in one query
 
 
 def entries_from(columns: Columns) -> Iterator[Entry]:
-    """Zip columns into events, without a Python call for each."""
-    return map(tuple.__new__, repeat(Entry), zip(*columns, strict=True))
+    """Zip columns into entries, without a Python call for each."""
+    rows = zip(*columns[:-1], details_from(columns[-1]), strict=True)
+    return map(tuple.__new__, repeat(Entry), rows)
 
 
-def chunks_of(events: Sequence[Entry]) -> Iterator[Columns]:
+def columns_of(entries: Sequence[Entry]) -> Columns:
+    """Undo `entries_from`."""
+    *columns, details = zip(*entries, strict=True)
+    return [*columns, list(map(to_json, details))]
+
+
+def in_chunks(columns: Columns) -> Iterator[Columns]:
     """Split events as `Log.chunks` would."""
-    for start in range(0, len(events), CHUNK):
-        yield list(zip(*events[start : start + CHUNK], strict=True))
+    for start in range(0, len(columns[0]), CHUNK):
+        yield [column[start : start + CHUNK] for column in columns]
 
 
 WAIT_SECONDS = 10.0  # for another writer, before giving up
@@ -59,6 +68,10 @@ class Log(ABC):
         self._seen = Mark()  # the last committed event that this object knows of
         self._end: Mark | None = None  # the last event, while writing
         self._closed = False
+
+    @abstractmethod
+    def still_writing(self) -> None:
+        """Tell the writers who wait that this is a long transaction, and no stuck one."""
 
     @abstractmethod
     def put_blobs(self, blobs: Mapping[str, bytes]) -> None:
@@ -89,11 +102,11 @@ class Log(ABC):
         """Return the marks of event `seq` and of the last event, in order, where they exist."""
 
     @abstractmethod
-    def _select(self, after: int, last: int) -> Columns:
-        """Return the events past `after`, up to and including `last`."""
+    def _select(self, seqs: Sequence[int]) -> Columns:
+        """Return the events with these numbers, which ascend."""
 
     @abstractmethod
-    def _insert(self, events: Sequence[Entry]) -> None:
+    def _insert(self, columns: Columns) -> None:
         """Add events whose numbers have been checked."""
 
     def read(self, after: int) -> Iterator[Entry]:
@@ -107,16 +120,26 @@ class Log(ABC):
         """Yield the same events as `read`, some thousands at a time, which is quicker."""
         # The end is fixed first. It closes a transaction, and nothing before it ever changes,
         # so the chunks need no common snapshot.
-        end = (self._end or self._committed_end()).seq
-        for start in range(after, end, CHUNK):
-            last = min(start + CHUNK, end)
+        return self.chunks_at(range(after + 1, self.end() + 1))
+
+    def chunks_at(self, seqs: Sequence[int]) -> Iterator[Columns]:
+        """Yield the events with these numbers, which ascend."""
+        for start in range(0, len(seqs), CHUNK):
+            wanted = seqs[start : start + CHUNK]
             try:
-                columns = self._select(start, last)
+                columns = self._select(wanted)
+                if any(detail[0] != "{" for detail in filter(None, columns[-1])):
+                    raise ValueError("a detail is no JSON object")
             except (ValueError, TypeError) as error:
-                raise self._damaged(f"an event after number {start} cannot be decoded") from error
-            if any(len(column) != last - start for column in columns):
-                raise self._damaged(f"events between {start + 1} and {last} are missing")
+                cause = f"an event after number {wanted[0] - 1} cannot be decoded"
+                raise self._damaged(cause) from error
+            if any(len(column) != len(wanted) for column in columns):
+                raise self._damaged(f"events between {wanted[0]} and {wanted[-1]} are missing")
             yield columns
+
+    def end(self) -> int:
+        """Return the number of the last event."""
+        return (self._end or self._committed_end()).seq
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -132,17 +155,20 @@ class Log(ABC):
         finally:
             self._end = None
 
-    def append(self, events: Sequence[Entry]) -> None:
+    def append(self, columns: Columns) -> None:
         """Add events that follow the last one. Only while `writing`."""
         first = self._check_writing().seq + 1
-        if any(event.seq != seq for seq, event in enumerate(events, first)):
+        seqs, times = columns[:2]
+        if list(seqs) != list(range(first, first + len(seqs))):
             raise StoreError(
                 f"Nothing was saved: the next event of {self.location} must be number {first}, "
                 "and the rest must follow it. Open the project again."
             )
-        if events:
-            self._insert(events)
-            self._end = Mark(events[-1].seq, events[-1].time)
+        if len(seqs) >= CHUNK:
+            self.still_writing()
+        if seqs:
+            self._insert(columns)
+            self._end = Mark(seqs[-1], times[-1])
 
     def close(self) -> None:
         """Let go of the connection. Closing twice is harmless."""

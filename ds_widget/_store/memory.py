@@ -6,38 +6,44 @@ from contextlib import contextmanager
 from typing import Any
 
 from ds_widget._base.ids import Id
-from ds_widget._store.log import Entry, Log, Mark
+from ds_widget._store.log import Columns, Entry, Log, Mark
 
 
 class MemoryLog(Log):
-    """The log of `Project.in_memory`. It keeps details as they are given, without a copy."""
+    """The log of `Project.in_memory`."""
 
     def __init__(self) -> None:
         super().__init__("memory")
-        self._events: list[Entry] = []
+        self._columns: list[list[Any]] = [[] for _ in Entry._fields]
         self._blobs: dict[str, bytes] = {}
         self._claims: list[tuple[str, Id, Id, float]] = []  # holder, item, worker, expiry
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
-        n_events, n_blobs, claims = len(self._events), len(self._blobs), self._claims
+        n_events, n_blobs, claims = len(self._columns[0]), len(self._blobs), self._claims
         try:
             yield
         except BaseException:
-            del self._events[n_events:]
+            for column in self._columns:
+                del column[n_events:]
             while len(self._blobs) > n_blobs:
                 self._blobs.popitem()
             self._claims = claims
             raise
 
     def _marks(self, seq: int) -> list[Mark]:
-        return [Mark(*event[:2]) for event in self._events[seq - 1 : seq] + self._events[-1:]]
+        times = self._columns[1]
+        return [Mark(at, times[at - 1]) for at in (seq, len(times)) if 0 < at <= len(times)]
 
-    def _select(self, after: int, last: int) -> list[tuple[Any, ...]]:
-        return list(zip(*self._events[after:last], strict=True))
+    def _select(self, seqs: Sequence[int]) -> Columns:
+        return [[column[seq - 1] for seq in seqs] for column in self._columns]
 
-    def _insert(self, events: Sequence[Entry]) -> None:
-        self._events.extend(events)
+    def _insert(self, columns: Columns) -> None:
+        for column, values in zip(self._columns, columns, strict=True):
+            column += values
+
+    def still_writing(self) -> None:
+        """Nobody else can wait for this log."""
 
     def put_blobs(self, blobs: Mapping[str, bytes]) -> None:
         self._check_writing()

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from ds_widget._base.errors import StoreError
 from ds_widget._base.files import PathLike
+from ds_widget._base.progress import Progress
 from ds_widget._store.address import locate
-from ds_widget._store.log import Log, entries_from
+from ds_widget._store.log import Log
 from ds_widget._store.sqlite import SqliteLog
 from ds_widget._store.sqlite_file import explained
 
@@ -64,14 +65,16 @@ def _publish(draft: Path, path: Path) -> None:
 
 
 def _copy(source: Log, target: Log) -> None:
-    with target.writing():
+    with target.writing(), Progress("Copying", source.end(), "events") as progress:
         if next(target.read(0), None):
             raise _occupied(target.location)
         for columns in source.chunks(0):
-            target.append(list(entries_from(columns)))
+            target.append(columns)
+            progress.update(len(columns[0]))
         # Blobs come second: then they cover every copied event, whatever was added meanwhile.
         for digest in source.digests():
             target.put_blobs({digest: source.blob(digest) or b""})
+            progress.update(0)
 
 
 def _occupied(location: str) -> StoreError:

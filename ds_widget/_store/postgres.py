@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,9 @@ from ds_widget._base.ids import Id
 from ds_widget._store import log
 from ds_widget._store.address import Server
 from ds_widget._store.formats import APPLICATION_ID, MIGRATIONS, check_format
-from ds_widget._store.log import CHUNK, Entry, Log, Mark
+from ds_widget._store.log import Columns, Log, Mark
 from ds_widget._store.postgres_link import Link, rows_of
-from ds_widget._store.values import from_json, to_json
+from ds_widget._store.values import column_as, from_json, split_details, to_json
 
 _FORMAT = "SELECT coalesce(max(format), 0) FROM dsw_migrations"
 _PROJECT = "(SELECT id FROM dsw_projects WHERE name = %s)"
@@ -25,12 +26,15 @@ _LONG = "octet_length(detail) > 100000"
 _EVENTS = f"""SELECT string_agg(int8send(seq), ''), string_agg(float8send(time), ''),
     string_agg(to_json(kind)::text, ','), string_agg(coalesce(item, 'null'), ','),
     string_agg(coalesce(worker, 'null'), ','), string_agg(coalesce(label, 'null'), ','),
-    string_agg(CASE WHEN NOT {_LONG} THEN detail ELSE 'null' END, ','),
+    string_agg(CASE WHEN NOT {_LONG} THEN detail ELSE '' END, chr(10)),
     array_agg(seq) FILTER (WHERE {_LONG})
 FROM (
-    SELECT * FROM dsw_events WHERE project = {_PROJECT} AND seq > %s AND seq <= %s ORDER BY seq
+    SELECT * FROM dsw_events WHERE project = {_PROJECT} AND {{which}} ORDER BY seq
 ) AS chunk"""
 _DETAILS = f"SELECT seq, detail FROM dsw_events WHERE project = {_PROJECT} AND seq = ANY(%s)"
+_LONG_WRITERS = f"""SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2
+    AND classid = {APPLICATION_ID} AND objid = {_PROJECT}::oid
+    AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"""
 _EVENT_TYPES = ["int4", "int8", "float8", "text", "text", "text", "text", "text"]
 
 
@@ -81,9 +85,9 @@ class PostgresLog(Log):
     def _locked(self) -> Iterator[psycopg.Connection[Any]]:
         with self._link.transaction() as db:
             # The shared lock keeps a migration from starting under a writer of the old format.
-            db.execute(f"SELECT pg_advisory_xact_lock_shared({APPLICATION_ID})")
+            db.execute(f"SELECT pg_advisory_xact_lock_shared({APPLICATION_ID}); SAVEPOINT waiting")
             lock = "SELECT id FROM dsw_projects WHERE name = %s FOR UPDATE"
-            while not (rows := rows_of(db, lock, self._name)):
+            while not (rows := self._patiently(db, lock)):
                 make = "INSERT INTO dsw_projects (name) VALUES (%s) ON CONFLICT DO NOTHING"
                 db.execute(make, (self._name,))
             [(self._id,)] = rows
@@ -92,6 +96,19 @@ class PostgresLog(Log):
                 yield db
             finally:
                 self._db = None
+
+    def _patiently(self, db: psycopg.Connection[Any], lock: str) -> list[Any]:
+        """Take the project's lock. The wait has no limit while its holder is `still_writing`."""
+        while True:
+            try:
+                return rows_of(db, lock, self._name)
+            except psycopg.errors.LockNotAvailable:
+                db.execute("ROLLBACK TO waiting")
+                if not rows_of(db, _LONG_WRITERS, self._name):
+                    return rows_of(db, f"{lock} NOWAIT", self._name)
+
+    def still_writing(self) -> None:
+        self._writer().execute(f"SELECT pg_advisory_xact_lock({APPLICATION_ID}, {self._id})")
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
@@ -146,30 +163,32 @@ class PostgresLog(Log):
         check_format(rows[0][0], self.location)
         return [Mark(*row[1:]) for row in rows if row[1]]
 
-    def _select(self, after: int, last: int) -> list[Sequence[Any]]:
-        [(seqs, times, *joined, long)] = self._query(_EVENTS, self._name, after, last)
-        numbers = np.frombuffer(seqs or b"", ">i8").tolist()
-        kinds, items, workers, labels, details = map(from_json, joined)
+    def _select(self, seqs: Sequence[int]) -> list[Sequence[Any]]:
+        values: Sequence[object]
+        if seqs[-1] - seqs[0] < len(seqs):
+            which, values = "seq BETWEEN %s AND %s", (seqs[0], seqs[-1])
+        else:
+            which, values = "seq = ANY(%s::int8[])", [list(seqs)]
+        [row] = self._query(_EVENTS.format(which=which), self._name, *values)
+        packed, times, *names, joined, long = row
+        numbers, details = np.frombuffer(packed or b"", ">i8").tolist(), split_details(joined)
         if long:
             for seq, detail in self._query(_DETAILS, self._name, long):
-                [details[numbers.index(seq)]] = from_json(detail)
+                details[numbers.index(seq)] = detail
         when = np.frombuffer(times or b"", ">f8").tolist()
-        return [numbers, when, kinds, items, workers, labels, details]
+        return [numbers, when, *map(from_json, names), details]
 
-    def _insert(self, events: Sequence[Entry]) -> None:
-        for start in range(0, len(events), CHUNK):
-            # Encoded beforehand: a bad value in mid-COPY would spoil the transaction.
-            rows = [
-                (self._id, seq, when, kind, *map(to_json, rest))
-                for seq, when, kind, *rest in events[start : start + CHUNK]
-            ]
-            with (
-                self._writer().cursor() as cursor,
-                cursor.copy("COPY dsw_events FROM STDIN (FORMAT BINARY)") as copy,
-            ):
-                copy.set_types(_EVENT_TYPES)
-                for row in rows:
-                    copy.write_row(row)
+    def _insert(self, columns: Columns) -> None:
+        seqs, times, kinds, *ids, details = columns
+        # Encoded beforehand: a bad value in mid-COPY would spoil the transaction.
+        names = [column_as(to_json, column) for column in ids]
+        with (
+            self._writer().cursor() as cursor,
+            cursor.copy("COPY dsw_events FROM STDIN (FORMAT BINARY)") as copy,
+        ):
+            copy.set_types(_EVENT_TYPES)
+            for row in zip(repeat(self._id), seqs, times, kinds, *names, details, strict=False):
+                copy.write_row(row)
 
     def put_blobs(self, blobs: Mapping[str, bytes]) -> None:
         db = self._writer()

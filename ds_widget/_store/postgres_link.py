@@ -8,6 +8,7 @@ from typing import Any
 
 import psycopg
 
+from ds_widget._base import interrupts
 from ds_widget._base.errors import StoreError
 from ds_widget._store import log
 from ds_widget._store.address import Server
@@ -46,6 +47,8 @@ class _Connection(psycopg.Connection[Any]):
                     deadline = time.monotonic() + ANSWER_SECONDS
                 elif time.monotonic() > deadline:
                     raise psycopg.OperationalError(f"no answer in {ANSWER_SECONDS:g} s")
+                else:
+                    interrupts.check()
         except StopIteration as done:
             return done.value
 
@@ -75,7 +78,7 @@ class Link:
     @contextmanager
     def transaction(self) -> Iterator[psycopg.Connection[Any]]:
         """Begin a transaction. The caller commits; otherwise leaving rolls back."""
-        with self.explained():
+        with interrupts.postponed, self.explained():
             # Settings are local, so that they hold behind a pooler. The idle limit frees the lock
             # of a kernel that froze, and a commit always waits for the disk.
             self.query(
@@ -140,6 +143,17 @@ class Link:
         state = getattr(error, "sqlstate", None) or ""
         if state in _ADVICE:
             return f"{self._location} {_ADVICE[state]} ({cause})."
+        if "statement pooling" in cause:
+            return (
+                f"{self._location} is behind a pooler that allows no transactions ({cause}). "
+                "Have it pool by transaction or by session, or connect to the server itself."
+            )
+        # An error at the start has no code, but a server that turns us away says FATAL.
+        if not state and (refusal := cause.partition("FATAL: ")[2]) and "system is" not in refusal:
+            return (
+                f"{self._location} refused the connection: {refusal}. "
+                "Check the database, the user and the password in the URL."
+            )
         if state and not state.startswith(("08", "57", "25P03")):
             return f"{self._location} refused the request: {cause}."
         return (

@@ -1,10 +1,13 @@
 """The log in one SQLite file."""
 
 import json
+import os
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +15,9 @@ import numpy as np
 
 from ds_widget._base.errors import StoreError
 from ds_widget._base.ids import Id
-from ds_widget._store.log import Entry, Log, Mark
+from ds_widget._store.log import Columns, Log, Mark
 from ds_widget._store.sqlite_file import prepare, transaction
-from ds_widget._store.values import from_json, to_json, to_native
+from ds_widget._store.values import from_json, native_column, split_details, to_native
 
 _ROWS = 140  # in one INSERT: older builds of SQLite take 999 values
 # SQLite prints floats to 15 digits. Any time since 2004 is a whole number of these ticks.
@@ -26,20 +29,32 @@ def _ids(column: str) -> str:
     return f"group_concat(CASE WHEN {column} >= x'' THEN {column} ELSE json_quote({column}) END)"
 
 
+_DETAILS = "group_concat(ifnull(detail, ''), char(10))"
 # A chunk comes as one row. Fetching a row gives up the interpreter's lock, and beside a busy cell
 # it takes 5 ms to get it back.
 _EVENTS = f"""
     SELECT group_concat(seq), group_concat(CAST(time * {_TICKS} AS INTEGER)), {_ids("kind")},
-        {_ids("item")}, {_ids("worker")}, {_ids("label")}, group_concat(ifnull(detail, 'null'))
-    FROM (SELECT * FROM events WHERE seq > ? AND seq <= ? ORDER BY seq)"""
+        {_ids("item")}, {_ids("worker")}, {_ids("label")}, {_DETAILS}
+    FROM (SELECT * FROM events WHERE {{which}} ORDER BY seq)"""
 # Nearly three times as quick, but it passes over ids in blobs and does not promise the order.
 _PLAIN_EVENTS = f"""
     SELECT json_group_array(seq), json_group_array(CAST(time * {_TICKS} AS INTEGER)),
         json_group_array(kind), json_group_array(item), json_group_array(worker),
-        json_group_array(label), group_concat(ifnull(detail, 'null'))
+        json_group_array(label), {_DETAILS}
     FROM events
-    WHERE seq > ? AND seq <= ? AND (item >= x'' OR worker >= x'' OR label >= x'') IS NOT 1"""
+    WHERE {{which}} AND (item >= x'' OR worker >= x'' OR label >= x'') IS NOT 1"""
 _CLAIMS = f"SELECT {_ids('item')}, {_ids('worker')} FROM claims WHERE expires > ?"
+
+
+@lru_cache(maxsize=32)
+def _insertion(n_rows: int, same: tuple[int, ...]) -> str:
+    """Return an INSERT that takes the values of the columns in `same`, then each row's others."""
+    own = count(len(same) + 1)
+    rows = (
+        ",".join(f"?{same.index(at) + 1 if at in same else next(own)}" for at in range(7))
+        for _ in range(n_rows)
+    )
+    return f"INSERT INTO events VALUES ({'),('.join(rows)})"
 
 
 class SqliteLog(Log):
@@ -79,34 +94,45 @@ class SqliteLog(Log):
         )
         return [Mark(*row) for row in rows]
 
-    def _select(self, after: int, last: int) -> list[list[Any]]:
+    def _select(self, seqs: Sequence[int]) -> list[list[Any]]:
         try:
-            return self._decoded(after, last)
+            return self._decoded(seqs)
         except (StoreError, sqlite3.DataError) as error:
-            if last - after == 1 or not isinstance(error.__cause__ or error, sqlite3.DataError):
+            if len(seqs) == 1 or not isinstance(error.__cause__ or error, sqlite3.DataError):
                 raise
             # The chunk is longer than SQLite's longest string, a gigabyte.
-            middle = (after + last) // 2
-            halves = self._select(after, middle), self._select(middle, last)
+            halves = self._select(seqs[: len(seqs) // 2]), self._select(seqs[len(seqs) // 2 :])
             return [first + second for first, second in zip(*halves, strict=True)]
 
-    def _decoded(self, after: int, last: int) -> list[list[Any]]:
-        [(*arrays, details)] = self._query(_PLAIN_EVENTS, after, last)
-        seqs, ticks, *rest = *map(json.loads, arrays), from_json(details)
-        if seqs != list(range(after + 1, last + 1)):
-            [row] = self._query(_EVENTS, after, last)
-            seqs, ticks, *rest = map(from_json, row)
-        return [seqs, (np.array(ticks) / _TICKS).tolist(), *rest]
+    def _decoded(self, wanted: Sequence[int]) -> list[list[Any]]:
+        values: Sequence[object]
+        if wanted[-1] - wanted[0] < len(wanted):
+            which, values = "seq BETWEEN ? AND ?", (wanted[0], wanted[-1])
+        else:
+            which, values = "seq IN (SELECT value FROM json_each(?))", [json.dumps(list(wanted))]
+        [(*arrays, details)] = self._query(_PLAIN_EVENTS.format(which=which), *values)
+        seqs, ticks, *rest = map(json.loads, arrays)
+        if seqs != list(wanted):
+            [(*joined, details)] = self._query(_EVENTS.format(which=which), *values)
+            seqs, ticks, *rest = map(from_json, joined)
+        return [seqs, (np.array(ticks) / _TICKS).tolist(), *rest, split_details(details)]
 
-    def _insert(self, events: Sequence[Entry]) -> None:
-        for start in range(0, len(events), _ROWS):
-            batch = events[start : start + _ROWS]
-            values: list[object] = []
-            for seq, when, kind, item, worker, label, detail in batch:
-                values += seq, when, kind, to_native(item), to_native(worker), to_native(label)
-                values.append(to_json(detail))
-            rows = ",".join(["(?,?,?,?,?,?,?)"] * len(batch))
-            self._change(f"INSERT INTO events VALUES {rows}", [values])
+    def _insert(self, columns: Columns) -> None:
+        seqs, times, kinds, *ids, details = columns
+        fields = [seqs, times, kinds, *map(native_column, ids), details]
+        # Binding values takes most of the time, so a column with one value binds it once.
+        same = [at for at, column in enumerate(fields) if column.count(column[0]) == len(seqs)]
+        shared = [fields[at][0] for at in same]
+        own = [column for at, column in enumerate(fields) if at not in same]
+        values = list(chain.from_iterable(zip(*own, strict=True)))
+        for start in range(0, len(seqs), _ROWS):
+            n = min(_ROWS, len(seqs) - start)
+            rows = values[start * len(own) : (start + n) * len(own)]
+            self._change(_insertion(n, tuple(same)), [shared + rows])
+
+    def still_writing(self) -> None:
+        with suppress(OSError):
+            os.utime(self._path)  # which those who wait are watching
 
     def put_blobs(self, blobs: Mapping[str, bytes]) -> None:
         self._change("INSERT INTO blobs VALUES (?, ?) ON CONFLICT DO NOTHING", blobs.items())

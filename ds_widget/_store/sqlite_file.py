@@ -11,9 +11,11 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from ds_widget._base.errors import NoProjectError, StoreError
+from ds_widget._base.interrupts import postponed
+from ds_widget._base.progress import Progress
 from ds_widget._store import log
 from ds_widget._store.formats import APPLICATION_ID, MIGRATIONS, check_format
 
@@ -75,50 +77,63 @@ def _check_place(path: Path, *, create: bool) -> None:
         raise NoProjectError(f"There is no project at {path}. Give classes to make one.")
 
 
+def sqlite_uri(path: PurePath) -> str:
+    """Return a path as a URI. SQLite takes no host there, so a share's goes into the path."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file:", "file://", 1)
+
+
 @contextmanager
 def _begin(
     path: Path, *, write: bool, create: bool = False
 ) -> Iterator[tuple[sqlite3.Connection, int]]:
-    uri = f"{path.as_uri()}?mode={'rwc' if create else 'rw'}"
+    uri = f"{sqlite_uri(path)}?mode={'rwc' if create else 'rw'}"
     # Closing a connection rolls back whatever it has not committed.
     with (
+        postponed,
         explained(path),
         closing(sqlite3.connect(uri, timeout=0, isolation_level=None, uri=True)) as db,
     ):
         opened = path.stat()
         if write:
             # EXTRA also syncs the journal's removal, which is the moment of the commit.
-            _patiently(db, "PRAGMA synchronous = EXTRA")
+            _patiently(db, path, "PRAGMA synchronous = EXTRA")
             # An import shuts readers out from its first spill, so up to 256 MB stay in memory.
-            db.execute("PRAGMA cache_spill = 65536")
-        _patiently(db, "BEGIN IMMEDIATE" if write else "BEGIN")
+            db.execute(f"PRAGMA cache_size = -{256 * 1024}")
+        _patiently(db, path, "BEGIN IMMEDIATE" if write else "BEGIN")
         yield db, _format_of(db, path)
         if write:
-            _patiently(db, "COMMIT")
+            _patiently(db, path, "COMMIT")
             if not path.exists() or not os.path.samestat(opened, path.stat()):
                 raise StoreError(_gone(path))
 
 
-def _patiently(db: sqlite3.Connection, statement: str) -> sqlite3.Cursor:
+def _patiently(db: sqlite3.Connection, path: Path, statement: str) -> sqlite3.Cursor:
     """Run a statement that takes a lock.
 
     SQLite's own wait backs off to 100 ms, which starves whoever has waited longest, and it
     cannot be interrupted. This one backs off only so far that waiters leave the holder its CPU.
+    It waits for as long as the file keeps changing, as it does during a large import.
     """
-    start = time.monotonic()
-    while True:
-        try:
-            return db.execute(statement)
-        except sqlite3.OperationalError as error:
-            waited = time.monotonic() - start
-            if _code(error) != sqlite3.SQLITE_BUSY or waited > log.WAIT_SECONDS:
-                raise
-        time.sleep(_JITTER.uniform(0.5, 1.5) * min(0.001 + waited / 20, 0.02))
+    start = changed_at = time.monotonic()
+    stamp = None
+    with Progress("Waiting for another writer", unit="tries") as progress:
+        while True:
+            try:
+                return db.execute(statement)
+            except sqlite3.OperationalError as error:
+                now = time.monotonic()
+                if stamp != (stamp := path.stat().st_mtime_ns):
+                    changed_at = now
+                if _code(error) != sqlite3.SQLITE_BUSY or now - changed_at > log.WAIT_SECONDS:
+                    raise
+            progress.update()
+            time.sleep(_JITTER.uniform(0.5, 1.5) * min(0.001 + (now - start) / 20, 0.02))
 
 
 def _format_of(db: sqlite3.Connection, path: Path) -> int:
     """Return the file's format, or 0 for an empty database."""
-    [(application,)] = _patiently(db, "PRAGMA application_id")
+    [(application,)] = _patiently(db, path, "PRAGMA application_id")
     [(found,)] = db.execute("PRAGMA user_version")
     if application != APPLICATION_ID:
         if application or found or db.execute("SELECT 1 FROM sqlite_master").fetchall():

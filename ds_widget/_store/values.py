@@ -2,13 +2,14 @@
 
 import json
 import re
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from ds_widget._base.errors import InputError
+from ds_widget._base.errors import InputError, StoreError
 from ds_widget._base.ids import Id
 
 # ASCII escapes carry NUL and lone surrogates, which neither database takes in text.
-_encode = json.JSONEncoder(separators=(",", ":")).encode
+encode = json.JSONEncoder(separators=(",", ":")).encode
 _UNSAFE = re.compile("[\0\ud800-\udfff]")
 _BETWEEN_SURROGATES = re.compile("(?<=[\ud800-\udbff])(?=[\udc00-\udfff])")
 
@@ -24,7 +25,7 @@ def to_json(value: object) -> str | None:
         pieces = _BETWEEN_SURROGATES.split(value)
         value = pieces if len(pieces) > 1 else value
     try:
-        return _encode(value)
+        return encode(value)
     except (TypeError, ValueError) as error:
         raise InputError(f"A value cannot be saved: {error}. Use text or numbers.") from error
 
@@ -35,6 +36,35 @@ def from_json(joined: str | None) -> list[Any]:
     if list in set(map(type, values)):
         return ["".join(value) if type(value) is list else value for value in values]
     return values
+
+
+def details_from(texts: Sequence[str | None]) -> Sequence[Any]:
+    """Decode a column of details."""
+    if not any(texts):
+        return texts
+    try:
+        return list(json.loads(f"[{','.join([text or 'null' for text in texts])}]"))
+    except ValueError as error:
+        raise StoreError("An event is damaged. Restore the project from a backup.") from error
+
+
+def split_details(joined: str | None) -> list[str | None]:
+    """Split a column of details that a query joined by line breaks, which their JSON never has."""
+    return [] if joined is None else [text or None for text in joined.split("\n")]
+
+
+def column_as(convert: Callable[[Any], Any], ids: Sequence[Id | None]) -> list[Any]:
+    """Apply `to_json` or `to_native` to a column, once for each distinct id where that is safe."""
+    if not set(map(type, ids)) <= {str, int, type(None)}:
+        return list(map(convert, ids))  # 1, 1.0 and True are one key, as are 0.0 and -0.0
+    converted = {id: convert(id) for id in set(ids)}
+    return list(map(converted.__getitem__, ids))
+
+
+def native_column(ids: Sequence[Any]) -> Sequence[Any]:
+    """Apply `to_native` to a column."""
+    plain = set(map(type, ids)) == {int} and max(max(ids), -min(ids)).bit_length() < 64
+    return ids if plain else column_as(to_native, ids)
 
 
 def to_native(value: Id | None) -> Id | bytes | None:

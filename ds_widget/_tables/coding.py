@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ds_widget._base.errors import InputError
 from ds_widget._base.frames import long_frame
 from ds_widget._base.ids import as_id, check_class_count, id_index, is_missing, sort_order
+from ds_widget._base.sorting import stable_order
 from ds_widget._model.answers import NONE, Answers, Codes
 
 
@@ -65,19 +66,10 @@ def last_answers(answers: Answers) -> Answers:
 
 def last_of_each(keys: Codes) -> Codes:
     """Return the position of each key's last use, in the order of the keys."""
-    bits = len(keys).bit_length()
-    if int(keys.max(initial=0)).bit_length() + bits < 64:
-        # Sorting numbers with the position in their low bits is far quicker than an argsort.
-        packed = keys << bits
-        packed |= np.arange(len(keys))
-        packed.sort()
-        order = packed & ((1 << bits) - 1)
-        packed >>= bits
-    else:
-        order = np.argsort(keys, kind="stable")
-        packed = keys[order]
+    order = stable_order(keys)
+    in_order = keys[order]
     last = np.ones(len(keys), dtype=bool)
-    last[:-1] = packed[1:] != packed[:-1]
+    last[:-1] = in_order[1:] != in_order[:-1]
     return order[last]
 
 

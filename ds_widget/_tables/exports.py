@@ -18,14 +18,15 @@ def flat(frame: pd.DataFrame) -> pd.DataFrame:
     """Return a table with its named index as the first column, and distinct texts for names."""
     if frame.index.name is not None:
         frame = frame.reset_index(allow_duplicates=True)
-    return frame.set_axis(_distinct(frame.columns), axis=1)
+    return frame.set_axis(id_index(_distinct(frame.columns)), axis=1)
 
 
 def with_items(consensus: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
     """Return the items' own columns, then the consensus. The consensus keeps its names."""
     taken = [consensus.index.name, *consensus.columns]
     names = [f"{name}_of_item" if name in taken else name for name in items.columns]
-    return pd.concat([items.set_axis(names, axis=1).reindex(consensus.index), consensus], axis=1)
+    joined = pd.concat([items.reindex(consensus.index), consensus], axis=1, ignore_index=True)
+    return joined.set_axis(id_index([*names, *consensus.columns]), axis=1)
 
 
 def wide_table(annotations: pd.DataFrame, items: pd.Index) -> pd.DataFrame:

@@ -1,12 +1,13 @@
 """The tables with a row for each item."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ds_widget._base.ids import sort_order
+from ds_widget._base.ids import id_index, sort_order
 from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.arrays import blocks
@@ -80,7 +81,14 @@ def gold_table(
 def content_table(items: pd.Index, contents: Sequence[Any]) -> pd.DataFrame:
     """Return `items()`: a row's own columns, and the column `content` for any other item."""
     rows = [cell if isinstance(cell, dict) else {"content": cell} for cell in contents]
-    frame = pd.DataFrame(rows, index=items, dtype=object)
-    # Inferring a column that has gaps would round large integers.
-    whole = [name for name in frame.columns if frame[name].notna().all()]
-    return frame.astype(frame[whole].infer_objects().dtypes.to_dict())
+    names = list({name: None for row in rows for name in row})
+    columns = {at: _column([row.get(name) for row in rows]) for at, name in enumerate(names)}
+    return pd.DataFrame(columns, range(len(rows))).set_axis(id_index(names), axis=1).set_axis(items)
+
+
+def _column(cells: list[Any]) -> pd.Series:
+    column = pd.Series(cells, dtype=object)
+    with suppress(UnicodeEncodeError):  # half of a surrogate pair stays a Python object
+        # Inferring a column that has gaps would round large integers.
+        return column.infer_objects() if column.notna().all() else column
+    return column

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ds_widget._base.ids import sort_order
+from ds_widget._base.ids import id_index, sort_order
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.live import History
 from ds_widget._model.reliability import Reliability
@@ -62,4 +62,4 @@ def _group_names(roster: Roster) -> list[str]:
 
 
 def _texts(values: Sequence[str]) -> pd.api.extensions.ExtensionArray:
-    return pd.Series(values, dtype=str).array
+    return (id_index(values) if values else pd.Index([], dtype=str)).array

@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 
@@ -101,3 +102,15 @@ def test_a_closed_project_says_so(project):
 def test_importing_the_package_loads_no_widget_library():
     code = "import sys, ds_widget; print({'ipywidgets', 'bqplot', 'anywidget'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("inner", [[1, 2, 3], ("a", "b"), {"a": "The first"}, range(5)])
+def test_several_questions_are_not_taken_for_classes(path, inner):
+    with pytest.raises(dsw.InputError, match="one question"):
+        dsw.Project(path, items=["x"], classes={"severity": inner, "type": inner})
+    assert not path.exists()
+
+
+def test_a_project_says_how_to_reach_another_process(project):
+    with pytest.raises(dsw.InputError, match="Pass its path"):
+        pickle.dumps(project)

@@ -118,3 +118,23 @@ def test_a_sentence_that_ends_like_a_file_stays_text():
 def test_a_path_that_is_no_media_is_refused():
     with pytest.raises(dsw.Error, match="no image, sound or film"):
         dsw.Project.in_memory(items=[Path("notes.docx")], classes=CLASSES)
+
+
+def test_a_frame_is_stored_as_its_rows_would_be(path, monkeypatch):
+    monkeypatch.setattr("ds_widget._operations.items._CELLS", 10)
+    frame = pd.DataFrame(
+        {
+            "100%s": [0.1, np.nan, 1e300],
+            "far": [np.inf, -0.0, 2.0],
+            7: np.array([1, 2, 2**63], np.uint64),
+            "short": np.array([0.1, 1, 2], np.float32),
+            "yes": [True, False, True],
+            "gaps": pd.array([1, None, 3], "Int64"),
+            "text": ["NaN", 'a,"b"\n', None],
+        }
+    )
+    rows = {at: {name: frame[name].tolist()[at] for name in frame} for at in frame.index}
+    with dsw.Project(path, items=frame, classes=["a", "b"]) as project:
+        one_by_one = dsw.Project.in_memory(items=rows, classes=["a", "b"])
+        assert project.events()["detail"].tolist() == one_by_one.events()["detail"].tolist()
+        assert project.add_items(frame.iloc[:, ::-1]) == 0

@@ -1,4 +1,5 @@
 import tempfile
+import warnings
 from pathlib import Path
 
 import pandas as pd
@@ -8,8 +9,10 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 import ds_widget as dsw
 from tests.project.support import answers_of, frame, in_memory
+from tests.store.helpers import interrupted
 
-items, workers, labels = st.integers(0, 5), st.sampled_from("abc"), st.sampled_from("xyz")
+items, workers, labels = st.integers(0, 5), st.sampled_from("abcd"), st.sampled_from("xyz")
+picks = st.integers(0, 99)
 
 
 class Labelling(RuleBasedStateMachine):
@@ -19,31 +22,109 @@ class Labelling(RuleBasedStateMachine):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
         self.path = Path(self.folder.name) / "p.db"
-        self.project = dsw.Project(self.path, items=list("012345"), classes=list("xyz"))
-        self.standing = []
+        self.classes = list("wxyz")
+        self.project = dsw.Project(self.path, items=list("012345"), classes=self.classes)
+        self.standing = []  # id, item, worker, label
+        self.merged = {}  # a worker's old name to the present one
+        self.met = set()
+        self.tracebacks = []
+        self.n_names = 0
 
     def teardown(self):
         self.project.close()
         self.folder.cleanup()
 
-    @rule(item=items, worker=workers, label=labels)
-    def record(self, item, worker, label):
-        self.standing.append(self.project.record(item, worker=worker, label=label))
+    def label(self, pick):
+        return self.classes[pick % len(self.classes)]
+
+    def new_name(self):
+        self.n_names += 1
+        return f"name {self.n_names}"
+
+    def note_saved(self, item, worker, label):
+        worker = self.merged.get(worker, worker)
+        saved = self.project.annotations().set_index(["item_id", "worker"])
+        self.standing.append((int(saved.loc[(item, worker), "id"]), item, worker, label))
+        self.met.add(worker)
+
+    def replace(self, old, new):
+        self.standing = [
+            (id, item, *(new if n == old else n for n in names))
+            for id, item, *names in self.standing
+        ]
+
+    @rule(item=items, worker=workers, pick=picks)
+    def record(self, item, worker, pick):
+        self.project.record(item, worker=worker, label=self.label(pick))
+        self.note_saved(item, worker, self.label(pick))
+
+    @rule(item=items, worker=workers, pick=picks, moment=st.integers(0, 400))
+    def record_and_press_stop(self, item, worker, pick, moment):
+        before, label = len(self.project.events()), self.label(pick)
+        self.tracebacks.append(
+            interrupted(lambda: self.project.record(item, worker=worker, label=label), moment)
+        )
+        with dsw.Project(self.path) as colleague:
+            if len(colleague.events()) > before:
+                self.note_saved(item, worker, label)
+            colleague.set_guidelines(self.new_name())  # which needs the lock
+
+    @rule(
+        answers=st.dictionaries(items, picks, min_size=1), moment=st.none() | st.integers(0, 30_000)
+    )
+    def import_twice(self, answers, moment):
+        """The first import may be interrupted, and the second finishes it or changes nothing."""
+        worker = self.new_name()
+        rows = [(item, worker, self.label(pick)) for item, pick in answers.items()]
+        with warnings.catch_warnings(action="ignore", category=dsw.Notice):
+            self.tracebacks.append(
+                interrupted(lambda: self.project.import_annotations(frame(*rows)), moment)
+            )
+            assert self.project.import_annotations(frame(*rows)).added in (0, len(rows))
+        for row in rows:
+            self.note_saved(*row)
 
     @precondition(lambda self: self.standing)
-    @rule(pick=st.integers(0), label=labels)
-    def change(self, pick, label):
-        earlier = self.standing[pick % len(self.standing)]
-        self.record(earlier.item_id, earlier.worker, label)
+    @rule(which=picks, pick=picks)
+    def change(self, which, pick):
+        _, item, worker, _ = self.standing[which % len(self.standing)]
+        self.record(item, worker, pick)
 
     @precondition(lambda self: self.standing)
-    @rule(pick=st.integers(0))
-    def retract(self, pick):
-        self.project.retract(self.standing.pop(pick % len(self.standing)).id)
+    @rule(which=picks)
+    def retract(self, which):
+        self.project.retract(self.standing.pop(which % len(self.standing))[0])
 
-    @rule(item=items, label=st.none() | labels)
-    def gold(self, item, label):
-        self.project.clear_gold(item) if label is None else self.project.set_gold(item, label)
+    @rule(item=items, pick=st.none() | picks)
+    def gold(self, item, pick):
+        if pick is None:
+            self.project.clear_gold(item)
+        else:
+            self.project.set_gold(item, self.label(pick))
+
+    @rule(pick=picks)
+    def rename_class(self, pick):
+        old, new = self.label(pick), self.new_name()
+        self.project.rename_class(old, new)
+        self.classes[self.classes.index(old)] = new
+        self.replace(old, new)
+
+    @precondition(lambda self: len(self.classes) > 2)
+    @rule(pick=picks, other=picks)
+    def merge_classes(self, pick, other):
+        self.classes.remove(source := self.label(pick))
+        self.project.merge_classes(source, into=self.label(other))
+        self.replace(source, self.label(other))
+
+    @precondition(lambda self: len(self.met) > 1)
+    @rule(pick=picks, other=picks)
+    def merge_workers(self, pick, other):
+        self.met.remove(source := sorted(self.met)[pick % len(self.met)])
+        into = sorted(self.met)[other % len(self.met)]
+        self.project.merge_workers(source, into=into)
+        self.merged = {old: into if now == source else now for old, now in self.merged.items()}
+        self.merged[source] = into
+        self.replace(source, into)
 
     @rule()
     def reopen(self):
@@ -51,9 +132,10 @@ class Labelling(RuleBasedStateMachine):
         self.project = dsw.Project(self.path)
 
     @invariant()
-    def running_statistics_equal_a_recount(self):
-        expected = {(a.item_id, a.worker): a.label for a in self.standing}
+    def the_project_equals_a_recount(self):
+        expected = {(item, worker): label for _, item, worker, label in sorted(self.standing)}
         assert answers_of(self.project) == expected
+        assert self.project.classes == self.classes
         counts = [sum(item == i for item, _ in expected) for i in range(6)]
         assert self.project.live.consensus()["n_annotations"].tolist() == counts
         assert self.project._session.live().discrepancy() < 1e-8

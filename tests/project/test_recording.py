@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -113,3 +115,10 @@ def test_a_second_kernel_sees_each_answer(project, path):
         assert other.live.consensus().loc[0, "label"] == "x"
         other.retract(annotation.id)
     assert project.annotations().empty
+
+
+@pytest.mark.parametrize("spent", [np.timedelta64(1500, "ms"), timedelta(seconds=1.5)])
+def test_seconds_may_be_a_duration(project, spent):
+    project.record(0, worker="ann", label="x", seconds=spent)
+    project.record_many(frame((1, "ann", "x"), (2, "ann", "x")).assign(seconds=[spent, None]))
+    assert project.annotations()["seconds"].fillna(0).tolist() == [1.5, 1.5, 0]

@@ -1,12 +1,15 @@
 """Small steps that the store's tests share."""
 
+import signal
 import sqlite3
+import sys
 import time
 import traceback
 from contextlib import closing
 
 import ds_widget as dsw
 from ds_widget._store import Entry
+from ds_widget._store.log import columns_of
 from tests import postgres
 
 
@@ -15,7 +18,7 @@ def add(log, *items):
     with log.writing():
         first = 1 + sum(1 for _ in log.read(0))
         events = [Entry(seq, time.time(), "item", item) for seq, item in enumerate(items, first)]
-        log.append(events)
+        log.append(columns_of(events))
     return events
 
 
@@ -48,3 +51,28 @@ def everything_said(error):
         said += [repr(error), *traceback.format_exception(error)]
         error = error.__cause__ or error.__context__
     return "\n".join(said)
+
+
+def interrupted(call, moment):
+    """Press the stop button as `call` makes its function call number `moment`.
+
+    Returns the interrupt, whether the press came at all, and the function calls that were made.
+    """
+    n_calls, error = 0, None
+
+    def count(frame, event, arg):
+        nonlocal n_calls
+        if event == "call":
+            n_calls += 1
+            if n_calls - 1 == moment:
+                sys.setprofile(None)
+                signal.raise_signal(signal.SIGINT)
+
+    try:
+        sys.setprofile(count)
+        call()
+    except KeyboardInterrupt as caught:
+        error = caught
+    finally:
+        sys.setprofile(None)
+    return error, moment is not None and n_calls > moment, n_calls

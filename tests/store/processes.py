@@ -14,6 +14,7 @@ import pytest
 
 import ds_widget as dsw
 from ds_widget._store import Entry, open_log
+from ds_widget._store.log import columns_of
 from tests.store.helpers import new_project, saved_items
 
 CONTEXT = multiprocessing.get_context("forkserver")
@@ -87,7 +88,9 @@ def die_in_mid_transaction(location):
     log = open_log(location, create=False)
     with log.writing():
         last = list(log.read(0))[-1].seq
-        log.append([Entry(last + n, 0.0, "label", 1, "ghost", "a") for n in range(1, 5000)])
+        log.append(
+            columns_of([Entry(last + n, 0.0, "label", 1, "ghost", "a") for n in range(1, 5000)])
+        )
         os.kill(os.getpid(), signal.SIGKILL)
 
 

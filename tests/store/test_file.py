@@ -5,12 +5,14 @@ import shutil
 import sqlite3
 import tempfile
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
 import ds_widget as dsw
 from ds_widget._store import Entry
+from ds_widget._store.log import columns_of
+from ds_widget._store.sqlite_file import sqlite_uri, transaction
 from tests.store import processes
 from tests.store.helpers import add, items_of, new_project, saved_items, sql
 
@@ -141,7 +143,7 @@ def test_an_older_copy_put_in_its_place_is_noticed(project, path):
 def test_a_file_deleted_in_mid_transaction_is_not_reported_as_saved(path, opened):
     log = opened(path)
     with pytest.raises(dsw.StoreError, match="deleted"), log.writing():
-        log.append([Entry(1, 0.0, "item")])
+        log.append(columns_of([Entry(1, 0.0, "item")]))
         path.unlink()
 
 
@@ -198,3 +200,19 @@ def test_a_chunk_longer_than_sqlites_longest_string_is_read_in_parts(path, opene
     add(log, *items)
     monkeypatch.setattr(sqlite3, "connect", with_short_strings)
     assert items_of(log) == items
+
+
+def test_a_windows_share_has_a_uri_that_sqlite_takes(tmp_path):
+    share = sqlite_uri(PureWindowsPath(r"\\server\share\my labels.db"))
+    assert share == "file:////server/share/my%20labels.db"
+    assert sqlite_uri(PureWindowsPath(r"C:\labels.db")) == "file:///C:/labels.db"
+    # The same form, with this folder's first part in place of the server.
+    sqlite3.connect(sqlite_uri(PureWindowsPath(f"/{tmp_path}/p.db")), uri=True).close()
+    assert (tmp_path / "p.db").exists()
+
+
+def test_a_large_write_keeps_no_more_than_256_mb_in_memory(tmp_path):
+    new_project(tmp_path / "p.db").close()
+    with transaction(tmp_path / "p.db", write=True) as db:
+        [(pages,)], [(size,)] = db.execute("PRAGMA cache_spill"), db.execute("PRAGMA page_size")
+    assert 200 * 2**20 < pages * size <= 256 * 2**20

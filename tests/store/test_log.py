@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import ds_widget as dsw
 from ds_widget._store import Entry
 from ds_widget._store import log as log_module
+from ds_widget._store.log import columns_of
 from tests.store.helpers import add, items_of
 
 AWKWARD = [
@@ -31,7 +32,7 @@ def test_ids_keep_their_type_and_value(log):
     def check(ids):
         events = [Entry(next(numbers), time.time(), "label", id, id, id) for id in ids]
         with log.writing():
-            log.append(events)
+            log.append(columns_of(events))
             log.claim("card", ids[0], ids, 60)
         assert ascii(list(log.read(events[0].seq - 1))) == ascii(events)
         assert sorted(map(ascii, log.claims())) == sorted(ascii((id, ids[0])) for id in ids)
@@ -43,7 +44,7 @@ def test_details_come_back_exactly(log):
     detail = {"ids": AWKWARD[:-1], "row": {"\0": None, "far": float("inf")}}
     events = [Entry(1, 1.0, "item", detail=detail), Entry(2, 2.0, "x", detail={}), Entry(3, 3, "y")]
     with log.writing():
-        log.append(events)
+        log.append(columns_of(events))
     assert ascii([event.detail for event in log.read(0)]) == ascii([detail, {}, None])
 
 
@@ -51,7 +52,7 @@ def test_long_details_come_back_in_their_places(log):
     texts = ["short", "é" * 200_000, None, "x" * 200_000]
     events = [Entry(n, 0.5, "item", n, detail=t and {"value": t}) for n, t in enumerate(texts, 1)]
     with log.writing():
-        log.append(events)
+        log.append(columns_of(events))
     assert list(log.read(0)) == events
     assert list(log.read(2)) == events[2:]
 
@@ -67,7 +68,7 @@ def test_reading_starts_after_the_given_event_across_chunks(log, monkeypatch):
 def test_an_exception_undoes_everything(log, failure):
     add(log, "kept")
     with pytest.raises(failure), log.writing():
-        log.append([Entry(2, 0.0, "item", "lost")])
+        log.append(columns_of([Entry(2, 0.0, "item", "lost")]))
         log.put_blobs({"digest": b"bytes"})
         log.claim("card", "ann", [1], 60)
         assert items_of(log) == ["kept", "lost"]
@@ -81,13 +82,13 @@ def test_an_exception_undoes_everything(log, failure):
 def test_a_gap_or_a_repeat_is_refused(log, numbers):
     add(log, "kept")
     with pytest.raises(dsw.StoreError, match="must be number 2"), log.writing():
-        log.append([Entry(seq, 0.0, "item") for seq in numbers])
+        log.append(columns_of([Entry(seq, 0.0, "item") for seq in numbers]))
     assert items_of(log) == ["kept"]
 
 
 def test_nothing_changes_outside_a_transaction(log):
     for change in (
-        lambda: log.append([Entry(1, 0.0, "item")]),
+        lambda: log.append(columns_of([Entry(1, 0.0, "item")])),
         lambda: log.put_blobs({"digest": b""}),
         lambda: log.claim("card", "ann", [1], 60),
     ):

@@ -205,3 +205,15 @@ def test_the_manuals_grants_are_enough_for_a_colleague(postgres):
         project.add_items({"picture": b"\x89PNG"})
         assert project.label_with(lambda _: "a", worker="rule", limit=2).labelled == 2
         project.backup(f"{theirs}?project=copy")
+
+
+def test_a_database_that_does_not_exist_is_named_as_the_cause(postgres):
+    with pytest.raises(dsw.StoreError, match='refused the connection: database "nope" does not'):
+        new_project(postgres.url("nope"))
+
+
+def test_a_pooler_must_allow_transactions(postgres):
+    with postgres.pooler("transaction") as url, new_project(url) as project:
+        assert project.record(0, worker="ann", label="a").label == "a"
+    with postgres.pooler("statement") as url, pytest.raises(dsw.StoreError, match="by transaction"):
+        new_project(url)

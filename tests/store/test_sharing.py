@@ -2,6 +2,8 @@
 
 import random
 import sqlite3
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
@@ -11,13 +13,14 @@ import pytest
 import ds_widget as dsw
 from ds_widget._store import Entry
 from ds_widget._store import log as log_module
+from ds_widget._store.log import columns_of
 from tests.store.helpers import add, items_of, new_project, saved_items, sql
 
 
 def test_others_see_a_transaction_only_once_it_commits(location, opened):
     writer, reader = opened(location), opened(location)
     with writer.writing():
-        writer.append([Entry(1, 0.0, "item", "new")])
+        writer.append(columns_of([Entry(1, 0.0, "item", "new")]))
         writer.claim("card", "ann", ["new"], 60)
         assert (items_of(reader), reader.claims()) == ([], [])
     assert (items_of(reader), reader.claims()) == (["new"], [("new", "ann")])
@@ -63,7 +66,9 @@ def test_plain_sql_cannot_rewrite_the_log(location, opened, statement):
 def test_a_value_that_json_cannot_hold_saves_nothing(location, opened):
     log = opened(location)
     with pytest.raises(dsw.InputError, match="cannot be saved"), log.writing():
-        log.append([Entry(1, 0.0, "item"), Entry(2, 0.0, "item", detail={"x": object()})])
+        log.append(
+            columns_of([Entry(1, 0.0, "item"), Entry(2, 0.0, "item", detail={"x": object()})])
+        )
     add(log, "next")
     assert items_of(log) == ["next"]
 
@@ -95,3 +100,25 @@ def test_a_newcomer_reading_in_bulk_finds_what_was_built_step_by_step(tmp_path, 
         with dsw.Project(project.location) as newcomer:
             pd.testing.assert_frame_equal(newcomer.annotations(), project.annotations())
             assert repr(newcomer) == repr(project)
+
+
+def test_an_answer_waits_out_an_import_that_takes_longer_than_a_stuck_writer_may(
+    location, monkeypatch
+):
+    monkeypatch.setattr(log_module, "WAIT_SECONDS", 1)
+    rows = pd.DataFrame({"item_id": range(20)}).merge(
+        pd.Series(range(1500), name="worker"), "cross"
+    )
+    with new_project(location) as lead, new_project(location) as ann, ThreadPoolExecutor() as pool:
+        saving, insert = threading.Event(), lead._session.log._insert
+
+        def slowly(columns):
+            saving.set()
+            time.sleep(0.4)
+            insert(columns)
+
+        monkeypatch.setattr(lead._session.log, "_insert", slowly)
+        importing = pool.submit(lead.record_many, rows.assign(label="a"))
+        saving.wait(60)
+        assert ann.record(0, worker="ann", label="b").id > len(rows)
+        assert importing.result().added == len(rows)

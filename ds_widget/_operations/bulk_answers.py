@@ -1,0 +1,116 @@
+"""Turns a long frame into a batch's answers, by whole columns."""
+
+import math
+from collections.abc import Callable
+from datetime import timedelta
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ds_widget._base.errors import InputError
+from ds_widget._base.ids import Id, is_missing
+from ds_widget._base.records import Counts
+from ds_widget._model.answers import NONE, Codes
+from ds_widget._state.batch import Batch
+from ds_widget._state.codebook import Codebook
+from ds_widget._state.events import ImportedAnswer
+from ds_widget._tables.coding import code_column, last_of_each
+
+
+class _Column(NamedTuple):
+    """A frame's column as positions in `names`, the project's own names. NONE is an empty cell."""
+
+    cells: Codes
+    names: NDArray[np.object_]
+
+    def codes(self, known: Codebook, rows: Codes) -> Codes:
+        """Return the project's code in some rows, or NONE for a name that it does not have yet."""
+        return known.codes_of(self.names.tolist())[self.cells[rows]]
+
+    def ids(self, rows: Codes) -> list[Id]:
+        return list(self.names[self.cells[rows]].tolist())
+
+
+def stage_answers(batch: Batch, frame: pd.DataFrame) -> tuple[Counts, int]:
+    """Add a long frame's new answers to a batch, which may itself add their items and classes.
+
+    Also counts the rows that are left out because they were corrected after an earlier load.
+    """
+    state, table, n_rows = batch.state, batch.state.answers, len(frame)
+
+    def item_name(name: Id) -> Id:
+        return name if name in batch.new_items else state.items.name(name)
+
+    def class_name(name: Id) -> Id:
+        return (
+            name if name in batch.new_classes else state.classes.name(state.classes.present(name))
+        )
+
+    labels = _named(frame["label"], "class", class_name)
+    voted = labels.cells != NONE
+    frame, labels = frame[voted], labels._replace(cells=labels.cells[voted])
+    items = _named(frame["item_id"], "item id", item_name)
+    workers = _named(frame["worker"], "worker", state.workers.present)
+    for name, column in (("item_id", items), ("worker", workers)):
+        if (column.cells == NONE).any():
+            row = frame.index[np.argmax(column.cells == NONE)]
+            raise InputError(f"Row {row} has no {name}. Fill it in, or drop the row.")
+
+    rows = np.sort(last_of_each(items.cells * len(workers.names) + workers.cells))
+    item, worker = items.codes(state.items, rows), workers.codes(state.workers, rows)
+    now = table.last_among(table.current_rows(), item, worker)
+    loaded = table.last_among(np.flatnonzero(table.imported), item, worker)
+    label, label_in = labels.codes(state.classes, rows), np.append(table.label, NONE - 1)
+    differs = label_in[now] != label
+    corrected = differs & (label_in[loaded] == label)
+    fresh = differs & ~corrected
+
+    new = rows[fresh]
+    names = items.ids(new), workers.ids(new), labels.ids(new)
+    batch.add_many(ImportedAnswer, *names, _details(frame, new), _times(frame, new, batch.now))
+    added = int(np.count_nonzero(now[fresh] == NONE))
+    counts = Counts(added, len(new) - added, len(frame) - len(new), n_rows - len(frame))
+    return counts, int(corrected.sum())
+
+
+def as_note(note: object) -> str | None:
+    return None if is_missing(note) else str(note)
+
+
+def as_seconds(spent: object) -> float | None:
+    if isinstance(spent, timedelta | np.timedelta64):
+        spent = pd.Timedelta(spent).total_seconds()
+    if is_missing(spent):
+        return None
+    if not isinstance(spent, Real) or not 0 <= float(spent) < math.inf:
+        raise InputError(f"seconds is {spent!r}. Give the time spent, as a number.")
+    return float(spent)
+
+
+def _named(column: pd.Series, what: str, rename: Callable[[Id], Id]) -> _Column:
+    """Code a column. Two of its values may come to share one name."""
+    codes, distinct = code_column(column, what)
+    code_of: dict[Id, int] = {}
+    recode = [code_of.setdefault(rename(name), len(code_of)) for name in distinct.tolist()]
+    return _Column(np.array([*recode, NONE])[codes], np.array(list(code_of), dtype=object))
+
+
+def _times(frame: pd.DataFrame, rows: Codes, now: float) -> list[float] | None:
+    if "time" not in frame or frame["time"].dtype.kind != "M":
+        return None
+    since = pd.to_datetime(frame["time"].iloc[rows], utc=True) - pd.Timestamp(0, tz="UTC")
+    return since.dt.total_seconds().fillna(now).tolist()
+
+
+def _details(frame: pd.DataFrame, rows: Codes) -> list[str | None] | None:
+    if "seconds" not in frame and "note" not in frame:
+        return None
+    nothing: list[Any] = [None] * len(rows)
+    seconds, notes = (
+        frame[name].iloc[rows].tolist() if name in frame else nothing
+        for name in ("seconds", "note")
+    )
+    return list(map(ImportedAnswer.detail, map(as_seconds, seconds), map(as_note, notes)))

@@ -1,0 +1,50 @@
+"""Events that will be saved together, or not at all."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from ds_widget._base.ids import Id
+from ds_widget._state.events import Event
+from ds_widget._state.project_state import ProjectState
+from ds_widget._store.log import Entry
+from ds_widget._store.values import to_json
+
+
+class Batch:
+    """Collects events as the log's columns."""
+
+    def __init__(self, state: ProjectState) -> None:
+        self.state = state  # level with the log, and without this batch's events
+        self.columns: list[list[Any]] = [[], [], [], [], [], [], []]
+        self.blobs: dict[str, bytes] = {}
+        self.new_items: set[Id] = set()  # what later events of the batch may refer to
+        self.new_classes: set[Id] = set()
+        self.now = time.time()
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    def add(self, event: Event, time: float | None = None) -> Entry:
+        """Add an event that happens now, or happened at `time`."""
+        entry = event.to_entry(self.state.seq + len(self) + 1, self.now if time is None else time)
+        for column, value in zip(self.columns, (*entry[:-1], to_json(entry.detail)), strict=True):
+            column.append(value)
+        return entry
+
+    def add_many(
+        self,
+        kind: type[Event],
+        items: Sequence[Id],
+        workers: Sequence[Id] | None = None,
+        labels: Sequence[Id] | None = None,
+        details: Sequence[str | None] | None = None,
+        times: Sequence[float] | None = None,
+    ) -> None:
+        """Add events of one kind by whole columns, with their details as JSON."""
+        n, first = len(items), self.state.seq + len(self) + 1
+        common = range(first, first + n), times or [self.now] * n, [kind.kind] * n
+        for column, values in zip(
+            self.columns, (*common, items, workers, labels, details), strict=True
+        ):
+            column += values or [None] * n

@@ -1,0 +1,94 @@
+"""A large project's cache makes opening quick, and never changes what is opened."""
+
+import random
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import ds_widget as dsw
+from ds_widget._state import cache
+from ds_widget._store.log import Log
+from tests.project.support import simulated
+from tests.store.helpers import new_project
+
+SECRET = "Only in the project"
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """The cache's folder. Even a small project counts as large."""
+    monkeypatch.setattr(cache, "LARGE", 20)
+    monkeypatch.setattr(cache, "user_cache_path", lambda name: tmp_path / name)
+    return tmp_path / "ds_widget" / "projects"
+
+
+def fill(location):
+    """Make a project in which every kind of change comes before the last large load."""
+    answers, _ = simulated(classes="abc")
+    with dsw.Project(location, items=[f"{SECRET} {i}" for i in range(60)], classes=[*"abc"]) as p:
+        p.record_many(answers[:100])
+        p.record(0, worker=SECRET, label="c", note=SECRET, seconds=2)
+        p.retract(p.record(1, worker="w1", label="c").id)
+        p.retract(p.skip(2, worker="late"))
+        p.record(3, worker="late", label="a")
+        p.merge_workers("w0", into="w2")
+        p.merge_classes("b", into="a")
+        p.exclude_worker("w3")
+        p.set_gold(4, "a")
+        p.record_many(answers[100:])
+        p.consensus()
+        p.record(5, worker="ann", label="a")
+
+
+def tables(location):
+    with dsw.Project(location) as project:
+        answers = project.annotations(include_excluded=True)
+        return pd.concat([answers, project.consensus(), project.workers(), project.items()], axis=1)
+
+
+def test_a_project_opens_the_same_from_its_cache_and_reads_less(location, folder, monkeypatch):
+    fill(location)
+    read, chunks_at = [], Log.chunks_at
+    monkeypatch.setattr(Log, "chunks_at", lambda log, at: read.extend(at) or chunks_at(log, at))
+    cached, n_cached = tables(location), len(read)
+    assert not any(SECRET.encode() in file.read_bytes() for file in folder.iterdir())
+    shutil.rmtree(folder)
+    read.clear()
+    pd.testing.assert_frame_equal(cached, tables(location))
+    assert n_cached < len(read) - 200
+
+
+def test_a_damaged_cache_is_made_again(tmp_path, folder):
+    fill(path := tmp_path / "p.db")
+    expected, rng = tables(path), random.Random(0)
+    for _ in range(12):
+        for file in folder.iterdir():
+            data = bytearray(file.read_bytes())
+            at = rng.randrange(len(data))
+            data[at : at + rng.choice([1, 9, len(data)])] = rng.randbytes(1)
+            file.write_bytes(data)
+        pd.testing.assert_frame_equal(tables(path), expected)
+
+
+@pytest.mark.parametrize("time", [None, pd.Timestamp("2024-01-31")])
+def test_the_cache_of_another_history_of_the_same_length_is_not_used(tmp_path, folder, time):
+    first, second = tmp_path / "first.db", tmp_path / "second.db"
+    with new_project(first) as project:
+        project.backup(second)
+    for path, label in ((first, "a"), (second, "b")):
+        with dsw.Project(path) as project:
+            rows = {"item_id": range(20), "worker": "ann", "label": label, "time": time}
+            project.record_many(pd.DataFrame(rows))
+            project.consensus()
+    for path, label in ((first, "a"), (second, "b")):
+        with dsw.Project(path) as project:
+            assert set(project.annotations()["label"]) == {label}
+            assert set(project.live.consensus()["label"]) == {label}
+
+
+def test_a_cache_folder_that_cannot_be_written_is_no_error(tmp_path, folder):
+    Path(folder.parent).write_text("a file where the folder should be")
+    fill(path := tmp_path / "p.db")
+    assert tables(path)["n_annotations"].notna().any(axis=None)
