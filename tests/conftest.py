@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from ds_widget._state import cache
 from tests.postgres import postgres  # noqa: F401 (a fixture for every folder)
 
 settings.register_profile(
@@ -29,6 +30,14 @@ class RealData:
 
     def __str__(self):
         return str((self / "crowd").parent)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Keep large projects' caches out of the user's own folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(cache, "user_cache_path", tmp_path_factory.mktemp("cache").joinpath)
+        yield
 
 
 @pytest.fixture(scope="session")
