@@ -1,7 +1,7 @@
 """Turns a long frame into a batch's answers, by whole columns."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Container
 from datetime import timedelta
 from numbers import Real
 from typing import Any, NamedTuple
@@ -21,14 +21,14 @@ from ds_widget._tables.coding import code_column, last_of_each
 
 
 class _Column(NamedTuple):
-    """A frame's column as positions in `names`, the project's own names. NONE is an empty cell."""
+    """A frame's column, as positions in a list of the project's own names."""
 
-    cells: Codes
+    cells: Codes  # NONE where empty
     names: NDArray[np.object_]
+    known_as: Codes  # each name's code in the project, or NONE if it is new
 
-    def codes(self, known: Codebook, rows: Codes) -> Codes:
-        """Return the project's code in some rows, or NONE for a name that it does not have yet."""
-        return known.codes_of(self.names.tolist())[self.cells[rows]]
+    def codes(self, rows: Codes) -> Codes:
+        return self.known_as[self.cells[rows]]
 
     def ids(self, rows: Codes) -> list[Id]:
         return list(self.names[self.cells[rows]].tolist())
@@ -41,29 +41,21 @@ def stage_answers(batch: Batch, frame: pd.DataFrame) -> tuple[Counts, int]:
     """
     state, table, n_rows = batch.state, batch.state.answers, len(frame)
 
-    def item_name(name: Id) -> Id:
-        return name if name in batch.new_items else state.items.name(name)
-
-    def class_name(name: Id) -> Id:
-        return (
-            name if name in batch.new_classes else state.classes.name(state.classes.present(name))
-        )
-
-    labels = _named(frame["label"], "class", class_name)
+    labels = _named(frame["label"], state.classes, batch.new_classes)
     voted = labels.cells != NONE
     frame, labels = frame[voted], labels._replace(cells=labels.cells[voted])
-    items = _named(frame["item_id"], "item id", item_name)
-    workers = _named(frame["worker"], "worker", state.workers.present)
+    items = _named(frame["item_id"], state.items, batch.new_items)
+    workers = _named(frame["worker"], state.workers, None)
     for name, column in (("item_id", items), ("worker", workers)):
         if (column.cells == NONE).any():
             row = frame.index[np.argmax(column.cells == NONE)]
             raise InputError(f"Row {row} has no {name}. Fill it in, or drop the row.")
 
     rows = np.sort(last_of_each(items.cells * len(workers.names) + workers.cells))
-    item, worker = items.codes(state.items, rows), workers.codes(state.workers, rows)
+    item, worker = items.codes(rows), workers.codes(rows)
     now = table.last_among(table.current_rows(), item, worker)
     loaded = table.last_among(np.flatnonzero(table.imported), item, worker)
-    label, label_in = labels.codes(state.classes, rows), np.append(table.label, NONE - 1)
+    label, label_in = labels.codes(rows), np.append(table.label, NONE - 1)
     differs = label_in[now] != label
     corrected = differs & (label_in[loaded] == label)
     fresh = differs & ~corrected
@@ -90,12 +82,21 @@ def as_seconds(spent: object) -> float | None:
     return float(spent)
 
 
-def _named(column: pd.Series, what: str, rename: Callable[[Id], Id]) -> _Column:
-    """Code a column. Two of its values may come to share one name."""
-    codes, distinct = code_column(column, what)
-    code_of: dict[Id, int] = {}
-    recode = [code_of.setdefault(rename(name), len(code_of)) for name in distinct.tolist()]
-    return _Column(np.array([*recode, NONE])[codes], np.array(list(code_of), dtype=object))
+def _named(column: pd.Series, known: Codebook, new: Container[Id] | None) -> _Column:
+    """Code a column whose values are `known`, now or formerly, or `new`. None allows any."""
+    cells, distinct = code_column(column, known.what)
+    names = distinct.to_numpy(object, copy=True)
+    codes = known.codes_of(names.tolist())
+    for at in np.flatnonzero(codes == NONE).tolist():
+        if new is None or names[at] not in new:
+            name = known.present(names[at])
+            codes[at] = known.codes.get(name, NONE) if new is None else known.code(name)
+    found = codes != NONE
+    names[found] = np.array(known.ids, object)[codes[found]]
+    # Two values may have come to share one name.
+    recode, _ = pd.factorize(np.where(found, codes, len(known) + np.arange(len(codes))))
+    first = np.unique(recode, return_index=True)[1]
+    return _Column(np.append(recode, NONE)[cells], names[first], codes[first])
 
 
 def _times(frame: pd.DataFrame, rows: Codes, now: float) -> list[float] | None:

@@ -1,6 +1,5 @@
 """Brings a file's items, answers, gold and skips into a project, in one transaction."""
 
-from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +8,7 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, sort_order
+from ds_widget._base.progress import Progress
 from ds_widget._io.clean import CleanAnnotations
 from ds_widget._io.coded_column import Mask
 from ds_widget._io.details import Details, item_gold, read_details
@@ -32,15 +32,17 @@ def import_reading(
 ) -> ImportReport:
     """Save what was read, or with `dry_run` only say what that would do."""
     reading = _copy(reading)
-    details = read_details(reading)
-    if dry_run:
-        with session.reading() as state:
-            report = _stage(session, Batch(state), reading, details, add_classes)
-        return replace(report, dry_run=True)
-    with session.writing() as batch:
-        if len(details.times) > CHUNK:
-            session.log.still_writing()
-        return _stage(session, batch, reading, details, add_classes)
+    with Progress("Importing", 4, "steps") as progress:
+        details = read_details(reading)
+        progress.update()
+        if dry_run:
+            with session.reading() as state:
+                report = _stage(session, Batch(state), reading, details, add_classes, progress)
+            return replace(report, dry_run=True)
+        with session.writing() as batch:
+            if len(details.times) > CHUNK:
+                session.log.still_writing()
+            return _stage(session, batch, reading, details, add_classes, progress)
 
 
 def classes_in(reading: CleanAnnotations) -> list[Id]:
@@ -60,10 +62,16 @@ def _copy(reading: CleanAnnotations) -> CleanAnnotations:
 
 
 def _stage(
-    session: Session, batch: Batch, reading: CleanAnnotations, details: Details, add_classes: bool
+    session: Session,
+    batch: Batch,
+    reading: CleanAnnotations,
+    details: Details,
+    add_classes: bool,
+    progress: Progress,
 ) -> ImportReport:
     state = batch.state
     items, new_items = _stage_items(session, batch, reading, details.content)
+    progress.update()
     gold = {items[item]: label for item, label in details.gold.items() if item in items}
     reading.item = reading.item.recode(map(items.get, reading.item.values))
     if (reading.item.missing & ~reading.label.missing).any():
@@ -94,18 +102,20 @@ def _stage(
     extras = {name: column[voted] for name, column in details.columns().items()}
     counts, corrected = stage_answers(batch, answers.assign(**extras))
     reading.left_out[_EDITED] += corrected
+    progress.update()
 
     skipped = np.flatnonzero(reading.skipped)
     skipped = skipped[~pairs.iloc[skipped].isin(votes).to_numpy()] if len(skipped) else skipped
     new_gold = _stage_gold(batch, reading, {i: classes[c] for i, c in gold.items()})
     new_skips = _stage_skips(batch, reading, skipped, details.times)
+    per_class = answers["label"].value_counts()
     return ImportReport(
         source=reading.name,
         format=reading.format,
         dry_run=False,
         n_items=len(reading.item.values),
         n_workers=answers["worker"].nunique(),
-        classes=dict(Counter(answers["label"].tolist()).most_common()),
+        classes=dict(zip(per_class.index.tolist(), per_class.tolist(), strict=True)),
         added=counts.added,
         changed=counts.changed,
         unchanged=counts.unchanged - corrected,

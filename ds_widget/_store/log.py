@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from itertools import chain, repeat
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ds_widget._base.errors import StoreError
@@ -128,7 +129,7 @@ class Log(ABC):
             wanted = seqs[start : start + CHUNK]
             try:
                 columns = self._select(wanted)
-                if any(detail[0] != "{" for detail in filter(None, columns[-1])):
+                if set(map(itemgetter(0), filter(None, columns[-1]))) - {"{"}:
                     raise ValueError("a detail is no JSON object")
             except (ValueError, TypeError) as error:
                 cause = f"an event after number {wanted[0] - 1} cannot be decoded"
