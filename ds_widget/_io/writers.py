@@ -21,14 +21,14 @@ _SHEET_EXACT = 10**11  # Excel shows a longer number rounded, and saves it so as
 
 def write_csv(frame: pd.DataFrame, file: BinaryIO, *, header: bool = True, sep: str = ",") -> None:
     """Write delimited UTF-8 text. Text that a spreadsheet would run gets an apostrophe."""
-    cells = _converted(frame, _csv_value).rename(columns=escape_formula)
-    text = "".join(cell for cell in (*cells, *cells.to_numpy().flat) if isinstance(cell, str))
+    cells, names = _converted(frame, _csv_value), list(map(escape_formula, frame.columns))
+    text = "".join(cell for cell in (*names, *cells.to_numpy().flat) if isinstance(cell, str))
     # A spreadsheet may split at these whatever the separator, and so start a formula.
     splits = any(mark in text for mark in ";\t\r") or (sep != "," and "," in text)
     cells.to_csv(
         file,
         sep=sep,
-        header=header,
+        header=header and names,
         index=False,
         lineterminator="\n",
         quoting=csv.QUOTE_NONNUMERIC if splits else csv.QUOTE_MINIMAL,

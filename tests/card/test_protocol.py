@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ds_widget as dsw
-from ds_widget._store import base
+from ds_widget._store import log as log_module
 from tests.card.page import Page
 
 
@@ -71,7 +71,7 @@ def test_a_reloaded_page_numbers_afresh_and_undoes_what_came_before(make, sit):
 
 
 def test_a_failing_store_holds_later_keys_until_the_first_is_saved(make, sit, monkeypatch):
-    monkeypatch.setattr(base, "WAIT_SECONDS", 0.05)
+    monkeypatch.setattr(log_module, "WAIT_SECONDS", 0.05)
     page = sit(project := make(), "ann")
     first, second = (page.message("answer", key=key, position=0) for key in (0, 1))
     with closing(sqlite3.connect("p.db")) as other:

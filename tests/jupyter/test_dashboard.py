@@ -64,11 +64,11 @@ def test_an_error_in_a_redraw_shows_in_its_panel_until_one_succeeds(board, monke
 
 
 def test_a_store_that_cannot_be_read_shows_until_it_can(board, monkeypatch):
-    def fail(after):
+    def fail():
         raise dsw.StoreError("The disk is away.")
 
     with monkeypatch.context() as patch:
-        patch.setattr(board.project._session.log, "chunks", fail)
+        patch.setattr(board.project._session.log, "end", fail)
         eventually(lambda: "The disk is away." in text(board))
     eventually(lambda: "The disk is away." not in text(board))
 
