@@ -372,6 +372,13 @@ class Project:
         """Make `source` a spelling of `into`. Where both answered an item, the later one counts."""
         editing.merge_workers(self._session, source, into)
 
+    def mark_as_model(self, worker: Id) -> None:
+        """Say that `worker`, whose answers came by file or frame, is a model such as an LLM.
+
+        Its answers then count as far as people and gold bear them out. `label_with` marks its own.
+        """
+        editing.mark_as_model(self._session, worker)
+
     def exclude_worker(self, worker: Id) -> None:
         """Stop counting the answers of `worker`. They stay in the log, and are still assessed."""
         editing.exclude_worker(self._session, worker)

@@ -32,6 +32,20 @@ class Policy:
         self._settle_share("target")
         self._settle_share("gold_rate")
 
+    @classmethod
+    def solo(cls) -> "Policy":
+        """Return the policy for working alone: one person's answer finishes an item.
+
+        >>> Policy.solo().min_labels
+        1
+        """
+        return cls(min_labels=1, max_labels=1, target=0.0)
+
+    @property
+    def is_solo(self) -> bool:
+        """Whether one person's answer finishes an item, however unsure the model is."""
+        return self.min_labels == 1 and self.target == 0
+
     def _settle_count(self, name: str, least: int) -> None:
         value = getattr(self, name)
         check_count(name, value, least)

@@ -169,7 +169,7 @@ class CardController:
                 return None
             began = time.monotonic()
             try:
-                version = self._session.version()
+                version = self._session.revision()
                 if unless_fresh and version == self._ranked:
                     return None
                 queue = self.backend.queue(self._showing, AHEAD)

@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ds_widget._base.errors import InputError, listing
+from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missing
 from ds_widget._base.policy import Policy
 from ds_widget._estimators.auto import fit_auto
 from ds_widget._estimators.base import Estimator, coded_probabilities
 from ds_widget._estimators.batch import KOS, DawidSkene, MajorityVote, SpectralDawidSkene
 from ds_widget._estimators.online import OnlineDawidSkene
-from ds_widget._model.answers import NONE, Codes, Floats
+from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.arrays import one_hot
-from ds_widget._routing.stopping import statuses
+from ds_widget._model.evidence import Evidence, Team
+from ds_widget._model.status import VoteCounts, statuses
 from ds_widget._tables.coding import Coded, encode
 from ds_widget._tables.items import consensus_table
 
@@ -36,13 +37,19 @@ def aggregate(
     gold: Mapping[Any, Id] | pd.Series | None = None,
     groups: Iterable[Iterable[Id]] | None = None,
     prior: Mapping[Any, pd.DataFrame] | None = None,
+    models: Iterable[Id] | None = None,
 ) -> pd.DataFrame:
     """Return the consensus of a frame with the columns `item_id`, `worker` and `label`.
 
-    `method` is "auto", "dawid_skene", "online", "majority", "spectral", "kos" or an estimator.
-    `gold` maps items to their known classes; under "auto" it also informs the workers' estimates.
-    Only "auto" takes `groups`, lists of workers who count as one voice, and `prior`, which maps a
-    worker to their `confusion_matrix(worker, counts=True)` from an earlier project.
+    Args:
+        annotations: A pandas, Polars or Arrow table. A worker's last answer on an item counts.
+        method: "auto", "dawid_skene", "online", "majority", "spectral", "kos" or an estimator.
+            Only "auto" takes `groups`, `prior` and `models`.
+        gold: Maps items to their known classes. Under "auto" it also rates the workers.
+        groups: Lists of workers who share one vote.
+        prior: Maps a person to their `confusion_matrix(worker, counts=True)` from another project.
+        models: The workers who are models. Their answers count as far as people and gold bear
+            them out.
 
     >>> answers = pd.DataFrame({"item_id": [1, 1, 1], "worker": [*"abc"], "label": [*"xxy"]})
     >>> aggregate(answers).loc[1, "label"]
@@ -52,10 +59,12 @@ def aggregate(
     plain = encode(annotations)
     coded, gold_codes = _with_gold(plain, {} if gold is None else gold)
     if estimator is None:
-        fit = fit_auto(coded, gold_codes, _voices(coded, groups or ()), _prior(coded, prior))
-        probabilities = fit.probabilities
-    elif groups or prior:
-        raise InputError(f'Only method="auto" takes groups and a prior, not {method!r}.')
+        team = Team(_groups(coded, groups or ()), _models(coded, models))
+        evidence = Evidence(coded.answers, gold_codes, team, earlier_counts=_prior(coded, prior))
+        fit = fit_auto(evidence, (coded.items, coded.workers, coded.classes))
+        probabilities, votes = fit.probabilities, fit.votes
+    elif groups or prior or (models is not None and _models(coded, models).any()):
+        raise InputError(f'Only method="auto" takes groups, models and a prior, not {method!r}.')
     else:
         probabilities = np.zeros((len(coded.items), len(coded.classes)))
         probabilities[: len(plain.items), : len(plain.classes)] = coded_probabilities(
@@ -63,9 +72,9 @@ def aggregate(
         )
         pinned = np.flatnonzero(gold_codes != NONE)
         probabilities[pinned] = one_hot(gold_codes[pinned], len(coded.classes))
-    n_labels = coded.answers.per_item()
-    status = statuses(probabilities.max(axis=1, initial=0), n_labels, gold_codes, Policy())
-    return consensus_table(coded.items, coded.classes, probabilities, n_labels, status)
+        votes = VoteCounts.plain(coded.answers.per_item())
+    status = statuses(probabilities.max(axis=1, initial=0), votes, gold_codes, Policy())
+    return consensus_table(coded.items, coded.classes, probabilities, votes.n_labels, status)
 
 
 def _estimator(method: object) -> Estimator | None:
@@ -105,19 +114,29 @@ def _with_gold(coded: Coded, gold: Any) -> tuple[Coded, Codes]:
     return Coded(answers, *names), codes
 
 
-def _voices(coded: Coded, groups: Iterable[Iterable[Id]]) -> Codes:
-    voice = np.arange(len(coded.workers))
-    code_of = {name: code for code, name in enumerate(coded.workers.tolist())}
+def _groups(coded: Coded, groups: Iterable[Iterable[Id]]) -> Codes:
+    code = np.arange(len(coded.workers))
     for group in groups:
         if isinstance(group, str) or not isinstance(group, Iterable):
             raise InputError(f"The group {group!r} is no list. Give groups=[['a', 'b'], ...].")
-        names = [as_id(name, "worker") for name in group]
-        unknown = [name for name in names if name not in code_of]
-        if unknown:
-            raise InputError(f"The annotations have no worker {listing(unknown)} to group.")
-        members = np.isin(voice, voice[[code_of[name] for name in names]])
-        voice[members] = voice[members].min(initial=len(voice))
-    return voice
+        members = np.isin(code, code[_named(coded, group, "to group")])
+        code[members] = code[members].min(initial=len(code))
+    return code
+
+
+def _models(coded: Coded, models: Iterable[Id] | None) -> Mask:
+    if isinstance(models, str) or not isinstance(models, Iterable | None):
+        raise InputError(f"models is {models!r}. Give a list of workers: models=[{models!r}].")
+    return _named(coded, () if models is None else models, "to mark as a model")
+
+
+def _named(coded: Coded, workers: Iterable[Id], purpose: str) -> Mask:
+    """Return which of the workers are among those named, who must all have answers."""
+    names, known = [as_id(name, "worker") for name in workers], set(coded.workers.tolist())
+    if unknown := [name for name in names if name not in known]:
+        hint = did_you_mean(unknown[0], known)
+        raise InputError(f"The annotations have no worker {listing(unknown)} {purpose}.{hint}")
+    return coded.workers.isin(names)
 
 
 def _prior(coded: Coded, prior: Mapping[Any, pd.DataFrame] | None) -> Floats | None:

@@ -11,7 +11,7 @@ from ds_widget._base.errors import InputError, Notice
 from ds_widget._base.ids import Id
 from ds_widget._estimators.base import Estimator, worker_code
 from ds_widget._model.answers import Floats
-from ds_widget._model.dawid_skene import AnswerMatrix, vote_shares
+from ds_widget._model.published.dawid_skene import AnswerMatrix, vote_shares
 from ds_widget._tables.coding import Coded
 from ds_widget._tables.estimates import confusion_table
 
@@ -78,7 +78,10 @@ class SpectralDawidSkene(DawidSkene):
         check_seed(self.seed)
 
     def _start(self, matrix: AnswerMatrix) -> Floats:
-        from ds_widget._model.spectral import MAX_CLASSES, spectral_start  # slow to import
+        from ds_widget._model.published.spectral import (  # slow to import
+            MAX_CLASSES,
+            spectral_start,
+        )
 
         start = spectral_start(matrix, np.random.default_rng(self.seed))
         if start is None and matrix.answers.n_classes > 1:
@@ -99,6 +102,6 @@ class KOS(Estimator):
     """
 
     def _fit(self, coded: Coded) -> Floats:
-        from ds_widget._model.kos import kos  # slow to import
+        from ds_widget._model.published.kos import kos  # slow to import
 
         return kos(coded.answers)

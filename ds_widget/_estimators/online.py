@@ -13,7 +13,7 @@ from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missi
 from ds_widget._estimators.base import Estimator, worker_code
 from ds_widget._estimators.schedules import Online1, Online2
 from ds_widget._model.answers import Answers, Codes, Floats
-from ds_widget._model.online import OnlineScheme, check_size
+from ds_widget._model.published.online import OnlineScheme, check_size
 from ds_widget._tables.coding import Coded, encode, encode_as_given
 from ds_widget._tables.estimates import confusion_table
 from ds_widget._tables.items import probability_table

@@ -6,7 +6,7 @@ import pandas as pd
 from ds_widget._base.policy import Policy
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._model.answers import NONE
-from ds_widget._routing.stopping import statuses
+from ds_widget._model.status import VoteCounts, statuses
 from ds_widget._tables.coding import encode_as_given
 from ds_widget._tables.items import consensus_table
 
@@ -17,5 +17,5 @@ def consensus_so_far(model: OnlineDawidSkene, chunk: pd.DataFrame) -> pd.DataFra
     beliefs = model.predict_proba(chunk).reindex(coded.items)
     probabilities, n_labels = beliefs.to_numpy(), coded.answers.per_item()
     no_gold = np.full(len(beliefs), NONE)
-    status = statuses(probabilities.max(axis=1), n_labels, no_gold, Policy())
+    status = statuses(probabilities.max(axis=1), VoteCounts.plain(n_labels), no_gold, Policy())
     return consensus_table(coded.items, beliefs.columns, probabilities, n_labels, status)

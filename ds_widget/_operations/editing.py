@@ -73,6 +73,12 @@ def merge_workers(session: Session, source: Id, into: Id) -> None:
             batch.add(events.MergeWorkers(workers.name(source), workers.name(into)))
 
 
+def mark_as_model(session: Session, worker: Id) -> None:
+    with session.writing() as batch:
+        if batch.state.workers.code(worker) not in batch.state.models:
+            batch.add(events.MarkAsModel(batch.state.workers.name(worker)))
+
+
 def exclude_worker(session: Session, worker: Id) -> None:
     with session.writing() as batch:
         if batch.state.workers.code(worker) not in batch.state.excluded:

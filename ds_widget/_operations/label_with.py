@@ -7,16 +7,12 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ds_widget._base.checks import check_count
 from ds_widget._base.errors import InputError, Notice, listing
 from ds_widget._base.ids import Id, as_id, spelling
-from ds_widget._base.records import Status
-from ds_widget._model.answers import NONE
 from ds_widget._operations.recording import record
-from ds_widget._routing.stopping import statuses
 from ds_widget._serving.choosing import ranking, release, serve
 from ds_widget._state import events
 from ds_widget._state.content import Content
@@ -59,14 +55,6 @@ def label_with(
         release(session, holder, worker)
     if len(run.failures):
         warnings.warn(f"{worker}: {run!r}", Notice, stacklevel=3)
-    if run.labelled and (count := _done_by_models_alone(session)):
-        warnings.warn(
-            f"{count:,} items are done on the word of models alone, so no person will be "
-            "served them. Models often share their errors. To have people check them, count "
-            "the models as one voice with group_workers, or raise the policy's min_labels.",
-            Notice,
-            stacklevel=3,
-        )
     return run
 
 
@@ -107,19 +95,6 @@ def _run(
     return ModelRun(
         labelled, pd.DataFrame(failures.items(), columns=["item_id", "problem"], dtype=object)
     )
-
-
-def _done_by_models_alone(session: Session) -> int:
-    """Count the done items that no person has answered, if models have several voices."""
-    with session.reading() as state:
-        voice = state.voices()
-        if len(set(voice[list(state.models)].tolist()) - {NONE}) < 2:
-            return 0
-        model, answers = session.live(), state.coded_answers()
-        status = statuses(model.confidence, model.n_labels, model.gold, state.policy)
-        is_person = (voice != NONE) & ~np.isin(np.arange(len(voice)), list(state.models))
-    unseen = answers.take(is_person[answers.worker]).per_item() == 0
-    return int(np.count_nonzero(unseen & (status == Status.DONE)))
 
 
 def _as_class(session: Session, answer: object) -> Id:

@@ -22,13 +22,11 @@ def record(
     seconds: float | None = None,
 ) -> Annotation:
     seconds, note = as_seconds(seconds), as_note(note)
-    with session.lock:
-        with session.writing() as batch:
-            state = batch.state
-            item, label = state.items.name(item_id), state.classes.name(label)
-            worker = state.workers.present(worker)
-            entry = batch.add(events.Answer(item, worker, label, seconds, note))
-        session.live()
+    with session.writing() as batch:
+        state = batch.state
+        item, label = state.items.name(item_id), state.classes.name(label)
+        worker = state.workers.present(worker)
+        entry = batch.add(events.Answer(item, worker, label, seconds, note))
     time = datetime.fromtimestamp(entry.time, UTC)
     return Annotation(entry.seq, item, worker, label, time, seconds, note)
 

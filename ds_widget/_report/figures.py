@@ -55,7 +55,9 @@ def _workers(session: Session, classes: pd.Index) -> dict[str, object]:
     shown = shown.sort_values("accuracy", ascending=False, kind="stable")
     rows = zip(shown.index.tolist(), shown.to_dict("records"), strict=True)
     order = estimate.classes.get_indexer(classes)
-    counts = reliability.counts[estimate.roster.voice >= 0].sum(axis=0)
+    counts = session.full_fit().model.confusion_counts(
+        np.flatnonzero(estimate.roster.team.group >= 0)
+    )
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-9)
     return {
         "workers": [{**row, "name": name, "why": sentences.get(name, {})} for name, row in rows],

@@ -4,32 +4,31 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ds_widget._base.policy import Policy
+from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.live import LiveModel
+from ds_widget._routing.model_checks import checks_wanted
 
-OVERLAP_FIRST = 30  # a worker's first answers go to items that others have answered
+OVERLAP_FIRST = 30  # a person's first answers go to items that other people have answered
 OVERLAP_SHARE = 0.25  # and so does this share of the later ones
-THIRD_SHARE = 0.15  # the first ones, and this share, go where two others have answered
-BACKLOG = 100  # items short of the minimum; with fewer, a worker gets past them soon anyway
-ECHO = 0.1  # what an answer is worth where the worker's own voice has spoken
+ECHO = 0.1  # what an answer is worth where the worker's own group has answered
 SAMPLE = 2000  # scores
 WIDE_OPEN = 0.7  # a best class below this is hardly a lean
+MAX_RIVALS = 100  # classes; with more, comparing every pair of them costs more than it tells
 
 # The gain is below 1, so each of these tiers lies above all lower ones.
-SHORT, OVERLAP, THIRD = np.uint8(1), np.uint8(2), np.uint8(4)
+SHORT, OVERLAP, CHECK = np.uint8(1), np.uint8(2), np.uint8(4)
 
 # pandas cuts a cell of 50 characters short.
 UNLABELLED = "Nobody has labelled it yet."
+SPOT_CHECK = "It is in the sample that checks the models."
+NO_PERSON = "Only models have labelled it."
 SECOND_OPINION = "A second opinion shows who is reliable."
 TOO_FEW = "It has fewer labels than the minimum."
 DONE = "It is done, so another label would add little."
 CONTESTED = "It is still unsure at the maximum of labels."
 UNDECIDED = "The answers so far leave it undecided."
 LEANING = "The answers lean one way, but not surely enough."
-_REASONS = np.array(
-    [UNLABELLED, SECOND_OPINION, TOO_FEW, DONE, CONTESTED, UNDECIDED, LEANING], object
-)
 
 
 @dataclass(frozen=True)
@@ -41,76 +40,97 @@ class Ranking:
     reasons: list[str]
 
 
+def wants_a_person(model: LiveModel) -> Mask:
+    """Return whether each item is unfinished, or waits in the sample that checks the models."""
+    return (model.status <= Status.OPEN) | checks_wanted(model)
+
+
+def lacking(model: LiveModel, items: Codes | slice = slice(None)) -> Codes:
+    """Return the votes that items lack of the minimum. Models alone always lack a person's."""
+    votes = model.votes.take(items)
+    missing = np.maximum(model.policy.min_labels - votes.n_votes, votes.n_people == 0)
+    return missing * (model.status[items] <= Status.OPEN)
+
+
 def rank(
-    model: LiveModel,
-    policy: Policy,
-    n: int,
-    *,
-    worker: int | None,
-    barred: Codes,
-    include_done: bool = False,
+    model: LiveModel, n: int, *, worker: int | None, barred: Codes, include_done: bool = False
 ) -> Ranking:
-    """Return the `n` items that most need an answer from `worker`, or from anybody.
+    """Return the `n` items that most need an answer from `worker`, or from any person.
 
-    The code `model.n_workers` is a newcomer. `barred` items and gold are never returned.
+    A code past the model's workers is a newcomer. `barred` items and gold are never returned.
     """
-    n_labels, confidence = model.n_labels, model.confidence
-    short, unsure = n_labels < policy.min_labels, confidence < policy.target
-    needy = short | (unsure & (n_labels < policy.max_labels))
-    eligible = model.gold == NONE
+    votes, status, budget = model.votes, model.status, model.policy.budget
+    unfinished, short = status <= Status.OPEN, lacking(model) > 0
+    checks = np.zeros(len(status), bool) if _is_model(model, worker) else checks_wanted(model)
+    eligible = status != Status.GOLD if include_done else unfinished | checks
     eligible[barred] = False
-    if not include_done:
-        eligible &= needy
-        if policy.budget is not None:
-            n = min(n, policy.budget - model.n_answers)
+    if budget is not None and not include_done:
+        n = min(n, budget - model.n_answers)
 
-    tier = short * SHORT
-    answered, checked = model.overlap(worker)
-    buying = checked < OVERLAP_FIRST + OVERLAP_SHARE * max(answered - OVERLAP_FIRST, 0)
-    if buying:
-        tier += (needy & (n_labels == 1 if worker is None else n_labels > 0)) * OVERLAP
     scores = _gain(model, worker)
-    scores += tier
+    scores += short * SHORT
+    buying = _lacks_overlap(model, worker)
+    if buying:
+        beside = votes.n_people == 1 if worker is None else votes.n_people > 0
+        scores += (unfinished & beside) * OVERLAP
+    # A check that one person has begun is finished first, so that the pairs come early.
+    scores[checks] = CHECK + votes.n_people[checks] / 2
     if worker is not None:
-        if _lacks_referees(model, worker, short & eligible):
-            # The surest items measure a worker best, and are the nearest to being done.
-            np.copyto(scores, THIRD + confidence, where=needy & (n_labels > 1))
-        scores[model.echoed(worker)] *= ECHO
+        scores[_answered_by_group(model, worker)] *= ECHO
     np.copyto(scores, -1, where=~eligible)
     items = _best(scores, n)
 
-    count, sure = n_labels[items], confidence[items]
-    cases = [  # in the order of _REASONS
-        count == 0,
-        buying & (count == 1) & needy[items],
-        short[items],
-        ~unsure[items],
-        ~needy[items],
-        sure < WIDE_OPEN,
-        np.ones(len(items), bool),
-    ]
-    return Ranking(items, scores[items], _REASONS[np.argmax(cases, axis=0)].tolist())
+    found = votes.take(items)
+    cases = {
+        UNLABELLED: found.n_labels == 0,
+        SPOT_CHECK: checks[items],
+        DONE: status[items] == Status.DONE,
+        CONTESTED: status[items] == Status.CONTESTED,
+        NO_PERSON: found.n_people == 0,
+        SECOND_OPINION: buying & (found.n_people == 1),
+        TOO_FEW: short[items],
+        UNDECIDED: model.confidence[items] < WIDE_OPEN,
+        LEANING: np.ones(len(items), bool),
+    }
+    reasons = np.array(list(cases), object)[np.argmax(list(cases.values()), axis=0)]
+    return Ranking(items, scores[items], reasons.tolist())
 
 
-def _lacks_referees(model: LiveModel, worker: int, backlog: Mask) -> bool:
-    """Whether to send a worker to items with two answers, ahead of a long backlog with fewer.
+def _is_model(model: LiveModel, worker: int | None) -> bool:
+    return worker is not None and bool(model.team.is_model[worker : worker + 1].any())
 
-    Beside one model's answers alone, nothing tells a poor worker from a poor model.
-    """
-    wanted = OVERLAP_FIRST + THIRD_SHARE * model.overlap(worker)[0]
-    return int(np.count_nonzero(backlog)) > BACKLOG and model.refereed(worker) < wanted
+
+def _lacks_overlap(model: LiveModel, worker: int | None) -> bool:
+    """Whether too few of a worker's answers, or of all people's, can be checked by a person."""
+    if worker is not None and worker >= model.index.n_workers:
+        return True
+    answered, checked = model.overlap(model.team.people if worker is None else worker)
+    return checked < OVERLAP_FIRST + OVERLAP_SHARE * max(answered - OVERLAP_FIRST, 0)
+
+
+def _answered_by_group(model: LiveModel, worker: int) -> Codes:
+    """Return the items that others in a worker's group, or in their copying pair, have answered."""
+    group, leader = model.team.group, model.parameters.leader
+    if worker >= len(group) or group[worker] == NONE:
+        return np.empty(0, np.intp)
+    codes, copies = np.arange(len(group)), model.parameters.copies
+    partners = (group == group[worker]) | (copies & (leader == worker))
+    partners |= copies[worker] & (codes == leader[worker])
+    return model.index.item[model.index.by_worker.gather(codes[partners & (codes != worker)])[0]]
 
 
 def _gain(model: LiveModel, worker: int | None) -> Floats:
     """Estimate the error that one more answer removes from each item.
 
     There is as much to win as the consensus is in doubt. An item that is still in doubt after many
-    answers is hard for everyone, and a worker helps as far as they can tell its two rivals apart.
+    answers is hard for everyone, and a person helps as far as they can tell its two rivals apart.
     """
-    gain = 1 - model.confidence
-    gain /= np.maximum(model.n_labels, 1)
-    if worker is not None:
-        gain *= _sharpness(model.confusion_of(worker)).take(model.rivals, mode="wrap")
+    votes = model.votes
+    gain = 1 - np.where(votes.n_labels > 0, model.confidence, 1 / model.n_classes)
+    gain /= np.maximum(votes.n_people, 1) ** 2
+    known = worker is not None and worker < model.index.n_workers and model.team.people[worker]
+    if worker is not None and known and model.n_classes <= MAX_RIVALS:
+        gain *= _sharpness(model.likelihoods_of(worker)).take(model.rivals, mode="wrap")
     return gain
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
 from ds_widget._base.records import Annotation
-from ds_widget._model.reliability import Reliability
+from ds_widget._model.workers.ratings import Reliability
 from ds_widget._state import events
 from ds_widget._state.content import Content, unpack
 from ds_widget._state.project_state import ProjectState

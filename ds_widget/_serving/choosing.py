@@ -13,7 +13,7 @@ from ds_widget._base.errors import InputError, StoreError
 from ds_widget._base.ids import Id, as_id
 from ds_widget._model.live import LiveModel
 from ds_widget._routing.gold_checks import check_due
-from ds_widget._routing.ranking import Ranking, rank
+from ds_widget._routing.ranking import Ranking, lacking, rank
 from ds_widget._state.project_state import ProjectState
 from ds_widget._state.session import Session
 from ds_widget._tables.items import suggestion_table
@@ -37,7 +37,7 @@ def ranking(
         barred = [*barred, *seen_by(state, worker)]
         code = len(state.workers) if code is None else code
     codes = np.fromiter(barred, np.intp)
-    return rank(model, state.policy, n, worker=code, barred=codes, include_done=include_done)
+    return rank(model, n, worker=code, barred=codes, include_done=include_done)
 
 
 def suggest(session: Session, n: int, worker: Id | None, include_done: bool) -> pd.DataFrame:
@@ -113,7 +113,7 @@ def taken_by_others(session: Session, state: ProjectState, worker: Id) -> list[i
         if item is not None and by != worker and not answered and code not in state.excluded:
             claims[item] += 1
 
-    short = state.policy.min_labels - session.live().n_labels[list(claims)]
+    short = lacking(session.live(), np.fromiter(claims, np.intp))
     return sorted(i for i, need in zip(claims, short, strict=True) if claims[i] >= max(need, 1))
 
 

@@ -13,10 +13,9 @@ from ds_widget._base.ids import Id
 from ds_widget._base.records import Annotation
 from ds_widget._model.agreement import alpha, pairwise
 from ds_widget._model.answers import NONE, Answers, Codes
-from ds_widget._model.reliability import Reliability
+from ds_widget._model.workers.ratings import Reliability
 from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._routing.ranking import rank
-from ds_widget._routing.stopping import statuses
 from ds_widget._serving.choosing import ranking
 from ds_widget._state.content import Content, unpack
 from ds_widget._state.project_state import ProjectState
@@ -100,7 +99,7 @@ class DashboardQueries:
         with self.session.reading() as state:
             model, at = self.session.live(), np.array([*map(state.items.code, items)], np.intp)
             n_labels = model.n_labels[at]
-            status = statuses(model.confidence[at], n_labels, model.gold[at], state.policy)
+            status = model.status[at]
             names = state.items.index("item_id").take(at), state.classes.index()
             table = consensus_table(*names, model.probabilities()[at], n_labels, status)
         return [ItemResult(*row) for row in table.itertuples(name=None)]
@@ -120,7 +119,7 @@ class DashboardQueries:
             surplus = [row for row in rows if not model.n_labels[row[0]]][max(n // 4, 1) :]
             if surplus:
                 seen = np.concatenate([np.flatnonzero(model.n_labels == 0), best.items, barred])
-                more = rank(model, state.policy, len(surplus), worker=None, barred=seen.astype(int))
+                more = rank(model, len(surplus), worker=None, barred=seen.astype(int))
                 rows = [row for row in rows if row not in surplus[len(surplus) - len(more.items) :]]
                 rows += zip(more.items.tolist(), more.reasons, strict=True)
             found = self.results([state.items.ids[item] for item, _ in rows])
@@ -128,9 +127,9 @@ class DashboardQueries:
 
     def confidence(self, bins: int) -> pd.DataFrame:
         """Count the items of each status (rows) by their confidence (equal bins from 0 to 1)."""
-        with self.session.reading() as state:
+        with self.session.reading():
             model = self.session.live()
-            status = statuses(model.confidence, model.n_labels, model.gold, state.policy)
+            status = model.status
             place = np.minimum(model.confidence * bins + 1e-9, bins - 1).astype(np.intp)
         counts = np.bincount(status * bins + place, minlength=len(STATUS_NAMES) * bins)
         return pd.DataFrame(counts.reshape(-1, bins), index=STATUS_NAMES)

@@ -11,7 +11,7 @@ from ds_widget._base.ids import Id
 from ds_widget._base.policy import Policy
 from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE
-from ds_widget._routing.stopping import statuses
+from ds_widget._routing.ranking import wants_a_person
 from ds_widget._serving.backend import Ending, QueueState
 from ds_widget._serving.choosing import CLAIM_SECONDS, choose, release, seen_by, taken_by_others
 from ds_widget._state.project_state import ProjectState
@@ -33,9 +33,9 @@ class WorkQueue:
         self._holder = secrets.token_hex(8)
         self._claimed: list[int] = []
         self._claimed_at = 0.0
-        # The full fit may call open what the live model calls done: item -> its answers then.
-        self._doubted: dict[int, int] = {}
-        self._checked: tuple[int, Policy] | None = None  # items seen, and the policy, at that fit
+        self._checked: tuple[int, Policy] | None = (
+            None  # items seen, and the policy, at the last fit
+        )
 
     def rank(self, showing: int | None, n: int) -> QueueState:
         with self._session.reading() as state:
@@ -56,12 +56,10 @@ class WorkQueue:
             return queue
 
     def consult_full_fit(self) -> None:
-        """Find what the exported table would still call open. This can take seconds."""
+        """Run the full fit, which may open items again. This can take seconds."""
         with self._session.reading() as state:
             checked = len(set(seen_by(state, self._worker))), state.policy
-        full = self._session.full_fit().items
-        unsure = np.flatnonzero(full.status == Status.OPEN)
-        self._doubted = dict(zip(unsure.tolist(), full.n_labels[unsure].tolist(), strict=True))
+        _ = self._session.full_fit().fitted  # the live model adopts it
         self._checked = checked
 
     def release(self) -> None:
@@ -76,23 +74,13 @@ class WorkQueue:
         seen = set(seen_by(state, self._worker))
         held = [] if showing is None or showing in seen else [showing]
         more, waiting = choose(state, model, self._worker, n - len(held), held=held, taken=taken)
-        doubted = [
-            key
-            for key, count in self._doubted.items()
-            if key not in seen and model.n_labels[key] == count and model.gold[key] == NONE
-        ]
-        if self._checked and self._checked[1] != policy:
-            doubted = []
         room = n if policy.budget is None else min(n, policy.budget - state.answers.count)
-        passed = {*held, *more, *taken}
-        more += [key for key in doubted if key not in passed]
         keys = held + more[: max(0, room - len(held))]
 
-        status = statuses(model.confidence, model.n_labels, model.gold, policy)
+        status = model.status
         unseen = model.gold == NONE
         unseen[list(seen)] = False
-        wanted = unseen & (status <= Status.OPEN)
-        wanted[doubted] = True
+        wanted = unseen & wants_a_person(model)
         code = state.workers.find(self._worker)
         answered = 0 if code is None else len(state.answers.current[code])
         progress = {
@@ -106,7 +94,7 @@ class WorkQueue:
             ending = _BUDGET_SPENT
         elif waiting or wanted[taken].any():
             ending = _CLAIMED
-        elif unseen.any() and self._checked != (len(seen), policy):
+        elif unseen.any() and model.behind and self._checked != (len(seen), policy):
             ending = _CHECKING
         else:
             ending = _DONE if len(status) else _NO_ITEMS

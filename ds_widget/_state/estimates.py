@@ -1,19 +1,20 @@
-"""What the live model and the full fit say of a project's items and workers."""
+"""What the model says of a project's items and workers at one moment."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from ds_widget._base.lazy import lazy
 from ds_widget._base.policy import Policy
-from ds_widget._estimators.auto import Fitted, fit_auto
-from ds_widget._model.answers import Codes, Floats
+from ds_widget._estimators.auto import Names
+from ds_widget._model.answers import Codes, Floats, Mask
+from ds_widget._model.evidence import Evidence, Team
+from ds_widget._model.fit import Fit
 from ds_widget._model.live import LiveModel
-from ds_widget._model.reliability import Reliability, assess
-from ds_widget._routing.stopping import statuses
+from ds_widget._model.workers.ratings import Reliability
 from ds_widget._state.project_state import ProjectState
-from ds_widget._tables.coding import Coded
 from ds_widget._tables.workers import Roster
 
 
@@ -23,18 +24,28 @@ class ItemEstimate:
 
     items: pd.Index
     classes: pd.Index
+    policy: Policy
     probabilities: Floats
+    confidence: Floats
     n_labels: Codes
     gold: Codes
-    policy: Policy
+    status: Codes
+    done_by_models: Mask
 
-    @cached_property
-    def confidence(self) -> Floats:
-        return self.probabilities.max(axis=1)
-
-    @cached_property
-    def status(self) -> Codes:
-        return statuses(self.confidence, self.n_labels, self.gold, self.policy)
+    @classmethod
+    def of(cls, model: LiveModel, names: Names) -> "ItemEstimate":
+        """Copy what a model says of the items."""
+        return cls(
+            names[0],
+            names[2],
+            model.policy,
+            model.probabilities().copy(),
+            model.confidence.copy(),
+            model.n_labels.copy(),
+            model.gold.copy(),
+            model.status.copy(),
+            model.done_by_models,
+        )
 
 
 @dataclass(frozen=True)
@@ -46,44 +57,51 @@ class WorkerEstimate:
     reliability: Reliability
 
 
-def live_items(state: ProjectState, model: LiveModel) -> ItemEstimate:
-    """Copy what the live model says of the items."""
-    arrays = model.probabilities().copy(), model.n_labels.copy(), model.gold.copy()
-    return ItemEstimate(state.items.index("item_id"), state.classes.index(), *arrays, state.policy)
-
-
-def live_workers(state: ProjectState, model: LiveModel) -> WorkerEstimate:
-    """Copy what the live model says of the workers."""
-    return WorkerEstimate(_roster(state), state.classes.index(), model.reliability())
-
-
 class FullFit:
-    """The full fit of one state of the state. It is computed on first use, outside the lock."""
+    """The full fit of a project at one moment. It is computed on first use, outside the lock."""
 
-    def __init__(self, state: ProjectState) -> None:
+    def __init__(self, state: ProjectState, fit: Callable[[], Fit]) -> None:
         self.seq = state.seq
-        self._policy, self._gold, self._roster = state.policy, state.gold_codes(), _roster(state)
-        names = state.items.index("item_id"), self._roster.names, state.classes.index()
-        self._coded = Coded(state.coded_answers(), *names)
+        self.names, self.roster = names_of(state), roster_of(state)
+        self._policy, self._fit = state.policy, fit
 
-    @cached_property
-    def fitted(self) -> Fitted:
-        return fit_auto(self._coded, self._gold, self._roster.voice)
+    @lazy
+    def fitted(self) -> Fit:
+        """The fit's own arrays."""
+        return self._fit()
 
-    @cached_property
+    @lazy
+    def model(self) -> LiveModel:
+        """The fit as a live model that takes no step, so that both are read in the same way."""
+        return LiveModel(self.fitted, self._policy)
+
+    @lazy
     def items(self) -> ItemEstimate:
-        names, fit = (self._coded.items, self._coded.classes), self.fitted
-        return ItemEstimate(*names, fit.probabilities, fit.n_labels, self._gold, self._policy)
+        """What the fit says of the items."""
+        return ItemEstimate.of(self.model, self.names)
 
-    @cached_property
+    @lazy
     def workers(self) -> WorkerEstimate:
-        answers, voice = self._coded.answers, self._roster.voice
-        reliability = assess(answers, self.fitted.probabilities, gold=self._gold, voice=voice)
-        return WorkerEstimate(self._roster, self._coded.classes, reliability)
+        """What the fit says of the workers."""
+        return WorkerEstimate(self.roster, self.names[2], self.model.reliability())
 
 
-def _roster(state: ProjectState) -> Roster:
-    codes = range(len(state.workers))
-    is_model = np.isin(codes, list(state.models))
-    seconds = np.array([state.answers.pace(worker) for worker in codes])
-    return Roster(state.workers.index("worker"), is_model, state.voices(), seconds)
+def evidence_of(state: ProjectState) -> Evidence:
+    """Return what the model is given of a project."""
+    return Evidence(state.coded_answers(), state.gold_codes(), team_of(state))
+
+
+def team_of(state: ProjectState) -> Team:
+    """Return what is declared about a project's workers."""
+    return Team(state.voices(), np.isin(np.arange(len(state.workers)), list(state.models)))
+
+
+def names_of(state: ProjectState) -> Names:
+    """Return the ids of a project's items, workers and classes."""
+    return state.items.index("item_id"), state.workers.index("worker"), state.classes.index()
+
+
+def roster_of(state: ProjectState) -> Roster:
+    """Return what is known of a project's workers without a model."""
+    seconds = np.array([state.answers.pace(worker) for worker in range(len(state.workers))])
+    return Roster(state.workers.index("worker"), team_of(state), seconds)

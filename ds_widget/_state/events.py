@@ -282,8 +282,10 @@ class MergeWorkers(Event, kind="merge_workers"):
 class MarkAsModel(Event, kind="model"):
     worker: Id
 
-    def apply(self, state: ProjectState, entry: Entry) -> None:
+    def apply(self, state: ProjectState, entry: Entry) -> Change | None:
+        known = state.workers.find(self.worker) is not None
         state.models.add(state.enrol(self.worker))
+        return EVERYTHING if known else None
 
 
 @dataclass(frozen=True)

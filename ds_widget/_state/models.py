@@ -1,60 +1,120 @@
-"""Keeps a project's live model and its latest full fit level with its state."""
+"""Keeps a project's live model level with its state, and on its latest fit."""
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
+from ds_widget._estimators.auto import Names, fit_auto
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._model.answers import NONE
+from ds_widget._model.em import OnRound
+from ds_widget._model.evidence import Evidence
+from ds_widget._model.fit import Fit
 from ds_widget._model.live import LiveModel
-from ds_widget._model.online import OnlineScheme
-from ds_widget._state.estimates import FullFit
+from ds_widget._model.live.paper import PaperModel, replayed
+from ds_widget._model.published.online import OnlineScheme
+from ds_widget._state.background import BackgroundFits
+from ds_widget._state.estimates import FullFit, evidence_of, names_of, team_of
 from ds_widget._state.events import EVERYTHING, Change
 from ds_widget._state.project_state import ProjectState
 
+LARGE = 300_000  # answers * classes, from which a live model with no fit starts on a quick one
+STALE = 0.25  # the share of changed answers past which a fit is no place to start from
+
+
+class _Finished(NamedTuple):
+    seq: int  # of the state that was fitted
+    fit: Fit
+
 
 class ModelKeeper:
-    """Builds each model on first use. Call it only while the session's lock is held."""
+    """Builds the live model on first use, and moves it onto each fit that finishes.
 
-    def __init__(self, paper_model: OnlineDawidSkene | None) -> None:
-        self._paper_model = paper_model
+    While a widget watches, fits run in the background. Otherwise reading the live model runs one
+    when it is due. Call the methods only while the session's lock is held.
+    """
+
+    def __init__(self, paper_model: OnlineDawidSkene | None, watched: Callable[[], bool]) -> None:
+        self.revision = 0  # grows with each fit that finishes
+        self._paper_model, self._watched = paper_model, watched
+        self._latest: _Finished | None = None  # set by whichever thread has fitted
+        self._adopted: _Finished | None = None
+        self._prepared: LiveModel | None = None  # made from a background fit, off the lock
         self._live: LiveModel | None = None
         self._owed: list[Callable[[], None]] = []  # the steps that the live model is behind
-        self._last_fit: FullFit | None = None
+        self._full: FullFit | None = None
+        self._background = BackgroundFits()
+
+    @property
+    def latest_fit(self) -> Fit | None:
+        """The last fit that finished."""
+        return self._latest.fit if self._latest else None
+
+    def offer(self, fit: Fit, seq: int) -> None:
+        """Take a fit of the state as of event `seq`. This one may be called without the lock."""
+        latest = self._latest
+        if latest is None or (seq, fit.complete) > (latest.seq, latest.fit.complete):
+            self._latest = _Finished(seq, fit)
+            self.revision += 1
 
     def live(self, state: ProjectState) -> LiveModel:
         """Return the live model."""
         self.catch_up()
-        if self._live is None:
-            paper = self._paper_model
-            self._live = LiveModel(
-                state.coded_answers(),
-                gold=state.gold_codes(),
-                voice=state.voices(),
-                scheme=OnlineScheme(paper.schedule, len(state.classes)) if paper else None,
-            )
+        if self._live is None or self._adopted is not self._latest:
+            self._live = self._build(state)
+        if self._live.fit_is_due and not self._watched():
+            self._fit(evidence_of(state), names_of(state), state.seq)
+            self._live = self._build(state)
+        self._live.set_policy(state.policy)
         return self._live
 
     def full_fit(self, state: ProjectState) -> FullFit:
         """Return the full fit of this state."""
-        if self._last_fit is None or self._last_fit.seq != state.seq:
-            self._last_fit = FullFit(state)
-        return self._last_fit
+        if self._full is None or self._full.seq != state.seq:
+            fit = partial(self._fit, evidence_of(state), names_of(state), state.seq)
+            self._full = FullFit(state, fit)
+        return self._full
+
+    def poll(self, state: ProjectState) -> None:
+        """Start a fit in the background, if the live model is behind and the time is right."""
+        if self._live is None or not (live := self.live(state)).behind:
+            return
+        if self._background.is_time(live.n_answers * live.n_classes, due=live.fit_is_due):
+            evidence, names, seq, policy = (
+                evidence_of(state),
+                names_of(state),
+                state.seq,
+                state.policy,
+            )
+
+            def fit_and_prepare(on_round: OnRound) -> None:
+                fit = self._fitted(evidence, names, on_round)
+                model = LiveModel(fit, policy)
+                model.reliability()
+                self._prepared = model
+                self.offer(fit, seq)
+
+            self._background.start(fit_and_prepare)
 
     def will_follow(self, state: ProjectState, n_events: int) -> bool:
         """Whether to `follow` so many new events one by one. If not, the live model is dropped."""
-        # Loading the model afresh costs about a hundredth of a single step for each answer.
-        if n_events >= min(200 + state.answers.count // 100, 5000):
+        # Building the model from its fit costs about a thousandth of a step for each answer.
+        if n_events >= 50 + state.answers.count // 1000:
+            self._background.note_change()
             self._live = None
         return self._live is not None
 
     def follow(self, state: ProjectState, change: Change | None) -> None:
         """Note the steps that an event calls for. They wait, as the store's lock may be held."""
+        if change is not None:
+            self._background.note_change()
         if change == EVERYTHING:
             self._live = None
         if self._live is None:
             return
         live, owe = self._live, self._owed.append
-        owe(partial(live.grow, n_items=len(state.items), n_workers=len(state.workers)))
+        if (live.index.n_items, live.index.n_workers) != (len(state.items), len(state.workers)):
+            owe(partial(live.grow, len(state.items), team_of(state)))
         item, worker = change or (None, None)
         if item is not None and worker is not None:
             owe(partial(live.answer, item, worker, state.answers.label_of(item, worker)))
@@ -73,3 +133,49 @@ class ModelKeeper:
     def forget(self) -> None:
         """Drop the live model, since the state is being built again."""
         self._live = None
+
+    def close(self) -> None:
+        """Stop fitting in the background."""
+        self._background.stop()
+
+    def after_fork(self) -> None:
+        """Forget a background fit, whose thread the child does not have."""
+        self._background = BackgroundFits()
+
+    def _fit(self, evidence: Evidence, names: Names, seq: int) -> Fit:
+        fit = self._fitted(evidence, names)
+        self.offer(fit, seq)
+        return fit
+
+    def _fitted(self, evidence: Evidence, names: Names, on_round: OnRound | None = None) -> Fit:
+        """Return a complete fit of the evidence: the latest one, if nothing has changed since."""
+        fit = self.latest_fit
+        if fit and fit.complete and evidence.same_as(fit.evidence):
+            return fit
+        return fit_auto(evidence, names, on_round=on_round)
+
+    def _build(self, state: ProjectState) -> LiveModel:
+        """Make the live model from the latest fit and the changes since, or else from a new fit."""
+        scheme = self._live.scheme if isinstance(self._live, PaperModel) else None
+        evidence, start = evidence_of(state), self._latest
+        changes = evidence.changes_since(start.fit.evidence) if start else None
+        if start is None or changes is None or len(changes) > STALE * len(evidence.answers):
+            quick = len(evidence.answers) * len(state.classes) >= LARGE
+            start = _Finished(state.seq, fit_auto(evidence, names_of(state), quick=quick))
+            self._latest, changes = start, None
+            self.revision += 1
+        live = self._model_of(start.fit, state, evidence, scheme)
+        if changes is not None:
+            live.catch_up(evidence, changes)
+        self._adopted = start
+        return live
+
+    def _model_of(
+        self, fit: Fit, state: ProjectState, evidence: Evidence, scheme: OnlineScheme | None
+    ) -> LiveModel:
+        prepared, self._prepared = self._prepared, None
+        if self._paper_model is None:
+            return prepared if prepared and prepared.fit is fit else LiveModel(fit, state.policy)
+        return PaperModel(
+            fit, state.policy, scheme or replayed(self._paper_model.schedule, evidence)
+        )

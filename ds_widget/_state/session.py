@@ -33,9 +33,9 @@ class Session:
         self.folders = folders
         self.location = None if isinstance(log, MemoryLog) else log.location
         self.lock = SessionLock()
-        self.watcher = Watcher(self.version)
+        self.watcher = Watcher(self._poll)
         self._state = ProjectState()
-        self._models = ModelKeeper(model)
+        self._models = ModelKeeper(model, lambda: self.watcher.running)
         self._closed = ""  # or the message that says so
         self._cached_at = 0  # the last event that the cache of answers covers
         self._written_at = 0.0  # the time of this session's last batch
@@ -88,6 +88,15 @@ class Session:
         with self.reading() as state:
             return state.seq
 
+    def revision(self) -> int:
+        """Return a number that grows whenever the live figures may change: by an event or a fit."""
+        return self.version() + self._models.revision
+
+    def updating(self) -> bool:
+        """Whether the live figures are waiting for a fit, and so may differ from the export's."""
+        with self.reading():
+            return self.live().behind
+
     def live(self) -> LiveModel:
         """Return the live model. Only while the lock is held."""
         return self._models.live(self._state)
@@ -123,8 +132,15 @@ class Session:
     def close(self) -> None:
         with self.lock:
             self._closed = f"The project {self.log.location} is closed. Open it again."
+            self._models.close()
             self.log.close()
         self.watcher.stop(self._closed)
+
+    def _poll(self) -> int:
+        """Return the revision for the watcher, and let the model start a fit."""
+        with self.reading() as state:
+            self._models.poll(state)
+            return self.revision()
 
     def _save(self, batch: Batch) -> None:
         if batch.blobs:

@@ -19,6 +19,11 @@ class Watcher:
         self._lock = threading.Lock()
         self._stop: threading.Event | None = None
 
+    @property
+    def running(self) -> bool:
+        """Whether anyone is listening."""
+        return self._stop is not None
+
     def watch(self, callback: Callable[[], None]) -> Callable[[], None]:
         """Call back, on the thread, when the version or `problem` changes. Returns the stop."""
         with self._lock:

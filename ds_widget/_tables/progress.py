@@ -3,24 +3,23 @@
 import numpy as np
 import pandas as pd
 
-from ds_widget._base.policy import Policy
 from ds_widget._base.records import Status
-from ds_widget._model.answers import Codes, Floats
+from ds_widget._model.live import LiveModel
 from ds_widget._tables.items import STATUS_NAMES
 
 
-def progress_table(
-    confidence: Floats, n_labels: Codes, status: Codes, policy: Policy, labels_needed: float
-) -> pd.Series:
+def progress_table(model: LiveModel, labels_needed: float) -> pd.Series:
     """Return `progress()`. Counts stay integers, so the Series holds objects."""
+    status, n_labels = model.status, model.n_labels
     counts = np.bincount(status, minlength=len(Status)).tolist()
-    labelled, done = status != Status.UNLABELLED, status == Status.DONE
+    saved = model.policy.max_labels - model.votes.n_votes[status == Status.DONE]
     figures = {
         "items": len(status),
         **dict(zip(STATUS_NAMES, counts, strict=True)),
         "annotations": int(n_labels.sum()),
-        "expected_accuracy": float(confidence[labelled].mean()) if labelled.any() else np.nan,
+        "expected_accuracy": model.expected_accuracy,
         "labels_needed": round(labels_needed),
-        "labels_saved": int(np.maximum(policy.max_labels - n_labels[done], 0).sum()),
+        "labels_saved": int(saved.clip(0).sum()),
+        "done_by_models": int(model.done_by_models.sum()),
     }
     return pd.Series(figures, dtype=object, name="progress")

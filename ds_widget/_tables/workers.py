@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._base.ids import id_index, sort_order
-from ds_widget._model.answers import NONE, Codes, Floats, Mask
+from ds_widget._model.answers import NONE, Floats
+from ds_widget._model.evidence import Team
 from ds_widget._model.live import History
-from ds_widget._model.reliability import Reliability
+from ds_widget._model.workers.ratings import Reliability
 
 
 @dataclass(frozen=True)
@@ -17,8 +18,7 @@ class Roster:
     """What is known of the workers without a model, in the order of their codes."""
 
     names: pd.Index
-    is_model: Mask
-    voice: Codes
+    team: Team
     seconds: Floats  # median time an item
 
 
@@ -30,8 +30,8 @@ def worker_table(roster: Roster, reliability: Reliability) -> pd.DataFrame:
         "accuracy_low": reliability.low,
         "accuracy_high": reliability.high,
         "flags": _texts([", ".join(dict.fromkeys(f.name for f in fs)) for fs in reliability.flags]),
-        "kind": _texts(np.where(roster.is_model, "model", "person").tolist()),
-        "excluded": roster.voice == NONE,
+        "kind": _texts(np.where(roster.team.is_model, "model", "person").tolist()),
+        "excluded": roster.team.group == NONE,
         "group": _texts(_group_names(roster)),
         "seconds": roster.seconds,
     }
@@ -55,10 +55,10 @@ def history_table(workers: pd.Index, history: History) -> pd.DataFrame:
 
 def _group_names(roster: Roster) -> list[str]:
     members: dict[int, list[str]] = {}
-    for name, voice in zip(roster.names.tolist(), roster.voice.tolist(), strict=True):
-        members.setdefault(voice, []).append(str(name))
+    for name, group in zip(roster.names.tolist(), roster.team.group.tolist(), strict=True):
+        members.setdefault(group, []).append(str(name))
     names = {v: " + ".join(sorted(m)) for v, m in members.items() if v != NONE and len(m) > 1}
-    return [names.get(voice, "") for voice in roster.voice.tolist()]
+    return [names.get(group, "") for group in roster.team.group.tolist()]
 
 
 def _texts(values: Sequence[str]) -> pd.api.extensions.ExtensionArray:

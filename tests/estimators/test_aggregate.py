@@ -78,3 +78,24 @@ def test_a_group_counts_as_one_voice():
 def test_a_wrong_option_names_its_cause(options, cause):
     with pytest.raises(dsw.Error, match=cause):
         dsw.aggregate(frame((1, "a", "x"), (1, "b", "y")), **options)
+
+
+def test_named_models_do_not_outvote_a_person():
+    frame = pd.DataFrame({"item_id": 1, "worker": ["ann", "a", "b"], "label": [*"xyy"]})
+    assert dsw.aggregate(frame).loc[1, "label"] == "y"
+    assert dsw.aggregate(frame, models=pd.Series(["a", "b"])).loc[1, "label"] == "x"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"models": "llm"}, r"models=\['llm'\]"),
+        ({"models": 3}, "Give a list"),
+        ({"models": ["lm"]}, "no worker 'lm'"),
+        ({"models": ["llm"], "method": "majority"}, 'Only method="auto"'),
+    ],
+)
+def test_models_that_cannot_be_used_are_refused(options, message):
+    frame = pd.DataFrame({"item_id": 1, "worker": ["ann", "llm"], "label": [*"xy"]})
+    with pytest.raises(dsw.InputError, match=message):
+        dsw.aggregate(frame, **options)

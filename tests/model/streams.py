@@ -2,14 +2,18 @@
 
 import numpy as np
 
-from ds_widget._model.answers import NONE, Answers
+from ds_widget import Policy
+from ds_widget._model.answers import Answers
+from ds_widget._model.counts import ConfusionCounts
 from ds_widget._model.live import LiveModel
+from tests.model.teams import fit
+
+POLICY = Policy()
 
 
-def loaded(answers, gold=None, voice=None, scheme=None):
-    gold = np.full(answers.n_items, NONE) if gold is None else np.asarray(gold)
-    voice = np.arange(answers.n_workers) if voice is None else np.asarray(voice)
-    return LiveModel(answers, gold=gold, voice=voice, scheme=scheme)
+def loaded(answers, *declared, policy=POLICY, **more):
+    """Return a live model that is level with a fit."""
+    return LiveModel(fit(answers, *declared, **more), policy)
 
 
 def empty(n_items, n_workers, n_classes, **options):
@@ -24,7 +28,20 @@ def feed(model, answers):
 
 
 def streamed(answers, **options):
+    """Return a live model that has taken every answer as a step, with no fit."""
     return feed(empty(answers.n_items, answers.n_workers, answers.n_classes, **options), answers)
+
+
+def discrepancy(model):
+    """Return how far the running counts are from a recount of the items."""
+    rows, answers = model.index.answers_on(np.arange(model.index.n_items))
+    recount = ConfusionCounts(answers, model._weight[rows], model._belief[: answers.n_items])
+    cells = np.indices((answers.n_workers, answers.n_classes)).reshape(2, -1)
+    running, fresh = (
+        counts.likelihoods(model.parameters.workers, *cells)
+        for counts in (model._records.counts, recount)
+    )
+    return np.abs(running - fresh).max()
 
 
 def shuffled(answers, seed=0):

@@ -1,9 +1,11 @@
-"""Simulated teams for the full fit's tests."""
+"""Simulated teams for the model's tests."""
 
 import numpy as np
+import pandas as pd
 
+from ds_widget._estimators.auto import fit_auto
+from ds_widget._model import evidence
 from ds_widget._model.answers import NONE, Answers
-from ds_widget._model.full import full_fit
 
 
 class Team:
@@ -49,7 +51,13 @@ def from_table(table, n_classes):
     return Answers(item, worker, table[item, worker], *table.shape, n_classes)
 
 
-def fit(answers, gold=None, voice=None, prior_counts=None):
+def evidence_of(answers, gold=None, group=None, models=(), **more):
     gold = np.full(answers.n_items, NONE) if gold is None else np.asarray(gold)
-    voice = np.arange(answers.n_workers) if voice is None else np.asarray(voice)
-    return full_fit(answers, gold=gold, voice=voice, prior_counts=prior_counts)
+    workers = np.arange(answers.n_workers)
+    team = evidence.Team(workers if group is None else np.asarray(group), np.isin(workers, models))
+    return evidence.Evidence(answers, gold, team, **more)
+
+
+def fit(answers, *declared, **more):
+    names = map(pd.RangeIndex, (answers.n_items, answers.n_workers, answers.n_classes))
+    return fit_auto(evidence_of(answers, *declared, **more), tuple(names))

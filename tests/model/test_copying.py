@@ -2,20 +2,16 @@ import numpy as np
 import pytest
 
 from ds_widget._model.answers import NONE
-from ds_widget._model.copying import find_copying
 from tests.model.teams import Team, fit, from_table
 
 
 def pairs(answers, gold=None):
-    probabilities = np.full((answers.n_items, answers.n_classes), 1 / answers.n_classes)
-    if gold is not None:
-        probabilities[gold != NONE] = np.eye(answers.n_classes)[gold[gold != NONE]]
-    found = find_copying(answers, probabilities)
-    return {frozenset((pair.first, pair.second)): pair.share for pair in found}
+    found = fit(answers, gold).parameters
+    return {frozenset((w, found.leader[w])): found.share[w] for w in np.flatnonzero(found.copies)}
 
 
 def with_copies(seed, n_classes=6, n_copies=1, share=0.9):
-    """Workers 0 to 3 are people, 4 is a 75% model, and the rest repeat it."""
+    """Workers 0 to 3 are people, 4 is a 75% worker, and the rest repeat it."""
     team = Team(seed, 2000, [1] * n_classes)
     model = team.column(0.75)
     return team, [*team.people(), model, *(team.copy(model, share, 0.75) for _ in range(n_copies))]

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import ds_widget as dsw
-from ds_widget._model.dawid_skene import AnswerMatrix, vote_shares
-from ds_widget._model.online import OnlineScheme, margin
+from ds_widget._model.published.dawid_skene import AnswerMatrix, vote_shares
+from ds_widget._model.published.online import OnlineScheme, margin
 from ds_widget._tables.coding import encode
 from tests.estimators.crowds import crowd
 

@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from ds_widget._model.answers import NONE, Answers
-from tests.model.teams import Team, fit, from_table
+from ds_widget._model.em import MIN_ROUNDS
+from ds_widget._model.fit import full_fit
+from tests.model.teams import Team, evidence_of, fit, from_table
 
 
 @pytest.mark.parametrize("n_classes", [0, 1, 3])
@@ -53,6 +55,46 @@ def test_a_rare_class_survives_among_careful_workers_who_seldom_overlap(overlap)
     assert team.right(fit(team.answers(columns)).probabilities)[team.truth == 1].mean() > 0.9
 
 
+@pytest.mark.parametrize("n_classes", [2, 5])
+def test_with_one_answer_an_item_every_answer_stands(n_classes):
+    team = Team(0, 1500, [12] + [1] * (n_classes - 1))
+    columns = team.spread([0.95, 0.7, 0.5, 0.5], 1)
+    labels = fit(team.answers(columns)).probabilities.argmax(axis=1)
+    assert labels.tolist() == np.max(columns, axis=0).tolist()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_rare_class_is_not_called_too_often(seed):
+    team = Team(seed, 2000, (49, 1))
+    called = fit(team.answers(team.spread([0.95] * 5, 2))).probabilities.argmax(axis=1)
+    assert called.sum() == pytest.approx(team.truth.sum(), rel=0.3)
+
+
+def test_seven_independent_votes_to_one_are_enough():
+    team = Team(0, 300, (1, 1))
+    columns = [team.column(0.8) for _ in range(8)]
+    stated = fit(team.answers(columns)).probabilities.max(axis=1)
+    assert (stated[np.abs(np.sum(columns, axis=0) - 4) == 3] >= 0.95).mean() > 0.8
+
+
+def test_a_prior_on_each_item_settles_splits_and_speaks_for_unanswered_items():
+    team = Team(0, 600, (1, 1, 1))
+    columns = team.spread([0.8] * 4, 2 * (np.arange(600) >= 50))
+    prior = 2.0 * np.eye(3)[team.column(0.8)]
+    without, told = (
+        team.right(fit(team.answers(columns), item_prior=each).probabilities)
+        for each in (None, prior)
+    )
+    assert told[50:].mean() > without[50:].mean() + 0.05
+    assert told[:50].mean() > 0.7
+
+
+def test_a_fit_reports_its_rounds():
+    rounds = []
+    full_fit(evidence_of(from_table([[0, 0], [1, 0]], 2)), lambda: rounds.append(1))
+    assert len(rounds) >= MIN_ROUNDS
+
+
 def test_unanimous_workers_are_trusted_short_of_certainty():
     team = Team(0, 200, (1, 1, 1, 0))
     probabilities = fit(team.answers([team.truth] * 3)).probabilities
@@ -69,14 +111,14 @@ def test_an_item_with_five_thousand_answers_follows_its_majority():
 @given(
     table=arrays(int, (6, 4), elements=st.integers(NONE, 2)),
     gold=arrays(int, 6, elements=st.sampled_from([NONE, NONE, 0, 2])),
-    voice=arrays(int, 4, elements=st.integers(0, 3)),
+    group=arrays(int, 4, elements=st.integers(0, 3)),
     order=st.permutations(range(4)),
 )
 def test_any_small_project_gives_probabilities_whatever_the_workers_are_called(
-    table, gold, voice, order
+    table, gold, group, order
 ):
-    result = fit(from_table(table, 4), gold, voice)
-    renamed = fit(from_table(table[:, order], 4), gold, voice[order])
+    result = fit(from_table(table, 4), gold, group)
+    renamed = fit(from_table(table[:, order], 4), gold, group[order])
     for rows in (result.probabilities, result.held_out):
         assert (rows >= 0).all()
         np.testing.assert_allclose(rows.sum(axis=1), 1)
@@ -126,8 +168,15 @@ def test_giving_unsure_items_more_answers_keeps_probabilities_honest():
     assert stated.mean() == pytest.approx(right.mean(), abs=0.05)
 
 
+def test_a_third_answer_on_split_items_leaves_the_agreed_ones_sure():
+    team = Team(0, 1000, (1, 1, 1))
+    first, second, third = (team.column(0.9) for _ in range(3))
+    answers = team.answers([first, second, np.where(first != second, third, NONE)])
+    assert fit(answers).probabilities.max(axis=1)[first == second].min() > 0.95
+
+
 def test_a_declared_group_has_one_vote():
-    probabilities = fit(from_table([[0, 0, 0, 1, 1]], 2), voice=[0, 0, 0, 3, 4]).probabilities
+    probabilities = fit(from_table([[0, 0, 0, 1, 1]], 2), group=[0, 0, 0, 3, 4]).probabilities
     assert probabilities[0, 1] > 0.6
 
 
@@ -135,7 +184,7 @@ def test_a_declared_group_of_copies_is_no_surer_than_one_of_them():
     team = Team(0, 600, (1, 1, 1))
     model, people = team.column(0.75), team.people()
     one = fit(team.answers([*people, model])).probabilities
-    three = fit(team.answers([*people, *[model] * 3]), voice=[0, 1, 2, 3, 4, 4, 4]).probabilities
+    three = fit(team.answers([*people, *[model] * 3]), group=[0, 1, 2, 3, 4, 4, 4]).probabilities
     assert np.abs(three - one).mean() < 0.02
 
 
@@ -183,15 +232,15 @@ def test_gold_from_a_review_leaves_clear_items_sure(chosen):
 
 @pytest.mark.parametrize("trusted", [0, 1])
 def test_counts_from_an_earlier_project_settle_a_tie(trusted):
-    prior_counts = np.full((2, 2, 2), 25.0)
-    prior_counts[trusted] = [[48, 2], [2, 48]]
-    (row,) = fit(from_table([[0, 1]], 2), prior_counts=prior_counts).probabilities
+    earlier_counts = np.full((2, 2, 2), 25.0)
+    earlier_counts[trusted] = [[48, 2], [2, 48]]
+    (row,) = fit(from_table([[0, 1]], 2), earlier_counts=earlier_counts).probabilities
     assert row[trusted] > 0.8
 
 
-def test_prior_counts_have_the_true_class_in_rows():
-    prior_counts = 200 * np.roll(np.eye(3), 1, axis=1)[None]  # answers one class too high
-    assert fit(from_table([[1]], 3), prior_counts=prior_counts).probabilities.argmax() == 0
+def test_earlier_counts_have_the_true_class_in_rows():
+    earlier_counts = 200 * np.roll(np.eye(3), 1, axis=1)[None]  # answers one class too high
+    assert fit(from_table([[1]], 3), earlier_counts=earlier_counts).probabilities.argmax() == 0
 
 
 def test_many_classes_need_no_full_array_of_confusion_matrices():

@@ -25,9 +25,16 @@ def scores(data):
 def test_real_crowds_come_out_accurate_and_calibrated(scores):
     assert scores["error"].mean() < 14
     assert scores["calibration"].mean() < 5.5
-    # Each of these is far worse under one of the two models, so the vote must have chosen well.
+    # Each of these is far worse with hard items wrongly assumed or wrongly left out.
     assert scores["error"]["web"] < 17
     assert scores["error"]["zencrowd"] < 10
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_camp_of_workers_is_seen_through_with_a_fifth_of_the_answers_gone(data, seed):
+    answers, truth = load(data, "zencrowd")
+    labels = aggregate(answers.sample(frac=0.8, random_state=seed))["label"]
+    assert (labels != truth[labels.index]).mean() < 0.125  # 17% without hard items
 
 
 def test_95_percent_holds_on_three_answers_an_item(data):

@@ -2,20 +2,19 @@ import numpy as np
 import pytest
 
 from ds_widget._model.answers import NONE
-from ds_widget._model.reliability import assess
-from tests.model.streams import flag_names, loaded, shuffled, streamed
-from tests.model.teams import Team, fit, from_table
+from tests.model.streams import feed, flag_names, loaded, shuffled, streamed
+from tests.model.teams import Team, from_table
 
 
-def assessed(answers, gold=None, voice=None):
-    gold = np.full(answers.n_items, NONE) if gold is None else gold
-    voice = np.arange(answers.n_workers) if voice is None else np.array(voice)
-    in_order = answers.take(np.lexsort((answers.worker, answers.item)))
-    return assess(answers, fit(in_order, gold).probabilities, gold=gold, voice=voice)
+def assessed(answers, gold=None, group=None):
+    return loaded(answers, gold, group).reliability()
 
 
-def live(answers, gold=None, voice=None):
-    return loaded(answers, gold, voice).reliability()
+def live(answers, gold=None, group=None):
+    """Rate the workers when a fit is nearly due again."""
+    answers, n = shuffled(answers), len(answers) * 9 // 10
+    model = loaded(answers.take(slice(n)), gold, group)
+    return feed(model, answers.take(slice(n, None))).reliability()
 
 
 both = pytest.mark.parametrize("judge", [assessed, live])
@@ -48,6 +47,7 @@ def test_only_gold_tells_two_workers_apart(judge):
 def test_a_worker_whom_nobody_overlaps_is_unknown(judge):
     found = judge(from_table(np.c_[np.arange(200) % 2], 2))
     assert flag_names(found) == [["too little overlap"]]
+    assert np.isnan(found.accuracy[0])
     assert (found.low[0], found.high[0]) == pytest.approx((0, 1))
 
 
@@ -83,6 +83,52 @@ def test_the_full_fit_sees_drift_too():
     assert flag_names(assessed(drifting_team(0, 300, 40))) == [["drifting"], [], [], [], []]
 
 
+@pytest.mark.parametrize("n_classes", [2, 4])
+@pytest.mark.parametrize("n_after", [150, 400, 1500])
+def test_a_flag_stays_up_while_the_guessing_lasts_and_comes_down_after(n_classes, n_after):
+    team = Team(n_after, 150 + n_after + 120, [1] * n_classes)
+    columns = [team.column(0.9) for _ in range(4)]
+    columns[0][150:-120] = team.rng.integers(n_classes, size=n_after)
+    history = loaded(team.answers(columns)).history([0])
+    during = (history.n_labels >= 280) & (history.n_labels <= 150 + n_after)
+    assert during.any()
+    assert all("drifting" in names for names in np.array(history.flags)[during])
+    assert "drifting" not in history.flags[-1]
+
+
+@pytest.mark.parametrize("n_classes", [2, 4])
+def test_a_person_who_gets_only_hard_items_is_not_marked_down(n_classes):
+    team = Team(0, 1500, [1] * n_classes)
+    hard = team.rng.random(1500) < 0.25
+    columns = [team.column(np.where(hard, 1 / n_classes + 0.08, 0.95)) for _ in range(4)]
+    columns[3][~hard] = NONE
+    found = assessed(team.answers(columns))
+    assert flag_names(found) == [[]] * 4
+    assert found.accuracy[3] > found.accuracy[:3].mean() - 0.05
+    assert found.high[3] - found.low[3] > 0.2
+
+
+def test_a_person_who_only_breaks_ties_is_not_marked_down():
+    team = Team(0, 1500, [1] * 3)
+    ease = team.rng.uniform(0.5, 1, 1500)
+    first, second, third = (team.column(ease) for _ in range(3))
+    found = assessed(team.answers([first, second, np.where(first != second, third, NONE)]))
+    assert flag_names(found) == [[]] * 3
+    assert found.accuracy[2] > found.accuracy[:2].mean() - 0.05
+
+
+def test_a_poor_worker_on_ordinary_items_gets_no_allowance():
+    team = Team(0, 800, [1] * 3)
+    found = assessed(team.answers([team.column(each) for each in (0.9, 0.9, 0.9, 0.6)]))
+    assert found.accuracy[3] == pytest.approx(0.6, abs=0.04)
+
+
+def test_nobody_drifts_when_the_items_get_harder_for_all():
+    team = Team(0, 1800, [1] * 3)
+    accuracy = np.where(np.arange(1800) < 900, 0.95, 0.65)
+    assert flag_names(assessed(team.answers(team.spread([accuracy] * 3, 2)))) == [[]] * 3
+
+
 def test_accuracy_after_a_full_fit_ignores_the_order_of_answers():
     answers = drifting_team(0, 100, 0)
     assert assessed(shuffled(answers)).accuracy == pytest.approx(assessed(answers).accuracy, 1e-12)
@@ -92,11 +138,12 @@ def test_accuracy_after_a_full_fit_ignores_the_order_of_answers():
 def test_an_excluded_worker_is_still_assessed(judge):
     team = Team(0, 400, [1, 1, 1])
     answers = team.answers([team.column(accuracy) for accuracy in (0.9, 0.9, 0.9, 0.6)])
-    assert judge(answers, voice=[0, 1, 2, NONE]).accuracy[3] == pytest.approx(0.6, abs=0.06)
+    assert judge(answers, group=[0, 1, 2, NONE]).accuracy[3] == pytest.approx(0.6, abs=0.06)
 
 
-@both
-def test_a_confusion_matrix_shows_which_class_a_worker_mistakes(judge):
+@pytest.mark.parametrize("bring", [loaded, streamed])
+def test_a_confusion_matrix_shows_which_class_a_worker_mistakes(bring):
     team = Team(0, 300, [1, 1, 1])
     columns = [*(team.column(0.9) for _ in range(3)), np.where(team.truth == 0, 2, team.truth)]
-    assert judge(team.answers(columns)).confusion[3] == pytest.approx(np.eye(3)[[2, 1, 2]], abs=0.1)
+    confusion = bring(team.answers(columns)).confusion_of(3)
+    assert confusion == pytest.approx(np.eye(3)[[2, 1, 2]], abs=0.1)

@@ -1,3 +1,5 @@
+import numpy as np
+import pandas as pd
 import pytest
 
 import ds_widget as dsw
@@ -46,11 +48,27 @@ def test_the_limit_and_the_budget_cap_the_calls():
     assert project.label_with(lambda text: "x", worker="llm").labelled == 12
 
 
-def test_models_that_finish_items_by_themselves_say_so_and_grouping_reopens_the_items():
+def test_models_finish_nothing_before_a_person_has_checked_them():
     project = dsw.Project.in_memory(items=list(range(300)), classes=[0, 1, 2])
-    project.label_with(lambda number: number % 3, worker="first")
-    with pytest.warns(dsw.Notice, match="300 items are done on the word of models alone"):
-        project.label_with(lambda number: number % 3, worker="second")
-    assert project.suggest(worker="ann").empty
-    project.group_workers(["first", "second"])
+    for name in "abcdefgh":
+        project.label_with(lambda number: number % 3, worker=name)
+    progress = project.progress()
+    assert (progress["open"], progress["done_by_models"]) == (300, 0)
+    assert np.isnan(progress["expected_accuracy"])
+    assert project.workers()["accuracy"].isna().all()
     assert len(project.suggest(300, worker="ann")) == 300
+
+
+def test_answers_that_came_by_frame_can_be_marked_as_a_models(project, path):
+    rows = [(item, worker, "x") for item in range(20) for worker in ("a", "b", "c")]
+    frame = pd.DataFrame([*rows, (0, "ann", "y")], columns=["item_id", "worker", "label"])
+    project.record_many(frame)
+    assert project.live.consensus().loc[0, "label"] == "x"
+    for name in "abca":
+        project.mark_as_model(name)
+    assert (project.events()["kind"] == "model").sum() == 3
+    assert project.live.consensus().loc[0, "label"] == "y"
+    with dsw.Project(path) as reopened:
+        assert reopened.workers()["kind"].tolist() == ["model", "person", "model", "model"]
+    with pytest.raises(dsw.InputError, match="anne"):
+        project.mark_as_model("anne")

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 import ds_widget as dsw
+from tests.model.streams import discrepancy
 from tests.project.support import answers_of, frame, in_memory
 from tests.store.helpers import interrupted
 
@@ -138,7 +139,7 @@ class Labelling(RuleBasedStateMachine):
         assert self.project.classes == self.classes
         counts = [sum(item == i for item, _ in expected) for i in range(6)]
         assert self.project.live.consensus()["n_annotations"].tolist() == counts
-        assert self.project._session.live().discrepancy() < 1e-8
+        assert discrepancy(self.project._session.live()) < 1e-8
 
 
 TestLabelling = Labelling.TestCase

@@ -7,35 +7,30 @@ from ds_widget._model.answers import NONE
 from ds_widget._routing import ranking
 from ds_widget._routing.gold_checks import check_due
 from ds_widget._routing.outlook import labels_needed
-from ds_widget._routing.stopping import statuses
 from tests.model.streams import empty, loaded
 from tests.model.teams import Team, from_table
 
-POLICY = Policy()
 
-
-def rank(model, n, worker=None, barred=(), policy=POLICY, **options):
-    barred = np.array(barred, np.intp)
-    return ranking.rank(model, policy, n, worker=worker, barred=barred, **options)
-
-
-def needed(model, policy=POLICY):
-    arrays = model.probabilities(), model.n_labels, model.gold
-    return labels_needed(*arrays, model.reliability(), policy)
+def rank(model, n, worker=None, barred=(), policy=None, **options):
+    model.set_policy(policy or model.policy)
+    return ranking.rank(model, n, worker=worker, barred=np.array(barred, np.intp), **options)
 
 
 def work(model, columns, limit=10**6):
-    """Let the workers take turns at what they are served."""
-    seen = [[] for _ in columns]
+    """Let the first workers take turns at what they are served, and return the last model."""
     while model.n_answers < limit:
         before = model.n_answers
         for worker, column in enumerate(columns):
-            for item in rank(model, 1, worker, seen[worker]).items.tolist():
+            seen = model.index.item[model.index.by_worker.of(worker)]
+            for item in rank(model, 1, worker, seen).items.tolist():
                 model.answer(item, worker, column[item])
-                seen[worker].append(item)
         if model.n_answers == before:
             break
-    return statuses(model.confidence, model.n_labels, model.gold, POLICY)
+        if model.fit_is_due:
+            rows, answers = model.index.answers_on(np.arange(model.index.n_items))
+            models = np.flatnonzero(model.team.is_model)
+            model = loaded(answers.take(rows.argsort()), models=models, policy=model.policy)
+    return model
 
 
 def test_unlabelled_items_come_in_their_order_without_gold_or_barred_ones():
@@ -80,7 +75,7 @@ def test_a_worker_gets_the_item_whose_rivals_they_can_tell_apart():
 
 
 def test_a_worker_is_sent_last_where_their_group_has_answered():
-    model = loaded(from_table([[0, NONE, NONE], [NONE] * 3, [NONE, NONE, 0]], 2), voice=[0, 0, 2])
+    model = loaded(from_table([[0, NONE, NONE], [NONE] * 3, [NONE, NONE, 0]], 2), group=[0, 0, 2])
     assert rank(model, 3, worker=1).items.tolist() == [2, 1, 0]
 
 
@@ -97,20 +92,53 @@ def test_a_second_workers_reliability_moves_within_twenty_labels(n_first):
     assert model.reliability().flags[1] == ()
 
 
+def beside_models(team, models, n_people=3, **options):
+    nobody = [np.full(len(team.truth), NONE)] * n_people
+    codes = range(n_people, n_people + len(models))
+    return loaded(team.answers([*nobody, *models]), models=codes, **options)
+
+
 def test_people_who_follow_a_model_also_meet_each_other():
     team = Team(0, 2000, [1, 1, 1])
-    nobody = [np.full(2000, NONE)] * 3
-    model = loaded(team.answers([*nobody, team.column(0.5)]))
-    work(model, [team.column(accuracy) for accuracy in (0.95, 0.9, 0.4)], limit=2000 + 3 * 60)
-    assert min(model.refereed(worker) for worker in range(3)) >= 30
+    people = [team.column(accuracy) for accuracy in (0.95, 0.9, 0.4)]
+    model = work(beside_models(team, [team.column(0.5)]), people, limit=2000 + 3 * 60)
+    assert min(model.overlap(worker)[1] for worker in range(3)) >= 30
     accuracy = model.reliability().accuracy
     assert min(accuracy[:2]) > accuracy[2] + 0.2
 
 
+def test_a_good_model_earns_the_right_to_finish_items_and_is_still_checked():
+    team = Team(0, 1000, [1] * 4)
+    start = beside_models(team, [team.column(0.99)])
+    assert not start.done_by_models.any()
+    first = rank(start, 60, worker=0)
+    assert first.reasons == [ranking.SPOT_CHECK] * 50 + [ranking.NO_PERSON] * 10
+    assert np.ptp(first.items[:50]) > 800
+    model = work(start, [team.column(0.92) for _ in range(3)])
+    assert model.done_by_models.mean() > 0.7
+    assert team.right(model.probabilities())[model.done_by_models].mean() > 0.98
+    assert (model.votes.n_people[first.items[:50]] >= 2).all()
+    assert not ranking.wants_a_person(model)[model.votes.n_people == 0].any()
+
+
+def test_models_that_are_wrong_together_are_found_out_where_they_all_agree():
+    team = Team(0, 400, [1] * 4)
+    model = beside_models(team, [team.column(0.6)] * 4)
+    model = work(model, [team.column(0.92) for _ in range(3)])
+    assert not model.done_by_models.any()
+    assert team.right(model.probabilities()).mean() > 0.95
+
+
+def test_a_model_is_not_sent_to_check_the_models():
+    team = Team(0, 200, [1, 1])
+    model = beside_models(team, [team.truth, np.full(200, NONE)])
+    assert ranking.SPOT_CHECK not in rank(model, 200, worker=4).reasons
+
+
 def test_a_small_team_finishes_most_items_with_two_labels_and_rightly():
     team = Team(0, 400, [1, 1, 1])
-    model = empty(400, 4, 3)
-    done = work(model, [team.column(0.9) for _ in range(4)]) == Status.DONE
+    model = work(empty(400, 4, 3), [team.column(0.9) for _ in range(4)])
+    done = model.status == Status.DONE
     assert team.right(model.probabilities())[done].mean() >= 0.95
     assert (done & (model.n_labels == 2)).mean() > 0.5
 
@@ -118,25 +146,23 @@ def test_a_small_team_finishes_most_items_with_two_labels_and_rightly():
 def test_the_labels_needed_foretell_the_labels_spent():
     team = Team(1, 300, [1, 1, 1])
     columns = [team.column(accuracy) for accuracy in (0.9, 0.9, 0.85, 0.8, 0.7)]
-    early, late = empty(300, 5, 3), empty(300, 5, 3)
-    work(early, columns, limit=400)
-    work(late, columns)
-    assert early.n_answers + needed(early) == pytest.approx(late.n_answers, rel=0.2)
+    early = work(empty(300, 5, 3), columns, limit=400)
+    foretold = early.n_answers + labels_needed(early)
+    assert foretold == pytest.approx(work(early, columns).n_answers, rel=0.2)
 
 
 def test_a_model_that_has_answered_everything_is_not_counted_on_for_more():
     team = Team(0, 600, [1, 1, 1])
-    start = team.answers([*[np.full(600, NONE)] * 4, team.column(0.7)])
-    columns, early, late = [team.column(0.92) for _ in range(4)], loaded(start), loaded(start)
-    work(early, columns, limit=600 + 300)
-    work(late, columns)
-    assert needed(early) == pytest.approx(late.n_answers - early.n_answers, rel=0.25)
+    columns = [team.column(0.92) for _ in range(4)]
+    early = work(beside_models(team, [team.column(0.7)], 4), columns, limit=600 + 300)
+    spent, foretold = early.n_answers, labels_needed(early)
+    assert foretold == pytest.approx(work(early, columns).n_answers - spent, rel=0.25)
 
 
 def test_a_lone_worker_needs_one_colleague_and_a_finished_project_nothing():
     model = loaded(from_table(np.c_[[0, 1, 0, NONE]], 2))
-    assert needed(model) == 5
-    assert needed(loaded(from_table([[0]], 2), gold=[0])) == 0
+    assert labels_needed(model) == 5
+    assert labels_needed(loaded(from_table([[0]], 2), gold=[0])) == 0
 
 
 def checks_among(policy, n):

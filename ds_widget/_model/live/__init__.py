@@ -1,6 +1,6 @@
-"""The online model: one answer at a time, in any order, with undo."""
+"""The live model: the latest full fit, and one online step for each change since."""
 
-from ds_widget._model.live.history import History
 from ds_widget._model.live.model import LiveModel
+from ds_widget._model.live.workers import History
 
 __all__ = ["History", "LiveModel"]

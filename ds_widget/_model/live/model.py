@@ -4,250 +4,278 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ds_widget._model.answers import NONE, Answers, Codes, Floats
-from ds_widget._model.live.estimates import Estimates, calibrated
-from ds_widget._model.live.history import History, Recorder
-from ds_widget._model.live.loading import EXACT, load_in_steps
-from ds_widget._model.live.rota import Rota
-from ds_widget._model.live.watch import CopyWatch
-from ds_widget._model.online import OnlineScheme
-from ds_widget._model.reliability import Reliability, smoothed, summarise
-from ds_widget._model.running.marks import CHECKED
-from ds_widget._model.running.statistics import Statistics, Verdict
-
-HABITS_EVERY = 5, 200  # the fewest and most changes between two looks at the workers' habits
-COPYING_EVERY = 100, 3000
-BACKLOG = 50  # verdicts that may wait for a reader: calibrating many costs little more than one
+from ds_widget._base.policy import Policy
+from ds_widget._base.records import Status
+from ds_widget._model.answers import NONE, Codes, Floats, Mask
+from ds_widget._model.arrays import add_rows, blocks, roomy
+from ds_widget._model.beliefs import by_class
+from ds_widget._model.evidence import Changes, Evidence, Team
+from ds_widget._model.fit import BLOCK, Fit, worker_records
+from ds_widget._model.live.index import AnswerIndex
+from ds_widget._model.live.items import ItemTable
+from ds_widget._model.live.workers import History, WorkerMarks
+from ds_widget._model.scoring import ItemScores
+from ds_widget._model.status import VoteCounts
+from ds_widget._model.tuning import TUNING
+from ds_widget._model.votes import Votes
+from ds_widget._model.workers.marks import CHECKED, N_MARKS, VOUCHED, mark
+from ds_widget._model.workers.ratings import Reliability
 
 
 class LiveModel:
-    """Follows a project's answers, at a cost for each that does not grow with the project."""
+    """A fit, and one online step for each change since, at a cost that does not grow.
 
-    def __init__(
-        self, answers: Answers, *, gold: Codes, voice: Codes, scheme: OnlineScheme | None = None
-    ) -> None:
-        self.n_classes = answers.n_classes
-        self._statistics = Statistics(answers, gold, voice)
-        self._sheet = self._statistics.sheet
-        self._estimates = Estimates(answers.n_items, answers.n_classes)
-        self._backlog: list[tuple[Codes, Verdict]] = []
-        self._recorder = Recorder(self._statistics)
-        self._scheme = scheme
-        self._rota = Rota([])
-        self._habits_in = self._copying_in = 0  # the changes until the next look
-        self._watch = CopyWatch(self._statistics)
+    A step judges the changed item again and replaces what it adds to its workers' counts
+    (equation 7). Its probabilities, status and marks follow when something is next read. Other
+    items stay as the fit left them. The arrays that are returned are views: do not write to them.
+    """
+
+    def __init__(self, fit: Fit, policy: Policy) -> None:
+        evidence = fit.evidence
+        self.n_classes = evidence.answers.n_classes
+        self.team, self.parameters = evidence.team, fit.parameters
+        self.n_changes = 0  # since the fit
+        self.index = AnswerIndex(evidence.answers)
+        self.fit = fit
+        self._n_people_changes = 0
+        self._n_people_answers = int(fit.votes.n_people.sum())
+        self._belief, self._weight = fit.belief.copy(), fit.weight.copy()
+        self._item_prior = evidence.item_prior
+        self._items = ItemTable(fit.probabilities, fit.votes, evidence.gold, policy)
+        self._marks = WorkerMarks(self.index, fit.marks)
+        checks = (fit.marks[:, column] > 0 for column in (CHECKED, VOUCHED))
+        self._records = worker_records(evidence, fit.belief, fit.weight, *checks)
+        self._unpublished: set[int] = set()
         self._reliability: Reliability | None = None
-        if scheme is not None:
-            scheme.grow(n_workers=answers.n_workers, n_classes=answers.n_classes)
-        pinned = np.flatnonzero(gold != NONE)
-        self._estimates.settle(pinned, gold[pinned])
-        self._load(len(answers))
 
-    @property
-    def n_workers(self) -> int:
-        """The number of workers, with or without answers."""
-        return self._sheet.n_workers
+    # The items
 
     @property
     def n_answers(self) -> int:
         """The number of current answers, those of excluded workers too."""
-        return self._sheet.n_answers
-
-    @property
-    def n_labels(self) -> Codes:
-        """Each item's answers, but for those of excluded workers. A view: do not write to it."""
-        return self._estimates.n_labels[: self._sheet.n_items]
-
-    @property
-    def confidence(self) -> Floats:
-        """The probability of each item's best class. A view."""
-        return self._published().confidence[: self._sheet.n_items]
-
-    @property
-    def rivals(self) -> Codes:
-        """Each item's two likeliest classes, as best * classes + second, or NONE. A view."""
-        return self._published().rivals[: self._sheet.n_items]
+        return len(self.index)
 
     @property
     def gold(self) -> Codes:
-        """Each item's gold class, or NONE. A view."""
-        return self._statistics.gold[: self._sheet.n_items]
+        """Each item's gold class, or NONE."""
+        return self._items.gold[: self.index.n_items]
+
+    @property
+    def votes(self) -> VoteCounts:
+        """Who has answered each item."""
+        return self._published().votes.take(slice(self.index.n_items))
+
+    @property
+    def n_labels(self) -> Codes:
+        """Each item's answers, but for those of excluded workers."""
+        return self._published().votes.n_labels[: self.index.n_items]
+
+    @property
+    def confidence(self) -> Floats:
+        """The probability of each item's best class."""
+        return self._published().confidence[: self.index.n_items]
+
+    @property
+    def rivals(self) -> Codes:
+        """Each item's two likeliest classes, as best * classes + second, or NONE."""
+        return self._published().rivals[: self.index.n_items]
+
+    @property
+    def status(self) -> Codes:
+        """Each item's `Status` under the policy."""
+        return self._published().status[: self.index.n_items]
+
+    @property
+    def done_by_models(self) -> Mask:
+        """Whether each item is done though no person has answered it."""
+        return (self.status == Status.DONE) & (self.votes.n_people == 0)
+
+    @property
+    def expected_accuracy(self) -> float:
+        """The mean probability of the labels, or NaN while too few items have been checked."""
+        votes = self.votes
+        sides = votes.n_people + votes.has_model + (self.gold != NONE)
+        if np.count_nonzero(sides > 1) < TUNING.enough_overlap:
+            return float("nan")
+        return float(self.confidence[self.status != Status.UNLABELLED].mean())
+
+    @property
+    def policy(self) -> Policy:
+        """The policy that sets the statuses."""
+        return self._items.policy
 
     def probabilities(self) -> Floats:
-        """Return the class probabilities (items, classes). A view."""
-        return self._published().probabilities[: self._sheet.n_items]
+        """Return the class probabilities (items, classes)."""
+        return self._published().probabilities[: self.index.n_items]
+
+    # The workers
 
     def reliability(self) -> Reliability:
-        """Return every worker as estimated now."""
+        """Return every worker as they are rated now."""
+        self._published()
         if self._reliability is None:
-            confusion = self._scheme.confusion() if self._scheme else None
-            self._reliability = summarise(self._statistics, confusion)
+            self._reliability = self._marks.reliability(self.team, self.parameters)
         return self._reliability
 
     def history(self, workers: Sequence[int] | None = None) -> History:
-        """Return the reliability over time of some workers, or of all."""
-        chosen = range(self.n_workers) if workers is None else workers
-        return self._recorder.read(np.array(chosen, np.intp))
+        """Return the ratings over time of some workers, or of all."""
+        self._published()
+        chosen = np.array(range(self.index.n_workers) if workers is None else workers, np.intp)
+        return self._marks.history(chosen, self.team, self.parameters)
+
+    def confusion_counts(self, workers: Sequence[int] | Codes) -> Floats:
+        """Sum the expected counts (true, given) of some workers' answers that can be checked."""
+        self._published()
+        index, counts = self.index, np.zeros((self.n_classes, self.n_classes))
+        rows = index.by_worker.gather(np.asarray(workers, np.intp))[0]
+        rows = rows[self._marks.marks[rows, CHECKED] > 0]
+        for part in blocks(len(rows), self.n_classes, BLOCK):
+            belief = by_class(self._belief.take(index.item[rows[part]], 0), self.n_classes)
+            add_rows(counts, index.label[rows[part]], belief)
+        return counts.T
 
     def confusion_of(self, worker: int) -> Floats:
-        """Return one confusion matrix (true, given). The code `n_workers` is a newcomer."""
-        statistics = self._statistics
-        if worker >= self.n_workers:
-            return statistics.habits.confusion(np.array([statistics.prior_accuracy]), None)[0]
-        who = np.array([worker])
-        if self._scheme:
-            return self._scheme.confusion(who)[0]
-        expected = statistics.habits.confusion(statistics.accuracy(statistics.sums.marks[who]), who)
-        return smoothed(statistics.sums.counts[who].transpose(0, 2, 1).clip(0), expected)[0]
+        """Return a worker's confusion matrix (true, given). An empty row shows a stranger."""
+        stranger = 1 + TUNING.stranger_skill * self.n_classes * np.eye(self.n_classes)
+        confusion = self.confusion_counts([worker])
+        confusion += TUNING.rating_answers * stranger / stranger.sum(axis=1, keepdims=True)
+        return confusion / confusion.sum(axis=1, keepdims=True)
 
-    def overlap(self, worker: int | None) -> tuple[int, int]:
-        """Count a worker's answers, or everyone's, and those of them that can be checked."""
-        who = slice(None) if worker is None else slice(worker, worker + 1)
-        checked = self._statistics.sums.marks[who, CHECKED]
-        return int(self._sheet.by_worker.size[who].sum()), int(checked.sum())
+    def likelihoods_of(self, worker: int) -> Floats:
+        """Return P(given | true) on an ordinary item, as the model reads it: (true, given)."""
+        given = np.arange(self.n_classes)
+        who = np.full(self.n_classes, worker)
+        return self._records.counts.likelihoods(self.parameters.workers, who, given).T[given]
 
-    def refereed(self, worker: int) -> int:
-        """Count a worker's answers on items that have two others, or gold."""
-        if worker >= self.n_workers:
-            return 0
-        items = self._sheet.item[self._sheet.by_worker.of(worker)]
-        return int(np.count_nonzero((self.n_labels[items] > 2) | (self.gold[items] != NONE)))
+    def overlap(self, workers: Mask | int) -> tuple[int, int]:
+        """Count some workers' answers, and those of them that a person or gold can check."""
+        self._published()
+        known = slice(self.index.n_workers)
+        given, vouched = self.index.by_worker.size[known], self._records.n_vouched[known]
+        return int(given[workers].sum()), int(vouched[workers].sum())
 
-    def echoed(self, worker: int) -> Codes:
-        """Return the items that others of this worker's voice have answered."""
-        if self._statistics.voices.plain or worker >= self.n_workers:
-            return np.empty(0, np.intp)
-        partners = self._statistics.voices.partners(worker)
-        return self._sheet.item[self._sheet.by_worker.gather(partners)[0]]
+    # Changes
 
-    def discrepancy(self) -> float:
-        """Return how far the running statistics are from a recount: 0 but for rounding."""
-        return self._statistics.discrepancy()
+    @property
+    def behind(self) -> bool:
+        """Whether a full fit of the present answers could say something else."""
+        return self.n_changes > 0 or not self.fit.complete
 
-    def grow(self, *, n_items: int, n_workers: int) -> None:
-        """Add items and workers. Each new worker is a voice of their own."""
-        n_items, n_workers = max(n_items, self._sheet.n_items), max(n_workers, self.n_workers)
-        if (n_items, n_workers) == (self._sheet.n_items, self.n_workers):
-            return
-        if self._scheme:
-            self._scheme.grow(n_workers=n_workers, n_classes=self.n_classes)
-        self._statistics.grow(n_items, n_workers)
-        self._estimates.grow(n_items)
-        self._recorder.grow()
-        self._reliability = None
+    @property
+    def fit_is_due(self) -> bool:
+        """Whether enough has changed to repay a fit. That keeps the cost for each answer flat."""
+        n = len(self.fit.evidence.answers)
+        by_people = max(TUNING.refit_growth * self._n_people_answers, TUNING.refit_floor * n)
+        return self.n_changes > TUNING.refit_growth * n or self._n_people_changes > by_people
+
+    def set_policy(self, policy: Policy) -> None:
+        """Set every status by another policy."""
+        if policy != self.policy:
+            self._items.set_policy(policy)
+
+    def grow(self, n_items: int, team: Team) -> None:
+        """Add items, and the newcomers of a team that is otherwise as it was."""
+        index, n_workers = self.index, len(team.group)
+        if n_workers > index.n_workers:
+            codes = np.arange(n_workers)
+            codes[index.n_workers :] = NONE
+            self.team, self.parameters = team, self.parameters.of_workers(codes)
+            self._records.grow(n_workers)
+            self._reliability = None
+        if n_items > index.n_items:
+            self._items.grow(n_items)
+            self._belief = roomy(self._belief, n_items)
+            if self._item_prior is not None:
+                self._item_prior = roomy(self._item_prior, n_items)
+            self._unpublished.update(range(index.n_items, n_items))
+        index.grow(max(n_items, index.n_items), max(n_workers, index.n_workers))
 
     def answer(self, item: int, worker: int, label: int) -> None:
         """Take a new or changed answer. The label NONE removes it."""
-        row = self._sheet.find(item, worker)
-        if label == (NONE if row == NONE else self._sheet.label[row]):
-            return
-        if row != NONE:
-            self._statistics.remove(row)
-        if label != NONE:
-            self._statistics.add(item, worker, label)
-        if self._statistics.voices.declared[worker] != NONE:
-            self._estimates.n_labels[item] += int(label != NONE) - int(row != NONE)
-            self._iterate(self._sheet.by_item.of(item))
-        self._follow(item, [worker])
+        if self._set_answer(item, worker, label):
+            self._step(np.array([item]))
 
     def set_gold(self, item: int, label: int) -> None:
         """Pin an item to a class. The label NONE frees it."""
         if label != self.gold[item]:
-            self.gold[item] = label
-            self._follow(item, self._sheet.worker[self._sheet.by_item.of(item)].tolist())
+            self._set_gold(item, label)
+            self._step(np.array([item]))
 
-    def _follow(self, item: int, workers: list[int]) -> None:
-        """Bring the model up to date after a change to one item."""
-        size = self._sheet.by_item.size
-        answered = [each for each in self._rota.with_older(item) if size.item(each)]
-        if answered:
-            items = np.array(answered)
-            self._backlog.append((items, self._statistics.update(items)))
-        if (gold := self._statistics.gold.item(item)) != NONE:
-            self._published().settle(item, gold)
-        elif not self._estimates.n_labels.item(item):
-            self._published().forget(item)
-        elif self._scheme or len(self._backlog) >= BACKLOG:
-            self._published()
-        self._review()
-        self._recorder.note(workers, [1] * len(workers))
-        self._reliability = None
+    def catch_up(self, evidence: Evidence, changes: Changes) -> None:
+        """Take all the `changes` from the fit's evidence to this, with one step for each item."""
+        self.grow(evidence.answers.n_items, evidence.team)
+        removed, added = changes.removed, changes.added
+        for item, worker in zip(removed.item.tolist(), removed.worker.tolist(), strict=True):
+            self._set_answer(item, worker, NONE)
+        for answer in np.column_stack([added.item, added.worker, added.label]).tolist():
+            self._set_answer(*answer)
+        for item in changes.gold.tolist():
+            self._set_gold(item, evidence.gold[item])
+        for items in self._blocks(np.unique(np.r_[removed.item, added.item, changes.gold])):
+            self._step(items)
 
-    def _review(self) -> None:
-        """Look at what moves slowly: the larger the project, the less often."""
-        n = self._sheet.n_answers
-        self._habits_in -= 1
-        self._copying_in -= 1
-        if self._habits_in <= 0:
-            self._statistics.learn_habits()
-            cost = self._statistics.sums.counts.size // 5000
-            self._habits_in = _between(n // 20, *HABITS_EVERY) + cost
-        if self._copying_in <= 0:
-            if self._watch.look_at_latest():
-                self._rota.hurry()
-            self._copying_in = _between(n // 8, *COPYING_EVERY)
+    def _set_answer(self, item: int, worker: int, label: int) -> bool:
+        """Change the index, and say whether anything has changed."""
+        index, row = self.index, self.index.find(item, worker)
+        if label == (NONE if row == NONE else index.label[row]):
+            return False
+        if row != NONE:
+            rows = np.array([row])
+            own = self._belief[item] * self._weight[rows, None]
+            self._records.counts.add(index.worker[rows], index.label[rows], -own)
+            self._set_marks(rows, np.zeros((1, N_MARKS), np.float32))
+            index.remove(row)
+        if label != NONE:
+            index.add(item, worker, label)
+            self._records.counts.open_cell(worker, label)
+            self._weight = roomy(self._weight, index.n_rows)
+            self._marks.marks = roomy(self._marks.marks, index.n_rows)
+        self.n_changes += 1
+        self._n_people_changes += not self.team.is_model[worker]
+        return True
 
-    def _published(self) -> Estimates:
-        """Return the estimates, with each item's latest verdict taken in."""
-        if self._backlog:
-            runs, verdicts = zip(*self._backlog[::-1], strict=True)
-            items, latest = np.unique(np.concatenate(runs), return_index=True)
-            fields = zip(*verdicts, strict=True)
-            self._publish(items, Verdict(*(np.concatenate(field)[latest] for field in fields)))
-            self._backlog = []
-        return self._estimates
+    def _set_gold(self, item: int, label: int) -> None:
+        self._items.gold[item] = label
+        self.n_changes += 1
+        self._n_people_changes += 1
 
-    def _publish(self, items: Codes, verdict: Verdict) -> None:
-        """Set the probabilities of those items that have a vote and are not gold."""
-        free = (self._statistics.gold[items] == NONE) & (verdict.worth[:, 0] > 0.0)
-        probabilities = calibrated(verdict)
-        if self._scheme:
-            for place in np.flatnonzero(free):
-                rows = self._sheet.by_item.of(items[place])
-                probabilities[place] = self._scheme.posterior(*self._votes(rows))
-        if not all(free.tolist()):
-            items, probabilities = items[free], probabilities[free]
-        self._estimates.publish(items, probabilities)
+    def _step(self, items: Codes) -> None:
+        """Judge some items again, and replace what they add to the counts."""
+        rows, own, scores = self._scores(items)
+        answers = scores.votes.answers
+        added = scores.belief.take(answers.item, 0) * scores.weight[:, None]
+        self._records.counts.add(answers.worker, answers.label, added - own)
+        self._belief[items], self._weight[rows] = scores.belief, scores.weight
+        self._unpublished.update(items.tolist())
 
-    def _iterate(self, rows: Codes) -> None:
-        """Run one iteration of the paper's scheme, if that is in use."""
-        if self._scheme:
-            workers, labels = self._votes(rows)
-            if len(workers):
-                self._scheme.step(workers, labels)
+    def _scores(self, items: Codes) -> tuple[Codes, Floats, ItemScores]:
+        """Return some items' rows, what those add to the counts, and the items' scores."""
+        rows, answers = self.index.answers_on(items)
+        prior = None if self._item_prior is None else self._item_prior[items]
+        votes = Votes(Evidence(answers, self._items.gold[items], self.team, prior))
+        own = self._belief.take(items[answers.item], 0) * self._weight[rows][:, None]
+        return rows, own, ItemScores(self.parameters, self._records, votes, own)
 
-    def _votes(self, rows: Codes) -> tuple[Codes, Codes]:
-        rows = rows[self._statistics.voices.declared[self._sheet.worker[rows]] != NONE]
-        return self._sheet.worker[rows], self._sheet.label[rows]
+    def _published(self) -> ItemTable:
+        """Return the table of items, with those that have changed scored again."""
+        if self._unpublished:
+            for items in self._blocks(np.array(sorted(self._unpublished))):
+                rows, _, scores = self._scores(items)
+                probabilities = self._probabilities(scores)
+                self._items.set(items, probabilities, scores.vote_counts(probabilities))
+                self._set_marks(rows, mark(scores, probabilities))
+            self._unpublished, self._reliability = set(), None
+        return self._items
 
-    def _load(self, n: int) -> None:
-        """Pass through the first answers in arrival order, which also rebuilds the history."""
-        sheet = self._sheet
-        if n > 2 * EXACT:
-            load_in_steps(self._statistics, self._recorder, self._watch, self._reveal, n - EXACT)
-            items = np.flatnonzero(sheet.by_item.size)
-            self._rota = Rota(items.tolist())
-            self._copying_in = EXACT
-            for block in self._statistics.blocks(items):
-                self._publish(block, self._statistics.verdict(block))
-        for row in range(sheet.n_rows, n):
-            self._reveal(row + 1)
-            self._follow(sheet.item.item(row), [sheet.worker.item(row)])
+    def _probabilities(self, scores: ItemScores) -> Floats:
+        return scores.probabilities()
 
-    def _reveal(self, end: int) -> slice:
-        """Let the first answers count up to row `end`, and return the rows that this adds."""
-        sheet = self._sheet
-        rows = sheet.reveal(end)
-        voting = rows.start + np.flatnonzero(
-            self._statistics.voices.declared[sheet.worker[rows]] != NONE
-        )
-        np.add.at(self._estimates.n_labels, sheet.item[voting], 1)
-        if self._scheme:
-            for row in voting.tolist():
-                known = sheet.by_item.of(sheet.item[row])
-                self._iterate(known[known <= row])
-        return rows
+    def _set_marks(self, rows: Codes, marks: np.ndarray) -> None:
+        change, worker = marks - self._marks.marks[rows], self.index.worker[rows]
+        np.add.at(self._records.n_checked, worker, change[:, CHECKED].astype(np.float64))
+        np.add.at(self._records.n_vouched, worker, change[:, VOUCHED].astype(np.float64))
+        self._marks.set(rows, marks)
 
-
-def _between(value: int, least: int, most: int) -> int:
-    return min(max(value, least), most)
+    def _blocks(self, items: Codes) -> list[Codes]:
+        width = self._belief.shape[1] * (1 + len(self.index) // max(self.index.n_items, 1))
+        return [items[block] for block in blocks(len(items), width, BLOCK)]

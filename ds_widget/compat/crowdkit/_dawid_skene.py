@@ -13,7 +13,7 @@ from ds_widget._base.checks import check_count
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.frames import Frame
 from ds_widget._model.answers import Codes, Floats
-from ds_widget._model.dawid_skene import FLOOR, AnswerMatrix, vote_shares
+from ds_widget._model.published.dawid_skene import FLOOR, AnswerMatrix, vote_shares
 from ds_widget._tables.coding import Coded
 from ds_widget.compat.crowdkit._coding import by_id, code, results
 

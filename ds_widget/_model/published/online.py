@@ -9,7 +9,7 @@ import numpy as np
 from ds_widget._base.errors import InputError
 from ds_widget._model.answers import Answers, Codes, Floats
 from ds_widget._model.arrays import blocks
-from ds_widget._model.dawid_skene import FLOOR, UNDERFLOW, AnswerMatrix, vote_shares
+from ds_widget._model.published.dawid_skene import FLOOR, UNDERFLOW, AnswerMatrix, vote_shares
 
 START_CLIP = 1e-6  # how far inside (0, 1) a majority-vote start is put
 NEWCOMER_SKILL = 0.3  # a newcomer is taken to know this share of the items and to guess the rest

@@ -6,8 +6,8 @@ import numpy as np
 
 from ds_widget._model.agreement import pairwise
 from ds_widget._model.answers import NONE, Answers, Codes, Floats
+from ds_widget._model.tuning import TUNING
 
-MIN_SHARED = 30  # items that a pair must have in common
 MAX_WORKERS = 1000  # only the busiest are compared
 MAX_SUSPECTS = 6
 
@@ -21,11 +21,13 @@ class Suspect:
     ratio: float
 
 
-def find_suspects(answers: Answers, gold: Codes, voice: Codes, max_ratio: float) -> list[Suspect]:
+def find_suspects(answers: Answers, gold: Codes, group: Codes) -> list[Suspect]:
     """Return the closest pairs, closest first, as a forest: nobody has two leaders."""
+    if np.count_nonzero(answers.per_worker() >= TUNING.copy_items) < 2:
+        return []
     ends, ratio = _ratios(answers, gold)
-    group = np.append(voice, NONE)[ends]  # the extra worker is the gold
-    close = (ratio < max_ratio) & (group[0] != group[1]) & (group != NONE).all(axis=0)
+    group = np.append(group, NONE)[ends]  # the extra worker is the gold
+    close = (ratio < 1) & (group[0] != group[1]) & (group != NONE).all(axis=0)
     if not close.any():
         return []
     ends, ratio, rank = ends[:, close], ratio[close], _seniority(answers)
@@ -57,7 +59,7 @@ def _ratios(answers: Answers, gold: Codes) -> tuple[Codes, Floats]:
     Disagreement is relative to chance, as in kappa, or two who always give one class would lead.
     """
     n_labels = answers.per_worker()
-    least = max(MIN_SHARED, np.sort(n_labels)[-MAX_WORKERS:][0])
+    least = max(TUNING.copy_items, np.sort(n_labels)[-MAX_WORKERS:][0])
     busy = _with_gold(answers.take(n_labels[answers.worker] >= least), gold)
     pairs = pairwise(busy)
     ends, shared = np.array([pairs.first, pairs.second]), pairs.n_shared
@@ -72,7 +74,7 @@ def _ratios(answers: Answers, gold: Codes) -> tuple[Codes, Floats]:
 
     usual = (with_the_rest(differed) / (with_the_rest(by_chance) + 1)).min(axis=0) * by_chance
     at_most = differed + 2 * np.sqrt(differed) + 1  # two standard errors up
-    known = (shared >= MIN_SHARED) & (usual > 1)
+    known = (shared >= TUNING.copy_items) & (usual > 1)
     return ends[:, known], at_most[known] / usual[known]
 
 

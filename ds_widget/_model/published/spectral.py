@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from ds_widget._model.answers import Answers, Codes, Floats, Mask
-from ds_widget._model.dawid_skene import AnswerMatrix, vote_shares
+from ds_widget._model.published.dawid_skene import AnswerMatrix, vote_shares
 
 MAX_CLASSES = 30  # taking the third moment apart costs classes ** 4
 N_GROUPINGS = 10

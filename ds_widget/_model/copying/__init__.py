@@ -1,0 +1,1 @@
+"""Finds people who repeat another person."""

@@ -1,0 +1,118 @@
+"""The current answers, found by item or by worker."""
+
+import bisect
+
+import numpy as np
+
+from ds_widget._model.answers import NONE, Answers, Codes
+from ds_widget._model.arrays import roomy
+
+
+class RowLists:
+    """For each key, a list of rows in arrival order. Many lists can be read in one go."""
+
+    def __init__(self, keys: Codes, n_keys: int) -> None:
+        shift = len(keys).bit_length()
+        # Several times quicker than a stable argsort.
+        self._pool = np.sort(keys << shift | np.arange(len(keys))) & ((1 << shift) - 1)
+        self._used = len(keys)
+        self.size: Codes = np.bincount(keys, minlength=n_keys)
+        self._room = self.size.copy()
+        self._start = np.cumsum(self._room) - self._room
+
+    def grow(self, n_keys: int) -> None:
+        """Make room for more keys."""
+        self._room, self._start = roomy(self._room, n_keys), roomy(self._start, n_keys)
+        self.size = roomy(self.size, n_keys)
+
+    def of(self, key: int) -> Codes:
+        """Return a view of one list."""
+        start = self._start.item(key)
+        return self._pool[start : start + self.size.item(key)]
+
+    def append(self, key: int, row: int) -> None:
+        """Add a row, which is later than all before it."""
+        size = self.size.item(key)
+        if size == self._room.item(key):
+            room = size + size // 2 + 4
+            self._pool = roomy(self._pool, self._used + room)
+            self._pool[self._used : self._used + size] = self.of(key)
+            self._start[key], self._room[key] = self._used, room
+            self._used += room
+        self._pool[self._start.item(key) + size] = row
+        self.size[key] = size + 1
+
+    def remove(self, key: int, row: int) -> None:
+        """Take a row out of its list."""
+        rows = self.of(key)
+        place = rows.searchsorted(row)
+        rows[place:-1] = rows[place + 1 :]
+        self.size[key] -= 1
+
+    def gather(self, keys: Codes) -> tuple[Codes, Codes]:
+        """Return some lists end to end, and each row's place in `keys`."""
+        if len(keys) == 1:  # as after each answer, where a slice is much quicker
+            rows = self.of(keys.item()).copy()
+            return rows, np.zeros(len(rows), np.intp)
+        sizes = self.size[keys]
+        owner = np.arange(len(keys)).repeat(sizes)
+        places = (self._start[keys] - np.cumsum(sizes) + sizes)[owner] + np.arange(len(owner))
+        return self._pool[places], owner
+
+
+class AnswerIndex:
+    """A row for each answer, in arrival order. A removed answer's row is in no list."""
+
+    def __init__(self, answers: Answers) -> None:
+        self.item, self.worker, self.label = (
+            column.copy() for column in (answers.item, answers.worker, answers.label)
+        )
+        self.n_items, self.n_workers = answers.n_items, answers.n_workers
+        self.n_classes = answers.n_classes
+        self.n_rows = len(answers)
+        self.by_item = RowLists(self.item, self.n_items)
+        self.by_worker = RowLists(self.worker, self.n_workers)
+        self._removed: list[int] = []  # rows, in order
+
+    def __len__(self) -> int:
+        return self.n_rows - len(self._removed)
+
+    def grow(self, n_items: int, n_workers: int) -> None:
+        """Make room for more items and workers."""
+        self.n_items, self.n_workers = n_items, n_workers
+        self.by_item.grow(n_items)
+        self.by_worker.grow(n_workers)
+
+    def find(self, item: int, worker: int) -> int:
+        """Return the row of a worker's answer on an item, or NONE."""
+        rows = self.by_item.of(item)
+        workers = self.worker[rows].tolist()
+        return rows.item(workers.index(worker)) if worker in workers else NONE
+
+    def add(self, item: int, worker: int, label: int) -> None:
+        """Add an answer, by a worker who has none on that item."""
+        row = self.n_rows
+        if row == len(self.item):
+            self.item, self.worker, self.label = (
+                roomy(column, row + 1) for column in (self.item, self.worker, self.label)
+            )
+        self.item[row], self.worker[row], self.label[row] = item, worker, label
+        self.by_item.append(item, row)
+        self.by_worker.append(worker, row)
+        self.n_rows += 1
+
+    def remove(self, row: int) -> None:
+        """Take an answer away."""
+        self.by_item.remove(self.item.item(row), row)
+        self.by_worker.remove(self.worker.item(row), row)
+        bisect.insort(self._removed, row)
+
+    def answers_on(self, items: Codes) -> tuple[Codes, Answers]:
+        """Return the rows and answers on some items. An item's code is its place in `items`."""
+        rows, owner = self.by_item.gather(items)
+        sizes = len(items), self.n_workers, self.n_classes
+        return rows, Answers(owner, self.worker[rows], self.label[rows], *sizes)
+
+    def steps(self, rows: Codes) -> Codes:
+        """Return the place of some rows among the current answers, counted from 1."""
+        return rows + 1 - np.searchsorted(np.array(self._removed, np.intp), rows)

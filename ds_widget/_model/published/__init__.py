@@ -1,0 +1,1 @@
+"""Published methods, as their authors describe them. The estimator classes run these."""

@@ -1,1 +1,0 @@
-"""Dawid-Skene's running statistics, which follow single answers and single items."""

@@ -1,0 +1,132 @@
+"""Judges items by what all the other items say about their workers.
+
+The full fit ends by scoring every item here, and the live model scores the items that change.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ds_widget._base.lazy import lazy
+from ds_widget._model.answers import NONE, Floats
+from ds_widget._model.arrays import add_rows, one_hot, roomy, softmax
+from ds_widget._model.beliefs import add_prior, by_class, lone_answers, pin, uphold
+from ds_widget._model.calibration import item_temperatures
+from ds_widget._model.counts import ConfusionCounts
+from ds_widget._model.parameters import Parameters
+from ds_widget._model.status import VoteCounts
+from ds_widget._model.tuning import TUNING
+from ds_widget._model.votes import Votes
+
+CERTAIN = 1e-9  # answers alone never bring an item nearer to probability 1 than this
+
+
+@dataclass
+class WorkerRecords:
+    """What all items together say about the workers."""
+
+    counts: ConfusionCounts
+    n_checked: Floats  # (workers,): answers that anything can check
+    n_vouched: Floats  # (workers,): answers that people or gold can check
+
+    def grow(self, n_workers: int) -> None:
+        """Make room for more workers."""
+        self.counts.grow(n_workers)
+        self.n_checked = roomy(self.n_checked, n_workers)
+        self.n_vouched = roomy(self.n_vouched, n_workers)
+
+
+def counted_weight(parameters: Parameters, votes: Votes) -> tuple[Floats, Floats | None]:
+    """Return each answer's weight in the counts, and the chance of a repeat if it may be one."""
+    if not parameters.share.any():
+        return votes.person_weight, None
+    copied = votes.repeats(parameters.leader)[1] * parameters.share[votes.answers.worker]
+    return votes.person_weight * (1 - copied), copied
+
+
+class ItemScores:
+    """What the model makes of some items.
+
+    `own` (answers, states) is what their answers have put into the counts. It is left out, or
+    with many classes a cell that holds one item would turn a toss-up into a certainty.
+    """
+
+    def __init__(
+        self, parameters: Parameters, records: WorkerRecords, votes: Votes, own: Floats
+    ) -> None:
+        self.parameters, self.votes, self._records = parameters, votes, records
+        answers = votes.answers
+        self.weight, copied = counted_weight(parameters, votes)
+        # (answers, states)
+        self.likelihood = records.counts.likelihoods(
+            parameters.workers, answers.worker, answers.label, own
+        )
+        if copied is not None:
+            self.likelihood += copied[:, None] * (1 - self.likelihood)
+        self._each = np.log(self.likelihood) * votes.person_weight[:, None]
+        self._people = np.zeros((answers.n_items, own.shape[1]))
+        add_rows(self._people, answers.item, self._each)
+        self._prior = parameters.prior.log_odds(votes)
+        self._lone = lone_answers(votes, records.n_vouched)
+
+    @lazy
+    def belief(self) -> Floats:
+        """The probabilities (items, states) of equation 5, from which the workers are learnt.
+
+        They are not calibrated: fed back, that caution would let one class take over.
+        """
+        scores = self._people.copy()
+        pin(scores, self.votes.evidence.gold, self.votes.answers.n_classes)
+        return self._normalised(scores, self._prior)
+
+    def log_odds(self) -> Floats:
+        """Return calibrated log-odds (items, classes), which take no notice of an item's gold."""
+        votes, k = self.votes, self.votes.answers.n_classes
+        heat = item_temperatures(self.parameters, votes, self.weight, self._records.n_checked)
+        # The regression predicts people's answers directly, so it overcounts less than they do.
+        kept = TUNING.prior_kept * (votes.has_model & (votes.n_people > 0))
+        prior = self._prior * (kept + (1 - kept) / heat)[:, None]
+        scores = self._people / heat[:, None]
+        return np.log(by_class(self._normalised(scores, prior), k) + 1e-300)
+
+    def probabilities(self) -> Floats:
+        """Return calibrated probabilities (items, classes). Gold is certain."""
+        gold, probabilities = self.votes.evidence.gold, as_probabilities(self.log_odds())
+        probabilities[gold != NONE] = one_hot(gold[gold != NONE], probabilities.shape[1])
+        return probabilities
+
+    def others(self) -> Floats:
+        """Return the log-likelihood (answers, states) of other people's votes on the same item."""
+        own, vote = self._each, self.votes.vote
+        if vote is not None:
+            by_vote = np.zeros_like(own)
+            add_rows(by_vote, vote, own)
+            own = by_vote.take(vote, 0)
+        return self._people.take(self.votes.answers.item, 0) - own
+
+    def vote_counts(self, probabilities: Floats) -> VoteCounts:
+        """Return what the policy needs to know of the items, given their probabilities."""
+        votes, answers = self.votes, self.votes.answers
+        best = probabilities.max(axis=1, initial=0)[answers.item]
+        agrees = votes.by_person & (probabilities[answers.item, answers.label] >= best - CERTAIN)
+        earned = self._records.n_vouched[answers.worker] >= TUNING.earning_answers
+        alone = votes.by_model & earned & (votes.n_people[answers.item] == 0)
+        n_labels = votes.per_item(votes.weight > 0).astype(np.intp)
+        backed = votes.per_item(agrees | alone) > 0
+        return VoteCounts(n_labels, votes.n_votes, votes.n_people, votes.has_model, backed)
+
+    def _normalised(self, scores: Floats, prior: Floats) -> Floats:
+        """Turn log-likelihoods (items, states) into probabilities, in place."""
+        add_prior(scores, prior, self.parameters.workers.kind_shares)
+        softmax(scores)
+        uphold(scores, *self._lone, prior.shape[1])
+        return scores
+
+
+def as_probabilities(log_odds: Floats) -> Floats:
+    """Turn log-odds (items, classes) into probabilities short of certainty, in place."""
+    softmax(log_odds)
+    if log_odds.shape[1] > 1:
+        log_odds *= 1 - CERTAIN
+        log_odds += CERTAIN / log_odds.shape[1]
+    return log_odds

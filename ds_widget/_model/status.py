@@ -1,0 +1,56 @@
+"""Applies the policy to items."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ds_widget._base.policy import Policy
+from ds_widget._base.records import Status
+from ds_widget._model.answers import NONE, Codes, Floats, Mask
+
+MODELS_ALONE = 2  # the votes that models count for at least, once they have earned it
+
+
+class VoteCounts(NamedTuple):
+    """Who has answered each item. Excluded workers are left out, and each array is (items,)."""
+
+    n_labels: Codes
+    n_votes: Codes  # a group counts once
+    n_people: Codes  # those of the votes that are people's
+    has_model: Mask
+    # Whether a person gave the likeliest class or, with no person, a model has earned the right.
+    backed: Mask
+
+    @classmethod
+    def plain(cls, n_labels: Codes) -> "VoteCounts":
+        """Return the counts for a method that knows nothing of groups or models."""
+        no_model = np.zeros(len(n_labels), bool)
+        return cls(n_labels, n_labels.copy(), n_labels.copy(), no_model, n_labels > 0)
+
+    def take(self, items: Codes | slice) -> "VoteCounts":
+        """Return the counts of some items."""
+        n_labels, n_votes, n_people, has_model, backed = self
+        return VoteCounts(
+            n_labels[items], n_votes[items], n_people[items], has_model[items], backed[items]
+        )
+
+    def put(self, items: Codes | slice, counts: "VoteCounts") -> None:
+        """Replace the counts of some items."""
+        for whole, part in zip(self, counts, strict=True):
+            whole[items] = part
+
+
+def statuses(confidence: Floats, votes: VoteCounts, gold: Codes, policy: Policy) -> Codes:
+    """Return each item's `Status`, given the probability of its best class."""
+    seen = votes.n_people > 0
+    enough = np.where(seen, votes.n_votes, np.maximum(votes.n_votes, MODELS_ALONE))
+    # One person's word is enough for a solo policy, but a model has to be as sure as ever.
+    target = np.where(seen, policy.target, Policy.target if policy.is_solo else policy.target)
+    # All models together take one place, so that they cannot use up the people's.
+    spent = np.minimum(votes.n_people + votes.has_model, votes.n_votes)
+    status = np.full(len(seen), Status.OPEN, dtype=np.intp)
+    status[seen & (spent >= policy.max_labels)] = Status.CONTESTED
+    status[votes.backed & (enough >= policy.min_labels) & (confidence >= target)] = Status.DONE
+    status[votes.n_labels == 0] = Status.UNLABELLED
+    status[gold != NONE] = Status.GOLD
+    return status

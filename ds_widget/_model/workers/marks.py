@@ -1,0 +1,111 @@
+"""The marks that each answer earns. A worker is rated and flagged on their sums.
+
+"The others" is the belief about the item from gold and from other people's votes. Models have no
+part in it, so they cannot get a person flagged. "Chance" is the class shares.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ds_widget._model.answers import NONE, Codes, Floats
+from ds_widget._model.arrays import softmax
+from ds_widget._model.beliefs import add_prior, by_class, pin
+from ds_widget._model.scoring import ItemScores
+from ds_widget._model.tuning import TUNING
+from ds_widget._model.votes import Votes
+
+Marks = NDArray[np.float32]  # (answers, marks)
+
+CHECKED = 0  # 1: gold or another worker can check the answer
+RIGHT = 1  # the probability that the answer is right
+DOUBT = 2  # right * (1 - right)
+# The rest are 0 unless gold or another person can check the answer.
+VOUCHED = 3  # 1
+GOLD = 4  # 1: the item is gold
+AGREED = 5  # the others' probability of the answer
+SHARP = 6  # the `agreed` that a faultless worker would expect
+LIFT = 7  # agreed, less chance: 0 on average for a guess
+LIFT_SQUARED = 8
+IDEAL = 9  # the lift that a faultless worker would expect
+HARDNESS = 10  # 0 where the other people agree as they usually do, and 1 where only by chance
+N_MARKS = 11
+
+# A tally is (1 + windows, marks): the sums over all of a worker's answers, then over some windows.
+# A window holds their last so many vouched answers, or all but their first so many.
+LAST = np.array([12, 20, 32, 64, 128, 256, 512])
+FIRST = np.array([40, 100, 250, 600, 1500, 4000])
+RECENT, LATEST = 3, 4  # the rows of a tally for the last 32 and 64
+
+LEAST_AGREEMENT = 0.05  # beyond chance; with less, no item stands out as hard
+
+
+def mark(scores: ItemScores, probabilities: Floats) -> Marks:
+    """Return the marks of the answers on some items, given their calibrated probabilities."""
+    votes, parameters = scores.votes, scores.parameters
+    item, label, k = votes.answers.item, votes.answers.label, votes.answers.n_classes
+    chance = parameters.prior.class_shares
+    others = scores.others()
+    add_prior(others, np.log(chance)[None], parameters.workers.kind_shares)
+    pin(others, votes.evidence.gold[item], k)
+    softmax(others)
+    others = by_class(others, k)
+
+    marks = np.empty((N_MARKS, len(item)), np.float32)
+    # Calibrated probabilities are softer than people's record, and would understate good ones.
+    right = by_class(scores.belief, k)[item, label]
+    np.copyto(
+        right, probabilities[item, label], where=votes.evidence.team.is_model[votes.answers.worker]
+    )
+    marks[CHECKED], marks[RIGHT], marks[DOUBT] = votes.checked, right, right * (1 - right)
+    marks[VOUCHED], marks[GOLD] = 1, votes.is_gold
+    marks[AGREED] = others[np.arange(len(item)), label]
+    marks[SHARP] = np.einsum("ac,ac->a", others, others)
+    marks[LIFT] = marks[AGREED] - chance[label]
+    marks[LIFT_SQUARED] = marks[LIFT] ** 2
+    marks[IDEAL] = marks[SHARP] - others @ chance
+    marks[HARDNESS] = _hardness(votes, parameters.agreement, float(chance @ chance))
+    marks[VOUCHED:] *= votes.vouched
+    return marks.T
+
+
+def tallies_at(vouched: Marks, ends: Codes) -> Floats:
+    """Return the tallies of the first so many vouched answers: (ends, 1 + windows, marks)."""
+    sums, ends = running_sums(vouched), ends[:, None]
+    starts = np.hstack([0 * ends, np.maximum(ends - LAST, 0), np.minimum(FIRST, ends)])
+    return sums[ends] - sums[starts]
+
+
+def running_sums(marks: Marks) -> Floats:
+    """Return the sums of the first 0, 1, 2... rows."""
+    sums = np.zeros((len(marks) + 1, N_MARKS))
+    np.cumsum(marks, axis=0, dtype=np.float64, out=sums[1:])
+    return sums
+
+
+def hardness(sums: Floats) -> Floats:
+    """Return the share of their usual agreement that other people lost on the same items."""
+    return np.clip(sums[..., HARDNESS] / (sums[..., VOUCHED] + TUNING.ease_answers), 0, 0.99)
+
+
+def ease(sums: Floats) -> Floats:
+    """Return the share of their skill that they kept there. Agreement goes with its square."""
+    return np.sqrt(1 - hardness(sums))
+
+
+def usual_agreement(votes: Votes) -> float:
+    """Return how often two people agree on an item, on average over the items; 0 with no pair."""
+    tally, n = votes.per_item_and_class(votes.person_weight), votes.n_people
+    agreeing = np.einsum("ic,ic->i", tally, tally) - n
+    return float((agreeing[n > 1] / (n * (n - 1))[n > 1]).sum() / max((n > 1).sum(), 1))
+
+
+def _hardness(votes: Votes, usual: float, chance: float) -> Floats:
+    """Judge each answer's item by its other people alone. With fewer than two it is ordinary."""
+    item, own = votes.answers.item, votes.by_person
+    if usual - chance < LEAST_AGREEMENT:
+        return np.zeros(len(item))
+    tally, n = votes.per_item_and_class(votes.person_weight), votes.n_people[item] - own
+    squares = np.einsum("ic,ic->i", tally, tally)[item]
+    squares -= own * (2 * tally[item, votes.answers.label] - 1)
+    agreement = (squares - n) / np.maximum(n * (n - 1), 1)
+    return (usual - agreement) / (usual - chance) * ((n > 1) & (votes.evidence.gold[item] == NONE))
