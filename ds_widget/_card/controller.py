@@ -1,13 +1,13 @@
 """Carries out a card's requests, and keeps its pages up to date."""
 
+import json
 import logging
 import threading
 import time
-from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 
-from msgspec import convert, to_builtins
+from msgspec import ValidationError, convert, to_builtins
 
 from ds_widget._base.errors import Error, InputError, StoreError
 from ds_widget._base.ids import Id
@@ -16,15 +16,16 @@ from ds_widget._card import protocol
 from ds_widget._card.media import MediaServer, Renderer
 from ds_widget._card.options import CardOptions
 from ds_widget._card.ordering import CommandOrder
-from ds_widget._card.protocol import Item, Message
-from ds_widget._card.state_sync import StateSync
+from ds_widget._card.protocol import LONGEST_NOTE, Message
+from ds_widget._card.state_sync import SchemaVersion, StateSync
 from ds_widget._serving.backend import CardBackend, Choice, QueueState, Receipt
 from ds_widget._serving.labelling import backend_for, worker_spelled
 
 AHEAD = 64  # items: enough for a burst of keys while the kernel is held up
 PAGE = 25  # rows of a list
 REST = 0.15  # seconds between rankings while keys come fast
-CHANGES = ("answer", "skip", "undo")
+MOST_PAGES = 100  # whose commands are remembered; each reload is a new page
+CHANGES = ("answer", "skip", "note", "undo")
 
 
 class CardController:
@@ -32,6 +33,8 @@ class CardController:
 
     A host gives each message from the page to `receive`, on any thread, and `send` takes messages
     and their bytes back. Only with `on_name` may the page say who the worker is.
+
+    The page is not trusted. It can reach only the items and the columns that it was sent.
     """
 
     def __init__(
@@ -49,9 +52,9 @@ class CardController:
         self._send, self._on_progress, self._on_name = send, on_progress, on_name
         self._session = backend.session
         self._sync = StateSync(options, may_rename=on_name is not None)
-        self._media = MediaServer(backend.session, renderer)
+        self._media = MediaServer(backend.session, options, renderer)
         self._lock = threading.RLock()
-        self._pages = defaultdict[str, CommandOrder](CommandOrder)
+        self._pages: dict[str, CommandOrder] = {}  # the one that spoke last comes last
         self._showing: int | None = None
         self._ranked: int | None = None  # the project's version then; None when a ranking is owed
         self._rested_at = 0.0
@@ -76,33 +79,44 @@ class CardController:
     def receive(self, request: Message) -> None:
         if self._closed:
             return
-        view = str(request["view"])
-        if "read" in request:
+        try:
+            address = convert(request, protocol.Address)
+        except ValidationError as error:
+            self._send({"error": _explain(error)}, [])
+            return
+        if address.seq is None:
             reply, buffers = self._read(request)
-            self._send(reply | {"view": view, "read": request["read"]}, buffers)
+            self._send(reply | {"view": address.view, "read": address.read}, buffers)
             return
         with self._lock:
-            page, saved = self._pages[view], []
-            before, seq = page.done, convert(request["seq"], int)
-            for reply, receipt in page.take(seq, request, partial(self._handle, page.receipts)):
-                self._send(reply | {"view": view}, [])
+            page, saved = self._page(address), []
+            before, handle = page.done, partial(self._handle, page.receipts)
+            for reply, receipt in page.take(address.seq, request, handle):
+                self._send(reply | {"view": address.view}, [])
                 saved += [receipt.annotation] if receipt and receipt.annotation else []
             progressed = page.done > before
         for annotation in saved:
             self._call_back(annotation)
         # In a burst, the polling thread catches up after the last key.
-        if progressed and (request["op"] not in CHANGES or time.monotonic() >= self._rested_at):
+        if progressed and (request.get("op") not in CHANGES or time.monotonic() >= self._rested_at):
             self._follow()
+
+    def _page(self, address: protocol.Address) -> CommandOrder:
+        page = self._pages.pop(address.view, None) or CommandOrder(address.oldest)
+        if len(self._pages) >= MOST_PAGES:
+            del self._pages[next(iter(self._pages))]
+        self._pages[address.view] = page
+        return page
 
     def _handle(self, receipts: dict[int, Receipt], seq: int, request: Message) -> Message:
         self._ranked = None
         try:
             result = self._carry_out(convert(request, protocol.AnyCommand), seq, receipts)
         except (StoreError, KeyboardInterrupt) as error:
-            return {"error": str(error) or "Interrupted.", "retry": request["op"] in CHANGES}
+            return {"error": str(error) or "Interrupted.", "retry": request.get("op") in CHANGES}
         except Exception as error:
             return {"error": _explain(error)}
-        return {"result": to_builtins(result)}
+        return {"result": _as_json(result)}
 
     def _carry_out(
         self, command: protocol.Command, seq: int, receipts: dict[int, Receipt]
@@ -110,36 +124,65 @@ class CardController:
         if isinstance(command, protocol.Open):
             self._sync.forget()
             return None
-        backend, schema = self._sync.versions[command.setup]
-        result: Item | Message | None = None
+        backend, schema = self._check(command)
+        result: object = None
+        showing = command.showing
         match command:
             case protocol.Answer(key=key, position=position, seconds=seconds, note=note):
                 receipts[seq] = backend.answer(key, Choice(schema, position), note.strip(), seconds)
             case protocol.Skip(key=key, note=note):
                 receipts[seq] = backend.skip(key, note.strip())
+            case protocol.Note(key=key, note=note):
+                receipts[seq] = backend.set_note(key, note.strip())
             case protocol.Undo(target=None):
                 # Decided once: after a failure, "the latest" might be the one before.
-                receipts[seq] = receipts.get(seq) or backend.latest()
-                backend.undo(receipts[seq])
-                result = self._sync.item(backend, receipts[seq].key)
-            case protocol.Undo(target=int(target)) if target in receipts:  # else it was refused
+                receipts[seq] = undone = receipts.get(seq) or backend.latest()
+                backend.undo(undone)
+                item = self._sync.item(backend, undone.key)
+                result = {"item": item, "note": undone.note or ""}
+                showing = item.key if item.status is None else showing
+            case protocol.Undo(target=int(target)):
+                if target not in receipts:
+                    raise InputError("There is nothing to undo: this card did not save that.")
                 backend.undo(receipts[target])
+            case protocol.Get(key=key):
+                result = self._sync.item(backend, key)
             case protocol.List(start=start):
                 keys = backend.list_keys()
                 items = [self._sync.item(backend, key) for key in keys[start : start + PAGE]]
                 result = {"items": items, "start": start, "size": PAGE, "total": len(keys)}
+            case protocol.More():
+                backend.offer_more()
             case protocol.Name(name=name):
                 if self._on_name is None:
-                    raise InputError("This card takes no name.")
+                    raise InputError("This card's worker is fixed, so it takes no name.")
                 self.set_worker(worker := worker_spelled(self._session, name))
                 self._on_name(worker)
         if backend is self.backend:
-            self._showing = result.key if isinstance(result, Item) else command.showing
+            self._showing = showing if showing in self._sync.offered[backend.worker] else None
         return result
+
+    def _check(self, command: protocol.Command) -> SchemaVersion:
+        """Return what was on screen for a command, or refuse one that no card could have given."""
+        version = self._sync.versions.get(command.setup)
+        if version is None:
+            self._sync.forget()
+            raise InputError("The card was out of date, and has been refreshed. Please try again.")
+        if isinstance(command, protocol.Change | protocol.Get):
+            _check_offered(command.key, [self._sync.offered[version.backend.worker]])
+        if isinstance(command, protocol.Change) and len(command.note) > LONGEST_NOTE:
+            raise InputError(
+                f"The note has {len(command.note):,} characters. Shorten it to {LONGEST_NOTE:,}."
+            )
+        if isinstance(command, protocol.Answer) and command.position >= len(version.schema.classes):
+            raise InputError(f"The card has no class at position {command.position}.")
+        return version
 
     def _read(self, request: Message) -> tuple[Message, list[bytes]]:
         try:
-            result, buffers = self._media.serve(convert(request, protocol.Media | protocol.Render))
+            read = convert(request, protocol.Media | protocol.Render)
+            _check_offered(read.key, list(self._sync.offered.values()))
+            result, buffers = self._media.serve(read)
         except Exception as error:
             return {"error": _explain(error), "retry": isinstance(error, StoreError)}, []
         return {"result": result}, buffers
@@ -179,7 +222,7 @@ class CardController:
                 return None
             self._ranked, self._showing = version, next(iter(queue.keys), None)
             if state:
-                self._send({"state": to_builtins(state)}, [])
+                self._send({"state": _as_json(state)}, [])
             self._rested_at = time.monotonic() + max(REST, time.monotonic() - began)
         self._on_progress(queue.progress)
         return queue
@@ -191,9 +234,21 @@ class CardController:
             self._send({"problem": _explain(error)}, [])
 
 
+def _check_offered(key: int, offered: list[set[int]]) -> None:
+    if not any(key in keys for keys in offered):
+        raise InputError(f"Item {key} was not offered on this card.")
+
+
+def _as_json(value: object) -> object:
+    """Half of a surrogate pair, as in a note that was cut short, cannot be sent."""
+    return json.loads(json.dumps(to_builtins(value), ensure_ascii=False).encode(errors="replace"))
+
+
 def _explain(error: Exception) -> str:
     """Return an error in words. Jupyter would show nothing of one that is raised in a handler."""
     if isinstance(error, Error):
         return str(error)
+    if isinstance(error, ValidationError):
+        return f"The request is malformed: {error}."
     logging.getLogger("ds_widget").error("The card met an error", exc_info=error)
     return f"{type(error).__name__}: {error}"

@@ -4,14 +4,16 @@ import base64
 import io
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import ExifTags, Image, ImageOps
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.records import Media
 from ds_widget._card import protocol
+from ds_widget._card.content import cells_of
+from ds_widget._card.options import CardOptions
 from ds_widget._state.content import Content, png_of, unpack
 from ds_widget._state.media import MIME_TYPES
 from ds_widget._state.session import Session
@@ -23,7 +25,8 @@ Renderer = Callable[[protocol.Render, Content], protocol.Message]
 
 
 class MediaServer:
-    def __init__(self, session: Session, renderer: Renderer | None) -> None:
+    def __init__(self, session: Session, options: CardOptions, renderer: Renderer | None) -> None:
+        self._options = options
         self._session = session
         self._renderer = renderer
 
@@ -32,13 +35,14 @@ class MediaServer:
     ) -> tuple[protocol.Message, list[bytes]]:
         """Return a read's result, and the bytes that go with it."""
         if isinstance(request, protocol.Render):
-            assert self._renderer
+            if self._renderer is None:
+                raise InputError("This card has no render function.")
             return self._renderer(request, self._session.plain_content(request.key)), []
         with self._session.reading() as state:
             content = unpack(state.contents[request.key])
-        media = content.get(request.column or "") if isinstance(content, dict) else content
-        if not isinstance(media, Media):
-            raise InputError("This part of the item is no image, sound or film.")
+        media = dict(cells_of(content, self._options.columns)).get(request.column)
+        if self._options.render is not None or not isinstance(media, Media):
+            raise InputError("The card shows no image, sound or film in this part of the item.")
         piece = read_media(self._session, media, request.start, PIECE)
         if piece.mime == "image/svg+xml":
             # Opened in a tab, a blob's scripts would run as the page's. A data URL's would not.
@@ -64,8 +68,8 @@ def read_media(session: Session, media: Media, start: int, most: int) -> Piece:
         raise InputError(f"{media.location} is no image, sound or film that the card shows.")
     try:
         with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
-            if media.mime == "image/tiff":
-                return _as_png(file.read())
+            if start == 0 and (converted := _converted(file, media.mime)):
+                return converted
             size = file.seek(0, io.SEEK_END)
             file.seek(start)
             return Piece(file.read(-1 if media.mime == "image/svg+xml" else most), size, media.mime)
@@ -74,9 +78,18 @@ def read_media(session: Session, media: Media, start: int, most: int) -> Piece:
         raise InputError(f"The {media.kind} {media.location} cannot be read: {cause}.") from None
 
 
-def _as_png(data: bytes) -> Piece:
-    """Most browsers cannot show a TIFF."""
-    with Image.open(io.BytesIO(data)) as image:
-        deep = image.mode in ("I", "I;16", "I;16B", "F")
-        png = png_of(np.asarray(image) if deep else image)
-    return Piece(png, len(png), "image/png")
+def _converted(file: IO[bytes], mime: str) -> Piece | None:
+    """Return a picture in another form, if browsers would show it sideways or not at all."""
+    if mime not in ("image/tiff", "image/webp"):
+        return None
+    with Image.open(file) as image:
+        if mime == "image/tiff":
+            deep = image.mode in ("I", "I;16", "I;16B", "F")
+            data, mime = png_of(np.asarray(image) if deep else image), "image/png"
+        elif image.getexif().get(ExifTags.Base.Orientation, 1) == 1:
+            return None
+        else:
+            buffer = io.BytesIO()
+            ImageOps.exif_transpose(image).save(buffer, "WEBP", quality=95, method=0)
+            data = buffer.getvalue()
+    return Piece(data, len(data), mime)

@@ -1,6 +1,6 @@
 """How a card shows items and which keys it takes."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
@@ -29,11 +29,17 @@ class CardOptions:
         chosen |= {position[c]: key for c, key in self.keys.items() if c in position}
         free = [digit for digit in DIGITS if digit not in chosen.values()]
         rest = [at for at in position.values() if at not in chosen]
-        if len(free) == len(DIGITS):
-            chosen |= {at: DIGITS[at] for at in rest if at < len(DIGITS)}
-        else:
-            chosen |= dict(zip(rest, free, strict=False))
+        typed = _typed_digits(schema.classes) if len(rest) > len(free) else set()
+        by_position = len(free) == len(DIGITS)
+        pairs = enumerate(DIGITS) if by_position else zip(rest, free, strict=False)
+        chosen |= {at: digit for at, digit in pairs if at in rest and digit not in typed}
         return [chosen.get(at) for at in position.values()]
+
+
+def _typed_digits(classes: Sequence[Id]) -> set[str]:
+    """Return the digits that are no keys where classes are found by name: 12 is not 1, then 2."""
+    digits = [first for name in classes if (first := str(name).strip()[:1]).isdigit()]
+    return set(DIGITS if len(digits) > len(classes) / 2 else digits)
 
 
 def read_options(

@@ -11,9 +11,10 @@ KEPT = 1000  # replies and receipts: more than the browser can undo or be waitin
 class CommandOrder:
     """Threads can reorder messages, and the browser repeats those that got no reply."""
 
-    def __init__(self) -> None:
+    def __init__(self, first: int) -> None:
+        """Start at command `first`, as the page may be older than this controller."""
         self.receipts: dict[int, Receipt] = {}  # by the number of the command
-        self.done = 0  # every command up to this one
+        self.done = first - 1  # every command up to this one
         self._early: dict[int, Message] = {}
         self._replies: dict[int, Message] = {}
 
@@ -26,7 +27,7 @@ class CommandOrder:
         """
         if seq in self._replies:
             yield self._replies[seq], None
-        elif seq > self.done:
+        elif self.done < seq <= self.done + KEPT:
             self._early[seq] = command
         while (seq := self.done + 1) in self._early:
             reply = handle(seq, self._early.pop(seq)) | {"seq": seq}

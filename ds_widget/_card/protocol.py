@@ -8,7 +8,19 @@ from ds_widget._serving.backend import QueueState, WorkerAnswer
 
 Message = dict[str, object]  # as JSON
 Part = dict[str, str]
-Index = Annotated[int, Meta(ge=0)]
+Index = Annotated[int, Meta(ge=0, le=2**53)]
+Number = Annotated[int, Meta(ge=1, le=2**53)]
+
+LONGEST_NOTE = 10_000  # characters
+
+
+class Address(Struct):
+    """What every request says of itself: its page, and its number as a command or as a read."""
+
+    view: Annotated[str, Meta(max_length=100)]
+    seq: Number | None = None
+    oldest: Number = 1  # of the page's commands that have had no reply
+    read: Number | None = None
 
 
 class Command(Struct, tag_field="op", tag=str.lower):
@@ -26,28 +38,44 @@ class Refresh(Command):
     """Asks for a new ranking, which also renews the claims."""
 
 
+class More(Command):
+    """Takes what the queue's ending offers."""
+
+
 class Name(Command):
-    name: str
+    name: Annotated[str, Meta(max_length=100)]
 
 
 class List(Command):
     start: Index
 
 
-class Answer(Command):
+class Get(Command):
+    """Asks for an item as it is now."""
+
     key: Index
+
+
+class Change(Command, kw_only=True):
+    key: Index
+    note: str = ""
+
+
+class Answer(Change):
     position: Index
-    seconds: Annotated[float, Meta(ge=0)]
-    note: str = ""
+    seconds: Annotated[float, Meta(ge=0, le=1e9)]
 
 
-class Skip(Command):
-    key: Index
-    note: str = ""
+class Skip(Change):
+    pass
+
+
+class Note(Change):
+    """Changes only the note of an earlier answer or skip."""
 
 
 class Undo(Command):
-    target: int | None  # the number of a command; None is the worker's latest, on any page
+    target: Number | None  # a command; None is the worker's latest, on any page
 
 
 class Media(Struct, tag_field="op", tag=str.lower):
@@ -61,7 +89,7 @@ class Render(Struct, tag_field="op", tag=str.lower):
     keep: set[int]
 
 
-AnyCommand = Open | Refresh | Name | List | Answer | Skip | Undo
+AnyCommand = Open | Refresh | More | Name | List | Get | Answer | Skip | Note | Undo
 
 
 class Item(Struct, omit_defaults=True):
@@ -83,6 +111,7 @@ class Setup(Struct, rename="camel"):
     classes: list[dict[str, str | None]]
     guidelines: str
     in_memory: bool
+    drafts_name: str
 
 
 class State(Struct):

@@ -1,11 +1,14 @@
 """Builds the states that a page is sent, leaving out what it already has."""
 
+import hashlib
 import secrets
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import asdict, astuple, replace
 
+from ds_widget._base.ids import Id
 from ds_widget._card.content import from_markdown, parts_of, summary_of
 from ds_widget._card.options import CardOptions
 from ds_widget._card.protocol import Item, Setup, State
@@ -24,6 +27,7 @@ class SchemaVersion(NamedTuple):
 class StateSync:
     def __init__(self, options: CardOptions, *, may_rename: bool) -> None:
         self.versions: dict[str | None, SchemaVersion] = {}  # by the id of their setup
+        self.offered = defaultdict[Id | None, set[int]](set)  # the keys sent for each worker
         self._options = options
         self._may_rename = may_rename
         self._setup_id = ""
@@ -55,7 +59,10 @@ class StateSync:
     def item(self, backend: CardBackend, key: int) -> Item:
         """Return an item for going back to it: with its row, if it is in the list."""
         item, row = self._items(backend, [key])[key], backend.list_row(key)
-        summary = summary_of(backend.contents([key])[0], self._options.columns)
+        [content] = backend.contents([key])
+        # Nothing tells which columns of a row `render` hides.
+        hidden = self._options.render is not None and isinstance(content, dict)
+        summary = f"Item {key + 1:,}" if hidden else summary_of(content, self._options.columns)
         return replace(item, summary=summary, **asdict(row)) if row else item
 
     def _items(self, backend: CardBackend, keys: Sequence[int]) -> dict[int, Item]:
@@ -67,6 +74,7 @@ class StateSync:
             characters += sum(len(part.get("text") or part.get("html", "")) for part in parts)
             if characters > MOST_CHARACTERS and len(items) > 2:
                 break
+        self.offered[backend.worker].update(items)
         if self._options.show_answers and items:
             for item, known in zip(items.values(), backend.evidence(list(items)), strict=True):
                 item.explanation, item.answers, item.given = astuple(known)
@@ -74,6 +82,8 @@ class StateSync:
 
     def _setup(self, version: SchemaVersion) -> Setup:
         backend, schema = version
+        with backend.session.reading() as state:
+            whose = ascii((state.created, backend.worker)).encode()
         return Setup(
             id=self._setup_id,
             review=backend.is_review,
@@ -85,4 +95,5 @@ class StateSync:
             ],
             guidelines=from_markdown(schema.guidelines),
             in_memory=backend.session.location is None,
+            drafts_name=hashlib.sha256(whose).hexdigest()[:16],
         )

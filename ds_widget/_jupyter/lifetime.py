@@ -22,8 +22,9 @@ def close_on_rerun(widget: Widget) -> None:
     if message.get("header", {}).get("msg_type") != "execute_request":
         return
     # Consoles and some clients send no cell id. There, the same code is the same cell.
-    cell = message.get("metadata", {}).get("cellId") or message["content"]["code"]
-    run = message["header"]["msg_id"]
+    metadata = message.get("metadata", {})
+    cell_id = metadata.get("cellId") or metadata.get("colab", {}).get("cell_id")
+    cell, run = cell_id or message["content"]["code"], message["header"]["msg_id"]
     last_run, widgets = _by_cell.get(cell, (run, []))
     if last_run != run:
         for reference in widgets:

@@ -43,7 +43,11 @@ class Ending(Struct, frozen=True):
     """What the card says when it has no item to show."""
 
     title: str
-    text: str
+    lines: list[str]
+    offer: str | None = None  # the text of a button that calls `offer_more`
+
+
+CHECKING = Ending("", ["Checking whether any item is left…"])
 
 
 class QueueState(Struct, rename="camel"):
@@ -51,7 +55,7 @@ class QueueState(Struct, rename="camel"):
 
     keys: list[int]
     progress: dict[str, int]
-    ending: Ending
+    ending: Ending | None  # why there are no keys
     answered_elsewhere: int | None = None  # the item on screen, if it needs no answer any more
     may_undo: bool = False
     needs_fit: bool = False  # it is empty, and `refit` may find more
@@ -90,6 +94,7 @@ class Receipt(Struct):
     key: int
     event: int
     annotation: Annotation | None = None
+    note: str | None = None  # only from `latest`, since a page remembers its own
 
 
 class CardBackend:
@@ -116,10 +121,13 @@ class CardBackend:
 
     def queue(self, showing: int | None, n: int) -> QueueState:
         """Return up to `n` items, starting with the one that is `showing`."""
-        return QueueState([], {}, Ending("", ""))
+        return QueueState([], {}, Ending("", []))
 
     def refit(self) -> None:
         """Run the full fit, for a queue that `needs_fit`. This can take seconds."""
+
+    def offer_more(self) -> None:
+        """Add to the queue what its ending offers."""
 
     def list_keys(self) -> list[int]:
         """Return the items that one may go to."""
@@ -133,6 +141,10 @@ class CardBackend:
 
     def skip(self, key: int, note: str) -> Receipt:
         raise InputError("Nobody is at this card yet. Give a name first.")
+
+    def set_note(self, key: int, note: str) -> Receipt:
+        """Change the note of an earlier answer or skip, and nothing else."""
+        raise InputError("This card takes no notes.")
 
     def latest(self) -> Receipt:
         """Return the action to undo when the card remembers none, as after a restart."""

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from math import isnan
 
+from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id, as_id, spelling
 from ds_widget._base.records import Annotation
 from ds_widget._operations.recording import retract
@@ -19,7 +21,7 @@ from ds_widget._serving.backend import (
 from ds_widget._serving.work_queue import WorkQueue
 from ds_widget._state import events
 from ds_widget._state.project_state import ProjectState
-from ds_widget._state.session import Session
+from ds_widget._state.session import Batch, Session
 
 
 class LabellingBackend(CardBackend):
@@ -46,34 +48,39 @@ class LabellingBackend(CardBackend):
 
     def answer(self, key: int, choice: Choice, note: str, seconds: float) -> Receipt:
         with self.session.writing() as batch:
-            state, table = batch.state, batch.state.answers
-            names = state.items.ids[key], state.workers.present(self.worker)
-            label = self._chosen(state, choice)
-            row, notes = self._answers(state).get(key), table.notes
-            said = state.classes.code(label), seconds, note or None
-            if row is not None and said == (table.label[row], table.seconds[row], notes.get(row)):
-                seq, time = table.id[row], table.time[row]
-            else:
-                seq, time, *_ = batch.add(events.Answer(*names, label, seconds, note or None))
-        when = datetime.fromtimestamp(time, UTC)
-        return Receipt(key, seq, Annotation(seq, *names, label, when, seconds, note or None))
+            return self._save_answer(batch, key, self._chosen(batch.state, choice), note, seconds)
 
     def skip(self, key: int, note: str) -> Receipt:
         with self.session.writing() as batch:
             state = batch.state
-            seq = next((id for id, item in self._skips(state).items() if item == key), None)
-            if seq is None:
+            seq = self._skips(state).get(key)
+            if seq is None or state.skip_notes.get(seq, "") != note:
                 names = state.items.ids[key], state.workers.present(self.worker)
                 seq = batch.add(events.Skip(*names, note or None)).seq
         return Receipt(key, seq)
 
+    def set_note(self, key: int, note: str) -> Receipt:
+        with self.session.writing() as batch:
+            table, row = batch.state.answers, self._answers(batch.state).get(key)
+            if row is not None:
+                label, spent = batch.state.classes.ids[table.label[row]], table.seconds[row]
+                return self._save_answer(batch, key, label, note, None if isnan(spent) else spent)
+            if key not in self._skips(batch.state):
+                raise InputError("The answer that this note belongs to has been withdrawn.")
+        return self.skip(key, note)
+
     def latest(self) -> Receipt:
         """Return the latest answer or skip. What was imported is not the card's to undo."""
         with self.session.reading() as state:
-            table, rows = state.answers, self._answers(state).items()
-            actions = {table.id[row]: key for key, row in rows if not table.imported[row]}
-            actions |= self._skips(state)
-        return Receipt(actions[max(actions)], max(actions)) if actions else super().latest()
+            table = state.answers
+            actions = [
+                Receipt(key, table.id[row], note=table.notes.get(row))
+                for key, row in self._answers(state).items()
+                if not table.imported[row]
+            ]
+            for key, id in self._skips(state).items():
+                actions.append(Receipt(key, id, note=state.skip_notes.get(id)))
+        return max(actions, key=lambda action: action.event) if actions else super().latest()
 
     def undo(self, receipt: Receipt) -> None:
         with self.session.reading() as state:
@@ -85,7 +92,7 @@ class LabellingBackend(CardBackend):
     def list_keys(self) -> list[int]:
         """Return this worker's answers and skips, the latest first."""
         with self.session.reading() as state:
-            latest = {key: id for id, key in self._skips(state).items()}
+            latest = self._skips(state)
             latest |= {key: state.answers.id[row] for key, row in self._answers(state).items()}
         return sorted(latest, key=latest.__getitem__, reverse=True)
 
@@ -94,7 +101,8 @@ class LabellingBackend(CardBackend):
             if (row := self._answers(state).get(key)) is not None:
                 label = str(state.classes.ids[state.answers.label[row]])
                 return ListRow(label, label, state.answers.notes.get(row))
-            return ListRow("skipped") if key in self._skips(state).values() else None
+            id = self._skips(state).get(key)
+            return None if id is None else ListRow("skipped", note=state.skip_notes.get(id))
 
     def evidence(self, keys: Sequence[int]) -> list[Evidence]:
         """Return others' answers and the live model's guess. Gold's answer is never given away."""
@@ -111,14 +119,29 @@ class LabellingBackend(CardBackend):
 
             return [Evidence(guess(key), answers_on(state, key, accuracy)) for key in keys]
 
+    def _save_answer(
+        self, batch: Batch, key: int, label: Id, note: str, seconds: float | None
+    ) -> Receipt:
+        state, table = batch.state, batch.state.answers
+        names = state.items.ids[key], state.workers.present(self.worker)
+        row, said = self._answers(state).get(key), (state.classes.code(label), note)
+        same = row is not None and said == (table.label[row], table.notes.get(row, ""))
+        if row is not None and same and seconds in (None, table.seconds[row]):
+            seq, time = table.id[row], table.time[row]
+        else:
+            seq, time, *_ = batch.add(events.Answer(*names, label, seconds, note or None))
+        when = datetime.fromtimestamp(time, UTC)
+        return Receipt(key, seq, Annotation(seq, *names, label, when, seconds, note or None))
+
     def _answers(self, state: ProjectState) -> dict[int, int]:
         """Return the worker's answers, as item -> row of the table."""
         code = state.workers.find(self.worker)
         return {} if code is None else state.answers.current[code]
 
     def _skips(self, state: ProjectState) -> dict[int, int]:
+        """Return the worker's latest skip of each item, as item -> the skip's id."""
         code = state.workers.find(self.worker)
-        return {} if code is None else state.skipped(code)
+        return {} if code is None else {key: id for id, key in state.skipped(code).items()}
 
 
 def backend_for(session: Session, worker: Id | None) -> CardBackend:

@@ -1,15 +1,14 @@
 """Review: the lead settles the items that more answers will not finish, by setting their gold."""
 
-import time
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from msgspec import Struct
 
-from ds_widget._base.records import Status
+from ds_widget._base.wording import count, sureness
 from ds_widget._model.answers import NONE, Codes
+from ds_widget._model.fit import Fit
 from ds_widget._serving.backend import (
+    CHECKING,
     CardBackend,
     Choice,
     Ending,
@@ -20,64 +19,74 @@ from ds_widget._serving.backend import (
     accuracies_of,
     answers_on,
 )
-from ds_widget._serving.choosing import seen_by
+from ds_widget._serving.unfinished import Unfinished, explain_unfinished, find_unfinished, names_of
 from ds_widget._state import events
-from ds_widget._state.estimates import FullFit
 from ds_widget._state.project_state import ProjectState
 from ds_widget._state.session import Session
 
 STRONG = 0.8  # the crowd's probability for another class, from which gold is worth a second look
-REST = 10  # times as long as a fit took, before the next
-_ENDING = Ending("Nothing left to review", "Contested items and doubtful gold will show here.")
+
+DOUBTFUL = "doubtful gold"
+_EXPLANATIONS = {
+    "contested": "Contested after {answers}: {odds}.",
+    "disputed": "Disputed, and nobody is left to ask: {odds}.",
+    "disputed so far": "Disputed after {answers}: {odds}.",
+    "unconfirmed": "Still open after {answers}: {odds}.",
+    "unanswered": "Nobody has answered it.",
+}
 
 
-class Case(Struct):
-    """Why an item is up for review."""
-
-    kind: str
-    explanation: str
-    gold: str | None = None  # when it came up
-
-
-class Settled(Receipt):
+class Settled(Receipt, kw_only=True):
     """Gold that was set, and the gold before it."""
 
-    before: Choice | None = None
-    was_reviewed: bool = False
+    after: Choice
+    before: Choice | None
+    was_reviewed: bool
 
 
 class ReviewBackend(CardBackend):
-    """Works from the full fit. That is slow, so it is made again only when the list runs out."""
+    """Offers items by the statuses that the dashboard and the export show."""
 
     is_review = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._cases: dict[int, Case] = {}
-        self._passed: set[int] = set()
+        self._kinds: dict[int, str] = {}  # why each item is up for review, in their order
+        self._settled: set[int] = set()  # since this review opened
+        self._skipped: set[int] = set()
+        self._asked_for: set[int] = set()  # of the items that review offers only on request
         self.refit()
 
     def refit(self) -> None:
-        began, fit = time.monotonic(), self.session.full_fit()
-        names = fit.workers.roster.names.tolist()
-        with self.session.reading() as state:
-            self._accuracy = accuracies_of(names, fit.workers.reliability)
-            handled = {key: case for key, case in self._cases.items() if not self._open(state, key)}
-            self._cases = handled | _doubtful_gold(state, fit) | _unsettled(state, fit)
-            self._seq = fit.seq
-        self._rested_at = time.monotonic() + REST * (time.monotonic() - began)
+        self._gold_has_changed = False
+        _ = self.session.full_fit().fitted  # the live model adopts it
 
     def queue(self, showing: int | None, n: int) -> QueueState:
         with self.session.reading() as state:
-            left = [key for key in self._cases if self._open(state, key)]
-            gone = showing if showing in self._cases and showing not in left else None
-            keys = sorted(left, key=lambda key: key != showing)[:n]
-            skipped = sum(not self._settled(state, key) for key in self._passed)
-            settled = sum(self._settled(state, key) for key in self._cases)
-            progress = {"settled": settled, "skipped": skipped, "remaining": len(left)}
-            behind = not keys and state.seq != self._seq
-        due = behind and time.monotonic() >= self._rested_at
-        return QueueState(keys, progress, _ENDING, gone, needs_fit=due, poll=behind)
+            model = self.session.live()
+            left, doubtful = find_unfinished(state, model.status), _doubtful_gold(state, model.fit)
+            kinds = _kinds_of(left, list(self._asked_for))
+            least_sure = sorted(kinds, key=model.confidence.__getitem__)
+            self._kinds = dict.fromkeys(doubtful, DOUBTFUL) | {k: kinds[k] for k in least_sure}
+            skipped = len(self._skipped & self._kinds.keys())
+            keys = [key for key in self._kinds if key not in self._skipped and key != showing]
+            # The item on screen stays until somebody decides it, whatever its status becomes.
+            gone = showing if showing in state.gold and showing not in doubtful else None
+            if showing is not None and gone is None and showing not in self._skipped:
+                keys.insert(0, showing)
+            settled = sum(_is_settled(state, key) for key in self._settled)
+            progress = {"settled": settled, "skipped": skipped, "remaining": len(keys)}
+            # New gold rates the workers anew, which can leave other items in doubt.
+            needs_fit = not keys and self._gold_has_changed
+            ending = CHECKING if needs_fit else None
+            if not keys and not needs_fit:
+                ending = _ending(state, left, self._asked_for, skipped)
+            return QueueState(keys[:n], progress, ending, gone, needs_fit=needs_fit)
+
+    def offer_more(self) -> None:
+        with self.session.reading() as state:
+            left = find_unfinished(state, self.session.live().status)
+        self._asked_for.update(_on_request(left, self._asked_for).tolist())
 
     def answer(self, key: int, choice: Choice, note: str, seconds: float) -> Receipt:
         with self.session.writing() as batch:
@@ -85,105 +94,130 @@ class ReviewBackend(CardBackend):
             before = Choice(self.schema(), state.gold[key]) if key in state.gold else None
             reviewed, label = key in state.reviewed, self._chosen(state, choice)
             event = batch.add(events.SetGold(state.items.ids[key], label, reviewed=True))
-        return Settled(key, event.seq, None, before, reviewed)
+        self._settled.add(key)
+        self._gold_has_changed = True
+        return Settled(key, event.seq, after=choice, before=before, was_reviewed=reviewed)
 
     def skip(self, key: int, note: str) -> Receipt:
         """Leave an item for the next review."""
-        self._passed.add(key)
+        self._skipped.add(key)
         return Receipt(key, NONE)
 
     def undo(self, receipt: Receipt) -> None:
         if not isinstance(receipt, Settled):
-            self._passed.discard(receipt.key)
+            self._skipped.discard(receipt.key)
             return
         with self.session.writing() as batch:
-            item = batch.state.items.ids[receipt.key]
-            if receipt.before is not None:
-                label = self._chosen(batch.state, receipt.before)
-                batch.add(events.SetGold(item, label, receipt.was_reviewed))
-            elif receipt.key in batch.state.gold:
+            state, item = batch.state, batch.state.items.ids[receipt.key]
+            given = state.classes.code(self._chosen(state, receipt.after))
+            if state.gold.get(receipt.key) != given:
+                return  # it is undone already, or somebody has decided again since
+            if receipt.before is None:
                 batch.add(events.ClearGold(item))
+            else:
+                label = self._chosen(state, receipt.before)
+                batch.add(events.SetGold(item, label, receipt.was_reviewed))
 
     def list_keys(self) -> list[int]:
-        return list(self._cases)
+        """Return the items to settle, then all that any review has settled, the latest first."""
+        with self.session.reading() as state:
+            settled = [key for key in reversed(state.reviewed) if key in state.gold]
+            return [key for key in self._kinds if not _is_settled(state, key)] + settled
 
     def list_row(self, key: int) -> ListRow:
         with self.session.reading() as state:
-            gold, settled = _gold_of(state, key), self._settled(state, key)
-        return ListRow(f"settled: {gold}" if settled else self._cases[key].kind, gold)
+            gold = _gold_of(state, key)
+            if _is_settled(state, key):
+                return ListRow(f"settled: {gold}", gold)
+        return ListRow(
+            self._kinds.get(key, "not settled") + ", skipped" * (key in self._skipped), gold
+        )
 
     def evidence(self, keys: Sequence[int]) -> list[Evidence]:
         with self.session.reading() as state:
-            newcomer = (np.nan,) * 3
-            accuracy = {name: self._accuracy.get(name, newcomer) for name in state.workers.ids}
+            model = self.session.live()
+            accuracies = accuracies_of(state.workers.ids, model.reliability())
+            doubtful, names = _doubtful_gold(state, model.fit), state.classes.ids
+
+            def explanation(key: int) -> str:
+                if key in doubtful:
+                    return doubtful[key]
+                if key in state.gold:
+                    return f"The gold is “{_gold_of(state, key)}”. Choose a class to correct it."
+                shares, answers = model.probabilities()[key], count(model.n_labels[key], "answer")
+                leading = np.argsort(-shares, kind="stable")[:2]
+                odds = ", ".join(f"“{names[code]}” {sureness(shares[code])}" for code in leading)
+                text = _EXPLANATIONS.get(self._kinds.get(key, ""), "After {answers}: {odds}.")
+                return text.format(answers=answers, odds=odds)
+
             return [
-                Evidence(
-                    self._cases[key].explanation if key in self._cases else "",
-                    answers_on(state, key, accuracy),
-                    _gold_of(state, key),
-                )
+                Evidence(explanation(key), answers_on(state, key, accuracies), _gold_of(state, key))
                 for key in keys
             ]
 
-    def _settled(self, state: ProjectState, key: int) -> bool:
-        """Whether gold was set since the item came up, here or anywhere else."""
-        gold, case = _gold_of(state, key), self._cases.get(key)
-        return gold is not None and (key in state.reviewed or not case or gold != case.gold)
 
-    def _open(self, state: ProjectState, key: int) -> bool:
-        return key not in self._passed and not self._settled(state, key)
+def _is_settled(state: ProjectState, key: int) -> bool:
+    return key in state.gold and key in state.reviewed
 
 
 def _gold_of(state: ProjectState, key: int) -> str | None:
     return str(state.classes.ids[state.gold[key]]) if key in state.gold else None
 
 
-def _doubtful_gold(state: ProjectState, fit: FullFit) -> dict[int, Case]:
-    """Return gold that the crowd contradicts, most strongly first. Wrong gold misjudges workers."""
-    now, crowd = fit.items, fit.fitted.held_out
-    pinned, cases = np.flatnonzero(now.gold != NONE), {}
-    for at in np.argsort(-crowd.max(axis=1), kind="stable"):
-        key, best = int(pinned[at]), crowd[at].argmax()
-        contradicted = best != now.gold[key] and crowd[at, best] >= STRONG
-        if contradicted and now.n_labels[key] > 1 and key not in state.reviewed:
-            explanation = (
-                f"The gold is “{now.classes[now.gold[key]]}”, but the workers say "
-                f"“{now.classes[best]}” ({crowd[at, best]:.0%}). Confirm the gold or correct it."
+def _doubtful_gold(state: ProjectState, fit: Fit) -> dict[int, str]:
+    """Explain gold that the crowd contradicts, most strongly first. It would misjudge workers."""
+    pinned, sureties = np.flatnonzero(fit.evidence.gold != NONE), fit.held_out.max(axis=1)
+    doubtful = {}
+    for at in np.argsort(-sureties, kind="stable")[: np.count_nonzero(sureties >= STRONG)]:
+        key, best = int(pinned[at]), fit.held_out[at].argmax()
+        contradicted = state.gold.get(key, best) != best and fit.votes.n_labels[key] > 1
+        if contradicted and key not in state.reviewed:
+            doubtful[key] = (
+                f"The gold is “{_gold_of(state, key)}”, but the workers say "
+                f"“{state.classes.ids[best]}” ({sureness(sureties[at])}). "
+                "Confirm the gold or correct it."
             )
-            cases[key] = Case("doubtful gold", explanation, _gold_of(state, key))
-    return cases
+    return doubtful
 
 
-def _unsettled(state: ProjectState, fit: FullFit) -> dict[int, Case]:
-    """Return the contested items and those that have run out of workers, least sure first."""
-    now, cases = fit.items, {}
-    keys = np.union1d(np.flatnonzero(now.status == Status.CONTESTED), _out_of_workers(state, fit))
-    for key in keys[np.argsort(now.confidence[keys], kind="stable")].tolist():
-        shares = now.probabilities[key]
-        leading = np.argsort(-shares, kind="stable")[:2]
-        odds = ", ".join(f"“{now.classes[code]}” {shares[code]:.0%}" for code in leading)
-        if now.status[key] == Status.CONTESTED:
-            cases[key] = Case("contested", f"Contested after {now.n_labels[key]} answers: {odds}.")
-        else:
-            cases[key] = Case("disputed", f"Disputed, and every worker has seen it: {odds}.")
-    return cases
+def _kinds_of(left: Unfinished, asked_for: list[int]) -> dict[int, str]:
+    """Return why each unfinished item that review offers is there."""
+    by_kind = {
+        "contested": left.contested,
+        "disputed": left.disputed,
+        "disputed so far": np.intersect1d(left.waiting_disputed, asked_for),
+        "unconfirmed": np.intersect1d(_agreed(left), asked_for),
+        "unanswered": np.intersect1d(_unanswered(left), asked_for),
+    }
+    return {int(key): kind for kind, keys in by_kind.items() for key in keys}
 
 
-def _out_of_workers(state: ProjectState, fit: FullFit) -> Codes:
-    """Return open items with differing answers that no active worker is left to answer.
+def _agreed(left: Unfinished) -> Codes:
+    return np.append(left.unconfirmed, left.waiting_unconfirmed)
 
-    A team of three never reaches `max_labels`. Workers who are known only from an import, and
-    models, count as active only where there is nobody else.
-    """
-    table, rows = state.answers, state.answers.current_rows()
-    item, worker, label = table.codes(rows)
-    voting = state.voices()[worker] != NONE
-    present = voting & ~np.frombuffer(bytes(table.imported), np.bool_)[rows]
-    active = set(worker[present].tolist()) - state.models or set(worker[voting].tolist())
-    seen = Counter(key for code in active for key in set(seen_by(state, state.workers.ids[code])))
-    by_all = np.array([key for key, count in seen.items() if count == len(active)], np.intp)
-    distinct = np.unique(item[voting] * len(state.classes) + label[voting]) // len(state.classes)
-    disputed = np.flatnonzero(np.bincount(distinct) > 1)
-    return np.intersect1d(
-        np.intersect1d(by_all, disputed), np.flatnonzero(fit.items.status == Status.OPEN)
-    )
+
+def _unanswered(left: Unfinished) -> Codes:
+    return np.append(left.unanswered, left.waiting_skipped)
+
+
+def _on_request(left: Unfinished, asked_for: set[int]) -> Codes:
+    """Return the items that the ending offers: disputes first, and the rest when those are gone."""
+    disputes = np.setdiff1d(left.waiting_disputed, list(asked_for))
+    rest = np.setdiff1d(np.append(_agreed(left), _unanswered(left)), list(asked_for))
+    return disputes if len(disputes) else rest
+
+
+def _ending(state: ProjectState, left: Unfinished, asked_for: set[int], skipped: int) -> Ending:
+    title, lines = "Nothing left to review", explain_unfinished(state, left)
+    more = _on_request(left, asked_for)
+    offer = f"Review {count(len(more), 'open item')} too" if len(more) else None
+    if np.isin(more, left.waiting_disputed).any():
+        title = f"{count(len(more), 'dispute')} waiting for {names_of(left.awaited)}"
+        offer = f"Review {count(len(more), 'dispute')} now"
+    if skipped:
+        title = f"{count(skipped, 'skipped item')} left to review"
+        lines.insert(0, "What you skipped is in the review list, and comes again next time.")
+    if not lines:
+        done = "Every item is done." if len(state.items) else "There are no items yet."
+        lines = [f"{done} Disputes and doubtful gold will show here."]
+    return Ending(title, lines, offer)

@@ -12,18 +12,18 @@ from ds_widget._base.policy import Policy
 from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE
 from ds_widget._routing.ranking import wants_a_person
-from ds_widget._serving.backend import Ending, QueueState
+from ds_widget._serving.backend import CHECKING, Ending, QueueState
 from ds_widget._serving.choosing import CLAIM_SECONDS, choose, release, seen_by, taken_by_others
+from ds_widget._serving.unfinished import worker_ending
 from ds_widget._state.project_state import ProjectState
 from ds_widget._state.session import Session
 
 SCARCE = 10  # with fewer items than this, claiming ahead would leave a colleague idle
 
-_BUDGET_SPENT = Ending("The budget is spent", "The project has all the answers its policy allows.")
-_CLAIMED = Ending("Nothing just now", "Colleagues have the last items. Any left will show here.")
-_CHECKING = Ending("", "Checking whether any item is left…")
-_DONE = Ending("All done", "You have finished: no item needs your answer. New ones will show here.")
-_NO_ITEMS = Ending("No items yet", "project.add_items adds some, and they will show here.")
+_CLAIMED = Ending(
+    "Nothing for you just now",
+    ["Colleagues have the last items on their cards. Any that they leave will show here."],
+)
 
 
 class WorkQueue:
@@ -90,21 +90,20 @@ class WorkQueue:
             "done": int(np.isin(status, [Status.DONE, Status.GOLD]).sum()),
             "items": len(status),
         }
-        if room <= 0:
-            ending = _BUDGET_SPENT
-        elif waiting or wanted[taken].any():
+        ending = None
+        if room > 0 and (waiting or wanted[taken].any()):
             ending = _CLAIMED
-        elif unseen.any() and model.behind and self._checked != (len(seen), policy):
-            ending = _CHECKING
-        else:
-            ending = _DONE if len(status) else _NO_ITEMS
+        elif room > 0 and unseen.any() and model.behind and self._checked != (len(seen), policy):
+            ending = CHECKING
+        elif not keys:
+            ending = worker_ending(state, status, progress["skipped"])
         return QueueState(
             keys,
             progress,
             ending,
             answered_elsewhere=showing if showing in seen else None,
             may_undo=bool(seen),
-            needs_fit=not keys and ending == _CHECKING,
+            needs_fit=not keys and ending == CHECKING,
             poll=0 < len(keys) < SCARCE or ending == _CLAIMED,
         )
 

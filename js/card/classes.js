@@ -1,3 +1,4 @@
+/** @import { Keymap } from "./keys.js" */
 /** @import { Class } from "./protocol" */
 import { button, h, keycap, reveal } from "./dom.js";
 import { keyLabel } from "./keys.js";
@@ -8,7 +9,6 @@ export class ClassButtons {
   filter = h("input", {
     class: "dswc-filter",
     type: "text",
-    placeholder: "Type to find a class, then press Enter",
     "aria-label": "Find a class",
     autocomplete: "off",
     spellcheck: "false",
@@ -35,9 +35,12 @@ export class ClassButtons {
 
   /**
    * @param {Class[]} classes
-   * @param {boolean} filters
+   * @param {Keymap} keymap
    */
-  setClasses(classes, filters) {
+  setClasses(classes, { filters, needsSlash }) {
+    this.filter.placeholder = needsSlash
+      ? "Press / to type a class's name, then Enter"
+      : "Type a class's name, then press Enter";
     this.#classes = classes;
     this.#buttons = classes.map(({ name, description, key }, position) => {
       const element = button(

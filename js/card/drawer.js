@@ -46,8 +46,9 @@ export class Drawer {
 
   /** Move through the list. Returns whether the key was one of ours. */
   handleKey(/** @type {string} */ key) {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[key];
-    if (this.topic !== "list" || !step) return false;
+    // Someone who tries → for the next page must not skip the item.
+    const step = { ArrowDown: 1, ArrowUp: -1, ArrowRight: 0 }[key];
+    if (this.topic !== "list" || step === undefined) return false;
     const stops = [...this.element.querySelectorAll("button")];
     const at = stops.findIndex((stop) => stop.matches(":focus"));
     this.#focus(stops[at + step]);
@@ -117,7 +118,7 @@ export class Drawer {
 }
 
 export function listTitle(/** @type {Setup} */ setup) {
-  return setup.review ? "All to review" : "My answers";
+  return setup.review ? "Review list" : "My answers";
 }
 
 /**
@@ -132,9 +133,10 @@ function keyList(setup, keymap) {
     [keymap.filters ? ["A–Z", ...of("find")] : [], "Find a class; Enter chooses it"],
     [of("skip"), "Skip"],
     [of("undo"), "Undo"],
-    [setup.review ? [] : of("note"), "Add a note to the next answer"],
+    [setup.review ? [] : of("note"), "Add a note to this answer"],
     [of("list"), listTitle(setup)],
     [of("guidelines"), "Guidelines and classes"],
+    [of("zoom"), "Zoom a large picture; arrows then pan"],
     [["↑", "↓"], "Scroll a long item"],
     [["Space"], "Play or pause; scroll a page"],
     [of("help"), "This list"],

@@ -1,6 +1,6 @@
 /** @import { MediaCache } from "./media.js" */
-/** @import { Host, Item } from "./protocol" */
-import { h } from "./dom.js";
+/** @import { Ending, Host, Item } from "./protocol" */
+import { button, h, keycap } from "./dom.js";
 import { drawPart } from "./parts.js";
 
 const REMEMBERED_HEIGHTS = 12;
@@ -8,7 +8,7 @@ const REMEMBERED_HEIGHTS = 12;
 /** Where the item is shown. It knows whether the worker can have seen it, and for how long. */
 export class ItemView {
   #content = h("div", { class: "dswc-content" });
-  element = h(
+  #scroller = h(
     "div",
     {
       class: "dswc-item",
@@ -19,6 +19,9 @@ export class ItemView {
     },
     this.#content,
   );
+  element = h("div", { class: "dswc-item-frame" }, this.#scroller);
+  /** Whether the item has a picture that is shown below its own size. */
+  zoomable = false;
   /** Whether the item has been drawn in a frame, though its media may still be loading. */
   begun = false;
   /** Whether the whole item has been drawn in a frame. */
@@ -30,14 +33,21 @@ export class ItemView {
   /** @type {number[]} */
   #heights = [];
   #host;
+  #onZoomable;
   #media;
 
   /**
    * @param {Host} host
    * @param {MediaCache} media
+   * @param {() => void} onZoomable  called when `zoomable` changes
    * @param {AbortSignal} signal
    */
-  constructor(host, media, signal) {
+  constructor(host, media, onZoomable, signal) {
+    this.#onZoomable = onZoomable;
+    this.#content.addEventListener("click", ({ target, offsetX, offsetY }) => {
+      if (!(target instanceof HTMLImageElement && target.matches(".dswc-zoomable"))) return;
+      this.toggleZoom(target, offsetX / target.width, offsetY / target.height);
+    });
     this.#host = host;
     this.#media = media;
     let hiddenAt = 0;
@@ -73,14 +83,49 @@ export class ItemView {
   }
 
   /**
-   * @param {string} title
-   * @param {string} text
+   * @param {Ending} ending
+   * @param {() => void} accept  takes what it offers
    */
-  showMessage(title, text) {
-    if (!this.#replace(title + text)) return;
-    this.#content.append(
-      h("div", { class: "dswc-ending" }, h("strong", {}, title), h("p", {}, text)),
+  showEnding(ending, accept) {
+    if (!this.#replace(JSON.stringify(ending))) return;
+    const { title, lines, offer } = ending;
+    const box = h(
+      "div",
+      { class: "dswc-ending" },
+      h("strong", {}, title),
+      ...lines.map((line) => h("p", {}, line)),
+      offer && button("dswc-offer", accept, keycap("Enter"), offer),
     );
+    this.#content.append(box);
+    this.#scroller.scrollTop = 0;
+    this.zoomable = false;
+  }
+
+  get zoomed() {
+    return this.#content.matches(".dswc-zoomed");
+  }
+
+  /**
+   * Show large pictures at their own size, around a point of one, or fit them in again.
+   * @param {Element | null} [image]
+   * @param {number} [x]  as a share of its width
+   * @param {number} [y]
+   */
+  toggleZoom(image = this.#content.querySelector(".dswc-zoomable"), x = 0.5, y = 0.5) {
+    if (!image) return;
+    this.#content.classList.toggle("dswc-zoomed");
+    const [inner, outer] = [image.getBoundingClientRect(), this.#scroller.getBoundingClientRect()];
+    this.#scroller.scrollBy(
+      inner.left + x * inner.width - (outer.left + outer.width / 2),
+      inner.top + y * inner.height - (outer.top + outer.height / 2),
+    );
+  }
+
+  /** Move sideways through a zoomed or a wide item. Returns whether the item is one. */
+  pan(/** @type {number} */ pages) {
+    const { scrollWidth, clientWidth } = this.#scroller;
+    this.#scroller.scrollLeft += pages * clientWidth;
+    return this.zoomed || scrollWidth > clientWidth + 1;
   }
 
   /** Play or pause the item's sound or film. Returns whether it has one. */
@@ -95,7 +140,7 @@ export class ItemView {
 
   /** @param {number} pages */
   scroll(pages) {
-    this.element.scrollTop += pages * this.element.clientHeight;
+    this.#scroller.scrollTop += pages * this.#scroller.clientHeight;
   }
 
   /** @param {number | string} next */
@@ -104,17 +149,23 @@ export class ItemView {
     this.#shown = next;
     this.begun = false;
     this.painted = false;
-    if (this.#content.contains(document.activeElement)) this.element.focus({ preventScroll: true });
+    if (this.#content.contains(document.activeElement))
+      this.#scroller.focus({ preventScroll: true });
     this.#leaving.abort();
     this.#leaving = new AbortController();
     this.#content.replaceChildren();
+    this.#content.classList.remove("dswc-zoomed");
     return true;
   }
 
   #onPaint() {
     this.painted = true;
     this.#since = performance.now();
-    this.element.scrollTop = 0;
+    this.#scroller.scrollTo(0, 0);
+    if (this.zoomable !== Boolean(this.#content.querySelector(".dswc-zoomable"))) {
+      this.zoomable = !this.zoomable;
+      this.#onZoomable();
+    }
     // As tall as the tallest recent item, so that the buttons stay under the pointer.
     this.#heights = [...this.#heights.slice(1 - REMEMBERED_HEIGHTS), this.#content.offsetHeight];
     this.element.style.setProperty("--dsw-recent-height", `${Math.max(...this.#heights)}px`);

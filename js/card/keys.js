@@ -1,12 +1,13 @@
 /** @import { Class } from "./protocol" */
 
-/** @typedef {"skip" | "undo" | "note" | "list" | "guidelines" | "help" | "find"} Tool */
+/** @typedef {"skip" | "undo" | "note" | "zoom" | "list" | "guidelines" | "help" | "find"} Tool */
 
 /** @type {Record<Tool, string[]>} */
 const TOOL_KEYS = {
   skip: ["s", "ArrowRight"],
   undo: ["u", "Control+z", "Backspace"],
   note: ["n", ";"],
+  zoom: ["z", "+"],
   list: ["h", "ArrowLeft"],
   guidelines: ["g", "!"],
   help: ["?"],
@@ -25,16 +26,23 @@ export class Keymap {
   constructor(classes) {
     /** Whether typing filters the classes, as it must when some have no key. */
     this.filters = classes.some(({ key }) => key === null);
+    const firsts = new Set(classes.map(({ name }) => name.trim().charAt(0).toLowerCase()));
+    const typed = (/** @type {string} */ key) => this.filters && key !== "/" && firsts.has(key);
+    /** Whether some class's name starts with a class's key, so that typing it needs "/" first. */
+    this.needsSlash = classes.some(({ key }) => key !== null && typed(key));
     for (const [tool, keys] of Object.entries(TOOL_KEYS)) {
       // One Backspace too many in the filter must not withdraw an answer.
-      const free = keys.filter((key) => !this.filters || !/^([a-z]|Backspace)$/.test(key));
+      const free = keys.filter(
+        (key) => !this.filters || !(/^([a-z]|Backspace)$/.test(key) || typed(key)),
+      );
       for (const key of free) this.#actions.set(key, /** @type {Tool} */ (tool));
     }
     if (!this.filters) this.#actions.delete("/");
     // Digits go by position as well, unless the user has given them to other classes.
     const positional = classes.every(({ key }, i) => !/\d/.test(key ?? "") || key === `${i + 1}`);
-    for (const position of classes.slice(0, positional ? 9 : 0).keys()) {
-      this.#actions.set(String(position + 1), position);
+    for (const [position, { key }] of classes.slice(0, positional ? 9 : 0).entries()) {
+      const digit = String(position + 1);
+      if (key !== null && !typed(digit)) this.#actions.set(digit, position);
     }
     for (const [position, { key }] of classes.entries()) {
       if (key !== null) this.#actions.set(key, position);

@@ -103,7 +103,7 @@ export class Link {
   #send(message) {
     if (this.status !== "up") return;
     try {
-      this.#host.send(message);
+      this.#host.send({ ...message, oldest: this.pending.keys().next().value });
     } catch {
       this.setStatus("gone");
     }

@@ -91,15 +91,14 @@ function media(box, kind, url, signal) {
   });
 }
 
-/** Enlarge a thumbnail by a whole factor; let a click show a large picture at its own size. */
+/** Enlarge a thumbnail by a whole factor; mark a picture that is shown below its own size. */
 function fit(/** @type {HTMLImageElement} */ image) {
   const factor = Math.floor(SMALL_IMAGE / Math.max(image.naturalWidth, image.naturalHeight, 1));
   if (factor > 1) {
     image.width = image.naturalWidth * factor;
     image.classList.add("dswc-pixels");
-  } else if (image.naturalHeight > image.height) {
+  } else if (image.naturalHeight > image.height || image.naturalWidth > image.width) {
     image.classList.add("dswc-zoomable");
-    image.addEventListener("click", () => image.classList.toggle("dswc-zoomed"));
   }
 }
 

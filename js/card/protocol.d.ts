@@ -48,6 +48,15 @@ export interface Setup {
   classes: Class[];
   guidelines: string;
   inMemory: boolean;
+  /** Names this worker at this project, for the notes that the browser keeps. */
+  draftsName: string;
+}
+
+export interface Ending {
+  title: string;
+  lines: string[];
+  /** The text of a button that sends "more". */
+  offer: string | null;
 }
 
 export interface Queue {
@@ -55,7 +64,7 @@ export interface Queue {
   /** Empty until the card has a worker. Review counts `settled`, and labelling `answered`. */
   progress: Partial<Record<"answered" | "settled" | "skipped" | "remaining", number>>;
   /** Why there are no keys. */
-  ending: { title: string; text: string };
+  ending: Ending | null;
   /** The item on screen, if it has been answered somewhere else. */
   answeredElsewhere: number | null;
   mayUndo: boolean;
@@ -73,11 +82,12 @@ export interface State {
 
 /** A request that is carried out once, in order. */
 export type Command =
-  | { op: "open" | "refresh" }
+  | { op: "open" | "refresh" | "more" }
+  | { op: "get"; key: number }
   | { op: "name"; name: string }
   | { op: "list"; start: number }
   | { op: "answer"; key: number; note: string; position: number; seconds: number }
-  | { op: "skip"; key: number; note: string }
+  | { op: "skip" | "note"; key: number; note: string }
   | { op: "undo"; target: number | null };
 
 /** What was on screen when a command was given. */
@@ -91,8 +101,11 @@ export type Read =
   | { op: "media"; key: number; column: string | null; start: number }
   | { op: "render"; key: number; keep: number[] };
 
-/** A request as it is sent. `view` names the page, since each page counts from 1. */
-export type Request = { view: string } & (
+/**
+ * A request as it is sent. `view` names the page, since each page counts from 1. A controller that
+ * does not know the page starts at `oldest`, the first command that has had no reply.
+ */
+export type Request = { view: string; oldest?: number } & (
   | (Command & Context & { seq: number })
   | (Read & { read: number })
 );

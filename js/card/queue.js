@@ -66,6 +66,7 @@ export class ItemQueue {
     this.#known = new Map(ranked.map((item) => [item.key, item]));
     const taken = new Set([...answered, this.current?.key, ...this.#setAside.map((i) => i.key)]);
     this.#upcoming = ranked.filter(({ key }) => !taken.has(key));
+    this.#setAside = this.#setAside.map((item) => this.#known.get(item.key) ?? item);
     if (this.current && !this.revisiting) {
       this.current = this.#known.get(this.current.key) ?? this.current;
     }

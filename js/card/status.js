@@ -14,7 +14,7 @@ export class Status {
   #bar = h("div", { class: "dswc-bar", role: "progressbar", "aria-label": "Progress" }, this.#fill);
   #last = h("bdi", { class: "dswc-last", role: "status" });
   #hint = h("span", { class: "dswc-hint" }, "Click the card to use the keys");
-  alert = h("p", { class: "dswc-alert", role: "alert" });
+  alert = h("div", { class: "dswc-alert", role: "alert" });
   footer = h("div", { class: "dswc-footer" }, this.#last, this.#hint, this.#saved);
   #slow = false;
   #oldest = 0;
@@ -49,7 +49,7 @@ export class Status {
     setText(this.#saved, words);
     this.#saved.dataset.tone = tone;
     const trouble = this.#trouble();
-    setText(this.alert, trouble || this.#session.notice);
+    setText(this.alert, [trouble, ...this.#session.notices.keys()].filter(Boolean).join("\n"));
     this.alert.dataset.tone = trouble ? "bad" : "warn";
   }
 
@@ -67,12 +67,13 @@ export class Status {
   }
 
   #saving() {
-    const { unsaved, working, setup, link, refused } = this.#session;
+    const { unsaved, working, setup, link, refused, noteUnsent } = this.#session;
     if (unsaved && !working) return ["bad", `${unsaved} unsaved`];
     if (unsaved && this.#slow) return ["warn", `${unsaved} unsaved: waiting for the kernel`];
     if (unsaved) return ["busy", `${unsaved} unsaved`];
     if (link.status !== "up") return ["bad", "Disconnected"];
     if (refused) return ["bad", `${refused} not saved`];
+    if (noteUnsent) return ["busy", "Note not saved yet"];
     if (!setup) return ["busy", ""];
     return setup.inMemory ? ["warn", "In memory: not saved to disk"] : ["good", "All saved"];
   }

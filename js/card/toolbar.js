@@ -5,7 +5,7 @@ import { listTitle } from "./drawer.js";
 import { keyLabel } from "./keys.js";
 
 /** @type {Tool[]} */
-const ORDER = ["skip", "undo", "note", "list", "guidelines", "help"];
+const ORDER = ["skip", "undo", "note", "zoom", "list", "guidelines", "help"];
 
 /** The row of tools under the classes. */
 export class Toolbar {
@@ -26,14 +26,16 @@ export class Toolbar {
    * @param {CardSession} session
    * @param {Keymap} keymap
    * @param {string | null} open  the tool whose drawer is open
+   * @param {boolean} zoomable
    */
-  draw({ setup, current, revisiting, working, mayUndo }, keymap, open) {
+  draw({ setup, current, revisiting, working, mayUndo }, keymap, open, zoomable) {
     if (!setup) return;
     /** @type {Record<string, [string, boolean]>} */
     const states = {
       skip: [revisiting ? "Leave as it is" : "Skip", working && current !== null],
       undo: ["Undo", working && mayUndo],
       note: [setup.review ? "" : "Note", working && current !== null],
+      zoom: [zoomable ? "Zoom" : "", true],
       list: [listTitle(setup), working],
       guidelines: ["Guidelines", true],
       help: ["Keys", true],
@@ -47,7 +49,7 @@ export class Toolbar {
       // A disabled button would drop the focus, and the next key would go to the notebook.
       element.ariaDisabled = String(!enabled);
       element.ariaKeyShortcuts = keys.join(" ");
-      if (ORDER.indexOf(tool) > 2) element.ariaExpanded = String(tool === open);
+      if (ORDER.indexOf(tool) > 3) element.ariaExpanded = String(tool === open);
     }
   }
 }

@@ -6,6 +6,7 @@ import { ClassButtons } from "./classes.js";
 import { h, setText } from "./dom.js";
 import { Drawer } from "./drawer.js";
 import { holdFocus, isField } from "./focus.js";
+import { followGrowth, ignoreDoubleClicks, scrollToCard } from "./guards.js";
 import { startHeartbeat } from "./heartbeat.js";
 import { ItemView } from "./item.js";
 import { isChord, Keymap } from "./keys.js";
@@ -15,6 +16,10 @@ import { Toolbar } from "./toolbar.js";
 
 /** @type {Record<string, number>} */
 const SCROLLS = { ArrowDown: 0.2, ArrowUp: -0.2, PageDown: 0.9, PageUp: -0.9, " ": 0.9 };
+/** @type {Record<string, number>} */
+const PANS = { ArrowRight: 0.5, ArrowLeft: -0.5 };
+const TOO_EARLY = "A key came before its item was on screen, and was ignored";
+const WAITING = { title: "", lines: ["Waiting for the kernel…"], offer: null };
 
 /** The card: draws a session, and turns keys and clicks into its actions. */
 export class CardView {
@@ -51,7 +56,7 @@ export class CardView {
   constructor(session, host, signal) {
     this.#session = session;
     this.#host = host;
-    this.#item = new ItemView(host, session.media, signal);
+    this.#item = new ItemView(host, session.media, () => this.#draw(), signal);
     this.#drawer = new Drawer(session, () => this.#focus());
     this.#status = new Status(session, () => this.#askName(true));
     this.#nameForm = new NameForm((name) => {
@@ -75,7 +80,12 @@ export class CardView {
     this.#note.addEventListener("input", () => {
       session.note = this.#note.value;
     });
-    this.#note.addEventListener("blur", () => this.#drawNote());
+    this.#note.addEventListener("blur", () => {
+      session.saveNote();
+      this.#drawNote();
+    });
+    ignoreDoubleClicks(this.element);
+    followGrowth(this.element, signal);
     holdFocus(this.element, host, signal);
     startHeartbeat(this.element, session, signal);
     const draw = () => this.#draw();
@@ -85,7 +95,7 @@ export class CardView {
   }
 
   #draw() {
-    const { setup, state, current, working, revisiting, unsaved } = this.#session;
+    const { setup, current, working, revisiting } = this.#session;
     if (setup && setup !== this.#setup) this.#applySetup(setup);
     const naming = this.#renaming || Boolean(setup && !setup.review && setup.worker === null);
     this.#nameForm.element.hidden = !naming;
@@ -93,22 +103,27 @@ export class CardView {
     this.element.classList.toggle("dswc-stopped", !working);
     this.element.classList.toggle("dswc-idle", !current);
     if (current) this.#item.showItem(current);
-    else if (!state || state.queue.keys.length || unsaved)
-      this.#item.showMessage("", "Waiting for the kernel…");
-    else this.#item.showMessage(state.queue.ending.title, state.queue.ending.text);
+    else this.#item.showEnding(this.#ending ?? WAITING, () => this.#session.more());
     setText(this.#earlier, revisiting && !setup?.review ? `Your answer: ${current?.status}` : "");
     this.#answers.show(current);
     this.#classes.markGiven(current?.given);
     this.#drawNote();
     this.#toolbar.element.hidden = !setup;
     this.#classes.element.hidden = !setup;
-    this.#toolbar.draw(this.#session, this.#keymap, this.#drawer.topic);
+    this.#toolbar.draw(this.#session, this.#keymap, this.#drawer.topic, this.#item.zoomable);
     this.#status.draw();
+  }
+
+  /** Why there is no item, once the controller has seen every answer and said so. */
+  get #ending() {
+    const { state, current, unsaved } = this.#session;
+    return current || unsaved || state?.queue.keys.length ? null : (state?.queue.ending ?? null);
   }
 
   #drawNote() {
     const { note } = this.#session;
-    if (this.#note.value !== note) this.#note.value = note;
+    // A field of one line drops line breaks, and setting it again would move the caret.
+    if (this.#note.value !== note) this.#note.value = note.replace(/\r?\n/g, " ");
     this.#note.hidden = !note && document.activeElement !== this.#note;
   }
 
@@ -121,7 +136,7 @@ export class CardView {
     if (!same) {
       if (document.activeElement?.matches(".dswc-class")) this.#focusFrom(this.#classes.element);
       this.#keymap = new Keymap(setup.classes);
-      this.#classes.setClasses(setup.classes, this.#keymap.filters);
+      this.#classes.setClasses(setup.classes, this.#keymap);
       this.#classesPainted = false;
       requestAnimationFrame(() => {
         this.#classesPainted = true;
@@ -148,40 +163,50 @@ export class CardView {
     if (asking) this.#nameForm.input.select();
   }
 
-  /** Whether an answer given now is to an item, and by a key, that the worker can see. */
-  get #ready() {
-    const visible = this.#item.painted && this.#classesPainted && !this.#body.hidden;
-    return visible && this.#session.working;
+  /**
+   * Return whether the worker can mean an answer or a skip that comes now. If not, say why.
+   * @param {boolean} painted  whether enough of the item is on screen
+   */
+  #mayAct(painted) {
+    const session = this.#session;
+    if (!session.current || !session.working) return false;
+    const seen = painted && this.#classesPainted && !this.#body.hidden && !session.shifting;
+    if (!seen) session.remark(TOO_EARLY);
+    else if (this.#drawer.topic === "list") this.#drawer.close();
+    return seen;
   }
 
   /** @param {number} position */
   #choose(position) {
-    if (!this.#ready) {
-      if (this.#session.current && this.#session.working) this.#session.tooEarly();
-      return;
-    }
-    if (isField(document.activeElement) || this.#classes.filter.value) this.#focus();
-    if (this.#drawer.topic === "list") this.#drawer.close();
-    this.#classes.clear();
+    if (!this.#mayAct(this.#item.painted)) return;
     this.#classes.flash(position);
     this.#session.answer(position, this.#item.seconds);
+    if (isField(document.activeElement) || this.#classes.filter.value) this.#focus();
+    this.#classes.clear();
   }
 
   /** @param {Tool} tool */
   #run(tool) {
     const session = this.#session;
-    if (tool === "undo") session.undo();
-    else if (tool === "find") this.#classes.filter.focus();
-    else if (tool === "skip") {
+    if ((tool === "skip" || tool === "undo") && isField(document.activeElement)) this.#focus();
+    if (tool === "find") this.#classes.filter.focus();
+    else if (tool === "zoom") this.#item.toggleZoom();
+    else if (tool === "undo") {
+      if (this.#drawer.topic === "list") this.#drawer.close();
+      session.undo();
+    } else if (tool === "skip") {
       // An item that never finishes loading can still be skipped.
-      if (this.#item.begun && session.working) session.skip();
+      if (this.#mayAct(this.#item.begun)) session.skip();
     } else if (tool === "note") {
-      if (!session.current || this.#setup?.review) return;
-      this.#note.hidden = false;
-      this.#note.focus();
+      if (this.#setup?.review) session.remark("Review takes no notes");
+      else if (session.current) {
+        this.#note.hidden = false;
+        this.#note.focus();
+      }
     } else if (tool !== "list" || session.working) {
       this.#drawer.show(this.#drawer.topic === tool ? null : tool, this.#keymap);
       this.#draw();
+      scrollToCard(this.element, this.element);
     }
   }
 
@@ -204,7 +229,8 @@ export class CardView {
     } else if (this.#drawer.topic) {
       this.#drawer.close();
       this.#draw();
-    } else this.#host.leave(this.element);
+    } else if (this.#item.zoomed) this.#item.toggleZoom();
+    else this.#host.leave(this.element);
   }
 
   /** @param {KeyboardEvent} event */
@@ -232,10 +258,26 @@ export class CardView {
       if (typed) this.#nameForm.input.focus();
       return false;
     }
+    if (key === "Enter" && !repeat && this.#ending?.offer) {
+      this.#session.more();
+      return true;
+    }
+    // Sideways arrows skip and list only where they can mean nothing else.
+    if (key in PANS && event.target instanceof HTMLMediaElement) return false;
+    if (this.#drawer.handleKey(key)) return true;
+    if (key in PANS && this.#drawer.topic !== "list" && this.#item.pan(PANS[key])) return true;
     const action = this.#keymap.action(event);
+    // In the list, a class's key could be meant for the chosen row as well as for the item.
+    const answers = typeof action === "number" || action === "skip" || (!action && typed);
+    if (answers && this.#drawer.topic === "list") {
+      this.#session.remark("Open a row with Enter, or close the list with Esc");
+      return true;
+    }
     if (action !== undefined) {
       if (repeat) return true;
-      if (typeof action === "number") this.#choose(action);
+      // The card keeps the keyboard when the page is scrolled away from it.
+      if (!scrollToCard(this.element, this.#item.element)) this.#session.remark(TOO_EARLY);
+      else if (typeof action === "number") this.#choose(action);
       else this.#run(action);
       return true;
     }
@@ -243,7 +285,7 @@ export class CardView {
       this.#classes.filter.focus(); // the character follows the focus
       return false;
     }
-    if (this.#drawer.handleKey(key) || (key === " " && this.#item.togglePlay())) return true;
+    if (key === " " && this.#item.togglePlay()) return true;
     if (!(key in SCROLLS) || event.target === this.#drawer.element) return typed;
     if (event.target === this.#answers.element) return false;
     this.#item.scroll(event.shiftKey ? -SCROLLS[key] : SCROLLS[key]);

@@ -1,5 +1,6 @@
 """The card while the kernel is busy, the store fails, the project changes or the page reloads."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -8,6 +9,8 @@ from playwright.sync_api import expect
 
 import ds_widget as dsw
 from tests.browser.card_page import CardPage
+from tests.browser.conftest import IMPORTS
+from tests.browser.harness import PANEL
 
 CARD = "project = make(80); widget = project.annotate('ann', panels=False); widget"
 BUSY = "while not os.path.exists('go'): time.sleep(0.02)"
@@ -40,7 +43,7 @@ def test_in_a_busy_cell_the_card_follows_the_classes_and_fifty_keys_wait_for_the
 
 
 def test_a_locked_store_stops_the_keys_and_the_answer_is_saved_afterwards(show):
-    card = show(f"import ds_widget._store.base as base; base.WAIT_SECONDS = 0.2\n{CARD}")
+    card = show(f"import ds_widget._store.log as log; log.WAIT_SECONDS = 0.2\n{CARD}")
     with closing(sqlite3.connect(folder_of(card) / "project.db", timeout=60)) as other:
         other.execute("BEGIN IMMEDIATE")
         card.press("1")
@@ -51,7 +54,7 @@ def test_a_locked_store_stops_the_keys_and_the_answer_is_saved_afterwards(show):
     expect(card.alert).to_be_empty()
     card.press("3")
     assert [label for _, label in card.answers()] == ["bug", "other"]
-    card.notebook.execute("base.WAIT_SECONDS = 10")
+    card.notebook.execute("log.WAIT_SECONDS = 10")
 
 
 def test_running_the_cell_again_resumes_and_leaves_one_thread_and_closing_none(show):
@@ -77,3 +80,19 @@ def test_a_reloaded_page_resumes_and_can_undo(show):
     expect(card.item).to_have_text("item 1")
     card.press("3")
     assert card.answers() == [[0, "bug"], [1, "other"]]
+
+
+def test_a_card_in_a_second_notebook_of_the_same_page_saves(open_notebook):
+    """JupyterLab before 4.4.4 sent its messages to a subshell of the first notebook's kernel."""
+    notebook = open_notebook(IMPORTS + CARD, subshells=True)
+    CardPage.show(notebook, 0).press("1")
+    shutil.copy(notebook.folder / "notebook.ipynb", notebook.folder / "second.ipynb")
+    notebook.wait_for("len(project.annotations()) == 1")
+    notebook.page.evaluate(f"void (window.first = {PANEL}.sessionContext)")
+    notebook.command("docmanager:open", path=f"{notebook.folder.name}/second.ipynb")
+    notebook.wait_until_ready()
+    notebook.run(0)
+    card = CardPage(notebook, 1).click()
+    card.press("2")
+    assert card.answers() == [[0, "bug"], [1, "billing"]]
+    notebook.page.evaluate("first.shutdown()")

@@ -53,6 +53,20 @@ class Page:
         self.request("refresh", showing=next(iter(self.state["keys"]), None))
         return self.state["keys"]
 
+    @property
+    def ending(self):
+        """What the card says in place of an item, as one text."""
+        assert self.queue == []
+        return " ".join([self.state["ending"]["title"], *self.state["ending"]["lines"]])
+
+    @property
+    def listed(self):
+        return self.request("list", start=0)["result"]["items"]
+
+    def finish(self, position_of):
+        while self.queue:
+            self.answer(position_of(self.state["keys"][0]))
+
     def message(self, op, **fields):
         self.seq += 1
         setup = self.setup["id"] if op != "open" else None

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 
 import ds_widget as dsw
 from ds_widget._card import media
@@ -37,16 +37,21 @@ def test_a_wrong_option_is_refused_with_a_way_out(make, options, message):
 
 
 @pytest.mark.parametrize(
-    ("n_classes", "keys", "expected"),
+    ("classes", "keys", "expected"),
     [
-        (11, None, [*"123456789", None, None]),
-        (3, "yn", ["y", "n", "3"]),
-        (3, {0: 0, 1: 1, 2: 2}, ["0", "1", "2"]),
-        (3, {2: "1"}, ["2", "3", "1"]),
+        ([*"abcdefghijk"], None, [*"123456789", None, None]),
+        (range(3), "yn", ["y", "n", "3"]),
+        (range(3), {0: 0, 1: 1, 2: 2}, ["0", "1", "2"]),
+        (range(3), {2: "1"}, ["2", "3", "1"]),
+        (range(9), None, [*"123456789"]),
+        # Where classes are found by name, a digit that starts a name is typed, and picks nothing.
+        (range(14), None, [None] * 14),
+        (range(2010, 2022), {2010: "x"}, ["x", *[None] * 11]),
+        ([*"abcdefghi", "3D"], None, [*"12", None, *"456789", None]),
     ],
 )
-def test_classes_without_a_chosen_key_get_the_free_digits(make, sit, n_classes, keys, expected):
-    page = sit(make(1, list(range(n_classes))), "ann", keys=keys)
+def test_classes_without_a_chosen_key_get_the_free_digits(make, sit, classes, keys, expected):
+    page = sit(make(1, list(classes)), "ann", keys=keys)
     assert [each["key"] for each in page.setup["classes"]] == expected
 
 
@@ -81,6 +86,18 @@ def test_a_deep_tiff_arrives_as_a_png(make, sit):
     page = sit(make(["scan.tif"]), "ann")
     assert page.read("media", 0)["result"]["mime"] == "image/png"
     assert Image.open(io.BytesIO(page.buffers[0])).size == (5, 3)
+
+
+@pytest.mark.parametrize("name", ["photo.webp", "photo.tif"])
+@pytest.mark.parametrize(("orientation", "size"), [(1, (40, 20)), (6, (20, 40))])
+def test_a_turned_photo_arrives_upright(make, sit, name, orientation, size):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = orientation
+    Image.new("RGB", (40, 20)).save(name, exif=exif)
+    page = sit(make([name]), "ann")
+    page.read("media", 0)
+    arrived = Image.open(io.BytesIO(page.buffers[0]))
+    assert (arrived.size, arrived.getexif().get(ExifTags.Base.Orientation, 1)) == (size, 1)
 
 
 @pytest.mark.parametrize(

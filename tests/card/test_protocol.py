@@ -65,9 +65,44 @@ def test_a_reloaded_page_numbers_afresh_and_undoes_what_came_before(make, sit):
     page.answer(0)
     page.answer(1)
     page.reload()
-    assert page.request("undo", target=None)["result"]["key"] == 1
+    assert page.request("undo", target=None)["result"]["item"]["key"] == 1
     page.answer(2, key=1)
     assert rows(project) == [[0, "bug"], [1, "other"]]
+
+
+def test_an_undone_change_comes_back_as_the_answer_that_it_changed(make, sit):
+    project = make()
+    project.record(3, worker="ann", label="bug", note="first")
+    project.record(3, worker="ann", label="other")
+    item = sit(project, "ann").request("undo", target=None)["result"]["item"]
+    assert (item["key"], item["status"], item["note"]) == (3, "bug", "first")
+
+
+def test_an_undone_answer_gives_its_note_back(make, sit):
+    (project := make()).record(3, worker="ann", label="bug", note="unsure")
+    undone = sit(project, "ann").request("undo", target=None)["result"]
+    assert (undone["note"], "status" in undone["item"]) == ("unsure", False)
+
+
+def test_a_note_changes_alone_and_can_be_undone(make, sit):
+    page = sit(project := make(), "ann")
+    page.answer(1, key=0, seconds=2)
+    page.request("skip", key=1, note="blank")
+    changes = [page.request("note", key=key, note="later")["seq"] for key in (0, 1)]
+    assert rows(project, "label", "seconds", "note") == [["billing", 2, "later"]]
+    assert [(row["status"], row["note"]) for row in page.listed] == [
+        ("skipped", "later"),
+        ("billing", "later"),
+    ]
+    for seq in changes:
+        page.request("undo", target=seq)
+    assert [(row["key"], row.get("note")) for row in page.listed] == [(1, "blank"), (0, None)]
+
+
+def test_a_note_with_half_an_emoji_is_saved_and_listed(make, sit):
+    page = sit(make(), "ann")
+    page.answer(0, note="cut \ud83d")
+    assert page.listed[0]["note"] == "cut ?"
 
 
 def test_a_failing_store_holds_later_keys_until_the_first_is_saved(make, sit, monkeypatch):

@@ -30,7 +30,7 @@ def test_a_waiting_card_gets_the_item_when_its_holder_closes(make, sit):
     ann, bob = sit(make(1, min_labels=1), "ann"), sit(make(), "bob")
     assert bob.queue == []
     assert bob.state["poll"]
-    assert "Colleagues" in bob.state["ending"]["text"]
+    assert "Colleagues" in bob.ending
     ann.controller.close()
     assert bob.queue == [0]
 
@@ -80,12 +80,11 @@ def test_a_finished_card_leaves_nothing_open_that_its_worker_could_answer(make, 
             label = item % 3 if rng.random() < 0.8 else rng.integers(3)
             project.record(item, worker=worker, label=project.classes[label])
     page = sit(project, "ann")
-    while page.queue:
-        page.answer(page.queue[0] % 3)
+    page.finish(lambda key: key % 3)
     mine = set(project.annotations().query("worker == 'ann'")["item_id"])
     assert set(project.consensus().query("status == 'open'").index) <= mine
     assert len(mine) < 60
-    assert page.state["ending"]["title"] == "All done"
+    assert page.ending.startswith("All done")
 
 
 def test_own_answers_are_listed_latest_first_in_pages(make, sit):

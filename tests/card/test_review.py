@@ -76,3 +76,51 @@ def test_a_dispute_comes_up_once_a_small_team_has_nobody_left_to_ask(make, sit):
         project.record(item, worker="b", label="billing")
     project.skip(1, worker="c")
     assert sit(project, review=True).queue == [1]
+
+
+def test_renaming_a_class_settles_nothing_and_shows_the_new_name(project, sit):
+    project.set_gold(3, "other")
+    page = sit(project, review=True)
+    project.rename_class("other", "misc")
+    assert page.queue[0] == 3
+    assert page.progress["settled"] == 0
+    assert "“misc”" in page.items[3]["explanation"]
+    assert "other" not in str([page.items[key] for key in page.queue])
+
+
+def test_merging_classes_keeps_doubtful_gold_doubtful(project, sit):
+    project.set_gold(3, "other")
+    page = sit(project, review=True)
+    project.merge_classes("billing", into="bug")
+    assert page.queue[0] == 3
+    assert page.progress["settled"] == 0
+
+
+def test_what_an_earlier_review_settled_can_be_corrected(project, make, sit):
+    sit(project, review=True).answer(1, key=0)
+    page = sit(make(), review=True)
+    assert [(row["key"], row["status"]) for row in page.listed] == [
+        (1, "contested"),
+        (0, "settled: billing"),
+    ]
+    corrected = page.answer(2, key=0)["seq"]
+    assert gold(project) == {0: "other"}
+    page.request("undo", target=corrected)
+    assert gold(project) == {0: "billing"}
+
+
+def test_the_last_item_comes_back_after_an_undo(project, sit):
+    page = sit(project, review=True)
+    page.answer(0, key=0)
+    last = page.answer(0, key=1)["seq"]
+    page.controller.backend.refit()
+    page.request("undo", target=last)
+    assert page.queue == [1]
+
+
+def test_undo_leaves_a_later_decision_alone(project, sit):
+    page = sit(project, review=True)
+    settled = page.answer(0, key=0)["seq"]
+    project.set_gold(0, "other")
+    page.request("undo", target=settled)
+    assert gold(project) == {0: "other"}

@@ -45,6 +45,17 @@ test("a reply that overtakes an older one has the older command sent again", () 
   assert.deepEqual(numbers(), [1, 2, 3, 1]);
 });
 
+test("each message names the oldest command that has had no reply", () => {
+  const { link, sent, reply } = connect();
+  for (const _ of "ab") link.command({ op: "skip" });
+  reply({ seq: 1 });
+  link.command({ op: "skip" });
+  assert.deepEqual(
+    sent.map(({ oldest }) => oldest),
+    [1, 1, 2],
+  );
+});
+
 test("nothing is sent while the link is down, and all that waits is sent when it is up", () => {
   const { link, sent } = connect();
   link.setStatus("down");

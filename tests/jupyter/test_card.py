@@ -1,6 +1,7 @@
 """The widget that hosts the card. tests/card tries the protocol itself."""
 
 import threading
+from types import SimpleNamespace
 
 import ipywidgets
 import pytest
@@ -8,6 +9,7 @@ from IPython.display import Latex
 from PIL import Image
 
 import ds_widget as dsw
+from ds_widget._jupyter import lifetime
 from ds_widget._jupyter.content import item_view
 from tests.card.page import Page
 
@@ -71,3 +73,17 @@ def test_an_item_for_reading_escapes_its_text_and_holds_its_picture():
     assert "&lt;i&gt;" in html
     assert "&lt;b&gt;hi" in html
     assert 'src="data:image/png;base64,' in html
+
+
+@pytest.mark.parametrize("name", [lambda id: {"cellId": id}, lambda id: {"colab": {"cell_id": id}}])
+def test_a_card_is_closed_by_its_own_cell_and_not_by_one_with_the_same_code(
+    open_card, monkeypatch, name
+):
+    cards = []
+    for run, cell in enumerate("aba"):
+        header = {"msg_type": "execute_request", "msg_id": str(run)}
+        request = {"header": header, "metadata": name(cell), "content": {"code": "same"}}
+        shell = SimpleNamespace(kernel=SimpleNamespace(get_parent=request.copy))
+        monkeypatch.setattr(lifetime, "get_ipython", lambda shell=shell: shell)
+        cards.append(open_card("ann"))
+    assert [card.comm is None for card in cards] == [True, False, False]

@@ -1,3 +1,44 @@
+// js/card/drafts.js
+var Drafts = class {
+  /** Whose drafts these are. */
+  owner = "";
+  /** @type {Map<string, string | null>} */
+  #notes = /* @__PURE__ */ new Map();
+  /** Return an item's draft, or null if it has none. An empty draft removes a saved note. */
+  get(key) {
+    const name = this.#nameOf(key);
+    const note = this.#notes.get(name);
+    return note === void 0 ? withStorage((storage) => storage.getItem(name)) : note;
+  }
+  /**
+   * @param {number} key
+   * @param {string | null} note
+   */
+  set(key, note) {
+    const name = this.#nameOf(key);
+    this.#notes.set(name, note);
+    withStorage(
+      (storage) => note === null ? storage.removeItem(name) : storage.setItem(name, note)
+    );
+  }
+  /** Return the items that have a draft in the tab's storage. */
+  stored() {
+    const start = this.#nameOf("");
+    const names = withStorage((storage) => Object.keys(storage)) ?? [];
+    return names.filter((name) => name.startsWith(start)).map((name) => +name.slice(start.length));
+  }
+  #nameOf(key) {
+    return `ds-widget note ${this.owner} ${key}`;
+  }
+};
+function withStorage(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null;
+  }
+}
+
 // js/card/link.js
 var RETRY_MS = 1500;
 var Link = class {
@@ -87,7 +128,7 @@ var Link = class {
   #send(message) {
     if (this.status !== "up") return;
     try {
-      this.#host.send(message);
+      this.#host.send({ ...message, oldest: this.pending.keys().next().value });
     } catch {
       this.setStatus("gone");
     }
@@ -262,6 +303,7 @@ var ItemQueue = class {
     this.#known = new Map(ranked.map((item) => [item.key, item]));
     const taken = /* @__PURE__ */ new Set([...answered, this.current?.key, ...this.#setAside.map((i) => i.key)]);
     this.#upcoming = ranked.filter(({ key }) => !taken.has(key));
+    this.#setAside = this.#setAside.map((item) => this.#known.get(item.key) ?? item);
     if (this.current && !this.revisiting) {
       this.current = this.#known.get(this.current.key) ?? this.current;
     }
@@ -275,27 +317,29 @@ var ItemQueue = class {
 
 // js/card/session.js
 var UNDO_DEPTH = 200;
-var CHANGES = /* @__PURE__ */ new Set(["answer", "skip", "undo"]);
+var CHANGES = /* @__PURE__ */ new Set(["answer", "skip", "note", "undo"]);
+var REACTION_MS = 400;
+var READING_MS = 4e3;
 var CardSession = class {
   /** @type {Setup | null} */
   setup = null;
   /** @type {State | null} */
   state = null;
-  /** The note that goes with the next answer. */
-  note = "";
   /** The latest action, in words. */
   last = "";
-  /** Something to tell the worker once. */
-  notice = "";
-  /** How many changes the controller has turned down since the worker's last one. */
+  /** @type {Map<string, number>} Things to tell the worker, and since when. */
+  notices = /* @__PURE__ */ new Map();
+  /** How many changes the controller has turned down, while their notices show. */
   refused = 0;
   /** Why the controller cannot follow the project. */
   problem = "";
   /** @type {Set<() => void>} */
   listeners = /* @__PURE__ */ new Set();
   #queue = new ItemQueue((item) => this.media.arrived(item));
+  #drafts = new Drafts();
   /** @type {Action[]} */
   #actions = [];
+  #surprisedAt = Number.NEGATIVE_INFINITY;
   /** @param {Pick<Host, "send">} host */
   constructor(host) {
     this.link = new Link(host, () => this.changed());
@@ -307,7 +351,19 @@ var CardSession = class {
   get revisiting() {
     return this.#queue.revisiting;
   }
-  /** The number of answers, skips and undos that are not known to be on disk. */
+  /** The note of the item on screen: as typed, or else as saved. */
+  get note() {
+    return this.current ? this.#drafts.get(this.current.key) ?? this.current.note ?? "" : "";
+  }
+  set note(text2) {
+    if (this.current) this.#drafts.set(this.current.key, text2);
+    this.changed();
+  }
+  /** Whether the note on screen has been changed, and not sent. */
+  get noteUnsent() {
+    return this.note.trim() !== (this.current?.note ?? "").trim();
+  }
+  /** The number of changes that are not known to be on disk. */
   get unsaved() {
     return this.#pending().filter(({ op }) => CHANGES.has(op)).length;
   }
@@ -315,8 +371,13 @@ var CardSession = class {
   get working() {
     return this.link.status === "up" && !this.link.failure && !this.problem;
   }
+  /** Whether the item, its keys or its worker have just changed unasked, or are about to change. */
+  get shifting() {
+    return this.#awaited() || Date.now() - this.#surprisedAt < REACTION_MS;
+  }
   get mayUndo() {
-    return this.#actions.length > 0 || Boolean(this.state?.queue.mayUndo) && !this.unsaved;
+    const earlier = Boolean(this.state?.queue.mayUndo) && !this.unsaved;
+    return (this.#actions.length > 0 || earlier) && !this.#awaited();
   }
   changed() {
     this.media.keep(this.#queue.items);
@@ -330,10 +391,16 @@ var CardSession = class {
   refresh() {
     if (this.link.pending.size === 0) this.#command({ op: "refresh" });
   }
+  /** Take what the ending offers. */
+  more() {
+    if (this.working && !this.#pending().some(({ op }) => op === "more"))
+      this.#command({ op: "more" });
+  }
   /** @param {string} name */
   setName(name) {
-    this.notice = "";
+    this.notices.clear();
     this.#command({ op: "name", name });
+    this.changed();
   }
   /**
    * @param {number} position
@@ -345,34 +412,38 @@ var CardSession = class {
       this.setup
     );
     const text2 = `${review ? "Settled as" : "Answered"} “${classes[position].name}”`;
-    this.#act({ op: "answer", position, seconds }, text2);
-  }
-  tooEarly() {
-    this.last = "A key came before its item was on screen, and was ignored";
-    this.changed();
+    this.#save({ op: "answer", position, seconds }, text2);
   }
   skip() {
-    if (!this.revisiting) return this.#act({ op: "skip" }, "Skipped");
-    this.#advance();
+    if (!this.revisiting) return this.#save({ op: "skip" }, "Skipped");
+    this.saveNote();
+    this.#queue.advance();
     this.changed();
   }
+  /** Save the changed note of an earlier answer or skip. A served item's goes with its answer. */
+  saveNote() {
+    if (this.revisiting && this.noteUnsent) this.#save({ op: "note" }, "Changed a note");
+  }
   undo() {
-    if (!this.working || !this.mayUndo) return;
+    if (!this.working) return;
+    if (!this.mayUndo) return this.remark("There is nothing to undo just now");
     const action = this.#actions.pop();
     this.#announce(action ? `Undone: ${action.text}` : "Undone");
-    if (action) this.#bringBack(action.item, action.note);
+    if (action) this.#bringBack(action.item, action.draft);
     this.#command({ op: "undo", target: action?.seq ?? null }, ({ result }) => {
-      if (!action && result) this.#bringBack(
-        /** @type {Item} */
-        result,
-        ""
+      const undone = (
+        /** @type {{item: Item, note: string} | null} */
+        result
       );
+      if (undone) this.#bringBack(undone.item, undone.item.status ? null : undone.note || null);
     });
+    if (action) this.#updateRevisited();
     this.changed();
   }
   /** Show an item from the list. */
   revisit(item) {
-    this.#bringBack(item, item.note ?? "");
+    this.saveNote();
+    this.#queue.bringBack(item);
     this.changed();
   }
   /**
@@ -380,12 +451,18 @@ var CardSession = class {
    * @param {(page: Page) => void} show
    */
   list(start, show) {
+    this.saveNote();
     this.#command({ op: "list", start }, ({ result }) => {
       if (result) show(
         /** @type {Page} */
         result
       );
     });
+  }
+  /** Say in the status line why a key did nothing. */
+  remark(text2) {
+    this.last = text2;
+    this.changed();
   }
   /**
    * @param {Message} message
@@ -394,23 +471,32 @@ var CardSession = class {
   receive(message, buffers) {
     if (message.state) this.#applyState(message.state);
     else if (message.problem) this.problem = message.problem;
-    else if (message.notice) this.notice = message.notice;
+    else if (message.notice) this.#notify(message.notice);
     else this.link.receive(message, buffers);
     if (!message.read) this.changed();
   }
   /**
-   * @param {{op: "skip"} | {op: "answer", position: number, seconds: number}} change
+   * @param {{op: "skip" | "note"} | {op: "answer", position: number, seconds: number}} change
    * @param {string} text
    */
-  #act(change, text2) {
+  #save(change, text2) {
     const { current: item, note } = this;
-    if (!item || !this.working) return;
+    if (!item || !this.working || this.#awaited()) return;
+    const [draft, { owner }] = [this.#drafts.get(item.key), this.#drafts];
     this.#announce(text2);
-    this.#advance();
+    if (change.op === "note") this.#queue.current = { ...item, note };
+    else this.#queue.advance();
     const seq = this.#command({ ...change, key: item.key, note }, ({ error }) => {
-      if (error) this.#actions = this.#actions.filter((action) => action.seq !== seq);
+      const undone = !this.#actions.some((action2) => action2.seq === seq);
+      if (error) {
+        this.#actions = this.#actions.filter((action2) => action2.seq !== seq);
+        if (this.current?.key === item.key) this.#updateRevisited();
+      } else if (!undone && owner === this.#drafts.owner && this.#drafts.get(item.key) === note) {
+        this.#drafts.set(item.key, null);
+      }
     });
-    this.#actions = [...this.#actions.slice(1 - UNDO_DEPTH), { seq, item, text: text2, note }];
+    const action = { seq, item, text: text2, draft: change.op === "note" ? null : draft };
+    this.#actions = [...this.#actions.slice(1 - UNDO_DEPTH), action];
     this.changed();
   }
   /**
@@ -421,34 +507,51 @@ var CardSession = class {
     const context = { setup: this.setup?.id ?? null, showing: this.#queue.showing };
     return this.link.command({ ...command, ...context }, (reply) => {
       if (reply.error) {
-        const lost = "key" in command;
-        this.notice = lost ? `Not saved. ${reply.error}` : reply.error;
+        const lost = "note" in command;
+        this.#notify(lost ? `Not saved. ${reply.error}` : reply.error);
         this.refused += Number(lost);
         this.last = "";
       }
       done?.(reply);
     });
   }
+  /** @param {string} text */
+  #notify(text2) {
+    this.notices.set(text2, Date.now());
+  }
   /** @param {string} action */
   #announce(action) {
     this.last = action;
-    this.notice = "";
-    this.refused = 0;
+    for (const [text2, since] of this.notices) {
+      if (Date.now() - since >= READING_MS) this.notices.delete(text2);
+    }
+    if (!this.notices.size) this.refused = 0;
   }
   #pending() {
     return [...this.link.pending.values()].map(({ message }) => message);
   }
-  #advance() {
-    this.#queue.advance();
-    this.note = "";
+  /** Whether the controller has yet to say which item, or whose, comes next. */
+  #awaited() {
+    return this.#pending().some(
+      (sent) => sent.op === "name" || sent.op === "undo" && !sent.target
+    );
   }
   /**
    * @param {Item} item
-   * @param {string} note
+   * @param {string | null} draft
    */
-  #bringBack(item, note) {
+  #bringBack(item, draft) {
     this.#queue.bringBack(item);
-    this.note = note;
+    this.#drafts.set(item.key, draft);
+  }
+  /** An item from the list is in no state that the controller sends, so ask how it is now. */
+  #updateRevisited() {
+    if (!this.current || !this.revisiting) return;
+    const asked = this.current;
+    this.#command({ op: "get", key: asked.key }, ({ result }) => {
+      if (result && this.current === asked) this.#queue.current = /** @type {Item} */
+      result;
+    });
   }
   /** @param {State} state */
   #applyState(state) {
@@ -456,34 +559,60 @@ var CardSession = class {
       this.open();
       return;
     }
+    const [before, { keys, answeredElsewhere }] = [this.current, state.queue];
+    const arrived = state.setup && state.setup.draftsName !== this.#drafts.owner;
     if (state.setup) this.#applySetup(state.setup);
     this.state = state;
     this.problem = "";
-    const answered = this.#pending().flatMap((request) => "key" in request ? request.key : []);
-    this.#queue.update(state.queue.keys, state.items, answered);
-    if (!this.unsaved) this.#queue.drop(state.queue.answeredElsewhere);
+    const answered = this.#pending().flatMap((request) => "note" in request ? request.key : []);
+    this.#queue.update(keys, state.items, answered);
+    const writing = answeredElsewhere !== null && this.#drafts.get(answeredElsewhere);
+    if (!this.unsaved && !writing) this.#queue.drop(answeredElsewhere);
     if (this.current) return;
-    this.#advance();
+    if (arrived) this.#resumeDrafts(state.items);
+    if (!this.current) this.#queue.advance();
     const { showing } = this.#queue;
-    if (showing !== null && showing !== state.queue.keys[0]) this.#command({ op: "refresh" });
+    if (before && before.key !== showing && !this.#awaited()) {
+      this.#surprisedAt = Date.now();
+      if (before.key === answeredElsewhere) this.last = "That item was dealt with somewhere else";
+    }
+    if (showing !== null && showing !== keys[0]) this.#command({ op: "refresh" });
+  }
+  /** Go back to the items that a note was left on. One that is not offered shows its note once. */
+  #resumeDrafts(offered) {
+    for (const key of this.#drafts.stored()) {
+      const [item, note] = [offered.find((each) => each.key === key), this.#drafts.get(key)];
+      if (item && note) this.#queue.bringBack(item);
+      else {
+        if (note) this.#notify(`A note on an item that is not here now may be unsaved: “${note}”`);
+        this.#drafts.set(key, null);
+      }
+    }
   }
   /** @param {Setup} setup */
   #applySetup(setup) {
     const before = this.setup;
     this.setup = setup;
-    if (!before) return;
+    this.#drafts.owner = setup.draftsName;
+    if (!before || before.id === setup.id) return;
     if (before.worker !== setup.worker) {
       this.#queue.clear();
       this.#actions = [];
       this.last = "";
-    } else if (String(names(before)) !== String(names(setup))) {
-      this.notice = "The classes have changed. Check the keys before you go on.";
-    } else if (before.guidelines !== setup.guidelines) {
-      this.notice = "The guidelines have changed.";
+      return;
     }
+    const [was, now] = [before.classes, setup.classes];
+    if (JSON.stringify(was.map(({ name }) => name)) !== JSON.stringify(now.map(({ name }) => name))) {
+      this.#notify("The classes have changed. Check the keys before you go on.");
+    }
+    if (was.some((old) => now.some((c) => c.name === old.name && c.description !== old.description))) {
+      this.#notify("A class's description has changed.");
+    }
+    if (before.guidelines !== setup.guidelines) this.#notify("The guidelines have changed.");
+    if (was.some(({ key }, position) => key !== now[position]?.key)) this.#surprisedAt = Date.now();
+    this.#updateRevisited();
   }
 };
-var names = (setup) => setup.classes.map(({ name }) => name);
 
 // js/card/dom.js
 function h(tag, attributes = {}, ...children) {
@@ -551,6 +680,7 @@ var TOOL_KEYS = {
   skip: ["s", "ArrowRight"],
   undo: ["u", "Control+z", "Backspace"],
   note: ["n", ";"],
+  zoom: ["z", "+"],
   list: ["h", "ArrowLeft"],
   guidelines: ["g", "!"],
   help: ["?"],
@@ -563,8 +693,13 @@ var Keymap = class {
   /** @param {Class[]} classes */
   constructor(classes) {
     this.filters = classes.some(({ key }) => key === null);
+    const firsts = new Set(classes.map(({ name }) => name.trim().charAt(0).toLowerCase()));
+    const typed = (key) => this.filters && key !== "/" && firsts.has(key);
+    this.needsSlash = classes.some(({ key }) => key !== null && typed(key));
     for (const [tool, keys] of Object.entries(TOOL_KEYS)) {
-      const free = keys.filter((key) => !this.filters || !/^([a-z]|Backspace)$/.test(key));
+      const free = keys.filter(
+        (key) => !this.filters || !(/^([a-z]|Backspace)$/.test(key) || typed(key))
+      );
       for (const key of free) this.#actions.set(
         key,
         /** @type {Tool} */
@@ -573,8 +708,9 @@ var Keymap = class {
     }
     if (!this.filters) this.#actions.delete("/");
     const positional = classes.every(({ key }, i) => !/\d/.test(key ?? "") || key === `${i + 1}`);
-    for (const position of classes.slice(0, positional ? 9 : 0).keys()) {
-      this.#actions.set(String(position + 1), position);
+    for (const [position, { key }] of classes.slice(0, positional ? 9 : 0).entries()) {
+      const digit = String(position + 1);
+      if (key !== null && !typed(digit)) this.#actions.set(digit, position);
     }
     for (const [position, { key }] of classes.entries()) {
       if (key !== null) this.#actions.set(key, position);
@@ -607,7 +743,6 @@ var ClassButtons = class {
   filter = h("input", {
     class: "dswc-filter",
     type: "text",
-    placeholder: "Type to find a class, then press Enter",
     "aria-label": "Find a class",
     autocomplete: "off",
     spellcheck: "false"
@@ -632,9 +767,10 @@ var ClassButtons = class {
   }
   /**
    * @param {Class[]} classes
-   * @param {boolean} filters
+   * @param {Keymap} keymap
    */
-  setClasses(classes, filters) {
+  setClasses(classes, { filters, needsSlash }) {
+    this.filter.placeholder = needsSlash ? "Press / to type a class's name, then Enter" : "Type a class's name, then press Enter";
     this.#classes = classes;
     this.#buttons = classes.map(({ name, description, key }, position) => {
       const element = button(
@@ -765,8 +901,8 @@ var Drawer = class {
   }
   /** Move through the list. Returns whether the key was one of ours. */
   handleKey(key) {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[key];
-    if (this.topic !== "list" || !step) return false;
+    const step = { ArrowDown: 1, ArrowUp: -1, ArrowRight: 0 }[key];
+    if (this.topic !== "list" || step === void 0) return false;
     const stops = [...this.element.querySelectorAll("button")];
     const at = stops.findIndex((stop) => stop.matches(":focus"));
     this.#focus(stops[at + step]);
@@ -830,7 +966,7 @@ var Drawer = class {
   }
 };
 function listTitle(setup) {
-  return setup.review ? "All to review" : "My answers";
+  return setup.review ? "Review list" : "My answers";
 }
 function keyList(setup, keymap) {
   const of = (action) => keymap.keys(action).map(keyLabel);
@@ -842,9 +978,10 @@ function keyList(setup, keymap) {
     [keymap.filters ? ["A–Z", ...of("find")] : [], "Find a class; Enter chooses it"],
     [of("skip"), "Skip"],
     [of("undo"), "Undo"],
-    [setup.review ? [] : of("note"), "Add a note to the next answer"],
+    [setup.review ? [] : of("note"), "Add a note to this answer"],
     [of("list"), listTitle(setup)],
     [of("guidelines"), "Guidelines and classes"],
+    [of("zoom"), "Zoom a large picture; arrows then pan"],
     [["↑", "↓"], "Scroll a long item"],
     [["Space"], "Play or pause; scroll a page"],
     [of("help"), "This list"],
@@ -903,6 +1040,35 @@ function holdFocus(card, host, signal) {
   for (const type of ["pointerdown", "pointerup", "click"]) {
     document.addEventListener(type, reclaim, { capture: true, signal });
   }
+}
+
+// js/card/guards.js
+var DOUBLE_CLICK_MS = 500;
+function ignoreDoubleClicks(card) {
+  let counted = 0;
+  const check = (event) => {
+    if (!(event.target instanceof Element && event.target.closest("button[class^=dswc-]"))) return;
+    if (event.detail < 2 || event.timeStamp - counted > DOUBLE_CLICK_MS) counted = event.timeStamp;
+    else {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  };
+  card.addEventListener("click", check, { capture: true });
+}
+function scrollToCard(card, item) {
+  const [outer, inner] = [card.getBoundingClientRect(), item.getBoundingClientRect()];
+  card.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const moved = outer.top - card.getBoundingClientRect().top;
+  return moved > 0 ? moved < outer.bottom - inner.top : -moved < inner.bottom - outer.top;
+}
+function followGrowth(card, signal) {
+  const observer = new ResizeObserver(() => {
+    const { top } = card.getBoundingClientRect();
+    if (card.matches(":focus-within") && top >= 0 && top < innerHeight) scrollToCard(card, card);
+  });
+  observer.observe(card);
+  signal.addEventListener("abort", () => observer.disconnect());
 }
 
 // js/card/heartbeat.js
@@ -985,9 +1151,8 @@ function fit(image) {
   if (factor > 1) {
     image.width = image.naturalWidth * factor;
     image.classList.add("dswc-pixels");
-  } else if (image.naturalHeight > image.height) {
+  } else if (image.naturalHeight > image.height || image.naturalWidth > image.width) {
     image.classList.add("dswc-zoomable");
-    image.addEventListener("click", () => image.classList.toggle("dswc-zoomed"));
   }
 }
 async function widget(box, id, { host, signal }) {
@@ -1012,7 +1177,7 @@ function fail(box, message) {
 var REMEMBERED_HEIGHTS = 12;
 var ItemView = class {
   #content = h("div", { class: "dswc-content" });
-  element = h(
+  #scroller = h(
     "div",
     {
       class: "dswc-item",
@@ -1023,6 +1188,9 @@ var ItemView = class {
     },
     this.#content
   );
+  element = h("div", { class: "dswc-item-frame" }, this.#scroller);
+  /** Whether the item has a picture that is shown below its own size. */
+  zoomable = false;
   /** Whether the item has been drawn in a frame, though its media may still be loading. */
   begun = false;
   /** Whether the whole item has been drawn in a frame. */
@@ -1034,13 +1202,20 @@ var ItemView = class {
   /** @type {number[]} */
   #heights = [];
   #host;
+  #onZoomable;
   #media;
   /**
    * @param {Host} host
    * @param {MediaCache} media
+   * @param {() => void} onZoomable  called when `zoomable` changes
    * @param {AbortSignal} signal
    */
-  constructor(host, media2, signal) {
+  constructor(host, media2, onZoomable, signal) {
+    this.#onZoomable = onZoomable;
+    this.#content.addEventListener("click", ({ target, offsetX, offsetY }) => {
+      if (!(target instanceof HTMLImageElement && target.matches(".dswc-zoomable"))) return;
+      this.toggleZoom(target, offsetX / target.width, offsetY / target.height);
+    });
     this.#host = host;
     this.#media = media2;
     let hiddenAt = 0;
@@ -1073,14 +1248,46 @@ var ItemView = class {
     else paint();
   }
   /**
-   * @param {string} title
-   * @param {string} text
+   * @param {Ending} ending
+   * @param {() => void} accept  takes what it offers
    */
-  showMessage(title, text2) {
-    if (!this.#replace(title + text2)) return;
-    this.#content.append(
-      h("div", { class: "dswc-ending" }, h("strong", {}, title), h("p", {}, text2))
+  showEnding(ending, accept) {
+    if (!this.#replace(JSON.stringify(ending))) return;
+    const { title, lines, offer } = ending;
+    const box = h(
+      "div",
+      { class: "dswc-ending" },
+      h("strong", {}, title),
+      ...lines.map((line) => h("p", {}, line)),
+      offer && button("dswc-offer", accept, keycap("Enter"), offer)
     );
+    this.#content.append(box);
+    this.#scroller.scrollTop = 0;
+    this.zoomable = false;
+  }
+  get zoomed() {
+    return this.#content.matches(".dswc-zoomed");
+  }
+  /**
+   * Show large pictures at their own size, around a point of one, or fit them in again.
+   * @param {Element | null} [image]
+   * @param {number} [x]  as a share of its width
+   * @param {number} [y]
+   */
+  toggleZoom(image = this.#content.querySelector(".dswc-zoomable"), x = 0.5, y = 0.5) {
+    if (!image) return;
+    this.#content.classList.toggle("dswc-zoomed");
+    const [inner, outer] = [image.getBoundingClientRect(), this.#scroller.getBoundingClientRect()];
+    this.#scroller.scrollBy(
+      inner.left + x * inner.width - (outer.left + outer.width / 2),
+      inner.top + y * inner.height - (outer.top + outer.height / 2)
+    );
+  }
+  /** Move sideways through a zoomed or a wide item. Returns whether the item is one. */
+  pan(pages) {
+    const { scrollWidth, clientWidth } = this.#scroller;
+    this.#scroller.scrollLeft += pages * clientWidth;
+    return this.zoomed || scrollWidth > clientWidth + 1;
   }
   /** Play or pause the item's sound or film. Returns whether it has one. */
   togglePlay() {
@@ -1094,7 +1301,7 @@ var ItemView = class {
   }
   /** @param {number} pages */
   scroll(pages) {
-    this.element.scrollTop += pages * this.element.clientHeight;
+    this.#scroller.scrollTop += pages * this.#scroller.clientHeight;
   }
   /** @param {number | string} next */
   #replace(next) {
@@ -1102,16 +1309,22 @@ var ItemView = class {
     this.#shown = next;
     this.begun = false;
     this.painted = false;
-    if (this.#content.contains(document.activeElement)) this.element.focus({ preventScroll: true });
+    if (this.#content.contains(document.activeElement))
+      this.#scroller.focus({ preventScroll: true });
     this.#leaving.abort();
     this.#leaving = new AbortController();
     this.#content.replaceChildren();
+    this.#content.classList.remove("dswc-zoomed");
     return true;
   }
   #onPaint() {
     this.painted = true;
     this.#since = performance.now();
-    this.element.scrollTop = 0;
+    this.#scroller.scrollTo(0, 0);
+    if (this.zoomable !== Boolean(this.#content.querySelector(".dswc-zoomable"))) {
+      this.zoomable = !this.zoomable;
+      this.#onZoomable();
+    }
     this.#heights = [...this.#heights.slice(1 - REMEMBERED_HEIGHTS), this.#content.offsetHeight];
     this.element.style.setProperty("--dsw-recent-height", `${Math.max(...this.#heights)}px`);
   }
@@ -1151,7 +1364,7 @@ var Status = class {
   #bar = h("div", { class: "dswc-bar", role: "progressbar", "aria-label": "Progress" }, this.#fill);
   #last = h("bdi", { class: "dswc-last", role: "status" });
   #hint = h("span", { class: "dswc-hint" }, "Click the card to use the keys");
-  alert = h("p", { class: "dswc-alert", role: "alert" });
+  alert = h("div", { class: "dswc-alert", role: "alert" });
   footer = h("div", { class: "dswc-footer" }, this.#last, this.#hint, this.#saved);
   #slow = false;
   #oldest = 0;
@@ -1184,7 +1397,7 @@ var Status = class {
     setText(this.#saved, words);
     this.#saved.dataset.tone = tone;
     const trouble = this.#trouble();
-    setText(this.alert, trouble || this.#session.notice);
+    setText(this.alert, [trouble, ...this.#session.notices.keys()].filter(Boolean).join("\n"));
     this.alert.dataset.tone = trouble ? "bad" : "warn";
   }
   /** Notice when the oldest request has waited long. */
@@ -1200,12 +1413,13 @@ var Status = class {
     }, SLOW_MS);
   }
   #saving() {
-    const { unsaved, working, setup, link, refused } = this.#session;
+    const { unsaved, working, setup, link, refused, noteUnsent } = this.#session;
     if (unsaved && !working) return ["bad", `${unsaved} unsaved`];
     if (unsaved && this.#slow) return ["warn", `${unsaved} unsaved: waiting for the kernel`];
     if (unsaved) return ["busy", `${unsaved} unsaved`];
     if (link.status !== "up") return ["bad", "Disconnected"];
     if (refused) return ["bad", `${refused} not saved`];
+    if (noteUnsent) return ["busy", "Note not saved yet"];
     if (!setup) return ["busy", ""];
     return setup.inMemory ? ["warn", "In memory: not saved to disk"] : ["good", "All saved"];
   }
@@ -1235,7 +1449,7 @@ function progressOf({ answered, settled, skipped = 0, remaining }) {
 }
 
 // js/card/toolbar.js
-var ORDER = ["skip", "undo", "note", "list", "guidelines", "help"];
+var ORDER = ["skip", "undo", "note", "zoom", "list", "guidelines", "help"];
 var Toolbar = class {
   element = h("div", { class: "dswc-tools", role: "group", "aria-label": "Commands" });
   #tools;
@@ -1252,13 +1466,15 @@ var Toolbar = class {
    * @param {CardSession} session
    * @param {Keymap} keymap
    * @param {string | null} open  the tool whose drawer is open
+   * @param {boolean} zoomable
    */
-  draw({ setup, current, revisiting, working, mayUndo }, keymap, open) {
+  draw({ setup, current, revisiting, working, mayUndo }, keymap, open, zoomable) {
     if (!setup) return;
     const states = {
       skip: [revisiting ? "Leave as it is" : "Skip", working && current !== null],
       undo: ["Undo", working && mayUndo],
       note: [setup.review ? "" : "Note", working && current !== null],
+      zoom: [zoomable ? "Zoom" : "", true],
       list: [listTitle(setup), working],
       guidelines: ["Guidelines", true],
       help: ["Keys", true]
@@ -1271,13 +1487,16 @@ var Toolbar = class {
       element.hidden = !title;
       element.ariaDisabled = String(!enabled);
       element.ariaKeyShortcuts = keys.join(" ");
-      if (ORDER.indexOf(tool) > 2) element.ariaExpanded = String(tool === open);
+      if (ORDER.indexOf(tool) > 3) element.ariaExpanded = String(tool === open);
     }
   }
 };
 
 // js/card/view.js
 var SCROLLS = { ArrowDown: 0.2, ArrowUp: -0.2, PageDown: 0.9, PageUp: -0.9, " ": 0.9 };
+var PANS = { ArrowRight: 0.5, ArrowLeft: -0.5 };
+var TOO_EARLY = "A key came before its item was on screen, and was ignored";
+var WAITING = { title: "", lines: ["Waiting for the kernel…"], offer: null };
 var CardView = class {
   element = h("div", { class: "dsw-card", tabindex: "0", role: "group" });
   #note = h("input", {
@@ -1311,7 +1530,7 @@ var CardView = class {
   constructor(session, host, signal) {
     this.#session = session;
     this.#host = host;
-    this.#item = new ItemView(host, session.media, signal);
+    this.#item = new ItemView(host, session.media, () => this.#draw(), signal);
     this.#drawer = new Drawer(session, () => this.#focus());
     this.#status = new Status(session, () => this.#askName(true));
     this.#nameForm = new NameForm((name) => {
@@ -1335,7 +1554,12 @@ var CardView = class {
     this.#note.addEventListener("input", () => {
       session.note = this.#note.value;
     });
-    this.#note.addEventListener("blur", () => this.#drawNote());
+    this.#note.addEventListener("blur", () => {
+      session.saveNote();
+      this.#drawNote();
+    });
+    ignoreDoubleClicks(this.element);
+    followGrowth(this.element, signal);
     holdFocus(this.element, host, signal);
     startHeartbeat(this.element, session, signal);
     const draw = () => this.#draw();
@@ -1344,7 +1568,7 @@ var CardView = class {
     draw();
   }
   #draw() {
-    const { setup, state, current, working, revisiting, unsaved } = this.#session;
+    const { setup, current, working, revisiting } = this.#session;
     if (setup && setup !== this.#setup) this.#applySetup(setup);
     const naming = this.#renaming || Boolean(setup && !setup.review && setup.worker === null);
     this.#nameForm.element.hidden = !naming;
@@ -1352,21 +1576,24 @@ var CardView = class {
     this.element.classList.toggle("dswc-stopped", !working);
     this.element.classList.toggle("dswc-idle", !current);
     if (current) this.#item.showItem(current);
-    else if (!state || state.queue.keys.length || unsaved)
-      this.#item.showMessage("", "Waiting for the kernel…");
-    else this.#item.showMessage(state.queue.ending.title, state.queue.ending.text);
+    else this.#item.showEnding(this.#ending ?? WAITING, () => this.#session.more());
     setText(this.#earlier, revisiting && !setup?.review ? `Your answer: ${current?.status}` : "");
     this.#answers.show(current);
     this.#classes.markGiven(current?.given);
     this.#drawNote();
     this.#toolbar.element.hidden = !setup;
     this.#classes.element.hidden = !setup;
-    this.#toolbar.draw(this.#session, this.#keymap, this.#drawer.topic);
+    this.#toolbar.draw(this.#session, this.#keymap, this.#drawer.topic, this.#item.zoomable);
     this.#status.draw();
+  }
+  /** Why there is no item, once the controller has seen every answer and said so. */
+  get #ending() {
+    const { state, current, unsaved } = this.#session;
+    return current || unsaved || state?.queue.keys.length ? null : state?.queue.ending ?? null;
   }
   #drawNote() {
     const { note } = this.#session;
-    if (this.#note.value !== note) this.#note.value = note;
+    if (this.#note.value !== note) this.#note.value = note.replace(/\r?\n/g, " ");
     this.#note.hidden = !note && document.activeElement !== this.#note;
   }
   /** @param {Setup} setup */
@@ -1378,7 +1605,7 @@ var CardView = class {
     if (!same) {
       if (document.activeElement?.matches(".dswc-class")) this.#focusFrom(this.#classes.element);
       this.#keymap = new Keymap(setup.classes);
-      this.#classes.setClasses(setup.classes, this.#keymap.filters);
+      this.#classes.setClasses(setup.classes, this.#keymap);
       this.#classesPainted = false;
       requestAnimationFrame(() => {
         this.#classesPainted = true;
@@ -1401,37 +1628,47 @@ var CardView = class {
     this.#draw();
     if (asking) this.#nameForm.input.select();
   }
-  /** Whether an answer given now is to an item, and by a key, that the worker can see. */
-  get #ready() {
-    const visible = this.#item.painted && this.#classesPainted && !this.#body.hidden;
-    return visible && this.#session.working;
+  /**
+   * Return whether the worker can mean an answer or a skip that comes now. If not, say why.
+   * @param {boolean} painted  whether enough of the item is on screen
+   */
+  #mayAct(painted) {
+    const session = this.#session;
+    if (!session.current || !session.working) return false;
+    const seen = painted && this.#classesPainted && !this.#body.hidden && !session.shifting;
+    if (!seen) session.remark(TOO_EARLY);
+    else if (this.#drawer.topic === "list") this.#drawer.close();
+    return seen;
   }
   /** @param {number} position */
   #choose(position) {
-    if (!this.#ready) {
-      if (this.#session.current && this.#session.working) this.#session.tooEarly();
-      return;
-    }
-    if (isField(document.activeElement) || this.#classes.filter.value) this.#focus();
-    if (this.#drawer.topic === "list") this.#drawer.close();
-    this.#classes.clear();
+    if (!this.#mayAct(this.#item.painted)) return;
     this.#classes.flash(position);
     this.#session.answer(position, this.#item.seconds);
+    if (isField(document.activeElement) || this.#classes.filter.value) this.#focus();
+    this.#classes.clear();
   }
   /** @param {Tool} tool */
   #run(tool) {
     const session = this.#session;
-    if (tool === "undo") session.undo();
-    else if (tool === "find") this.#classes.filter.focus();
-    else if (tool === "skip") {
-      if (this.#item.begun && session.working) session.skip();
+    if ((tool === "skip" || tool === "undo") && isField(document.activeElement)) this.#focus();
+    if (tool === "find") this.#classes.filter.focus();
+    else if (tool === "zoom") this.#item.toggleZoom();
+    else if (tool === "undo") {
+      if (this.#drawer.topic === "list") this.#drawer.close();
+      session.undo();
+    } else if (tool === "skip") {
+      if (this.#mayAct(this.#item.begun)) session.skip();
     } else if (tool === "note") {
-      if (!session.current || this.#setup?.review) return;
-      this.#note.hidden = false;
-      this.#note.focus();
+      if (this.#setup?.review) session.remark("Review takes no notes");
+      else if (session.current) {
+        this.#note.hidden = false;
+        this.#note.focus();
+      }
     } else if (tool !== "list" || session.working) {
       this.#drawer.show(this.#drawer.topic === tool ? null : tool, this.#keymap);
       this.#draw();
+      scrollToCard(this.element, this.element);
     }
   }
   /** @param {KeyboardEvent} event */
@@ -1452,7 +1689,8 @@ var CardView = class {
     } else if (this.#drawer.topic) {
       this.#drawer.close();
       this.#draw();
-    } else this.#host.leave(this.element);
+    } else if (this.#item.zoomed) this.#item.toggleZoom();
+    else this.#host.leave(this.element);
   }
   /** @param {KeyboardEvent} event */
   #fieldKey(event) {
@@ -1477,10 +1715,23 @@ var CardView = class {
       if (typed) this.#nameForm.input.focus();
       return false;
     }
+    if (key === "Enter" && !repeat && this.#ending?.offer) {
+      this.#session.more();
+      return true;
+    }
+    if (key in PANS && event.target instanceof HTMLMediaElement) return false;
+    if (this.#drawer.handleKey(key)) return true;
+    if (key in PANS && this.#drawer.topic !== "list" && this.#item.pan(PANS[key])) return true;
     const action = this.#keymap.action(event);
+    const answers = typeof action === "number" || action === "skip" || !action && typed;
+    if (answers && this.#drawer.topic === "list") {
+      this.#session.remark("Open a row with Enter, or close the list with Esc");
+      return true;
+    }
     if (action !== void 0) {
       if (repeat) return true;
-      if (typeof action === "number") this.#choose(action);
+      if (!scrollToCard(this.element, this.#item.element)) this.#session.remark(TOO_EARLY);
+      else if (typeof action === "number") this.#choose(action);
       else this.#run(action);
       return true;
     }
@@ -1488,7 +1739,7 @@ var CardView = class {
       this.#classes.filter.focus();
       return false;
     }
-    if (this.#drawer.handleKey(key) || key === " " && this.#item.togglePlay()) return true;
+    if (key === " " && this.#item.togglePlay()) return true;
     if (!(key in SCROLLS) || event.target === this.#drawer.element) return typed;
     if (event.target === this.#answers.element) return false;
     this.#item.scroll(event.shiftKey ? -SCROLLS[key] : SCROLLS[key]);

@@ -1,0 +1,141 @@
+"""The items that are not finished, by what holds each up. Both cards end by explaining them."""
+
+import numpy as np
+from msgspec import Struct
+
+from ds_widget._base.ids import Id
+from ds_widget._base.records import Status
+from ds_widget._base.wording import count
+from ds_widget._model.answers import NONE, Codes
+from ds_widget._serving.backend import Ending
+from ds_widget._state.project_state import ProjectState
+
+NAMED = 4  # workers in a sentence
+
+
+class Unfinished(Struct):
+    """Each item that is neither done nor gold is in one of these arrays."""
+
+    contested: Codes
+    # No worker is left to answer these, or no budget.
+    disputed: Codes  # their answers differ
+    unconfirmed: Codes  # their answers agree
+    unanswered: Codes
+    # These wait for a worker who has neither answered nor skipped them.
+    waiting_disputed: Codes
+    waiting_unconfirmed: Codes
+    waiting_skipped: Codes  # others have only skipped them
+    waiting_unseen: Codes
+
+    awaited: list[Id]  # those workers, the furthest behind first
+    alone: bool  # whether one person gave every answer that a person gave
+
+
+def find_unfinished(state: ProjectState, status: Codes) -> Unfinished:
+    """Sort the items. A small team never reaches `max_labels`, so their status does not tell.
+
+    Items wait for the people who have answered or skipped in this project. Models, and workers
+    who are known only from an import, are waited for only where there is nobody else.
+    """
+    table, n_items = state.answers, len(status)
+    rows = table.current_rows()
+    item, worker, label = table.codes(rows)
+    voting = state.voices()[worker] != NONE
+    item, worker, label, rows = item[voting], worker[voting], label[voting], rows[voting]
+    voters = set(np.flatnonzero(np.bincount(worker)).tolist())
+    present = set(worker[np.array(table.imported)[rows] == 0].tolist())
+    present |= {by for _, by in state.skips.values()} - state.excluded
+    active = present - state.models or voters
+
+    skips = {(key, by) for key, by in state.skips.values() if key not in table.current[by]}
+    skipped = np.array(list(skips), np.intp).reshape(-1, 2)
+    seen, seen_by = np.append(item, skipped[:, 0]), np.append(worker, skipped[:, 1])
+    theirs = np.isin(seen_by, list(active))
+    seen, seen_by = seen[theirs], seen_by[theirs]
+    n_views = np.bincount(seen, minlength=n_items)
+    waits = (n_views < max(len(active), 1)) & (status <= Status.OPEN) & (not _budget_spent(state))
+    stuck = (status <= Status.OPEN) & ~waits
+    n_seen = np.bincount(seen_by[waits[seen]], minlength=len(state.workers))
+    behind = sorted((n_seen[code], code) for code in active)
+    awaited = [state.workers.ids[code] for n, code in behind if n < np.count_nonzero(waits)]
+
+    any_label, differ = np.full(n_items, NONE), np.zeros(n_items, bool)
+    any_label[item] = label
+    differ[item[label != any_label[item]]] = True
+    agree, none = ~differ & (any_label != NONE), any_label == NONE
+    return Unfinished(
+        contested=np.flatnonzero(status == Status.CONTESTED),
+        disputed=np.flatnonzero(stuck & differ),
+        unconfirmed=np.flatnonzero(stuck & agree),
+        unanswered=np.flatnonzero(stuck & none),
+        waiting_disputed=np.flatnonzero(waits & differ),
+        waiting_unconfirmed=np.flatnonzero(waits & agree),
+        waiting_skipped=np.flatnonzero(waits & none & (n_views > 0)),
+        waiting_unseen=np.flatnonzero(waits & none & (n_views == 0)),
+        awaited=awaited,
+        alone=len((voters | present) - state.models) == 1,
+    )
+
+
+def explain_unfinished(state: ProjectState, left: Unfinished) -> list[str]:
+    """Return a line for each kind of item that neither a card nor review offers unasked."""
+    lines, spent = [], _budget_spent(state)
+    disputes = len(left.waiting_disputed)
+    others = left.waiting_unconfirmed, left.waiting_skipped, left.waiting_unseen
+    if waiting := disputes + sum(map(len, others)):
+        among = f", {disputes:,} of them disputed" if disputes else ""
+        lines.append(f"{_items_are(waiting)} waiting for {names_of(left.awaited)}{among}.")
+    if (n := len(left.unconfirmed)) and left.alone and not (spent or state.policy.is_solo):
+        lines.append(
+            f"{_items_are(n)} still open, because the policy wants a second person. To finish "
+            "alone, let one answer finish an item: project.set_policy(dsw.Policy.solo())."
+        )
+    elif n:
+        cause = "the budget is spent" if spent else "nobody is left to ask"
+        lines.append(
+            f"{_items_are(n)} still open although no answers differ: the policy wants more "
+            f"certainty or more answers, and {cause}. Exports give the agreed class all the same. "
+            f"To finish, {'raise the budget' if spent else 'add a worker'}, lower the policy's "
+            "target or min_labels, or settle the rest in review."
+        )
+    if n := len(left.unanswered):
+        cause = "the budget is spent" if spent else "everyone chose to skip"
+        lines.append(f"{_items_are(n)} unanswered, because {cause}.")
+    return lines
+
+
+def worker_ending(state: ProjectState, status: Codes, n_skipped: int) -> Ending:
+    """Return what a worker's card says when no item needs their answer."""
+    if not len(status):
+        return Ending("No items yet", ["project.add_items adds some, and they will show here."])
+    left = find_unfinished(state, status)
+    lines = explain_unfinished(state, left)
+    if n := len(left.contested) + len(left.disputed):
+        lines.insert(0, f"{_items_are(n)} ready to be settled in project.review().")
+    if not lines:
+        return Ending("All done", ["Every item is done. New ones will show here."])
+    if n_skipped:
+        lines.append(f"You skipped {count(n_skipped, 'item')}: see “My answers”.")
+    done = np.count_nonzero(np.isin(status, [Status.DONE, Status.GOLD]))
+    lines.insert(0, f"{done:,} of {count(len(status), 'item')} done.")
+    return Ending("The budget is spent" if _budget_spent(state) else "All done on your side", lines)
+
+
+def names_of(workers: list[Id]) -> str:
+    """Name workers in a sentence.
+
+    >>> names_of([]), names_of(["ann", "bob", 7]), names_of([*"abcdef"])
+    ('a worker', 'ann, bob and 7', 'a, b, c and 3 others')
+    """
+    names = [str(worker) for worker in workers] or ["a worker"]
+    if len(names) > NAMED:
+        names[NAMED - 1 :] = [count(len(names) - NAMED + 1, "other")]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _items_are(n: int) -> str:
+    return "1 item is" if n == 1 else f"{n:,} items are"
+
+
+def _budget_spent(state: ProjectState) -> bool:
+    return state.policy.budget is not None and state.answers.count >= state.policy.budget
