@@ -422,7 +422,9 @@ class Project:
             add_classes: Add the classes that the project lacks. Otherwise one of them raises.
             dry_run: Return the report, and save nothing.
         """
-        request = ReadOptions(item, worker, label, format, sheet, encoding, classes, workers)
+        request = ReadOptions(
+            item, worker, label, format, sheet, encoding, classes, workers, self.classes
+        )
         reading = read(source, request)
         report = import_reading(self._session, reading, add_classes=add_classes, dry_run=dry_run)
         tell([] if dry_run else report.notes)

@@ -61,4 +61,15 @@ def long_frame(table: Any) -> pd.DataFrame:
                 f"The annotations have {problem} {name!r} column. They need item_id (or item, or "
                 f"task), worker and label, and they have: {listing(columns) or 'none'}."
             )
-    return frame.rename(columns={found[0]: "item_id"})
+    if twice := [name for name in ("time", "seconds", "note") if columns.count(name) > 1]:
+        raise InputError(f"The annotations have more than one {twice[0]!r} column. Rename one.")
+    frame = frame.rename(columns={found[0]: "item_id"})
+    # pandas cannot compare Arrow's lists and structs, and could not then say that they are such.
+    nested = [name for name in ("item_id", "worker", "label") if _is_nested(frame[name])]
+    return (
+        frame.assign(**{name: frame[name].astype(object) for name in nested}) if nested else frame
+    )
+
+
+def _is_nested(column: pd.Series) -> bool:
+    return isinstance(column.dtype, pd.ArrowDtype) and column.dtype.type in (list, dict)

@@ -2,8 +2,9 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, NoProjectError
 from ds_widget._base.ids import Id
+from ds_widget._base.progress import Progress
 from ds_widget._cli import terminal
 from ds_widget._cli.arguments import options_from
 from ds_widget._cli.status import status_json, status_text
@@ -46,7 +48,7 @@ def _aggregate(arguments: Namespace) -> None:
             raise InputError("--stream writes CSV, and takes no gold. Leave out one or the other.")
         aggregate_stream(arguments.file, options_from(arguments), arguments.output)
         return
-    with terminal.steps(2) as bar:
+    with Progress("Working", total=2, unit="steps") as bar:
         reading = _read(arguments)
         gold = item_gold(reading) if arguments.gold else None
         for notice in reading.notices():
@@ -59,10 +61,10 @@ def _aggregate(arguments: Namespace) -> None:
 
 
 def _import(arguments: Namespace) -> None:
-    with terminal.steps(2) as bar:
+    with Progress("Working", total=2, unit="steps") as bar:
         session = _existing(arguments.project)
         try:
-            reading = _read(arguments)
+            reading = _read(arguments, _classes_before_reading(session, arguments))
             bar.update()
             if session is None:
                 session = _new_project(arguments, reading)
@@ -86,7 +88,8 @@ def _export(arguments: Namespace) -> None:
         if is_page and path:
             write_report(session, path)
         elif is_page:
-            sys.stdout.buffer.write(render(session))
+            with terminal.standard_output() as output:
+                output.write(render(session))
         else:
             format = format_of(path or "", format)
             _write(table_of(session, arguments.table), path, format)
@@ -108,9 +111,9 @@ COMMANDS: dict[str, Callable[[Namespace], None]] = {
 }
 
 
-def _read(arguments: Namespace) -> CleanAnnotations:
+def _read(arguments: Namespace, classes: Sequence[Id] = ()) -> CleanAnnotations:
     source: Any = sys.stdin.buffer if arguments.file == "-" else arguments.file
-    reading = read(source, options_from(arguments))
+    reading = read(source, replace(options_from(arguments), project_classes=classes))
     if reading.item.missing.all():
         raise InputError(f"{reading.name} has a header and no annotations. Export it again.")
     return reading
@@ -122,7 +125,8 @@ def _write(table: pd.DataFrame, path: str | None, format: str) -> None:
     elif format in ("parquet", "xlsx") and sys.stdout.isatty():
         raise InputError(f"{format} is not text. Name a file to write it to.")
     else:
-        WRITERS[format](table, sys.stdout.buffer)
+        with terminal.standard_output() as output:
+            WRITERS[format](table, output)
 
 
 def _existing(location: str) -> Session | None:
@@ -132,14 +136,18 @@ def _existing(location: str) -> Session | None:
         return None
 
 
+def _classes_before_reading(session: Session | None, arguments: Namespace) -> list[Id]:
+    """Return the project's classes, or those that `--classes` gives a new one."""
+    if session is not None:
+        with session.reading() as state:
+            return list(state.classes.ids)
+    names = pd.Series((arguments.classes or "").split(","), dtype=object)
+    return CodedColumn.read(names, "class", "--classes").as_numbers("class").values
+
+
 def _new_project(arguments: Namespace, reading: CleanAnnotations) -> Session:
     """Return an empty project. The import is tried in memory first, so a mistake leaves no file."""
-    classes: list[Id]
-    if arguments.classes:
-        listed = CodedColumn.read(pd.Series(arguments.classes.split(",")), "class", "--classes")
-        classes = listed.as_numbers("class").values
-    else:
-        classes = classes_in(reading)
+    classes = list(reading.options.project_classes) or classes_in(reading)
     trial = open_session(None, classes=classes)
     if arguments.dry_run:
         return trial

@@ -17,12 +17,14 @@ def status_text(project: Project) -> str:
     """Return the progress, then the flagged and the busiest workers."""
     progress, workers = project.progress(), project.workers()
     statuses = ", ".join(f"{progress[name]:,} {name}" for name in STATUS_NAMES if progress[name])
+    n_excluded = int(workers["excluded"].sum())
+    excluded = f", and {n_excluded:,} excluded" if n_excluded else ""
     figures = {
         "Project": project.location,
         "Classes": listing(project.classes, 20),
         "Items": f"{progress['items']:,}" + (f": {statuses}" if statuses else ""),
         "Annotations": f"{progress['annotations']:,}",
-        "Workers": f"{len(workers):,}",
+        "Workers": f"{len(workers) - n_excluded:,}{excluded}",
         "Expected accuracy": percent(progress["expected_accuracy"], 1),
         "Labels still needed": f"about {progress['labels_needed']:,}",
     }

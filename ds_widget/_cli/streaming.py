@@ -9,6 +9,7 @@ from typing import Any
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.files import as_path, atomic_write
+from ds_widget._base.progress import Progress
 from ds_widget._cli import terminal
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._estimators.streaming import consensus_so_far
@@ -29,22 +30,22 @@ def aggregate_stream(path: str, options: ReadOptions, output: str | None) -> Non
             )
         size = os.fstat(file.fileno()).st_size if path != "-" and file.seekable() else None
         name = "standard input" if path == "-" else path
-        stream = Stream(name, file, options)
         # The chunks wait in a file of our own that has no name, so that a pipe will do as input.
         spool = stack.enter_context(tempfile.TemporaryFile())
-        with terminal.progress("Learning", size, unit="B", unit_scale=True) as bar:
+        with Progress("Learning", size, unit="bytes") as bar:
+            stream = Stream(name, file, options, bar)
             for chunk in stream:
                 model.partial_fit(chunk)
                 pickle.dump(chunk, spool)
                 n_chunks += 1
-                bar.update(file.tell() - bar.n if size and not file.closed else 0)
+                bar.update(0)
         for notice in stream.notices():
             terminal.tell(notice)
         if not model.n_steps_:
             raise InputError(f"{name} has no annotations. Export it again.")
         spool.seek(0)
-        target = stack.enter_context(atomic_write(output)) if output else sys.stdout.buffer
-        with terminal.progress("Labelling", n_chunks, unit="chunk") as bar:
+        target = stack.enter_context(atomic_write(output) if output else terminal.standard_output())
+        with Progress("Labelling", n_chunks, unit="chunks") as bar:
             for number in range(n_chunks):
                 consensus = consensus_so_far(model, pickle.load(spool))
                 write_csv(flat(consensus), target, header=not number)

@@ -1,8 +1,11 @@
-"""Messages and progress bars, on standard error."""
+"""What the command line prints, in a form that a file's text cannot steer the terminal with."""
 
 import re
 import sys
-from typing import Any
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
 
 from tqdm import tqdm
 
@@ -14,12 +17,14 @@ _FLAGS = {
     r"\(None leaves": "(an empty name leaves",
     r"\bclasses=(\{\.\.\.\}|(?= maps))": "--map-class",
     r"\bworkers=(?= maps)": "--map-worker",
-    r"\bworker=\[[^\]]*\]": "--worker once for each",
+    r"\bworker=\[\.*\]": "--worker once for each",
     r"\badd_classes=True": "--add-classes",
     r"[Gg]ive classes=? to make one|To make one, give classes=": "`ds-widget import` makes one",
     r"(?<![\w?&'/-])(item|worker|label|format|sheet|encoding|table)=(?=['\"\d])": r"--\1 ",
     r"(?<![\w?&'/-])(item|worker|label|format|sheet|encoding|table)=(?!\w)": r"--\1",
 }
+_NAME = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\d+"""
+_WORKER_LIST = re.compile(rf"\bworker=\[((?:(?:{_NAME})(?:, )?+)++)\]")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -29,6 +34,7 @@ def with_flags(message: str) -> str:
     >>> with_flags("Say which, as in label='topic'.")
     "Say which, as in --label 'topic'."
     """
+    message = _WORKER_LIST.sub(_worker_flags, message)
     for keyword, flag in _FLAGS.items():
         message = re.sub(keyword, flag, message)
     return message
@@ -44,14 +50,22 @@ def show(text: str) -> None:
     sys.stdout.buffer.write(f"{_inert(text)}\n".encode(errors="backslashreplace"))
 
 
-def progress(doing: str, total: int | None, **options: Any) -> Any:
-    """Return a bar that shows on a terminal, once the work has taken a second."""
-    return tqdm(desc=doing, total=total, delay=1, leave=False, disable=None, **options)
+@contextmanager
+def standard_output() -> Iterator[BinaryIO]:
+    """Yield the place for a table or a page. On a terminal, its control characters are spelt."""
+    if not sys.stdout.isatty():
+        yield sys.stdout.buffer
+        return
+    with tempfile.TemporaryFile() as draft:
+        yield draft
+        draft.seek(0)
+        for line in draft:
+            show(line.decode().removesuffix("\n"))
 
 
-def steps(total: int) -> Any:
-    """Return a bar for work that reads a file, and then goes on in a few large steps."""
-    return progress("Working", total, bar_format="{desc} {bar:20} step {n} of {total} done")
+def _worker_flags(listed: re.Match[str]) -> str:
+    flags = [f"--worker {name}" for name in re.findall(_NAME, listed[1])]
+    return " ".join(flags if len(flags) > 1 else ["--format wide", *flags])
 
 
 def _inert(text: str) -> str:

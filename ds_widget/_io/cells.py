@@ -15,6 +15,8 @@ import numpy as np
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id, as_id, is_missing, spelling
 
+ONLY_CLASSES = "Spans, boxes and free text cannot be read; export a classification task."
+
 # Not 1.000, which may be a thousand; not 007, which is a name.
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,99})(?:[.,]00?|\.0{4,})?")
 _EXPONENT = re.compile(r"-?[0-9](?:\.[0-9]+)?[eE][+-][0-9]{1,3}")
@@ -98,7 +100,7 @@ def nested(cell: Any) -> Any:
         with suppress(ValueError, RecursionError):
             return json.loads(text)
         # pandas writes lists as Python does.
-        if text[1:2] in "'{" and "\\" not in text:
+        if text[1:2] in "'{[(" and "\\" not in text:
             with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
                 return ast.literal_eval(text)
     return cell
@@ -107,8 +109,15 @@ def nested(cell: Any) -> Any:
 def _only_choice(cell: Any) -> Any:
     """Take the class out of `["bug"]` or `{"choices": ["bug"]}`."""
     value = nested(cell)
-    if isinstance(value, dict) and "choices" in value:
+    if isinstance(value, dict) and value.keys() == {"choices"}:
         value = nested(value["choices"])
+    elif isinstance(value, dict) and not value:
+        return None  # MTurk's empty box
+    elif isinstance(value, dict) or (
+        isinstance(value, list)
+        and any(isinstance(v, dict | list | tuple | np.ndarray) for v in value)
+    ):
+        raise InputError(f"The label {cell!r:.80} is no choice of class. {ONLY_CLASSES}")
     elif isinstance(cell, str) and not (
         isinstance(value, list) and all(isinstance(choice, str) for choice in value)
     ):

@@ -10,13 +10,16 @@ import pandas as pd
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
 from ds_widget._io import cells
+from ds_widget._io.classes import check_classes
 from ds_widget._io.coded_column import CodedColumn, Mask
 from ds_widget._io.options import ReadOptions
-from ds_widget._io.raw import SKIPPED, RawAnnotations, emptied
+from ds_widget._io.raw import REPLACED, SKIPPED, RawAnnotations, emptied
 from ds_widget._io.table import Table
+from ds_widget._io.times import read_times
 
-SHEET_ERRORS = ("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!")
+_SHEET_ERRORS = ("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!")
 
+_OWN_SHAPES = ("long", "wide", "worker-rows", "worker-sheets")
 _MAY_MEAN_NOTHING = ("na", "n/a", "nan", "null", "none", "-")
 
 
@@ -41,7 +44,13 @@ class CleanAnnotations:
     @property
     def tool_ids(self) -> bool:
         """Whether a labelling tool made up the items' ids, so that they may not be the user's."""
-        return self.format not in ("long", "wide") and self.options.item is None
+        return self.format not in _OWN_SHAPES and self.options.item is None
+
+    @property
+    def sheet_errors(self) -> set[Id]:
+        """The values that stand for a spreadsheet's failure, unless the user has such a class."""
+        own = {*self.options.project_classes, *(self.options.classes or ())}
+        return {error for error in _SHEET_ERRORS if error not in own}
 
     def annotations(self) -> pd.DataFrame:
         """Return the votes, in the file's order."""
@@ -101,12 +110,15 @@ def clean(table: Table, format: str, raw: RawAnnotations, options: ReadOptions) 
     if raw.void is not None:
         reading.left_out.update(raw.void.dropna())
     unanswered = reading.label.missing & ~void & ~reading.worker.missing & ~reading.item.missing
-    if unanswered.any() and format not in ("wide", "doccano"):
+    if unanswered.any() and not raw.lists_unanswered:
         reading.left_out["with no label"] = int(unanswered.sum())
-    reading.leave_out(reading.label.among(SHEET_ERRORS), "with a spreadsheet error for a label")
+    reading.leave_out(
+        reading.label.among(reading.sheet_errors), "with a spreadsheet error for a label"
+    )
     _clean_items(reading)
     _clean_workers(reading)
     _clean_classes(reading)
+    _drop_outdated(reading)
     return reading
 
 
@@ -150,7 +162,7 @@ def _clean_workers(reading: CleanAnnotations) -> None:
         rows = worker.among(group)
         pairs = np.unique([reading.item.codes[rows], worker.codes[rows]], axis=1)
         # Two people whose ids differ only by case give themselves away by sharing an item.
-        if reading.format == "wide" or len(set(pairs[0])) < pairs.shape[1]:
+        if reading.format in ("wide", "worker-sheets") or len(set(pairs[0])) < pairs.shape[1]:
             reading.notes.append(
                 f"{listing(group)} in {reading.name} were kept as different workers."
             )
@@ -162,14 +174,14 @@ def _clean_workers(reading: CleanAnnotations) -> None:
 
 def _clean_classes(reading: CleanAnnotations) -> None:
     options = reading.options
-    chosen: set[Id] = set()
+    chosen = set(options.project_classes)
     if options.classes:
-        if not reading.typed:
+        if not reading.typed and chosen.isdisjoint(reading.label.values):
             reading.label = reading.label.as_numbers("class")
         label, unused = reading.label.mapped({**options.classes, None: None}, "class")
         _tell_of_unused(reading, unused, "classes")
         reading.leave_out(label.missing, "with a class mapped to None")
-        reading.label, chosen = label, set(options.classes.values())
+        reading.label, chosen = label, chosen | set(options.classes.values())
     label = reading.label
     if not reading.typed and not chosen.intersection(label.values):
         label = label.as_numbers("class")
@@ -178,13 +190,28 @@ def _clean_classes(reading: CleanAnnotations) -> None:
     label = label.merged(groups)
     _tell_of_spellings(reading, groups, "class")
     reading.label, reading.class_spellings = label, groups
+    reading.notes += check_classes(reading.name, label, chosen, reading.raw.joiner)
     words = [v for v in label.values if isinstance(v, str) and not v.lstrip("-")[:1].isdigit()]
     odd = [word for word in words if word.casefold() in _MAY_MEAN_NOTHING and word not in chosen]
-    if odd and (odd == words != label.values or reading.format == "wide"):
+    if odd and (odd == words != label.values or reading.raw.lists_unanswered):
         reading.notes.append(
             f"{odd[0]!r} in {reading.name} was read as a class. If it means no answer, pass "
             f"classes={{{odd[0]!r}: None}}."
         )
+
+
+def _drop_outdated(reading: CleanAnnotations) -> None:
+    """A worker's last row on an item counts, so drop any that a newer answer stands above."""
+    raw = reading.raw
+    if raw.time is None:
+        return
+    pairs = pd.Series(reading.item.codes * len(reading.worker.values) + reading.worker.codes)
+    pairs = pairs[~reading.label.missing]
+    pairs = pairs[pairs.duplicated(keep=False)]
+    times = pd.Series(read_times(raw.time.iloc[pairs.index], raw.month_first)[0], pairs.index)
+    outdated = np.zeros(len(raw.time), bool)
+    outdated[pairs.index] = times < times.groupby(pairs).cummax()
+    reading.leave_out(outdated, REPLACED)
 
 
 def _tell_of_spellings(reading: CleanAnnotations, groups: list[list[Id]], what: str) -> None:

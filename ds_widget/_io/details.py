@@ -7,7 +7,7 @@ import numpy as np
 
 from ds_widget._base.ids import Id, is_missing
 from ds_widget._io import cells, vocabulary
-from ds_widget._io.clean import SHEET_ERRORS, CleanAnnotations
+from ds_widget._io.clean import CleanAnnotations
 from ds_widget._io.coded_column import CodedColumn
 from ds_widget._io.items import content_values
 from ds_widget._io.raw import n_varying
@@ -42,6 +42,10 @@ def read_details(reading: CleanAnnotations) -> Details:
                 f"Times in {reading.name} gave way to the time of the import, since {problem}. "
                 "Write them as 2024-01-31 09:30."
             )
+    if raw.note is not None:
+        noted = np.array([not is_missing(note) for note in raw.note.tolist()], bool)
+        if lost := int((noted & reading.label.missing).sum()):
+            reading.left_out["notes that have no label beside them"] = lost
     return Details(
         content=item_content(reading),
         gold=item_gold(reading),
@@ -74,9 +78,33 @@ def item_content(reading: CleanAnnotations) -> dict[Id, dict[str, Any]]:
         filled = np.flatnonzero([not is_missing(cell) for cell in column.tolist()])
         items, first = np.unique(codes[filled], return_index=True)
         values = content_values(column.iloc[filled[first]], reading.typed)
+        if _gives_answers_away(reading, name, values):
+            continue
         for code, value in zip(items.tolist(), values, strict=True):
             content[reading.item.values[code]][name] = value
     return content
+
+
+def _gives_answers_away(reading: CleanAnnotations, name: str, values: list[Any]) -> bool:
+    """Whether a column holds labels or results, which labellers must not see. Says so if it may."""
+    if not values or vocabulary.key(name) in vocabulary.CONTENT:
+        return False
+    classes = set(map(cells.name_key, [*reading.label.values, *reading.options.project_classes]))
+    keys = [cells.name_key(value) for value in values[:1000]]
+    is_short = sum(map(len, keys)) <= 30 * len(keys)
+    holds_classes = sum(key in classes for key in keys) >= 0.8 * len(keys)
+    if holds_classes or (vocabulary.is_result(name) and is_short):
+        reading.notes.append(
+            f"Column {name!r} of {reading.name} looks like labels or results, so new items do not "
+            "show it. To show it, add the items before you import."
+        )
+        return True
+    if vocabulary.is_result(name) or vocabulary.is_label(name):
+        reading.notes.append(
+            f"New items show column {name!r} of {reading.name}. If it gives the answer away, "
+            "choose what the card shows with columns=."
+        )
+    return False
 
 
 def item_gold(reading: CleanAnnotations) -> dict[Id, Id]:
@@ -84,7 +112,7 @@ def item_gold(reading: CleanAnnotations) -> dict[Id, Id]:
     if reading.raw.gold is None:
         return {}
     gold = CodedColumn.read(reading.raw.gold, "class", reading.name)
-    gold = gold.without(gold.among(SHEET_ERRORS) | reading.item.missing)
+    gold = gold.without(gold.among(reading.sheet_errors) | reading.item.missing)
     gold = gold if reading.typed else gold.as_numbers("class")
     gold, _ = gold.mapped({**(reading.options.classes or {}), None: None}, "class")
     spelt = {cells.name_key(label): label for label in reading.label.values}

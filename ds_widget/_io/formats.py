@@ -9,7 +9,7 @@ from types import ModuleType
 
 from ds_widget._base.errors import InputError, did_you_mean
 from ds_widget._io.options import ReadOptions
-from ds_widget._io.shapes import long, wide
+from ds_widget._io.shapes import long, wide, worker_rows, worker_sheets
 from ds_widget._io.table import Table
 from ds_widget._io.tools import (
     argilla,
@@ -33,6 +33,8 @@ FORMATS: dict[str, ModuleType] = {
     "prodigy": prodigy,
     "argilla": argilla,
     "doccano": doccano,
+    "worker-sheets": worker_sheets,
+    "worker-rows": worker_rows,
     "wide": wide,
     "long": long,
 }
@@ -57,6 +59,8 @@ def with_known_format(options: ReadOptions) -> ReadOptions:
 
 def recognise(table: Table, options: ReadOptions) -> str | None:
     """Return the name of the table's source, or of the one that the options asks for."""
+    if options.format is None and options.worker_columns is not None:
+        return "wide"
     if options.format is None:
         return next((n for n, source in FORMATS.items() if source.recognises(table, options)), None)
     if options.format == "label-studio" and not label_studio.recognises(table, options):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ds_widget._base.errors import InputError
+from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import is_missing
 from ds_widget._io import cells, vocabulary
 from ds_widget._io.coded_column import CodedColumn
@@ -36,6 +36,13 @@ def item_table(table: Table, options: ReadOptions) -> pd.DataFrame:
     if data is not None and all(isinstance(cell, dict) for cell in data):  # Label Studio's tasks
         fields = {field: None for task in data for field in task}
         content = {f: pd.Series([task.get(f) for task in data], dtype=object) for f in fields}
+    if telling := [
+        n for n in map(str, content) if vocabulary.is_result(n) or vocabulary.is_label(n)
+    ]:
+        table.notes.append(
+            f"Labellers will see {listing(telling)} of {table.name}. If that gives the answer "
+            "away, drop it, or choose what the card shows with columns=."
+        )
     columns = {field: content_values(column, table.typed) for field, column in content.items()}
     frame = pd.DataFrame(columns, index=index.rename("item_id"), dtype=object)
     return frame.infer_objects() if frame.notna().all(axis=None) else frame

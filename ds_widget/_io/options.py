@@ -7,6 +7,7 @@ from typing import IO, Any
 from ds_widget._base.errors import InputError
 from ds_widget._base.files import PathLike
 from ds_widget._base.frames import Frame
+from ds_widget._base.ids import Id
 
 Source = PathLike | IO[bytes] | IO[str] | Frame
 Column = str | int  # a name, or a position counted from 0
@@ -24,6 +25,7 @@ class ReadOptions:
     encoding: str | None = None
     classes: Mapping[Any, Any] | None = None
     workers: Mapping[Any, Any] | None = None
+    project_classes: Sequence[Id] = ()  # in an import; a label that is one of them is never mended
 
     def __post_init__(self) -> None:
         for column in self.columns:

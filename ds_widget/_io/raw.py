@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ds_widget._base.errors import InputError, did_you_mean, listing
@@ -34,6 +35,8 @@ class RawAnnotations:
     seconds: pd.Series | None = None
     note: pd.Series | None = None
     month_first: bool = False  # whether the tool is known to write March 4 as 3/4
+    lists_unanswered: bool = False  # whether a row with no label is usual, and needs no notice
+    joiner: str | None = None  # what the tool writes between several choices
 
     @classmethod
     def from_records(cls, records: list[dict[str, Any]]) -> "RawAnnotations":
@@ -60,6 +63,28 @@ def emptied(column: pd.Series, rows: Any) -> pd.Series:
     values = column.to_numpy(object, copy=True)
     values[rows] = None
     return pd.Series(values, index=column.index, dtype=object)
+
+
+def filled_cells(answers: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, pd.Series]:
+    """Return the rows, columns and values of the filled cells, and one cell of each empty row."""
+    values = answers.to_numpy(dtype=object)
+    filled = pd.notna(values)
+    filled[filled] = [not isinstance(cell, str) or cell != "" for cell in values[filled]]
+    filled[~filled.any(axis=1), 0] = True
+    rows, columns = np.nonzero(filled)
+    return rows, columns, pd.Series(values[filled], answers.index[rows], dtype=object)
+
+
+def no_annotations(table: Table) -> InputError:
+    """Return the error for a table that nobody has filled in."""
+    return InputError(f"{table.name} has a header and no annotations. Export it again.")
+
+
+def no_classification(table: Table) -> InputError:
+    """Return the error for an export of some other kind of task."""
+    return InputError(
+        f"{table.name} holds no answers that are a choice of class. {cells.ONLY_CLASSES}"
+    )
 
 
 def reasons(status: pd.Series, by_word: Mapping[str, str]) -> pd.Series:
@@ -97,12 +122,9 @@ def pick_question(
                 f"{listing(names, 30) or 'none'}.{did_you_mean(label, names)}"
             )
     else:
-        fits = [name for name in names if vocabulary.key(name) not in vocabulary.REMARKS] or names
+        fits = [name for name in names if not vocabulary.is_remark(name)] or names
     if not fits:
-        raise InputError(
-            f"{table.name} holds no answers that are a choice of class. Spans, boxes and free "
-            "text cannot be read; export a classification task."
-        )
+        raise no_classification(table)
     if len(fits) > 1:
         raise table.ambiguous("label", fits)
     return fits[0]
@@ -113,7 +135,7 @@ def unmarked_answer(table: Table, item: pd.Series, columns: list[str], options: 
     if options.label is not None:
         return table.named("label", options.label)
     ids = item.astype(str).to_numpy()
-    columns = [name for name in columns if vocabulary.key(name) not in vocabulary.REMARKS]
+    columns = [n for n in columns if not (vocabulary.is_remark(n) or vocabulary.is_detail(n))]
     fits = [name for name in columns if varies(table.frame[name], ids)]
     fits = fits or [name for name in table.fitting(vocabulary.LABEL) if name in columns]
     if len(fits) > 1:
@@ -124,7 +146,17 @@ def unmarked_answer(table: Table, item: pd.Series, columns: list[str], options: 
             f"none differs between an item's workers. If one of {listing(columns, 30)} does, give "
             "it as label=. Otherwise the file was exported without its answers."
         )
-    if fits != table.fitting(vocabulary.LABEL):
+    if not varies(table.frame[fits[0]], ids):
+        # The uploaded data may have had a `label` of its own, beside the workers' answers.
+        if others := [n for n in columns if n != fits[0] and not vocabulary.is_text(n)]:
+            classes = set(map(cells.word, table.frame[fits[0]])) - {""}
+            if rivals := [n for n in others if classes & set(map(cells.word, table.frame[n]))]:
+                raise table.ambiguous("label", [*rivals, fits[0]])
+            table.notes.append(
+                f"Column {fits[0]!r} of {table.name} was read as the label, by its name alone. If "
+                f"the answers are in one of {listing(others, 30)}, give it as label=."
+            )
+    elif fits != table.fitting(vocabulary.LABEL):
         table.notes.append(
             f"Column {fits[0]!r} of {table.name} was read as the label, since it alone differs "
             "between an item's workers. To choose another, give label=."

@@ -7,14 +7,15 @@ from typing import Any
 import pandas as pd
 
 from ds_widget._base.errors import InputError, Notice, listing
+from ds_widget._base.progress import Progress
 from ds_widget._io import vocabulary
 from ds_widget._io.clean import CleanAnnotations, clean
 from ds_widget._io.formats import FORMATS, recognise, with_known_format
 from ds_widget._io.items import item_table
 from ds_widget._io.options import Column, ReadOptions, Source
+from ds_widget._io.shapes import worker_sheets
 from ds_widget._io.table import Table
 from ds_widget._io.tables import archive, read_tables
-from ds_widget._io.tools import doccano
 
 
 def read_annotations(
@@ -46,11 +47,10 @@ def read_annotations(
         workers: The same for workers. `{None: "ann"}` names the worker of a file that has none.
 
     >>> import io
-    >>> read_annotations(io.StringIO("Item;ann;bob\\n007;bug;bug\\n7;billing;\\n"))
+    >>> read_annotations(io.StringIO("Item;Rater;Label\\n007;ann;bug\\n7;ann;billing\\n"))
       item_id worker    label
     0     007    ann      bug
-    1     007    bob      bug
-    2       7    ann  billing
+    1       7    ann  billing
     """
     reading = read(
         source, ReadOptions(item, worker, label, format, sheet, encoding, classes, workers)
@@ -92,25 +92,45 @@ def read_items(
 def read(source: Source, options: ReadOptions) -> CleanAnnotations:
     """Read all that a file says of annotations and their items."""
     options = with_known_format(options)
-    tables = read_tables(source, options)
-    formats = {recognise(table, options) for table in tables}
-    if formats == {"doccano"} and tables[0].part:
-        table = doccano.join(archive.name_of(source), tables)
-    elif len(tables) == 1:
-        table = tables[0]
-    else:
-        table = _only(source, [t for t in tables if recognise(t, options)] or tables)
+    with Progress("Finding the annotations", total=3, unit="steps") as progress:
+        tables = read_tables(source, options)
+        progress.update()
+        table, format = _choose(source, tables, options)
+        raw = FORMATS[format].read(table, options)
+        progress.update()
+        return clean(table, format, raw, options)
+
+
+def _choose(source: Source, tables: list[Table], options: ReadOptions) -> tuple[Table, str]:
+    """Return the table that holds the annotations, which may be several joined, and its format."""
+    name = archive.name_of(source)
+    if options.format == "worker-sheets":
+        return worker_sheets.join_chosen(name, tables, options), options.format
+    formats = [recognise(table, options) for table in tables]
+    if set(formats) == {"doccano"} and tables[0].part:
+        return worker_sheets.join(name, tables), "doccano"
+    known = [(table, format) for table, format in zip(tables, formats, strict=True) if format]
+    sheets = worker_sheets.workers_tables(tables, options)
+    if not known and len(sheets) > 1 and worker_sheets.share_items(sheets, options):
+        return worker_sheets.join_chosen(name, tables, options), "worker-sheets"
+    advice = " If each is one worker's, give format='worker-sheets'." if len(sheets) > 1 else ""
+    if not known and len(tables) > 1 and not advice:
+        advice = " If each is one worker's, name the columns with item= and label=."
+    table = _only(source, [table for table, _ in known] or tables, advice)
+    if others := [other.part for other in tables if other is not table]:
+        table.notes.append(
+            f"Only {table.part!r} of {name} was read, not {listing(others, 30)}.{advice}"
+        )
     # The reader of long tables is the one that says what a table of no known shape lacks.
-    format = (formats.pop() if len(formats) == 1 else recognise(table, options)) or "long"
-    return clean(table, format, FORMATS[format].read(table, options), options)
+    return table, known[0][1] if known else "long"
 
 
-def _only(source: Source, tables: list[Table]) -> Table:
+def _only(source: Source, tables: list[Table], advice: str = "") -> Table:
     if len(tables) > 1:
         raise InputError(
             f"{archive.name_of(source)} holds several tables: "
             f"{listing((table.part for table in tables), 30)}. Say which, as in "
-            f"sheet={tables[0].part!r}."
+            f"sheet={tables[0].part!r}.{advice}"
         )
     return tables[0]
 

@@ -12,6 +12,7 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
+from ds_widget._base.progress import Progress
 from ds_widget._io import cells
 from ds_widget._io.clean import CleanAnnotations, clean, left_out_notice
 from ds_widget._io.formats import recognise, with_known_format
@@ -24,7 +25,8 @@ from ds_widget._io.tables import archive, read_chunks
 class Stream:
     """Yields long frames. Item ids are text, and a row with no vote has no label."""
 
-    def __init__(self, name: str, file: BinaryIO, options: ReadOptions) -> None:
+    def __init__(self, name: str, file: BinaryIO, options: ReadOptions, progress: Progress) -> None:
+        self._progress = progress
         self._name, self._file, self._options = name, file, with_known_format(options)
         self._notes: dict[str, None] = {}
         self._left_out: Counter[str] = Counter()
@@ -101,7 +103,7 @@ class Stream:
         self._unused = unused if self._unused is None else self._unused & unused
 
     def _tables(self) -> Iterator[Table]:
-        tables = read_chunks(self._name, self._file, self._options)
+        tables = read_chunks(self._name, self._file, self._options, self._progress)
         first = next(tables, None)
         if first is None:
             raise InputError(f"{self._name} is empty: it holds no table. Export it again.")

@@ -46,6 +46,11 @@ class Table:
         """Return a column of empty cells."""
         return pd.Series([None] * len(self.frame), index=self.frame.index, dtype=object)
 
+    def row_numbers(self) -> pd.Series:
+        """Return each row's number, counted from the first row of data. A frame keeps its own."""
+        numbers = self.frame.index.to_series()
+        return numbers if self.typed or numbers.empty else numbers - numbers.min()
+
     def prefixed(self, prefix: str) -> dict[str, pd.Series]:
         """Return the columns that start with `prefix`, under the rest of their names."""
         found = [name for name in self.columns if name.casefold().startswith(prefix)]

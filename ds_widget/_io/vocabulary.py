@@ -1,5 +1,6 @@
 """What people call their columns. Names are compared by `key`, so `Item Id` is `item_id`."""
 
+import re
 import unicodedata
 
 Tiers = tuple[frozenset[str], ...]  # a later tier counts only where no earlier one is found
@@ -34,15 +35,96 @@ LABEL: Tiers = (
     names("labels response annotation judgment judgement choice vote"),
     names("class category"),
 )
-GOLD: Tiers = (names("gold gold_label golden truth true_label ground_truth"),)
+GOLD: Tiers = (
+    names(
+        "gold gold_label label_gold gold_answer gold_standard golden truth true_label ground_truth"
+    ),
+)
 TIME: Tiers = (names("time timestamp"), names("submitted_at created_at"), names("date"))
 SECONDS: Tiers = (names("seconds lead_time"),)
 NOTE: Tiers = (names("note"), names("notes comment comments"))
+FORM_TIME: Tiers = (names("timestamp start_time start_date submitted_at completion_time"),)
+RESPONDENT: Tiers = (
+    names("email email_address participant participant_id respondent respondent_id prolific_pid"),
+    names("response_id"),
+)
 
 CONTENT = names("text content sentence title body prompt url image audio video file path")
-REMARKS = names("note notes comment comments remark remarks feedback reason")
-RESULTS = names("consensus majority majority_vote final final_label agreement total")
+REMARKS = names("note notes comment comments remark remarks feedback reason rationale explanation")
+SPLITS = names("train training dev val valid validation test")
 PRIVATE = names("ip ip_address")
 
 _TOOLS = names("assignment_id assignment:worker_id assignment:status annotation_id _golden")
 KNOWN = frozenset().union(*ITEM, *WORKER, *LABEL, CONTENT, _TOOLS)
+
+_RESULT_WORDS = names(
+    "gold golden truth groundtruth gt majority consensus final adjudicated adjudication agreed "
+    "agreement disagreement aggregated aggregate agg mv resolved overall "
+    "mean average avg median mode total sum count std entropy"
+)
+_RIGHT_WORDS = names("true correct expected reference target original orig result decision verdict")
+_LABEL_WORDS = frozenset().union(*LABEL, names("pred prediction predicted"))
+_DETAIL_WORDS = names(
+    "id confidence certainty difficulty time timestamp date seconds duration split fold batch "
+    "round source length index"
+)
+_WORKER_WORDS = frozenset().union(*WORKER, *LABEL, names("ann annot expert human turker"))
+
+
+def words(name: str) -> list[str]:
+    """Return the words of a name, in lower case.
+
+    >>> words("majorityLabel_2")
+    ['majority', 'label', '2']
+    """
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name.partition(" (#")[0][:200])
+    return re.findall(r"[^\W\d_]+|\d+", spaced.casefold())
+
+
+def is_result(name: str) -> bool:
+    """Whether a name says that a column is gold, or was worked out from the answers."""
+    found = set(words(name))
+    if "?" in name or len(found) > 4:
+        return False
+    is_right = found & _RIGHT_WORDS and (len(found) == 1 or found & _LABEL_WORDS)
+    return bool(found & _RESULT_WORDS or is_right)
+
+
+def is_label(name: str) -> bool:
+    """Whether a name says that a column holds somebody's label, or a model's."""
+    return not {"label", "labels", "pred", "prediction", "predicted"}.isdisjoint(words(name))
+
+
+def is_detail(name: str) -> bool:
+    """Whether a name says that a column describes the work, as `ann_confidence` does."""
+    found = words(name)
+    # An export writes a worker who is called `item_id` as `item_id_`.
+    return (
+        "?" not in name and name[-1:] != "_" and 0 < len(found) <= 3 and found[-1] in _DETAIL_WORDS
+    )
+
+
+def is_remark(name: str) -> bool:
+    """Whether a name says that a column holds remarks, as `ann_comment` does."""
+    return "?" not in name and not REMARKS.isdisjoint(words(name)[-1:])
+
+
+def is_text(name: str) -> bool:
+    """Whether a name says that a column holds an item's content or a remark."""
+    return is_remark(name) or ("?" not in name and not CONTENT.isdisjoint(words(name)[-1:]))
+
+
+def is_numbered_worker(name: str) -> bool:
+    """Whether a name is like `annotator_0`, `Rater B` or `label2`."""
+    *stem, last = words(name) or [""]
+    return "".join(stem) in _WORKER_WORDS and (last.isdigit() or len(last) == 1)
+
+
+def is_numbered_label(name: str) -> bool:
+    """Whether a name is like `label_1` or `answer2`."""
+    return is_numbered_worker(name) and any(words(name)[0] in tier for tier in LABEL)
+
+
+def are_questions(columns: list[str]) -> bool:
+    """Whether most of these names are worded as a form's questions."""
+    return 2 * sum("?" in name or len(name.split()) > 4 for name in columns) > len(columns)

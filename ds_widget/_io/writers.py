@@ -14,41 +14,49 @@ from ds_widget._base.errors import InputError
 from ds_widget._base.escapes import escape_controls, escape_formula
 from ds_widget._base.extras import require
 from ds_widget._base.files import PathLike, as_path, atomic_write
+from ds_widget._base.progress import Progress
 
+_BLOCK_CELLS = 200_000
 _SHEET_ROWS, _SHEET_COLUMNS, _SHEET_TEXT = 1_048_575, 16_384, 32_767
 _SHEET_EXACT = 10**11  # Excel shows a longer number rounded, and saves it so as CSV
 
 
 def write_csv(frame: pd.DataFrame, file: BinaryIO, *, header: bool = True, sep: str = ",") -> None:
     """Write delimited UTF-8 text. Text that a spreadsheet would run gets an apostrophe."""
-    cells, names = _converted(frame, _csv_value), list(map(escape_formula, frame.columns))
-    text = "".join(cell for cell in (*names, *cells.to_numpy().flat) if isinstance(cell, str))
-    # A spreadsheet may split at these whatever the separator, and so start a formula.
-    splits = any(mark in text for mark in ";\t\r") or (sep != "," and "," in text)
-    cells.to_csv(
-        file,
-        sep=sep,
-        header=header and names,
-        index=False,
-        lineterminator="\n",
-        quoting=csv.QUOTE_NONNUMERIC if splits else csv.QUOTE_MINIMAL,
-        errors="backslashreplace",
-    )
+    names = [escape_formula(_as_text(name)) for name in frame.columns]
+    with Progress("Writing", len(frame)) as progress:
+        for number, block in enumerate(_blocks(frame, progress)):
+            cells = _converted(block, _csv_value)
+            text = "".join(c for c in (*names, *cells.to_numpy().flat) if isinstance(c, str))
+            # A spreadsheet may split at these whatever the separator, and so start a formula.
+            splits = any(mark in text for mark in ";\t\r") or (sep != "," and "," in text)
+            cells.to_csv(
+                file,
+                sep=sep,
+                header=names if header and not number else False,
+                index=False,
+                lineterminator="\n",
+                quoting=csv.QUOTE_NONNUMERIC if splits else csv.QUOTE_MINIMAL,
+                errors="backslashreplace",
+            )
 
 
 def _write_json_lines(frame: pd.DataFrame, file: BinaryIO) -> None:
-    file.writelines(record + b"\n" for record in _json_records(frame))
+    with Progress("Writing", len(frame)) as progress:
+        file.writelines(record + b"\n" for record in _json_records(frame, progress))
 
 
 def _write_json(frame: pd.DataFrame, file: BinaryIO) -> None:
-    file.write(b"[\n" + b",\n".join(_json_records(frame)) + b"\n]\n")
+    with Progress("Writing", len(frame)) as progress:
+        file.write(b"[\n" + b",\n".join(_json_records(frame, progress)) + b"\n]\n")
 
 
 def _write_parquet(frame: pd.DataFrame, file: BinaryIO) -> None:
     """A Parquet column has one type, so one that has no such type is written as text."""
     require("pyarrow", extra="parquet", purpose="Writing a Parquet file")
     untyped = [name for name in frame if not _has_parquet_type(frame[name])]
-    frame.assign(**_converted(frame[untyped], _as_text)).to_parquet(file, index=False)
+    frame = frame.assign(**_converted(frame[untyped], _as_text))
+    frame.set_axis(list(map(_as_text, frame.columns)), axis=1).to_parquet(file, index=False)
 
 
 def _write_excel(frame: pd.DataFrame, file: BinaryIO) -> None:
@@ -73,8 +81,10 @@ def _write_excel(frame: pd.DataFrame, file: BinaryIO) -> None:
             cell.quotePrefix = True  # it stays text even when the cell is edited
         return cell
 
-    for row in rows:
-        sheet.append([text_cell(value) if isinstance(value, str) else value for value in row])
+    with Progress("Writing", len(rows)) as progress:
+        for row in rows:
+            sheet.append([text_cell(value) if isinstance(value, str) else value for value in row])
+            progress.update()
     book.save(file)
 
 
@@ -105,6 +115,14 @@ def write_table(frame: pd.DataFrame, path: PathLike, format: str | None = None) 
     return as_path(path)
 
 
+def _blocks(frame: pd.DataFrame, progress: Progress) -> Iterator[pd.DataFrame]:
+    """Yield the rows in blocks, at least one, so that few cells are Python objects at a time."""
+    size = 1 + _BLOCK_CELLS // max(frame.shape[1], 1)
+    for start in range(0, max(len(frame), 1), size):
+        yield (block := frame.iloc[start : start + size])
+        progress.update(len(block))
+
+
 def _converted(frame: pd.DataFrame, convert: Callable[[Any], object]) -> pd.DataFrame:
     """Return plain Python cells: None for an empty one, and `convert` applied to the others."""
     cells = frame.astype(object).to_numpy(copy=True)
@@ -114,25 +132,28 @@ def _converted(frame: pd.DataFrame, convert: Callable[[Any], object]) -> pd.Data
     return pd.DataFrame(cells, frame.index, frame.columns, dtype=object)
 
 
-def _json_records(frame: pd.DataFrame) -> Iterator[bytes]:
+def _json_records(frame: pd.DataFrame, progress: Progress) -> Iterator[bytes]:
     # pandas' own `to_json` rounds floats, and fails on integers past 64 bits.
     encode = json.JSONEncoder(ensure_ascii=False, default=_as_text).encode
-    for record in _converted(frame, lambda cell: cell).to_dict("records"):
-        yield encode(record).encode(errors="backslashreplace")
+    for block in _blocks(frame, progress):
+        for record in _converted(block, lambda cell: cell).to_dict("records"):
+            yield encode(record).encode(errors="backslashreplace")
 
 
 def _has_parquet_type(column: pd.Series) -> bool:
     kind = pd.api.types.infer_dtype(column)
     if kind == "integer":
         return bool(column.dropna().between(-(2**63), 2**63 - 1).all())
-    return not kind.startswith("mixed")
+    return not kind.startswith("mixed") and (kind != "string" or column.dtype != object)
 
 
 def _as_text(cell: object) -> str:
     """Spell a cell: a time in ISO 8601, a list or a mapping in JSON."""
     if isinstance(cell, list | dict):
-        return json.dumps(cell, ensure_ascii=False, default=_as_text)
-    return cell.isoformat() if isinstance(cell, date) else str(cell)
+        cell = json.dumps(cell, ensure_ascii=False, default=_as_text)
+    text = cell.isoformat() if isinstance(cell, date) else str(cell)
+    # UTF-8 cannot hold half of an emoji, or a byte of a file name that was no text.
+    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
 
 
 def _csv_value(cell: object) -> object:

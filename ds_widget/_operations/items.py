@@ -1,6 +1,7 @@
 """The user's items, in any of their forms, as ids with stored content."""
 
 import os
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from typing import Any, TypeAlias, Union
 import numpy as np
 import pandas as pd
 
-from ds_widget._base.errors import InputError, listing
+from ds_widget._base.errors import InputError, Notice, listing
 from ds_widget._base.files import PathLike
 from ds_widget._base.frames import Frame, as_frame, is_frame
 from ds_widget._base.ids import Id, as_id
@@ -19,7 +20,7 @@ from ds_widget._io.reading import read_items
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
 from ds_widget._state.content import Packer, Stored
-from ds_widget._state.media import MediaFolders, mime_of
+from ds_widget._state.media import MediaFolders, describe_left_out, mime_of
 from ds_widget._state.project_state import ProjectState
 from ds_widget._store.values import encode
 
@@ -150,6 +151,7 @@ def _cells(column: pd.Series, packer: Packer) -> list[str]:
 def _from_folder(folder: Path, packer: Packer) -> dict[Id, Stored]:
     """Return the media and text files below a folder, each under its path from there."""
     contents: dict[Id, Stored] = {}
+    others: list[Path] = []
     for path in sorted(folder.rglob("*")):
         relative = path.relative_to(folder)
         if path.is_dir() or any(part.startswith(".") for part in relative.parts):
@@ -161,6 +163,13 @@ def _from_folder(folder: Path, packer: Packer) -> dict[Id, Stored]:
                 contents[relative.as_posix()] = {"value": path.read_text("utf-8-sig")}
             except (OSError, UnicodeDecodeError) as error:
                 raise InputError(f"{str(path)!r} cannot be read as UTF-8 text: {error}") from None
+        else:
+            others.append(relative)
+    left_out = describe_left_out(others)
     if not contents:
-        raise InputError(f"The folder {str(folder)!r} holds no images, sounds, films or texts.")
+        raise InputError(
+            f"The folder {str(folder)!r} holds no images, sounds, films or texts.{left_out}"
+        )
+    if left_out:
+        warnings.warn(f"Not every file in {str(folder)!r} became an item.{left_out}", Notice, 2)
     return contents

@@ -123,10 +123,12 @@ def _plain(value: Any) -> Any:
 
 
 def png_of(picture: Any) -> bytes:
-    from PIL import Image
+    """Return a PIL image or an array of pixels as a PNG file, the right way up."""
+    from PIL import Image, ImageOps
 
     if isinstance(picture, np.ndarray):
         picture = Image.fromarray(_pixels(picture))
+    picture = ImageOps.exif_transpose(picture)
     if picture.mode not in ("1", "L", "LA", "P", "RGB", "RGBA", "I;16"):
         picture = picture.convert("RGB")
     buffer = io.BytesIO()

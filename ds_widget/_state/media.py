@@ -1,6 +1,7 @@
 """Which files an item may refer to, and where they are."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from typing import Literal
@@ -13,6 +14,8 @@ MIME_TYPES = {
     ".avif": "image/avif",
     ".bmp": "image/bmp",
     ".gif": "image/gif",
+    ".jfif": "image/jpeg",
+    ".jpe": "image/jpeg",
     ".jpeg": "image/jpeg",
     ".jpg": "image/jpeg",
     ".png": "image/png",
@@ -32,6 +35,8 @@ MIME_TYPES = {
     ".ogv": "video/ogg",
     ".webm": "video/webm",
 }
+# What lies beside items and is plainly none: projects, notebooks, tables and settings.
+_NO_ITEMS = {".db", ".db-wal", ".db-shm", ".dsw", ".ipynb", ".py", ".csv", ".tsv", ".ini"}
 
 
 def mime_of(name: str | os.PathLike[str]) -> str | None:
@@ -41,6 +46,18 @@ def mime_of(name: str | os.PathLike[str]) -> str | None:
 
 def kind_of(mime: str) -> Kind:
     return "image" if mime.startswith("image") else "audio" if mime.startswith("audio") else "video"
+
+
+def describe_left_out(files: Sequence[Path]) -> str:
+    """Return sentences that count a folder's files that cannot be items, or nothing."""
+    endings = Counter(path.suffix.lower() or "with no ending" for path in files)
+    counts = [f"{n:,} {ending}" for ending, n in endings.most_common() if ending not in _NO_ITEMS]
+    if not counts:
+        return ""
+    return (
+        f" Left out, since a browser does not show them: {', '.join(counts[:8])}. To label them, "
+        "convert them first, for example photos to JPEG."
+    )
 
 
 class MediaFolders:

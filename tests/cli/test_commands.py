@@ -4,6 +4,7 @@ import io
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -13,9 +14,9 @@ import pytest
 
 import ds_widget as dsw
 from benchmarks._common import simulated
-from ds_widget import _demo
 from ds_widget._cli.arguments import build_parser
 from ds_widget._cli.main import main
+from ds_widget._demo import launcher
 from ds_widget._io import tables
 from ds_widget._io.formats import FORMATS
 from ds_widget._operations.exporting import TABLES
@@ -138,7 +139,7 @@ def test_import_makes_a_project_in_postgresql_and_keeps_the_password_secret(run,
 )
 def test_demo_passes_unknown_arguments_on_to_jupyter(run, monkeypatch, words, expected):
     calls = []
-    monkeypatch.setattr(_demo, "launch", lambda *given: calls.append(given) or 0)
+    monkeypatch.setattr(launcher, "launch", lambda *given: calls.append(given) or 0)
     assert (run(*words.split())[0], calls) == (0, [expected])
 
 
@@ -209,3 +210,32 @@ def test_every_command_flag_source_and_table_is_documented():
     names = [*(f"ds-widget {name}" for name in commands), *flags, *FORMATS, *TABLES]
     assert [name for name in names if not re.search(rf"`{name}[` ]", page)] == []
     assert all(action.help for action in actions)
+
+
+@pytest.mark.parametrize(
+    "words", ["aggregate labels.csv", "aggregate --stream labels.csv", "export p.db --format json"]
+)
+def test_control_characters_are_spelt_on_a_terminal_and_kept_in_a_pipe(run, monkeypatch, words):
+    Path("labels.csv").write_text("item,worker,label\n\x1b[31m\x9bred,a,x\n2,a,y\n", "utf-8")
+    run("import", "p.db", "labels.csv")
+    assert "\x9b" in run(*words.split())[1]
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    shown = run(*words.split())[1]
+    assert "\\x9bred" in shown
+    assert "\x1b" not in shown
+
+
+@pytest.mark.parametrize(
+    "content", ["id,ann,bo b\n1,x,y\n", "id,ann\n1,x\n", "0,1,1\n1,1,0\n1,0,0\n"]
+)
+def test_advice_is_given_in_flags_that_work(run, content):
+    Path("labels.csv").write_text(content)
+    flags = re.search(r"each a worker, give (.*?)\.", run("aggregate", "labels.csv")[2])[1]
+    assert run("aggregate", "labels.csv", *shlex.split(flags))[0] == 0
+
+
+def test_status_counts_excluded_workers_apart(run):
+    run("import", "p.db", "labels.csv")
+    with dsw.Project("p.db") as project:
+        project.exclude_worker("ann")
+    assert re.search(r"Workers +1, and 1 excluded", run("status", "p.db")[1])

@@ -48,6 +48,7 @@ def assert_same(name, settings, *arguments, **keywords):
     pd.testing.assert_series_equal(mine.labels_.loc[clear], real.labels_.loc[clear])
     if name != "MajorityVote":
         assert mine.labels_.index.equals(real.labels_.index)
+        assert list(mine.errors_.index) == list(real.errors_.index)
     elif not tied.any():
         pd.testing.assert_series_equal(mine.skills_, real.skills_)
 
@@ -75,7 +76,7 @@ def test_every_result_is_crowd_kits(tasks, name, classes):
 
 @pytest.mark.parametrize("name", RESULTS)
 def test_real_data_gives_crowd_kits_results(data, name):
-    annotations = dsw.datasets.load("dog", folder=data).annotations
+    annotations = dsw.datasets.load("dog", folder=str(data)).annotations
     assert_same(name, {}, annotations.rename(columns={"item_id": "task"}))
 
 
@@ -116,6 +117,13 @@ def test_a_true_label_may_be_a_class_that_nobody_gave(tasks):
 def test_initial_errors_start_em_as_in_crowd_kit(tasks, strategy, initial):
     tasks = tasks[(tasks["worker"] != "w1") | (tasks["label"] != 0)]
     settings = {"n_iter": 2, "initial_error_strategy": strategy}
+    assert_same("DawidSkene", settings, tasks, initial_error=initial)
+
+
+@pytest.mark.parametrize("strategy", ["addition", "assign"])
+def test_with_no_round_the_errors_are_the_initial_ones_in_crowd_kits_order(tasks, strategy):
+    initial = history([f"w{n}" for n in reversed(range(9))], 9, 1)
+    settings = {"n_iter": 0, "initial_error_strategy": strategy}
     assert_same("DawidSkene", settings, tasks, initial_error=initial)
 
 

@@ -70,3 +70,14 @@ def test_an_export_never_overwrites_a_project(project, tmp_path):
         project.export(tmp_path / "p.db", format="csv")
     with pytest.raises(dsw.InputError, match="Did you mean 'workers'"):
         project.export(tmp_path / "out.csv", "worker")
+
+
+@pytest.mark.parametrize("format", WRITERS)
+@pytest.mark.parametrize("table", ["annotations", "wide"])
+def test_a_project_takes_its_own_export_whatever_its_classes_are_called(tmp_path, table, format):
+    classes = ["A", "a", "a.", "#N/A", "A;a", "NA"]
+    first, second = (dsw.Project.in_memory(items=classes, classes=classes) for _ in range(2))
+    given = [(item, worker, name) for item, name in enumerate(classes) for worker in ("ann", "bob")]
+    first.record_many(pd.DataFrame(given, columns=["item_id", "worker", "label"]))
+    noticed(second.import_annotations, first.export(tmp_path / "out", table, format=format))
+    assert rows(second.annotations()) == given

@@ -88,10 +88,10 @@ def test_text_matches_the_projects_names_whatever_their_type(item, label):
 
 
 def test_two_spellings_are_refused_if_the_project_has_both():
-    project, content = new({1: "a"}, ["Billing", "billing"]), HEADER + "1,a,Billing\n1,b,billing \n"
+    project, content = new({1: "a"}, ["Billing", "billing"]), HEADER + "1,a,Billing\n1,b,BILLING \n"
     with pytest.raises(dsw.InputError, match="both 'Billing' and 'billing'"):
         load(project, content)
-    load(project, content, classes={name: name for name in project.classes})
+    load(project, content, classes={"Billing": "Billing", "BILLING": "billing"})
     assert project.annotations()["label"].tolist() == ["Billing", "billing"]
 
 

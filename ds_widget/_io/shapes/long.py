@@ -5,8 +5,9 @@ from typing import Any
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._io import cells, vocabulary
-from ds_widget._io.options import ReadOptions
-from ds_widget._io.raw import RawAnnotations, other_columns, reasons
+from ds_widget._io.options import Column, ReadOptions
+from ds_widget._io.raw import RawAnnotations, no_annotations, other_columns, reasons, varies
+from ds_widget._io.shapes import answer_columns
 from ds_widget._io.table import Table
 
 _ID = re.compile(r"[_ ](?i:id)$|[a-z]I[dD]$")
@@ -22,18 +23,22 @@ _EXTRAS = {
 def recognises(table: Table, options: ReadOptions) -> bool:
     """Whether the three columns are there."""
     asked = {"item": options.item, "worker": options.worker_column, "label": options.label}
-    return all(
-        table.fitting(_ROLES[role])
-        if column is None
-        else isinstance(column, int) or table.has(column)
-        for role, column in asked.items()
-    )
+    return all(has_column(table, column, _ROLES[role]) for role, column in asked.items())
+
+
+def has_column(table: Table, asked: Column | None, usual: vocabulary.Tiers) -> bool:
+    """Whether the table has the column that was asked for, or else one under a usual name."""
+    if asked is None:
+        return bool(table.fitting(usual))
+    return isinstance(asked, int) or table.has(asked)
 
 
 def read(table: Table, options: ReadOptions) -> RawAnnotations:
     """Read the three columns, with gold, times and notes where one column plainly has them."""
     names = columns(table, options)
     drop_unknown_header(table, names)
+    if options.label is None:
+        _check_rival_labels(table, names)
     for role, tiers in _EXTRAS.items():
         if len(fits := table.fitting(tiers, names.values())) == 1:
             names[role] = fits[0]
@@ -62,7 +67,7 @@ def columns(table: Table, options: ReadOptions) -> dict[str, str]:
     anonymous = None in (options.workers or {})
     lacking = [role for role in _ROLES if role not in names and (role != "worker" or not anonymous)]
     if lacking:
-        raise _lacks(table, lacking)
+        raise no_annotations(table) if table.frame.empty else _lacks(table, lacking, names)
     return names
 
 
@@ -83,14 +88,32 @@ def drop_unknown_header(table: Table, names: dict[str, str]) -> None:
         table.frame = table.frame.iloc[1:]
 
 
-def _lacks(table: Table, roles: list[str]) -> InputError:
+def _check_rival_labels(table: Table, names: dict[str, str]) -> None:
+    """Refuse a `label` that describes the item, beside a column in which the workers differ."""
+    rivals = table.fitting(vocabulary.LABEL, names.values())
+    items = table.frame[names["item"]].astype(str).tolist() if rivals else []
+    rivals = [name for name in rivals if varies(table.frame[name], items)]
+    if rivals and not varies(table.frame[names["label"]], items):
+        raise table.ambiguous("label", [*rivals, names["label"]])
+
+
+def _lacks(table: Table, roles: list[str], names: dict[str, str]) -> InputError:
     what = {"item": "no item ids", "worker": "no worker ids", "label": "no labels"}
     advice = f"Name the column with {', '.join(f'{role}=' for role in roles)}."
-    if len(roles) == len(_ROLES):
+    if len(roles) == len(_ROLES) and len(table.columns) >= len(_ROLES):
         advice += " If the file has no header, give positions: item=0, worker=1, label=2."
     if "worker" in roles and "label" in roles:
-        advice += " If each column is a worker, give format='wide'."
-    elif "worker" in roles:
+        found = answer_columns.find(table, [names.get("item")])
+        if found.empty and not found.likely():
+            return no_annotations(table)
+        if columns := found.likely()[:30] if found.groups or "item" in names else []:
+            listed = columns if table.has_header else list(map(table.columns.index, columns))
+            advice += f" If these columns are each a worker, give worker={listed}."
+        else:
+            advice += " If some columns are each a worker, list them with worker=[...]."
+    if roles == ["item", "label"]:
+        advice += " If each row is a worker and each column an item, give format='worker-rows'."
+    if "worker" in roles:
         advice += " If one person gave all the answers, name them with workers={None: 'name'}."
     return InputError(
         f"{table.name} has {' and '.join(what[role] for role in roles)} under a known name. Its "

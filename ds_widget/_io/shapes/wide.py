@@ -1,84 +1,77 @@
 """A wide table: a row an item, a column a worker."""
 
-from collections import Counter
-from contextlib import suppress
+import re
 
 import numpy as np
 import pandas as pd
 
 from ds_widget._base.errors import InputError, listing
-from ds_widget._base.ids import is_missing
-from ds_widget._io import cells, vocabulary
+from ds_widget._io import vocabulary
 from ds_widget._io.options import ReadOptions
-from ds_widget._io.raw import RawAnnotations, other_columns
+from ds_widget._io.raw import RawAnnotations, filled_cells, no_annotations, other_columns
+from ds_widget._io.shapes import answer_columns
+from ds_widget._io.shapes.answer_columns import is_number, never_repeats, value_counts
 from ds_widget._io.table import Table, is_unnamed
 
-_SAMPLE = 2000
-_NO_WORKERS = vocabulary.CONTENT | vocabulary.REMARKS
+_MOMENT = re.compile(r"\d+[-/.]\d+[-/.]\d+[ T,]+\d+:\d\d")  # as a form stamps each response
+_SCALE = 11  # the most points that a numeric scale commonly has
 
 
 def recognises(table: Table, options: ReadOptions) -> bool:
     """Whether each item has one row, and two or more columns draw on the same classes."""
-    if options.worker_columns is not None:
-        return True
     if options.worker is not None or options.label is not None:
         return False
     workers, labels = table.fitting(vocabulary.WORKER), table.fitting(vocabulary.LABEL)
     if workers and labels and not _share_words(table.frame[workers[0]], table.frame[labels[0]]):
         return False
     item = _item_column(table, options)
-    if item is None:
-        return False
-    ids = [str(cell) for cell in table.frame[item].tolist() if not is_missing(cell)]
-    if len(set(ids)) < len(ids):
+    if not workers and sum(map(vocabulary.is_numbered_worker, table.columns)) > 1:
+        return True
+    if item is not None and not never_repeats(table.frame[item]):
         return False
     if workers and labels:
+        if item is None:
+            return False
         raise InputError(
             f"In {table.name}, columns {workers[0]!r} and {labels[0]!r} hold the same values, so "
             "they may be two workers. Say which it is: format='wide' or format='long'."
         )
-    found, _ = _worker_columns(table, item, sure=False)
-    return len(found) > (1 if labels or workers else 0) and {*workers, *labels} <= set(found)
+    found = answer_columns.find(table, [item])
+    if (item is None or not table.has_header) and not _is_plainly_wide(table, found):
+        return False
+    if any(name not in found.likely() for name in workers):
+        return False
+    # Beside columns that are still empty, the first worker to answer has nobody to share with.
+    first = len(found.alone) == 1 and bool(found.empty) and not (labels or workers)
+    return (
+        bool(found.groups)
+        or first
+        or (len(_with_gaps(table, found, found.alone)) > 1 and not labels)
+    )
 
 
 def read(table: Table, options: ReadOptions) -> RawAnnotations:
     """Read a row for each filled cell, and one for each item that has none."""
     item = _item_column(table, options)
-    unsure = False
-    if options.worker_columns is not None:
-        workers = [table.named("worker", column) for column in options.worker_columns]
+    if options.worker_columns is None:
+        workers = _guess_workers(table, item, options)
     else:
-        workers, unshared = _worker_columns(table, item, sure=options.format is not None)
-        familiar = (vocabulary.KNOWN | _NO_WORKERS) & set(map(vocabulary.key, workers))
-        unsure = options.format is None and bool(unshared or familiar)
+        workers = [table.named("worker", column) for column in options.worker_columns]
+        item = None if item in workers and options.item is None else item
     if not workers:
-        raise InputError(
-            f"No column of {table.name} looks like a worker's answers. List them, as in "
-            f"worker=['ann', 'bob']. The columns are: {listing(table.columns, 30)}."
-        )
+        raise InputError("worker=[] lists no column. Name the columns that are workers.")
+    _tell_of_columns(table, item, workers, options)
     gold = table.fitting(vocabulary.GOLD, workers)
     content = other_columns(table, [item, *workers, *gold])
-    if options.worker_columns is None:
-        _tell_of_guesses(table, workers, list(content), unsure)
-    answers = table.frame[workers].to_numpy(dtype=object)
-    filled = pd.notna(answers)
-    filled[filled] = answers[filled] != ""
-    filled[~filled.any(axis=1), 0] = True
-    rows, columns = np.nonzero(filled)
-    index = table.frame.index[rows]
-    if item is None:
-        table.notes.append(f"{table.name} has no column of ids, so its rows number the items.")
-    ids = table.frame.index.to_series() - (not table.typed) * table.frame.index.min()
+    rows, columns, labels = filled_cells(table.frame[workers])
+    ids = table.row_numbers() if item is None else table.frame[item]
     return RawAnnotations(
-        item=(ids if item is None else table.frame[item]).iloc[rows],
-        worker=pd.Series(np.array(workers, dtype=object)[columns], index=index, dtype=object),
-        label=pd.Series(answers[filled], index=index, dtype=object),
+        item=ids.iloc[rows],
+        worker=pd.Series(np.array(workers, dtype=object)[columns], labels.index, dtype=object),
+        label=labels,
         gold=table.frame[gold[0]].iloc[rows] if len(gold) == 1 else None,
-        content={
-            name: column.iloc[rows]
-            for name, column in content.items()
-            if vocabulary.key(name) not in vocabulary.RESULTS
-        },
+        content={name: column.iloc[rows] for name, column in content.items()},
+        lists_unanswered=True,
     )
 
 
@@ -90,91 +83,134 @@ def _item_column(table: Table, options: ReadOptions) -> str | None:
         return first[0]  # so a worker may be called "task"
     if fits:
         return table.find("item", vocabulary.ITEM)
-    if not first or is_unnamed(first[0]):
-        return first[0] if first else None
+    if not first or vocabulary.is_numbered_worker(first[0]):
+        return None
+    if is_unnamed(first[0]) and table.has_header:
+        return first[0]
     # Under any other name, the first column holds the ids if it repeats nothing.
-    own, *others = (_values(table.frame[name].iloc[:_SAMPLE]) for name in table.columns)
-    distinct = len(own) == min(len(table.frame), _SAMPLE)
-    return first[0] if distinct and own.keys() - set().union(*others) else None
+    top = table.frame.iloc[: answer_columns.SAMPLE]
+    own, *others = (value_counts(top[name]) for name in table.columns)
+    return first[0] if len(own) == len(top) and own.keys() - set().union(*others) else None
 
 
-def _worker_columns(table: Table, item: str | None, sure: bool) -> tuple[list[str], bool]:
-    """Return the columns that hold classes, and whether any shares none with the others.
+def _is_plainly_wide(table: Table, found: answer_columns.AnswerColumns) -> bool:
+    """Whether a table that lacks a header or ids cannot be a long one whose ids are numbers."""
+    group = found.groups[0] if found.groups else []
+    values = {value for name in group for value in found.values[name]}
+    if not group or (found.alone and all(map(is_number, values))):
+        return False
+    if _with_gaps(table, found, group) or not all(map(is_number, values)):
+        return True
+    return len(table.columns) != 3 and len(values) <= _SCALE
 
-    `sure` says that the table is known to be wide.
-    """
-    taken = {item, *table.fitting(vocabulary.GOLD)}
-    values = {
-        name: _values(table.frame[name])
-        for name in table.columns
-        if name not in taken
-        and vocabulary.key(name) not in vocabulary.RESULTS
-        and not (is_unnamed(name) and table.has_header)
-    }
-    n_columns = Counter(value for counts in values.values() for value in counts)
-    sharing, apart = [], []
-    for name, counts in values.items():
-        total = counts.total()
-        shared = sum(n for value, n in counts.items() if n_columns[value] > 1)
-        scattered = total >= 5 and len(counts) > 0.8 * total and shared < 0.6 * total
-        wordy = sum(map(len, counts)) > 30 * len(counts)
-        if vocabulary.key(name) in _NO_WORKERS and shared < total:
-            continue
-        if shared and not scattered:
-            sharing.append(name)
-        elif total and not (scattered or wordy or vocabulary.key(name) in _NO_WORKERS):
-            apart.append(name)
-    if not sure and (strangers := _strangers({name: set(values[name]) for name in sharing})):
+
+def _with_gaps(table: Table, found: answer_columns.AnswerColumns, names: list[str]) -> list[str]:
+    return [name for name in names if found.values[name].total() < len(table.frame)]
+
+
+def _guess_workers(table: Table, item: str | None, options: ReadOptions) -> list[str]:
+    """Return the columns that hold workers' answers, or refuse where that is in doubt."""
+    found = answer_columns.find(table, [item])
+    numbered = list(filter(vocabulary.is_numbered_worker, table.columns))
+    answers = [name for name in numbered if vocabulary.is_numbered_label(name)]
+    if len(numbered) == 2 * len(answers) > 2:
         raise InputError(
-            f"In {table.name}, columns {listing(strangers)} share no values with {sharing[0]!r}, "
-            "so some may be no workers. List the workers with worker=[...], or take them all "
-            "with format='wide'."
+            f"{table.name} seems to name a worker beside each of {listing(answers)}. Reshape it to "
+            f"a row for each answer. If each column is always the same person's, give "
+            f"worker={answers}."
         )
-    # A column with classes of its own is a worker's too, if it has gaps as workers' columns do.
-    apart_workers = [name for name in apart if sure or values[name].total() < len(table.frame)]
-    if sharing or len(apart_workers) > 1:
-        return [name for name in values if name in sharing or name in apart_workers], bool(
-            apart_workers
+    if len(found.groups) > 1:
+        first, second = found.groups[:2]
+        raise InputError(
+            f"In {table.name}, columns {listing(second)} share no values with {listing(first)}, "
+            f"so they answer different questions. List the workers of one: worker={first} or "
+            f"worker={second}."
         )
-    # Beside columns that are still empty, the first worker to answer has nobody to share with.
-    waiting = [name for name, counts in values.items() if not counts]
-    waiting = [name for name in waiting if vocabulary.key(name) not in _NO_WORKERS]
-    return apart if sure or (waiting and len(apart) == 1) else [], True
+    if found.groups:
+        # A column with classes of its own is a worker's too, if it has gaps as workers' columns do.
+        alike = found.resembling(found.groups[0])
+        chosen = {*found.groups[0], *_with_gaps(table, found, alike), *set(alike) & {*numbered}}
+    else:
+        chosen = set(found.alone) & {*numbered} or set(found.alone)
+        if options.format is None and len(gapped := _with_gaps(table, found, found.alone)) > 1:
+            chosen = set(gapped)
+    # Beside several workers, a column that is called just `label` is their result. In a project's
+    # own export it is a worker of that name, who has gaps as the others do.
+    results = [name for name in table.fitting(vocabulary.LABEL) if name in chosen]
+    is_own = item == "item_id" and _with_gaps(table, found, results)
+    if len(chosen) - len(results) > 1 and not is_own:
+        chosen -= set(results)
+    workers = [name for name in table.columns if name in chosen]
+    if not workers and (found.empty or table.frame.empty):
+        raise no_annotations(table)
+    if not workers:
+        raise InputError(
+            f"No column of {table.name} looks like a worker's answers. List those that are with "
+            f"worker=[...]. The columns are: {listing(table.columns, 30)}."
+        )
+    _refuse_other_shapes(table, item, workers, options)
+    return workers
 
 
-def _strangers(classes: dict[str, set[str]]) -> list[str]:
-    """Return the columns that no chain of shared values links to the first."""
-    left, reached = dict(classes), next(iter(classes.values()), set())
-    while linked := [name for name, own in left.items() if own & reached]:
-        reached = reached.union(*map(left.pop, linked))
-    return list(left)
+def _refuse_other_shapes(
+    table: Table, item: str | None, workers: list[str], options: ReadOptions
+) -> None:
+    if all(map(vocabulary.is_numbered_worker, workers)):
+        return
+    listed = f"worker={workers}" if len(workers) <= 30 else "their list as worker=[...]"
+    if _are_vote_counts(table, workers):
+        raise InputError(
+            f"Columns {listing(workers)} of {table.name} add up to each row's total, so they seem "
+            "to count the votes for each class, and do not say who voted. Export a row for each "
+            f"answer. If they are workers after all, give {listed}."
+        )
+    timed = options.item is None and item and _MOMENT.match(str(table.frame[item].iloc[0]))
+    if options.format is None and (timed or vocabulary.are_questions(workers)):
+        raise InputError(
+            f"Columns {listing(workers)} of {table.name} may be questions, not workers. If each "
+            f"row is a worker and each column an item, give format='worker-rows'. If each column "
+            f"is a worker, give {listed}."
+        )
 
 
-def _values(column: pd.Series) -> Counter[str]:
-    filled = (cell for cell in column.dropna().tolist() if not is_missing(cell))
-    counts: Counter[str] = Counter()
-    for text, n in Counter(map(str, filled)).most_common(_SAMPLE):
-        key = cells.name_key(text)
-        with suppress(ValueError):
-            key = f"{float(key):.15g}"
-        counts[key] += n
-    return counts
+def _are_vote_counts(table: Table, workers: list[str]) -> bool:
+    numbers = table.frame.iloc[: answer_columns.SAMPLE].apply(pd.to_numeric, errors="coerce")
+    votes = numbers[workers].to_numpy(float, na_value=np.nan)
+    if len(votes) < 3 or len(workers) < 2 or np.isnan(votes).any() or votes.min() < 0:
+        return False
+    sums = votes.sum(axis=1)
+    # A few ratings may have equal sums by chance, but counts have zeros and shares add up to 1.
+    if votes.min() > 0 and len(votes) < 8 and not np.allclose(sums, 1, atol=0.02):
+        return False
+    # Workers who answer 0 or 1 may have a total beside them too.
+    totals = numbers.drop(columns=workers).to_numpy(float, na_value=np.nan).T
+    stated = votes.max() > 1 and any(np.array_equal(sums, total) for total in totals)
+    return sums[0] > 0 and (stated or bool(np.allclose(sums, sums[0], atol=0.02)))
 
 
 def _share_words(first: pd.Series, second: pd.Series) -> bool:
-    shared = _values(first.iloc[:200]).keys() & _values(second.iloc[:200]).keys()
-    return len(shared) > 1 and not any(text.lstrip("-").isdigit() for text in shared)
+    shared = value_counts(first.iloc[:200]).keys() & value_counts(second.iloc[:200]).keys()
+    return len(shared) > 1 and not any(map(is_number, shared))
 
 
-def _tell_of_guesses(table: Table, workers: list[str], others: list[str], unsure: bool) -> None:
-    doubtful = [
-        name
-        for name in others
-        if vocabulary.key(name) not in _NO_WORKERS and not all(map(is_missing, table.frame[name]))
-    ]
-    if doubtful or unsure:
-        rest = f", but not {listing(doubtful)}" if doubtful else ""
-        table.notes.append(
-            f"{table.name} was read as a wide table whose workers are {listing(workers)}{rest}. "
-            "To choose them yourself, give worker=[...]."
-        )
+def _tell_of_columns(
+    table: Table, item: str | None, workers: list[str], options: ReadOptions
+) -> None:
+    """Say what became of the columns. Of listed workers, speak only if answers were left out."""
+    others = list(other_columns(table, [item, *workers]))
+    if not table.has_header:
+        table.notes.append(f"{table.name} has no header, so its columns are named by position.")
+    if item is None:
+        table.notes.append(f"{table.name} has no column of ids, so its rows number the items.")
+    if options.worker_columns is not None:
+        classes = set().union(*(value_counts(table.frame[name]) for name in workers))
+        if all(classes.isdisjoint(value_counts(table.frame[name])) for name in others):
+            return
+    rest = (
+        f"Left out of the workers: {listing(others, 50)}." if others else "No column was left out."
+    )
+    advice = " To choose them yourself, give worker=[...]." if options.worker is None else ""
+    table.notes.append(
+        f"These columns of {table.name} were read as workers: {listing(workers, 50)}. "
+        f"{rest}{advice}"
+    )

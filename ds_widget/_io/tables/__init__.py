@@ -9,6 +9,7 @@ from typing import IO, Any
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.files import SQLITE
 from ds_widget._base.frames import is_frame
+from ds_widget._base.progress import Progress
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.table import Table
 from ds_widget._io.tables import archive, delimited, excel, frames, json_rows, text
@@ -26,15 +27,17 @@ _NO_TABLES = {
 def read_tables(source: Any, options: ReadOptions) -> list[Table]:
     """Return the file's table, or one for each sheet or packed file."""
     if is_frame(source):
-        return [frames.from_frame("the frame", source)]
+        return [frames.from_frame(archive.name_of(source), source)]
     name, members = archive.open_source(source)
     if options.sheet is not None and any(part == options.sheet for part, _ in members):
         members = [member for member in members if member[0] == options.sheet]
     tables = []
-    for part, data in members:
-        for table in _parse(f"{part} in {name}" if part else name, io.BytesIO(data), data, options):
-            table.part = table.part or part
-            tables.append(table)
+    with Progress("Reading", sum(len(data) for _, data in members), "bytes") as progress:
+        for part, data in members:
+            where = f"{part} in {name}" if part else name
+            for table in _parse(where, io.BytesIO(data), data, options, progress):
+                table.part = table.part or part
+                tables.append(table)
     if not tables:
         raise InputError(f"{name} is empty: it holds no table. Export it again.")
     if options.sheet is None:
@@ -45,7 +48,7 @@ def read_tables(source: Any, options: ReadOptions) -> list[Table]:
     raise InputError(f"sheet={options.sheet!r} is not in {name}. Its sheets or files: {parts}.")
 
 
-def read_chunks(name: str, file: Any, options: ReadOptions) -> Iterator[Table]:
+def read_chunks(name: str, file: Any, options: ReadOptions, progress: Progress) -> Iterator[Table]:
     """Yield the rows of a file that is larger than memory as small tables, and close it."""
     with io.BufferedReader(file, _PEEK) as packed:
         plain: Any = packed
@@ -55,11 +58,16 @@ def read_chunks(name: str, file: Any, options: ReadOptions) -> Iterator[Table]:
             raise InputError(
                 f"--stream takes CSV, TSV, JSON Lines or Parquet, and {name} is a zip or Excel."
             )
-        yield from _parse(name, plain, plain.peek(_PEEK), options, CHUNK_ROWS)
+        yield from _parse(name, plain, plain.peek(_PEEK), options, progress, CHUNK_ROWS)
 
 
 def _parse(
-    name: str, file: IO[bytes], start: bytes, options: ReadOptions, n_rows: int | None = None
+    name: str,
+    file: IO[bytes],
+    start: bytes,
+    options: ReadOptions,
+    progress: Progress,
+    n_rows: int | None = None,
 ) -> Iterator[Table]:
     """Yield a file's tables. `start` is all of its bytes, unless it is read `n_rows` at a time."""
     for mark, kind in _NO_TABLES.items():
@@ -72,7 +80,7 @@ def _parse(
     else:
         given = options.encoding
         encoding, notes = text.encoding_of(name, start) if given is None else (str(given), [])
-        lines = chain.from_iterable(text.blocks(name, file, encoding))
+        lines = chain.from_iterable(text.blocks(name, file, encoding, progress))
         top = list(islice(lines, 100))
         parser = json_rows if json_rows.looks_like_json("".join(top)) else delimited
         for table in parser.parse(name, chain(top, lines), options, n_rows):

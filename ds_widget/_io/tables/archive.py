@@ -10,6 +10,8 @@ from typing import Any
 
 from ds_widget._base.errors import Error, InputError
 from ds_widget._base.files import as_path
+from ds_widget._base.frames import is_frame
+from ds_widget._base.progress import Progress
 from ds_widget._io import limits
 
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
@@ -42,6 +44,8 @@ def open_source(source: Any) -> tuple[str, list[Member]]:
 
 def name_of(source: object) -> str:
     """Return what messages call the source."""
+    if is_frame(source):
+        return "the frame"
     return str(getattr(source, "name", "the file") if hasattr(source, "read") else source)
 
 
@@ -78,15 +82,17 @@ def unpack(archive: zipfile.ZipFile, member: str) -> bytes:
 
 def _read_all(name: str, file: Any) -> bytes:
     pieces, size = [], 0
-    while piece := file.read(64 * 1024**2):
-        pieces.append(piece.encode() if isinstance(piece, str) else piece)
-        size += len(pieces[-1])
-        limits.check(name, size, limits.MAX_BYTES, "bytes")
+    with Progress("Loading", unit="bytes") as progress:
+        while piece := file.read(16 * 1024**2):
+            pieces.append(piece.encode(errors="replace") if isinstance(piece, str) else piece)
+            size += len(pieces[-1])
+            limits.check(name, size, limits.MAX_BYTES, "bytes")
+            progress.update(len(piece))
     return b"".join(pieces)
 
 
 def _folder(name: str, folder: Path) -> list[Member]:
-    paths = sorted(path for path in folder.iterdir() if path.is_file() and _is_table(path.name))
+    paths = sorted(path for path in folder.iterdir() if path.is_file() and is_table(path.name))
     limits.check(name, len(paths), limits.MAX_MEMBERS, "files")
     limits.check(name, sum(path.stat().st_size for path in paths), limits.MAX_BYTES, "bytes")
     return [(path.name, path.read_bytes()) for path in paths]
@@ -99,9 +105,10 @@ def _unzip(name: str, data: bytes) -> list[Member]:
             return [(None, data)]
         if "content.xml" in parts:
             raise InputError(f"{name} is an OpenDocument file. Save it as .xlsx or CSV.")
-        return [(part, unpack(archive, part)) for part in sorted(parts) if _is_table(part)]
+        return [(part, unpack(archive, part)) for part in sorted(parts) if is_table(part)]
 
 
-def _is_table(part: str) -> bool:
+def is_table(part: str) -> bool:
+    """Whether a file in a folder or a zip is named as a table is."""
     path = PurePosixPath(part)
     return path.suffix.lower() in _SUFFIXES and not path.name.startswith((".", "~$"))

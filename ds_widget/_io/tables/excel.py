@@ -7,6 +7,7 @@ from typing import Any
 
 from ds_widget._base.escapes import unescape_controls
 from ds_widget._base.extras import require
+from ds_widget._base.progress import Progress
 from ds_widget._io import limits
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.table import Table
@@ -18,8 +19,12 @@ _MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)"')
 def read_sheets(name: str, data: bytes, options: ReadOptions) -> list[Table]:
     """Return the table on each sheet that has one."""
     # openpyxl warns of styles and extensions that it would lose in saving.
-    with archive.reading(f"{name} as an Excel workbook"), warnings.catch_warnings(action="ignore"):
-        sheets = _sheet_rows(name, data)
+    with (
+        archive.reading(f"{name} as an Excel workbook"),
+        warnings.catch_warnings(action="ignore"),
+        Progress("Reading the sheets") as progress,
+    ):
+        sheets = _sheet_rows(name, data, progress)
     tables = []
     for title, rows in sheets.items():
         where = f"sheet {title!r} of {name}" if len(sheets) > 1 else name
@@ -29,7 +34,7 @@ def read_sheets(name: str, data: bytes, options: ReadOptions) -> list[Table]:
     return tables
 
 
-def _sheet_rows(name: str, data: bytes) -> dict[str, list[list[Any]]]:
+def _sheet_rows(name: str, data: bytes, progress: Progress) -> dict[str, list[list[Any]]]:
     openpyxl = require("openpyxl", extra="excel", purpose="Reading an Excel file")
     package = archive.open_zip(name, data)
     reader = openpyxl.reader.excel.ExcelReader(io.BytesIO(data), read_only=True, data_only=True)
@@ -40,6 +45,7 @@ def _sheet_rows(name: str, data: bytes) -> dict[str, list[list[Any]]]:
         sheet.reset_dimensions()  # the size that a sheet declares is often wrong
         rows = []
         for row in sheet.iter_rows(values_only=True):
+            progress.update()
             n_cells += len(row) + 1
             limits.check(name, n_cells, limits.MAX_SHEET_CELLS, "cells")
             rows.append([unescape_controls(c) if isinstance(c, str) else c for c in row])

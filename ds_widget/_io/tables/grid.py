@@ -1,6 +1,7 @@
 """Rows of cells as people lay them out, with titles, blank rows and totals, to a table."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, dropwhile, islice
 from typing import Any
@@ -11,6 +12,7 @@ import pandas as pd
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import is_missing
 from ds_widget._io import limits
+from ds_widget._io.cells import word
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.table import Table, distinct_names, is_unnamed
 from ds_widget._io.vocabulary import KNOWN, key
@@ -37,15 +39,74 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, bool]:
     if options.by_position:
         most = min(most, len(options.columns))
     # A frame saved with its index leaves the first name blank.
-    corner = [0 < n < len(row) and is_missing(row[0]) for n, row in zip(filled, rows, strict=True)]
-    full = next(i for i, n in enumerate(filled) if n + corner[i] >= most)
+    unindexed = [i for i, row in enumerate(rows) if filled[i] and is_missing(row[0])]
+    full = next(i for i, n in enumerate(filled) if n + (unindexed == [i]) >= most)
     known = [known_names(row, options) for row in rows[: full + 2]]
     # One familiar word may be a title above the table, or a class in its first row.
     likely = [i for i, n in enumerate(known) if n > 1 or (n and i <= full and 2 * filled[i] > most)]
-    if not likely:
-        return full, not options.by_position
-    best = max(likely, key=lambda i: (known[i], filled[i], -i) if i <= full else (known[i], 0, -i))
-    return best, known[best] > 1 or not options.by_position
+    best = max(
+        likely,
+        key=lambda i: (known[i], filled[i], -i) if i <= full else (known[i], 0, -i),
+        default=full,
+    )
+    # Classes may be called `image` and `text`, but then the next row has them too.
+    if known[best] > 1 and not (any(known[best + 1 :]) and _is_data(rows, best, share=0.6)):
+        return best, True
+    if options.by_position and options.worker_columns is None:
+        return best, False
+    if known[best] and not _is_data(rows, best):
+        return best, True
+    return _top_of_table(rows, min(best, full))
+
+
+def _top_of_table(rows: Sequence[Row], fullest: int) -> tuple[int, bool]:
+    """Look for the header above the fullest row, which may be data with a remark beside it."""
+    filled = [{i for i, cell in enumerate(row) if not is_missing(cell)} for row in rows]
+    uses = Counter(column for columns in filled for column in columns)
+    usual = {column for column, n in uses.items() if 2 * n > sum(map(bool, filled))}
+    has_classes = _recurring(rows, fullest) and not _numbers_workers(rows, fullest)
+    above = [i for i in range(fullest) if filled[i]]
+    headers = [
+        i
+        for i in above
+        if len(filled[i]) > 1
+        and filled[i] >= usual - {0}
+        and (_numbers_workers(rows, i) or not (_recurring(rows, i) or _is_data(rows, i)))
+    ]
+    if headers and (has_classes or (len(usual) > 2 and fullest - 1 in above)):
+        return max(headers, key=lambda i: len(filled[i])), True
+    if not _is_data(rows, fullest):
+        return fullest, True
+    # With no header, only a title can stand above the first row.
+    data = (i for i in above if _recurring(rows, i) or " " not in "".join(map(word, rows[i])))
+    return next(data, fullest), False
+
+
+def _is_data(rows: Sequence[Row], index: int, share: float = 0.5) -> bool:
+    """Whether a row's cells come again in their columns, as classes do and names do not."""
+    texts = list(filter(None, map(word, rows[index])))
+    repeats = sum(n for n in Counter(texts).values() if n > 1)
+    recurs = max(repeats, _recurring(rows, index)) >= max(2, share * len(texts))
+    return recurs and not _numbers_workers(rows, index)
+
+
+def _numbers_workers(rows: Sequence[Row], index: int) -> bool:
+    """Whether a row is a header that calls the workers 1, 2, 3, though classes are numbers too."""
+    names = list(filter(None, map(word, rows[index][1:])))
+    if len(names) < 2 or names not in ([str(n + k) for k in range(len(names))] for n in (0, 1)):
+        return False
+    below = [list(map(word, row)) for row in rows[index + 1 :] if row]
+    has_ids = len({row[0] for row in below}) == len(below) and not word(rows[index][0]).isdigit()
+    return has_ids or not any(names[-1] in row for row in below)
+
+
+def _recurring(rows: Sequence[Row], index: int) -> int:
+    """Count the cells of a row that another row has too, in the same column."""
+    marks = [{(i, text) for i, cell in enumerate(row) if (text := word(cell))} for row in rows]
+    own = marks.pop(index)
+    # Files that were joined repeat their header, whose names all differ.
+    may_repeat = len({text for _, text in own}) == len(own) > 2
+    return len(own & set().union(*(other for other in marks if not may_repeat or other != own)))
 
 
 def from_sheet(name: str, rows: list[list[Any]], options: ReadOptions) -> Table | None:

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from ds_widget._base.errors import InputError
+from ds_widget._base.progress import Progress
 from ds_widget._io import limits
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.table import Table, distinct_names
@@ -52,11 +53,18 @@ def _documents(name: str, text: str, first_line: int) -> list[Any]:
     limits.check(name, depth, limits.MAX_DEPTH, "levels of nesting")
     # Half of an emoji, left where text was cut short, cannot be saved or printed.
     text = _SURROGATES.sub(lambda match: r"\ufffd" if match[1] else match[0], text)
-    decoder, values, position = json.JSONDecoder(strict=False), [], 0
+    progress, values, position = Progress("Parsing", text.count("{"), "objects"), [], 0
+
+    def counted(record: dict[str, Any]) -> dict[str, Any]:
+        progress.update()
+        return record
+
+    decoder = json.JSONDecoder(strict=False, object_hook=counted)
     try:
-        while (gap := _BETWEEN.match(text, position)) and (position := gap.end()) < len(text):
-            value, position = decoder.raw_decode(text, position)
-            values.append(value)
+        with progress:
+            while (gap := _BETWEEN.match(text, position)) and (position := gap.end()) < len(text):
+                value, position = decoder.raw_decode(text, position)
+                values.append(value)
     except (ValueError, RecursionError) as error:
         position = getattr(error, "pos", position)
         line = first_line + text.count("\n", 0, position)

@@ -8,6 +8,7 @@ from typing import IO
 import chardet
 
 from ds_widget._base.errors import InputError
+from ds_widget._base.progress import Progress
 
 _FENCE = re.compile(r"^```\w*", re.MULTILINE)  # an LLM writes one above and below a table
 
@@ -27,7 +28,9 @@ def encoding_of(name: str, data: bytes) -> tuple[str, list[str]]:
     ]
 
 
-def blocks(name: str, file: IO[bytes], encoding: str) -> Iterator[Iterable[str]]:
+def blocks(
+    name: str, file: IO[bytes], encoding: str, progress: Progress
+) -> Iterator[Iterable[str]]:
     """Yield a file's lines, many at a time, with no byte-order mark, padding or code fence."""
     number, fenced = 0, False
     try:
@@ -38,6 +41,7 @@ def blocks(name: str, file: IO[bytes], encoding: str) -> Iterator[Iterable[str]]
                     fenced = block.startswith("```")
                 yield io.StringIO(_FENCE.sub("", block) if fenced else block, newline="")
                 number += block.count("\n")
+                progress.update(len(block))
     except LookupError as error:
         raise InputError(f"encoding={encoding!r} is unknown. Try 'cp1252'.") from error
     except UnicodeError as error:

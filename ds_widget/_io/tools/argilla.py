@@ -27,6 +27,11 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
     for (row, item), (content, responses) in zip(ids.items(), tasks, strict=True):
         task = {"row": row, "item": item, "content": content}
         records += [task | response for response in responses or [{}]]
+    if any(record.get("status") == "" for record in records):
+        table.notes.append(
+            f"{table.name} does not say which responses were submitted, so drafts and discarded "
+            "ones count too. Export with to_datasets() or to_list(flatten=True) to leave them out."
+        )
     return RawAnnotations.from_records(records)
 
 
@@ -69,7 +74,7 @@ def _response(value: Any, user: Any, status: Any) -> dict[str, Any]:
     void = {"submitted": None, "": None, "discarded": SKIPPED}.get(
         cells.word(status), "not submitted"
     )
-    return {"worker": user, "label": value, "void": void}
+    return {"worker": user, "label": value, "void": void, "status": cells.word(status)}
 
 
 def _as_list(table: Table, row: Any, cell: Any) -> Any:

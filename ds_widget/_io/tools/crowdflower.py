@@ -1,5 +1,6 @@
 """The full report of CrowdFlower, later Figure Eight and Appen."""
 
+from ds_widget._base.errors import InputError
 from ds_widget._io import cells
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import RawAnnotations, each, emptied, unmarked_answer
@@ -9,11 +10,17 @@ from ds_widget._io.table import Table
 def recognises(table: Table, options: ReadOptions) -> bool:
     """Whether the table has CrowdFlower's own columns."""
     marked = any(name.startswith("_") for name in table.columns)
-    return table.has("_unit_id", "_worker_id") and (marked or table.has("_tainted"))
+    is_full = table.has("_unit_id", "_worker_id") and (marked or table.has("_tainted"))
+    return is_full or table.has("_unit_id", "_trusted_judgments")
 
 
 def read(table: Table, options: ReadOptions) -> RawAnnotations:
     """Read the judgments. Columns that start with `_` describe workers, and stay out of items."""
+    if options.worker is None and not table.has("_worker_id"):
+        raise InputError(
+            f"{table.name} is the aggregated report, which does not say who gave which answer. "
+            "Download the full report."
+        )
     item = table.chosen("item", options.item, "_unit_id")
     own = [name for name in table.columns if not name.startswith("_")]
     fields = [name for name in own if not name.casefold().endswith(("_gold", "_gold_reason"))]

@@ -1,47 +1,60 @@
 """doccano's export: a zip with one file for each worker."""
 
-from pathlib import PurePosixPath
+from typing import Any
 
-import pandas as pd
-
+from ds_widget._base.ids import is_missing
 from ds_widget._io import vocabulary
 from ds_widget._io.options import ReadOptions
-from ds_widget._io.raw import RawAnnotations, ids_from_content, other_columns
+from ds_widget._io.raw import (
+    RawAnnotations,
+    each,
+    emptied,
+    ids_from_content,
+    no_classification,
+    other_columns,
+)
+from ds_widget._io.shapes.worker_sheets import WORKER
 from ds_widget._io.table import Table
 
-_WORKER = "(file)"
+_LABELS = ("label", "cats")  # an intent detection project writes `cats`
+_REGIONS = ("entities", "relations", "bbox", "segmentation")
 
 
 def recognises(table: Table, options: ReadOptions) -> bool:
-    """Whether the rows are texts with labels, and name no worker of their own."""
-    if _WORKER in table.columns:
-        return True
+    """Whether the rows are texts with labels as doccano writes them, and name no worker."""
     texts = table.has("text") or table.has("data") or table.has("filename")
-    if not (texts and table.has("label")) or options.worker or table.fitting(vocabulary.WORKER):
+    if not texts or options.worker or table.fitting(vocabulary.WORKER):
         return False
-    packed = PurePosixPath(table.part or "").suffix in (".jsonl", ".json", ".csv")
-    return packed or any(isinstance(cell, list) for cell in table.cells("label").iloc[:100])
-
-
-def join(name: str, tables: list[Table]) -> Table:
-    """Return the workers' files as one table. `all.jsonl` belongs to no worker."""
-    workers = [PurePosixPath(table.part or "all").stem for table in tables]
-    frames = [
-        table.frame.astype(object).assign(**{_WORKER: None if worker == "all" else worker})
-        for table, worker in zip(tables, workers, strict=True)
-    ]
-    notes = [note for table in tables for note in table.notes]
-    return Table(name, pd.concat(frames), typed=tables[0].typed, notes=notes)
+    listed = any(isinstance(cell, list) for cell in table.cells(*_LABELS, *_REGIONS).iloc[:100])
+    in_csv = (table.part or "").endswith(".csv") and table.has("id", "label")
+    return listed or (in_csv and ("Comments" in table.columns or table.has("data")))
 
 
 def read(table: Table, options: ReadOptions) -> RawAnnotations:
-    """Read each worker's labels. An item that a worker has not labelled has an empty list."""
-    label = table.chosen("label", options.label, "label")
+    """Read each worker's labels and comments. `all.jsonl` belongs to no worker."""
+    if options.label is None and table.get(*_LABELS) is None:
+        raise no_classification(table)
+    label = table.chosen("label", options.label, *_LABELS)
+    if regions := [name for name in _REGIONS if name in table.columns]:
+        table.notes.append(f"Only {label.name!r} of {table.name} was read, not {regions[0]!r}.")
     remarks = table.fitting(vocabulary.NOTE)
-    content = other_columns(table, [label.name, _WORKER, "id", *remarks])
+    content = other_columns(table, [label.name, WORKER, "id", *remarks, *regions])
     if options.item is not None or table.has("id"):
         item = table.chosen("item", options.item, "id")
     else:
         item = ids_from_content(table, content)
-    worker = table.frame[_WORKER] if _WORKER in table.columns else table.blank()
-    return RawAnnotations(item=item, worker=worker, label=label, content=content)
+    worker = table.frame[WORKER] if WORKER in table.columns else table.blank()
+    return RawAnnotations(
+        item=item,
+        worker=emptied(worker, worker.eq("all").to_numpy()),
+        label=label,
+        content=content,
+        note=each(table.frame[remarks[0]], _comment) if remarks else None,
+        lists_unanswered=True,
+        joiner=None if table.typed else "#",
+    )
+
+
+def _comment(cell: Any) -> str | None:
+    parts = cell if isinstance(cell, list) else [cell]
+    return "\n".join(str(part) for part in parts if not is_missing(part)) or None

@@ -3,10 +3,12 @@
 from typing import Any
 
 from ds_widget._base.errors import InputError, listing
-from ds_widget._io import cells
+from ds_widget._io import cells, vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import REPLACED, SKIPPED, RawAnnotations, pick_question
 from ds_widget._io.table import Table
+
+_REGION_KEYS = {"start", "x", "points", "rle", "ranges", "sequence"}  # of a span, a box or a mask
 
 
 def recognises(table: Table, options: ReadOptions) -> bool:
@@ -23,7 +25,7 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         for row, task in zip(column.index, tasks, strict=True)
     ]
     controls = {name: None for task in answers for answer in task for name in answer}
-    control = pick_question(table, controls, options.label)
+    control = _pick_control(table, tasks, list(controls), options)
     people = [
         a["completed_by"] for t in tasks for a in t if isinstance(a.get("completed_by"), dict)
     ]
@@ -39,6 +41,36 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         found = [_record(note, answer.get(control), emails) for note, answer in latest]
         records += [task | record for record in _last_of_each_worker(found) or [{}]]
     return RawAnnotations.from_records(records)
+
+
+def picked_in(value: dict[str, Any]) -> list[Any] | None:
+    """Return the classes in one result's value, or None if it is no choice about the whole item."""
+    if not _REGION_KEYS.isdisjoint(value):
+        return None
+    if isinstance(paths := value.get("taxonomy"), list):
+        return [" / ".join(map(str, path)) if isinstance(path, list) else path for path in paths]
+    for kind in ("choices", "rating"):
+        if (picked := cells.nested(value.get(kind))) is not None:
+            return picked if isinstance(picked, list) else [picked]
+    return None
+
+
+def _pick_control(
+    table: Table, tasks: list[list[dict[str, Any]]], readable: list[str], options: ReadOptions
+) -> str:
+    """Choose among the controls that are choices, and speak of those that are not."""
+    control = pick_question(table, readable, options.label)
+    results = (r for task in tasks for a in task for r in _objects(table, "", a.get("result")))
+    names = dict.fromkeys(str(result["from_name"]) for result in results if "from_name" in result)
+    unread = [name for name in names if name not in readable]
+    if unread and options.label is None:
+        if vocabulary.is_detail(control):
+            raise InputError(
+                f"The answers of {table.name} are in {listing(unread)}, which is no choice of "
+                f"class. {cells.ONLY_CLASSES} To read {control!r} instead, give label={control!r}."
+            )
+        table.notes.append(f"Only {control!r} of {table.name} was read, not {listing(unread)}.")
+    return control
 
 
 def _record(annotation: dict[str, Any], label: Any, emails: dict[str, Any]) -> dict[str, Any]:
@@ -74,13 +106,9 @@ def _choices(table: Table, row: Any, annotation: dict[str, Any]) -> dict[str, li
     chosen: dict[str, list[Any]] = {}
     for result in _objects(table, row, annotation.get("result")):
         for value in _objects(table, row, result.get("value")):
-            picked = cells.nested(value.get("choices"))
-            picked = value.get("rating") if picked is None else picked
-            if picked is not None:
+            if (picked := picked_in(value)) is not None:
                 picks = chosen.setdefault(str(result.get("from_name")), [])
-                picks += [
-                    p for p in (picked if isinstance(picked, list) else [picked]) if p not in picks
-                ]
+                picks += [pick for pick in picked if pick not in picks]
     return chosen
 
 

@@ -2,10 +2,13 @@
 
 from typing import Any
 
+import pandas as pd
+
 from ds_widget._io import cells, vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import SKIPPED, RawAnnotations, each, unmarked_answer
 from ds_widget._io.table import Table
+from ds_widget._io.tools.label_studio import picked_in
 
 _OWN = vocabulary.names(
     "id annotator annotation_id created_at updated_at lead_time agreement was_cancelled history"
@@ -19,13 +22,17 @@ def recognises(table: Table, options: ReadOptions) -> bool:
 
 def read(table: Table, options: ReadOptions) -> RawAnnotations:
     """Read the control's column. A task with no annotation brings only its item."""
+    if table.get("updated_at", "created_at") is None:
+        # A task's rows come newest first, and with no times only their numbers show it.
+        numbers = pd.to_numeric(table.cells("annotation_id"), errors="coerce")
+        table.frame = table.frame.iloc[numbers.to_numpy(float).argsort(kind="stable")]
     item = table.chosen("item", options.item, "id")
     fields = [name for name in table.columns if vocabulary.key(name) not in _OWN]
     control = unmarked_answer(table, item, fields, options)
     return RawAnnotations(
         item=item,
         worker=each(table.chosen("worker", options.worker_column, "annotator"), _person),
-        label=each(table.frame[control], _rating),
+        label=each(table.frame[control], _choice),
         content={name: table.frame[name] for name in fields if name != control},
         void=each(table.cells("was_cancelled"), lambda c: SKIPPED if cells.is_true(c) else None),
         time=table.get("updated_at", "created_at"),
@@ -37,11 +44,10 @@ def _person(cell: Any) -> Any:
     return cell.get("email") or cell.get("id") if isinstance(cell, dict) else cell
 
 
-def _rating(cell: Any) -> Any:
-    value = cells.nested(cell)
-    rated = (
-        isinstance(value, list)
-        and value
-        and all(isinstance(v, dict) and "rating" in v for v in value)
-    )
-    return [part["rating"] for part in value] if rated else cell
+def _choice(cell: Any) -> Any:
+    """Ratings and taxonomies are written as a list of the results' values."""
+    values = cells.nested(cell)
+    if not (isinstance(values, list) and all(isinstance(value, dict) for value in values)):
+        return cell
+    picks = [picked_in(value) for value in values]
+    return cell if None in picks else [pick for picked in picks for pick in picked or ()]

@@ -11,6 +11,7 @@ from ds_widget._base.ids import is_missing
 from ds_widget._io import cells, vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import RawAnnotations, each, pick_question, reasons
+from ds_widget._io.shapes.answer_columns import is_number, value_counts
 from ds_widget._io.table import Table
 
 Columns = dict[str, pd.Series]
@@ -33,12 +34,22 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
     questions = [*series, *(name for name in answers if name not in in_series)]
     if options.label is not None:
         questions += sorted(in_series)
+    else:
+        for stem, group in series.items():
+            if _differ_in_kind([answers[name] for name in group.values()]):
+                at = questions.index(stem)
+                questions[at : at + 1] = group.values()
     question = pick_question(table, questions, options.label, "Answer.")
     if question not in series:
         named = None if options.item is None else table.named("item", options.item, "Input.")
         item = table.cells("HITId") if named is None else table.frame[named]
         return _found(table, options, [(item, answers[question], inputs)])
     numbered = {name for group in shown.values() for name in group.values()}
+    table.notes.append(
+        f"Each HIT of {table.name} was read as {len(series[question])} items, since its inputs and "
+        "answers are numbered alike. If it is one item with several questions, choose one, as in "
+        f"label={next(iter(series[question].values()))!r}."
+    )
     parts = []
     for slot, answer in sorted(series[question].items()):
         content = {name: column for name, column in inputs.items() if name not in numbered}
@@ -58,14 +69,18 @@ def _found(
 
     fields = {name: None for _, _, content in parts for name in content}
     seconds = pd.to_numeric(table.cells("WorkTimeInSeconds"), errors="coerce") / len(parts)
+    status = table.cells("AssignmentStatus").astype(object)
+    # In a batch that was reviewed offline, a reason under Reject rejects the row.
+    status = status.mask(each(table.cells("Reject"), cells.word).ne(""), "rejected")
     return RawAnnotations(
         item=joined([item for item, _, _ in parts]),
         worker=repeated(table.chosen("worker", options.worker_column, "WorkerId")),
         label=joined([label for _, label, _ in parts]),
         content={n: joined([c.get(n, table.blank()) for _, _, c in parts]) for n in fields},
-        void=repeated(reasons(table.cells("AssignmentStatus"), {"rejected": "rejected"})),
+        void=repeated(reasons(status, {"rejected": "rejected"})),
         time=repeated(table.cells("SubmitTime")),
         seconds=repeated(seconds),
+        joiner="|",
     )
 
 
@@ -78,6 +93,20 @@ def _slot_ids(table: Table, options: ReadOptions, content: Columns, slot: int) -
     raise InputError(
         f"Each HIT of {table.name} holds several items, so item={options.item!r} must name an "
         f"input without its number: one of {', '.join(content)}."
+    )
+
+
+def _differ_in_kind(columns: list[pd.Series]) -> bool:
+    """Whether numbered answers are to different questions: they draw on different classes."""
+    first, *others = (set(value_counts(column)) - {"{}"} for column in columns)
+    return any(
+        first.isdisjoint(other)
+        and (
+            min(len(first), len(other)) > 1
+            or all(map(is_number, first)) != all(map(is_number, other))
+        )
+        for other in others
+        if first and other
     )
 
 
@@ -101,18 +130,20 @@ def _answers(table: Table) -> Columns:
         for field in {field: None for form in forms for field in form}:
             values = [form.get(field) for form in forms]
             answers[field] = pd.Series(values, index=column.index, dtype=object)
-    options: dict[str, Columns] = defaultdict(dict)
+    buttons: dict[str, dict[str, str]] = defaultdict(dict)  # question, then option, to column
     for name, column in answers.items():
         if "." in name and set(map(cells.word, column)) <= {"true", "false", ""}:
             question, _, option = name.partition(".")
-            options[question][option] = column
-    for question, group in options.items():
+            # Buttons that have a name each and no value come as `yes.on` and `no.on`.
+            if option in ("on", question):
+                question, option = "choice", question
+            buttons[question][option] = name
+    for question, group in buttons.items():
         if len(group) > 1:
-            rows = zip(*group.values(), strict=True)
+            rows = zip(*map(answers.pop, group.values()), strict=True)
             chosen = [
                 [o for o, on in zip(group, row, strict=True) if cells.is_true(on)] for row in rows
             ]
-            answers = {n: c for n, c in answers.items() if not n.startswith(f"{question}.")}
             answers[question] = pd.Series(chosen, index=table.frame.index, dtype=object)
     return {name.removesuffix(".label"): column for name, column in answers.items()}
 

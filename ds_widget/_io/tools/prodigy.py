@@ -2,11 +2,10 @@
 
 import pandas as pd
 
-from ds_widget._base.errors import InputError
 from ds_widget._base.ids import is_missing
 from ds_widget._io import cells, vocabulary
 from ds_widget._io.options import ReadOptions
-from ds_widget._io.raw import SKIPPED, RawAnnotations, reasons, varies
+from ds_widget._io.raw import SKIPPED, RawAnnotations, no_classification, reasons, varies
 from ds_widget._io.table import Table
 
 _OWN = vocabulary.names("answer accept options config spans tokens score meta versions sessions")
@@ -20,12 +19,13 @@ def recognises(table: Table, options: ReadOptions) -> bool:
 def read(table: Table, options: ReadOptions) -> RawAnnotations:
     """Read the option chosen, or `accept` and `reject` where the question was yes or no."""
     is_choice = table.has("accept") or table.has("options")
-    if (
-        options.label is None
-        and not is_choice
-        and "ner_manual" in set(map(str, table.cells("_view_id")))
-    ):
-        raise InputError(f"{table.name} marks spans. Only a choice of class can be read.")
+    if options.label is None and not is_choice and _is_other_task(table):
+        raise no_classification(table)
+    if table.has("versions"):
+        table.notes.append(
+            f"{table.name} comes from a review, so its answers are the reviewer's. For the "
+            "workers' own, export the data sets that were reviewed."
+        )
     label = table.chosen("label", options.label, "accept" if is_choice else "answer")
     void = {"ignore": SKIPPED} | ({"reject": "rejected"} if label.name != "answer" else {})
     worker = table.chosen("worker", options.worker_column, "_annotator_id")
@@ -43,6 +43,17 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         content={name: table.frame[name] for name in fields},
         void=reasons(table.cells("answer"), void),
         time=table.get("_timestamp"),
+    )
+
+
+def _is_other_task(table: Table) -> bool:
+    """Whether `accept` only means that spans, boxes or text were handed in."""
+    views = set(map(cells.word, table.cells("_view_id")))
+    if views & {"blocks", "pages", "review"} and (table.has("tokens") or table.has("pages")):
+        return True
+    typed = "text_input" in views or table.has("user_input") or table.has("transcript")
+    return (typed and not table.has("label")) or any(
+        view.endswith("_manual") or view == "relations" for view in views
     )
 
 

@@ -34,12 +34,14 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         item = table.frame[table.named("item", options.item, "INPUT:")]
     elif all(map(is_missing, item := table.cells("ASSIGNMENT:task_id"))):
         item = ids_from_content(table, inputs)
+    status = table.cells("ASSIGNMENT:status").astype(object)
+    status = status.mask(table.cells("ACCEPT:verdict").isin(["-"]), "rejected")  # reviewed offline
     return RawAnnotations(
         item=item,
         worker=table.chosen("worker", options.worker_column, "ASSIGNMENT:worker_id"),
         label=outputs[question],
         content=inputs,
-        void=reasons(table.cells("ASSIGNMENT:status"), _NO_VOTE),
+        void=reasons(status, _NO_VOTE),
         gold=table.get(f"GOLDEN:{question}"),
         time=table.get("ASSIGNMENT:submitted", "ASSIGNMENT:started"),
     )

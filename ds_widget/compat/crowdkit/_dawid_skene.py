@@ -40,9 +40,10 @@ class _Model:
         probabilities = _pinned(vote_shares(coded.answers), gold)
         priors, counts = _shares(probabilities), matrix.counts(probabilities)
         if initial_error is None or self.initial_error_strategy is None or not len(counts):
-            confusion = self._confusion(matrix, counts)
+            start, confusion = None, self._confusion(matrix, counts)
         else:
-            confusion = _initial(coded, matrix, counts, initial_error, self.initial_error_strategy)
+            start = _initial(coded, matrix, counts, initial_error, self.initial_error_strategy)
+            confusion = start.reindex(_cells(coded, matrix)).to_numpy(np.float64)
 
         losses: list[float] = []
         for _ in range(self.n_iter if len(counts) else 0):
@@ -57,7 +58,7 @@ class _Model:
 
         self.probas_, self.labels_ = results(coded, probabilities)
         self.priors_ = pd.Series(priors, coded.classes, name="prior")
-        self.errors_ = _errors(coded, matrix, confusion)
+        self.errors_ = _errors(coded, matrix, confusion) if losses or start is None else start
         self.loss_history_ = losses
         return matrix, counts
 
@@ -187,8 +188,8 @@ def _errors(coded: Coded, matrix: AnswerMatrix, confusion: Floats) -> pd.DataFra
 
 def _initial(
     coded: Coded, matrix: AnswerMatrix, counts: Floats, initial: pd.DataFrame, strategy: str
-) -> Floats:
-    """Return the first confusion (cells, true), given the workers' history."""
+) -> pd.DataFrame:
+    """Return `errors_` as EM starts from it, given the workers' history."""
     if strategy not in ("assign", "addition"):
         raise InputError(f'initial_error_strategy is {strategy!r}. Use "assign" or "addition".')
     if not isinstance(initial, pd.DataFrame) or initial.index.names != ["worker", "label"]:
@@ -199,7 +200,7 @@ def _initial(
     cells = _cells(coded, matrix)
     table = initial.reindex(columns=coded.classes)
     if strategy == "addition":
-        table = pd.DataFrame(counts, cells, coded.classes).add(table, fill_value=0)
+        table = _errors(coded, matrix, counts).add(table, fill_value=0)
     elif (lacking := table.reindex(cells).isna().any(axis=1)).any():
         raise InputError(
             "To be assigned, initial_error needs every class for every worker and label. "
@@ -208,4 +209,4 @@ def _initial(
     elif (initial <= 1).all(axis=None) and not np.allclose(initial.groupby("worker").sum(), 1):
         raise InputError("Each column of a worker's probabilities in initial_error must sum to 1.")
     table = table.fillna(0).clip(lower=FLOOR)
-    return (table / table.groupby("worker").transform("sum")).reindex(cells).to_numpy(np.float64)
+    return (table / table.groupby("worker").transform("sum")).rename_axis(columns=None)

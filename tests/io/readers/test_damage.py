@@ -2,6 +2,7 @@ import contextlib
 import gzip
 import json
 import random
+import tracemalloc
 
 import pandas as pd
 import pytest
@@ -136,3 +137,15 @@ def test_brackets_in_text_are_no_nesting_and_half_an_emoji_is_replaced():
     assert read([{"item": 1, "worker": "\ud83d", "label": "[" * 200}])[0] == [
         (1, "\ufffd", "[" * 200)
     ]
+
+
+def test_an_oversized_gzip_is_refused_before_it_is_held_in_memory(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BYTES", 2**26)
+    packed = gzip.compress(b"1,a,b\n" * 2**18) * 50
+    tracemalloc.start()
+    try:
+        with pytest.raises(dsw.InputError, match="unpacked bytes"):
+            read(packed)
+        assert tracemalloc.get_traced_memory()[1] < 2**25
+    finally:
+        tracemalloc.stop()

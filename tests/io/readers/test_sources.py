@@ -10,7 +10,9 @@ from tests.io.readers.samples import choice, lines, noticed, read, rows, votes
 
 def test_a_wide_table_may_have_blanks_points_content_and_an_idle_worker():
     content = "id,text,ann,bob,cy,gold\na,One,1,1.0,,1\nb,Two,2,,,\nc,Three,,,,\n"
-    assert read(content) == ([("a", "ann", 1), ("a", "bob", 1), ("b", "ann", 2)], "")
+    found, notices = read(content)
+    assert found == [("a", "ann", 1), ("a", "bob", 1), ("b", "ann", 2)]
+    assert "workers: 'ann', 'bob'. Left out of the workers: 'text', 'cy', 'gold'." in notices
 
 
 def test_a_wide_table_may_have_a_worker_named_label():
@@ -37,8 +39,11 @@ def test_a_column_that_is_no_worker_is_told_and_the_workers_can_be_listed():
     content = "id,split,ann,bob\n1,train,x,x\n2,train,y,x\n"
     found, notices = read(content)
     assert {worker for _, worker, _ in found} == {"ann", "bob"}
-    assert "but not 'split'" in notices
-    assert read(content, worker=["bob"]) == ([(1, "bob", "x"), (2, "bob", "x")], "")
+    assert "Left out of the workers: 'split'" in notices
+    assert read(content, worker=["ann", "bob"]) == (found, "")
+    found, notices = read(content, worker=["bob"])
+    assert found == [(1, "bob", "x"), (2, "bob", "x")]
+    assert "'split', 'ann'" in notices
 
 
 def test_workers_comments_and_confidences_are_not_taken_for_more_workers():
@@ -191,3 +196,95 @@ def test_real_exports_are_read_or_refused_for_a_true_reason(data, name, expected
     else:
         frame, _ = noticed(dsw.read_annotations, path)
         assert (len(frame), set(frame["label"])) == expected
+
+
+TAXONOMY = {"from_name": "kind", "value": {"taxonomy": [["Animal", "Cat"]]}}
+SPAN = {"from_name": "names", "value": {"start": 0, "end": 3, "labels": ["PER"]}}
+
+
+def studio(*results):
+    return [{"id": 1, "data": {}, "annotations": [{"completed_by": 7, "result": list(results)}]}]
+
+
+def test_a_label_studio_taxonomy_is_a_class_named_by_its_path():
+    flat = {"id": 1, "annotator": 7, "annotation_id": 1, "label": [TAXONOMY["value"]]}
+    for content in (studio(TAXONOMY), [flat]):
+        assert votes(content) == [(1, 7, "Animal / Cat")]
+
+
+def test_what_label_studio_asks_beside_spans_is_not_taken_for_the_task():
+    with pytest.raises(dsw.InputError, match=r"'names'.*label='confidence'"):
+        read(studio(SPAN, {"from_name": "confidence", "value": {"rating": 4}}))
+    with pytest.raises(dsw.InputError, match="no answers that are a choice"):
+        read(studio(SPAN, {"from_name": "sex", "value": {"start": 0, "choices": ["f"]}}))
+    assert "not 'names'" in read(studio(SPAN, choice("topic", "bug")))[1]
+
+
+def test_flat_label_studio_ends_on_the_newer_answer_though_it_has_no_times():
+    assert votes("annotation_id,annotator,id,label\n9,1,1,new\n4,1,1,old\n")[-1] == (1, 1, "new")
+
+
+def test_flat_label_studio_does_not_trust_an_uploaded_column_called_label():
+    head = "annotation_id,annotator,id,label,mood\n"
+    with pytest.raises(dsw.InputError, match="label='mood'"):
+        read(head + "1,1,1,pos,neg\n2,1,2,pos,pos\n")
+    assert "'mood'" in read(head + "1,1,1,0,neg\n2,1,2,1,pos\n")[1]
+
+
+def test_mturk_leaves_out_empty_boxes_and_what_was_rejected_offline():
+    content = "HITId,WorkerId,Answer.q,Approve,Reject\nh,a,{},,\nh,b,x,,Random\nh,c,y,x,\n"
+    assert votes(content) == [("h", "c", "y")]
+    toloka = "INPUT:t\tOUTPUT:q\tASSIGNMENT:worker_id\tACCEPT:verdict\nh\ta\tb\t-\nh\ty\tc\t+\n"
+    assert votes(toloka) == [("h", "c", "y")]
+
+
+def test_mturk_buttons_may_be_named_by_option_and_several_ticks_are_refused():
+    head = "HITId,WorkerId,Answer.yes.on,Answer.no.on\n"
+    assert votes(head + "h,a,true,false\nh,b,false,true\n") == [("h", "a", "yes"), ("h", "b", "no")]
+    for content in (head + "h,a,true,true\n", "HITId,WorkerId,Answer.q\nh,a,bug|ui\n"):
+        with pytest.raises(dsw.InputError, match="one class an item"):
+            read(content)
+
+
+def test_a_sentence_pair_with_two_questions_is_one_item():
+    content = "HITId,WorkerId,Input.s1,Input.s2,Answer.q1,Answer.q2\nh,a,Rain,Wet,yes,4\n"
+    with pytest.raises(dsw.InputError, match="label='q1'"):
+        read(content)
+    assert votes(content, label="q1") == [("h", "a", "yes")]
+    assert "as 2 items" in read(content.replace(",4", ",no"))[1]
+
+
+@pytest.mark.parametrize("view", ["spans_manual", "image_manual", "relations", "text_input"])
+def test_prodigys_accept_is_no_class_where_it_only_hands_work_in(view):
+    with pytest.raises(dsw.InputError, match="no answers that are a choice"):
+        read([{"_input_hash": 1, "_annotator_id": "a", "_view_id": view, "answer": "accept"}])
+
+
+def test_doccanos_comments_become_notes():
+    record = {"id": 1, "text": "a", "label": ["x"], "Comments": ["Hard", "Sarcasm?"]}
+    unlabelled = record | {"id": 2, "label": []}
+    project = dsw.Project.in_memory(items={}, classes=["x", "y"])
+    export = samples.as_file(samples.zipped({"ann.jsonl": lines([record, unlabelled])}))
+    assert "1 notes that have no label" in str(project.import_annotations(export))
+    assert project.annotations()["note"].tolist() == ["Hard\nSarcasm?"]
+
+
+def test_doccano_refuses_several_labels_and_other_tasks():
+    head = "id,text,label,Comments\n"
+    assert votes(samples.zipped({"ann.csv": head + "1,a,C#,\n"})) == [(1, "ann", "C#")]
+    with pytest.raises(dsw.InputError, match="several classes"):
+        read(samples.zipped({"ann.csv": head + "1,a,bug#ui,\n"}))
+    for work in ({"label": [[0, 1, "PER"]]}, {"entities": []}, {"bbox": [{"x": 1}]}):
+        with pytest.raises(dsw.InputError, match="export a classification"):
+            read(samples.zipped({"ann.jsonl": lines([{"id": 1, "text": "a", **work}])}))
+
+
+def test_argilla_tells_where_drafts_cannot_be_told():
+    record = {"id": "r", "fields": {}, "responses": {"q": [{"value": "x", "user_id": "u"}]}}
+    assert "drafts" in read([record])[1]
+    assert "drafts" not in read(samples.ARGILLA)[1]
+
+
+def test_crowdflowers_aggregated_report_is_refused():
+    with pytest.raises(dsw.InputError, match="full report"):
+        read("_unit_id,_trusted_judgments,topic,topic_gold\n1,3,x,x\n2,3,y,y\n")

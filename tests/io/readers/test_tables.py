@@ -282,3 +282,13 @@ def test_a_project_takes_its_items_from_a_file(tmp_path):
     (tmp_path / "items.csv").write_text("id;text\n1;a\n2;b\n")
     project = dsw.Project.in_memory(items=tmp_path / "items.csv", classes=["x", "y"])
     assert project.items()["text"].to_dict() == {1: "a", 2: "b"}
+
+
+def test_frames_with_nested_or_doubled_columns_are_refused():
+    lists = pd.array([["a"]] * 4, pd.ArrowDtype(pa.list_(pa.string())))
+    with pytest.raises(dsw.InputError, match="one class an item"):
+        dsw.aggregate(FRAME.assign(label=lists))
+    with pytest.raises(dsw.InputError, match="more than one 'note'"):
+        dsw.aggregate(pd.concat([FRAME, pd.DataFrame([[1, 2]], columns=["note"] * 2)], axis=1))
+    with pytest.raises(dsw.InputError, match="same name"):
+        dsw.read_annotations(pa.table([[0], ["u"], ["a"], [1], [2]], names=[*FRAME, "x", "x"]))

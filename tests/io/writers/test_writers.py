@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import ds_widget as dsw
 from ds_widget._base.escapes import escape_formula, unescape_formula
 from ds_widget._base.files import atomic_write
+from ds_widget._io import writers
 from ds_widget._io.writers import WRITERS, write_table
 from tests.io.readers.samples import noticed, rows
 
@@ -116,3 +117,17 @@ def test_a_replaced_file_keeps_its_permissions_and_its_link(tmp_path):
 def test_a_wrong_path_is_refused(tmp_path, name, format, message):
     with pytest.raises(dsw.InputError, match=message):
         write_table(pd.DataFrame({"a": [1]}), tmp_path / name, format)
+
+
+@pytest.mark.parametrize("format", WRITERS)
+def test_half_an_emoji_is_written_as_an_escape(format):
+    frame = pd.DataFrame({"item_id": [1], "text": pd.Series(["cut \ud83d"], dtype=object)})
+    assert dsw.read_items(written(frame, format))["text"][1] in ("cut \\ud83d", "cut \ufffd")
+
+
+@pytest.mark.parametrize("format", ["csv", "json", "jsonl"])
+def test_a_table_is_the_same_when_written_in_blocks(monkeypatch, format):
+    frame = pd.DataFrame({"item_id": range(7), "text": list("abcdefg")})
+    whole = written(frame, format).read()
+    monkeypatch.setattr(writers, "_BLOCK_CELLS", 4)
+    assert written(frame, format).read() == whole

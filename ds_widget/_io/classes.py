@@ -1,0 +1,50 @@
+"""Checks that a file's labels are classes: not spans, free text, measurements or sets."""
+
+import re
+from collections.abc import Set
+
+from ds_widget._base.errors import InputError
+from ds_widget._base.ids import Id
+from ds_widget._io import cells
+from ds_widget._io.coded_column import CodedColumn
+
+_JOINERS = re.compile(r"[#|;\n]|,(?![0-9]+$)")  # not the comma of 1,5
+_FEW = 5  # so few long answers may be all different by chance
+_MEASURED = 25  # distinct fractions; a scale in half points has fewer
+
+
+def check_classes(name: str, label: CodedColumn, known: Set[Id], joiner: str | None) -> list[str]:
+    """Refuse labels that are no classes, and return a notice where that is only likely.
+
+    `known` are the classes that the user has vouched for. `joiner` is what the tool that wrote
+    the file puts between several choices.
+    """
+    values = [value for value in label.values if value not in known]
+    texts = [value for value in values if isinstance(value, str)]
+    keys = set(map(cells.name_key, [*label.values, *known]))
+    for text in texts:
+        parts = text.split(joiner) if joiner and joiner in text else _JOINERS.split(text)
+        is_joined = (joiner and joiner in text) or keys.issuperset(map(cells.name_key, parts))
+        if len(parts) > 1 and all(parts) and is_joined:
+            raise InputError(
+                f"The label {text!r} in {name} lists several classes, but a worker gives one "
+                f"class an item. If it is one class, pass classes={{{text!r}: {text!r}}}."
+            )
+    fractions = [value for value in values if isinstance(value, float)]
+    if len(fractions) > _MEASURED:
+        raise InputError(
+            f"The labels in {name}, such as {fractions[0]!r}, are measurements, not classes. "
+            "Round them to a few steps, or name another column with label=."
+        )
+    n_votes = int((~label.missing).sum())
+    sentences = [text for text in texts if len(text.split()) >= 4]
+    are_sentences = len(sentences) > max(1, len(label.values) / 2)
+    if len(texts) <= 0.8 * n_votes or not (are_sentences or len(texts) >= 10 * _FEW):
+        return []
+    problem = (
+        f"Nearly every label in {name} is different, such as {(sentences or texts)[0]!r:.80}, so "
+        "they look like free text, not classes. Name another column with label=."
+    )
+    if are_sentences and len(texts) > _FEW:
+        raise InputError(f"{problem} If they are classes, map each to itself with classes={{...}}.")
+    return [problem]
