@@ -27,7 +27,9 @@ from ds_widget._operations.label_with import ModelRun, label_with
 from ds_widget._report import write_report
 from ds_widget._serving.choosing import suggest
 from ds_widget._serving.review import ReviewBackend
+from ds_widget._state.session import Session
 from ds_widget._store import copy_log
+from ds_widget._tables.recording import read_recording
 
 if TYPE_CHECKING:
     from ds_widget._jupyter.annotator import Annotator
@@ -495,15 +497,16 @@ def replay(
     Args:
         annotations: A frame of `item_id, worker, label`, in the order to play.
         speed: Labels a second.
-        items: The items' content, as for a `Project`.
+        items: The items' content, as for a `Project`. By default, the frame's columns of text.
         policy: When an item has enough answers.
     """
-    from ds_widget._jupyter.replay import Replay, recording
+    from ds_widget._jupyter.replay import Replay
 
-    rows, ids, classes = recording(annotations)
-    project = Project.in_memory(
-        items=ids if items is None else items, classes=classes, policy=policy
-    )
-    player = Replay(project._session, rows, speed)  # noqa: SLF001 (this module's own class)
-    player.project = project
-    return player
+    answers, contents, classes = read_recording(annotations)
+
+    def new_project() -> tuple[Project, Session]:
+        given = contents if items is None else items
+        project = Project.in_memory(items=given, classes=classes, policy=policy)
+        return project, project._session  # noqa: SLF001 (this module's own class)
+
+    return Replay(new_project, answers, speed)

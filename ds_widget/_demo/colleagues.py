@@ -64,6 +64,7 @@ def add_colleagues(annotator: "Annotator") -> None:
             if annotator.comm is not None and work_ahead(project, labels):
                 throttle.request()
 
+    annotator.add_class("dsw-scroll-here")  # "Run All Cells" would leave it out of sight
     throttle = Throttle(take_turn, least=SECONDS_APART, factor=0)
     annotator.on_annotation(lambda _: throttle.request())
     annotator.observe(lambda _: throttle.stop(), "comm")

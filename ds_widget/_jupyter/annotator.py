@@ -1,14 +1,17 @@
 """The card, with live panels around it."""
 
 import ipywidgets
-import traitlets
 
 from ds_widget._base.ids import Id
 from ds_widget._card.options import CardOptions
 from ds_widget._jupyter.card import Card
+from ds_widget._jupyter.panels.classes import OwnClassesPanel
 from ds_widget._jupyter.panels.group import Callback, PanelGroup
 from ds_widget._jupyter.panels.needs import NeedsPanel
+from ds_widget._jupyter.panels.pace import PacePanel
+from ds_widget._jupyter.panels.policy import PolicyPanel
 from ds_widget._jupyter.panels.reliability import ReliabilityPanel
+from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._jupyter.panels.workers import WorkersPanel
 from ds_widget._state.session import Session
 
@@ -26,25 +29,41 @@ class Annotator(PanelGroup):
     ) -> None:
         self.card = Card(session, worker, options)
         super().__init__(session, "dsw-annotator")
-        self._card_worker = self.card.worker
-        self.card.observe(self._on_worker, "worker")
         if not panels:
             self._start()
             self.layout.display = "block"
             self.children = [self.card]
             return
+        self._side = ipywidgets.Box(_dom_classes=["dsw-side"])
+        self.children = [self.card, self._side]
+        self.card.observe(self._on_card, ["worker", "progress"])
+        self._read_card()
         self._start(
             reliability=ReliabilityPanel(self._context, compact=True),
             workers=WorkersPanel(self._context, lead=False),
             needs=NeedsPanel(self._context, blind=True),
+            pace=PacePanel(self._context),
+            policy=PolicyPanel(self._context),
+            classes=OwnClassesPanel(self._context),
         )
-        side = ipywidgets.Box(list(self.panels.values()), _dom_classes=["dsw-side"])
-        self.children = [self.card, side]
 
     def on_annotation(self, callback: Callback) -> Callback:
         """Call `callback` with the `Annotation` of each answer saved on this card. Returns it."""
         return self.card.on_annotation(callback)
 
-    def _on_worker(self, change: traitlets.Bunch) -> None:
-        self._card_worker = change.new
+    def _arrange(self, now: Snapshot) -> None:
+        names = ["pace", "policy", "classes"] if now.alone else ["reliability", "workers", "needs"]
+        if now.alone and not now.may_go_solo:
+            names.remove("policy")
+        self._side.children = [self.panels[name] for name in names]
+
+    def _placeholder(self) -> str:
+        return "Run this cell again to label. The answers are in the project, not in this notebook."
+
+    def _on_card(self, _: object) -> None:
+        self._read_card()
         self._throttle.request()
+
+    def _read_card(self) -> None:
+        self._card_worker = self.card.worker
+        self._card_remaining = self.card.progress.get("remaining", 0)

@@ -5,15 +5,19 @@ from IPython.display import display
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.extras import require
+from ds_widget._base.wording import count, timestamp
 from ds_widget._jupyter.panels.agreement import AgreementPanel
 from ds_widget._jupyter.panels.cell import CellPanel
+from ds_widget._jupyter.panels.classes import ClassesPanel
 from ds_widget._jupyter.panels.confidence import ConfidencePanel
 from ds_widget._jupyter.panels.confusion import ConfusionPanel
 from ds_widget._jupyter.panels.group import Callback, PanelGroup
 from ds_widget._jupyter.panels.item import ItemPanel
 from ds_widget._jupyter.panels.needs import NeedsPanel
 from ds_widget._jupyter.panels.panel import Panel, close_all
+from ds_widget._jupyter.panels.policy import PolicyPanel
 from ds_widget._jupyter.panels.reliability import ReliabilityPanel
+from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._jupyter.panels.summary import SummaryPanel
 from ds_widget._jupyter.panels.workers import WorkersPanel
 from ds_widget._state.session import Session
@@ -25,6 +29,12 @@ class Dashboard(PanelGroup):
     `selected_worker`, `selected_item`, `selected_cell` and `progress` are traits to observe.
     """
 
+    _TEAM_PANELS = (
+        *("reliability", "workers", "classes", "confusion", "cell"),
+        *("needs", "item", "confidence", "agreement"),
+    )
+    _LONE_PANELS = ("classes", "workers", "needs", "item")
+
     def __init__(self, session: Session) -> None:
         self._callbacks: list[Callback] = []
         self._called_up_to = 0  # the version of the project that the callbacks know
@@ -32,8 +42,9 @@ class Dashboard(PanelGroup):
         self._sidecar: ipywidgets.Output | None = None
         super().__init__(session, "dsw-grid")
         self.add_class("dsw-dashboard")
-        self._start(**self._make_panels())
-        self.children = list(self.panels.values())
+        panels = self._make_panels()
+        self.children = [panels["summary"]]  # if the project cannot be read, this says why
+        self._start(**panels)
 
     def on_annotation(self, callback: Callback) -> Callback:
         """Call `callback` with the `Annotation` of each answer saved from now on, in any kernel.
@@ -70,7 +81,28 @@ class Dashboard(PanelGroup):
             "item": ItemPanel(self._context),
             "confidence": ConfidencePanel(self._context),
             "agreement": AgreementPanel(self._context),
+            "classes": ClassesPanel(self._context),
+            "policy": PolicyPanel(self._context),
         }
+
+    def _arrange(self, now: Snapshot) -> None:
+        self.children = [self.panels[name] for name in self._panels_for(now)]
+
+    def _panels_for(self, now: Snapshot) -> list[str]:
+        """Leave out the panels that compare workers while there is nothing to compare."""
+        policy = ["policy"] if now.policy.is_solo or now.may_go_solo else []
+        lone = len(now.crowd) <= 1 and not now.any_assessed
+        return ["summary", *policy, *(self._LONE_PANELS if lone else self._TEAM_PANELS)]
+
+    def _placeholder(self) -> str:
+        text, progress = "Run this cell again to see the live dashboard.", self.progress
+        if not progress:
+            return text
+        finished, items = progress["done"] + progress["gold"], count(progress["items"], "item")
+        return (
+            f"{text} When it last ran, on {timestamp()}, {finished:,} of {items} were finished, "
+            f"with {count(progress['annotations'], 'label')}."
+        )
 
     def _follow(self) -> None:
         self._redraw()

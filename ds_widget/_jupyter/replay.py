@@ -2,14 +2,13 @@
 
 import math
 import time
+from collections.abc import Callable
 from numbers import Integral, Real
 
 import pandas as pd
 import traitlets
 
 from ds_widget._base.errors import InputError, listing
-from ds_widget._base.frames import Frame, long_frame
-from ds_widget._base.ids import Id, is_missing
 from ds_widget._base.wording import count
 from ds_widget._jupyter.dashboard import Dashboard
 from ds_widget._jupyter.panels.context import PanelContext
@@ -20,20 +19,9 @@ from ds_widget._jupyter.panels.throttle import Throttle
 from ds_widget._operations import results
 from ds_widget._operations.recording import record
 from ds_widget._state.session import Session
-from ds_widget._tables.coding import encode
 
 _TICK = 0.1  # seconds
 _SPEEDS = (5, 20, 100, 500)
-
-
-def recording(annotations: Frame) -> tuple[pd.DataFrame, dict[Id, str], list[Id]]:
-    """Return the rows that have a label, the items (with no content) and the classes."""
-    frame = long_frame(annotations)
-    coded = encode(frame)
-    rows = frame.loc[[not is_missing(label) for label in frame["label"].tolist()]]
-    if rows.empty:
-        raise InputError("There is nothing to replay: no row of the annotations has a label.")
-    return rows, dict.fromkeys(coded.items.tolist(), ""), coded.classes.tolist()
 
 
 class Replay(Dashboard):
@@ -43,13 +31,16 @@ class Replay(Dashboard):
     speed = traitlets.Any(20)
     position = traitlets.Int(0, read_only=True)
 
-    def __init__(self, session: Session, annotations: pd.DataFrame, speed: float) -> None:
-        ids = annotations["item_id"]
+    def __init__(
+        self, new_project: Callable[[], tuple[object, Session]], answers: pd.DataFrame, speed: float
+    ) -> None:
+        self.project, session = new_project()
+        ids = answers["item_id"]
         unknown = ids[~ids.isin(results.items(session).index)]
         if len(unknown):
             raise InputError(f"items= lacks {listing(unknown.unique().tolist())}. Add them.")
-        self._annotations = annotations[["item_id", "worker", "label"]]
-        self.length = len(annotations)
+        self._new_project, self._answers = new_project, answers
+        self.length = len(answers)
         self._ticker = Throttle(self._tick, least=_TICK, factor=0)
         self._played_to = 0.0  # on the clock
         self.speed = speed
@@ -69,12 +60,20 @@ class Replay(Dashboard):
         if not isinstance(n, Integral) or n < 0:
             raise InputError(f"n is {n!r}. Give the number of labels to play, 0 or more.")
         with self._context.lock:
-            rows = self._annotations.iloc[self.position : self.position + n]
-            for item, worker, label in rows.itertuples(index=False):
-                record(self._context.session, item, worker, label)
+            rows = self._answers.iloc[self.position : self.position + n]
+            for row in rows.itertuples(index=False, name=None):
+                record(self._context.session, *row)
                 self.set_trait("position", self.position + 1)
             if self.position == self.length:
                 self.playing = False
+
+    def restart(self) -> None:
+        """Go back to before the first label. `project` is then a new, empty one."""
+        with self._context.lock:
+            self.project, session = self._new_project()
+            self.set_trait("position", 0)
+            self._called_up_to = 0
+            self._switch_to(session)
 
     def _release(self) -> None:
         self._ticker.stop()
@@ -82,6 +81,9 @@ class Replay(Dashboard):
 
     def _make_panels(self) -> dict[str, Panel]:
         return {"player": PlayerPanel(self._context, self), **super()._make_panels()}
+
+    def _panels_for(self, now: Snapshot) -> list[str]:
+        return ["player", "summary", *self._TEAM_PANELS]
 
     def _tick(self) -> None:
         with self._context.lock:
@@ -119,6 +121,8 @@ class Replay(Dashboard):
 class PlayerPanel(Panel):
     """The controls of a replay."""
 
+    shows_estimates = False
+
     def __init__(self, context: PanelContext, replay: Replay) -> None:
         super().__init__(context, "player")
         self._replay = replay
@@ -139,6 +143,7 @@ class PlayerPanel(Panel):
                 "inline",
                 span("value", "Finished") if ended else toggle,
                 span("", f"{replay.position:,} of {count(replay.length, 'label')}"),
+                button("action", ("restart",), "Start again") if replay.position else None,
             ),
             div("wrap", span("hint", "Labels a second"), *speeds),
         )
@@ -149,6 +154,11 @@ class PlayerPanel(Panel):
 
     def on_pause(self) -> None:
         self._replay.playing = False
+
+    def on_restart(self) -> None:
+        playing = self._replay.playing or self._replay.position == self._replay.length
+        self._replay.restart()
+        self._replay.playing = playing
 
     def on_speed(self, speed: float) -> None:
         self._replay.speed = speed

@@ -4,7 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from ds_widget._base.files import PathLike, as_path, atomic_write
-from ds_widget._base.wording import percent
+from ds_widget._base.wording import percent, sureness
 from ds_widget._state.session import Session
 
 
@@ -17,7 +17,7 @@ def render(session: Session) -> bytes:
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {"percent": percent, "count": "{:,}".format}
+    environment.filters |= {"percent": percent, "sureness": sureness, "count": "{:,}".format}
     template, style = (
         files(__name__).joinpath(n).read_text("utf-8") for n in ("page.html", "page.css")
     )

@@ -1,87 +1,132 @@
 """The numbers on the page, from the project's full fit."""
 
-from collections.abc import Hashable
-from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from ds_widget._card.content import summary_of
+from ds_widget._base.records import Status
+from ds_widget._base.wording import timestamp, unfinished_classes
+from ds_widget._card.previews import preview_of
 from ds_widget._operations import results
 from ds_widget._operations.estimate_tables import EstimateTables
+from ds_widget._serving.class_counts import count_classes
 from ds_widget._serving.dashboard_queries import DashboardQueries, flag_sentences
+from ds_widget._state.estimates import FullFit, ItemEstimate, WorkerEstimate
 from ds_widget._state.session import Session
-from ds_widget._tables.items import STATUS_NAMES
+from ds_widget._tables.workers import worker_table
 
-MAX_WORKERS, MAX_CLASSES, MAX_ITEMS = 25, 12, 10
+# The page says so wherever it stops at one of these.
+MOST_WORKERS, MOST_MARKED, MOST_CLASSES, MOST_CONFUSED, MOST_ITEMS = 25, 200, 100, 30, 10
+BINS = 20
+
+Figures = dict[str, object]
 
 
-def figures(session: Session) -> dict[str, object]:
+def figures(session: Session) -> Figures:
     """Return all that the template shows."""
-    tables, items = EstimateTables(session), session.full_fit().items
-    consensus, progress = tables.consensus(), tables.progress()
-    agrees = results.gold(session)["agrees"]
-    labelled, location = consensus[consensus["status"] != "unlabelled"], session.location or ""
-    counts = labelled["label"].value_counts().reindex(items.classes.tolist(), fill_value=0)
-    shown = counts[counts.rank(method="first", ascending=False) <= MAX_CLASSES]
-    estimated = labelled.loc[labelled["status"] != "gold", "probability"]
-    alpha = DashboardQueries(session).alpha()
+    tables, fit, location = EstimateTables(session), session.full_fit(), session.location or ""
+    progress = tables.progress()
     return {
         # A URL would tell the reader of the page where the database is.
         "title": Path(location).stem if location and "://" not in location else "Labelling project",
-        "made": datetime.now(UTC).strftime("%d %B %Y, %H:%M UTC").lstrip("0"),
+        "made": timestamp(),
         "progress": progress.to_dict(),
-        "policy": items.policy,
-        "n_labelled": len(labelled),
-        "alpha": None if np.isnan(alpha) else alpha,
-        "gold": {"checked": int(agrees.count()), "right": int(agrees.sum())},
-        "statuses": [(name, progress[name]) for name in reversed(STATUS_NAMES) if progress[name]],
-        "classes": list(shown.items()),
-        "n_classes": len(counts),
-        "histogram": np.histogram(estimated.clip(0, 1), bins=20, range=(0, 1))[0].tolist(),
-        "doubts": _doubts(session, labelled),
-        **_workers(session, shown.index),
+        "checked": pd.notna(progress["expected_accuracy"]),
+        "policy": fit.items.policy,
+        "n_labelled": progress["items"] - progress["unlabelled"],
+        "alpha": None if np.isnan(alpha := DashboardQueries(session).alpha()) else alpha,
+        "gold": _gold(session),
+        "histogram": _histogram(fit.items),
+        **_classes(fit.items),
+        **_workers(fit.workers),
+        **_confusion(fit),
+        **_doubts(session, tables.consensus()),
     }
 
 
-def _workers(session: Session, classes: pd.Index) -> dict[str, object]:
-    """Return the flagged and the busiest workers, best first, and how they all confuse classes."""
-    estimate, table = session.full_fit().workers, EstimateTables(session).workers()
-    reliability = estimate.reliability
-    sentences = flag_sentences(estimate.roster.names.tolist(), reliability)
-    table = table.assign(doubted=~table["flags"].isin(["", "too little overlap"]))
-    shown = table.sort_values(["doubted", "n_annotations"], ascending=False).head(MAX_WORKERS)
-    shown = shown.sort_values("accuracy", ascending=False, kind="stable")
-    rows = zip(shown.index.tolist(), shown.to_dict("records"), strict=True)
-    order = estimate.classes.get_indexer(classes)
-    counts = session.full_fit().model.confusion_counts(
-        np.flatnonzero(estimate.roster.team.group >= 0)
-    )
-    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-9)
+def _gold(session: Session) -> dict[str, int]:
+    """Count the gold that tests the consensus. Items settled in review are the hardest ones."""
+    agrees = results.gold(session)["agrees"]
+    with session.reading() as state:
+        reviewed = agrees.index.isin([state.items.ids[item] for item in state.reviewed])
+    fair = agrees[~reviewed]
+    return {"checked": int(fair.count()), "right": int(fair.sum()), "reviewed": int(reviewed.sum())}
+
+
+def _histogram(items: ItemEstimate) -> list[dict[str, int]]:
+    """Count the items of each status, in bins of their probability."""
+    place = np.minimum(items.confidence * BINS + 1e-9, BINS - 1).astype(np.intp)
+    stack = Status.DONE, Status.OPEN, Status.CONTESTED
+    counts = {s.name.lower(): np.bincount(place[items.status == s], minlength=BINS) for s in stack}
+    return [{name: int(row[at]) for name, row in counts.items()} for at in range(BINS)]
+
+
+def _classes(items: ItemEstimate) -> Figures:
+    counts = count_classes(items.classes, items.probabilities, items.status)
+    largest = set(sorted(counts, key=lambda each: -each.total)[:MOST_CLASSES])
     return {
-        "workers": [{**row, "name": name, "why": sentences.get(name, {})} for name, row in rows],
-        "n_workers": len(table),
-        "n_doubted": int(table["doubted"].sum()),
-        "confusion": shares[np.ix_(order, order)].tolist(),
+        "classes": [each for each in counts if each in largest],
+        "n_classes": len(counts),
+        "unfinished": unfinished_classes([(c.name, c.finished) for c in counts if c.total]),
     }
 
 
-def _doubts(session: Session, labelled: pd.DataFrame) -> list[dict[Hashable, object]]:
-    """Return the least certain of the items on which workers disagree."""
-    queries, answers = DashboardQueries(session), results.annotations(session)
+def _workers(estimate: WorkerEstimate) -> Figures:
+    """Return the flagged, the excluded and the busiest workers, the most accurate first."""
+    table = worker_table(estimate.roster, estimate.reliability)
+    table = table[table["n_annotations"] > 0]
+    sentences = flag_sentences(estimate.roster.names.tolist(), estimate.reliability)
+    excluded, unchecked = table["excluded"], table["flags"].str.contains("too little overlap")
+    flagged = ~table["flags"].isin(["", "too little overlap"]) & ~excluded
+    table = table.assign(flagged=flagged, accuracy=table["accuracy"].mask(unchecked))
+    room = min(max(MOST_WORKERS, int((flagged | excluded).sum()) + 10), MOST_MARKED)
+    shown = table.sort_values(["flagged", "excluded", "n_annotations"], ascending=False).head(room)
+    shown = shown.sort_values(["excluded", "accuracy"], ascending=[True, False])
+    rows = zip(shown.index.tolist(), shown.to_dict("records"), strict=True)
+    return {
+        "workers": [
+            row | {"name": name, "rated": pd.notna(row["accuracy"]), "why": sentences.get(name, {})}
+            for name, row in rows
+        ],
+        "n_workers": int((~excluded).sum()),
+        "n_models": int((table["kind"][~excluded] == "model").sum()),
+        "n_excluded": int(excluded.sum()),
+        "n_flagged": int(flagged.sum()),
+    }
+
+
+def _confusion(fit: FullFit) -> Figures:
+    """Return how the workers who count answer each true class, for the most confused classes."""
+    counts = fit.model.confusion_counts(np.flatnonzero(fit.roster.team.group >= 0))
+    mistakes = counts.sum(axis=0) + counts.sum(axis=1) - 2 * counts.diagonal()
+    shown = np.sort(np.argsort(-mistakes, kind="stable")[:MOST_CONFUSED])
+    # A class with less than one checked answer has an empty row.
+    seen = counts.sum(axis=1, keepdims=True)
+    shares = np.divide(counts, seen, out=np.zeros_like(counts), where=seen >= 1)
+    names = [str(name) for name in fit.items.classes.take(shown)]
+    return {
+        "confusion": list(zip(names, shares[np.ix_(shown, shown)].tolist(), strict=True)),
+        # Names head the columns where they fit. Otherwise the rows' numbers do.
+        "numbered": max(map(len, names)) * len(names) > 90,
+    }
+
+
+def _doubts(session: Session, consensus: pd.DataFrame) -> Figures:
+    """Return the least certain of the unfinished items on which workers disagree."""
+    answers = results.annotations(session)
     split = answers.drop_duplicates(["item_id", "label"])["item_id"]
-    unsure = labelled[labelled["status"].isin(["open", "contested"])]
-    unsure = unsure[unsure.index.isin(split[split.duplicated()])].nsmallest(
-        MAX_ITEMS, "probability"
-    )
-    answers = answers[answers["item_id"].isin(unsure.index)]
-    return [
+    unsure = consensus[consensus["status"].isin(["open", "contested"])]
+    unsure = unsure[unsure.index.isin(split[split.duplicated()])]
+    worst = unsure.nsmallest(MOST_ITEMS, "probability")
+    answers = answers[answers["item_id"].isin(worst.index)]
+    doubts = [
         {
             **row,
             "id": item,
-            "text": summary_of(queries.content(item), None),
+            "preview": preview_of(session, item),
             "votes": list(answers.loc[answers["item_id"] == item, "label"].value_counts().items()),
         }
-        for item, row in zip(unsure.index.tolist(), unsure.to_dict("records"), strict=True)
+        for item, row in zip(worst.index.tolist(), worst.to_dict("records"), strict=True)
     ]
+    return {"doubts": doubts, "n_doubts": len(unsure)}

@@ -17,6 +17,7 @@ from ds_widget._model.workers.ratings import Reliability
 from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._routing.ranking import rank
 from ds_widget._serving.choosing import ranking
+from ds_widget._serving.class_counts import ClassCount, count_classes
 from ds_widget._state.content import Content, unpack
 from ds_widget._state.project_state import ProjectState
 from ds_widget._state.session import Session
@@ -38,12 +39,43 @@ class ItemResult(NamedTuple):
     reason: str = ""
 
 
+class Stamp(NamedTuple):
+    """Changes whenever anything that the panels show may have."""
+
+    version: int
+    revision: int  # of the fit that the live model rests on
+    updating: bool  # that fit lacks the latest answers
+
+
 class DashboardQueries:
     """Read-only and thread-safe. Estimates come from the live model."""
 
     def __init__(self, session: Session) -> None:
         self.session = session
         self.live = EstimateTables(session, live=True)
+
+    def stamp(self) -> Stamp:
+        with self.session.reading() as state:
+            return Stamp(state.seq, self.session.revision(), self.session.updating())
+
+    def present_name(self, worker: Id) -> Id:
+        """Return what a worker is called after any merging."""
+        with self.session.reading() as state:
+            return state.workers.present(worker)
+
+    def answer_counts(self, worker: Id | None) -> dict[Id, int]:
+        """Count one worker's current answers by class."""
+        with self.session.reading() as state:
+            rows: Codes = np.empty(0, np.intp)
+            if worker is not None and state.workers.find(worker) is not None:
+                rows = _rows_of(state, state.workers.present(worker))
+            counts = np.bincount(state.answers.codes(rows)[2], minlength=len(state.classes))
+            return dict(zip(state.classes.ids, counts.tolist(), strict=True))
+
+    def class_counts(self) -> list[ClassCount]:
+        with self.session.reading() as state:
+            model = self.session.live()
+            return count_classes(state.classes.index(), model.probabilities(), model.status)
 
     def content(self, item_id: Id) -> Content:
         with self.session.reading() as state:
@@ -144,10 +176,10 @@ class DashboardQueries:
         return {(a, b): figures for a, b, *figures in table.itertuples(index=False, name=None)}
 
     def alpha(self) -> float:
-        """Return Krippendorff's alpha, or NaN while no item has two answers."""
+        """Return Krippendorff's alpha of the answers that count. NaN while no item has two."""
         with self.session.reading() as state:
-            answers = state.coded_answers()
-        return alpha(answers)
+            answers, voices = state.coded_answers(), state.voices()
+        return alpha(answers.take(voices[answers.worker] != NONE))
 
     def annotations_after(self, version: int) -> tuple[list[Annotation], int]:
         """Return the answers saved since `version`, and the version now."""

@@ -206,6 +206,8 @@ class SetPolicy(Event, kind="policy"):
 
     def apply(self, state: ProjectState, entry: Entry) -> None:
         state.policy = Policy(**self.policy)
+        if not state.policy.is_solo:
+            state.earlier_policy = state.policy
         if self.declared:
             state.declared_policy = state.policy
 

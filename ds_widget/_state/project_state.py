@@ -25,6 +25,7 @@ class ProjectState:
         self.descriptions: dict[Id, str] = {}
         self.first_classes: list[int] = []  # those that the project was made with
         self.policy = Policy()
+        self.earlier_policy = self.policy  # the last one that was not solo
         self.declared_policy: Policy | None = None  # the last one given to the constructor
         self.guidelines = ""
         self.gold: dict[int, int] = {}  # item -> class

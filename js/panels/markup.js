@@ -3,6 +3,14 @@
 
 /** @typedef {string | [tag: string, attributes: Record<string, string>, children: Tree[]]} Tree */
 
+/** @import { KernelState } from "../hosts/kernel.js" */
+import { followKernel } from "../hosts/kernel.js";
+
+const OFFLINE = {
+  up: "",
+  down: "Not live: the connection to the kernel is lost. Trying to reconnect…",
+  gone: "Not live: the kernel behind these figures has stopped. Run the cell again.",
+};
 const SLOTS = ["head", "problem", "top", "main", "foot", "cover"];
 const MARKS = ".bqplot :is(.line, .dot, .bar, .heatmapcell)";
 
@@ -118,18 +126,68 @@ function download(name, parts) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
+/**
+ * Return a notice that shows while the panel cannot follow its project.
+ * @param {any} model
+ * @param {HTMLElement} el
+ * @param {AbortSignal} signal
+ */
+function offlineNotice(model, el, signal) {
+  const notice = document.createElement("div");
+  notice.className = "dsw-offline";
+  notice.role = "status";
+  /** @type {KernelState} */
+  let kernel = "up";
+  const draw = () => {
+    // ipywidgets sets this class after a change of kernel, and on a widget from a saved notebook.
+    const orphaned = el.classList.contains("jupyter-widgets-disconnected");
+    notice.textContent = OFFLINE[orphaned ? "gone" : kernel];
+  };
+  /** @param {KernelState} state */
+  const report = (state) => {
+    if (kernel !== "gone") kernel = state;
+    draw();
+  };
+  const classes = new MutationObserver(draw);
+  classes.observe(el, { attributeFilter: ["class"] });
+  const unfollow = followKernel(model.widget_manager?.kernel, report);
+  signal.addEventListener("abort", () => {
+    classes.disconnect();
+    unfollow();
+  });
+  draw();
+  return { notice, report };
+}
+
+/**
+ * Bring the demo's card into view, and hold it there while the other cells are still drawing.
+ * @param {Element} el
+ */
+function scrollToDemo(el) {
+  const demo = el.closest(".dsw-scroll-here");
+  if (!(demo instanceof HTMLElement) || demo.dataset.scrolled) return;
+  demo.dataset.scrolled = "true";
+  const timer = setInterval(() => demo.scrollIntoView({ block: "start" }), 200);
+  const signal = AbortSignal.timeout(3000);
+  const stop = () => clearInterval(timer);
+  signal.addEventListener("abort", stop);
+  for (const type of ["wheel", "pointerdown", "keydown"]) {
+    document.addEventListener(type, stop, { signal, capture: true, passive: true });
+  }
+}
+
 /** @param {{model: any, el: HTMLElement}} context */
 function render({ model, el }) {
   const view = Math.random().toString(36).slice(2);
   const removal = new AbortController();
   const showTip = tooltip(el, removal.signal);
+  const offline = offlineNotice(model, el, removal.signal);
   /** @param {object} message */
   const send = (message) => {
     try {
       model.send({ view, ...message });
     } catch {
-      // The kernel is gone, and what is on screen is a picture of the past.
-      el.classList.add("dsw-stale");
+      offline.report("gone");
     }
   };
   /**
@@ -141,18 +199,31 @@ function render({ model, el }) {
     removal.signal.addEventListener("abort", () => model.off(event, listener));
   };
 
+  /** @param {boolean} shown */
+  const reportShown = (shown) => {
+    send({ shown });
+    if (shown) scrollToDemo(el);
+  };
+
   el.classList.add("dsw-slots");
+  el.append(offline.notice);
   for (const name of SLOTS) {
     const slot = el.appendChild(document.createElement("div"));
     slot.className = `dsw-slot-${name}`;
     const draw = () => patch(slot, model.get(name));
     on(`change:${name}`, draw);
     draw();
-    if (name === "head") followVisibility(slot, (shown) => send({ shown }), removal.signal);
+    if (name === "head") followVisibility(slot, reportShown, removal.signal);
   }
-  el.addEventListener("click", ({ target }) => {
-    const pick = target instanceof Element && target.closest("[data-pick]");
-    if (pick) send({ pick: pick.getAttribute("data-pick") });
+  /** @type {string | null | undefined} */
+  let lastPick;
+  el.addEventListener("click", ({ target, detail }) => {
+    const pick =
+      target instanceof Element && target.closest("[data-pick]")?.getAttribute("data-pick");
+    // The second half of a double click must not press a button that has just taken this place.
+    if (!pick || (detail > 1 && pick !== lastPick)) return;
+    lastPick = pick;
+    send({ pick });
   });
   on("msg:custom", (message, buffers) => {
     if (message.tip) showTip(message.tip);

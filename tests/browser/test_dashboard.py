@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import until
+from tests.browser.harness import PANEL, until
 
 MARKUP = "<img src=x onerror=alert(1)><b>{}</b>"
 WORKER, CLASS, ITEM, NOTE = (MARKUP.format(word) for word in ("w", "c", "i", "n"))
@@ -45,7 +45,7 @@ def lab(server):
 @pytest.fixture
 def page(lab):
     yield lab.page
-    expect(lab.page.locator(".dsw-problem")).to_have_count(0)
+    expect(lab.page.locator(".dsw-problem")).to_have_text([])
     assert lab.our_errors() + lab.outside_requests == []
 
 
@@ -125,7 +125,7 @@ def test_markup_stays_text_in_lists_charts_and_tooltips(page):
 
 def test_a_flagged_worker_is_excluded_and_restored(lab, page):
     expect(page.locator(".dsw-workers")).to_contain_text("Guessing. Their answers")
-    page.get_by_role("button", name="Exclude rand").click()
+    page.get_by_role("button", name="Exclude rand").click(click_count=2, delay=200)
     expect(row(page, "rand")).to_contain_text("excluded")
     assert lab.evaluate("bool(project.live.workers().loc['rand', 'excluded'])")
     page.get_by_role("button", name="Restore rand").click()
@@ -200,7 +200,7 @@ def test_it_docks_beside_the_notebook_and_rests_while_hidden(lab, page):
     docked.evaluate("el => { el.style.display = 'none'; }")
     lab.wait_for("not any(panel.views for panel in board.panels.values())")
     docked.evaluate("el => { el.style.display = ''; }")
-    lab.wait_for("all(panel.views for panel in board.panels.values())")
+    lab.wait_for("all(panel.views for panel in board.children)")
     lab.execute("board.close()")
     expect(docked).to_have_count(0)
 
@@ -217,3 +217,41 @@ def test_a_replay_plays_pauses_and_changes_speed(lab, page):
     player.get_by_role("button", name="Play").click()
     expect(player).to_contain_text("Finished")
     expect(row(page, "rand")).to_contain_text("guessing")
+    player.get_by_role("button", name="5", exact=True).click()
+    player.get_by_role("button", name="Start again").click()
+    expect(player.get_by_role("button", name="Pause")).to_be_visible()
+    lab.wait_for("0 < replay.position < 368")
+
+
+def test_a_lone_worker_goes_solo_and_back_and_gets_the_teams_panels_with_a_colleague(lab, page):
+    lone = 'lone = dsw.Project("lone.db", items=items, classes=classes)\nlone.annotate("ann")'
+    side = lab.run(1, lone).locator(".dsw-side")
+    page.locator(".dswc-class").first.click()
+    expect(side.locator(".dsw-pace")).to_contain_text("left, for 99 items")
+    expect(side.locator(".dsw-classes .dsw-row").first).to_have_text("cat1100%")
+    side.get_by_role("button", name="Let one answer finish an item").click()
+    lab.wait_for("lone.policy == dsw.Policy.solo()")
+    expect(page.locator(".dsw-card")).to_be_focused()
+    side.get_by_role("button", name="Ask for second answers").click()
+    lab.wait_for("lone.policy == dsw.Policy()")
+    lab.execute("lone.record(50, worker='bob', label='dog')")
+    expect(row(page, "bob")).to_contain_text("1 label")
+    expect(side.locator(".dsw-pace")).to_have_count(0)
+
+
+def test_a_dashboard_says_when_its_kernel_has_gone_and_a_saved_one_says_what_to_do(server):
+    with server.open(SETUP, "project.dashboard()", "project.annotate('dee')") as notebook:
+        page = notebook.page
+        notices = page.get_by_text("Not live").filter(visible=True)
+        saved = page.get_by_text("Run this cell again to").filter(visible=True)
+        for end in notebook.restart, lambda: page.evaluate(f"{PANEL}.sessionContext.shutdown()"):
+            notebook.run_all()
+            expect(page.locator(".dsw-summary")).to_contain_text("by 12 workers")
+            expect(page.locator(".dsw-side .dsw-workers")).to_be_visible()
+            expect(notices.or_(saved)).to_have_count(0)
+            end()
+            expect(notices).to_have_count(2)
+        page.evaluate(f"{PANEL}.context.save()")
+        page.reload()
+        expect(saved).to_have_count(2)
+        expect(saved.first).to_contain_text("of 100 items were finished, with 369 labels")

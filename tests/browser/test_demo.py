@@ -29,26 +29,34 @@ def test_the_command_serves_the_quick_start(tmp_path):
             return info
         return None
 
-    with subprocess.Popen(command, cwd=tmp_path, env=env, stdin=subprocess.DEVNULL) as jupyter:
+    log = tmp_path / "log"
+    with (
+        log.open("w") as file,
+        subprocess.Popen(
+            command, cwd=tmp_path, env=env, stdin=subprocess.DEVNULL, stderr=file
+        ) as jupyter,
+    ):
         try:
             info = until(started, "the demo's server")
             get = build_opener(ProxyHandler({})).open
             token = {"Authorization": f"token {info['token']}"}
             with get(Request(info["url"], headers=token)) as home:
                 assert "/lab/tree/quickstart.ipynb" in home.url
-            with get(Request(f"{info['url']}api/contents/quickstart.ipynb", headers=token)) as file:
-                assert json.load(file)["type"] == "notebook"
+            with get(Request(f"{info['url']}api/contents/quickstart.ipynb", headers=token)) as page:
+                assert json.load(page)["type"] == "notebook"
         finally:
             jupyter.terminate()
     assert (tmp_path / "ds-widget-demo" / "quickstart.ipynb").is_file()
+    assert "yarn" not in log.read_text()
 
 
 def test_the_quick_start_comes_alive_and_takes_the_users_keys(server):
-    with server.open_file(copy_notebook(server.root / "demo")) as notebook:
+    with server.open_file(copy_notebook(server.root / "demo"), viewport=(1280, 720)) as notebook:
         page = notebook.page
         notebook.run_all()
         side, item = page.locator(".dsw-side"), page.locator(".dsw-annotator .dswc-item")
         expect(side.locator(".dsw-workers .dsw-row")).to_have_count(4)
+        expect(page.locator(".dsw-card")).to_be_in_viewport(ratio=0.95)
         line = side.locator(".dsw-history .curve .line").first
         expect(line).not_to_have_attribute("d", until(lambda: line.get_attribute("d"), "a line"))
 

@@ -58,6 +58,12 @@ def text(widget):
     return " ".join(node for node in every if isinstance(node, str))
 
 
+def on_screen(group):
+    """Return the names of a dashboard's or an annotator's panels that are in its layout."""
+    placed = [part for child in group.children for part in (child, *getattr(child, "children", ()))]
+    return [name for name, panel in group.panels.items() if panel in placed]
+
+
 def picks(widget):
     """Return the action and arguments of each button, with the markup that holds it."""
     return [

@@ -2,7 +2,16 @@ import pytest
 from ipywidgets.widgets.widget import _instances
 
 import ds_widget as dsw
-from tests.jupyter.scenes import CLASSES, answers, eventually, picks, project_of, text
+from tests.jupyter.scenes import (
+    CLASSES,
+    answers,
+    click,
+    eventually,
+    on_screen,
+    picks,
+    project_of,
+    text,
+)
 
 SLOTS = ["head", "top", "main", "foot", "cover"]
 
@@ -58,3 +67,55 @@ def test_a_mistake_in_the_one_liner_leaves_no_file(tmp_path, mistake):
     with pytest.raises(dsw.InputError):
         dsw.annotate(["one"], classes=CLASSES, path=tmp_path / "project.db", **mistake)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.fixture
+def alone():
+    """Ann has answered 30 of 100 items, in 6 seconds each."""
+    frame = answers({"ann": 1}, n_items=30).assign(seconds=6)
+    with project_of(frame, policy=dsw.Policy(min_labels=3, budget=500)) as project:
+        annotator = project.annotate("ann")
+        yield annotator
+        annotator.close()
+
+
+def test_a_lone_worker_sees_their_classes_their_pace_and_the_time_left(alone):
+    assert on_screen(alone) == ["pace", "policy", "classes"]
+    assert "cat 10 33% dog 10 33% eel 10 33%" in text(alone)
+    assert "6.0 s an item 600 items an hour 7 min left, for 70 items" in text(alone)
+    alone.project.set_policy(dsw.Policy(budget=40))
+    eventually(lambda: "60 s left, for 10 items" in text(alone))
+
+
+def test_the_teams_panels_come_with_a_colleague_and_go_if_they_were_a_misspelling(alone):
+    alone.project.record(0, worker="Ann", label="cat")
+    eventually(lambda: on_screen(alone) == ["reliability", "workers", "needs"])
+    alone.project.merge_workers("ann", into="Ann")
+    eventually(lambda: on_screen(alone) == ["pace", "policy", "classes"])
+    eventually(lambda: "cat 10 33%" in text(alone))
+
+
+def test_a_lone_workers_panels_are_the_same_whatever_the_gold_says():
+    seen = set()
+    for gold in CLASSES:
+        with project_of(answers({"ann": 1}, n_items=30)) as project:
+            for item in range(20, 40):
+                project.set_gold(item, gold)
+            annotator = project.annotate("ann")
+            seen.add(text(annotator))
+            annotator.close()
+    assert len(seen) == 1
+
+
+def test_one_click_makes_the_policy_solo_and_one_brings_back_the_earlier_one(alone):
+    project, before = alone.project, alone.project.policy
+    click(alone, "solo", True)
+    assert project.policy.is_solo
+    assert (project.policy.budget, project.progress()["done"]) == (500, 30)
+    # The way back is in the project, so it outlives this widget and is the lead's too.
+    project.record(0, worker="bob", label="cat")
+    board = project.dashboard()
+    click(board, "solo", False)
+    assert project.policy == before
+    assert "policy" not in on_screen(board)
+    board.close()

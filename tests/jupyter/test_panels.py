@@ -1,13 +1,29 @@
+import base64
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 import ds_widget as dsw
+from ds_widget._base.wording import distinct_names
 from ds_widget._jupyter.panels.colours import PALETTE
 from ds_widget._jupyter.panels.confusion import MOST_CLASSES, class_pages
-from tests.jupyter.scenes import CLASSES, SKILL, answers, click, picks, project_of, text
+from tests.jupyter.scenes import (
+    CLASSES,
+    SKILL,
+    answers,
+    click,
+    eventually,
+    nodes,
+    on_screen,
+    picks,
+    project_of,
+    text,
+)
 
 
 @pytest.fixture
@@ -244,3 +260,117 @@ def test_the_chart_closes_in_on_a_worker_who_joined_late(after_an_import):
     assert 1000 < scale.min == min(line.x[0] for line in lines) < 12 * 90 < scale.max < 1200
     after_an_import.selected_worker = None
     assert scale.min == 0
+
+
+def test_the_headline_figures_leave_out_the_excluded_and_those_who_only_skipped(board):
+    project, summary = board.project, board.panels["summary"]
+    before = dsw.krippendorff_alpha(project.annotations())
+    project.skip(0, worker="passer-by")
+    click(board.panels["workers"], "exclude", "rand")
+    after = dsw.krippendorff_alpha(project.annotations())
+    assert after > before + 0.2
+    assert f"{after:.2f} agreement" in text(summary)
+    assert "270 labels by 3 workers (1 more excluded)" in text(summary)
+
+
+def test_a_budget_is_spent_by_excluded_workers_too(board_of):
+    project = project_of(answers(), policy=dsw.Policy(budget=360))
+    project.exclude_worker("rand")
+    assert "The budget of 360 labels is spent" in text(board_of(project).panels["needs"])
+
+
+def crowd_with(n_excluded, n_guessing):
+    skill = {f"good {n}": 0.9 for n in range(12)}
+    project = project_of(answers(skill | {f"old {n}": 0.9 for n in range(n_excluded)}))
+    for n in range(n_excluded):
+        project.exclude_worker(f"old {n}")
+    # They have fewer answers than anybody else, and never a lucky one.
+    rows = [
+        (i, f"new {n}", CLASSES[(i // 3 + n) % 3]) for n in range(n_guessing) for i in range(81)
+    ]
+    project.record_many(pd.DataFrame(rows, columns=["item_id", "worker", "label"]))
+    return project
+
+
+def test_a_new_flag_comes_before_the_excluded_and_each_of_those_can_be_restored(board_of):
+    panel = board_of(crowd_with(n_excluded=7, n_guessing=1)).panels["workers"]
+    actions = [pick for pick, _ in picks(panel) if pick[0] in ("exclude", "restore")]
+    assert "new 0" in rows_of(panel)
+    assert actions == [("exclude", "new 0"), *actions[1:]]
+    assert sorted(actions[1:]) == [("restore", f"old {n}") for n in range(7)]
+    assert "1 flagged · 7 excluded" in text(panel)
+
+
+@pytest.mark.parametrize("selected", [None, "good 3"])
+@pytest.mark.parametrize(("order", "n_listed"), [("flagged", 23), ("best", 35), ("worst", 35)])
+def test_the_pages_reach_every_worker_in_a_colour_of_their_own(board_of, order, n_listed, selected):
+    board = board_of(crowd_with(n_excluded=20, n_guessing=3))
+    panel, seen = board.panels["workers"], []
+    board.selected_worker = selected
+    click(panel, "order", order)
+    for _ in range(5):
+        accuracy = panel.rows.dots.x.tolist()
+        assert accuracy == sorted(accuracy, reverse=order != "worst")
+        assert len(set(panel.rows.dots.colors)) == len(accuracy)
+        seen.append(set(rows_of(panel)))
+        click(panel, "page", 1)
+    assert len(set().union(*seen) - {selected if order == "flagged" else None}) == n_listed
+    assert ({"new 0", "new 1", "new 2"} <= seen[0]) == (order != "best")
+
+
+def test_the_classes_are_counted_with_the_share_that_is_done(board_of):
+    project = project_of(answers(), [*CLASSES, "emu", "fox"])
+    project.record(95, worker="ann", label="emu")
+    project.set_gold(96, "cat")
+    project.consensus()
+    panel = board_of(project).panels["classes"]
+    consensus = project.live.consensus()
+    for name, own in consensus.groupby("label"):
+        done = own["status"].isin(["done", "gold"]).mean()
+        assert f"{name} {len(own)} {done:.0%} done" in text(panel)
+    assert np.ptp(panel.rows.strokes.x, axis=1).sum() == 92
+    assert "No item of class “emu” is done yet" in text(panel)
+    assert "fox 0" in text(panel)
+
+
+def test_many_long_classes_come_in_pages_under_names_that_differ(board_of):
+    classes = [f"card_payment_was_reversed_by_the_{n:02}_issuing_bank_abroad" for n in range(25)]
+    board = board_of(project_of(answers(classes=classes, n_items=300), classes, n_items=300))
+    panel, shown = board.panels["classes"], ""
+    assert "13 of 25 classes" in text(panel)
+    for _ in range(2):
+        shown += text(panel)
+        click(panel, "page", 1)
+    assert all(f"{n:02}_issuing" in shown for n in range(25))
+    ticks = board.panels["confusion"].heat.figure.axes[0].tick_labels.values()
+    assert len(set(ticks)) == len(ticks)
+
+
+@given(st.lists(st.text("ab_ ", max_size=40), min_size=1, max_size=12), st.integers(12, 30))
+def test_shortened_names_stay_short_and_apart(names, limit):
+    short = distinct_names(names, limit)
+    assert len(set(short)) == len(names)
+    assert max(map(len, short)) <= limit + len(" (12)")
+
+
+def test_images_in_lists_are_upright_thumbnails_that_are_named_once(board_of, tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 6  # turn a quarter
+    Image.new("RGB", (800, 400)).save(tmp_path / "wide.jpg", exif=exif)
+    (tmp_path / "broken.png").write_bytes(b"no picture")
+    panel = board_of(dsw.Project.in_memory(items=tmp_path, classes=CLASSES)).panels["needs"]
+    (source,) = [node[1]["src"] for node in nodes(panel.text.main) if node[0] == "img"]
+    assert Image.open(io.BytesIO(base64.b64decode(source.partition(",")[2]))).size == (64, 128)
+    assert text(panel).count("wide.jpg") == text(panel).count("broken.png") == 1
+
+
+def test_one_workers_answers_get_no_probability_anywhere(board_of):
+    board = board_of(project_of(answers({"ann": 0.0}, n_items=100)))
+    board.selected_item, board.selected_worker = 3, "ann"
+    assert on_screen(board) == ["summary", "workers", "needs", "item", "classes", "policy"]
+    for name in board.panels.keys() - {"classes", "policy"}:
+        assert "%" not in text(board.panels[name]), name
+    assert not len(board.panels["needs"].rows.strokes.x)
+    board.project.record(3, worker="bob", label="cat")
+    eventually(lambda: len(on_screen(board)) == len(board.panels) - 1)
+    assert "policy" not in on_screen(board)

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 import ds_widget as dsw
@@ -64,3 +65,42 @@ def test_a_missing_label_is_no_vote_and_task_names_the_items():
 def test_bad_input_is_refused_before_anything_plays(frame, options, words):
     with pytest.raises(dsw.InputError, match=words):
         dsw.replay(frame, **options)
+
+
+def test_a_finished_replay_starts_again(replay):
+    heard = []
+    replay.on_annotation(heard.append)
+    replay.step(120)
+    replay.selected_worker, replay.speed = "ann", 500
+    eventually(lambda: len(heard) == 120 and "Finished" in text(replay))
+    click(replay.panels["player"], "restart")
+    eventually(lambda: len(heard) == 240)
+    assert len(replay.project.annotations()) == 120
+    replay.restart()
+    assert (replay.position, replay.selected_worker, replay.progress["annotations"]) == (0, None, 0)
+    assert "No labels yet" in text(replay.panels["workers"])
+
+
+@pytest.mark.parametrize(
+    ("columns", "content"),
+    [
+        ([], {"content": ""}),
+        (["text", "batch", "score"], {"content": "text of 1"}),
+        (["text", "title"], {"text": "text of 1", "title": "title"}),
+    ],
+)
+def test_the_frames_text_is_the_items_content_and_its_notes_and_times_are_played(columns, content):
+    frame = answers(n_items=2)
+    extra = {
+        "text": ("text of " + frame["item_id"].astype(str)).where(frame["worker"] != "ann"),
+        "title": "title",
+        "batch": frame["worker"],
+        "score": 0.5,
+    }
+    seconds = pd.Series([2, "soon", -1, None] * 2)
+    replay = dsw.replay(frame.assign(**{c: extra[c] for c in columns}, note="hm", seconds=seconds))
+    replay.step(8)
+    assert replay.project.items().loc[1].to_dict() == content
+    played = replay.project.annotations()
+    assert (set(played["note"]), played["seconds"].dropna().tolist()) == ({"hm"}, [2, 2])
+    replay.close()

@@ -4,9 +4,10 @@ from ds_widget._base.ids import Id
 from ds_widget._base.wording import count, sureness
 from ds_widget._jupyter.panels.confusion import shown_cell
 from ds_widget._jupyter.panels.context import PanelContext
-from ds_widget._jupyter.panels.markup import Node, button, cut, div, span
+from ds_widget._jupyter.panels.markup import Node, button, div, item_line, span, thumbnail
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
+from ds_widget._serving.dashboard_queries import ItemResult
 
 _AT_ONCE = 30
 
@@ -31,7 +32,7 @@ class CellPanel(Panel):
         hint = f"{count(len(items), 'item')} of class “{true}” that {worker.id} labelled “{answer}”"
         self.set_heading("Items behind a cell", hint=hint)
         first = items[: self._length]
-        entries = [_entry(item.id, item.probability, now) for item in now.queries.results(first)]
+        entries = [self._entry(item, now) for item in now.queries.results(first)]
         more = button("action", ("more",), "Show more") if len(items) > len(first) else None
         self.text.main = [div("list", *entries, more)]
         if items:
@@ -41,13 +42,8 @@ class CellPanel(Panel):
     def on_more(self) -> None:
         self._length *= 2
 
-
-def _entry(item: Id, sure: float, now: Snapshot) -> Node:
-    return button(
-        "entry",
-        ("item", item),
-        cut(item, "id"),
-        cut(now.preview(item), "grow"),
-        span("hint", sureness(sure), title="The probability of the consensus label"),
-        pressed=item == now.selection.item,
-    )
+    def _entry(self, item: ItemResult, now: Snapshot) -> Node:
+        preview = self.context.preview(item.id)
+        sure = span("hint", sureness(item.probability), title="The probability of its consensus")
+        parts = thumbnail(preview), item_line(item.id, preview), sure if now.checked else None
+        return button("entry", ("item", item.id), *parts, pressed=item.id == now.selection.item)

@@ -2,7 +2,6 @@
 
 import threading
 import weakref
-from collections import Counter
 from collections.abc import Mapping
 
 from ds_widget._base.ids import Id
@@ -20,22 +19,27 @@ STATUS = {
 }
 INK = "var(--dsw-ink)"
 PAPER = "var(--dsw-paper)"
+ACCENT = "var(--dsw-accent)"
 
 _given: weakref.WeakKeyDictionary[object, dict[Id, str]] = weakref.WeakKeyDictionary()
 _lock = threading.Lock()
 
 
 def worker_colours(project: object, arrivals: Mapping[Id, int]) -> dict[Id, str]:
-    """Return the colours of workers who are shown together, given the order they joined in.
+    """Return a different colour for each of a few workers, given the order they joined in.
 
-    The order decides, so colleagues see the same colours. In a crowd, a worker whose colour is
-    on screen already takes a free one. Either way they keep it, in all of the project's widgets.
+    That order decides, so colleagues see the same colours. In a crowd, workers keep their colour
+    in all of the project's widgets until it meets itself: then the later in `arrivals` gives way.
     """
     with _lock:
         given = _given.setdefault(project, {})
-        used = Counter(given[worker] for worker in arrivals if worker in given)
-        for worker in sorted(arrivals.keys() - given.keys(), key=arrivals.__getitem__):
-            own = PALETTE[arrivals[worker] % len(PALETTE)]
-            given[worker] = min((own, *PALETTE), key=used.__getitem__)
-            used[given[worker]] += 1
-        return {worker: given[worker] for worker in arrivals}
+        holders: dict[str, Id] = {}
+        for worker in sorted(arrivals, key=lambda worker: worker not in given):
+            own = given.get(worker, PALETTE[arrivals[worker] % len(PALETTE)])
+            holders.setdefault(own, worker)
+        free = [colour for colour in PALETTE if colour not in holders]
+        displaced = [worker for worker in arrivals if worker not in holders.values()]
+        holders |= zip(free, displaced, strict=False)
+        colours = {worker: colour for colour, worker in holders.items()}
+        given |= colours
+        return colours

@@ -7,7 +7,7 @@ from ds_widget._base.wording import count, percent
 from ds_widget._jupyter.panels import charts
 from ds_widget._jupyter.panels.colours import INK, STATUS
 from ds_widget._jupyter.panels.context import PanelContext
-from ds_widget._jupyter.panels.markup import Node, div, span, swatch
+from ds_widget._jupyter.panels.markup import Node, div, status_key
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
 
@@ -42,7 +42,7 @@ class ConfidencePanel(Panel):
         )
         marks, axes = [self.bars, self.target, self._caption], [sureness, self._items]
         chart = charts.figure(marks, axes, 220, top=20, bottom=40, left=52, right=16)
-        self.text.foot = [div("wrap key", *(span("inline", swatch(STATUS[s]), s) for s in _STACK))]
+        self.text.foot = [status_key(_STACK)]
         self.set_content(chart)
 
     def draw(self, now: Snapshot) -> str | None:
@@ -59,7 +59,9 @@ class ConfidencePanel(Panel):
             align="end" if target > 0.3 else "start",
             x_offset=-5 if target > 0.3 else 5,
         )
-        return None if counts.any() else "This fills in as items get labels."
+        if not counts.any():
+            return "This fills in as items get labels."
+        return None if now.checked else "Too few answers have been checked to say how sure."
 
     def _describe(self, at: int) -> list[Node]:
         lines = [

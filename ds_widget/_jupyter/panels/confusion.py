@@ -7,7 +7,7 @@ from ds_widget._base.wording import count, percent
 from ds_widget._jupyter.panels.charts import Numbers
 from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.heat_map import HeatMap
-from ds_widget._jupyter.panels.markup import Node, button, div, span
+from ds_widget._jupyter.panels.markup import Node, div, pager, span
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
 
@@ -34,7 +34,7 @@ class ConfusionPanel(Panel):
         if len(classes) < 2:
             return "A confusion matrix needs two classes."
         pages = class_pages(counts)
-        self._page = min(self._page, len(pages) - 1) if worker.id == self._worker else 0
+        self._page = self._page % len(pages) if worker.id == self._worker else 0
         self._worker, page = worker.id, pages[self._page]
         self._classes = [classes[code] for code in page]
         # A row without items would show the model's prior, which says nothing of this worker.
@@ -46,7 +46,9 @@ class ConfusionPanel(Panel):
         if len(pages) > 1:
             hint += f" {len(page)} of {len(classes)} classes, the most confused first."
         self.set_heading(
-            span("inline", "Confusion", worker.name()), self._pager(len(pages)), hint=hint
+            span("inline", "Confusion", worker.name()),
+            pager(self._page, len(pages), "classes"),
+            hint=hint,
         )
         cell = shown_cell(now)
         inside = cell is not None and set(cell) <= set(self._classes)
@@ -54,19 +56,8 @@ class ConfusionPanel(Panel):
         self.heat.show(self._shares, self._classes, self._classes, selected)
         return None
 
-    def on_page(self, page: int) -> None:
-        self._page = page
-
-    def _pager(self, pages: int) -> Node | None:
-        if pages == 1:
-            return None
-        before, after = (("page", (self._page + step) % pages) for step in (-1, 1))
-        return div(
-            "inline",
-            button("action", before, "←", aria_label="Previous classes"),
-            span("hint", f"{self._page + 1} of {pages}"),
-            button("action", after, "→", aria_label="Next classes"),
-        )
+    def on_page(self, step: int) -> None:
+        self._page += step
 
     def _describe(self, row: int, column: int) -> list[Node]:
         share, items = self._shares[row, column], count(self._counts[row, column], "item")

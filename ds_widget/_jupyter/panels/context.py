@@ -3,8 +3,11 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from typing import Literal
 
+from ds_widget._card.previews import preview_of
+from ds_widget._jupyter.panels.crowd import WorkerFilter
 from ds_widget._serving.dashboard_queries import DashboardQueries
 from ds_widget._state.session import Session
 
@@ -20,10 +23,13 @@ class PanelContext:
     redraw: Callable[[], None]  # at once
     request_redraw: Callable[[], None]  # soon, in the background
     most_workers: int  # that a chart shows at a time
-    search: str = ""  # narrows the workers on show
-    order: str = "notable"  # picks them from a crowd
+    filter: WorkerFilter = field(default_factory=WorkerFilter)
     # Browser messages, cells and the redraw thread all touch the panels.
     lock: threading.RLock = field(default_factory=threading.RLock)
+
+    def __post_init__(self) -> None:
+        # Making a thumbnail reads the whole image.
+        self.preview = lru_cache(maxsize=2000)(partial(preview_of, self.session))
 
     @property
     def session(self) -> Session:

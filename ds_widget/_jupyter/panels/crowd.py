@@ -1,6 +1,8 @@
 """Workers as the panels show them, and which few of a crowd to show."""
 
+import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -33,12 +35,18 @@ class Worker(NamedTuple):
     @property
     def assessed(self) -> bool:
         """Whether the accuracy rests on enough evidence to be stated."""
-        return self.n_annotations > 0 and NO_OVERLAP not in self.flags
+        unknown = math.isnan(self.accuracy)
+        return self.n_annotations > 0 and NO_OVERLAP not in self.flags and not unknown
 
     @property
     def concerns(self) -> list[str]:
         """The flags that are about the worker, and not about the evidence."""
         return [flag for flag in self.flags if flag != NO_OVERLAP]
+
+    @property
+    def marks(self) -> list[str]:
+        """Why the lead should be able to find this worker."""
+        return ["excluded"] * self.excluded + self.concerns
 
     def name(self) -> Node:
         """Return the name with its colour, the same in every panel."""
@@ -54,6 +62,15 @@ class Worker(NamedTuple):
             return "Too little overlap with others to say how accurate."
         interval = f"{percent(self.low)} to {percent(self.high)}"
         return f"{percent(self.accuracy)} accurate (95% interval: {interval})."
+
+
+@dataclass(frozen=True)
+class WorkerFilter:
+    """Which workers of a crowd the user wants to see."""
+
+    search: str = ""
+    order: str = "notable"  # or "flagged", "best" or "worst", which come in pages
+    page: int = 0
 
 
 @cache
@@ -75,24 +92,43 @@ def read_workers(table: pd.DataFrame, colleagues: set[Id]) -> dict[Id, Worker]:
 
 
 def choose(
-    crowd: Mapping[Id, Worker], limit: int, chosen: Sequence[Id], search: str, order: str
+    crowd: Mapping[Id, Worker], limit: int, chosen: Sequence[Id], wanted: WorkerFilter
 ) -> list[Id]:
-    """Return at most `limit` of the crowd, the most accurate first.
+    """Return at most `limit` of the crowd: the `chosen`, and those whom the filter puts first.
 
-    The `chosen` always have a place. The other places go to those who match `search`: in the
-    `order` "best" or "worst", or else half to the flagged and the rest to the most active,
-    colleagues before an imported crowd.
+    They come in the order of their accuracy, which for "worst" starts with the lowest.
     """
-    wanted = search.strip().casefold()
-    pool = [worker for worker in crowd.values() if wanted in str(worker.id).casefold()]
-    pool.sort(key=lambda worker: (not worker.colleague, -worker.n_annotations))
-    if order in ("best", "worst"):
-        # By the far end of the interval, so that a few lucky answers do not top the list.
-        first = [worker for worker in pool if worker.assessed]
-        first.sort(key=lambda worker: worker.high if order == "worst" else -worker.low)
-    else:
-        first = [worker for worker in pool if worker.concerns or worker.excluded][: limit // 2]
-    exact = [worker for worker in pool if wanted == str(worker.id).casefold()]
-    ids = [*(each for each in chosen if each in crowd), *(w.id for w in (*exact, *first, *pool))]
-    few = list(dict.fromkeys(ids))[:limit]
-    return sorted(few, key=lambda each: -crowd[each].accuracy if crowd[each].assessed else 1)
+    ranked = _ranked(crowd, limit, wanted)
+    if wanted.order != "notable":
+        # A page leaves one place free, so that selecting a worker pushes nobody off it.
+        size = limit - 1
+        ranked = ranked[wanted.page % count_pages(crowd, limit, wanted) * size :][:size]
+    few = list(dict.fromkeys([*chosen, *(worker.id for worker in ranked)]))[:limit]
+    sign = 1 if wanted.order == "worst" else -1
+    return sorted(few, key=lambda each: sign * crowd[each].accuracy if crowd[each].assessed else 2)
+
+
+def count_pages(crowd: Mapping[Id, Worker], limit: int, wanted: WorkerFilter) -> int:
+    if wanted.order == "notable":
+        return 1
+    return max(math.ceil(len(_ranked(crowd, limit, wanted)) / (limit - 1)), 1)
+
+
+def _ranked(crowd: Mapping[Id, Worker], limit: int, wanted: WorkerFilter) -> list[Worker]:
+    """Return the workers who match the search, in the order in which they get a place."""
+    search = wanted.search.strip().casefold()
+    pool = [worker for worker in crowd.values() if search in str(worker.id).casefold()]
+    pool.sort(key=lambda worker: (worker.excluded, not worker.colleague, -worker.n_annotations))
+    # By the far end of the interval, so that a few lucky answers do not top the list.
+    if wanted.order == "best":
+        return sorted(pool, key=lambda worker: -worker.low if worker.assessed else 2)
+    if wanted.order == "worst":
+        return sorted(pool, key=lambda worker: worker.high if worker.assessed else 2)
+    marked = [worker for worker in pool if worker.marks]
+    if wanted.order == "flagged":
+        return marked
+    exact = [worker for worker in pool if search == str(worker.id).casefold()]
+    # Flags that nobody has acted on may take all but two places, and the excluded fill up to half.
+    n_flagged = sum(not worker.excluded for worker in marked)
+    first = marked[: min(max(n_flagged, limit // 2), limit - 2)]
+    return [*exact, *first, *pool]

@@ -62,9 +62,10 @@ def curves_of(history: pd.DataFrame, workers: list[Worker], *, recent: bool) -> 
     columns = [history[name].to_numpy() for name in names]
     whose = np.array(history["worker"].tolist(), dtype=object)
     known = np.array([NO_OVERLAP not in flags for flags in columns[-1]], dtype=bool)
+    stated = ~np.isnan(columns[1])
     curves = []
     for worker in workers:
-        own = (whose == worker.id) & (known | (not worker.assessed))
+        own = (whose == worker.id) & stated & (known | (not worker.assessed))
         if own.any():
             curves.append(Curve(worker, *(column[own] for column in columns)))
     return curves

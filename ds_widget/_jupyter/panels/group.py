@@ -15,6 +15,7 @@ from ds_widget._jupyter.panels.crowd import MOST_SHOWN
 from ds_widget._jupyter.panels.panel import Panel, close_all, explain
 from ds_widget._jupyter.panels.snapshot import Selection, Snapshot
 from ds_widget._jupyter.panels.throttle import Throttle
+from ds_widget._jupyter.placeholder import display_with_placeholder
 from ds_widget._serving.dashboard_queries import DashboardQueries
 from ds_widget._state.session import Session
 
@@ -51,6 +52,7 @@ class PanelGroup(ipywidgets.Box):
         self._latest: Snapshot | None = None
         self._remembered: tuple[Id, ...] = ()
         self._card_worker: Id | None = None
+        self._card_remaining = 0
         super().__init__(_dom_classes=[css])
 
     def close(self) -> None:
@@ -63,12 +65,32 @@ class PanelGroup(ipywidgets.Box):
         location = self._context.session.location
         return f"<{type(self).__name__} of {location or 'a project in memory'}>"
 
+    def _ipython_display_(self) -> None:
+        display_with_placeholder(self, self._placeholder())
+
+    def _placeholder(self) -> str:
+        """Return what a saved notebook says in this widget's place."""
+        raise NotImplementedError
+
+    def _arrange(self, now: Snapshot) -> None:
+        """Put on screen the panels that suit the project as it is now."""
+        raise NotImplementedError
+
     def _start(self, **panels: Panel) -> None:
         self.panels = panels
         close_on_rerun(self)
         if panels:
             self._redraw()
             self._unwatch = self._context.session.watcher.watch(self._throttle.request)
+
+    def _switch_to(self, session: Session) -> None:
+        """Follow another project."""
+        self._unwatch()
+        self.selected_worker = self.selected_item = self.selected_cell = None
+        self._context.queries, self._latest = DashboardQueries(session), None
+        self._redraw()
+        if self.panels:
+            self._unwatch = session.watcher.watch(self._throttle.request)
 
     def _release(self) -> None:
         self._throttle.stop()
@@ -93,6 +115,8 @@ class PanelGroup(ipywidgets.Box):
                 panels = [panel for panel in panels if panel.views]
             try:
                 now = self._snapshot()
+                if self.panels:
+                    self._arrange(now)
             except Exception as error:
                 for panel in panels:
                     panel.drawn = None
@@ -112,12 +136,12 @@ class PanelGroup(ipywidgets.Box):
             self.selected_worker,
             self.selected_item,
             self.selected_cell,
-            self._card_worker,
             self._remembered,
-            context.search,
-            context.order,
+            context.filter,
+            self._card_worker,
+            self._card_remaining,
         )
-        if now is None or (now.version, now.selection) != (context.session.version(), selection):
+        if now is None or (now.stamp, now.selection) != (context.queries.stamp(), selection):
             now = self._latest = Snapshot(context.queries, selection, context.most_workers)
         return now
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import bqplot as bq
 import numpy as np
 
-from ds_widget._base.wording import shorten
+from ds_widget._base.wording import distinct_names
 from ds_widget._jupyter.panels import charts
 from ds_widget._jupyter.panels.colours import INK
 from ds_widget._jupyter.panels.markup import Node, sendable
@@ -13,8 +13,8 @@ from ds_widget._jupyter.panels.panel import Panel
 
 # Seen through to the theme's background, so that the theme's text can be read on every cell.
 _SHADES = ["rgba(30, 136, 229, 0.05)", "rgba(30, 136, 229, 0.72)"]
-_LETTER = 6.1  # pixels, on average
-_LONGEST = 21  # letters
+_LETTER = 6.4  # pixels, on average
+_LONGEST = 26  # letters
 _NARROWEST = 290  # pixels of grid
 
 
@@ -77,7 +77,7 @@ class HeatMap:
             text=np.array([f"{100 * share:.0f}{sign}" for share in shares[row, column]], dtype=str),
         )
         self._name_axes(
-            *([sendable(shorten(name, _LONGEST)) for name in names] for names in (rows, columns))
+            *([*map(sendable, distinct_names(names, _LONGEST))] for names in (rows, columns))
         )
 
     def _name_axes(self, rows: list[str], columns: list[str]) -> None:

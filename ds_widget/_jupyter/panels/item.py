@@ -36,23 +36,23 @@ class ItemPanel(Panel):
         self.set_heading(span("inline", "Item", cut(item)), status)
         answers = now.queries.answers(item)
         first = answers[:_MOST_ANSWERS]
-        workers = {worker.id: worker for worker in now.workers([a.worker for a in first])}
-        entries = [_entry(a, workers[a.worker], now) for a in first if a.worker in workers]
+        entries = [_entry(a, worker, now) for a in first if (worker := now.worker(a.worker))]
         rest = len(answers) - len(first)
         self.text.main = [
-            div("note", _verdict(result)),
+            div("note", _verdict(result, now.checked)),
             div("list", *entries, div("hint", f"And {rest:,} more.") if rest else None),
         ]
         return None
 
 
-def _verdict(result: ItemResult) -> str:
+def _verdict(result: ItemResult, checked: bool) -> str:
     if result.status == "unlabelled":
         return "No answer counts yet."
     if result.status == "gold":
         return f"Gold: {result.label}"
     tie = ", tied with another class" if result.tie else ""
-    return f"Consensus: {result.label} ({sureness(result.probability)}{tie})"
+    sure = f" ({sureness(result.probability)})" if checked else ""
+    return f"Consensus: {result.label}{sure}{tie}"
 
 
 def _entry(answer: Annotation, worker: Worker, now: Snapshot) -> Node:
@@ -60,7 +60,7 @@ def _entry(answer: Annotation, worker: Worker, now: Snapshot) -> Node:
         "entry",
         ("worker", worker.id),
         div("cut grow", worker.name()),
-        cut(answer.label, "answer"),
+        span("answer", str(answer.label), dir="auto"),
         span(
             "hint trust", f"{percent(worker.accuracy)} accurate" if worker.assessed else "unrated"
         ),

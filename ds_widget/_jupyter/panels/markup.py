@@ -1,10 +1,16 @@
 """The text and buttons around the charts, as a tree that the browser builds without parsing."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 import anywidget
 import traitlets
+
+from ds_widget._base.ids import Id
+from ds_widget._base.wording import shorten
+from ds_widget._card.previews import Preview
+from ds_widget._jupyter.panels.colours import STATUS
 
 _STATIC = Path(__file__).parents[1] / "static"
 
@@ -78,8 +84,45 @@ def switch(action: str, options: dict[str, str], chosen: str) -> Node:
     return div("wrap", *buttons, role="group")
 
 
+def pager(page: int, pages: int, things: str) -> Node | None:
+    """Return the arrows that call a panel's `on_page` with a step of -1 or 1."""
+    if pages == 1:
+        return None
+    return div(
+        "inline",
+        button("action", ("page", -1), "←", aria_label=f"Previous {things}"),
+        span("hint", f"{page + 1} of {pages}"),
+        button("action", ("page", 1), "→", aria_label=f"Next {things}"),
+    )
+
+
 def swatch(colour: str, *, model: bool = False) -> Node:
-    return span("swatch model" if model else "swatch", style=f"--dsw-colour: {colour}")
+    """Return a dot, or a diamond for a model. Without a colour it is hollow."""
+    kinds = "swatch" + " model" * model + " hollow" * (not colour)
+    return span(kinds, style=f"--dsw-colour: {colour}")
+
+
+def status_key(statuses: Iterable[str]) -> Node:
+    return div("wrap key", *(span("inline", swatch(STATUS[name]), name) for name in statuses))
+
+
+def figure(number: str, caption: str, tooltip: str) -> Node:
+    """Return a headline figure."""
+    return div("", div("number", number), div("hint", caption), title=tooltip)
+
+
+def thumbnail(preview: Preview) -> Node | None:
+    if preview.image is None:
+        return None
+    return tag("img", "thumbnail", referrerpolicy="no-referrer", alt="", src=preview.image)
+
+
+def item_line(item: Id, preview: Preview) -> Node:
+    """Return an item's id and the start of its text, on one line."""
+    if not preview.text:
+        return div("inline grow", span("cut value", shorten(item, 36), title=str(item)))
+    name = span("cut id", shorten(item, 16), title=str(item))
+    return div("inline grow", name, cut(preview.text))
 
 
 def cut(text: object, kinds: str = "") -> Node:

@@ -3,9 +3,9 @@
 from ds_widget._base.wording import count, percent, sureness
 from ds_widget._jupyter.panels.colours import STATUS
 from ds_widget._jupyter.panels.context import PanelContext
-from ds_widget._jupyter.panels.markup import cut, div, span
+from ds_widget._jupyter.panels.markup import cut, div, item_line, span, thumbnail
 from ds_widget._jupyter.panels.panel import Panel
-from ds_widget._jupyter.panels.row_chart import Row, RowChart
+from ds_widget._jupyter.panels.row_chart import Row, RowChart, Stroke
 from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._serving.dashboard_queries import ItemResult
 
@@ -19,23 +19,27 @@ class NeedsPanel(Panel):
     def __init__(self, context: PanelContext, *, blind: bool = False) -> None:
         super().__init__(context, "needs")
         self._blind = blind
-        self.rows = RowChart(self, "Confidence", height=22 if blind else 36, opacity=1)
+        self.rows = RowChart(self, "Confidence", height=22 if blind else 36)
         self.set_content(self.rows.figure)
 
     def draw(self, now: Snapshot) -> str | None:
         progress, policy = now.progress, now.policy
         waiting = progress["open"] + progress["unlabelled"]
         hint = f"{progress['open']:,} open and {progress['unlabelled']:,} unlabelled. "
-        hint += f"The line is the target, {percent(policy.target)}."
-        self.set_heading("Items that need labels", hint=hint if waiting else "")
         needs = now.queries.needs(4 if self._blind else 8, unclaimed=self._blind)
         rows = [self._row(need, now) for need in needs]
-        self.rows.show(rows, rule=policy.target)
+        target = policy.target if any(row.strokes for row in rows) else None
+        hint += f"The line is the target, {percent(target)}." if target else ""
+        hint = hint if waiting else ""
+        if self._blind and (alone := progress["done_by_models"]):
+            hint += f" Models finished {count(alone, 'item')} alone."
+        self.set_heading("Items that need labels", hint=hint)
+        self.rows.show(rows, rule=target)
         if rows:
             return None
         if not progress["items"]:
             return "The project has no items yet."
-        if policy.budget is not None and progress["annotations"] >= policy.budget:
+        if policy.budget is not None and not now.budget_left:
             return f"The budget of {count(policy.budget, 'label')} is spent."
         if waiting:
             return "Every open item is on someone's card just now."
@@ -46,12 +50,15 @@ class NeedsPanel(Panel):
 
     def _row(self, need: ItemResult, now: Snapshot) -> Row:
         labels = count(need.n_annotations, "label")
-        known = need.n_annotations > 0
+        known = need.n_annotations > 0 and now.checked
         if self._blind:
             left = [div("inline", cut(f"Item {need.id}"))]
         else:
-            name = div("inline", cut(need.id, "id"), cut(now.preview(need.id)))
-            left = [name, div("inline", cut(need.reason, "hint"))]
+            preview = self.context.preview(need.id)
+            lines = div(
+                "grow", item_line(need.id, preview), div("inline", cut(need.reason, "hint"))
+            )
+            left = [div("inline", thumbnail(preview), lines)]
         sure = span("value", sureness(need.probability)) if known and not self._blind else None
         return Row(
             pick=None if self._blind else ("item", need.id),
@@ -59,6 +66,5 @@ class NeedsPanel(Panel):
             tooltip=need.reason,
             left=left,
             right=[sure, span("hint", labels)],
-            colour=STATUS["open"],
-            stroke=(0, need.probability) if known else None,
+            strokes=[Stroke(0, need.probability, STATUS[need.status])] if known else [],
         )

@@ -12,8 +12,11 @@ import ipywidgets
 from ds_widget._base.errors import Error
 from ds_widget._base.ids import Id
 from ds_widget._jupyter.panels.context import PanelContext
-from ds_widget._jupyter.panels.markup import Markup, Node, div
+from ds_widget._jupyter.panels.markup import Markup, Node, div, span
 from ds_widget._jupyter.panels.snapshot import Snapshot
+from ds_widget._jupyter.placeholder import display_with_placeholder
+
+_UPDATING = "The latest answers are counted. The estimates may move a little when the fit ends."
 
 
 class Panel(ipywidgets.VBox):
@@ -22,15 +25,21 @@ class Panel(ipywidgets.VBox):
     A click on a `button` calls the method `on_<action>` with the button's arguments, and redraws.
     """
 
+    shows_estimates = True  # so it says when the model has answers to catch up with
+
     def __init__(self, context: PanelContext, name: str) -> None:
         super().__init__(_dom_classes=["dsw-panel", f"dsw-{name}"])
         self.context = context
         self.views: set[str] | None = None  # those on screen, once a browser has said
         self.drawn: Snapshot | None = None
         self._clicked_view = ""
+        self._updating = False
         self.text = Markup()
         self.text.on_msg(self._on_message)
         self.children = [self.text]
+
+    def _ipython_display_(self) -> None:
+        display_with_placeholder(self, "Run this cell again to see the live panel.")
 
     def draw(self, now: Snapshot) -> str | None:
         """Show the project's state, or return why there is nothing to show."""
@@ -62,10 +71,12 @@ class Panel(ipywidgets.VBox):
 
     def set_heading(self, title: Node, *controls: Node | None, hint: str = "") -> None:
         name = div("title", title, role="heading", aria_level="3")
-        self.text.head = [div("head", name, *controls), div("hint", hint)]
+        updating = span("hint updating", "Updating…", title=_UPDATING) if self._updating else None
+        self.text.head = [div("head", div("inline", name, updating), *controls), div("hint", hint)]
 
     def refresh(self, now: Snapshot) -> None:
         with self.text.hold_sync(), self.showing_errors():
+            self._updating = self.shows_estimates and now.stamp.updating
             blank = self.draw(now)
             # The empty state covers the chart, since bqplot cannot lay out one that has no size.
             self.text.cover = [div("blank", blank)] if blank else []

@@ -1,7 +1,8 @@
-"""A list whose rows can be clicked, with a chart of shares down its middle."""
+"""A list whose rows can be clicked, with a chart down its middle."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import bqplot as bq
 
@@ -13,49 +14,63 @@ from ds_widget._jupyter.panels.panel import Panel
 _AXIS = 34  # pixels
 
 
+class Stroke(NamedTuple):
+    start: float
+    end: float
+    colour: str
+
+
 @dataclass(frozen=True)
 class Row:
-    """One line: text on both sides, and between them a `stroke` (from, to) and a `dot`."""
+    """One line: text on both sides, and between them strokes and a dot in the first's colour."""
 
-    pick: tuple[object, ...] | None
-    selected: bool
     tooltip: str
     left: Sequence[Node | None]
     right: Sequence[Node | None]
-    colour: str
-    stroke: tuple[float, float] | None
+    strokes: Sequence[Stroke]
     dot: float | None = None
+    pick: tuple[object, ...] | None = None
+    selected: bool = False
 
 
 class RowChart:
-    """A panel's list of rows. Their text is HTML: SVG can neither shorten it nor take the focus."""
+    """A panel's rows. Their text is HTML: SVG can neither shorten it nor take the focus."""
 
-    def __init__(self, panel: Panel, axis_title: str, *, height: int, opacity: float) -> None:
+    def __init__(
+        self, panel: Panel, title: str, *, height: int, stroke_width: int = 6, opacity: float = 1
+    ) -> None:
         self._text, self._height = panel.text, height
         panel.add_class("dsw-rows")
         scales = {"x": charts.linear(0, 1), "y": charts.linear(-1, 0)}
         plain = {"scales": scales, "apply_clip": False}
-        self.strokes = bq.Lines(stroke_width=6, opacities=[opacity], **plain)
+        self.strokes = bq.Lines(stroke_width=stroke_width, opacities=[opacity], **plain)
         self.dots = bq.Scatter(default_size=90, stroke=PAPER, **plain)
         self._rule = bq.Lines(colors=[INK], stroke_width=1, opacities=[0.7], **plain)
-        axis = bq.Axis(
-            scale=scales["x"], label=axis_title, tick_values=[0, 0.5, 1], tick_format=".0%"
+        self._axis = bq.Axis(
+            scale=scales["x"], label=title, tick_values=[0, 0.5, 1], tick_format=".0%"
         )
-        axis.label_offset = "29px"
-        marks = [self.strokes, self.dots, self._rule]
-        self.figure = charts.figure(marks, [axis], height + _AXIS, bottom=_AXIS, left=14, right=10)
+        self._axis.label_offset = "29px"
+        marks, margins = [self.strokes, self.dots, self._rule], {"left": 14, "right": 10}
+        self.figure = charts.figure(marks, [self._axis], height + _AXIS, bottom=_AXIS, **margins)
 
-    def show(self, rows: Sequence[Row], *, rule: float | None = None) -> None:
-        """Draw the rows, with an upright line at `rule`."""
-        self._text.main = [div("", *map(_text, rows), style=f"--dsw-height: {self._height}px")]
+    def show(
+        self, rows: Sequence[Row], *, rule: float | None = None, largest: int | None = None
+    ) -> None:
+        """Draw the rows, with an upright line at `rule`: as shares, or as counts to `largest`."""
+        # With no share to draw, the text takes the chart's room.
+        kind = "text-only" if largest is None and not any(row.strokes for row in rows) else ""
+        self._text.main = [div(kind, *map(_text, rows), style=f"--dsw-height: {self._height}px")]
         depth = max(len(rows), 1)
         self.figure.layout.min_height = f"{depth * self._height + _AXIS}px"
         self.strokes.scales["y"].min = -depth
+        if largest is not None:
+            charts.count_up_to(self._axis, largest, 4)
         placed = [(-place - 0.5, row) for place, row in enumerate(rows)]
-        drawn = [(row.stroke, y, row.colour) for y, row in placed if row.stroke]
-        colours = [colour for _, _, colour in drawn]
-        charts.plot(self.strokes, [[(x, y) for x in ends] for ends, y, _ in drawn], colours)
-        charts.plot(self.dots, [(row.dot, y) for y, row in placed if row.dot is not None], colours)
+        strokes = [(stroke, y) for y, row in placed for stroke in row.strokes]
+        lines = [[(stroke.start, y), (stroke.end, y)] for stroke, y in strokes]
+        charts.plot(self.strokes, lines, [stroke.colour for stroke, _ in strokes])
+        dots = [((row.dot, y), row.strokes[0].colour) for y, row in placed if row.dot is not None]
+        charts.plot(self.dots, [point for point, _ in dots], [colour for _, colour in dots])
         charts.plot(self._rule, [] if rule is None else [(rule, 0), (rule, -depth)])
 
 

@@ -1,14 +1,14 @@
 """The project as one redraw sees it. Each table is made when a panel first asks for it."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
 
 from ds_widget._base.ids import Id
-from ds_widget._card.content import summary_of
 from ds_widget._jupyter.panels.colours import worker_colours
-from ds_widget._jupyter.panels.crowd import Worker, choose, read_workers
+from ds_widget._jupyter.panels.crowd import Worker, WorkerFilter, choose, read_workers
 from ds_widget._serving.dashboard_queries import DashboardQueries
 
 
@@ -19,10 +19,10 @@ class Selection:
     worker: Id | None
     item: Id | None
     cell: tuple[Id, Id] | None
-    card_worker: Id | None  # beside a card, whose it is
     remembered: tuple[Id, ...]  # the workers who were selected last
-    search: str
-    order: str
+    filter: WorkerFilter
+    card_worker: Id | None  # beside a card: whose it is,
+    card_remaining: int  # and how many items it has to go
 
 
 class Snapshot:
@@ -31,39 +31,69 @@ class Snapshot:
     def __init__(self, queries: DashboardQueries, selection: Selection, most_workers: int) -> None:
         self.queries, self.selection, self.most_workers = queries, selection, most_workers
         with queries.session.reading() as state:
-            self.version, self.policy = state.seq, state.policy
+            self.stamp = queries.stamp()
+            self.policy, self.earlier_policy = state.policy, state.earlier_policy
+            # The answers of excluded workers were paid for too.
+            budget = math.inf if state.policy.budget is None else state.policy.budget
+            self.budget_left = max(budget - state.answers.count, 0)
 
     @cached_property
     def progress(self) -> pd.Series:
         return self.queries.live.progress()
+
+    @property
+    def checked(self) -> bool:
+        """Whether enough answers have been checked for the model's probabilities to be stated."""
+        return not math.isnan(self.progress["expected_accuracy"])
 
     @cached_property
     def crowd(self) -> dict[Id, Worker]:
         return read_workers(self.queries.live.workers(), self.queries.colleagues())
 
     @cached_property
+    def voters(self) -> list[Worker]:
+        """The workers whose answers count."""
+        return [w for w in self.crowd.values() if w.n_annotations and not w.excluded]
+
+    @cached_property
+    def card_worker(self) -> Worker | None:
+        name = self.selection.card_worker
+        return None if name is None else self.crowd.get(self.queries.present_name(name))
+
+    @property
+    def alone(self) -> bool:
+        """Whether there is at most one worker, a person. The one at the card always counts."""
+        if self.selection.card_worker is not None:
+            return all(worker is self.card_worker for worker in self.voters)
+        return len(self.voters) <= 1 and not any(worker.model for worker in self.voters)
+
+    @property
+    def may_go_solo(self) -> bool:
+        """Whether there is exactly one worker, a person."""
+        return self.alone and (bool(self.voters) or self.selection.card_worker is not None)
+
+    @cached_property
     def shown(self) -> list[Worker]:
-        """The few workers whom the charts show, the most accurate first."""
+        """The few workers whom the charts show, in the order of the list."""
         selection = self.selection
-        search, order = selection.search, selection.order
-        narrowed = search.strip() or order != "notable"
-        kept = selection.worker, selection.card_worker, *(() if narrowed else selection.remembered)
-        chosen = [worker for worker in kept if worker is not None]
-        return self.workers(choose(self.crowd, self.most_workers, chosen, search, order))
+        remembered = selection.remembered if selection.filter == WorkerFilter() else ()
+        kept = selection.worker, self.card_worker and self.card_worker.id, *remembered
+        chosen = [worker for worker in kept if worker is not None and worker in self.crowd]
+        ids = choose(self.crowd, self.most_workers, chosen, selection.filter)
+        arrivals = self.queries.arrivals(ids)
+        precedence = sorted(ids, key=lambda worker: (worker not in chosen, arrivals[worker]))
+        colours = worker_colours(self.queries.session, {w: arrivals[w] for w in precedence})
+        return [self.crowd[worker]._replace(colour=colours[worker]) for worker in ids]
 
     @cached_property
     def subject(self) -> Worker | None:
         """The selected worker; until there is one, the one most worth a look."""
-        return max(
-            self.shown,
-            key=lambda w: (
-                w.id == self.selection.worker,
-                w.assessed,
-                bool(w.concerns),
-                -w.accuracy,
-            ),
-            default=None,
-        )
+
+        def interest(worker: Worker) -> tuple[bool, bool, bool, bool, float]:
+            selected, worse = worker.id == self.selection.worker, -worker.accuracy
+            return selected, worker.assessed, not worker.excluded, bool(worker.concerns), worse
+
+        return max(self.shown, key=interest, default=None)
 
     @cached_property
     def confusion(self) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -83,16 +113,12 @@ class Snapshot:
     def why_no_workers(self) -> str | None:
         if self.shown:
             return None
-        if len(self.crowd):
-            return f"No worker's name has “{self.selection.search.strip()}” in it."
-        return "No labels yet. Workers appear here with their first one."
+        if not self.crowd:
+            return "No labels yet. Workers appear here with their first one."
+        if search := self.selection.filter.search.strip():
+            return f"No worker's name has “{search}” in it."
+        return "No worker is flagged or excluded."
 
-    def workers(self, ids: list[Id]) -> list[Worker]:
-        # One who joined a moment ago is not in the crowd yet; the next redraw has them.
-        known = [worker for worker in ids if worker in self.crowd]
-        colours = worker_colours(self.queries.session, self.queries.arrivals(known))
-        return [self.crowd[worker]._replace(colour=colours[worker]) for worker in known]
-
-    def preview(self, item_id: Id) -> str:
-        """Return the start of an item, as one line of text."""
-        return summary_of(self.queries.content(item_id), None)
+    def worker(self, name: Id) -> Worker | None:
+        """Return a worker, with a colour if the charts show them. None if they just joined."""
+        return next((worker for worker in self.shown if worker.id == name), self.crowd.get(name))

@@ -1,17 +1,17 @@
 """The headline figures, and the items by status."""
 
 import io
+import math
 from itertools import accumulate, pairwise
 
 import bqplot as bq
-import pandas as pd
 
 from ds_widget._base.wording import UNKNOWN, count, percent
 from ds_widget._io.writers import write_csv
 from ds_widget._jupyter.panels import charts
 from ds_widget._jupyter.panels.colours import STATUS
 from ds_widget._jupyter.panels.context import PanelContext
-from ds_widget._jupyter.panels.markup import Node, button, div, span, swatch
+from ds_widget._jupyter.panels.markup import Node, button, div, figure, span, swatch
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._operations.exporting import table_of
@@ -55,39 +55,41 @@ class SummaryPanel(Panel):
 
 def _figures(now: Snapshot) -> list[Node]:
     progress, alpha = now.progress, now.queries.alpha()
-    settled = progress["done"] + progress["gold"]
-    # Without overlap, the model's accuracy would be its prior and no more.
-    accuracy = percent(progress["expected_accuracy"]) if now.any_assessed else UNKNOWN
+    excluded = sum(worker.excluded for worker in now.crowd.values())
     figures = [
-        (f"{settled:,.0f}", f"of {count(progress['items'], 'item')} settled", "Done or gold"),
-        (
-            f"{progress['annotations']:,.0f}",
-            f"labels by {count(len(now.crowd), 'worker')}",
+        figure(
+            f"{progress['done'] + progress['gold']:,}",
+            f"of {count(progress['items'], 'item')} finished",
+            "Done or gold",
+        ),
+        figure(
+            f"{progress['annotations']:,}",
+            f"labels by {count(len(now.voters), 'worker')}"
+            + f" ({excluded:,} more excluded)" * bool(excluded),
             "Each worker's latest answer on an item",
         ),
-        (
-            accuracy,
-            "expected accuracy",
-            "The share of the consensus that the model expects to be right. "
-            "It needs items that several workers have labelled.",
+        figure(
+            percent(progress["expected_accuracy"]),
+            "expected accuracy" if now.checked else "accuracy not known yet",
+            "The share of the consensus that the model expects to be right. It needs answers "
+            "that a second worker or gold has checked.",
         ),
-        (
-            UNKNOWN if pd.isna(alpha) else f"{alpha:.2f}",
+        figure(
+            UNKNOWN if math.isnan(alpha) else f"{alpha:.2f}",
             "agreement (alpha)",
-            "Krippendorff's alpha: 1 is full agreement, and 0 is chance",
+            "Krippendorff's alpha, without the excluded: 1 is full agreement, and 0 is chance",
         ),
-        (
-            f"{progress['labels_needed']:,.0f}",
+        figure(
+            f"{progress['labels_needed']:,}",
             "labels still needed",
             "An estimate, to meet the policy with workers like these",
         ),
-        (
-            f"{progress['labels_saved']:,.0f}",
-            "labels saved",
-            "Against giving each item the policy's maximum",
-        ),
     ]
-    return [
-        div("", div("number", number), div("hint", caption), title=tooltip)
-        for number, caption, tooltip in figures
-    ]
+    if now.policy.max_labels > 1:
+        against = "Against giving each item the policy's maximum"
+        figures.append(figure(f"{progress['labels_saved']:,}", "labels saved", against))
+    if any(worker.model for worker in now.voters):
+        unseen = "Done items that no person has answered"
+        alone = f"{progress['done_by_models']:,}"
+        figures.append(figure(alone, "finished by models alone", unseen))
+    return figures

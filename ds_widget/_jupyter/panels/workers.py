@@ -1,23 +1,27 @@
 """Workers ranked by accuracy, with their flags explained."""
 
+import math
+from dataclasses import replace
+
 import ipywidgets
-import pandas as pd
 
 from ds_widget._base.ids import Id
-from ds_widget._base.wording import count, percent
+from ds_widget._base.wording import count, duration, percent
 from ds_widget._jupyter.panels.context import PanelContext
-from ds_widget._jupyter.panels.crowd import NO_OVERLAP, Worker
-from ds_widget._jupyter.panels.markup import Node, button, div, span, switch
+from ds_widget._jupyter.panels.crowd import NO_OVERLAP, Worker, WorkerFilter, count_pages
+from ds_widget._jupyter.panels.markup import Node, button, div, pager, span, switch
 from ds_widget._jupyter.panels.panel import Panel
-from ds_widget._jupyter.panels.row_chart import Row, RowChart
+from ds_widget._jupyter.panels.row_chart import Row, RowChart, Stroke
 from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._operations.editing import exclude_worker, restore_worker
 
 _ORDERS = {
     "notable": "The flagged and the most active",
+    "flagged": "Everyone who is flagged or excluded",
     "best": "Those most surely accurate",
     "worst": "Those most surely inaccurate",
 }
+_MOST_EXTRA = 10  # flagged or excluded workers who are named below the list without a row in it
 
 
 class WorkersPanel(Panel):
@@ -32,19 +36,25 @@ class WorkersPanel(Panel):
         self.set_content(self.rows.figure, self.search)
 
     def draw(self, now: Snapshot) -> str | None:
-        crowd = len(now.crowd) > now.most_workers
-        self.search.layout.display = None if self._lead and (crowd or self.search.value) else "none"
+        wanted, crowd = now.selection.filter, len(now.crowd) > now.most_workers
+        controls = self._lead and (crowd or wanted != WorkerFilter())
+        self.search.layout.display = None if controls else "none"
+        pages = count_pages(now.crowd, now.most_workers, wanted)
         self.set_heading(
             "Workers",
-            switch("order", _ORDERS, now.selection.order) if crowd and self._lead else None,
-            hint=f"{len(now.shown)} of {len(now.crowd):,} shown" if crowd else "",
+            switch("order", _ORDERS, wanted.order) if controls else None,
+            pager(wanted.page % pages, pages, "workers"),
+            hint=_tally(now) if crowd else "",
         )
         self.rows.show([_row(worker, worker.id == now.selection.worker) for worker in now.shown])
         self.text.foot = self._explain(now)
         return now.why_no_workers
 
     def on_order(self, order: str) -> None:
-        self.context.order = order
+        self.context.filter = replace(self.context.filter, order=order, page=0)
+
+    def on_page(self, step: int) -> None:
+        self.context.filter = replace(self.context.filter, page=self.context.filter.page + step)
 
     def on_exclude(self, worker: Id) -> None:
         exclude_worker(self.context.session, worker)
@@ -53,22 +63,22 @@ class WorkersPanel(Panel):
         restore_worker(self.context.session, worker)
 
     def _on_search(self, _: object) -> None:
-        self.context.search = self.search.value
+        self.context.filter = replace(self.context.filter, search=self.search.value, page=0)
         self.context.redraw()
 
     def _explain(self, now: Snapshot) -> list[Node]:
-        """Return each sentence once, with the workers whom it is about."""
+        """Return each sentence once, with the workers whom it is about. Flags come first."""
+        shown, extra = {worker.id for worker in now.shown}, []
+        if self._lead and now.selection.filter == WorkerFilter():
+            extra = [w for w in now.crowd.values() if w.marks and w.id not in shown]
+            extra.sort(key=lambda worker: worker.excluded)
         about: dict[tuple[str, str], list[Worker]] = {}
-        for worker in now.shown:
-            notes = now.flag_sentences.get(worker.id, {}) if worker.flags else {}
-            if worker.excluded:
-                notes = {"excluded": "Their answers are kept, and have no vote.", **notes}
-            if self._lead and worker.id == now.selection.worker and notes.keys() <= {NO_OVERLAP}:
-                notes = {"selected": worker.estimate(), **notes}
-            for note in notes.items():
+        workers = [*now.shown, *extra[:_MOST_EXTRA]]
+        for worker in sorted(workers, key=lambda worker: (not worker.marks, worker.excluded)):
+            for note in self._notes_on(worker, now).items():
                 about.setdefault(note, []).append(worker)
         # A worker's button stands beside their name the first time only.
-        offered = set() if self._lead else {worker.id for worker in now.shown}
+        offered = set() if self._lead else shown
         nodes = []
         for (name, sentence), workers in about.items():
             named = workers if name != NO_OVERLAP else []
@@ -78,7 +88,25 @@ class WorkersPanel(Panel):
             offered |= {worker.id for worker in named}
             text = div("hint", span("value", f"{name.capitalize()}. "), sentence)
             nodes.append(div("note", text, div("wrap names", *names)))
+        if rest := len(extra[_MOST_EXTRA:]):
+            more = button("action", ("order", "flagged"), "Show the flagged")
+            nodes.append(div("note inline", f"{rest:,} more are flagged or excluded.", more))
         return nodes
+
+    def _notes_on(self, worker: Worker, now: Snapshot) -> dict[str, str]:
+        if worker.excluded:
+            return {"excluded": "Their answers are kept, and have no vote."}
+        notes = now.flag_sentences.get(worker.id, {}) if worker.flags else {}
+        if self._lead and worker.id == now.selection.worker and not worker.concerns:
+            return {"selected": worker.estimate(), **notes}
+        return notes
+
+
+def _tally(now: Snapshot) -> str:
+    excluded = sum(worker.excluded for worker in now.crowd.values())
+    flagged = sum(bool(worker.marks) for worker in now.crowd.values()) - excluded
+    rest = [f"{n:,} {what}" for n, what in [(flagged, "flagged"), (excluded, "excluded")] if n]
+    return " · ".join([f"{len(now.shown)} of {len(now.crowd):,} shown", *rest])
 
 
 def _action(worker: Worker) -> Node:
@@ -94,16 +122,14 @@ def _action(worker: Worker) -> Node:
 
 
 def _row(worker: Worker, selected: bool) -> Row:
-    work = count(worker.n_annotations, "label")
-    if not pd.isna(worker.seconds):
-        pace = f"{worker.seconds:.{1 if worker.seconds < 10 else 0}f}"
-        work += f" · {pace if worker.seconds >= 0.1 else '<0.1'} s each"
-    marks = ["excluded"] * worker.excluded + worker.concerns
+    work, marks = count(worker.n_annotations, "label"), worker.marks
+    if not math.isnan(worker.seconds):
+        work += f" · {duration(worker.seconds)} each"
     more = f" +{len(marks) - 1}" if len(marks) > 1 else ""
     return Row(
         pick=("worker", worker.id),
         selected=selected,
-        tooltip=f"{worker.id}: {work}. {worker.estimate()}",
+        tooltip=f"{worker.id}: {', '.join([work, *marks])}. {worker.estimate()}",
         left=[worker.name(), div("hint cut indent", work)],
         right=[
             span("value", percent(worker.accuracy))
@@ -111,7 +137,6 @@ def _row(worker: Worker, selected: bool) -> Row:
             else span("hint", NO_OVERLAP),
             span("badge flag", marks[0] + more) if marks else None,
         ],
-        colour=worker.colour,
-        stroke=(worker.low, worker.high) if worker.assessed else None,
+        strokes=[Stroke(worker.low, worker.high, worker.colour)] if worker.assessed else [],
         dot=worker.accuracy if worker.assessed else None,
     )

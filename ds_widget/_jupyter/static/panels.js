@@ -1,4 +1,23 @@
+// js/hosts/kernel.js
+var ENDINGS = ["restarting", "autorestarting", "terminating", "dead"];
+function followKernel(kernel, report) {
+  const update = () => {
+    if (kernel.isDisposed || ENDINGS.includes(kernel.status)) report("gone");
+    else report(kernel.connectionStatus === "connected" ? "up" : "down");
+  };
+  const signals = [kernel?.statusChanged, kernel?.connectionStatusChanged, kernel?.disposed];
+  for (const signal of signals) signal?.connect(update);
+  return () => {
+    for (const signal of signals) signal?.disconnect(update);
+  };
+}
+
 // js/panels/markup.js
+var OFFLINE = {
+  up: "",
+  down: "Not live: the connection to the kernel is lost. Trying to reconnect…",
+  gone: "Not live: the kernel behind these figures has stopped. Run the cell again."
+};
 var SLOTS = ["head", "problem", "top", "main", "foot", "cover"];
 var MARKS = ".bqplot :is(.line, .dot, .bar, .heatmapcell)";
 function patch(parent, trees) {
@@ -82,33 +101,77 @@ function download(name, parts) {
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 6e4);
 }
+function offlineNotice(model, el, signal) {
+  const notice = document.createElement("div");
+  notice.className = "dsw-offline";
+  notice.role = "status";
+  let kernel = "up";
+  const draw = () => {
+    const orphaned = el.classList.contains("jupyter-widgets-disconnected");
+    notice.textContent = OFFLINE[orphaned ? "gone" : kernel];
+  };
+  const report = (state) => {
+    if (kernel !== "gone") kernel = state;
+    draw();
+  };
+  const classes = new MutationObserver(draw);
+  classes.observe(el, { attributeFilter: ["class"] });
+  const unfollow = followKernel(model.widget_manager?.kernel, report);
+  signal.addEventListener("abort", () => {
+    classes.disconnect();
+    unfollow();
+  });
+  draw();
+  return { notice, report };
+}
+function scrollToDemo(el) {
+  const demo = el.closest(".dsw-scroll-here");
+  if (!(demo instanceof HTMLElement) || demo.dataset.scrolled) return;
+  demo.dataset.scrolled = "true";
+  const timer = setInterval(() => demo.scrollIntoView({ block: "start" }), 200);
+  const signal = AbortSignal.timeout(3e3);
+  const stop = () => clearInterval(timer);
+  signal.addEventListener("abort", stop);
+  for (const type of ["wheel", "pointerdown", "keydown"]) {
+    document.addEventListener(type, stop, { signal, capture: true, passive: true });
+  }
+}
 function render({ model, el }) {
   const view = Math.random().toString(36).slice(2);
   const removal = new AbortController();
   const showTip = tooltip(el, removal.signal);
+  const offline = offlineNotice(model, el, removal.signal);
   const send = (message) => {
     try {
       model.send({ view, ...message });
     } catch {
-      el.classList.add("dsw-stale");
+      offline.report("gone");
     }
   };
   const on = (event, listener) => {
     model.on(event, listener);
     removal.signal.addEventListener("abort", () => model.off(event, listener));
   };
+  const reportShown = (shown) => {
+    send({ shown });
+    if (shown) scrollToDemo(el);
+  };
   el.classList.add("dsw-slots");
+  el.append(offline.notice);
   for (const name of SLOTS) {
     const slot = el.appendChild(document.createElement("div"));
     slot.className = `dsw-slot-${name}`;
     const draw = () => patch(slot, model.get(name));
     on(`change:${name}`, draw);
     draw();
-    if (name === "head") followVisibility(slot, (shown) => send({ shown }), removal.signal);
+    if (name === "head") followVisibility(slot, reportShown, removal.signal);
   }
-  el.addEventListener("click", ({ target }) => {
-    const pick = target instanceof Element && target.closest("[data-pick]");
-    if (pick) send({ pick: pick.getAttribute("data-pick") });
+  let lastPick;
+  el.addEventListener("click", ({ target, detail }) => {
+    const pick = target instanceof Element && target.closest("[data-pick]")?.getAttribute("data-pick");
+    if (!pick || detail > 1 && pick !== lastPick) return;
+    lastPick = pick;
+    send({ pick });
   });
   on("msg:custom", (message, buffers) => {
     if (message.tip) showTip(message.tip);

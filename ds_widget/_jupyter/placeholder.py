@@ -1,0 +1,30 @@
+"""What a saved notebook shows in the place of a widget whose kernel has gone.
+
+JupyterLab then says "Loading widget..." or "model not found", and ignores any other form of the
+same output. So the text is an output of its own, which hides while the widget is on the page.
+"""
+
+from html import escape
+
+import ipywidgets
+from IPython.display import display
+
+# The delay keeps the text from flashing up while a live widget loads.
+_HTML = """<style>
+body:has(.dsw-live-{key}) :is(.dsw-saved-{key}, .jp-OutputArea-child:has(.dsw-saved-{key})) {{
+  display: none;
+}}
+@keyframes dsw-wait {{ from, to {{ visibility: hidden; }} }}
+.dsw-saved-{key} {{ animation: dsw-wait 2s; }}
+</style><p class="dsw-saved-{key}">{text}</p>"""
+
+
+def display_with_placeholder(widget: ipywidgets.DOMWidget, text: str) -> None:
+    """Display `widget`, and `text` for whoever opens the notebook without its kernel."""
+    if widget.comm is None:
+        display({"text/plain": text}, raw=True)
+        return
+    widget.add_class(f"dsw-live-{widget.model_id}")
+    display(widget._repr_mimebundle_(), raw=True)
+    html = _HTML.format(key=widget.model_id, text=escape(text))
+    display({"text/html": html, "text/plain": text}, raw=True)
