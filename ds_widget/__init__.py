@@ -3,6 +3,7 @@
 from ds_widget import compat, datasets
 from ds_widget._base.errors import Error, InputError, Notice, StoreError
 from ds_widget._base.policy import Policy
+from ds_widget._base.questions import Scale, Tags
 from ds_widget._base.records import Annotation
 from ds_widget._estimators.aggregate import aggregate
 from ds_widget._estimators.agreement import krippendorff_alpha, pairwise_agreement
@@ -27,8 +28,10 @@ __all__ = [
     "OnlineDawidSkene",
     "Policy",
     "Project",
+    "Scale",
     "SpectralDawidSkene",
     "StoreError",
+    "Tags",
     "aggregate",
     "annotate",
     "compat",
