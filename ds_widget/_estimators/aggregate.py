@@ -10,6 +10,7 @@ import pandas as pd
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missing
 from ds_widget._base.policy import Policy
+from ds_widget._base.questions import Classes, Names, as_classes
 from ds_widget._estimators.auto import fit_auto
 from ds_widget._estimators.base import Estimator, coded_probabilities
 from ds_widget._estimators.batch import KOS, DawidSkene, MajorityVote, SpectralDawidSkene
@@ -18,7 +19,7 @@ from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.arrays import one_hot
 from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.status import VoteCounts, statuses
-from ds_widget._tables.coding import Coded, encode
+from ds_widget._tables.coding import Coded, class_codes, encode, with_classes
 from ds_widget._tables.items import consensus_table
 
 METHODS: dict[str, type[Estimator]] = {
@@ -33,6 +34,7 @@ METHODS: dict[str, type[Estimator]] = {
 def aggregate(
     annotations: Any,
     *,
+    classes: Names | Classes | None = None,
     method: str | Estimator = "auto",
     gold: Mapping[Any, Id] | pd.Series | None = None,
     groups: Iterable[Iterable[Id]] | None = None,
@@ -43,6 +45,8 @@ def aggregate(
 
     Args:
         annotations: A pandas, Polars or Arrow table. A worker's last answer on an item counts.
+        classes: A list, or a `Scale` for ratings. Any other label is then an error. Without it,
+            the classes are the labels that occur, in no order.
         method: "auto", "dawid_skene", "online", "majority", "spectral", "kos" or an estimator.
             Only "auto" takes `groups`, `prior` and `models`.
         gold: Maps items to their known classes. Under "auto" it also rates the workers.
@@ -56,8 +60,10 @@ def aggregate(
     'x'
     """
     estimator = _estimator(method)
+    declared = None if classes is None else as_classes(classes)
     plain = encode(annotations)
-    coded, gold_codes = _with_gold(plain, {} if gold is None else gold)
+    coded = plain if declared is None else with_classes(plain, declared)
+    coded, gold_codes = _with_gold(coded, {} if gold is None else gold, declared)
     if estimator is None:
         team = Team(_groups(coded, groups or ()), _models(coded, models))
         evidence = Evidence(coded.answers, gold_codes, team, earlier_counts=_prior(coded, prior))
@@ -67,9 +73,8 @@ def aggregate(
         raise InputError(f'Only method="auto" takes groups, models and a prior, not {method!r}.')
     else:
         probabilities = np.zeros((len(coded.items), len(coded.classes)))
-        probabilities[: len(plain.items), : len(plain.classes)] = coded_probabilities(
-            estimator, plain
-        )
+        columns = [coded.classes.tolist().index(name) for name in plain.classes.tolist()]
+        probabilities[: len(plain.items), columns] = coded_probabilities(estimator, plain)
         pinned = np.flatnonzero(gold_codes != NONE)
         probabilities[pinned] = one_hot(gold_codes[pinned], len(coded.classes))
         votes = VoteCounts.plain(coded.answers.per_item())
@@ -86,13 +91,15 @@ def _estimator(method: object) -> Estimator | None:
     return METHODS[method]() if method in METHODS else None
 
 
-def _with_gold(coded: Coded, gold: Any) -> tuple[Coded, Codes]:
+def _with_gold(coded: Coded, gold: Any, declared: Classes | None) -> tuple[Coded, Codes]:
     """Add the items and classes that only the gold names, and code the gold."""
     if not isinstance(gold, Mapping | pd.Series):
         raise InputError(f"gold is a {type(gold).__name__}. Give a mapping from item to class.")
     known = {as_id(i, "item id"): as_id(c, "class") for i, c in gold.items() if not is_missing(c)}
     if not known:
         return coded, np.full(len(coded.items), NONE)
+    if declared is not None:
+        class_codes(list(dict.fromkeys(known.values())), declared, "The gold holds")
     items, classes = (
         {name: code for code, name in enumerate(dict.fromkeys([*old.tolist(), *new]))}
         for old, new in ((coded.items, known), (coded.classes, known.values()))

@@ -1,5 +1,6 @@
 """A long frame to integer codes that do not depend on the order of its rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,9 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ds_widget._base.errors import InputError
+from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.frames import long_frame
-from ds_widget._base.ids import as_id, check_class_count, id_index, is_missing, sort_order
+from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missing, sort_order
+from ds_widget._base.questions import Classes
 from ds_widget._base.sorting import stable_order
 from ds_widget._model.answers import NONE, Answers, Codes
 
@@ -28,6 +30,25 @@ def encode(annotations: Any) -> Coded:
     """Code a long frame. A worker's last answer on an item counts; a missing label is no vote."""
     coded = _rows(annotations)
     return replace(coded, answers=last_answers(coded.answers))
+
+
+def class_codes(given: Sequence[Id], classes: Classes, where: str) -> Codes:
+    """Return the place of each given class among the declared ones. `where` says who gave them."""
+    places = {name: code for code, name in enumerate(classes.names)}
+    if unknown := [name for name in given if name not in places]:
+        what = {"classes": "among the classes", "scale": "on the scale", "tags": "among the tags"}
+        raise InputError(
+            f"{where} {listing(unknown)}, which {'is' if len(unknown) == 1 else 'are'} not "
+            f"{what[classes.kind]}: {listing(places, 12)}.{did_you_mean(unknown[0], places)}"
+        )
+    return np.array([places[name] for name in given], np.intp)
+
+
+def with_classes(coded: Coded, classes: Classes) -> Coded:
+    """Code the labels by declared classes, in their order. Some may have no answer."""
+    codes = class_codes(coded.classes.tolist(), classes, "The annotations hold")
+    answers = replace(coded.answers, label=codes[coded.answers.label], n_classes=len(classes.names))
+    return replace(coded, answers=answers, classes=id_index(classes.names))
 
 
 def encode_as_given(annotations: Any) -> Coded:

@@ -99,3 +99,18 @@ def test_models_that_cannot_be_used_are_refused(options, message):
     frame = pd.DataFrame({"item_id": 1, "worker": ["ann", "llm"], "label": [*"xy"]})
     with pytest.raises(dsw.InputError, match=message):
         dsw.aggregate(frame, **options)
+
+
+@pytest.mark.parametrize("method", ["auto", "majority", "dawid_skene"])
+def test_declared_classes_may_be_unused_and_in_any_order(method):
+    answers = pd.DataFrame({"item_id": [1, 1, 2, 2], "worker": [*"abab"], "label": [*"xxyy"]})
+    result = dsw.aggregate(answers, classes=["z", "y", "x"], gold={3: "z"}, method=method)
+    assert result["label"].tolist() == ["x", "y", "z"]
+
+
+def test_a_label_outside_the_declared_classes_is_refused():
+    answers = pd.DataFrame({"item_id": [1, 2], "worker": "a", "label": [3, 6]})
+    with pytest.raises(dsw.InputError, match="annotations hold 6, which is not on the scale: 1, 2"):
+        dsw.aggregate(answers, classes=dsw.Scale(range(1, 6)))
+    with pytest.raises(dsw.InputError, match="gold holds 7, which is not among the classes"):
+        dsw.aggregate(answers, classes=[3, 6], gold={1: 7})

@@ -1,0 +1,1 @@
+"""The models of questions that are not plain classes. They build on `_model`."""
