@@ -77,8 +77,9 @@ def name_key(name: Id) -> str:
 
 def id_key(item: Id) -> str:
     """Return the key under which 7, "7" and "7.0" are one item. Case and 007 still count."""
-    text = unicodedata.normalize("NFC", str(item).strip())
-    whole = text.endswith("0") and _WHOLE.fullmatch(text)
+    text = str(item).strip()
+    text = text if text.isascii() else unicodedata.normalize("NFC", text)
+    whole = text[-1:] == "0" and _WHOLE.fullmatch(text)
     return whole[1] if whole else text
 
 
@@ -119,7 +120,7 @@ def _only_choice(cell: Any) -> Any:
     ):
         raise InputError(f"The label {cell!r:.80} is no choice of class. {ONLY_CLASSES}")
     elif isinstance(cell, str) and not (
-        isinstance(value, list) and all(isinstance(choice, str) for choice in value)
+        isinstance(value, list) and (len(value) != 2 or all(isinstance(c, str) for c in value))
     ):
         return cell  # such as the interval [1, 5]
     if isinstance(value, list) and len(value) <= 1:

@@ -5,24 +5,28 @@ from collections.abc import Set
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
-from ds_widget._io import cells
+from ds_widget._io import cells, vocabulary
 from ds_widget._io.coded_column import CodedColumn
+from ds_widget._io.raw import RawAnnotations
 
 _JOINERS = re.compile(r"[#|;\n]|,(?![0-9]+$)")  # not the comma of 1,5
+_TOKEN_TAGS = re.compile(r"(?=.*[BI]-)(?:O|[BIESLU]-\S+)(?:[ ,]+(?:O|[BIESLU]-\S+))+")
 _FEW = 5  # so few long answers may be all different by chance
 _MEASURED = 25  # distinct fractions; a scale in half points has fewer
 
 
-def check_classes(name: str, label: CodedColumn, known: Set[Id], joiner: str | None) -> list[str]:
+def check_classes(name: str, raw: RawAnnotations, label: CodedColumn, known: Set[Id]) -> list[str]:
     """Refuse labels that are no classes, and return a notice where that is only likely.
 
-    `known` are the classes that the user has vouched for. `joiner` is what the tool that wrote
-    the file puts between several choices.
+    `known` are the classes that the user has vouched for.
     """
+    joiner = raw.joiner
     values = [value for value in label.values if value not in known]
     texts = [value for value in values if isinstance(value, str)]
     keys = set(map(cells.name_key, [*label.values, *known]))
     for text in texts:
+        if _TOKEN_TAGS.fullmatch(text):
+            raise InputError(f"The label {text!r:.80} in {name} marks spans. {cells.ONLY_CLASSES}")
         parts = text.split(joiner) if joiner and joiner in text else _JOINERS.split(text)
         is_joined = (joiner and joiner in text) or keys.issuperset(map(cells.name_key, parts))
         if len(parts) > 1 and all(parts) and is_joined:
@@ -39,12 +43,13 @@ def check_classes(name: str, label: CodedColumn, known: Set[Id], joiner: str | N
     n_votes = int((~label.missing).sum())
     sentences = [text for text in texts if len(text.split()) >= 4]
     are_sentences = len(sentences) > max(1, len(label.values) / 2)
-    if len(texts) <= 0.8 * n_votes or not (are_sentences or len(texts) >= 10 * _FEW):
+    written = vocabulary.is_free_text(raw.label.name) and any(" " in text for text in texts)
+    if len(texts) <= 0.8 * n_votes or not (are_sentences or written or len(texts) >= 10 * _FEW):
         return []
     problem = (
         f"Nearly every label in {name} is different, such as {(sentences or texts)[0]!r:.80}, so "
         "they look like free text, not classes. Name another column with label=."
     )
-    if are_sentences and len(texts) > _FEW:
+    if written or (are_sentences and len(texts) > _FEW):
         raise InputError(f"{problem} If they are classes, map each to itself with classes={{...}}.")
     return [problem]

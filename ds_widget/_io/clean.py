@@ -20,7 +20,7 @@ from ds_widget._io.times import read_times
 _SHEET_ERRORS = ("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!")
 
 _OWN_SHAPES = ("long", "wide", "worker-rows", "worker-sheets")
-_MAY_MEAN_NOTHING = ("na", "n/a", "nan", "null", "none", "-")
+_MAY_MEAN_NOTHING = ("na", "n/a", "nan", "null", "none", "-", "*", ".", "?")
 
 
 @dataclass
@@ -190,7 +190,7 @@ def _clean_classes(reading: CleanAnnotations) -> None:
     label = label.merged(groups)
     _tell_of_spellings(reading, groups, "class")
     reading.label, reading.class_spellings = label, groups
-    reading.notes += check_classes(reading.name, label, chosen, reading.raw.joiner)
+    reading.notes += check_classes(reading.name, reading.raw, label, chosen)
     words = [v for v in label.values if isinstance(v, str) and not v.lstrip("-")[:1].isdigit()]
     odd = [word for word in words if word.casefold() in _MAY_MEAN_NOTHING and word not in chosen]
     if odd and (odd == words != label.values or reading.raw.lists_unanswered):

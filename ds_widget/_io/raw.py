@@ -55,14 +55,14 @@ class RawAnnotations:
 
 def each(column: pd.Series, convert: Any) -> pd.Series:
     """Convert each cell, with none of the guessing at types that `Series.map` does."""
-    return pd.Series([convert(cell) for cell in column.tolist()], index=column.index, dtype=object)
+    return pd.Series(list(map(convert, column.tolist())), column.index, object, column.name)
 
 
 def emptied(column: pd.Series, rows: Any) -> pd.Series:
     """Empty some cells. `Series.mask` would turn the other cells' integers into floats."""
     values = column.to_numpy(object, copy=True)
     values[rows] = None
-    return pd.Series(values, index=column.index, dtype=object)
+    return pd.Series(values, column.index, object, column.name)
 
 
 def filled_cells(answers: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, pd.Series]:

@@ -48,6 +48,7 @@ RESPONDENT: Tiers = (
     names("email email_address participant participant_id respondent respondent_id prolific_pid"),
     names("response_id"),
 )
+PERSON: Tiers = (names("name your_name full_name first_name last_name"),)
 
 CONTENT = names("text content sentence title body prompt url image audio video file path")
 REMARKS = names("note notes comment comments remark remarks feedback reason rationale explanation")
@@ -59,15 +60,23 @@ KNOWN = frozenset().union(*ITEM, *WORKER, *LABEL, CONTENT, _TOOLS)
 
 _RESULT_WORDS = names(
     "gold golden truth groundtruth gt majority consensus final adjudicated adjudication agreed "
-    "agreement disagreement aggregated aggregate agg mv resolved overall "
+    "agreement disagreement aggregated aggregate agg mv maj resolved overall winner tiebreak "
+    "solution silver plurality "
     "mean average avg median mode total sum count std entropy"
 )
+_RESULTS = names("y y_true y_pred answer_key most_common most_frequent")
 _RIGHT_WORDS = names("true correct expected reference target original orig result decision verdict")
 _LABEL_WORDS = frozenset().union(*LABEL, names("pred prediction predicted"))
 _DETAIL_WORDS = names(
     "id confidence certainty difficulty time timestamp date seconds duration split fold batch "
-    "round source length index"
+    "round source length index conf legend codebook options"
 )
+_SURENESS = names("confidence conf certainty difficulty")
+_FREE_TEXT = names("transcript transcription caption translation summary paraphrase")
+_REGIONS = tuple(
+    map(names, ("start end", "start_offset end_offset", "xmin ymin", "x1 y1", "x y width", "bbox"))
+)
+_ITEM_WORDS = names("item unit q question image img text doc sample example task stimulus subject")
 _WORKER_WORDS = frozenset().union(*WORKER, *LABEL, names("ann annot expert human turker"))
 
 
@@ -87,7 +96,7 @@ def is_result(name: str) -> bool:
     if "?" in name or len(found) > 4:
         return False
     is_right = found & _RIGHT_WORDS and (len(found) == 1 or found & _LABEL_WORDS)
-    return bool(found & _RESULT_WORDS or is_right)
+    return bool(found & _RESULT_WORDS or is_right or key(name) in _RESULTS)
 
 
 def is_label(name: str) -> bool:
@@ -99,14 +108,28 @@ def is_detail(name: str) -> bool:
     """Whether a name says that a column describes the work, as `ann_confidence` does."""
     found = words(name)
     # An export writes a worker who is called `item_id` as `item_id_`.
-    return (
-        "?" not in name and name[-1:] != "_" and 0 < len(found) <= 3 and found[-1] in _DETAIL_WORDS
-    )
+    if "?" in name or name[-1:] == "_" or not 0 < len(found) <= 3:
+        return False
+    return found[-1] in _DETAIL_WORDS or found[0] in _SURENESS
 
 
 def is_remark(name: str) -> bool:
     """Whether a name says that a column holds remarks, as `ann_comment` does."""
-    return "?" not in name and not REMARKS.isdisjoint(words(name)[-1:])
+    found = words(name)
+    is_invitation = found[:1] in (["any"], ["other"], ["additional"], ["further"])
+    return ("?" not in name or is_invitation) and not REMARKS.isdisjoint(found[-1:])
+
+
+def is_free_text(name: object) -> bool:
+    """Whether a name says that workers wrote a column's texts, as `transcription` does."""
+    return not _FREE_TEXT.isdisjoint(words(str(name))[-1:])
+
+
+def regions(columns: list[str]) -> list[str]:
+    """Return the columns that place a span or a box, if there are such."""
+    keys = {key(name): name for name in columns}
+    found = next((group for group in _REGIONS if group <= keys.keys()), frozenset())
+    return [name for own, name in keys.items() if own in found]
 
 
 def is_text(name: str) -> bool:
@@ -126,5 +149,10 @@ def is_numbered_label(name: str) -> bool:
 
 
 def are_questions(columns: list[str]) -> bool:
-    """Whether most of these names are worded as a form's questions."""
-    return 2 * sum("?" in name or len(name.split()) > 4 for name in columns) > len(columns)
+    """Whether most of these names are worded as a form's questions, or as `item_1` is."""
+
+    def is_asked(name: str) -> bool:
+        first, second, *_ = *words(name), "", ""
+        return "?" in name or len(name.split()) > 4 or (first in _ITEM_WORDS and second.isdigit())
+
+    return 2 * sum(map(is_asked, columns)) > len(columns)

@@ -75,8 +75,12 @@ def match_items(
     state: ProjectState, reading: CleanAnnotations, content: Mapping[Id, dict[str, Any]]
 ) -> dict[Id, Id]:
     """Return the project's id for each of the file's items that it has."""
-    known, matched = _by_key(state.items, id_key), {}
-    for item in content:
+    codes, matched = state.items.codes, {}
+    if {*map(type, content), *map(type, codes)} == {int}:  # a whole number has one spelling
+        matched, unsure = {item: item for item in content if item in codes}, []
+    else:
+        known, unsure = _by_key(state.items, id_key), list(content)
+    for item in unsure:
         fits = known.get(id_key(item), [])
         if len(fits) > 1 and reading.typed and item in state.items.codes:
             fits = [state.items.ids[state.items.codes[item]]]

@@ -11,6 +11,7 @@ from ds_widget._io.shapes import answer_columns
 from ds_widget._io.table import Table
 
 _ID = re.compile(r"[_ ](?i:id)$|[a-z]I[dD]$")
+_MOMENT = re.compile(r"\d:\d\d|\d{10}")  # `start` and `end` may be when the work was done
 _ROLES = {"item": vocabulary.ITEM, "worker": vocabulary.WORKER, "label": vocabulary.LABEL}
 _EXTRAS = {
     "gold": vocabulary.GOLD,
@@ -39,6 +40,7 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
     drop_unknown_header(table, names)
     if options.label is None:
         _check_rival_labels(table, names)
+    _refuse_regions(table, names)
     for role, tiers in _EXTRAS.items():
         if len(fits := table.fitting(tiers, names.values())) == 1:
             names[role] = fits[0]
@@ -95,6 +97,20 @@ def _check_rival_labels(table: Table, names: dict[str, str]) -> None:
     rivals = [name for name in rivals if varies(table.frame[name], items)]
     if rivals and not varies(table.frame[names["label"]], items):
         raise table.ambiguous("label", [*rivals, names["label"]])
+
+
+def _refuse_regions(table: Table, names: dict[str, str]) -> None:
+    """Refuse a row for each span or box that a worker drew. One that the item gives is content."""
+    regions = [name for name in vocabulary.regions(table.columns) if name not in names.values()]
+    if not regions or any(_MOMENT.search(str(cell)) for cell in table.frame[regions[0]].iloc[:20]):
+        return
+    items = table.frame[names["item"]].astype(str).tolist()
+    if any(varies(table.frame[name], items) for name in regions):
+        raise InputError(
+            f"Columns {listing(regions)} of {table.name} differ within an item, so its rows mark "
+            f"spans or boxes. {cells.ONLY_CLASSES} If each region is an item, name its id with "
+            "item=."
+        )
 
 
 def _lacks(table: Table, roles: list[str], names: dict[str, str]) -> InputError:

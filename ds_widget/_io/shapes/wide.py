@@ -60,6 +60,8 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         item = None if item in workers and options.item is None else item
     if not workers:
         raise InputError("worker=[] lists no column. Name the columns that are workers.")
+    if table.frame.empty:
+        raise no_annotations(table)
     _tell_of_columns(table, item, workers, options)
     gold = table.fitting(vocabulary.GOLD, workers)
     content = other_columns(table, [item, *workers, *gold])
@@ -118,6 +120,17 @@ def _guess_workers(table: Table, item: str | None, options: ReadOptions) -> list
             f"{table.name} seems to name a worker beside each of {listing(answers)}. Reshape it to "
             f"a row for each answer. If each column is always the same person's, give "
             f"worker={answers}."
+        )
+    named = [name for name in table.fitting(vocabulary.WORKER) if name not in found.likely()]
+    if named and item and not never_repeats(table.frame[item]):
+        raise InputError(
+            f"{table.name} is no wide table: its items repeat, and column {named[0]!r} names the "
+            "workers. Leave out format=, and name the column of answers with label=."
+        )
+    if not (table.has_header or found.groups or _with_gaps(table, found, found.alone)):
+        raise InputError(
+            f"The columns of {table.name} share no values, so they are not each a worker. If each "
+            "row is one answer, leave out format= and give positions: item=0, worker=1, label=2."
         )
     if len(found.groups) > 1:
         first, second = found.groups[:2]
@@ -210,6 +223,8 @@ def _tell_of_columns(
         f"Left out of the workers: {listing(others, 50)}." if others else "No column was left out."
     )
     advice = " To choose them yourself, give worker=[...]." if options.worker is None else ""
+    if advice and item and not is_unnamed(item) and item not in table.fitting(vocabulary.ITEM):
+        advice += " If the rows are the workers, give format='worker-rows'."
     table.notes.append(
         f"These columns of {table.name} were read as workers: {listing(workers, 50)}. "
         f"{rest}{advice}"

@@ -46,7 +46,8 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
     found = answer_columns.find(table, [worker])
     group = found.likely()
     items = [name for name in table.columns if name in {*group, *found.resembling(group)}]
-    items = [name for name in items if name not in table.fitting(vocabulary.RESPONDENT)]
+    people = frozenset().union(*vocabulary.RESPONDENT, *vocabulary.PERSON)
+    items = [n for n in items if vocabulary.key(n) not in people and not vocabulary.is_remark(n)]
     if not items:
         raise no_annotations(table)
     others = other_columns(table, [worker, *items])
@@ -70,7 +71,7 @@ def _worker_column(table: Table, options: ReadOptions) -> str | None:
         return table.named("worker", options.worker_column)
     named = [*table.fitting(vocabulary.WORKER), *table.fitting(vocabulary.RESPONDENT)]
     if options.format is not None or table.fitting(vocabulary.FORM_TIME):
-        named += table.fitting((vocabulary.names("name your_name"),))
+        named += table.fitting(vocabulary.PERSON)
     if options.format is not None and table.columns[0] not in table.fitting(vocabulary.FORM_TIME):
         first, *others = (answer_columns.value_counts(table.frame[name]) for name in table.columns)
         named += table.columns[:1] if first.keys() - set().union(*others) else []

@@ -26,7 +26,7 @@ def workers_tables(tables: list[Table], options: ReadOptions) -> list[Table]:
     """Return the tables that have items and labels, and neither name workers nor are results."""
     return [
         table
-        for table in tables
+        for table in (map(_with_label_named, tables) if options.label is None else tables)
         if table.part
         and options.worker is None
         and long.has_column(table, options.label, vocabulary.LABEL)
@@ -34,6 +34,20 @@ def workers_tables(tables: list[Table], options: ReadOptions) -> list[Table]:
         and not table.fitting(vocabulary.WORKER)
         and not vocabulary.is_result(worker_of(table))
     ]
+
+
+def _with_label_named(table: Table) -> Table:
+    """Return a table in which a column that is called as its sheet is, is called `label`."""
+    own = [
+        name for name in table.columns if vocabulary.key(name) == vocabulary.key(worker_of(table))
+    ]
+    if (
+        len(own) != 1
+        or table.fitting(vocabulary.LABEL)
+        or vocabulary.key(own[0]) in vocabulary.KNOWN
+    ):
+        return table
+    return replace(table, frame=table.frame.rename(columns={own[0]: "label"}))
 
 
 def share_items(tables: list[Table], options: ReadOptions) -> bool:
@@ -75,7 +89,7 @@ def join_chosen(name: str, tables: list[Table], options: ReadOptions) -> Table:
             f"{listing(tables[0].columns, 30)}."
         )
     table = join(name, chosen)
-    others = [each.part for each in tables if not any(each is own for own in chosen)]
+    others = [each.part for each in tables if each.part not in {own.part for own in chosen}]
     table.notes.append(
         f"These sheets or files of {name} were read as workers: "
         f"{listing(map(worker_of, chosen), 50)}."

@@ -26,7 +26,8 @@ def parse(
     text: Iterable[str] = chain(top, lines)
     if dialect["delimiter"] == "\t" and n_rows is None and _is_bare(text := list(text)):
         dialect["quoting"] = csv.QUOTE_NONE
-    yield from grid.from_rows(name, _rows(name, text, dialect), options, n_rows)
+    rows = chain.from_iterable(_batches(name, text, dialect))
+    yield from grid.from_rows(name, rows, options, n_rows)
 
 
 def _fit(
@@ -58,14 +59,20 @@ def _is_bare(lines: list[str]) -> bool:
     return False
 
 
-def _rows(name: str, lines: Iterable[str], dialect: dict[str, Any]) -> Iterator[list[str]]:
-    number = 0
-    try:
-        for row in csv.reader(lines, strict=True, **dialect):
-            number += 1
-            yield [unescape_formula(cell) for cell in row] if "'" in "".join(row) else row
-    except csv.Error as error:
-        raise InputError(
-            f"Row {number + 1} of {name} has a quote that is not closed at the end of its cell "
-            f'({error}). Write a quote inside a cell twice: "a ""b"" c".'
-        ) from error
+def _batches(name: str, lines: Iterable[str], dialect: dict[str, Any]) -> Iterator[list[list[str]]]:
+    """Yield the rows many at a time, so that no Python code runs for each."""
+    reader, number = csv.reader(lines, strict=True, **dialect), 0
+    while True:
+        rows: list[list[str]] = []
+        try:
+            rows.extend(islice(reader, grid.BATCH))
+        except csv.Error as error:
+            raise InputError(
+                f"Row {number + len(rows) + 1} of {name} has a quote that is not closed at the end "
+                f'of its cell ({error}). Write a quote inside a cell twice: "a ""b"" c".'
+            ) from error
+        if not rows:
+            return
+        number += len(rows)
+        is_escaped = "'" in "".join(chain.from_iterable(rows))
+        yield [list(map(unescape_formula, row)) for row in rows] if is_escaped else rows

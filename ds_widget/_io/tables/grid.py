@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, dropwhile, islice
+from collections.abc import Iterator, Sequence
+from itertools import chain, dropwhile, islice, pairwise, zip_longest
 from typing import Any
 
 import numpy as np
@@ -15,19 +15,24 @@ from ds_widget._io import limits
 from ds_widget._io.cells import word
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.table import Table, distinct_names, is_unnamed
-from ds_widget._io.vocabulary import KNOWN, key
+from ds_widget._io.vocabulary import KNOWN, LABEL, key
 
 Row = Sequence[Any]
 
 HEAD = 60  # the header is among this many rows
+BATCH = 256  # rows; more would outlive a young collection and slow the garbage collector
 
-_TOTAL = re.compile(r"\s*((grand )?totals?|sum):?\s*", re.IGNORECASE)
-_NUMBER = re.compile(r"\s*-?[\d.,]+\s*")
+_SUMMARY = re.compile(
+    r"\s*([\w%'\u2019]+ )?(totals?|sum|count|mean|average|avg|median|std|"
+    r"agreement|accuracy|kappa|alpha)( \(?%\)?)?:?\s*",
+    re.IGNORECASE,
+)
+_NUMBER = re.compile(r"\s*-?[\d.,]+ ?%?\s*")
 
 
-def known_names(row: Row, options: ReadOptions) -> int:
+def known_names(row: Row, options: ReadOptions | None = None) -> int:
     """Count the cells of a row that are familiar names of columns."""
-    asked = {key(column) for column in options.columns if isinstance(column, str)}
+    asked = {key(name) for name in (options.columns if options else ()) if isinstance(name, str)}
     keys = {key(cell) for cell in row if isinstance(cell, str) and not cell.endswith(":")}
     return len(keys & (KNOWN | asked))
 
@@ -87,6 +92,9 @@ def _is_data(rows: Sequence[Row], index: int, share: float = 0.5) -> bool:
     texts = list(filter(None, map(word, rows[index])))
     repeats = sum(n for n in Counter(texts).values() if n > 1)
     recurs = max(repeats, _recurring(rows, index)) >= max(2, share * len(texts))
+    below = [set(map(word, row)) for row in rows[index + 1 :]]
+    others = set().union(*(own for own in below if own != set(texts) or len(texts) < 4))
+    recurs = recurs or (len(texts) > 1 and not known_names(texts) and others.issuperset(texts))
     return recurs and not _numbers_workers(rows, index)
 
 
@@ -124,6 +132,7 @@ def from_rows(
     numbered = dropwhile(lambda pair: all(map(is_missing, pair[1])), enumerate(rows, 1))
     if not (top := list(islice(numbered, HEAD))):
         return
+    top = _with_one_header(top)
     start, has_header = find_header([row for _, row in top], options)
     number, first = top[start]
     body = chain((row for _, row in top[start + has_header :]), rows)
@@ -135,22 +144,50 @@ def from_rows(
             return
 
 
-def _cells(name: str, rows: Iterable[list[Any]], width: int, number: int) -> pd.DataFrame:
+def _with_one_header(top: list[tuple[int, list[Any]]]) -> list[tuple[int, list[Any]]]:
+    """Join a header of two rows, in which each worker's name stands over `label` and the like."""
+    for at, ((_, upper), (number, lower)) in enumerate(pairwise(top[:5])):
+        labels = [i for i, cell in enumerate(lower) if key(cell) in LABEL[0] | LABEL[1]]
+        over = [word(upper[i]) if i < len(upper) else "" for i in labels]
+        if len({key(lower[i]) for i in labels}) == 1 < len(set(over)) == len(over) and all(over):
+            if any(
+                word(row[i]) == word(lower[i])
+                for _, row in top[at + 2 :]
+                for i in labels
+                if i < len(row)
+            ):
+                continue  # a class that is called so
+            names, worker = [], None
+            for i, (own, below) in enumerate(zip_longest(upper, lower)):
+                worker = worker if is_missing(own) else own
+                parts = [worker if i >= labels[0] or is_missing(below) else None]
+                parts += [] if i in labels else [below]
+                names.append(" ".join(str(part) for part in parts if not is_missing(part)))
+            return [(number, names), *top[at + 2 :]]
+    return top
+
+
+def _cells(name: str, rows: Iterator[list[Any]], width: int, number: int) -> pd.DataFrame:
     """Return rows as a frame, indexed by their numbers, and refuse one whose cells have slipped."""
     cells: list[Any] = []
-    for row in rows:
-        if len(row) != width:
-            if not all(map(is_missing, row[width:])):
-                raise InputError(
-                    f"Row {number + len(cells) // width} of {name} has {len(row)} cells, and the "
-                    f"table has {width} columns. Put quotes around a cell that holds the separator."
-                )
+    while batch := list(islice(rows, BATCH)):
+        if set(map(len, batch)) != {width}:
             limits.check_shape(name, len(cells) // width, width)
-            row = [*row, *[None] * width][:width] if "".join(row).strip() else [None] * width
-        cells += row
+            numbered = enumerate(batch, number + len(cells) // width)
+            batch = [_fitted(name, row, width, at) for at, row in numbered]
+        cells.extend(chain.from_iterable(batch))
     limits.check_shape(name, len(cells) // width, width)
     table = np.fromiter(cells, object, len(cells)).reshape(-1, width)
     return pd.DataFrame(table, pd.RangeIndex(number, number + len(table)), dtype=object, copy=False)
+
+
+def _fitted(name: str, row: list[Any], width: int, number: int) -> list[Any]:
+    if not all(map(is_missing, row[width:])):
+        raise InputError(
+            f"Row {number} of {name} has {len(row)} cells, and the table has {width} columns. Put "
+            "quotes around a cell that holds the separator, or give the column a header."
+        )
+    return [*row, *[None] * width][:width]
 
 
 def _to_table(name: str, header: list[Any] | None, body: pd.DataFrame) -> Table:
@@ -165,18 +202,20 @@ def _to_table(name: str, header: list[Any] | None, body: pd.DataFrame) -> Table:
         unnamed = filter(is_unnamed, body.columns)
         body = body.drop(columns=[c for c in unnamed if all(map(is_missing, body[c]))])
     table = Table(name, body, has_header=header is not None)
-    if _ends_in_total(body):
-        table.notes.append(f"Row {body.index[-1]} of {name} is a total, and was left out.")
-        table.frame = body.iloc[:-1]
+    while _ends_in_summary(table.frame):
+        row = table.frame.index[-1]
+        table.notes.append(f"Row {row} of {name} is a total or a summary, and was left out.")
+        table.frame = table.frame.iloc[:-1]
     return table
 
 
-def _ends_in_total(body: pd.DataFrame) -> bool:
+def _ends_in_summary(body: pd.DataFrame) -> bool:
+    """Whether the last row is a word such as `Total` or `Agreement`, and then only figures."""
     if len(body) < 3:
         return False
     last = {name: cell for name in body if not is_missing(cell := body[name].iloc[-1])}
     words = [name for name, cell in last.items() if not _NUMBER.fullmatch(str(cell))]
-    if len(words) != 1 or not _TOTAL.fullmatch(str(last[words[0]])):
+    if len(words) != 1 or not _SUMMARY.fullmatch(str(last[words[0]])):
         return False
     # An item or a class may be called "total" too; the cells beside it are then like any others.
     new = [name for name, cell in last.items() if not body[name].iloc[:-1].eq(cell).any()]

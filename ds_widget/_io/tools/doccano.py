@@ -57,4 +57,5 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
 
 def _comment(cell: Any) -> str | None:
     parts = cell if isinstance(cell, list) else [cell]
+    parts = [part.get("comment") if isinstance(part, dict) else part for part in parts]
     return "\n".join(str(part) for part in parts if not is_missing(part)) or None

@@ -49,7 +49,7 @@ def picked_in(value: dict[str, Any]) -> list[Any] | None:
         return None
     if isinstance(paths := value.get("taxonomy"), list):
         return [" / ".join(map(str, path)) if isinstance(path, list) else path for path in paths]
-    for kind in ("choices", "rating"):
+    for kind in ("choices", "rating", "number", "selected"):
         if (picked := cells.nested(value.get(kind))) is not None:
             return picked if isinstance(picked, list) else [picked]
     return None

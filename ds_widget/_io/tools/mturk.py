@@ -138,11 +138,14 @@ def _answers(table: Table) -> Columns:
             if option in ("on", question):
                 question, option = "choice", question
             buttons[question][option] = name
+        elif set(map(cells.word, column)) - {""} == {"on"}:  # a plain HTML box that has no value
+            buttons["choice"][name] = name
     for question, group in buttons.items():
         if len(group) > 1:
             rows = zip(*map(answers.pop, group.values()), strict=True)
             chosen = [
-                [o for o, on in zip(group, row, strict=True) if cells.is_true(on)] for row in rows
+                [o for o, on in zip(group, row, strict=True) if cells.word(on) in ("true", "on")]
+                for row in rows
             ]
             answers[question] = pd.Series(chosen, index=table.frame.index, dtype=object)
     return {name.removesuffix(".label"): column for name, column in answers.items()}

@@ -49,7 +49,7 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
 def _is_other_task(table: Table) -> bool:
     """Whether `accept` only means that spans, boxes or text were handed in."""
     views = set(map(cells.word, table.cells("_view_id")))
-    if views & {"blocks", "pages", "review"} and (table.has("tokens") or table.has("pages")):
+    if views & {"blocks", "pages", "review", ""} and (table.has("tokens") or table.has("pages")):
         return True
     typed = "text_input" in views or table.has("user_input") or table.has("transcript")
     return (typed and not table.has("label")) or any(

@@ -1,0 +1,75 @@
+"""Tables that look like a plainer kind, and would be misread as it."""
+
+import pytest
+
+import ds_widget as dsw
+from tests.io.readers.samples import read, votes, workbook
+
+TABLE = "id,ann,bob\n1,1,2\n2,2,2\n3,1,1\n"
+
+
+@pytest.mark.parametrize(
+    "footer", ["Mean,1.33,1.67\n", ",,\nAgreement,67%,\nCohen's kappa,0.4,\n", "Count:,3,3\n"]
+)
+def test_figures_below_a_table_are_no_answers(footer):
+    found, notices = read(TABLE + footer)
+    assert found == votes(TABLE)
+    assert "summary" in notices
+
+
+def test_workers_may_stand_over_a_second_row_of_names():
+    head = [["id", "ann", None, "bob", None], [None, "label", "conf", "label", "conf"]]
+    found, notices = read(workbook(data=[*head, [1, 1, 3, 2, 2], [2, 2, 2, 2, 3], [3, 1, 1, 1, 1]]))
+    assert found == votes(TABLE)
+    assert "'ann conf', 'bob conf'" in notices
+
+
+def test_a_first_row_of_three_different_classes_is_no_header():
+    assert len(votes("cat,dog,bird\ndog,cat,dog\nbird,cat,cat\n", format="wide")) == 9
+
+
+@pytest.mark.parametrize("name", ["y_true", "answer_key", "Legend", "conf_ann"])
+def test_more_names_that_are_no_workers(name):
+    assert votes(f"id,ann,bob,{name}\n1,1,2,1\n2,2,2,2\n3,1,1,1\n") == votes(TABLE)
+
+
+def test_a_forms_names_and_comments_are_no_items():
+    content = (
+        "ID,Start time,Email,Name,Is A spam?,Is B spam?,Any comments?\n"
+        "1,2/14/25 10:00,a@x,Ann,Yes,No,\n2,2/14/25 10:05,b@x,Bob,Yes,Yes,No\n"
+    )
+    assert {item for item, _, _ in votes(content)} == {"Is A spam?", "Is B spam?"}
+
+
+def test_a_workers_sheet_may_have_their_name_over_the_labels():
+    book = workbook(Ann=[["id", "ann"], [1, "x"]], Bob=[["id", "Bob"], [1, "y"]])
+    assert votes(book) == [(1, "Ann", "x"), (1, "Bob", "y")]
+
+
+def test_mturk_boxes_that_have_no_value_are_named_by_their_columns():
+    content = "HITId,WorkerId,Answer.yes,Answer.no\nh,a,on,\nh,b,,on\n"
+    assert votes(content) == [("h", "a", "yes"), ("h", "b", "no")]
+
+
+@pytest.mark.parametrize(
+    ("content", "keywords", "cause"),
+    [
+        ("1,ann,x\n1,bob,x\n2,ann,y\n", {"format": "wide"}, "item=0, worker=1, label=2"),
+        ("id,rater,food,wine\n1,a,4,5\n1,b,5,4\n", {"format": "wide"}, "no wide table"),
+        ("name,item1,item2\nann,x,y\nbob,x,x\n", {}, "worker-rows"),
+        ("id,ann,bob\n", {"worker": ["ann", "bob"]}, "no annotations"),
+        ("item,worker,label\n1,a,O B-PER I-PER\n", {}, "marks spans"),
+        ("item,worker,start,end,label\n1,a,0,3,PER\n1,a,5,9,LOC\n", {}, "spans or boxes"),
+        ("item,worker,xmin,ymin,label\n1,a,0,3,cat\n1,b,1,3,cat\n", {}, "spans or boxes"),
+        ("id,annotation_id,annotator,caption\n1,1,1,a cat\n1,2,2,one cat\n", {}, "free text"),
+    ],
+)
+def test_what_is_not_that_shape_is_refused(content, keywords, cause):
+    with pytest.raises(dsw.InputError, match=cause):
+        read(content, **keywords)
+
+
+def test_a_start_and_an_end_may_be_the_items_own_or_the_times_of_the_work():
+    head = "item,worker,start,end,label\n"
+    assert len(votes(head + "1,a,0,3,x\n1,b,0,3,y\n")) == 2
+    assert len(votes(head + "1,a,10:00,10:01,x\n1,b,11:00,11:02,y\n")) == 2
