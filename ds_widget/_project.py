@@ -12,13 +12,14 @@ from ds_widget._base.files import PathLike
 from ds_widget._base.frames import Frame
 from ds_widget._base.ids import Id, as_id
 from ds_widget._base.policy import Policy
+from ds_widget._base.questions import Given, Names
 from ds_widget._base.records import Annotation, Counts
 from ds_widget._card.options import Keys, Markup, read_options
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._io.options import Column, ReadOptions
 from ds_widget._io.reading import read, tell
 from ds_widget._operations import editing, exporting, recording, results
-from ds_widget._operations.declaring import Classes, open_session
+from ds_widget._operations.declaring import open_session
 from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._operations.import_report import ImportReport
 from ds_widget._operations.importing import import_reading
@@ -48,7 +49,9 @@ class Project:
         path: A file or a PostgreSQL URL.
         items: A mapping or a Series (id to content), a DataFrame (the index is the id), a list
             (ids are positions), a folder or a table file.
-        classes: A list, or a mapping from class to description. Without it, the project must exist.
+        classes: A list, a mapping from class to description, a `Scale` or `Tags`. Without it or
+            `questions`, the project must exist.
+        questions: To ask several questions about each item, a mapping from name to classes.
         policy: When an item has enough answers.
         model: Makes the paper's online scheme the live model.
         media: More folders that the items' files may be read from.
@@ -67,28 +70,33 @@ class Project:
         path: PathLike,
         *,
         items: ItemSource | None = None,
-        classes: Classes | None = None,
+        classes: Names | None = None,
+        questions: Mapping[str, Names] | None = None,
         policy: Policy | None = None,
         model: OnlineDawidSkene | None = None,
         media: PathLike | Iterable[PathLike] = (),
     ) -> None:
         if path is None:
             raise InputError("The path is None. Give a file's path or a PostgreSQL URL.")
-        self._session = open_session(path, items, classes, policy, model, media)
+        self._session = open_session(path, items, classes, policy, model, media, questions)
 
     @classmethod
     def in_memory(
         cls,
         *,
         items: ItemSource,
-        classes: Classes,
+        classes: Names | None = None,
+        questions: Mapping[str, Names] | None = None,
         policy: Policy | None = None,
         model: OnlineDawidSkene | None = None,
         media: PathLike | Iterable[PathLike] = (),
     ) -> Self:
         """Return a project that is not saved, from the same arguments. `backup` writes it out."""
+        return cls._of(open_session(None, items, classes, policy, model, media, questions))
+
+    @classmethod
+    def _of(cls, session: Session) -> Self:
         project = cls.__new__(cls)
-        session = open_session(None, items, classes, policy, model, media)
         project._session = session  # noqa: SLF001 (this module's own class)
         return project
 
@@ -119,16 +127,31 @@ class Project:
         return self._session.location
 
     @property
+    def questions(self) -> dict[str, Names]:
+        """Each question's classes, by its name. With `classes=` there is one, called "label"."""
+        return results.questions(self._session)
+
+    def question(self, name: str) -> Self:
+        """Return the same project, narrowed to the question `name`.
+
+        Its tables, answers, gold, class changes and widgets are those of a project that has only
+        this question. Items, workers and the policy stay shared.
+        """
+        with self._session.reading() as state:
+            name = state.question(name).name
+        return self._of(self._session.whole().questions()[name])
+
+    @property
     def classes(self) -> list[Id]:
         """The classes, in the order of their keys on the card."""
-        with self._session.reading() as state:
-            return list(state.classes.ids)
+        with self._session.reading_question() as question:
+            return list(question.classes.ids)
 
     @property
     def descriptions(self) -> dict[Id, str]:
         """The description of each class that has one."""
-        with self._session.reading() as state:
-            return dict(state.descriptions)
+        with self._session.reading_question() as question:
+            return dict(question.descriptions)
 
     @property
     def policy(self) -> Policy:
@@ -225,7 +248,7 @@ class Project:
         item_id: Id,
         *,
         worker: Id,
-        label: Id,
+        label: Given,
         note: str | None = None,
         seconds: float | None = None,
     ) -> Annotation:
@@ -234,7 +257,8 @@ class Project:
         Args:
             item_id: The item. The answer replaces this worker's earlier one on it.
             worker: Who answered. A new name makes a new worker.
-            label: One of the classes.
+            label: One of the classes, or a list of tags. With several questions, a mapping from
+                question to such an answer: these are saved together, and retracted together.
             note: A remark, which review shows.
             seconds: The time that the answer took.
         """
@@ -243,8 +267,9 @@ class Project:
     def record_many(self, frame: Frame) -> Counts:
         """Save a `frame` of `item_id, worker, label`, all or nothing.
 
-        Its `time`, `seconds` and `note` are kept. A row that was loaded before is not loaded again,
-        so repeating the call changes nothing, and undoes no correction made since.
+        Its `time`, `seconds` and `note` are kept, and with several questions it needs a column
+        `question`. A row that was loaded before is not loaded again, so repeating the call changes
+        nothing, and undoes no correction made since.
         """
         return recording.record_many(self._session, frame)
 
@@ -256,8 +281,8 @@ class Project:
         """Withdraw the answer or skip `annotation_id`. The worker's earlier answer counts again."""
         recording.retract(self._session, annotation_id)
 
-    def set_gold(self, item_id: Id, label: Id) -> None:
-        """Pin `item_id` to its known class, `label`. Workers are then measured against it."""
+    def set_gold(self, item_id: Id, label: Given) -> None:
+        """Pin `item_id` to its known `label`, as for `record`. Workers are measured against it."""
         recording.set_gold(self._session, item_id, label)
 
     def clear_gold(self, item_id: Id) -> None:
@@ -303,7 +328,11 @@ class Project:
         return EstimateTables(self._session, live=True)
 
     def consensus(self) -> pd.DataFrame:
-        """Return each item's `label, probability, n_annotations, status, tie`, by `item_id`."""
+        """Return each item's `label, probability, n_annotations, status, tie`, by `item_id`.
+
+        With several questions, each one's label stands under its name, then the item's `status`,
+        then columns such as `topic_probability`.
+        """
         return EstimateTables(self._session).consensus()
 
     def probabilities(self) -> pd.DataFrame:
@@ -459,7 +488,8 @@ class Project:
 def annotate(
     items: ItemSource,
     *,
-    classes: Classes,
+    classes: Names | None = None,
+    questions: Mapping[str, Names] | None = None,
     path: PathLike,
     worker: Id | None = None,
     panels: bool = True,
@@ -471,10 +501,11 @@ def annotate(
 ) -> "Annotator":
     """Create or resume a project, and return its card, which has `.project`.
 
-    `items`, `classes` and `path` are as for `Project`, and the rest as for `Project.annotate`.
+    `items`, `classes`, `questions` and `path` are as for `Project`, and the rest as for
+    `Project.annotate`.
     """
     worker = None if worker is None else as_id(worker, "worker")  # a mistake leaves no file
-    return Project(path, items=items, classes=classes).annotate(
+    return Project(path, items=items, classes=classes, questions=questions).annotate(
         worker,
         panels=panels,
         columns=columns,

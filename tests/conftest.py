@@ -40,6 +40,22 @@ def private_cache(tmp_path_factory):
         yield
 
 
+@pytest.fixture
+def new_location(request, tmp_path):
+    """Returns a place where no project is yet, for "file" or "postgres"."""
+    return lambda back_end: (
+        str(tmp_path / "labels.db")
+        if back_end == "file"
+        else request.getfixturevalue("postgres").new_project()
+    )
+
+
+@pytest.fixture(params=["file", "postgres"])
+def location(request, new_location):
+    """Such a place on each durable back end."""
+    return new_location(request.param)
+
+
 @pytest.fixture(scope="session")
 def data():
     return RealData()

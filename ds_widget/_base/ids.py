@@ -24,7 +24,7 @@ def is_missing(value: object) -> bool:
 
 
 def as_id(value: object, what: str) -> Id:
-    """Return `value` as a plain Python scalar. `what` is "item id", "worker" or "class"."""
+    """Return `value` as a plain Python scalar. `what` says what it names, such as "worker"."""
     if type(value) is int or (type(value) is str and value.strip()):
         return value
     if isinstance(value, np.number | np.bool_ | np.str_):
@@ -33,8 +33,11 @@ def as_id(value: object, what: str) -> Id:
         raise InputError(f"The {what} is empty ({value!r}). Give a name or a number.")
     if isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value)):
         return value
-    if what == "class" and isinstance(value, list | tuple | set | np.ndarray):
-        raise InputError(f"The label {value!r} is a list, but a worker gives one class an item.")
+    if what in ("class", "step") and isinstance(value, list | tuple | set | frozenset | np.ndarray):
+        raise InputError(
+            f"The label {value!r} is a list, but a worker gives one class an item. "
+            "For any number of them, declare the classes as dsw.Tags([...])."
+        )
     raise InputError(f"The {what} {value!r} is a {type(value).__name__}. Use text or a number.")
 
 

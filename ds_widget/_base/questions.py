@@ -1,19 +1,24 @@
 """What a question offers to choose from: plain classes, the steps of a scale, or tags."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from numbers import Real
 from typing import Any, ClassVar, Literal
 
+import numpy as np
+
 from ds_widget._base.errors import InputError, listing
-from ds_widget._base.ids import Id, as_id, check_class_count
+from ds_widget._base.ids import Id, as_id, check_class_count, is_missing
 
 Kind = Literal["classes", "scale", "tags"]
 Names = Iterable[Id] | Mapping[Any, str]
 Label = Id | tuple[Id, ...]  # an answer: one class, or tags in the order of the classes
+Given = Id | Iterable[Id] | Mapping[str, Any]  # an answer as users give it, perhaps by question
 
 MAX_STEPS = 101  # as in 0 to 100
 MAX_TAGS = 100
+MAX_QUESTIONS = 30
+LONE_QUESTION = "label"  # the name of the question that `classes=` declares
 
 
 class Classes:
@@ -57,6 +62,9 @@ class Classes:
     def descriptions(self) -> dict[Id, str]:
         """The description of each class that has one."""
         return {name: text for name, text in self._described.items() if text}
+
+    def __iter__(self) -> Iterator[Id]:
+        return iter(self._described)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self._described if self.descriptions else self.names!r})"
@@ -114,9 +122,38 @@ class Tags(Classes):
 KINDS: dict[Kind, type[Classes]] = {each.kind: each for each in (Classes, Scale, Tags)}
 
 
-def as_classes(classes: Names | Classes) -> Classes:
+def as_classes(classes: Names) -> Classes:
     """Read what a user gave as `classes=`."""
     return classes if isinstance(classes, Classes) else Classes(classes)
+
+
+def as_questions(questions: Mapping[str, Names]) -> dict[str, Classes]:
+    """Read what a user gave as `questions=`."""
+    if not isinstance(questions, Mapping) or not questions:
+        raise InputError(
+            f"questions is {questions!r}. Map each question's name to its classes, as in "
+            "{'topic': ['bug', 'other'], 'stars': dsw.Scale([1, 2, 3])}."
+        )
+    if len(questions) > MAX_QUESTIONS:
+        raise InputError(f"There are {len(questions):,} questions; the limit is {MAX_QUESTIONS}.")
+    read = {}
+    for name, classes in questions.items():
+        if not isinstance(name, str) or not name.strip():
+            raise InputError(f"A question is called {name!r}. Name it with text, such as 'topic'.")
+        try:
+            read[str(name)] = as_classes(classes)
+        except InputError as error:
+            raise InputError(f"Question {name!r}: {error}") from None
+    return read
+
+
+def as_tags(value: object) -> list[object]:
+    """Return the tags in an answer. One tag may stand without a list."""
+    if isinstance(value, list | tuple | set | frozenset | np.ndarray):
+        return list(value)
+    if is_missing(value) or (isinstance(value, Iterable) and not isinstance(value, str)):
+        raise InputError(f"The label is {value!r}. Give a list of tags, or [] for none.")
+    return [value]
 
 
 def step_numbers(steps: Iterable[Id]) -> list[float] | None:

@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import Literal
 
 from ds_widget._base.ids import Id
+from ds_widget._base.questions import Label
 
 
 class Status(IntEnum):
@@ -20,12 +21,15 @@ class Status(IntEnum):
 
 @dataclass(frozen=True)
 class Annotation:
-    """One saved answer. `id` is its number in the log, which `Project.retract` takes."""
+    """One saved answer. `id` is its number in the log, which `Project.retract` takes.
+
+    `label` is a class, a tuple of tags, or for several questions a dictionary of those.
+    """
 
     id: int
     item_id: Id
     worker: Id
-    label: Id
+    label: Label | dict[str, Label]
     time: datetime
     seconds: float | None = None
     note: str | None = None

@@ -139,7 +139,7 @@ def _existing(location: str) -> Session | None:
 def _classes_before_reading(session: Session | None, arguments: Namespace) -> list[Id]:
     """Return the project's classes, or those that `--classes` gives a new one."""
     if session is not None:
-        with session.reading() as state:
+        with session.reading_question() as state:
             return list(state.classes.ids)
     names = pd.Series((arguments.classes or "").split(","), dtype=object)
     return CodedColumn.read(names, "class", "--classes").as_numbers("class").values

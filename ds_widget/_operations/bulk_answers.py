@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Container
+from dataclasses import astuple
 from datetime import timedelta
+from itertools import repeat
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -10,8 +12,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ds_widget._base.errors import InputError
-from ds_widget._base.ids import Id, is_missing
+from ds_widget._base.errors import InputError, listing
+from ds_widget._base.ids import Id, as_id, is_missing
+from ds_widget._base.questions import Label, as_tags
 from ds_widget._base.records import Counts
 from ds_widget._model.answers import NONE, Codes
 from ds_widget._state.batch import Batch
@@ -30,7 +33,7 @@ class _Column(NamedTuple):
     def codes(self, rows: Codes) -> Codes:
         return self.known_as[self.cells[rows]]
 
-    def ids(self, rows: Codes) -> list[Id]:
+    def ids(self, rows: Codes) -> list[Any]:
         return list(self.names[self.cells[rows]].tolist())
 
 
@@ -38,10 +41,37 @@ def stage_answers(batch: Batch, frame: pd.DataFrame) -> tuple[Counts, int]:
     """Add a long frame's new answers to a batch, which may itself add their items and classes.
 
     Also counts the rows that are left out because they were corrected after an earlier load.
+    A project with several questions needs the column `question`.
     """
-    state, table, n_rows = batch.state, batch.state.answers, len(frame)
+    if len(batch.questions) == 1 and ("question" not in frame or not batch.question_name):
+        return _stage_question(batch, frame)
+    if list(frame.columns).count("question") != 1:
+        raise InputError(
+            "The annotations need one column 'question', since the project asks "
+            f"{listing(each.name for each in batch.questions)}. For the answers to one of them, "
+            "use project.question(name)."
+        )
+    asked = frame["question"].astype(object)
+    for name in asked[frame["label"].notna()].drop_duplicates():
+        if batch.state.question(name) not in batch.questions:
+            raise InputError(f"This is the question {batch.question.name!r}, not {name!r}.")
+    parts = [
+        _stage_question(batch if len(batch.questions) == 1 else batch.about(each), rows)
+        for each in batch.questions
+        for rows in [frame[(asked == each.name).to_numpy()]]
+    ]
+    added, changed, unchanged, _ = np.sum([astuple(part) for part, _ in parts], axis=0).tolist()
+    counts = Counts(added, changed, unchanged, len(frame) - added - changed - unchanged)
+    return counts, sum(corrected for _, corrected in parts)
 
-    labels = _named(frame["label"], state.classes, batch.new_classes)
+
+def _stage_question(batch: Batch, frame: pd.DataFrame) -> tuple[Counts, int]:
+    state, table, n_rows = batch.question, batch.question.answers, len(frame)
+
+    if state.is_tags:
+        labels = _tag_sets(frame["label"], batch)
+    else:
+        labels = _named(frame["label"], state.classes, batch.new_classes)
     voted = labels.cells != NONE
     frame, labels = frame[voted], labels._replace(cells=labels.cells[voted])
     items = _named(frame["item_id"], state.items, batch.new_items)
@@ -61,8 +91,10 @@ def stage_answers(batch: Batch, frame: pd.DataFrame) -> tuple[Counts, int]:
     fresh = differs & ~corrected
 
     new = rows[fresh]
-    names = items.ids(new), workers.ids(new), labels.ids(new)
-    batch.add_many(ImportedAnswer, *names, _details(frame, new), _times(frame, new, batch.now))
+    given, times = labels.ids(new), _times(frame, new, batch.now)
+    details = _details(frame, new, batch.question_name, given if state.is_tags else None)
+    classes = None if state.is_tags else given
+    batch.add_many(ImportedAnswer, items.ids(new), workers.ids(new), classes, details, times)
     added = int(np.count_nonzero(now[fresh] == NONE))
     counts = Counts(added, len(new) - added, len(frame) - len(new), n_rows - len(frame))
     return counts, int(corrected.sum())
@@ -99,6 +131,23 @@ def _named(column: pd.Series, known: Codebook, new: Container[Id] | None) -> _Co
     return _Column(np.append(recode, NONE)[cells], names[first], codes[first])
 
 
+def _tag_sets(column: pd.Series, batch: Batch) -> _Column:
+    """Code a column of lists of tags. An empty list is an answer, and an empty cell is none."""
+    question = batch.question
+    order = {name: at for at, name in enumerate([*question.classes.ids, *batch.new_classes])}
+    places: dict[Label, int] = {}
+    cells = np.full(len(column), NONE)
+    for row, cell in enumerate(column.tolist()):
+        if not is_missing(cell):
+            tags = [as_id(tag, "tag") for tag in as_tags(cell)]
+            own = {t if t in batch.new_classes else question.classes.present(t) for t in tags}
+            question.checked(own - batch.new_classes)
+            label = tuple(sorted(own, key=order.__getitem__))
+            cells[row] = places.setdefault(label, len(places))
+    codes = np.fromiter(map(question.code_of, places), np.intp, len(places))
+    return _Column(cells, np.fromiter(places, object, len(places)), codes)
+
+
 def _times(frame: pd.DataFrame, rows: Codes, now: float) -> list[float] | None:
     if "time" not in frame or frame["time"].dtype.kind != "M":
         return None
@@ -106,12 +155,15 @@ def _times(frame: pd.DataFrame, rows: Codes, now: float) -> list[float] | None:
     return since.dt.total_seconds().fillna(now).tolist()
 
 
-def _details(frame: pd.DataFrame, rows: Codes) -> list[str | None] | None:
-    if "seconds" not in frame and "note" not in frame:
+def _details(
+    frame: pd.DataFrame, rows: Codes, question: str | None, tags: list[Label] | None
+) -> list[str | None] | None:
+    if "seconds" not in frame and "note" not in frame and question is None and tags is None:
         return None
     nothing: list[Any] = [None] * len(rows)
     seconds, notes = (
         frame[name].iloc[rows].tolist() if name in frame else nothing
         for name in ("seconds", "note")
     )
-    return list(map(ImportedAnswer.detail, map(as_seconds, seconds), map(as_note, notes)))
+    parts = map(as_seconds, seconds), map(as_note, notes), repeat(question), tags or nothing
+    return list(map(ImportedAnswer.detail, *parts))

@@ -2,35 +2,35 @@
 
 import os
 import warnings
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ds_widget._base.errors import InputError, NoProjectError, Notice, listing
 from ds_widget._base.files import PathLike
-from ds_widget._base.ids import Id, as_id, check_class_count
 from ds_widget._base.policy import Policy
+from ds_widget._base.questions import LONE_QUESTION, Classes, Kind, Names, as_classes, as_questions
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._operations.items import Items, ItemSource, prepare_items
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
 from ds_widget._state.media import MediaFolders
-from ds_widget._state.project_state import ProjectState
+from ds_widget._state.open_project import OpenProject
+from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._state.session import Session
 from ds_widget._store import MemoryLog, locate, open_log
 
-Classes = Iterable[Id] | Mapping[Any, str]
+_KINDS = {"classes": "plain classes", "scale": "a Scale", "tags": "Tags"}
 
 
 def open_session(
     path: PathLike | None,
     items: ItemSource | None = None,
-    classes: Classes | None = None,
+    classes: Names | None = None,
     policy: Policy | None = None,
     model: OnlineDawidSkene | None = None,
     media: PathLike | Iterable[PathLike] = (),
+    questions: Mapping[str, Names] | None = None,
 ) -> Session:
     """Open or create the project at `path`, or with None one in memory."""
     # Everything is checked before the store is touched, so that a mistake leaves no file.
@@ -39,18 +39,27 @@ def open_session(
     named = list(media) if isinstance(media, Iterable) and not isinstance(media, str) else [media]
     if not all(isinstance(each, str | os.PathLike) for each in named):
         raise InputError(f"media is {media!r}. Give a folder's path, or a list of them.")
+    if classes is not None and questions is not None:
+        raise InputError("Give classes= for one question or questions= for several, not both.")
+    asked = None if questions is None else as_questions(questions)
+    asked = asked if classes is None else {LONE_QUESTION: as_classes(classes)}
+    if model is not None and asked:
+        _check_paper_model(each.kind for each in asked.values())
     place = None if path is None else locate(path)
     home = place.parent if isinstance(place, Path) else None
     folders = MediaFolders(home, [Path(each).expanduser() for each in named])
     declaration = Declaration(
-        None if classes is None else prepare_classes(classes),
+        asked,
         None if items is None else prepare_items(items, folders),
         None if policy is None else check_policy(policy),
     )
-    log = MemoryLog() if path is None else open_log(path, create=classes is not None)
-    session = Session(log, folders, model)
+    log = MemoryLog() if path is None else open_log(path, create=asked is not None)
+    session = Session(OpenProject(log, model), folders)
     try:
         declaration.save(session)
+        if model is not None:
+            with session.reading() as state:
+                _check_paper_model(question.kind for question in state.questions)
     except BaseException:
         session.close()
         raise
@@ -61,14 +70,14 @@ def open_session(
 class Declaration:
     """Running the same cell again declares the same things, and so changes nothing."""
 
-    classes: dict[Id, str] | None  # with their descriptions
+    questions: dict[str, Classes] | None
     items: Items | None
     policy: Policy | None
 
     def save(self, session: Session) -> None:
         # A trial first, so that a project that needs no change opens even if it is read-only.
         with session.reading() as state:
-            trial = Batch(state)
+            trial = session.batch()
             self._stage(trial, session.log.location)
         if trial:
             with session.writing() as batch:
@@ -78,32 +87,38 @@ class Declaration:
             warnings.warn(message, Notice, stacklevel=4)
 
     def _stage(self, batch: Batch, location: str) -> None:
-        state = batch.state
+        state, questions = batch.state, self.questions or {}
         if state.seq:
             self._check_against(state, location)
-        elif self.classes is None:
+        elif not questions:
             raise NoProjectError(f"There is no project at {location}. To make one, give classes=.")
         else:
-            batch.add(events.Create(list(self.classes)))
-        for name, text in (self.classes or {}).items():
-            renamed = name in state.classes.former
-            if text and not renamed and text != state.descriptions.get(name):
-                batch.add(events.DescribeClass(name, text))
+            batch.add(events.Create.asking(questions))
+        for asked, classes in questions.items():
+            held = self._held(state, asked) if state.seq else None
+            for name, text in classes.descriptions.items():
+                if not held or (name in held.classes.codes and text != held.descriptions.get(name)):
+                    named = asked if len(questions) > 1 else None
+                    batch.add(events.DescribeClass(name, text, question=named))
         if self.policy is not None and self.policy != state.declared_policy:
             batch.add(events.SetPolicy.to(self.policy, declared=True))
         if self.items is not None:
             self.items.stage(batch)
 
+    def _held(self, state: ProjectState, name: str) -> QuestionState:
+        return state.questions[0] if len(state.questions) == 1 else state.question(name)
+
     def _check_against(self, state: ProjectState, location: str) -> None:
-        if self.classes is not None:
-            # Former names still fit, and classes that were added later need not be listed.
-            given = {state.classes.find(name) for name in self.classes}
-            if None in given or not given.issuperset(state.first_classes):
-                raise InputError(
-                    f"The project at {location} has the classes {listing(state.classes.ids, 20)}, "
-                    f"not {listing(self.classes, 20)}. Open it without classes= and use add_class, "
-                    "rename_class or merge_classes; or use another path."
-                )
+        names = [question.name for question in state.questions]
+        unnamed = len(names) == 1 and list(self.questions or ()) == [LONE_QUESTION]
+        if self.questions and set(self.questions) != set(names) and not unnamed:
+            raise InputError(
+                f"The project at {location} asks the questions {listing(names, 20)}, not "
+                f"{listing(self.questions, 20)}. Open it without classes= or questions=, or use "
+                "another path."
+            )
+        for name, classes in (self.questions or {}).items():
+            _check_classes(self._held(state, name), classes, location)
         ids = self.items.contents if self.items else {}
         if ids and state.items and state.items.codes.keys().isdisjoint(ids):
             raise InputError(
@@ -112,27 +127,30 @@ class Declaration:
             )
 
 
-def prepare_classes(classes: Classes) -> dict[Id, str]:
-    """Read a list of classes, or a mapping from each class to its description."""
-    if isinstance(classes, str | bytes) or not isinstance(classes, Iterable):
-        raise InputError(f"classes is {classes!r}. Give a list, such as ['bug', 'other'].")
-    names = [as_id(name, "class") for name in classes]
-    if isinstance(classes, set | frozenset):
-        names.sort(key=str)
-    repeated = [name for name, count in Counter(names).items() if count > 1]
-    if repeated:
-        raise InputError(f"These classes are duplicates: {listing(repeated)}. List each once.")
-    if len(names) < 2:
-        raise InputError(f"A project needs at least two classes, and got {names}.")
-    check_class_count(len(names))
-    texts = classes.values() if isinstance(classes, Mapping) else [""] * len(names)
-    for name, text in zip(names, texts, strict=True):
-        if isinstance(text, Iterable) and not isinstance(text, str):
-            raise InputError(
-                f"classes maps {name!r} to a {type(text).__name__}, where its description belongs. "
-                "A project asks one question: give that question's classes, as in ['bug', 'other']."
-            )
-    return {name: str(text or "") for name, text in zip(names, texts, strict=True)}
+def _check_classes(held: QuestionState, classes: Classes, location: str) -> None:
+    """Former names still fit, and classes that were added later need not be listed."""
+    whose = f"The project at {location}"
+    if len(held.project.questions) > 1:
+        whose = f"The question {held.name!r} of the project at {location}"
+    if held.kind != classes.kind:
+        raise InputError(
+            f"{whose} has {_KINDS[held.kind]}, not {_KINDS[classes.kind]}. Declare it as it was "
+            "made; or use another path, and bring the answers with record_many."
+        )
+    given = [held.classes.find(name) for name in classes]
+    codes = [code for code in given if code is not None]
+    reordered = held.kind == "scale" and codes != sorted(codes)
+    if None in given or not set(codes).issuperset(held.first_classes) or reordered:
+        raise InputError(
+            f"{whose} has the classes {listing(held.classes.ids, 20)}, "
+            f"not {listing(classes, 20)}. Open it without classes= and use add_class, "
+            "rename_class or merge_classes; or use another path."
+        )
+
+
+def _check_paper_model(kinds: Iterable[Kind]) -> None:
+    if set(kinds) - {"classes"}:
+        raise InputError("The paper's scheme knows no scale and no tags. Leave model= out.")
 
 
 def check_policy(policy: object) -> Policy:

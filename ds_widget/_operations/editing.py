@@ -1,14 +1,18 @@
 """Changes to a project's items, classes, workers and rules. Repeating one changes nothing."""
 
+import warnings
 from collections.abc import Iterable
 
-from ds_widget._base.errors import InputError
-from ds_widget._base.ids import Id, as_id, check_class_count
+from ds_widget._base.errors import InputError, Notice
+from ds_widget._base.ids import Id, as_id
 from ds_widget._base.policy import Policy
+from ds_widget._base.questions import KINDS, Scale, step_numbers
+from ds_widget._base.wording import count
 from ds_widget._operations.declaring import check_policy
 from ds_widget._operations.items import ItemSource, prepare_items
 from ds_widget._state import events
 from ds_widget._state.codebook import Codebook
+from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
 
 
@@ -35,34 +39,51 @@ def set_guidelines(session: Session, text: str) -> None:
 def add_class(session: Session, name: Id, description: str | None) -> None:
     name = as_id(name, "class")
     with session.writing() as batch:
-        state = batch.state
-        if name not in state.classes.codes:
-            check_class_count(len(state.classes) + 1)
-            batch.add(events.AddClass(name))
-        if description is not None and description != state.descriptions.get(name):
+        question = batch.question
+        if is_new := name not in question.classes.codes:
+            KINDS[question.kind].check_count(len(question.classes) + 1)
+            batch.add(events.AddClass(name, _place_on_scale(question, name)))
+        if description is not None and description != question.descriptions.get(name):
             batch.add(events.DescribeClass(name, str(description)))
+        earlier = question.answers.count if is_new and question.is_tags else 0
+    if earlier:
+        message = f"The {count(earlier, 'answer')} given so far will count as without {name!r}."
+        warnings.warn(message, Notice, stacklevel=3)
+
+
+def _place_on_scale(question: QuestionState, step: Id) -> int | None:
+    """Return where a number belongs among a scale's numbers. Anything else comes last."""
+    numbers = step_numbers([*question.classes.ids, step]) if question.kind == "scale" else None
+    if numbers is None:
+        return None
+    place = sorted(numbers, reverse=numbers[0] > numbers[1]).index(numbers[-1])
+    return place if place < len(question.classes) else None
 
 
 def rename_class(session: Session, old: Id, new: Id) -> None:
     new = as_id(new, "class")
     with session.writing() as batch:
-        classes = batch.state.classes
+        classes = batch.question.classes
         if _already_one(classes, old, new):
             return
         old = classes.name(old)
         if new in classes.codes:
             raise InputError(f"There is a class {new!r} already. To join them: merge_classes.")
+        if batch.question.kind == "scale":
+            Scale(new if step == old else step for step in classes.ids)  # still in order
         batch.add(events.RenameClass(old, new))
 
 
 def merge_classes(session: Session, source: Id, into: Id) -> None:
     with session.writing() as batch:
-        classes = batch.state.classes
+        question, classes = batch.question, batch.question.classes
         if _already_one(classes, source, into):
             return
         merge = events.MergeClasses(classes.name(source), classes.name(into))
-        if len(classes) == 2:
+        if len(classes) == KINDS[question.kind].least:
             raise InputError("Merging would leave one class, and a project needs two.")
+        if question.kind == "scale" and abs(classes.code(source) - classes.code(into)) > 1:
+            raise InputError(f"{source!r} and {into!r} are not neighbours on the scale.")
         batch.add(merge)
 
 

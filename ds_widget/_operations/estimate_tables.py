@@ -11,6 +11,7 @@ from ds_widget._model.live import LiveModel
 from ds_widget._routing.outlook import labels_needed
 from ds_widget._state.estimates import ItemEstimate, names_of, roster_of
 from ds_widget._state.session import Session
+from ds_widget._tables import several
 from ds_widget._tables.estimates import confusion_table
 from ds_widget._tables.items import consensus_table, probability_table
 from ds_widget._tables.progress import progress_table
@@ -26,41 +27,70 @@ class EstimateTables:
 
     def consensus(self) -> pd.DataFrame:
         """Return each item's label, as `Project.consensus` describes."""
+        return several.consensus({name: each.consensus() for name, each in self._questions()})
+
+    def probabilities(self) -> pd.DataFrame:
+        """Return a row for each item and a column for each class."""
+        tables = {name: each.probabilities() for name, each in self._questions()}
+        return several.side_by_side(tables)
+
+    def workers(self) -> pd.DataFrame:
+        """Return each worker's accuracy, with its 95% interval, and any flags."""
+        return several.stacked({name: each.workers() for name, each in self._questions()})
+
+    def confusion_matrix(self, worker: Id, *, counts: bool = False) -> pd.DataFrame:
+        """Return how `worker` answers each true class: as shares, or with `counts` as counts."""
+        return QuestionTables(self._session, self._live).confusion_matrix(worker, counts=counts)
+
+    def progress(self) -> pd.Series:
+        """Return the counts that `Project.progress` describes."""
+        return several.progress([each.progress() for _, each in self._questions()])
+
+    def _questions(self) -> "list[tuple[str, QuestionTables]]":
+        sessions = self._session.questions().items()
+        return [(name, QuestionTables(each, self._live)) for name, each in sessions]
+
+
+class QuestionTables:
+    """The same tables for one question."""
+
+    def __init__(self, session: Session, live: bool) -> None:
+        self._session = session
+        self._live = live
+
+    def consensus(self) -> pd.DataFrame:
         now = self._items()
         return consensus_table(now.items, now.classes, now.probabilities, now.n_labels, now.status)
 
     def probabilities(self) -> pd.DataFrame:
-        """Return a row for each item and a column for each class."""
         now = self._items()
         return probability_table(now.items, now.classes, now.probabilities)
 
     def workers(self) -> pd.DataFrame:
-        """Return each worker's accuracy, with its 95% interval, and any flags."""
         if not self._live:
             fit = self._session.full_fit()
             return worker_table(fit.roster, fit.model.reliability())
-        with self._session.reading() as state:
+        with self._session.reading_question() as state:
             return worker_table(roster_of(state), self._session.live().reliability())
 
     def confusion_matrix(self, worker: Id, *, counts: bool = False) -> pd.DataFrame:
-        """Return how `worker` answers each true class: as shares, or with `counts` as counts."""
-        with self._session.reading() as state:
+        with self._session.reading_question() as state:
             name = state.workers.name(worker)
         with self._model() as (model, (_, workers, classes)):
             code = workers.tolist().index(name)
             matrix = model.confusion_counts([code]) if counts else model.confusion_of(code)
         return confusion_table(classes, matrix)
 
-    def progress(self) -> pd.Series:
-        """Return the counts that `Project.progress` describes."""
+    def progress(self) -> several.QuestionProgress:
         with self._model() as (model, _):
-            return progress_table(model, labels_needed(model))
+            figures = progress_table(model, labels_needed(model))
+            return several.QuestionProgress(figures, model.status.copy(), model.done_by_models)
 
     @contextmanager
     def _model(self) -> Iterator[tuple[LiveModel, Names]]:
         """Hold the live model under the lock, or the full fit's, which nothing changes."""
         if self._live:
-            with self._session.reading() as state:
+            with self._session.reading_question() as state:
                 yield self._session.live(), names_of(state)
         else:
             fit = self._session.full_fit()

@@ -15,12 +15,12 @@ from ds_widget._tables import exports
 
 
 def _wide(session: Session) -> pd.DataFrame:
-    with session.reading() as state:
+    with session.reading_question() as state:
         return exports.wide_table(annotations(session), state.items.index("item_id"))
 
 
 def _cleanlab(session: Session) -> pd.DataFrame:
-    with session.reading() as state:
+    with session.reading_question() as state:
         ids, classes = state.items.index("item_id"), list(state.classes.ids)
         return exports.cleanlab_table(annotations(session), ids, classes)
 

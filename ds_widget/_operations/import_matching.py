@@ -10,14 +10,14 @@ from ds_widget._io.cells import id_key, name_key
 from ds_widget._io.clean import CleanAnnotations
 from ds_widget._state.codebook import Codebook
 from ds_widget._state.content import Stored
-from ds_widget._state.project_state import ProjectState
+from ds_widget._state.project_state import QuestionState
 
 Texts = dict[str, str]  # an item's fields that hold text; a plain text is under ""
 MOST_ALIKE = 50  # a text that more items share is an instruction, and tells none of them apart
 
 
 def match_classes(
-    state: ProjectState, reading: CleanAnnotations, labels: Iterable[Id], add: bool
+    state: QuestionState, reading: CleanAnnotations, labels: Iterable[Id], add: bool
 ) -> dict[Id, Id]:
     """Return the project's class for each label. With `add`, an unknown one stands for itself."""
     known, matched = _by_key(state.classes, name_key), {}
@@ -49,7 +49,7 @@ def match_classes(
     return matched
 
 
-def match_workers(state: ProjectState, reading: CleanAnnotations) -> list[Id]:
+def match_workers(state: QuestionState, reading: CleanAnnotations) -> list[Id]:
     """Return the project's name for each worker. A newcomer keeps the file's."""
     known, workers = _by_key(state.workers, name_key), reading.worker.values
     in_file = Counter(map(name_key, workers))
@@ -72,7 +72,7 @@ def match_workers(state: ProjectState, reading: CleanAnnotations) -> list[Id]:
 
 
 def match_items(
-    state: ProjectState, reading: CleanAnnotations, content: Mapping[Id, dict[str, Any]]
+    state: QuestionState, reading: CleanAnnotations, content: Mapping[Id, dict[str, Any]]
 ) -> dict[Id, Id]:
     """Return the project's id for each of the file's items that it has."""
     codes, matched = state.items.codes, {}
@@ -102,14 +102,14 @@ def is_bare(item: Id, stored: Stored) -> bool:
 
 
 def _compare_texts(
-    state: ProjectState,
+    state: QuestionState,
     reading: CleanAnnotations,
     content: Mapping[Id, dict[str, Any]],
     matched: dict[Id, Id],
 ) -> None:
     """A tool numbers items in its own way, so there the text counts for more than the id."""
     theirs = {item: _texts(fields) for item, fields in content.items()}
-    held = zip(state.items.ids, state.contents, strict=True)
+    held = zip(state.items.ids, state.project.contents, strict=True)
     ours = {item: _stored_texts(stored) for item, stored in held if not is_bare(item, stored)}
     unsure = {item: theirs[item] for item in theirs if reading.tool_ids or item not in matched}
     twins = _twins(state, ours, unsure) if unsure else {}
@@ -150,7 +150,7 @@ def _agree(ours: Texts, theirs: Texts) -> bool | None:
 
 
 def _twins(
-    state: ProjectState, ours: Mapping[Id, Texts], theirs: Mapping[Id, Texts]
+    state: QuestionState, ours: Mapping[Id, Texts], theirs: Mapping[Id, Texts]
 ) -> dict[Id, list[Id]]:
     """Return the project's items that show the same as each of the file's, if any do.
 
@@ -159,7 +159,7 @@ def _twins(
     by_id, by_longest, twins = {}, defaultdict(list), {}
     for own, texts in ours.items():
         by_longest[max(texts.values(), key=len, default=None)].append(own)
-        if len(texts) == len(_cells(state.contents[state.items.codes[own]])):
+        if len(texts) == len(_cells(state.project.contents[state.items.codes[own]])):
             by_id[id_key(own)] = own
     for item, texts in theirs.items():
         fields = set(texts.values())

@@ -20,7 +20,7 @@ from ds_widget._operations.import_report import ImportReport
 from ds_widget._operations.items import prepare_items
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
-from ds_widget._state.project_state import ProjectState
+from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
 from ds_widget._store.log import CHUNK
 
@@ -36,8 +36,8 @@ def import_reading(
         details = read_details(reading)
         progress.update()
         if dry_run:
-            with session.reading() as state:
-                report = _stage(session, Batch(state), reading, details, add_classes, progress)
+            with session.reading():
+                report = _stage(session, session.batch(), reading, details, add_classes, progress)
             return replace(report, dry_run=True)
         with session.writing() as batch:
             if len(details.times) > CHUNK:
@@ -69,7 +69,7 @@ def _stage(
     add_classes: bool,
     progress: Progress,
 ) -> ImportReport:
-    state = batch.state
+    state = batch.question
     items, new_items = _stage_items(session, batch, reading, details.content)
     progress.update()
     gold = {items[item]: label for item, label in details.gold.items() if item in items}
@@ -132,10 +132,10 @@ def _stage_items(
     session: Session, batch: Batch, reading: CleanAnnotations, content: dict[Id, dict[str, Any]]
 ) -> tuple[dict[Id, Id], int]:
     """Add the new items. Return the project's id for each of the file's, and how many are new."""
-    state = batch.state
+    state = batch.question
     items = matching.match_items(state, reading, content)
     # An id alone is nothing to show on the card, unless the whole project is like that.
-    bare = all(map(matching.is_bare, state.items.ids, state.contents))
+    bare = all(map(matching.is_bare, state.items.ids, state.project.contents))
     unknown = [item for item in content if item not in items]
     new = {item: content[item] or str(item) for item in unknown if content[item] or bare}
     if unknown and not new and not items:
@@ -151,7 +151,7 @@ def _stage_items(
     return items | names, staged.stage(batch)
 
 
-def _overruled(state: ProjectState, reading: CleanAnnotations, times: np.ndarray) -> Mask:
+def _overruled(state: QuestionState, reading: CleanAnnotations, times: np.ndarray) -> Mask:
     """Find the answers that their workers have changed or withdrawn in the project itself."""
     table = state.answers
     own = np.flatnonzero(np.array(table.imported) == 0)
@@ -175,7 +175,7 @@ def _overruled(state: ProjectState, reading: CleanAnnotations, times: np.ndarray
 
 def _stage_gold(batch: Batch, reading: CleanAnnotations, gold: dict[Id, Id]) -> int:
     """Add the gold of the items that never had any, and count it."""
-    state, before = batch.state, len(batch)
+    state, before = batch.question, len(batch)
     for item, label in gold.items():
         code = state.items.codes.get(item, NONE)
         if code not in state.had_gold:
@@ -189,8 +189,8 @@ def _stage_skips(
     batch: Batch, reading: CleanAnnotations, rows: np.ndarray, times: np.ndarray
 ) -> int:
     """Add the skips that the project never had, and count them."""
-    state, before = batch.state, len(batch)
-    past = *state.skips.values(), *state.undone_skips
+    state, before = batch.question, len(batch)
+    past = *state.project.skips.values(), *state.project.undone_skips
     known = {(state.items.ids[item], state.workers.ids[worker]) for item, worker in past}
     for row in rows[~(reading.item.missing | reading.worker.missing)[rows]].tolist():
         item = reading.item.values[reading.item.codes[row]]

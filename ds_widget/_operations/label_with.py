@@ -70,7 +70,7 @@ def _run(
 
     with session.reading() as state:
         left = len(state.items) if limit is None else limit
-        total = len(ranking(state, session.live(), left, worker, include_done=done).items)
+        total = len(ranking(session, left, worker, include_done=done).items)
     labelled, failures = 0, dict[Id, str]()
     with tqdm(total=total, desc=str(worker), unit="item") as bar:
         while left and (
@@ -100,7 +100,7 @@ def _run(
 def _as_class(session: Session, answer: object) -> Id:
     """Return the class that an answer names, whatever its case and spaces."""
     name = as_id(answer, "class")
-    with session.reading() as state:
+    with session.reading_question() as state:
         classes = state.classes
         if (code := classes.find(name)) is not None:
             return classes.ids[code]

@@ -1,34 +1,67 @@
 """Saves answers, skips and gold. Each function returns once its change is on disk."""
 
 import warnings
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from numbers import Integral
 
-from ds_widget._base.errors import InputError, Notice
+from ds_widget._base.errors import InputError, Notice, listing
 from ds_widget._base.frames import Frame, long_frame
 from ds_widget._base.ids import Id
+from ds_widget._base.questions import Label
 from ds_widget._base.records import Annotation, Counts
 from ds_widget._operations.bulk_answers import as_note, as_seconds, stage_answers
 from ds_widget._state import events
+from ds_widget._state.batch import Batch
+from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
+
+Labels = Mapping[QuestionState, Label]
 
 
 def record(
     session: Session,
     item_id: Id,
     worker: Id,
-    label: Id,
+    label: object,
     note: str | None = None,
     seconds: float | None = None,
 ) -> Annotation:
     seconds, note = as_seconds(seconds), as_note(note)
     with session.writing() as batch:
-        state = batch.state
-        item, label = state.items.name(item_id), state.classes.name(label)
-        worker = state.workers.present(worker)
-        entry = batch.add(events.Answer(item, worker, label, seconds, note))
-    time = datetime.fromtimestamp(entry.time, UTC)
-    return Annotation(entry.seq, item, worker, label, time, seconds, note)
+        item, labels = batch.state.items.name(item_id), read_labels(batch, label)
+        return save_together(batch, item, worker, labels, note, seconds)
+
+
+def read_labels(batch: Batch, given: object) -> Labels:
+    """Check a label, or a mapping from question to label, against a batch's questions."""
+    names = [question.name for question in batch.questions]
+    if not isinstance(given, Mapping) and len(names) == 1:
+        return {batch.question: batch.question.checked(given)}
+    if not isinstance(given, Mapping) or not given:
+        raise InputError(
+            f"The label is {given!r}, and the project asks {listing(names)}. Map each question to "
+            f"its answer, as in {{{names[0]!r}: ...}}, or choose one with project.question(name)."
+        )
+    for name in given:
+        if batch.state.question(name) not in batch.questions:
+            raise InputError(f"This is the question {names[0]!r}, not {name!r}.")
+    return {each: each.checked(given[each.name]) for each in batch.questions if each.name in given}
+
+
+def save_together(
+    batch: Batch, item: Id, worker: Id, labels: Labels, note: str | None, seconds: float | None
+) -> Annotation:
+    """Add a worker's answers to some questions on an item. Retracting one retracts them all."""
+    worker, first = batch.state.workers.present(worker), None
+    for question, label in labels.items():
+        entry = batch.about(question).add(events.Answer(item, worker, label, seconds, note, first))
+        first = first or entry.seq
+    assert first is not None
+    by_name = {question.name: label for question, label in labels.items()}
+    given = by_name if len(batch.questions) > 1 else labels[batch.question]
+    time = datetime.fromtimestamp(batch.now, UTC)
+    return Annotation(first, item, worker, given, time, seconds, note)
 
 
 def record_many(session: Session, frame: Frame) -> Counts:
@@ -50,28 +83,38 @@ def skip(session: Session, item_id: Id, worker: Id) -> int:
 def retract(session: Session, annotation_id: int) -> None:
     if not isinstance(annotation_id, Integral):
         raise InputError(f"{annotation_id!r} is no annotation id. Give the annotation's .id.")
-    id = int(annotation_id)
     with session.writing() as batch:
-        state, table = batch.state, batch.state.answers
-        row = table.row_of(id)
-        if row is not None and row not in table.retracted:
-            item, worker = table.item[row], table.worker[row]
-        elif id in state.skips:
-            item, worker = state.skips[id]
-        else:
-            raise InputError(f"There is no annotation {id}, or it was already retracted.")
-        batch.add(events.Retract(state.items.ids[item], state.workers.ids[worker], id))
+        if not stage_retraction(batch, int(annotation_id)):
+            raise InputError(
+                f"There is no annotation {annotation_id}, or it was already retracted."
+            )
 
 
-def set_gold(session: Session, item_id: Id, label: Id) -> None:
+def stage_retraction(batch: Batch, id: int) -> bool:
+    """Withdraw a skip, or an answer with those saved beside it. Say whether any still stood."""
+    state, before = batch.state, len(batch)
+    for each in state.saved_together.get(id, [id]):
+        whose = state.skips.get(each)
+        if found := state.find_answer(each):
+            table, row = found[0].answers, found[1]
+            whose = None if row in table.retracted else (table.item[row], table.worker[row])
+        if whose is not None:
+            batch.add(events.Retract(state.items.ids[whose[0]], state.workers.ids[whose[1]], each))
+    return len(batch) > before
+
+
+def set_gold(session: Session, item_id: Id, label: object) -> None:
     with session.writing() as batch:
-        state = batch.state
-        item, gold = state.items.code(item_id), state.classes.code(label)
-        if state.gold.get(item) != gold:
-            batch.add(events.SetGold(state.items.ids[item], state.classes.ids[gold]))
+        items = batch.state.items
+        item = items.code(item_id)
+        for question, gold in read_labels(batch, label).items():
+            if question.gold.get(item) != question.code_of(gold):
+                batch.about(question).add(events.SetGold(items.ids[item], gold))
 
 
 def clear_gold(session: Session, item_id: Id) -> None:
     with session.writing() as batch:
-        if batch.state.items.code(item_id) in batch.state.gold:
-            batch.add(events.ClearGold(batch.state.items.name(item_id)))
+        items = batch.state.items
+        for question in batch.questions:
+            if items.code(item_id) in question.gold:
+                batch.about(question).add(events.ClearGold(items.name(item_id)))

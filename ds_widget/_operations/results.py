@@ -1,19 +1,39 @@
 """The tables of what a project holds."""
 
+from collections.abc import Callable
 from operator import attrgetter
 
 import numpy as np
 import pandas as pd
 
+from ds_widget._base.questions import Names
 from ds_widget._model.agreement import pairwise
 from ds_widget._model.answers import NONE, Codes
 from ds_widget._state.content import unpack
-from ds_widget._state.project_state import ProjectState
+from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
+from ds_widget._tables import several
 from ds_widget._tables.agreement import agreement_table
 from ds_widget._tables.items import content_table, gold_table
 from ds_widget._tables.log import annotation_table, event_table
 from ds_widget._tables.workers import history_table
+
+Table = Callable[[Session], pd.DataFrame]
+
+
+def for_each_question(join: several.Join) -> Callable[[Table], Table]:
+    """Make one question's table serve several too, by joining theirs."""
+
+    def decorate(table: Table) -> Table:
+        return lambda session: join({n: table(each) for n, each in session.questions().items()})
+
+    return decorate
+
+
+def questions(session: Session) -> dict[str, Names]:
+    with session.reading():
+        declared = {question.name: question.declared() for question in session.question_states()}
+    return {name: c.names if c.kind == "classes" else c for name, c in declared.items()}
 
 
 def items(session: Session) -> pd.DataFrame:
@@ -24,20 +44,23 @@ def items(session: Session) -> pd.DataFrame:
 
 def annotations(session: Session, *, include_excluded: bool = False) -> pd.DataFrame:
     with session.reading() as state:
-        rows = state.answers.current_rows()
-        if not include_excluded:
-            rows = rows[state.voices()[state.answers.codes(rows)[1]] != NONE]
-        return annotations_at(state, rows)
+        tables = {}
+        for question in session.question_states():
+            rows = question.answers.current_rows()
+            if not include_excluded:
+                rows = rows[state.voices()[question.answers.codes(rows)[1]] != NONE]
+            tables[question.name] = annotations_at(question, rows)
+    return several.annotations(tables)
 
 
-def annotations_at(state: ProjectState, rows: Codes) -> pd.DataFrame:
+def annotations_at(state: QuestionState, rows: Codes) -> pd.DataFrame:
     """Return some rows of the answer table in the shape of `annotations()`."""
     table = state.answers
     item, worker, label = table.codes(rows)
     names = (
         state.items.index().take(item),
         state.workers.index().take(worker),
-        state.classes.index().take(label),
+        state.labels().take(label),
     )
     ids, time, seconds = (np.asarray(c)[rows] for c in (table.id, table.time, table.seconds))
     return annotation_table(ids, names, time, seconds, list(map(table.notes.get, rows.tolist())))
@@ -48,11 +71,13 @@ def events(session: Session) -> pd.DataFrame:
         return event_table(session.log.read(0))
 
 
+@for_each_question(several.stacked)
 def worker_history(session: Session) -> pd.DataFrame:
-    with session.reading() as state:
+    with session.reading_question() as state:
         return history_table(state.workers.index(), session.live().history())
 
 
+@for_each_question(several.stacked)
 def gold(session: Session) -> pd.DataFrame:
     fit = session.full_fit()
     now, pinned = fit.items, np.flatnonzero(fit.items.gold != NONE)
@@ -62,7 +87,8 @@ def gold(session: Session) -> pd.DataFrame:
     )
 
 
+@for_each_question(several.stacked)
 def agreement(session: Session) -> pd.DataFrame:
-    with session.reading() as state:
+    with session.reading_question() as state:
         workers, answers = state.workers.index(), state.coded_answers()
     return agreement_table(workers, pairwise(answers))

@@ -48,7 +48,7 @@ def figures(session: Session) -> Figures:
 def _gold(session: Session) -> dict[str, int]:
     """Count the gold that tests the consensus. Items settled in review are the hardest ones."""
     agrees = results.gold(session)["agrees"]
-    with session.reading() as state:
+    with session.reading_question() as state:
         reviewed = agrees.index.isin([state.items.ids[item] for item in state.reviewed])
     fair = agrees[~reviewed]
     return {"checked": int(fair.count()), "right": int(fair.sum()), "reviewed": int(reviewed.sum())}

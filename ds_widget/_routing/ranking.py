@@ -1,5 +1,6 @@
 """Which items need an answer most."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -55,45 +56,74 @@ def lacking(model: LiveModel, items: Codes | slice = slice(None)) -> Codes:
 def rank(
     model: LiveModel, n: int, *, worker: int | None, barred: Codes, include_done: bool = False
 ) -> Ranking:
-    """Return the `n` items that most need an answer from `worker`, or from any person.
+    """Return the `n` items that most need an answer to one question. See `Need`."""
+    return rank_together({"": Need(model, worker, barred, include_done)}, n)
 
-    A code past the model's workers is a newcomer. `barred` items and gold are never returned.
+
+def rank_together(needs: "Mapping[str, Need]", n: int) -> Ranking:
+    """Return the `n` items whose questions, which `needs` names, need an answer most in all."""
+    names, each = list(needs), list(needs.values())
+    n = min(n, max(need.room for need in each))
+    if len(each) == 1:
+        items = _best(each[0].scores, n)
+        return Ranking(items, each[0].scores[items], each[0].reasons(items))
+    scores = np.array([need.scores for need in each])
+    total = np.where(scores.max(axis=0) < 0, -1, scores.clip(0).sum(axis=0))
+    items, reasons = _best(total, n), []
+    by_question = [need.reasons(items) for need in each]
+    for at, neediest in enumerate(scores[:, items].argmax(axis=0).tolist()):
+        shared = len({own[at] for own in by_question}) == 1
+        reasons.append(f"{names[neediest]}: " * (not shared) + by_question[neediest][at])
+    return Ranking(items, total[items], reasons)
+
+
+class Need:
+    """How much each item needs an answer to one question, from `worker` or from any person.
+
+    A code past the model's workers is a newcomer. `barred` items and gold score -1, as do the
+    finished ones unless `include_done`.
     """
-    votes, status, budget = model.votes, model.status, model.policy.budget
-    unfinished, short = status <= Status.OPEN, lacking(model) > 0
-    checks = np.zeros(len(status), bool) if _is_model(model, worker) else checks_wanted(model)
-    eligible = status != Status.GOLD if include_done else unfinished | checks
-    eligible[barred] = False
-    if budget is not None and not include_done:
-        n = min(n, budget - model.n_answers)
 
-    scores = _gain(model, worker)
-    scores += short * SHORT
-    buying = _lacks_overlap(model, worker)
-    if buying:
-        beside = votes.n_people == 1 if worker is None else votes.n_people > 0
-        scores += (unfinished & beside) * OVERLAP
-    # A check that one person has begun is finished first, so that the pairs come early.
-    scores[checks] = CHECK + votes.n_people[checks] / 2
-    if worker is not None:
-        scores[_answered_by_group(model, worker)] *= ECHO
-    np.copyto(scores, -1, where=~eligible)
-    items = _best(scores, n)
+    def __init__(
+        self, model: LiveModel, worker: int | None, barred: Codes, include_done: bool
+    ) -> None:
+        votes, status, budget = model.votes, model.status, model.policy.budget
+        unfinished, short = status <= Status.OPEN, lacking(model) > 0
+        checks = np.zeros(len(status), bool) if _is_model(model, worker) else checks_wanted(model)
+        eligible = status != Status.GOLD if include_done else unfinished | checks
+        eligible[barred] = False
+        # The most items that may still be served.
+        self.room = len(status) if budget is None or include_done else budget - model.n_answers
 
-    found = votes.take(items)
-    cases = {
-        UNLABELLED: found.n_labels == 0,
-        SPOT_CHECK: checks[items],
-        DONE: status[items] == Status.DONE,
-        CONTESTED: status[items] == Status.CONTESTED,
-        NO_PERSON: found.n_people == 0,
-        SECOND_OPINION: buying & (found.n_people == 1),
-        TOO_FEW: short[items],
-        UNDECIDED: model.confidence[items] < WIDE_OPEN,
-        LEANING: np.ones(len(items), bool),
-    }
-    reasons = np.array(list(cases), object)[np.argmax(list(cases.values()), axis=0)]
-    return Ranking(items, scores[items], reasons.tolist())
+        scores = _gain(model, worker)
+        scores += short * SHORT
+        buying = _lacks_overlap(model, worker)
+        if buying:
+            beside = votes.n_people == 1 if worker is None else votes.n_people > 0
+            scores += (unfinished & beside) * OVERLAP
+        # A check that one person has begun is finished first, so that the pairs come early.
+        scores[checks] = CHECK + votes.n_people[checks] / 2
+        if worker is not None:
+            scores[_answered_by_group(model, worker)] *= ECHO
+        np.copyto(scores, -1, where=~eligible)
+        self.scores = scores
+        self._model, self._checks, self._short, self._buying = model, checks, short, buying
+
+    def reasons(self, items: Codes) -> list[str]:
+        """Say why each of some items needs an answer."""
+        model, found = self._model, self._model.votes.take(items)
+        cases = {
+            UNLABELLED: found.n_labels == 0,
+            SPOT_CHECK: self._checks[items],
+            DONE: model.status[items] == Status.DONE,
+            CONTESTED: model.status[items] == Status.CONTESTED,
+            NO_PERSON: found.n_people == 0,
+            SECOND_OPINION: self._buying & (found.n_people == 1),
+            TOO_FEW: self._short[items],
+            UNDECIDED: model.confidence[items] < WIDE_OPEN,
+            LEANING: np.ones(len(items), bool),
+        }
+        return np.array(list(cases), object)[np.argmax(list(cases.values()), axis=0)].tolist()
 
 
 def _is_model(model: LiveModel, worker: int | None) -> bool:

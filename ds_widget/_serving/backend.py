@@ -12,7 +12,7 @@ from ds_widget._base.records import Annotation
 from ds_widget._model.workers.ratings import Reliability
 from ds_widget._state import events
 from ds_widget._state.content import Content, unpack
-from ds_widget._state.project_state import ProjectState
+from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
 
 MOST_ANSWERS = 200  # shown with an item
@@ -107,14 +107,16 @@ class CardBackend:
         self.session = session
 
     def schema(self) -> LabelSchema:
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             classes, described = state.classes, dict(state.descriptions)
             names, former = tuple(classes.ids), dict(classes.former)
-            return LabelSchema(names, described, state.guidelines, former, state.seq)
+            return LabelSchema(
+                names, described, state.project.guidelines, former, state.project.seq
+            )
 
     def contents(self, keys: Sequence[int]) -> list[Content]:
-        with self.session.reading() as state:
-            return [unpack(state.contents[key]) for key in keys]
+        with self.session.reading_question() as state:
+            return [unpack(state.project.contents[key]) for key in keys]
 
     def evidence(self, keys: Sequence[int]) -> list[Evidence]:
         return []
@@ -156,7 +158,7 @@ class CardBackend:
     def release(self) -> None:
         """Give up any claimed items."""
 
-    def _chosen(self, state: ProjectState, choice: Choice) -> Id:
+    def _chosen(self, state: QuestionState, choice: Choice) -> Id:
         """Return the class that was meant, through any renaming or merging since."""
         name = choice.schema.classes[choice.position]
         if tuple(state.classes.ids) != choice.schema.classes:
@@ -174,18 +176,18 @@ def accuracies_of(workers: Sequence[Id], known: Reliability) -> Accuracies:
     return dict(zip(workers, figures, strict=True))
 
 
-def answers_on(state: ProjectState, key: int, accuracies: Accuracies) -> list[WorkerAnswer]:
+def answers_on(state: QuestionState, key: int, accuracies: Accuracies) -> list[WorkerAnswer]:
     """Return the answers on an item by the workers in `accuracies`, the most reliable first."""
     table, names = state.answers, state.workers.ids
     rows = {code: own[key] for code, own in enumerate(table.current) if key in own}
     shown = [code for code in rows if names[code] in accuracies]
-    shown.sort(key=lambda code: (code in state.excluded, -accuracies[names[code]][0]))
+    shown.sort(key=lambda code: (code in state.project.excluded, -accuracies[names[code]][0]))
     return [
         WorkerAnswer(
             str(names[code]),
             str(state.classes.ids[table.label[rows[code]]]),
-            _in_words(*accuracies[names[code]]) + ", excluded" * (code in state.excluded),
-            code in state.models,
+            _in_words(*accuracies[names[code]]) + ", excluded" * (code in state.project.excluded),
+            code in state.project.models,
             table.notes.get(rows[code]),
         )
         for code in shown[:MOST_ANSWERS]

@@ -1,20 +1,25 @@
-"""Chooses a worker's next items: the ranking, less colleagues' claims, plus hidden gold checks."""
+"""Chooses a worker's next items: the ranking, less colleagues' claims, plus hidden gold checks.
 
+All but `suggest`, `serve` and `release` are called while the project's lock is held.
+"""
+
+import sys
 import zlib
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence, Set
 from contextlib import suppress
+from functools import reduce
+from itertools import chain
 from numbers import Integral
+from operator import and_
 
 import numpy as np
 import pandas as pd
 
 from ds_widget._base.errors import InputError, StoreError
 from ds_widget._base.ids import Id, as_id
-from ds_widget._model.live import LiveModel
 from ds_widget._routing.gold_checks import check_due
-from ds_widget._routing.ranking import Ranking, lacking, rank
-from ds_widget._state.project_state import ProjectState
+from ds_widget._routing.ranking import Need, Ranking, lacking, rank_together
 from ds_widget._state.session import Session
 from ds_widget._tables.items import suggestion_table
 
@@ -22,8 +27,7 @@ CLAIM_SECONDS = 120.0
 
 
 def ranking(
-    state: ProjectState,
-    model: LiveModel,
+    session: Session,
     n: int,
     worker: Id | None,
     *,
@@ -31,13 +35,16 @@ def ranking(
     include_done: bool = False,
 ) -> Ranking:
     """Rank the items for a worker, within the budget, without those that they have seen."""
-    code = None
-    if worker is not None:
-        code = state.workers.find(worker)
-        barred = [*barred, *seen_by(state, worker)]
-        code = len(state.workers) if code is None else code
-    codes = np.fromiter(barred, np.intp)
-    return rank(model, n, worker=code, barred=codes, include_done=include_done)
+    state, barred, needs = session.project.state, list(barred), {}
+    known = None if worker is None else state.workers.find(worker)
+    code = len(state.workers) if worker is not None and known is None else known
+    if known is not None:
+        barred += state.skipped(known).values()
+    for question in session.question_states():
+        own = () if known is None else question.answers.current[known]
+        codes = np.fromiter(chain(barred, own), np.intp)
+        needs[question.name] = Need(session.live(question), code, codes, include_done)
+    return rank_together(needs, n)
 
 
 def suggest(session: Session, n: int, worker: Id | None, include_done: bool) -> pd.DataFrame:
@@ -46,7 +53,7 @@ def suggest(session: Session, n: int, worker: Id | None, include_done: bool) -> 
         raise InputError(f"n is {n!r}. Give the number of items to suggest, 0 or more.")
     name = None if worker is None else as_id(worker, "worker")
     with session.reading() as state:
-        best = ranking(state, session.live(), int(n), name, include_done=include_done)
+        best = ranking(session, int(n), name, include_done=include_done)
         return suggestion_table(state.items.index().take(best.items), best.scores, best.reasons)
 
 
@@ -61,15 +68,14 @@ def serve(
 ) -> list[Id]:
     """Choose up to `n` items, and claim them all."""
     with session.reading():
-        session.live()  # a first load is slow, and must not hold up colleagues' writes
+        session.live_models()  # a first load is slow, and must not hold up colleagues' writes
     with session.writing() as batch:
         state = batch.state
         chosen, _ = choose(
-            state,
-            session.live(),
+            session,
             worker,
             n,
-            taken=taken_by_others(session, state, worker),
+            taken=taken_by_others(session, worker),
             avoid=[state.items.codes[item] for item in avoid],
             include_done=include_done,
         )
@@ -79,8 +85,7 @@ def serve(
 
 
 def choose(
-    state: ProjectState,
-    model: LiveModel,
+    session: Session,
     worker: Id,
     n: int,
     *,
@@ -91,29 +96,36 @@ def choose(
 ) -> tuple[list[int], bool]:
     """Return up to `n` items beyond those `held`, and whether `taken` ones kept them fewer."""
     own = [*held, *avoid]
-    if state.policy.budget is not None and not include_done:
-        n = max(0, min(n, state.policy.budget - state.answers.count - len(held)))
+    if not include_done:
+        n = max(0, min(n, budget_left(session) - len(held)))
 
     def best(n: int, barred: list[int]) -> list[int]:
-        found = ranking(state, model, n, worker, barred=barred, include_done=include_done)
-        return found.items.tolist()
+        return ranking(session, n, worker, barred=barred, include_done=include_done).items.tolist()
 
     fresh = best(n, [*own, *taken])
     waiting = len(fresh) < n and bool(taken) and bool(best(1, own + fresh))
-    return _with_checks(state, model, worker, fresh, list(held), own)[:n], waiting
+    return _with_checks(session, worker, fresh, list(held), own)[:n], waiting
 
 
-def taken_by_others(session: Session, state: ProjectState, worker: Id) -> list[int]:
+def budget_left(session: Session) -> int:
+    """Return how many more items may be answered. Each question has the whole budget."""
+    budget = session.project.state.policy.budget
+    spent = min(question.answers.count for question in session.question_states())
+    return sys.maxsize if budget is None else budget - spent
+
+
+def taken_by_others(session: Session, worker: Id) -> list[int]:
     """Return the items that colleagues' claims would bring to the minimum, or add a label to."""
-    claims: Counter[int] = Counter()
+    state, questions, claims = session.project.state, session.question_states(), Counter[int]()
     for name, by in set(session.log.claims()):
         item, code = state.items.codes.get(name), state.workers.find(by)
-        answered = code is not None and item in state.answers.current[code]
+        answered = code is not None and all(item in q.answers.current[code] for q in questions)
         # A worker's own claims never hold them up, say after a restart.
         if item is not None and by != worker and not answered and code not in state.excluded:
             claims[item] += 1
 
-    short = lacking(session.live(), np.fromiter(claims, np.intp))
+    items = np.fromiter(claims, np.intp)
+    short = np.max([lacking(model, items) for model in session.live_models()], axis=0)
     return sorted(i for i, need in zip(claims, short, strict=True) if claims[i] >= max(need, 1))
 
 
@@ -123,31 +135,38 @@ def release(session: Session, holder: str, worker: Id) -> None:
         session.log.claim(holder, worker, [], 0)
 
 
-def seen_by(state: ProjectState, worker: Id) -> list[int]:
+def answered_by(session: Session, worker: Id) -> Set[int]:
+    """Return the items on which a worker has answered every question."""
+    code = session.project.state.workers.find(worker)
+    if code is None:
+        return set()
+    each: list[Set[int]] = [q.answers.current[code].keys() for q in session.question_states()]
+    return reduce(and_, each)
+
+
+def seen_by(session: Session, worker: Id) -> set[int]:
     """Return the items that a worker has answered or skipped."""
+    state = session.project.state
     code = state.workers.find(worker)
-    return [] if code is None else [*state.answers.current[code], *state.skipped(code).values()]
+    return set() if code is None else {*answered_by(session, worker), *state.skipped(code).values()}
 
 
 def _with_checks(
-    state: ProjectState,
-    model: LiveModel,
-    worker: Id,
-    fresh: list[int],
-    held: list[int],
-    own: list[int],
+    session: Session, worker: Id, fresh: list[int], held: list[int], own: list[int]
 ) -> list[int]:
     """Mix gold items that the worker has not seen into `fresh`, at the policy's rate."""
-    if not state.gold or not fresh:
+    state, gold = session.project.state, {i for q in session.question_states() for i in q.gold}
+    if not gold or not fresh:
         return fresh
-    before = {*seen_by(state, worker), *held}
-    n_answered, n_checked = len(before), len(before & state.gold.keys())
+    before = {*seen_by(session, worker), *held}
+    n_answered, n_checked = len(before), len(before & gold)
+    n_labels = reduce(np.maximum, [model.n_labels for model in session.live_models()])
     salt = zlib.crc32(ascii(worker).encode())
     # Gold that took many labels and a review is hard, and a poor measure of a worker: use it
     # last. Among the rest, each worker has their own order.
     unseen = sorted(
-        state.gold.keys() - before - set(own),
-        key=lambda i: (model.n_labels[i] >= state.policy.max_labels, hash((salt, i))),
+        gold - before - set(own),
+        key=lambda i: (n_labels[i] >= state.policy.max_labels, hash((salt, i))),
         reverse=True,
     )
     queue: list[int] = []

@@ -19,7 +19,7 @@ from ds_widget._routing.ranking import rank
 from ds_widget._serving.choosing import ranking
 from ds_widget._serving.class_counts import ClassCount, count_classes
 from ds_widget._state.content import Content, unpack
-from ds_widget._state.project_state import ProjectState
+from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
 from ds_widget._tables.agreement import agreement_table
 from ds_widget._tables.estimates import confusion_table
@@ -55,17 +55,17 @@ class DashboardQueries:
         self.live = EstimateTables(session, live=True)
 
     def stamp(self) -> Stamp:
-        with self.session.reading() as state:
-            return Stamp(state.seq, self.session.revision(), self.session.updating())
+        with self.session.reading_question() as state:
+            return Stamp(state.project.seq, self.session.revision(), self.session.updating())
 
     def present_name(self, worker: Id) -> Id:
         """Return what a worker is called after any merging."""
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             return state.workers.present(worker)
 
     def answer_counts(self, worker: Id | None) -> dict[Id, int]:
         """Count one worker's current answers by class."""
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             rows: Codes = np.empty(0, np.intp)
             if worker is not None and state.workers.find(worker) is not None:
                 rows = _rows_of(state, state.workers.present(worker))
@@ -73,44 +73,44 @@ class DashboardQueries:
             return dict(zip(state.classes.ids, counts.tolist(), strict=True))
 
     def class_counts(self) -> list[ClassCount]:
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             model = self.session.live()
             return count_classes(state.classes.index(), model.probabilities(), model.status)
 
     def content(self, item_id: Id) -> Content:
-        with self.session.reading() as state:
-            return unpack(state.contents[state.items.code(item_id)])
+        with self.session.reading_question() as state:
+            return unpack(state.project.contents[state.items.code(item_id)])
 
     def answers(self, item_id: Id) -> list[Annotation]:
         """Return one item's current answers, the earliest first."""
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             item = state.items.code(item_id)
             rows = sorted(own[item] for own in state.answers.current if item in own)
             return [_annotation(state, row) for row in rows]
 
     def history(self, workers: Sequence[Id]) -> pd.DataFrame:
         """Return `worker_history()` for a few workers."""
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             history = self.session.live().history([state.workers.code(w) for w in workers])
             return history_table(state.workers.index(), history)
 
     def flag_sentences(self) -> dict[Id, dict[str, str]]:
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             return flag_sentences(state.workers.ids, self.session.live().reliability())
 
     def arrivals(self, workers: Sequence[Id]) -> dict[Id, int]:
         """Return how many workers joined before each of these."""
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             return {worker: state.workers.code(worker) for worker in workers}
 
     def colleagues(self) -> set[Id]:
         """Return the workers who have answered in the project itself, and not only in an import."""
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             return {state.workers.ids[code] for code in state.answers.answered_here}
 
     def confusion(self, worker: Id) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Return a worker's confusion matrix, and the number of items behind each of its cells."""
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             classes = state.classes.index()
             _, true, given = self._judged(state, worker)
             shares = self.session.live().confusion_of(state.workers.code(worker))
@@ -120,7 +120,7 @@ class DashboardQueries:
 
     def cell_items(self, worker: Id, true_class: Id, answer: Id) -> list[Id]:
         """Return the items behind one cell of a worker's confusion matrix."""
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             items, true, given = self._judged(state, worker)
             inside = true == state.classes.code(true_class)
             inside &= given == state.classes.code(answer)
@@ -128,7 +128,7 @@ class DashboardQueries:
 
     def results(self, items: Sequence[Id]) -> list[ItemResult]:
         """Return where a few items stand."""
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             model, at = self.session.live(), np.array([*map(state.items.code, items)], np.intp)
             n_labels = model.n_labels[at]
             status = model.status[at]
@@ -142,11 +142,11 @@ class DashboardQueries:
         Items without a label are all alike, so they take few of the places while others wait.
         `unclaimed` leaves out the items that are on someone's card.
         """
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             model = self.session.live()
             claimed = [item for item, _ in self.session.log.claims()] if unclaimed else []
             barred = [state.items.codes[item] for item in claimed if item in state.items.codes]
-            best = ranking(state, model, n, None, barred=barred)
+            best = ranking(self.session, n, None, barred=barred)
             rows = list(zip(best.items.tolist(), best.reasons, strict=True))
             surplus = [row for row in rows if not model.n_labels[row[0]]][max(n // 4, 1) :]
             if surplus:
@@ -168,7 +168,7 @@ class DashboardQueries:
 
     def agreement(self, workers: Sequence[Id]) -> dict[tuple[Id, Id], list[float]]:
         """Return the shared items, agreement and kappa of each pair among a few workers."""
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             rows = np.concatenate([np.empty(0, np.intp), *(_rows_of(state, w) for w in workers)])
             sizes = len(state.items), len(state.workers), len(state.classes)
             names, answers = state.workers.index(), Answers(*state.answers.codes(rows), *sizes)
@@ -177,26 +177,26 @@ class DashboardQueries:
 
     def alpha(self) -> float:
         """Return Krippendorff's alpha of the answers that count. NaN while no item has two."""
-        with self.session.reading() as state:
-            answers, voices = state.coded_answers(), state.voices()
+        with self.session.reading_question() as state:
+            answers, voices = state.coded_answers(), state.project.voices()
         return alpha(answers.take(voices[answers.worker] != NONE))
 
     def annotations_after(self, version: int) -> tuple[list[Annotation], int]:
         """Return the answers saved since `version`, and the version now."""
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             rows = range(bisect_right(state.answers.id, version), len(state.answers.id))
-            return [_annotation(state, row) for row in rows], state.seq
+            return [_annotation(state, row) for row in rows], state.project.seq
 
     def resolve(self, what: Literal["items", "workers", "classes"], name: object) -> Id:
         """Return the project's own form of a name, or raise an `InputError` that says why not."""
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             return getattr(state, what).name(name)
 
-    def _judged(self, state: ProjectState, worker: Id) -> tuple[Codes, Codes, Codes]:
+    def _judged(self, state: QuestionState, worker: Id) -> tuple[Codes, Codes, Codes]:
         """Return the item, its consensus and the answer, where someone else had a say in it."""
         model = self.session.live()
         item, _, given = state.answers.codes(_rows_of(state, worker))
-        own_vote = state.workers.code(worker) not in state.excluded
+        own_vote = state.workers.code(worker) not in state.project.excluded
         checked = (model.n_labels[item] > own_vote) | (model.gold[item] != NONE)
         true = winners(model.probabilities()[item[checked]], state.classes.index())
         return item[checked], true, given[checked]
@@ -211,7 +211,7 @@ def flag_sentences(names: Sequence[Id], reliability: Reliability) -> dict[Id, di
     }
 
 
-def _annotation(state: ProjectState, row: int) -> Annotation:
+def _annotation(state: QuestionState, row: int) -> Annotation:
     table = state.answers
     return Annotation(
         table.id[row],
@@ -224,6 +224,6 @@ def _annotation(state: ProjectState, row: int) -> Annotation:
     )
 
 
-def _rows_of(state: ProjectState, worker: Id) -> Codes:
+def _rows_of(state: QuestionState, worker: Id) -> Codes:
     own = state.answers.current[state.workers.code(worker)]
     return np.fromiter(own.values(), np.intp, len(own))

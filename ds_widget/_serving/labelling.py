@@ -20,8 +20,9 @@ from ds_widget._serving.backend import (
 )
 from ds_widget._serving.work_queue import WorkQueue
 from ds_widget._state import events
-from ds_widget._state.project_state import ProjectState
-from ds_widget._state.session import Batch, Session
+from ds_widget._state.batch import Batch
+from ds_widget._state.project_state import QuestionState
+from ds_widget._state.session import Session
 
 
 class LabellingBackend(CardBackend):
@@ -48,30 +49,32 @@ class LabellingBackend(CardBackend):
 
     def answer(self, key: int, choice: Choice, note: str, seconds: float) -> Receipt:
         with self.session.writing() as batch:
-            return self._save_answer(batch, key, self._chosen(batch.state, choice), note, seconds)
+            return self._save_answer(
+                batch, key, self._chosen(batch.question, choice), note, seconds
+            )
 
     def skip(self, key: int, note: str) -> Receipt:
         with self.session.writing() as batch:
-            state = batch.state
+            state = batch.question
             seq = self._skips(state).get(key)
-            if seq is None or state.skip_notes.get(seq, "") != note:
+            if seq is None or state.project.skip_notes.get(seq, "") != note:
                 names = state.items.ids[key], state.workers.present(self.worker)
                 seq = batch.add(events.Skip(*names, note or None)).seq
         return Receipt(key, seq)
 
     def set_note(self, key: int, note: str) -> Receipt:
         with self.session.writing() as batch:
-            table, row = batch.state.answers, self._answers(batch.state).get(key)
+            table, row = batch.question.answers, self._answers(batch.question).get(key)
             if row is not None:
-                label, spent = batch.state.classes.ids[table.label[row]], table.seconds[row]
+                label, spent = batch.question.classes.ids[table.label[row]], table.seconds[row]
                 return self._save_answer(batch, key, label, note, None if isnan(spent) else spent)
-            if key not in self._skips(batch.state):
+            if key not in self._skips(batch.question):
                 raise InputError("The answer that this note belongs to has been withdrawn.")
         return self.skip(key, note)
 
     def latest(self) -> Receipt:
         """Return the latest answer or skip. What was imported is not the card's to undo."""
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             table = state.answers
             actions = [
                 Receipt(key, table.id[row], note=table.notes.get(row))
@@ -79,34 +82,34 @@ class LabellingBackend(CardBackend):
                 if not table.imported[row]
             ]
             for key, id in self._skips(state).items():
-                actions.append(Receipt(key, id, note=state.skip_notes.get(id)))
+                actions.append(Receipt(key, id, note=state.project.skip_notes.get(id)))
         return max(actions, key=lambda action: action.event) if actions else super().latest()
 
     def undo(self, receipt: Receipt) -> None:
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             row = state.answers.row_of(receipt.event)
             counts = row is not None and row not in state.answers.retracted
-            if counts or receipt.event in state.skips:
+            if counts or receipt.event in state.project.skips:
                 retract(self.session, receipt.event)
 
     def list_keys(self) -> list[int]:
         """Return this worker's answers and skips, the latest first."""
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             latest = self._skips(state)
             latest |= {key: state.answers.id[row] for key, row in self._answers(state).items()}
         return sorted(latest, key=latest.__getitem__, reverse=True)
 
     def list_row(self, key: int) -> ListRow | None:
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             if (row := self._answers(state).get(key)) is not None:
                 label = str(state.classes.ids[state.answers.label[row]])
                 return ListRow(label, label, state.answers.notes.get(row))
             id = self._skips(state).get(key)
-            return None if id is None else ListRow("skipped", note=state.skip_notes.get(id))
+            return None if id is None else ListRow("skipped", note=state.project.skip_notes.get(id))
 
     def evidence(self, keys: Sequence[int]) -> list[Evidence]:
         """Return others' answers and the live model's guess. Gold's answer is never given away."""
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             model = self.session.live()
             accuracy = accuracies_of(state.workers.ids, model.reliability())
             accuracy.pop(state.workers.present(self.worker), None)
@@ -122,7 +125,7 @@ class LabellingBackend(CardBackend):
     def _save_answer(
         self, batch: Batch, key: int, label: Id, note: str, seconds: float | None
     ) -> Receipt:
-        state, table = batch.state, batch.state.answers
+        state, table = batch.question, batch.question.answers
         names = state.items.ids[key], state.workers.present(self.worker)
         row, said = self._answers(state).get(key), (state.classes.code(label), note)
         same = row is not None and said == (table.label[row], table.notes.get(row, ""))
@@ -133,15 +136,15 @@ class LabellingBackend(CardBackend):
         when = datetime.fromtimestamp(time, UTC)
         return Receipt(key, seq, Annotation(seq, *names, label, when, seconds, note or None))
 
-    def _answers(self, state: ProjectState) -> dict[int, int]:
+    def _answers(self, state: QuestionState) -> dict[int, int]:
         """Return the worker's answers, as item -> row of the table."""
         code = state.workers.find(self.worker)
         return {} if code is None else state.answers.current[code]
 
-    def _skips(self, state: ProjectState) -> dict[int, int]:
+    def _skips(self, state: QuestionState) -> dict[int, int]:
         """Return the worker's latest skip of each item, as item -> the skip's id."""
         code = state.workers.find(self.worker)
-        return {} if code is None else {key: id for id, key in state.skipped(code).items()}
+        return {} if code is None else {key: id for id, key in state.project.skipped(code).items()}
 
 
 def backend_for(session: Session, worker: Id | None) -> CardBackend:
@@ -151,6 +154,6 @@ def backend_for(session: Session, worker: Id | None) -> CardBackend:
 def worker_spelled(session: Session, typed: str) -> Id:
     """Return the worker that a typed name means: "Ann" on Tuesday is Monday's "ann"."""
     name = as_id(" ".join(typed.split()), "worker")
-    with session.reading() as state:
+    with session.reading_question() as state:
         alike = (worker for worker in state.workers.ids if spelling(worker) == spelling(name))
         return name if name in state.workers.codes else next(alike, name)

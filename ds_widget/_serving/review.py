@@ -21,7 +21,7 @@ from ds_widget._serving.backend import (
 )
 from ds_widget._serving.unfinished import Unfinished, explain_unfinished, find_unfinished, names_of
 from ds_widget._state import events
-from ds_widget._state.project_state import ProjectState
+from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
 
 STRONG = 0.8  # the crowd's probability for another class, from which gold is worth a second look
@@ -62,7 +62,7 @@ class ReviewBackend(CardBackend):
         _ = self.session.full_fit().fitted  # the live model adopts it
 
     def queue(self, showing: int | None, n: int) -> QueueState:
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             model = self.session.live()
             left, doubtful = find_unfinished(state, model.status), _doubtful_gold(state, model.fit)
             kinds = _kinds_of(left, list(self._asked_for))
@@ -84,13 +84,13 @@ class ReviewBackend(CardBackend):
             return QueueState(keys[:n], progress, ending, gone, needs_fit=needs_fit)
 
     def offer_more(self) -> None:
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             left = find_unfinished(state, self.session.live().status)
         self._asked_for.update(_on_request(left, self._asked_for).tolist())
 
     def answer(self, key: int, choice: Choice, note: str, seconds: float) -> Receipt:
         with self.session.writing() as batch:
-            state = batch.state
+            state = batch.question
             before = Choice(self.schema(), state.gold[key]) if key in state.gold else None
             reviewed, label = key in state.reviewed, self._chosen(state, choice)
             event = batch.add(events.SetGold(state.items.ids[key], label, reviewed=True))
@@ -108,7 +108,7 @@ class ReviewBackend(CardBackend):
             self._skipped.discard(receipt.key)
             return
         with self.session.writing() as batch:
-            state, item = batch.state, batch.state.items.ids[receipt.key]
+            state, item = batch.question, batch.question.items.ids[receipt.key]
             given = state.classes.code(self._chosen(state, receipt.after))
             if state.gold.get(receipt.key) != given:
                 return  # it is undone already, or somebody has decided again since
@@ -120,12 +120,12 @@ class ReviewBackend(CardBackend):
 
     def list_keys(self) -> list[int]:
         """Return the items to settle, then all that any review has settled, the latest first."""
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             settled = [key for key in reversed(state.reviewed) if key in state.gold]
             return [key for key in self._kinds if not _is_settled(state, key)] + settled
 
     def list_row(self, key: int) -> ListRow:
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             gold = _gold_of(state, key)
             if _is_settled(state, key):
                 return ListRow(f"settled: {gold}", gold)
@@ -134,7 +134,7 @@ class ReviewBackend(CardBackend):
         )
 
     def evidence(self, keys: Sequence[int]) -> list[Evidence]:
-        with self.session.reading() as state:
+        with self.session.reading_question() as state:
             model = self.session.live()
             accuracies = accuracies_of(state.workers.ids, model.reliability())
             doubtful, names = _doubtful_gold(state, model.fit), state.classes.ids
@@ -156,15 +156,15 @@ class ReviewBackend(CardBackend):
             ]
 
 
-def _is_settled(state: ProjectState, key: int) -> bool:
+def _is_settled(state: QuestionState, key: int) -> bool:
     return key in state.gold and key in state.reviewed
 
 
-def _gold_of(state: ProjectState, key: int) -> str | None:
+def _gold_of(state: QuestionState, key: int) -> str | None:
     return str(state.classes.ids[state.gold[key]]) if key in state.gold else None
 
 
-def _doubtful_gold(state: ProjectState, fit: Fit) -> dict[int, str]:
+def _doubtful_gold(state: QuestionState, fit: Fit) -> dict[int, str]:
     """Explain gold that the crowd contradicts, most strongly first. It would misjudge workers."""
     pinned, sureties = np.flatnonzero(fit.evidence.gold != NONE), fit.held_out.max(axis=1)
     doubtful = {}
@@ -207,7 +207,7 @@ def _on_request(left: Unfinished, asked_for: set[int]) -> Codes:
     return disputes if len(disputes) else rest
 
 
-def _ending(state: ProjectState, left: Unfinished, asked_for: set[int], skipped: int) -> Ending:
+def _ending(state: QuestionState, left: Unfinished, asked_for: set[int], skipped: int) -> Ending:
     title, lines = "Nothing left to review", explain_unfinished(state, left)
     more = _on_request(left, asked_for)
     offer = f"Review {count(len(more), 'open item')} too" if len(more) else None

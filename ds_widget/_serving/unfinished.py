@@ -8,7 +8,7 @@ from ds_widget._base.records import Status
 from ds_widget._base.wording import count
 from ds_widget._model.answers import NONE, Codes
 from ds_widget._serving.backend import Ending
-from ds_widget._state.project_state import ProjectState
+from ds_widget._state.project_state import QuestionState
 
 NAMED = 4  # workers in a sentence
 
@@ -31,7 +31,7 @@ class Unfinished(Struct):
     alone: bool  # whether one person gave every answer that a person gave
 
 
-def find_unfinished(state: ProjectState, status: Codes) -> Unfinished:
+def find_unfinished(state: QuestionState, status: Codes) -> Unfinished:
     """Sort the items. A small team never reaches `max_labels`, so their status does not tell.
 
     Items wait for the people who have answered or skipped in this project. Models, and workers
@@ -40,14 +40,14 @@ def find_unfinished(state: ProjectState, status: Codes) -> Unfinished:
     table, n_items = state.answers, len(status)
     rows = table.current_rows()
     item, worker, label = table.codes(rows)
-    voting = state.voices()[worker] != NONE
+    voting = state.project.voices()[worker] != NONE
     item, worker, label, rows = item[voting], worker[voting], label[voting], rows[voting]
     voters = set(np.flatnonzero(np.bincount(worker)).tolist())
     present = set(worker[np.array(table.imported)[rows] == 0].tolist())
-    present |= {by for _, by in state.skips.values()} - state.excluded
-    active = present - state.models or voters
+    present |= {by for _, by in state.project.skips.values()} - state.project.excluded
+    active = present - state.project.models or voters
 
-    skips = {(key, by) for key, by in state.skips.values() if key not in table.current[by]}
+    skips = {(key, by) for key, by in state.project.skips.values() if key not in table.current[by]}
     skipped = np.array(list(skips), np.intp).reshape(-1, 2)
     seen, seen_by = np.append(item, skipped[:, 0]), np.append(worker, skipped[:, 1])
     theirs = np.isin(seen_by, list(active))
@@ -73,11 +73,11 @@ def find_unfinished(state: ProjectState, status: Codes) -> Unfinished:
         waiting_skipped=np.flatnonzero(waits & none & (n_views > 0)),
         waiting_unseen=np.flatnonzero(waits & none & (n_views == 0)),
         awaited=awaited,
-        alone=len((voters | present) - state.models) == 1,
+        alone=len((voters | present) - state.project.models) == 1,
     )
 
 
-def explain_unfinished(state: ProjectState, left: Unfinished) -> list[str]:
+def explain_unfinished(state: QuestionState, left: Unfinished) -> list[str]:
     """Return a line for each kind of item that neither a card nor review offers unasked."""
     lines, spent = [], _budget_spent(state)
     disputes = len(left.waiting_disputed)
@@ -104,7 +104,7 @@ def explain_unfinished(state: ProjectState, left: Unfinished) -> list[str]:
     return lines
 
 
-def worker_ending(state: ProjectState, status: Codes, n_skipped: int) -> Ending:
+def worker_ending(state: QuestionState, status: Codes, n_skipped: int) -> Ending:
     """Return what a worker's card says when no item needs their answer."""
     if not len(status):
         return Ending("No items yet", ["project.add_items adds some, and they will show here."])
@@ -137,5 +137,5 @@ def _items_are(n: int) -> str:
     return "1 item is" if n == 1 else f"{n:,} items are"
 
 
-def _budget_spent(state: ProjectState) -> bool:
+def _budget_spent(state: QuestionState) -> bool:
     return state.policy.budget is not None and state.answers.count >= state.policy.budget

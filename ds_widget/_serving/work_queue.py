@@ -10,13 +10,20 @@ from ds_widget._base.errors import StoreError
 from ds_widget._base.ids import Id
 from ds_widget._base.policy import Policy
 from ds_widget._base.records import Status
-from ds_widget._model.answers import NONE
 from ds_widget._routing.ranking import wants_a_person
 from ds_widget._serving.backend import CHECKING, Ending, QueueState
-from ds_widget._serving.choosing import CLAIM_SECONDS, choose, release, seen_by, taken_by_others
+from ds_widget._serving.choosing import (
+    CLAIM_SECONDS,
+    answered_by,
+    budget_left,
+    choose,
+    release,
+    seen_by,
+    taken_by_others,
+)
 from ds_widget._serving.unfinished import worker_ending
-from ds_widget._state.project_state import ProjectState
 from ds_widget._state.session import Session
+from ds_widget._tables.several import overall_status
 
 SCARCE = 10  # with fewer items than this, claiming ahead would leave a colleague idle
 
@@ -39,17 +46,17 @@ class WorkQueue:
 
     def rank(self, showing: int | None, n: int) -> QueueState:
         with self._session.reading() as state:
-            taken = taken_by_others(self._session, state, self._worker)
-            queue = self._ranked(state, showing, n, taken)
+            taken = taken_by_others(self._session, self._worker)
+            queue = self._ranked(showing, n, taken)
             fresh = time.monotonic() - self._claimed_at < CLAIM_SECONDS / 5
             if _head(queue) == self._claimed and (fresh or not self._claimed):
                 return queue
             # A claim is a courtesy. If the store takes no writes, the first answer will say so.
             with suppress(StoreError), self._session.writing():
                 # Ranking again holds up every writer, so it is only for a clash at the head.
-                now = taken_by_others(self._session, state, self._worker)
+                now = taken_by_others(self._session, self._worker)
                 if set(now).difference(taken).intersection(_head(queue)):
-                    queue = self._ranked(state, showing, n, now)
+                    queue = self._ranked(showing, n, now)
                 items = [state.items.ids[key] for key in _head(queue)]
                 self._session.log.claim(self._holder, self._worker, items, CLAIM_SECONDS)
             self._claimed, self._claimed_at = _head(queue), time.monotonic()
@@ -58,8 +65,9 @@ class WorkQueue:
     def consult_full_fit(self) -> None:
         """Run the full fit, which may open items again. This can take seconds."""
         with self._session.reading() as state:
-            checked = len(set(seen_by(state, self._worker))), state.policy
-        _ = self._session.full_fit().fitted  # the live model adopts it
+            checked = len(seen_by(self._session, self._worker)), state.policy
+        for question in self._session.questions().values():
+            _ = question.full_fit().fitted  # the live model adopts it
         self._checked = checked
 
     def release(self) -> None:
@@ -67,22 +75,20 @@ class WorkQueue:
             self._claimed = []
             release(self._session, self._holder, self._worker)
 
-    def _ranked(
-        self, state: ProjectState, showing: int | None, n: int, taken: list[int]
-    ) -> QueueState:
-        model, policy = self._session.live(), state.policy
-        seen = set(seen_by(state, self._worker))
+    def _ranked(self, showing: int | None, n: int, taken: list[int]) -> QueueState:
+        session, worker = self._session, self._worker
+        models, policy = session.live_models(), session.project.state.policy
+        seen = seen_by(session, worker)
         held = [] if showing is None or showing in seen else [showing]
-        more, waiting = choose(state, model, self._worker, n - len(held), held=held, taken=taken)
-        room = n if policy.budget is None else min(n, policy.budget - state.answers.count)
+        more, waiting = choose(session, worker, n - len(held), held=held, taken=taken)
+        room = min(n, budget_left(session))
         keys = held + more[: max(0, room - len(held))]
 
-        status = model.status
-        unseen = model.gold == NONE
+        status = overall_status([model.status for model in models])
+        unseen = status != Status.GOLD
         unseen[list(seen)] = False
-        wanted = unseen & wants_a_person(model)
-        code = state.workers.find(self._worker)
-        answered = 0 if code is None else len(state.answers.current[code])
+        wanted = unseen & np.any([wants_a_person(model) for model in models], axis=0)
+        answered, behind = len(answered_by(session, worker)), any(m.behind for m in models)
         progress = {
             "answered": answered,
             "skipped": len(seen) - answered,
@@ -93,10 +99,10 @@ class WorkQueue:
         ending = None
         if room > 0 and (waiting or wanted[taken].any()):
             ending = _CLAIMED
-        elif room > 0 and unseen.any() and model.behind and self._checked != (len(seen), policy):
+        elif room > 0 and unseen.any() and behind and self._checked != (len(seen), policy):
             ending = CHECKING
         elif not keys:
-            ending = worker_ending(state, status, progress["skipped"])
+            ending = worker_ending(session.question_states()[0], status, progress["skipped"])
         return QueueState(
             keys,
             progress,

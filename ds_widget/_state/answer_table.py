@@ -115,7 +115,7 @@ class AnswerTable:
             self._is_current[row] = True
 
     def recode_labels(self, new_code: list[int]) -> None:
-        self.label = array("q", np.take(new_code, self.label).tobytes())
+        self.label = array("q", np.array(new_code, np.int64)[self.label].tobytes())
 
     def recode_workers(self, new_code: list[int]) -> None:
         """Renumber the workers. Where two become one, the later answer on an item counts."""

@@ -2,11 +2,14 @@
 
 import time
 from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
 from typing import Any
 
+from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
-from ds_widget._state.events import Event
-from ds_widget._state.project_state import ProjectState
+from ds_widget._state.events import Event, QuestionEvent
+from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._store.log import Entry
 from ds_widget._store.values import to_json
 
@@ -14,8 +17,9 @@ from ds_widget._store.values import to_json
 class Batch:
     """Collects events as the log's columns."""
 
-    def __init__(self, state: ProjectState) -> None:
+    def __init__(self, state: ProjectState, position: int | None = None) -> None:
         self.state = state  # level with the log, and without this batch's events
+        self.questions = state.questions if position is None else [state.questions[position]]
         self.columns: list[list[Any]] = [[], [], [], [], [], [], []]
         self.blobs: dict[str, bytes] = {}
         self.new_items: set[Id] = set()  # what later events of the batch may refer to
@@ -25,8 +29,26 @@ class Batch:
     def __len__(self) -> int:
         return len(self.columns[0])
 
+    @property
+    def question(self) -> QuestionState:
+        """The one question that this batch is about."""
+        return only_question(self.questions)
+
+    @property
+    def question_name(self) -> str | None:
+        """What events call that question: nothing, where the project has no other."""
+        return self.question.name if len(self.state.questions) > 1 else None
+
+    def about(self, question: QuestionState) -> "Batch":
+        """Return a batch about one question, whose events go into this one."""
+        narrowed = copy(self)
+        narrowed.questions, narrowed.new_classes = [question], set()
+        return narrowed
+
     def add(self, event: Event, time: float | None = None) -> Entry:
         """Add an event that happens now, or happened at `time`."""
+        if isinstance(event, QuestionEvent) and event.question is None and self.question_name:
+            event = replace(event, question=self.question_name)
         entry = event.to_entry(self.state.seq + len(self) + 1, self.now if time is None else time)
         for column, value in zip(self.columns, (*entry[:-1], to_json(entry.detail)), strict=True):
             column.append(value)
@@ -48,3 +70,13 @@ class Batch:
             self.columns, (*common, items, workers, labels, details), strict=True
         ):
             column += values or [None] * n
+
+
+def only_question(questions: Sequence[QuestionState]) -> QuestionState:
+    """Return the one question, or tell the user to choose."""
+    if len(questions) > 1:
+        raise InputError(
+            f"This is about one question, and the project has {listing(q.name for q in questions)}."
+            f" Choose it first, as in project.question({questions[0].name!r})."
+        )
+    return questions[0]

@@ -31,6 +31,15 @@ class Codebook:
         self._index = None
         return code
 
+    def insert(self, name: Id, position: int) -> list[int]:
+        """Add a name at a position. Return each old code's new one."""
+        new_code = [code + (code >= position) for code in range(len(self.ids))]
+        self.former = {old: new_code[code] for old, code in self.former.items() if old != name}
+        self.ids.insert(position, name)
+        self.codes = {name: code for code, name in enumerate(self.ids)}
+        self._index = None
+        return new_code
+
     def extend(self, names: Sequence[Id]) -> None:
         """Add many names that were never used before."""
         self.codes.update(zip(names, count(len(self.ids)), strict=False))

@@ -14,7 +14,7 @@ from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.fit import Fit
 from ds_widget._model.live import LiveModel
 from ds_widget._model.workers.ratings import Reliability
-from ds_widget._state.project_state import ProjectState
+from ds_widget._state.project_state import QuestionState
 from ds_widget._tables.workers import Roster
 
 
@@ -60,8 +60,8 @@ class WorkerEstimate:
 class FullFit:
     """The full fit of a project at one moment. It is computed on first use, outside the lock."""
 
-    def __init__(self, state: ProjectState, fit: Callable[[], Fit]) -> None:
-        self.seq = state.seq
+    def __init__(self, state: QuestionState, fit: Callable[[], Fit]) -> None:
+        self.seq = state.project.seq
         self.names, self.roster = names_of(state), roster_of(state)
         self._policy, self._fit = state.policy, fit
 
@@ -86,22 +86,24 @@ class FullFit:
         return WorkerEstimate(self.roster, self.names[2], self.model.reliability())
 
 
-def evidence_of(state: ProjectState) -> Evidence:
+def evidence_of(state: QuestionState) -> Evidence:
     """Return what the model is given of a project."""
     return Evidence(state.coded_answers(), state.gold_codes(), team_of(state))
 
 
-def team_of(state: ProjectState) -> Team:
+def team_of(state: QuestionState) -> Team:
     """Return what is declared about a project's workers."""
-    return Team(state.voices(), np.isin(np.arange(len(state.workers)), list(state.models)))
+    return Team(
+        state.project.voices(), np.isin(np.arange(len(state.workers)), list(state.project.models))
+    )
 
 
-def names_of(state: ProjectState) -> Names:
+def names_of(state: QuestionState) -> Names:
     """Return the ids of a project's items, workers and classes."""
     return state.items.index("item_id"), state.workers.index("worker"), state.classes.index()
 
 
-def roster_of(state: ProjectState) -> Roster:
+def roster_of(state: QuestionState) -> Roster:
     """Return what is known of a project's workers without a model."""
     seconds = np.array([state.answers.pace(worker) for worker in range(len(state.workers))])
     return Roster(state.workers.index("worker"), team_of(state), seconds)

@@ -19,7 +19,7 @@ _MISUNDERSTOOD = LookupError, TypeError, ValueError, AttributeError, AssertionEr
 def apply_entry(state: ProjectState, entry: Entry) -> Change | None:
     """Apply the next event, and return what the model must follow."""
     change = _apply(state, entry)
-    state.answers.link()
+    _link(state)
     return change
 
 
@@ -33,12 +33,13 @@ def apply_chunks(state: ProjectState, chunks: Iterable[Columns], total: int) -> 
                 _apply_run(state, kind, [column[start:end] for column in chunk])
                 start = end
             progress.update(start)
-    state.answers.link()
+    _link(state)
 
 
 def cache_answers(state: ProjectState, anchor: cache.Anchor) -> None:
     """Keep the answer table, and the numbers of the events that do more than add a row to it."""
-    table, columns = state.answers, state.answers.columns()
+    [question] = state.questions
+    table, columns = question.answers, question.answers.columns()
     replayed = np.ones(state.seq + 1, bool)
     replayed[0] = replayed[columns["id"]] = False
     replayed[columns["id"][[*table.notes, *table.retracted]]] = replayed[state.first_answers] = True
@@ -52,14 +53,20 @@ def cached_state(log: Log) -> ProjectState:
         seq, arrays = found
         replayed = arrays["replayed"].tolist()
         apply_chunks(state, log.chunks_at(replayed), len(replayed))
-        state.answers.fill_in(arrays)
+        state.questions[0].answers.fill_in(arrays)
         state.seq = seq
     return state
 
 
+def _link(state: ProjectState) -> None:
+    for question in state.questions:
+        question.answers.link()
+
+
 def _apply_run(state: ProjectState, kind: str, run: Columns) -> None:
     meaning = KINDS.get(kind)
-    if meaning is None or not issubclass(meaning, AddItem | Answer):
+    in_bulk = AddItem | Answer if state.is_plain else AddItem
+    if meaning is None or not issubclass(meaning, in_bulk):
         for entry in entries_from(run):
             _apply(state, entry)
         return

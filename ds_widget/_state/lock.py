@@ -11,7 +11,7 @@ _held_for_fork: "list[threading.RLock]" = []
 _registry = threading.RLock()
 
 
-class SessionLock:
+class ProjectLock:
     """A re-entrant lock. While the main thread holds it, the stop button is postponed."""
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""Keeps a project's live model level with its state, and on its latest fit."""
+"""Keeps a question's live model level with its state, and on its latest fit."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,8 +15,8 @@ from ds_widget._model.live.paper import PaperModel, replayed
 from ds_widget._model.published.online import OnlineScheme
 from ds_widget._state.background import BackgroundFits
 from ds_widget._state.estimates import FullFit, evidence_of, names_of, team_of
-from ds_widget._state.events import EVERYTHING, Change
-from ds_widget._state.project_state import ProjectState
+from ds_widget._state.events import Change
+from ds_widget._state.project_state import QuestionState
 
 LARGE = 300_000  # answers * classes, from which a live model with no fit starts on a quick one
 STALE = 0.25  # the share of changed answers past which a fit is no place to start from
@@ -31,11 +31,12 @@ class ModelKeeper:
     """Builds the live model on first use, and moves it onto each fit that finishes.
 
     While a widget watches, fits run in the background. Otherwise reading the live model runs one
-    when it is due. Call the methods only while the session's lock is held.
+    when it is due. Call the methods only while the project's lock is held.
     """
 
     def __init__(self, paper_model: OnlineDawidSkene | None, watched: Callable[[], bool]) -> None:
         self.revision = 0  # grows with each fit that finishes
+        self.on_fit: Callable[[Fit], object] = lambda _: None  # called on any thread
         self._paper_model, self._watched = paper_model, watched
         self._latest: _Finished | None = None  # set by whichever thread has fitted
         self._adopted: _Finished | None = None
@@ -57,25 +58,25 @@ class ModelKeeper:
             self._latest = _Finished(seq, fit)
             self.revision += 1
 
-    def live(self, state: ProjectState) -> LiveModel:
+    def live(self, state: QuestionState) -> LiveModel:
         """Return the live model."""
         self.catch_up()
         if self._live is None or self._adopted is not self._latest:
             self._live = self._build(state)
         if self._live.fit_is_due and not self._watched():
-            self._fit(evidence_of(state), names_of(state), state.seq)
+            self._fit(evidence_of(state), names_of(state), state.project.seq)
             self._live = self._build(state)
         self._live.set_policy(state.policy)
         return self._live
 
-    def full_fit(self, state: ProjectState) -> FullFit:
+    def full_fit(self, state: QuestionState) -> FullFit:
         """Return the full fit of this state."""
-        if self._full is None or self._full.seq != state.seq:
-            fit = partial(self._fit, evidence_of(state), names_of(state), state.seq)
+        if self._full is None or self._full.seq != state.project.seq:
+            fit = partial(self._fit, evidence_of(state), names_of(state), state.project.seq)
             self._full = FullFit(state, fit)
         return self._full
 
-    def poll(self, state: ProjectState) -> None:
+    def poll(self, state: QuestionState) -> None:
         """Start a fit in the background, if the live model is behind and the time is right."""
         if self._live is None or not (live := self.live(state)).behind:
             return
@@ -83,7 +84,7 @@ class ModelKeeper:
             evidence, names, seq, policy = (
                 evidence_of(state),
                 names_of(state),
-                state.seq,
+                state.project.seq,
                 state.policy,
             )
 
@@ -96,7 +97,7 @@ class ModelKeeper:
 
             self._background.start(fit_and_prepare)
 
-    def will_follow(self, state: ProjectState, n_events: int) -> bool:
+    def will_follow(self, state: QuestionState, n_events: int) -> bool:
         """Whether to `follow` so many new events one by one. If not, the live model is dropped."""
         # Building the model from its fit costs about a thousandth of a step for each answer.
         if n_events >= 50 + state.answers.count // 1000:
@@ -104,18 +105,18 @@ class ModelKeeper:
             self._live = None
         return self._live is not None
 
-    def follow(self, state: ProjectState, change: Change | None) -> None:
+    def follow(self, state: QuestionState, change: Change | None) -> None:
         """Note the steps that an event calls for. They wait, as the store's lock may be held."""
         if change is not None:
             self._background.note_change()
-        if change == EVERYTHING:
+        if change is not None and change.is_everything:
             self._live = None
         if self._live is None:
             return
         live, owe = self._live, self._owed.append
         if (live.index.n_items, live.index.n_workers) != (len(state.items), len(state.workers)):
             owe(partial(live.grow, len(state.items), team_of(state)))
-        item, worker = change or (None, None)
+        item, worker, _ = change or Change()
         if item is not None and worker is not None:
             owe(partial(live.answer, item, worker, state.answers.label_of(item, worker)))
         elif item is not None:
@@ -138,10 +139,6 @@ class ModelKeeper:
         """Stop fitting in the background."""
         self._background.stop()
 
-    def after_fork(self) -> None:
-        """Forget a background fit, whose thread the child does not have."""
-        self._background = BackgroundFits()
-
     def _fit(self, evidence: Evidence, names: Names, seq: int) -> Fit:
         fit = self._fitted(evidence, names)
         self.offer(fit, seq)
@@ -152,17 +149,19 @@ class ModelKeeper:
         fit = self.latest_fit
         if fit and fit.complete and evidence.same_as(fit.evidence):
             return fit
-        return fit_auto(evidence, names, on_round=on_round)
+        self.on_fit(fit := fit_auto(evidence, names, on_round=on_round))
+        return fit
 
-    def _build(self, state: ProjectState) -> LiveModel:
+    def _build(self, state: QuestionState) -> LiveModel:
         """Make the live model from the latest fit and the changes since, or else from a new fit."""
         scheme = self._live.scheme if isinstance(self._live, PaperModel) else None
         evidence, start = evidence_of(state), self._latest
         changes = evidence.changes_since(start.fit.evidence) if start else None
         if start is None or changes is None or len(changes) > STALE * len(evidence.answers):
             quick = len(evidence.answers) * len(state.classes) >= LARGE
-            start = _Finished(state.seq, fit_auto(evidence, names_of(state), quick=quick))
+            start = _Finished(state.project.seq, fit_auto(evidence, names_of(state), quick=quick))
             self._latest, changes = start, None
+            self.on_fit(start.fit)
             self.revision += 1
         live = self._model_of(start.fit, state, evidence, scheme)
         if changes is not None:
@@ -171,7 +170,7 @@ class ModelKeeper:
         return live
 
     def _model_of(
-        self, fit: Fit, state: ProjectState, evidence: Evidence, scheme: OnlineScheme | None
+        self, fit: Fit, state: QuestionState, evidence: Evidence, scheme: OnlineScheme | None
     ) -> LiveModel:
         prepared, self._prepared = self._prepared, None
         if self._paper_model is None:

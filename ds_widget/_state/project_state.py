@@ -1,53 +1,63 @@
 """What a project holds at one moment. Only the events in `events.py` change it."""
 
-import numpy as np
+from dataclasses import dataclass
 
+import numpy as np
+import pandas as pd
+
+from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id
 from ds_widget._base.policy import Policy
-from ds_widget._model.answers import NONE, Answers, Codes
+from ds_widget._base.questions import KINDS, Classes, Kind, Label, as_tags
+from ds_widget._model.answers import NONE, Answers, Codes, Mask
 from ds_widget._state.answer_table import AnswerTable
 from ds_widget._state.codebook import Codebook
 from ds_widget._state.item_contents import ItemContents
+from ds_widget._state.tag_sets import TagSets
 
 
 class ProjectState:
-    """Items, workers, classes, answers and rules. Each of the first three goes by its code."""
+    """Items, workers, questions and rules. Each of the first three goes by its code."""
 
     def __init__(self) -> None:
         self.seq = 0  # of the last event applied
         self.created = 0.0  # the time of the first
         self.items = Codebook("item id")
         self.workers = Codebook("worker")
-        self.classes = Codebook("class")
-        self.answers = AnswerTable()
+        self.questions: list[QuestionState] = []
         self.first_answers: list[int] = []  # the ids of the answers that brought a new worker
+        self.saved_together: dict[int, list[int]] = {}  # an answer's id -> all, in order
         self.contents = ItemContents()
-        self.descriptions: dict[Id, str] = {}
-        self.first_classes: list[int] = []  # those that the project was made with
         self.policy = Policy()
         self.earlier_policy = self.policy  # the last one that was not solo
         self.declared_policy: Policy | None = None  # the last one given to the constructor
         self.guidelines = ""
-        self.gold: dict[int, int] = {}  # item -> class
-        self.reviewed: dict[int, None] = {}  # items whose gold was set in review, in that order
         self.skips: dict[int, tuple[int, int]] = {}  # id -> item, worker
         self.skip_notes: dict[int, str] = {}  # by id
-        self.had_gold: set[int] = set()  # items, though it may have been cleared since
         self.undone_skips: set[tuple[int, int]] = set()  # item, worker
         self.excluded: set[int] = set()
         self.models: set[int] = set()
         self.groups: dict[int, int] = {}  # worker -> the id of the event that grouped them
 
-    def coded_answers(self) -> Answers:
-        """Return the current answers, in the order of their arrival."""
-        sizes = len(self.items), len(self.workers), len(self.classes)
-        return Answers(*self.answers.codes(self.answers.current_rows()), *sizes)
+    @property
+    def is_plain(self) -> bool:
+        """Whether every answer is one class of one question, as the log's columns can hold it."""
+        return len(self.questions) == 1 and self.questions[0].kind != "tags"
 
-    def gold_codes(self) -> Codes:
-        """Return each item's gold class, or NONE."""
-        gold = np.full(len(self.items), NONE)
-        gold[list(self.gold)] = list(self.gold.values())
-        return gold
+    def question(self, name: object) -> "QuestionState":
+        """Return the question that a user named, or say why there is none."""
+        names = [question.name for question in self.questions]
+        if name not in names:
+            raise InputError(
+                f"The project has no question {name!r}. It has: {listing(names)}."
+                f"{did_you_mean(name, names)}"
+            )
+        return self.questions[names.index(name)]
+
+    def find_answer(self, id: int) -> "tuple[QuestionState, int] | None":
+        """Return the question and the row of an answer, even of one that was retracted."""
+        rows = ((question, question.answers.row_of(id)) for question in self.questions)
+        return next(((question, row) for question, row in rows if row is not None), None)
 
     def voices(self) -> Codes:
         """Return whose vote each worker's counts as: shared within a group, NONE if excluded."""
@@ -67,5 +77,112 @@ class ProjectState:
         code = self.workers.find(worker)
         if code is None:
             code = self.workers.add(worker)
-            self.answers.add_worker()
+            for question in self.questions:
+                question.answers.add_worker()
         return code
+
+
+@dataclass(eq=False, repr=False)
+class QuestionState:
+    """One question's classes, answers and gold.
+
+    A *label* is what an answer or gold says: one class, or for tags a tuple of them. Its code is
+    the class's, or that of the set in `tag_sets`.
+    """
+
+    project: ProjectState
+    position: int
+    name: str
+    kind: Kind
+
+    def __post_init__(self) -> None:
+        self.classes = Codebook({"classes": "class", "scale": "step", "tags": "tag"}[self.kind])
+        self.descriptions: dict[Id, str] = {}
+        self.first_classes: list[int] = []  # those that the project was made with
+        self.tag_sets = TagSets()
+        self.answers = AnswerTable()
+        self.gold: dict[int, int] = {}  # item -> label
+        self.reviewed: dict[int, None] = {}  # items whose gold was set in review, in that order
+        self.had_gold: set[int] = set()  # items, though it may have been cleared since
+
+    @property
+    def items(self) -> Codebook:
+        return self.project.items
+
+    @property
+    def workers(self) -> Codebook:
+        return self.project.workers
+
+    @property
+    def policy(self) -> Policy:
+        return self.project.policy
+
+    def declared(self) -> Classes:
+        """Return the classes as a new project would take them."""
+        return KINDS[self.kind](
+            {name: self.descriptions.get(name, "") for name in self.classes.ids}
+        )
+
+    def checked(self, value: object) -> Label:
+        """Return the project's own form of a label that a user gave, or say what is wrong."""
+        try:
+            if self.kind != "tags":
+                return self.classes.name(value)
+            codes = sorted(set(map(self.classes.code, as_tags(value))))
+            return tuple(self.classes.ids[code] for code in codes)
+        except InputError as error:
+            if len(self.project.questions) == 1:
+                raise
+            raise InputError(f"Question {self.name!r}: {error}") from None
+
+    def code_of(self, label: Label) -> int:
+        """Return the code of a label, or NONE if it has none yet."""
+        if not isinstance(label, tuple):
+            return self.classes.codes.get(label, NONE)
+        tags = sorted({self.classes.codes.get(tag, NONE) for tag in label})
+        return self.tag_sets.codes.get(tuple(tags), NONE)
+
+    def enter(self, label: Label) -> int:
+        """Return the code of an event's label. A new set of tags gets one."""
+        if isinstance(label, tuple):
+            return self.tag_sets.enter(self.classes.codes[tag] for tag in label)
+        return self.classes.codes[label]
+
+    def label_of(self, code: int) -> Label:
+        """Return the label that a code stands for."""
+        names = self.classes.ids
+        return tuple(names[t] for t in self.tag_sets.sets[code]) if self.is_tags else names[code]
+
+    def labels(self) -> pd.Index:
+        """Return every label, in the order of the codes."""
+        if not self.is_tags:
+            return self.classes.index()
+        labels = list(map(self.label_of, range(len(self.tag_sets.sets))))
+        return pd.Index(labels, dtype=object, tupleize_cols=False)
+
+    @property
+    def is_tags(self) -> bool:
+        return self.kind == "tags"
+
+    def tag_matrix(self) -> Mask:
+        """Return whether each label holds each tag: (labels, tags)."""
+        return self.tag_sets.matrix(len(self.classes))
+
+    def coded_answers(self) -> Answers:
+        """Return the current answers, in the order of their arrival, with their labels' codes."""
+        n_labels = len(self.tag_sets.sets if self.is_tags else self.classes)
+        sizes = len(self.items), len(self.workers), n_labels
+        return Answers(*self.answers.codes(self.answers.current_rows()), *sizes)
+
+    def gold_codes(self) -> Codes:
+        """Return the code of each item's gold, or NONE."""
+        gold = np.full(len(self.items), NONE)
+        gold[list(self.gold)] = list(self.gold.values())
+        return gold
+
+    def recode_classes(self, new_code: list[int]) -> None:
+        """Follow a renumbering of `classes`."""
+        self.first_classes = [new_code[code] for code in self.first_classes]
+        new_code = self.tag_sets.recode(new_code) if self.is_tags else new_code
+        self.answers.recode_labels(new_code)
+        self.gold = {item: new_code[label] for item, label in self.gold.items()}

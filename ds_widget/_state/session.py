@@ -1,87 +1,81 @@
-"""An open project: its log, its state and its models, behind one lock."""
+"""What operations and widgets are given of an open project."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import chain
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from ds_widget._base.errors import InputError, StoreError
-from ds_widget._base.progress import Progress
+from ds_widget._base.errors import InputError
 from ds_widget._base.records import Media
-from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._model.live import LiveModel
-from ds_widget._state import cache
-from ds_widget._state.batch import Batch
+from ds_widget._state.batch import Batch, only_question
 from ds_widget._state.content import Content, unpack
 from ds_widget._state.estimates import FullFit
-from ds_widget._state.events import ImportedAnswer, Skip
-from ds_widget._state.loading import apply_chunks, apply_entry, cache_answers, cached_state
-from ds_widget._state.lock import SessionLock
 from ds_widget._state.media import MediaFolders
-from ds_widget._state.models import ModelKeeper
-from ds_widget._state.project_state import ProjectState
-from ds_widget._state.watcher import Watcher
-from ds_widget._store import MemoryLog
-from ds_widget._store.log import CHUNK, Columns, Log, entries_from, in_chunks
+from ds_widget._state.open_project import OpenProject
+from ds_widget._state.project_state import ProjectState, QuestionState
 
 
 class Session:
-    """One process's hold on a project. State changes only by events that are already saved."""
+    """An open project with all of its questions, or narrowed to one.
 
-    def __init__(self, log: Log, folders: MediaFolders, model: OnlineDawidSkene | None) -> None:
-        self.log = log
-        self.folders = folders
-        self.location = None if isinstance(log, MemoryLog) else log.location
-        self.lock = SessionLock()
-        self.watcher = Watcher(self._poll)
-        self._state = ProjectState()
-        self._models = ModelKeeper(model, lambda: self.watcher.running)
-        self._closed = ""  # or the message that says so
-        self._cached_at = 0  # the last event that the cache of answers covers
-        self._written_at = 0.0  # the time of this session's last batch
+    Whatever needs exactly one question raises an `InputError` where there are several.
+    """
 
-    @contextmanager
-    def reading(self) -> Iterator[ProjectState]:
+    def __init__(
+        self, project: OpenProject, folders: MediaFolders, position: int | None = None
+    ) -> None:
+        self.project, self.folders = project, folders
+        self.log, self.location, self.watcher = project.log, project.location, project.watcher
+        self._position = position
+
+    def reading(self) -> AbstractContextManager[ProjectState]:
         """Hold the lock, with everyone's events applied."""
-        with self.lock:
-            if self._closed:
-                raise StoreError(self._closed)
-            if not self._state.seq:
-                self._state = cached_state(self.log) if self.location else self._state
-                self._cached_at = self._state.seq
-            if self._read_log():
-                self._cache_if_due()
-            self._models.catch_up()
-            yield self._state
+        return self.project.reading()
 
     @contextmanager
-    def writing(self) -> Iterator[Batch]:
-        """Check against the state and add events while nobody else can write. Leaving saves."""
-        # Most of the catching up comes before the write lock, where it holds up nobody,
-        # and the model's steps for the rest come after it.
+    def reading_question(self) -> Iterator[QuestionState]:
+        """Do the same, for the one question."""
         with self.reading():
-            with self.log.writing():
-                self._read_log()
-                batch = Batch(self._state)
-                yield batch
-                self._save(batch)
-            if batch:
-                self._written_at = batch.now
-                self._apply(in_chunks(batch.columns), len(batch))
-                self._cache_if_due()
-            self._models.catch_up()
+            yield only_question(self.question_states())
 
-    def anchor(self) -> cache.Anchor | None:
-        """Return the last event as a cache's anchor, if the project is large and it can be one.
+    def writing(self) -> AbstractContextManager[Batch]:
+        """Check against the state and add events while nobody else can write. Leaving saves."""
+        return self.project.writing(self._position)
 
-        An imported event may have its file's time, and so be the same in another history.
-        """
-        if self.location is None or self._state.seq < cache.LARGE:
-            return None
-        [last] = entries_from(next(self.log.chunks_at([self._state.seq])))
-        if last.kind in (ImportedAnswer.kind, Skip.kind) and last.time != self._written_at:
-            return None
-        return cache.Anchor(last.seq, last.time, self._state.created)
+    def batch(self) -> Batch:
+        """Return a batch that is never saved, for a trial. Only while the lock is held."""
+        return Batch(self.project.state, self._position)
+
+    def question_states(self) -> list[QuestionState]:
+        """Return the state of each question. Only while the lock is held."""
+        questions = self.project.state.questions
+        return questions if self._position is None else [questions[self._position]]
+
+    def questions(self) -> "dict[str, Session]":
+        """Return a session for each question, by its name."""
+        with self.reading():
+            return {
+                each.name: Session(self.project, self.folders, each.position)
+                for each in self.question_states()
+            }
+
+    def whole(self) -> "Session":
+        """Return a session with all the project's questions."""
+        return Session(self.project, self.folders)
+
+    def live(self, question: QuestionState | None = None) -> LiveModel:
+        """Return the live model of a question, or of the one. Only while the lock is held."""
+        question = question or only_question(self.question_states())
+        return self.project.keeper(question).live(question)
+
+    def live_models(self) -> list[LiveModel]:
+        """Return the live model of each question. Only while the lock is held."""
+        return [self.live(question) for question in self.question_states()]
+
+    def full_fit(self) -> FullFit:
+        """Return the full fit of the one question's answers as they are now."""
+        with self.reading_question() as question:
+            return self.project.keeper(question).full_fit(question)
 
     def version(self) -> int:
         """Return the number of the last event, whichever kernel saved it."""
@@ -90,21 +84,12 @@ class Session:
 
     def revision(self) -> int:
         """Return a number that grows whenever the live figures may change: by an event or a fit."""
-        return self.version() + self._models.revision
+        return self.project.revision()
 
     def updating(self) -> bool:
         """Whether the live figures are waiting for a fit, and so may differ from the export's."""
         with self.reading():
-            return self.live().behind
-
-    def live(self) -> LiveModel:
-        """Return the live model. Only while the lock is held."""
-        return self._models.live(self._state)
-
-    def full_fit(self) -> FullFit:
-        """Return the full fit of the answers as they are now."""
-        with self.reading() as state:
-            return self._models.full_fit(state)
+            return any(model.behind for model in self.live_models())
 
     def plain_content(self, item: int) -> Content:
         """Return an item as users' functions get it, with media as a path, bytes or a URL."""
@@ -125,57 +110,16 @@ class Session:
 
     def summary(self) -> str:
         """Describe the last known state. It never fails, as a repr must not."""
-        state = self._state
-        sizes = f"{len(state.items):,} items, {len(state.classes)} classes"
-        return "closed" if self._closed else f"{sizes}, {state.answers.count:,} annotations"
+        state, at = self.project.state, self._position
+        questions = state.questions if at is None else state.questions[at : at + 1]
+        if self.project.closed:
+            return "closed"
+        asked = f"{len(questions)} questions"
+        if len(questions) == 1:
+            named = f"question {questions[0].name!r}, " * (len(state.questions) > 1)
+            asked = f"{named}{len(questions[0].classes)} classes"
+        n_answers = sum(question.answers.count for question in questions)
+        return f"{len(state.items):,} items, {asked}, {n_answers:,} annotations"
 
     def close(self) -> None:
-        with self.lock:
-            self._closed = f"The project {self.log.location} is closed. Open it again."
-            self._models.close()
-            self.log.close()
-        self.watcher.stop(self._closed)
-
-    def _poll(self) -> int:
-        """Return the revision for the watcher, and let the model start a fit."""
-        with self.reading() as state:
-            self._models.poll(state)
-            return self.revision()
-
-    def _save(self, batch: Batch) -> None:
-        if batch.blobs:
-            self.log.put_blobs(batch.blobs)
-        if len(batch) <= CHUNK:
-            self.log.append(batch.columns)
-            return
-        with Progress("Saving", len(batch), "events") as progress:
-            for chunk in in_chunks(batch.columns):
-                self.log.append(chunk)
-                progress.update(len(chunk[0]))
-
-    def _read_log(self) -> bool:
-        """Apply the events that others have saved, and say whether there were any."""
-        new = range(self._state.seq + 1, self.log.end() + 1)
-        if new:
-            self._apply(self.log.chunks_at(new), len(new))
-        return bool(new)
-
-    def _apply(self, chunks: Iterator[Columns], total: int) -> None:
-        state = self._state
-        try:
-            if not self._models.will_follow(state, total):
-                apply_chunks(state, chunks, total)
-                return
-            for entry in chain.from_iterable(map(entries_from, chunks)):
-                self._models.follow(state, apply_entry(state, entry))
-        except BaseException:
-            # The state may be half changed. The log is whole, so the next call starts from there.
-            self._state = ProjectState()
-            self._models.forget()
-            raise
-
-    def _cache_if_due(self) -> None:
-        behind = self._state.seq - self._cached_at
-        if behind > max(cache.LARGE, self._cached_at) // 20 and (anchor := self.anchor()):
-            cache_answers(self._state, anchor)
-            self._cached_at = anchor.seq
+        self.project.close()

@@ -54,18 +54,46 @@ _FORMAT_1 = Migration(
     ),
 )
 
+_REFUSE = "BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"
+
+# Events may name a question and hold tags. And the log's one exception: while its last event is
+# an erasure, details may be overwritten.
+_FORMAT_2 = Migration(
+    sqlite=(
+        "DROP TRIGGER no_update",
+        f"""CREATE TRIGGER no_update BEFORE UPDATE OF seq, time, kind, item, worker, label ON events
+        {_REFUSE}""",
+        f"""CREATE TRIGGER only_erasure BEFORE UPDATE ON events
+        WHEN (SELECT kind FROM events ORDER BY seq DESC LIMIT 1) IS NOT 'erase' {_REFUSE}""",
+    ),
+    postgres=(
+        "DROP TRIGGER append_only ON dsw_events",
+        """CREATE TRIGGER append_only
+        BEFORE UPDATE OF project, seq, time, kind, item, worker, label OR DELETE OR TRUNCATE
+        ON dsw_events EXECUTE FUNCTION dsw_refuse()""",
+        """CREATE FUNCTION dsw_only_erasure() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+            IF (SELECT kind FROM dsw_events WHERE project = OLD.project ORDER BY seq DESC LIMIT 1)
+                <> 'erase' THEN RAISE EXCEPTION 'the log is append-only';
+            END IF;
+            RETURN NEW;
+        END $$""",
+        """CREATE TRIGGER only_erasure BEFORE UPDATE ON dsw_events
+        FOR EACH ROW EXECUTE FUNCTION dsw_only_erasure()""",
+    ),
+)
+
 # Format n is the first n steps. A released step never changes.
-MIGRATIONS = [_FORMAT_1]
+MIGRATIONS = [_FORMAT_1, _FORMAT_2]
 
 
 def check_format(found: int, location: str) -> None:
-    """Refuse any format but the current one."""
+    """Refuse a newer format, or none. An older one can be read as it is."""
     if found > len(MIGRATIONS):
         raise StoreError(
             f"{location} is in format {found}, which is newer than the format {len(MIGRATIONS)} "
             "that this ds_widget knows. Upgrade it: in its clone, run git pull && pip install ."
         )
-    if found < len(MIGRATIONS):
+    if not found:
         raise StoreError(
             f"{location} was emptied or replaced while it was open. "
             "Put it back, or open the project again."

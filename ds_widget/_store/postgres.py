@@ -35,6 +35,7 @@ _DETAILS = f"SELECT seq, detail FROM dsw_events WHERE project = {_PROJECT} AND s
 _LONG_WRITERS = f"""SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2
     AND classid = {APPLICATION_ID} AND objid = {_PROJECT}::oid
     AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"""
+_NO_PERMISSION = psycopg.errors.InsufficientPrivilege, psycopg.errors.ReadOnlySqlTransaction
 _EVENT_TYPES = ["int4", "int8", "float8", "text", "text", "text", "text", "text"]
 
 
@@ -56,7 +57,10 @@ class PostgresLog(Log):
     def _prepare(self, *, create: bool) -> None:
         found = _format_of(self._link.query)
         while found < len(MIGRATIONS) and (found or create):
-            found = self._migrate()
+            found, before = self._migrate(), found
+            if found == before:
+                break
+        self._format = found
         if found:
             check_format(found, self.location)
         # A project with no events is not yet made, and a first write makes its row.
@@ -69,13 +73,18 @@ class PostgresLog(Log):
             )
 
     def _migrate(self) -> int:
-        """Take one step, unless another process took the last one first, and return the format."""
+        """Take one step, if any is left and this user may, and return the format."""
         with self._link.transaction() as db:
             db.execute(f"SELECT pg_advisory_xact_lock({APPLICATION_ID})")
             found = _format_of(lambda statement: rows_of(db, statement))
             if found < len(MIGRATIONS):
-                for statement in MIGRATIONS[found].postgres:
-                    db.execute(statement)
+                try:
+                    for statement in MIGRATIONS[found].postgres:
+                        db.execute(statement)
+                except _NO_PERMISSION:
+                    if not found:
+                        raise
+                    return found
                 found += 1
                 db.execute("INSERT INTO dsw_migrations VALUES (%s, %s)", (found, time.time()))
             db.commit()
@@ -115,6 +124,8 @@ class PostgresLog(Log):
         committing = False
         try:
             with self._locked() as db:
+                if self._format < len(MIGRATIONS):
+                    self._check_migrated(db)
                 yield
                 if db.info.transaction_status != psycopg.pq.TransactionStatus.INTRANS:
                     raise StoreError(f"Nothing was saved at {self.location}: a statement failed.")
@@ -123,6 +134,14 @@ class PostgresLog(Log):
         except StoreError:
             if not (committing and self._end and self._end != self._seen and self._kept(self._end)):
                 raise
+
+    def _check_migrated(self, db: psycopg.Connection[Any]) -> None:
+        [(self._format,)] = rows_of(db, _FORMAT)
+        if self._format < len(MIGRATIONS):
+            raise StoreError(
+                f"{self.location} is in format {self._format}, and you may read it but not upgrade "
+                "it. Have the owner of its tables open it once with this version of ds_widget."
+            )
 
     def _kept(self, end: Mark) -> bool:
         """Find out whether a commit that got no answer went through."""

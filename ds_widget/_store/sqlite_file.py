@@ -20,19 +20,22 @@ from ds_widget._store import log
 from ds_widget._store.formats import APPLICATION_ID, MIGRATIONS, check_format
 
 _JITTER = random.SystemRandom()  # the user's own random numbers stay as they are
+_NO_PERMISSION = sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN
 _SMALLEST_DATABASE = 512  # bytes; SQLite takes a file of one byte for an empty database
 
 
 @contextmanager
 def transaction(path: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
-    """Run a transaction on a project in the current format."""
+    """Run a transaction on a project."""
     with _begin(path, write=write) as (db, found):
         check_format(found, str(path))
+        while write and found < len(MIGRATIONS):  # it was read-only when it was opened
+            found = _migrate(db, found)
         yield db
 
 
 def prepare(path: Path, *, create: bool) -> None:
-    """Check that `path` is a project, making it if allowed, and bring it to the current format."""
+    """Check that `path` is a project, making it if allowed. Migrate it, unless it is read-only."""
     with explained(path):
         _check_place(path, create=create)
     with _begin(path, write=False, create=create) as (_, found):
@@ -40,16 +43,26 @@ def prepare(path: Path, *, create: bool) -> None:
             raise NoProjectError(
                 f"There is no project at {path}: the file is empty. Give classes to make one."
             )
-    while found < len(MIGRATIONS):
-        # Another process may take a step first, so the format is read again under the lock.
-        with _begin(path, write=True) as (db, found):
-            if found < len(MIGRATIONS):
-                for statement in MIGRATIONS[found].sqlite:
-                    db.execute(statement)
-                found += 1
-                db.execute("INSERT INTO migrations VALUES (?, ?)", (found, time.time()))
-                db.execute(f"PRAGMA user_version = {found}")
+    try:
+        while found < len(MIGRATIONS):
+            # Another process may take a step first, so the format is read again under the lock.
+            with _begin(path, write=True) as (db, found):
+                found = _migrate(db, found)
+    except StoreError as error:
+        if not found or _code(error.__cause__) not in _NO_PERMISSION:
+            raise
     check_format(found, str(path))
+
+
+def _migrate(db: sqlite3.Connection, found: int) -> int:
+    """Take one step, if any is left, and return the format."""
+    if found >= len(MIGRATIONS):
+        return found
+    for statement in MIGRATIONS[found].sqlite:
+        db.execute(statement)
+    db.execute("INSERT INTO migrations VALUES (?, ?)", (found + 1, time.time()))
+    db.execute(f"PRAGMA user_version = {found + 1}")
+    return found + 1
 
 
 @contextmanager
@@ -149,7 +162,7 @@ def _format_of(db: sqlite3.Connection, path: Path) -> int:
     return int(found)
 
 
-def _code(error: sqlite3.Error) -> int:
+def _code(error: BaseException | None) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
@@ -169,7 +182,7 @@ def _explain(error: sqlite3.Error, path: Path) -> str:
         return _damaged(path)
     if code == sqlite3.SQLITE_NOTADB:
         return _no_project(path)
-    if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+    if code in _NO_PERMISSION:
         moved = error.sqlite_errorname == "SQLITE_READONLY_DBMOVED"
         absent = not os.access(path, os.F_OK)
         if moved or (absent and (os.access(path.parent, os.W_OK) or not os.access(path.parent, 0))):

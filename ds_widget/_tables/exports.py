@@ -18,7 +18,7 @@ def flat(frame: pd.DataFrame) -> pd.DataFrame:
     """Return a table with its named index as the first column, and distinct texts for names."""
     if frame.index.name is not None:
         frame = frame.reset_index(allow_duplicates=True)
-    return frame.set_axis(id_index(_distinct(frame.columns)), axis=1)
+    return frame.set_axis(id_index(distinct_names(frame.columns)), axis=1)
 
 
 def with_items(consensus: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
@@ -56,7 +56,7 @@ def cleanlab_table(
     return wide_table(numbered, items[items.isin(annotations["item_id"])])
 
 
-def _distinct(names: Iterable[object]) -> list[str]:
+def distinct_names(names: Iterable[object]) -> list[str]:
     found: dict[str, None] = {}
     for name in map(str, names):
         while name in found:

@@ -41,7 +41,7 @@ def discrepancy(model):
         counts.likelihoods(model.parameters.workers, *cells)
         for counts in (model._records.counts, recount)
     )
-    return np.abs(running - fresh).max()
+    return np.abs(running - fresh).max(initial=0)
 
 
 def shuffled(answers, seed=0):

@@ -106,7 +106,7 @@ def test_importing_the_package_loads_no_widget_library():
 
 @pytest.mark.parametrize("inner", [[1, 2, 3], ("a", "b"), {"a": "The first"}, range(5)])
 def test_several_questions_are_not_taken_for_classes(path, inner):
-    with pytest.raises(dsw.InputError, match="one question"):
+    with pytest.raises(dsw.InputError, match="questions="):
         dsw.Project(path, items=["x"], classes={"severity": inner, "type": inner})
     assert not path.exists()
 

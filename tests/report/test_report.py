@@ -92,7 +92,7 @@ def test_items_settled_in_review_do_not_count_as_a_test_of_the_consensus(words):
     project = project_of(answers())
     for item in range(3):
         project.set_gold(item, CLASSES[item])
-    with project._session.reading() as state:
+    with project._session.reading_question() as state:
         state.reviewed.update(dict.fromkeys([0]))
     assert "of 2 known answers, each held back in turn. Left out: 1 settled" in words(project)
 

@@ -6,18 +6,6 @@ from ds_widget._store import MemoryLog, open_log
 from ds_widget._store import log as log_module
 
 
-def _new_location(request, tmp_path):
-    if request.param == "file":
-        return str(tmp_path / "labels.db")
-    return request.getfixturevalue("postgres").new_project()
-
-
-@pytest.fixture(params=["file", "postgres"])
-def location(request, tmp_path):
-    """Where no project is yet, on each durable back end."""
-    return _new_location(request, tmp_path)
-
-
 @pytest.fixture
 def opened():
     """Opens logs, and closes them after the test."""
@@ -28,9 +16,9 @@ def opened():
 
 
 @pytest.fixture(params=["memory", "file", "postgres"])
-def log(request, tmp_path, opened):
+def log(request, new_location, opened):
     """An empty log on each back end."""
-    return MemoryLog() if request.param == "memory" else opened(_new_location(request, tmp_path))
+    return MemoryLog() if request.param == "memory" else opened(new_location(request.param))
 
 
 @pytest.fixture

@@ -175,7 +175,7 @@ def test_another_programs_lock_is_reported_and_work_resumes(project, path, impat
     "edit", ["DELETE FROM events WHERE seq = 2", "UPDATE events SET detail = 'x' WHERE seq = 2"]
 )
 def test_a_log_edited_by_hand_is_called_damaged(project, path, edit):
-    for statement in ("DROP TRIGGER no_delete", "DROP TRIGGER no_update", edit):
+    for statement in ("DROP TRIGGER no_delete", "DROP TRIGGER only_erasure", edit):
         sql(path, statement)
     with pytest.raises(dsw.StoreError, match="is damaged"):
         dsw.Project(path)

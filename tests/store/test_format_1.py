@@ -46,7 +46,7 @@ def check_whole(project):
     assert project.consensus()["label"].tolist()[:4] == ["bug", "billing", "billing", "other"]
     assert 0.5 not in project.suggest(worker="bob", include_done=True)["item_id"].tolist()
     with project._session.reading() as state:
-        assert (set(state.reviewed), len(state.skips)) == ({1}, 1)
+        assert (set(state.questions[0].reviewed), len(state.skips)) == ({1}, 1)
         names = state.workers.ids
         assert {names[code] for code in state.models} == {"rule"}
         assert {names[code] for code in state.groups} == {"ann", "rule"}

@@ -54,7 +54,14 @@ def test_threads_share_one_project(location):
     assert sorted(saved_items(location)) == list(range(20))
 
 
-@pytest.mark.parametrize("statement", ["UPDATE {t}events SET kind = 'x'", "DELETE FROM {t}events"])
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "UPDATE {t}events SET kind = 'x'",
+        "UPDATE {t}events SET detail = NULL",
+        "DELETE FROM {t}events",
+    ],
+)
 def test_plain_sql_cannot_rewrite_the_log(location, opened, statement):
     log = opened(location)
     events = add(log, "kept")

@@ -9,6 +9,7 @@ import pandas as pd
 from ds_widget._base.ids import Id
 from ds_widget._jupyter.panels.colours import worker_colours
 from ds_widget._jupyter.panels.crowd import Worker, WorkerFilter, choose, read_workers
+from ds_widget._serving.choosing import budget_left
 from ds_widget._serving.dashboard_queries import DashboardQueries
 
 
@@ -34,8 +35,7 @@ class Snapshot:
             self.stamp = queries.stamp()
             self.policy, self.earlier_policy = state.policy, state.earlier_policy
             # The answers of excluded workers were paid for too.
-            budget = math.inf if state.policy.budget is None else state.policy.budget
-            self.budget_left = max(budget - state.answers.count, 0)
+            self.budget_left = max(budget_left(queries.session), 0)
 
     @cached_property
     def progress(self) -> pd.Series:
