@@ -1,6 +1,7 @@
 """Answers as integer codes: the input of every model."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,24 +36,24 @@ class Answers:
         """Count each item's answers."""
         return np.bincount(self.item, minlength=self.n_items)
 
-    def per_worker(self) -> Codes:
-        """Count each worker's answers."""
-        return np.bincount(self.worker, minlength=self.n_workers)
+    def per_worker(self, values: Floats | Mask | None = None) -> NDArray[Any]:
+        """Count each worker's answers, or sum values over them."""
+        return np.bincount(self.worker, values, self.n_workers)
 
-    def per_worker_and_class(self) -> Codes:
-        """Count how often each worker gives each class: (workers, given)."""
-        shape = self.n_workers, self.n_classes
-        keys = self.worker * self.n_classes + self.label
-        return np.bincount(keys, minlength=shape[0] * shape[1]).reshape(shape)
+    def per_item_and_class(self, values: Floats | None = None) -> Floats:
+        """Count each item's answers of each class, or sum values over them: (items, classes)."""
+        shape = self.n_items, self.n_classes
+        sums = np.bincount(self.item * shape[1] + self.label, values, shape[0] * shape[1])
+        return sums.astype(np.float64, copy=False).reshape(shape)
 
-    def cells(self, extra: Mask | None = None) -> tuple[Codes, Codes, Codes]:
-        """Number the cells: each (worker, given class) that occurs, or that `extra` asks for.
+    def cells(self, extra: Floats | None = None) -> tuple[Codes, Codes, Codes]:
+        """Number the cells: each (worker, given class) that occurs, here or in `extra` counts.
 
         Returns each cell's worker and class, and each answer's cell.
         """
         keys = self.worker * self.n_classes + self.label
         used = np.bincount(keys, minlength=self.n_workers * self.n_classes) > 0
         if extra is not None:
-            used |= extra.ravel()
+            used |= extra.any(axis=1).ravel()
         worker, given = np.divmod(np.flatnonzero(used), max(self.n_classes, 1))
         return worker, given, (np.cumsum(used) - 1)[keys]

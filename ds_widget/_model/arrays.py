@@ -35,14 +35,12 @@ def one_hot(codes: Codes, n_classes: int) -> Floats:
     return (codes[:, None] == np.arange(n_classes)).astype(np.float64)
 
 
-def roomy(array: NDArray[Scalar], size: int, fill: float = 0) -> NDArray[Scalar]:
+def roomy(array: NDArray[Scalar], size: int) -> NDArray[Scalar]:
     """Return `array`, or a copy with at least `size` rows and some to spare."""
     if size <= len(array):
         return array
     larger = np.zeros((max(size, len(array) * 3 // 2 + 8), *array.shape[1:]), array.dtype)
     larger[: len(array)] = array
-    if fill:
-        larger[len(array) :] = fill
     return larger
 
 

@@ -35,7 +35,7 @@ def item_temperatures(
     worker, k = votes.answers.worker, votes.answers.n_classes
     record = np.minimum(n_checked[worker], TUNING.two_sided_answers + parameters.n_anchors)
     doubt = TUNING.doubt_answers / (TUNING.doubt_answers + record / min(k, TUNING.doubt_classes))
-    mass = weight * parameters.information[worker]
+    mass = weight * parameters.workers.information[worker]
     # People set the doubt wherever they have answered.
     mass += 1e-9 * votes.weight * votes.by_model
     doubt = (votes.per_item(mass * doubt) + 1e-30) / (votes.per_item(mass) + 1e-30)
@@ -46,7 +46,7 @@ def item_temperatures(
 
 def informative_votes(parameters: Parameters, votes: Votes, weight: Floats) -> Floats:
     """Count people's votes by their information: answers that say nothing cannot mislead."""
-    value = parameters.information[votes.answers.worker]
+    value = parameters.workers.information[votes.answers.worker]
     squares = np.maximum(votes.per_item(weight * value**2), 1e-24)
     return np.maximum(votes.per_item(weight * value) ** 2 / squares, 1)
 

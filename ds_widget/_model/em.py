@@ -9,7 +9,7 @@ So an answer that differs from the leader's is ordinary evidence, and a repeat i
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from scipy import sparse, special
@@ -30,18 +30,6 @@ REGRESS_EVERY = 4  # rounds
 OnRound = Callable[[], None]
 
 
-@dataclass(frozen=True)
-class Solution:
-    """Where EM ended."""
-
-    belief: Floats  # (items, states), not calibrated
-    workers: ConfusionPrior
-    prior: ItemPrior
-    share: Floats  # (workers,): how often each repeats their leader
-    information: Floats  # (workers,): the mutual information of their answer and the item's state
-    log_likelihood: float
-
-
 def solve(
     votes: Votes,
     leader: Codes,
@@ -49,13 +37,13 @@ def solve(
     hard: bool = False,
     quick: bool = False,
     on_round: OnRound | None = None,
-) -> Solution:
+) -> "Solution":
     """Run EM from the vote, on items that each have a person's answer or gold.
 
     `leader` (workers,) names whom each one may be repeating, or NONE. `hard` allows for hard
     items, and `quick` stops after the fewest rounds.
     """
-    em, n_answers = _Rounds(votes, leader, hard), np.count_nonzero(votes.by_person)
+    em, n_answers = Solution(votes, leader, hard), np.count_nonzero(votes.by_person)
     affordable = 0 if quick else WORK // (n_answers * em.belief.shape[1] + 1)
     for done in range(int(np.clip(affordable, MIN_ROUNDS, MAX_ROUNDS))):
         before = em.n_right
@@ -66,50 +54,43 @@ def solve(
         moved = np.abs(em.n_right - before).sum()
         if done + 1 >= MIN_ROUNDS and moved <= TOLERANCE * n_answers:
             break
-    return Solution(em.belief, em.workers, em.prior, em.share, em.information(), em.log_likelihood)
+    return em
 
 
-def vouched_counts(votes: Votes) -> Floats:
-    """Count each worker's answers that people or gold can check, here or in an earlier project."""
-    earlier = votes.evidence.earlier_counts
-    return votes.per_worker(votes.vouched) + (0 if earlier is None else earlier.sum(axis=(1, 2)))
-
-
-class _Rounds:
-    """The E and M steps, on people's answers as sparse matrices of items by cells.
+class Solution:
+    """Where EM stands, and its two steps on people's answers as sparse matrices (items, cells).
 
     A cell is a (worker, given class) that occurs, so a class that a worker never gave takes no
     memory. An answer that equals the leader's is a repeat, and all others are fresh.
     """
 
     def __init__(self, votes: Votes, leader: Codes, hard: bool) -> None:
-        self._votes = votes
+        self._votes, self.hard = votes, hard
         answers, rows = votes.answers.take(votes.by_person), votes.by_person
         n_items, n_workers, k = answers.n_items, answers.n_workers, answers.n_classes
-        self._earlier = earlier = votes.evidence.earlier_counts
-        extra = None if earlier is None else earlier.sum(axis=1) > 0
-        self._worker, self._given, cell = answers.cells(extra)
+        self._earlier = votes.evidence.earlier_counts
+        self._worker, self._given, cell = answers.cells(self._earlier)
         cells = np.arange(len(self._worker))
         self._by_worker = _matrix(np.ones(len(cells)), self._worker, cells, n_workers, len(cells))
 
         followed, is_repeat = votes.repeats(leader)
-        self._n_followed = votes.per_worker(votes.person_weight * followed)
-        self._n_differed = votes.per_worker(votes.person_weight * (followed & ~is_repeat))
+        self._n_followed = votes.answers.per_worker(votes.person_weight * followed)
+        self._n_differed = votes.answers.per_worker(votes.person_weight * (followed & ~is_repeat))
         weight, item, again = votes.weight[rows], answers.item, is_repeat[rows]
         self._fresh = _matrix(weight[~again], item[~again], cell[~again], n_items, len(cells))
         self._repeated, column = np.unique(cell[again], return_inverse=True)
         self._repeats = _matrix(weight[again], item[again], column, n_items, len(self._repeated))
         self._fresh_by_cell, self._repeats_by_cell = self._fresh.T, self._repeats.T
 
-        self._lone = lone_answers(votes, vouched_counts(votes))
+        self._lone = lone_answers(votes, votes.count(votes.vouched))
         self._regression = ModelRegression(votes) if votes.by_model.any() else None
         self._plain_prior = not self._regression and votes.evidence.item_prior is None
 
         self.workers = ConfusionPrior.of_strangers(n_workers, k, hard=hard)
         self.prior = ItemPrior.unfitted(n_workers, k)
-        self.belief = _start(votes, is_repeat, hard)
+        self.belief = _start(votes, is_repeat, hard)  # (items, states), not calibrated
         self._vote_shares = _class_shares(self.belief, k)
-        self.share = np.zeros(n_workers)
+        self.share = np.zeros(n_workers)  # how often each repeats their leader
         self.n_right = np.zeros(len(cells))  # the expected right answers in each cell
         self.log_likelihood = 0.0
         self._confusion = np.empty((0, 0))  # (cells, states): log P(given | state), alone
@@ -172,15 +153,6 @@ class _Rounds:
         uphold(scores, *self._lone, k)
         self.belief = scores
 
-    def information(self) -> Floats:
-        """Return the mutual information of each worker's answer and the item's state."""
-        shares = np.kron(self.workers.kind_shares, self.prior.class_shares)
-        per_cell = np.empty(len(self._confusion))
-        for block in blocks(*self._confusion.shape):
-            confusion = np.exp(self._confusion[block])
-            per_cell[block] = special.rel_entr(confusion, (confusion @ shares)[:, None]) @ shares
-        return np.maximum(self._by_worker @ per_cell, 1e-6)
-
 
 def _class_shares(belief: Floats, n_classes: int) -> Floats:
     per_class = by_class((np.ones(len(belief)) @ belief)[None], n_classes)[0] + 1
@@ -195,9 +167,9 @@ def _start(votes: Votes, is_repeat: Mask, hard: bool) -> Floats:
     """
     weight, gold = votes.person_weight * ~is_repeat, votes.evidence.gold
     size = votes.per_item(weight)
-    belief = votes.per_item_and_class(weight) / np.maximum(size, 1e-9)[:, None]
+    belief = votes.answers.per_item_and_class(weight) / np.maximum(size, 1e-9)[:, None]
     easy = 0.1 + 0.8 * belief**2 if hard else None
-    odds, log_shares = _by_moments(belief, size)
+    odds, log_shares = _by_moments(votes, belief[size > 0])
     belief *= np.minimum(size, np.sqrt(2 * size))[:, None] * np.log(odds)
     belief += log_shares
     softmax(belief)
@@ -205,23 +177,20 @@ def _start(votes: Votes, is_repeat: Mask, hard: bool) -> Floats:
     return belief if easy is None else np.hstack([belief * easy, belief * (1 - easy)])
 
 
-def _by_moments(vote: Floats, size: Floats) -> tuple[float, Floats]:
+def _by_moments(votes: Votes, vote: Floats) -> tuple[float, Floats]:
     """Return the odds that one answer carries, and the classes' log shares.
 
     Workers who know the class with probability k, and else guess, agree k * k more than chance.
     """
-    n_classes, paired = vote.shape[1], size > 1.5
-    if not size.any():
-        return 1.0, np.zeros(n_classes)
-    squares = np.einsum("ic,ic->i", vote, vote)[paired]
-    agreed = ((size[paired] * squares - 1) / (size[paired] - 1)).sum() / (paired.sum() + 1)
+    n_classes, n_paired = vote.shape[1], np.count_nonzero(votes.n_people > 1)
+    agreed = votes.agreement * n_paired / (n_paired + 1)
     stranger = TUNING.stranger_skill / (1 + TUNING.stranger_skill)
     knows = np.sqrt(np.clip((n_classes * agreed - 1) / max(n_classes - 1, 1), stranger**2, 0.98))
     odds = 1 + n_classes * knows / (1 - knows)
-    shares = vote[size > 0].mean(axis=0) - (1 - knows) / n_classes
+    shares = vote.sum(axis=0) / max(len(vote), 1) - (1 - knows) / max(n_classes, 1)
     # The shares may not overrule a lone answer yet, and count for little without overlap.
-    shares = np.maximum(shares, shares.max() / odds)
-    return float(odds), np.log(shares) * paired.sum() / (paired.sum() + 30)
+    shares = np.maximum(shares, shares.max(initial=1e-9) / odds)
+    return float(odds), np.log(shares) * n_paired / (n_paired + 30)
 
 
 def _matrix(values: Floats, rows: Codes, columns: Codes, *shape: int) -> sparse.csr_array:

@@ -49,7 +49,7 @@ class ItemPrior:
         scores = np.log(self.class_shares)[None].repeat(votes.answers.n_items, axis=0)
         if votes.by_model.any():
             weight = votes.weight * votes.by_model
-            own = votes.per_item_and_class(weight * self.weight[votes.answers.worker])
+            own = votes.answers.per_item_and_class(weight * self.weight[votes.answers.worker])
             by_models = own + self.from_mean_vote(_mean_vote(votes))
             np.copyto(scores, by_models, where=votes.has_model[:, None])
         if votes.evidence.item_prior is not None:
@@ -70,18 +70,17 @@ class ModelRegression:
         self.items = items[:: 1 + len(items) * k // SAMPLE]
         sample = Votes(votes.evidence.on(np.isin(np.arange(answers.n_items), self.items)))
         given = sample.answers.take(sample.by_model)
-        self._models, column = np.unique(given.worker, return_inverse=True)
-        self._answers = sparse.csr_array(  # (items * classes, models)
-            (sample.weight[sample.by_model], (given.item * k + given.label, column)),
-            shape=(len(self.items) * k, len(self._models)),
+        self._answers = sparse.csr_array(  # (items * classes, workers)
+            (sample.weight[sample.by_model], (given.item * k + given.label, given.worker)),
+            shape=(len(self.items) * k, answers.n_workers),
         )
         self._by_model = self._answers.T.tocsr()
         self._mean_vote = _mean_vote(sample)
         self._offset = 0.0 if sample.evidence.item_prior is None else sample.evidence.item_prior
-        self._centre = self._pack(ItemPrior.unfitted(answers.n_workers, k))
+        self._centre = _pack(ItemPrior.unfitted(answers.n_workers, k))
         spreads = [TUNING.trust_spread, TUNING.model_spread]
         spreads += [TUNING.class_spread, TUNING.class_trust_spread]
-        self._spread = np.repeat(spreads, [1, len(self._models), k, k])
+        self._spread = np.repeat(spreads, [1, answers.n_workers, k, k])
 
     def improved(self, prior: ItemPrior, likelihood: Floats) -> ItemPrior:
         """Raise the marginal likelihood of people's answers.
@@ -91,8 +90,8 @@ class ModelRegression:
         from scipy.optimize import minimize  # slow to import
 
         def loss(standard: Floats) -> tuple[float, Floats]:
-            trial = self._unpack(prior, self._centre + self._spread * standard)
-            own = (self._answers @ trial.weight[self._models]).reshape(likelihood.shape)
+            trial = _unpack(prior, self._centre + self._spread * standard)
+            own = (self._answers @ trial.weight).reshape(likelihood.shape)
             before = own + trial.from_mean_vote(self._mean_vote) + self._offset
             softmax(before)
             after = before * likelihood
@@ -103,21 +102,21 @@ class ModelRegression:
             value = standard @ standard / 2 - np.log(totals).sum()
             return value, standard + self._spread * np.concatenate(slopes)
 
-        start = (self._pack(prior) - self._centre) / self._spread
+        start = (_pack(prior) - self._centre) / self._spread
         best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": STEPS}).x
-        return self._unpack(prior, self._centre + self._spread * best)
+        return _unpack(prior, self._centre + self._spread * best)
 
-    def _pack(self, prior: ItemPrior) -> Floats:
-        parts = [prior.trust], prior.weight[self._models], prior.intercept, prior.class_trust
-        return np.concatenate(parts)
 
-    def _unpack(self, prior: ItemPrior, values: Floats) -> ItemPrior:
-        weight, end = np.zeros_like(prior.weight), 1 + len(self._models)
-        weight[self._models] = values[1:end]
-        return ItemPrior(prior.class_shares, float(values[0]), weight, *values[end:].reshape(2, -1))
+def _pack(prior: ItemPrior) -> Floats:
+    return np.r_[prior.trust, prior.weight, prior.intercept, prior.class_trust]
+
+
+def _unpack(prior: ItemPrior, values: Floats) -> ItemPrior:
+    end = 1 + len(prior.weight)
+    return ItemPrior(prior.class_shares, values[0], values[1:end], *values[end:].reshape(2, -1))
 
 
 def _mean_vote(votes: Votes) -> Floats:
     """Return each class's share of the models' votes: (items, classes)."""
     weight = votes.weight * votes.by_model
-    return votes.per_item_and_class(weight) / np.maximum(votes.per_item(weight), 1)[:, None]
+    return votes.answers.per_item_and_class(weight) / np.maximum(votes.per_item(weight), 1)[:, None]

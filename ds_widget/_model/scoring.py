@@ -3,37 +3,60 @@
 The full fit ends by scoring every item here, and the live model scores the items that change.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import numpy as np
 
 from ds_widget._base.lazy import lazy
-from ds_widget._model.answers import NONE, Floats
-from ds_widget._model.arrays import add_rows, one_hot, roomy, softmax
+from ds_widget._model.answers import NONE, Codes, Floats
+from ds_widget._model.arrays import add_rows, blocks, one_hot, roomy, softmax
 from ds_widget._model.beliefs import add_prior, by_class, lone_answers, pin, uphold
 from ds_widget._model.calibration import item_temperatures
-from ds_widget._model.counts import ConfusionCounts
+from ds_widget._model.evidence import Evidence, Team
+from ds_widget._model.index import AnswerIndex
 from ds_widget._model.parameters import Parameters
 from ds_widget._model.status import VoteCounts
 from ds_widget._model.tuning import TUNING
 from ds_widget._model.votes import Votes
+from ds_widget._model.workers.confusion import ConfusionCounts
 
 CERTAIN = 1e-9  # answers alone never bring an item nearer to probability 1 than this
+BLOCK = 1 << 18  # answers * states that are scored at once
 
 
-@dataclass
-class WorkerRecords:
-    """What all items together say about the workers."""
+class Scorer:
+    """The answers, the beliefs about their items, and what those add up to for each worker."""
 
-    counts: ConfusionCounts
-    n_checked: Floats  # (workers,): answers that anything can check
-    n_vouched: Floats  # (workers,): answers that people or gold can check
+    def __init__(self, evidence: Evidence, parameters: Parameters, belief: Floats) -> None:
+        votes = Votes(evidence)
+        self.parameters, self.team, self.item_prior = parameters, evidence.team, evidence.item_prior
+        self.index, self.gold = AnswerIndex(evidence.answers), evidence.gold.copy()
+        self.belief = belief  # (items, states)
+        self.weight = counted_weight(parameters, votes)[0]  # of each answer in the counts
+        self.counts = ConfusionCounts(evidence, self.weight, belief)
+        self.n_checked, self.n_vouched = votes.count(votes.checked), votes.count(votes.vouched)
 
-    def grow(self, n_workers: int) -> None:
-        """Make room for more workers."""
-        self.counts.grow(n_workers)
-        self.n_checked = roomy(self.n_checked, n_workers)
-        self.n_vouched = roomy(self.n_vouched, n_workers)
+    def grow(self, n_items: int, team: Team) -> None:
+        """Add items, and the newcomers of a team that is otherwise as it was."""
+        n_workers = len(team.group)
+        if n_workers > self.index.n_workers:
+            codes = np.arange(n_workers)
+            codes[self.index.n_workers :] = NONE
+            self.team, self.parameters = team, self.parameters.of_workers(codes)
+            self.counts.grow(n_workers)
+            self.n_checked = roomy(self.n_checked, n_workers)
+            self.n_vouched = roomy(self.n_vouched, n_workers)
+        if n_items > len(self.gold):
+            self.gold = np.append(self.gold, np.full(n_items - len(self.gold), NONE))
+        self.belief = roomy(self.belief, n_items)
+        if self.item_prior is not None:
+            self.item_prior = roomy(self.item_prior, n_items)
+        self.index.grow(n_items, n_workers)
+
+    def scores(self, items: Codes) -> Iterator["ItemScores"]:
+        """Score some items, a block at a time."""
+        width = self.belief.shape[1] * (1 + len(self.index) // max(self.index.n_items, 1))
+        return (ItemScores(self, items[block]) for block in blocks(len(items), width, BLOCK))
 
 
 def counted_weight(parameters: Parameters, votes: Votes) -> tuple[Floats, Floats | None]:
@@ -51,14 +74,16 @@ class ItemScores:
     with many classes a cell that holds one item would turn a toss-up into a certainty.
     """
 
-    def __init__(
-        self, parameters: Parameters, records: WorkerRecords, votes: Votes, own: Floats
-    ) -> None:
-        self.parameters, self.votes, self._records = parameters, votes, records
-        answers = votes.answers
+    def __init__(self, scorer: Scorer, items: Codes) -> None:
+        self.items, self._scorer = items, scorer
+        self.rows, answers = scorer.index.answers_on(items)
+        prior = None if scorer.item_prior is None else scorer.item_prior[items]
+        self.votes = votes = Votes(Evidence(answers, scorer.gold[items], scorer.team, prior))
+        self.parameters = parameters = scorer.parameters
+        self.own = own = scorer.belief.take(items[answers.item], 0) * scorer.weight[self.rows, None]
         self.weight, copied = counted_weight(parameters, votes)
         # (answers, states)
-        self.likelihood = records.counts.likelihoods(
+        self.likelihood = scorer.counts.likelihoods(
             parameters.workers, answers.worker, answers.label, own
         )
         if copied is not None:
@@ -67,7 +92,7 @@ class ItemScores:
         self._people = np.zeros((answers.n_items, own.shape[1]))
         add_rows(self._people, answers.item, self._each)
         self._prior = parameters.prior.log_odds(votes)
-        self._lone = lone_answers(votes, records.n_vouched)
+        self._lone = lone_answers(votes, scorer.n_vouched)
 
     @lazy
     def belief(self) -> Floats:
@@ -82,7 +107,7 @@ class ItemScores:
     def log_odds(self) -> Floats:
         """Return calibrated log-odds (items, classes), which take no notice of an item's gold."""
         votes, k = self.votes, self.votes.answers.n_classes
-        heat = item_temperatures(self.parameters, votes, self.weight, self._records.n_checked)
+        heat = item_temperatures(self.parameters, votes, self.weight, self._scorer.n_checked)
         # The regression predicts people's answers directly, so it overcounts less than they do.
         kept = TUNING.prior_kept * (votes.has_model & (votes.n_people > 0))
         prior = self._prior * (kept + (1 - kept) / heat)[:, None]
@@ -109,7 +134,7 @@ class ItemScores:
         votes, answers = self.votes, self.votes.answers
         best = probabilities.max(axis=1, initial=0)[answers.item]
         agrees = votes.by_person & (probabilities[answers.item, answers.label] >= best - CERTAIN)
-        earned = self._records.n_vouched[answers.worker] >= TUNING.earning_answers
+        earned = self._scorer.n_vouched[answers.worker] >= TUNING.earning_answers
         alone = votes.by_model & earned & (votes.n_people[answers.item] == 0)
         n_labels = votes.per_item(votes.weight > 0).astype(np.intp)
         backed = votes.per_item(agrees | alone) > 0

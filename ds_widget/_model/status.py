@@ -29,15 +29,7 @@ class VoteCounts(NamedTuple):
 
     def take(self, items: Codes | slice) -> "VoteCounts":
         """Return the counts of some items."""
-        n_labels, n_votes, n_people, has_model, backed = self
-        return VoteCounts(
-            n_labels[items], n_votes[items], n_people[items], has_model[items], backed[items]
-        )
-
-    def put(self, items: Codes | slice, counts: "VoteCounts") -> None:
-        """Replace the counts of some items."""
-        for whole, part in zip(self, counts, strict=True):
-            whole[items] = part
+        return VoteCounts._make(column[items] for column in self)
 
 
 def statuses(confidence: Floats, votes: VoteCounts, gold: Codes, policy: Policy) -> Codes:

@@ -60,8 +60,9 @@ class Tuning:
     drift_baseline: int = 30  # checked answers before the recent ones
     drift_skill: float = 0.95  # nobody is held to a higher standard
     drift_loss: float = 0.4  # the share of their skill that a drifting worker has lost
-    drift_surprise: float = 10.0  # a steady worker does so badly with a chance below exp(-this)
-    drift_lasting: float = 3.0  # once up, the flag stays up until the surprise falls below this
+    slump_skill: float = 0.25  # what the test for a slump takes to be left of it
+    drift_surprise: float = 11.0  # the log-likelihood ratio that starts a slump
+    recovery_surprise: float = 9.0  # and the one that ends it
 
     # The live model
     refit_growth: float = 0.1  # a fit is due once this share of the answers has changed

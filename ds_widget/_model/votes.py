@@ -31,17 +31,10 @@ class Votes:
         sums = np.bincount(self.answers.item, values, self.answers.n_items)
         return sums.astype(np.float64, copy=False)
 
-    def per_item_and_class(self, values: Floats) -> Floats:
-        """Sum values over each item's answers of each class: (items, classes)."""
-        answers = self.answers
-        shape = answers.n_items, answers.n_classes
-        sums = np.bincount(answers.item * shape[1] + answers.label, values, shape[0] * shape[1])
-        return sums.astype(np.float64, copy=False).reshape(shape)
-
-    def per_worker(self, values: Floats | Mask) -> Floats:
-        """Sum values over each worker's answers."""
-        sums = np.bincount(self.answers.worker, values, self.answers.n_workers)
-        return sums.astype(np.float64, copy=False)
+    def count(self, rows: Mask) -> Floats:
+        """Count some answers for each worker, and all of theirs in an earlier project."""
+        earlier = self.evidence.earlier_counts
+        return self.answers.per_worker(rows) + (0.0 if earlier is None else earlier.sum((1, 2)))
 
     @lazy
     def n_people(self) -> Codes:
@@ -77,6 +70,13 @@ class Votes:
         """Whether anything can check each answer. Models check people, but not each other."""
         is_person = ~self.evidence.team.is_model[self.answers.worker]
         return self.vouched | (is_person & self.has_model[self.answers.item])
+
+    @lazy
+    def agreement(self) -> float:
+        """How often two people agree on an item, on average over the items; 0 with no pair."""
+        tally, n = self.answers.per_item_and_class(self.person_weight), self.n_people
+        agreeing = np.einsum("ic,ic->i", tally, tally) - n
+        return float((agreeing[n > 1] / (n * (n - 1))[n > 1]).sum() / max((n > 1).sum(), 1))
 
     def repeats(self, leader: Codes) -> tuple[Mask, Mask]:
         """Return whether each worker's leader answered the same item, and gave the same class."""

@@ -29,7 +29,7 @@ def worker_table(roster: Roster, reliability: Reliability) -> pd.DataFrame:
         "accuracy": reliability.accuracy,
         "accuracy_low": reliability.low,
         "accuracy_high": reliability.high,
-        "flags": _texts([", ".join(dict.fromkeys(f.name for f in fs)) for fs in reliability.flags]),
+        "flags": _flag_names(reliability),
         "kind": _texts(np.where(roster.team.is_model, "model", "person").tolist()),
         "excluded": roster.team.group == NONE,
         "group": _texts(_group_names(roster)),
@@ -48,9 +48,13 @@ def history_table(workers: pd.Index, history: History) -> pd.DataFrame:
         "accuracy_low": history.low,
         "accuracy_high": history.high,
         "recent_accuracy": history.recent,
-        "flags": _texts(history.flags),
+        "flags": _flag_names(history),
     }
     return pd.DataFrame(columns)
+
+
+def _flag_names(reliability: Reliability) -> pd.api.extensions.ExtensionArray:
+    return _texts([", ".join(flag.name for flag in flags) for flags in reliability.flags])
 
 
 def _group_names(roster: Roster) -> list[str]:

@@ -4,9 +4,9 @@ import numpy as np
 
 from ds_widget import Policy
 from ds_widget._model.answers import Answers
-from ds_widget._model.counts import ConfusionCounts
 from ds_widget._model.live import LiveModel
-from tests.model.teams import fit
+from ds_widget._model.workers.confusion import ConfusionCounts
+from tests.model.teams import evidence_of, fit
 
 POLICY = Policy()
 
@@ -35,11 +35,12 @@ def streamed(answers, **options):
 def discrepancy(model):
     """Return how far the running counts are from a recount of the items."""
     rows, answers = model.index.answers_on(np.arange(model.index.n_items))
-    recount = ConfusionCounts(answers, model._weight[rows], model._belief[: answers.n_items])
+    recount = ConfusionCounts(
+        evidence_of(answers), model.weight[rows], model.belief[: answers.n_items]
+    )
     cells = np.indices((answers.n_workers, answers.n_classes)).reshape(2, -1)
     running, fresh = (
-        counts.likelihoods(model.parameters.workers, *cells)
-        for counts in (model._records.counts, recount)
+        counts.likelihoods(model.parameters.workers, *cells) for counts in (model.counts, recount)
     )
     return np.abs(running - fresh).max(initial=0)
 

@@ -144,7 +144,7 @@ def test_gold_against_two_workers_lowers_both_until_it_is_cleared():
 def test_new_items_and_workers_can_join():
     model = empty(0, 0, 2)
     for code in range(30):
-        model.grow(code + 1, Declared.of_people(code + 1))
+        model.grow(code + 1, Declared(np.arange(code + 1), np.zeros(code + 1, bool)))
         model.answer(code, code, 1)
         model.answer(0, code, 1)
     assert model.n_labels.tolist() == [30] + [1] * 29

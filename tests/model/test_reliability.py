@@ -71,7 +71,7 @@ def drifting_team(seed, n_before, n_after):
 def test_a_worker_who_starts_guessing_is_flagged_soon_and_nobody_else_ever(seed):
     model = streamed(drifting_team(seed, 120, 40))
     history = model.history()
-    flagged = np.array(["drifting" in names for names in history.flags])
+    flagged = np.array(["drifting" in names for names in flag_names(history)])
     assert flag_names(model.reliability()) == [["drifting"], [], [], [], []]
     assert (history.worker[flagged] == 0).all()
     assert history.n_labels[flagged].min() > 120
@@ -92,8 +92,9 @@ def test_a_flag_stays_up_while_the_guessing_lasts_and_comes_down_after(n_classes
     history = loaded(team.answers(columns)).history([0])
     during = (history.n_labels >= 280) & (history.n_labels <= 150 + n_after)
     assert during.any()
-    assert all("drifting" in names for names in np.array(history.flags)[during])
-    assert "drifting" not in history.flags[-1]
+    drifting = np.array(["drifting" in names for names in flag_names(history)])
+    assert drifting[during].all()
+    assert not drifting[-1]
 
 
 @pytest.mark.parametrize("n_classes", [2, 4])

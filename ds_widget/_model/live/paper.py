@@ -8,7 +8,7 @@ from ds_widget._base.policy import Policy
 from ds_widget._model.answers import NONE, Codes, Floats
 from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.fit import Fit
-from ds_widget._model.live.index import AnswerIndex
+from ds_widget._model.index import AnswerIndex
 from ds_widget._model.live.model import LiveModel
 from ds_widget._model.published.online import OnlineScheme
 from ds_widget._model.scoring import ItemScores
@@ -33,7 +33,7 @@ class PaperModel(LiveModel):
     def answer(self, item: int, worker: int, label: int) -> None:
         n_changes = self.n_changes
         super().answer(item, worker, label)
-        if self.n_changes > n_changes and self.team.group[worker] != NONE:
+        if self.n_changes > n_changes and worker != NONE and self.team.group[worker] != NONE:
             _iterate(self.scheme, self.index, self.index.by_item.of(item), self.team)
 
     def confusion_of(self, worker: int) -> Floats:

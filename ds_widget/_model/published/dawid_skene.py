@@ -121,9 +121,7 @@ class Estimate:
 
 def vote_shares(answers: Answers, weights: Floats | None = None) -> Floats:
     """Return each class's share of each item's votes; an item with none is uniform."""
-    shape = answers.n_items, answers.n_classes
-    keys = answers.item * answers.n_classes + answers.label
-    votes = np.bincount(keys, weights, shape[0] * shape[1]).reshape(shape).astype(np.float64)
+    votes = answers.per_item_and_class(weights)
     totals = votes @ np.ones(answers.n_classes)
     silent = totals == 0
     votes[silent], totals[silent] = 1, answers.n_classes

@@ -5,7 +5,7 @@ import contextlib
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from ds_widget._model.answers import Answers, Codes, Floats, Mask
+from ds_widget._model.answers import Codes, Floats
 from ds_widget._model.published.dawid_skene import AnswerMatrix, vote_shares
 
 MAX_CLASSES = 30  # taking the third moment apart costs classes ** 4
@@ -36,20 +36,16 @@ def spectral_start(matrix: AnswerMatrix, rng: np.random.Generator) -> Floats | N
 
 def _confusion(matrix: AnswerMatrix, group: Codes, rng: np.random.Generator) -> Floats:
     """Return the workers' confusion (cells, true), each read off the two other groups."""
-    views = [_view(matrix.answers, group == g) for g in range(3)]
+    views = [  # each group's mean one-hot answer: (items, given)
+        matrix.answers.per_item_and_class((group == g)[matrix.answers.worker] / np.sum(group == g))
+        for g in range(3)
+    ]
     joint = np.zeros((len(matrix.worker), matrix.answers.n_classes))
     for g in range(3):
         shares, means = _components(views[g - 2], views[g - 1], views[g], rng)
         outside = group[matrix.worker] != g
         joint[outside] += matrix.counts(views[g])[outside] @ np.linalg.inv((means * shares).T)
     return matrix.confusion(np.maximum(joint / matrix.answers.n_items, THRESHOLD))
-
-
-def _view(answers: Answers, members: Mask) -> Floats:
-    """Return a group's mean one-hot answer (items, given)."""
-    keys = (answers.item * answers.n_classes + answers.label)[members[answers.worker]]
-    votes = np.bincount(keys, minlength=answers.n_items * answers.n_classes)
-    return votes.reshape(answers.n_items, answers.n_classes) / members.sum()
 
 
 def _components(a: Floats, b: Floats, c: Floats, rng: np.random.Generator) -> tuple[Floats, Floats]:

@@ -1,4 +1,4 @@
-"""The prior on a person's confusion matrix, which borrows from their other rows and other people.
+"""A person's confusion matrix: counts, and a prior that borrows from other rows and people.
 
 Each row is shrunk toward a matrix that the worker's skill and class bias describe,
 
@@ -12,9 +12,12 @@ and `ease` belongs to the kind.
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from ds_widget._base.lazy import lazy
 from ds_widget._model.answers import Codes, Floats
+from ds_widget._model.arrays import add_rows, roomy
+from ds_widget._model.evidence import Evidence
 from ds_widget._model.tuning import TUNING
 
 
@@ -39,10 +42,10 @@ class ConfusionPrior:
         skill = np.full(n_workers, TUNING.stranger_skill * max(n_classes, 1))
         return cls(skill, np.ones((n_workers, n_classes)), np.array(ease), np.array(shares))
 
-    @property
-    def has_hard_items(self) -> bool:
-        """Whether there is a second kind of item."""
-        return len(self.ease) > 1
+    @lazy
+    def information(self) -> Floats:
+        """How much each worker's answer tells: the square of the share of items that they know."""
+        return (self.skill / (self.skill + self.bias.shape[1])) ** 2
 
     def pseudo_counts(self, worker: Codes, given: Codes) -> Floats:
         """Return what the prior adds to the counts of some answers: (answers, states)."""
@@ -80,3 +83,47 @@ class ConfusionPrior:
         knows = self.skill[:, None, None] * self.ease[:, None] * self.bias[:, None]
         guess = TUNING.row_answers / (self.bias.sum(axis=1)[:, None, None] + knows)
         return guess, guess * knows
+
+
+class ConfusionCounts:
+    """Equation 7's statistics, for each (worker, given class) that occurs and each state."""
+
+    def __init__(self, evidence: Evidence, weight: Floats, belief: Floats) -> None:
+        """Count each answer by its weight, spread over its item's belief (items, states)."""
+        answers, earlier = evidence.answers, evidence.earlier_counts
+        worker, given, cell = answers.cells(earlier)
+        # Cell 0 stays empty, and stands for every pair that has not occurred.
+        self._n_cells = len(worker) + 1
+        self._cell = np.zeros((answers.n_workers, answers.n_classes), np.intp)
+        self._cell[worker, given] = np.arange(1, self._n_cells)
+        shape = self._n_cells, answers.n_items
+        self._counts = sparse.coo_array((weight, (cell + 1, answers.item)), shape=shape) @ belief
+        if earlier is not None:
+            self._counts[1:, : answers.n_classes] += earlier[worker, :, given]
+        self._totals = np.zeros((answers.n_workers, belief.shape[1]))
+        add_rows(self._totals, worker, self._counts[1:])
+
+    def grow(self, n_workers: int) -> None:
+        """Make room for more workers."""
+        self._cell, self._totals = roomy(self._cell, n_workers), roomy(self._totals, n_workers)
+
+    def open_cell(self, worker: int, given: int) -> None:
+        """Make room for a worker's answers of one class."""
+        if not self._cell[worker, given]:
+            self._cell[worker, given] = self._n_cells
+            self._n_cells += 1
+            self._counts = roomy(self._counts, self._n_cells)
+
+    def add(self, worker: Codes, given: Codes, amounts: Floats) -> None:
+        """Add amounts (answers, states) to open cells."""
+        add_rows(self._counts, self._cell[worker, given], amounts)
+        add_rows(self._totals, worker, amounts)
+
+    def likelihoods(
+        self, prior: ConfusionPrior, worker: Codes, given: Codes, own: Floats | float = 0.0
+    ) -> Floats:
+        """Return P(given | state) as (answers, states), with the counts `own` left out."""
+        counts = np.maximum(self._counts.take(self._cell[worker, given], 0) - own, 0)
+        counts += prior.pseudo_counts(worker, given)
+        counts /= self._totals.take(worker, 0) - own + TUNING.row_answers
+        return counts

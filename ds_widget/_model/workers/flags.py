@@ -1,22 +1,21 @@
 """Flags on workers. They are about people, so each needs a large effect and strong evidence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import rel_entr
 
-from ds_widget._model.answers import Codes, Floats, Mask
+from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.tuning import TUNING
 from ds_widget._model.workers.marks import (
     AGREED,
     CHECKED,
     GOLD,
     IDEAL,
-    LATEST,
     LIFT,
     LIFT_SQUARED,
     SHARP,
     VOUCHED,
+    Marks,
     ease,
 )
 
@@ -46,46 +45,25 @@ LITTLE_OVERLAP = Flag(
     f"Fewer than {TUNING.enough_overlap} of their answers can be checked against another worker "
     "or gold, so their accuracy is not known yet.",
 )
-FLAGS = (GUESSING, DRIFTING, COPYING, LITTLE_OVERLAP)  # flag i is bit i
-_NAMES = [
-    ", ".join(flag.name for i, flag in enumerate(FLAGS) if bits >> i & 1)
-    for bits in range(1 << len(FLAGS))
-]
 
 
-def raised(sums: Floats, refereed: Mask, drifting: Mask, copying: Mask) -> Codes:
-    """Return the flags of some sums of marks, as bits.
+def raised(sums: Floats, refereed: Mask, drifting: Mask, partner: Codes) -> list[tuple[Flag, ...]]:
+    """Return the flags of some sums of marks. A copying flag names the `partner`.
 
     `refereed` says whether two other people can tell who is wrong; if not, only gold can.
     """
     judged = np.where(refereed, sums[:, VOUCHED], sums[:, GOLD])
-    guessing = _guessing(sums) & (judged >= TUNING.guess_answers)
-    masks = guessing, drifting, copying, sums[:, CHECKED] < TUNING.enough_overlap
-    return np.column_stack(masks) @ (1 << np.arange(len(masks)))
-
-
-def names(bits: Codes) -> list[str]:
-    """Return each set of flags as comma-separated names."""
-    return [_NAMES[each] for each in bits.tolist()]
-
-
-def explained(bits: Codes, partner: Codes) -> list[tuple[Flag, ...]]:
-    """Return each worker's flags. A copying flag names their `partner`."""
-    flags: list[tuple[Flag, ...]] = [()] * len(bits)
-    for worker in np.flatnonzero(bits).tolist():
-        flags[worker] = tuple(
-            Flag(flag.name, flag.sentence, partner.item(worker)) if flag is COPYING else flag
-            for i, flag in enumerate(FLAGS)
-            if bits.item(worker) >> i & 1
-        )
+    masks = {
+        GUESSING: _guessing(sums) & (judged >= TUNING.guess_answers),
+        DRIFTING: drifting,
+        COPYING: partner != NONE,
+        LITTLE_OVERLAP: sums[:, CHECKED] < TUNING.enough_overlap,
+    }
+    flags: list[tuple[Flag, ...]] = [()] * len(sums)
+    for flag, mask in masks.items():
+        for row in np.flatnonzero(mask).tolist():
+            flags[row] += (replace(flag, other=partner.item(row)) if flag is COPYING else flag,)
     return flags
-
-
-def kept_skill(tallies: Floats, n_classes: int) -> Floats:
-    """Return the share of their skill that workers keep in their latest answers; NaN if unknown."""
-    shown, clarity, skill, _, before = (part[:, LATEST - 1] for part in _skills(tallies, n_classes))
-    known = (before >= TUNING.drift_baseline) & (skill >= TUNING.guess_skill)
-    return np.where(known, shown / np.maximum(skill * clarity, 1e-9), np.nan)
 
 
 def _guessing(marks: Floats) -> Mask:
@@ -98,42 +76,42 @@ def _guessing(marks: Floats) -> Mask:
     )
 
 
-def drift_surprise(tallies: Floats, refereed: Mask, standard: Floats, n_classes: int) -> Floats:
-    """Return how unlikely each tally's worst run is for a steady worker, as a log-likelihood.
+def slump_starts(vouched: Marks, n_classes: int) -> Codes:
+    """Return where the slump began that a worker is in after 0, 1, 2... answers; else that count.
 
-    Each window is tested against the answers before it, allowing for how clear its items were.
-    `standard` is the share of their earlier skill that colleagues have kept.
+    This is Page's (1954) CUSUM of "has lost most of their best skill so far" against "has not".
+    The opposite test ends a slump, so a flag cannot lapse while its cause lasts.
     """
-    chance = 1 / max(n_classes, 2)
-    shown, clarity, skill, n, before = _skills(tallies, n_classes)
-    # Stretched so that they vary as shares of n coin flips do, for a likelihood-ratio test.
-    seen, expected = (
-        np.clip(chance + (1 - chance) * share / np.sqrt(clarity), 0, 1)
-        for share in (shown, skill * clarity)
+    chance, starts = 1 / max(n_classes, 2), np.arange(len(vouched) + 1)
+    if len(vouched) <= TUNING.drift_baseline:
+        return starts
+    shown, possible = (vouched[:, column].astype(float) - chance for column in (AGREED, SHARP))
+    skill = shown.cumsum() / (possible.cumsum() + 1) - 1 / np.sqrt(starts[1:])  # to be safe
+    skill[: TUNING.drift_baseline - 1] = 0
+    best = np.minimum(np.maximum.accumulate(skill), TUNING.drift_skill)
+    steady, slumped = (chance + kept * best * shown for kept in (1, TUNING.slump_skill))
+    evidence, now = np.append(0, np.log(slumped / steady).cumsum()), 0
+    while (found := _first_rise(evidence, now, TUNING.drift_surprise)) < len(starts):
+        start = now + evidence[now:found].argmin()
+        now = _first_rise(-evidence, found, TUNING.recovery_surprise)
+        starts[found:now] = start
+    return starts
+
+
+def kept_skill(sums: Floats, latest: Floats, n_classes: int) -> Floats:
+    """Return the share of their earlier skill that workers keep in their latest answers, or NaN."""
+    chance, earlier = 1 / max(n_classes, 2), sums - latest
+    now, before = (
+        (part[:, AGREED] - chance * part[:, VOUCHED])
+        / (np.maximum(part[:, SHARP] - chance * part[:, VOUCHED], 0) + 1)
+        for part in (latest, earlier)
     )
-    worth = n * before / np.maximum(before + n, 1)  # the baseline is an estimate too
-    surprise = worth * (rel_entr(seen, expected) + rel_entr(1 - seen, 1 - expected))
-    bar = (1 - TUNING.drift_loss) * skill * standard[:, None]
-    latest = slice(LATEST - 1, LATEST)
-    recovered = (n > n[:, latest]) & (shown[:, latest] >= bar * clarity[:, latest])
-    judged = np.where(refereed[:, None], tallies[:, 1:, VOUCHED], tallies[:, 1:, GOLD]) > n / 2
-    poor = (shown < bar * clarity) & ~recovered & judged & (before >= TUNING.drift_baseline)
-    return np.where(poor, surprise, 0).max(axis=1)
+    known = (earlier[:, VOUCHED] >= TUNING.drift_baseline) & (before >= TUNING.guess_skill)
+    expected = before * np.minimum(ease(latest) / ease(earlier), 1)
+    return np.where(known & (latest[:, VOUCHED] > 0), now / np.maximum(expected, 1e-9), np.nan)
 
 
-def _skills(tallies: Floats, n_classes: int) -> tuple[Floats, Floats, Floats, Floats, Floats]:
-    """Return for each window its agreement and clarity, the skill before it, and both lengths.
-
-    The first three are shares of the way from chance to certainty.
-    """
-    chance = 1 / max(n_classes, 2)
-    recent = tallies[:, 1:]
-    earlier = tallies[:, :1] - recent
-    n, before = np.maximum(recent[..., VOUCHED], 1), earlier[..., VOUCHED]
-    shown = (recent[..., AGREED] / n - chance) / (1 - chance)
-    clarity = np.clip((recent[..., SHARP] / n - chance) / (1 - chance), 1e-6, 1)
-    possible = np.maximum(earlier[..., SHARP] - chance * before, 0)
-    skill = np.clip(
-        (earlier[..., AGREED] - chance * before) / (possible + 1), 0, TUNING.drift_skill
-    )
-    return shown, clarity, skill * np.minimum(ease(recent) / ease(earlier), 1), n, before
+def _first_rise(values: Floats, start: int, height: float) -> int:
+    """Return where the values first stand `height` above their low since `start`, or their end."""
+    rise = values[start:] - np.minimum.accumulate(values[start:])
+    return start + int(np.append(rise > height, True).argmax())

@@ -7,7 +7,7 @@ part in it, so they cannot get a person flagged. "Chance" is the class shares.
 import numpy as np
 from numpy.typing import NDArray
 
-from ds_widget._model.answers import NONE, Codes, Floats
+from ds_widget._model.answers import NONE, Floats
 from ds_widget._model.arrays import softmax
 from ds_widget._model.beliefs import add_prior, by_class, pin
 from ds_widget._model.scoring import ItemScores
@@ -29,12 +29,6 @@ LIFT_SQUARED = 8
 IDEAL = 9  # the lift that a faultless worker would expect
 HARDNESS = 10  # 0 where the other people agree as they usually do, and 1 where only by chance
 N_MARKS = 11
-
-# A tally is (1 + windows, marks): the sums over all of a worker's answers, then over some windows.
-# A window holds their last so many vouched answers, or all but their first so many.
-LAST = np.array([12, 20, 32, 64, 128, 256, 512])
-FIRST = np.array([40, 100, 250, 600, 1500, 4000])
-RECENT, LATEST = 3, 4  # the rows of a tally for the last 32 and 64
 
 LEAST_AGREEMENT = 0.05  # beyond chance; with less, no item stands out as hard
 
@@ -68,20 +62,6 @@ def mark(scores: ItemScores, probabilities: Floats) -> Marks:
     return marks.T
 
 
-def tallies_at(vouched: Marks, ends: Codes) -> Floats:
-    """Return the tallies of the first so many vouched answers: (ends, 1 + windows, marks)."""
-    sums, ends = running_sums(vouched), ends[:, None]
-    starts = np.hstack([0 * ends, np.maximum(ends - LAST, 0), np.minimum(FIRST, ends)])
-    return sums[ends] - sums[starts]
-
-
-def running_sums(marks: Marks) -> Floats:
-    """Return the sums of the first 0, 1, 2... rows."""
-    sums = np.zeros((len(marks) + 1, N_MARKS))
-    np.cumsum(marks, axis=0, dtype=np.float64, out=sums[1:])
-    return sums
-
-
 def hardness(sums: Floats) -> Floats:
     """Return the share of their usual agreement that other people lost on the same items."""
     return np.clip(sums[..., HARDNESS] / (sums[..., VOUCHED] + TUNING.ease_answers), 0, 0.99)
@@ -92,19 +72,12 @@ def ease(sums: Floats) -> Floats:
     return np.sqrt(1 - hardness(sums))
 
 
-def usual_agreement(votes: Votes) -> float:
-    """Return how often two people agree on an item, on average over the items; 0 with no pair."""
-    tally, n = votes.per_item_and_class(votes.person_weight), votes.n_people
-    agreeing = np.einsum("ic,ic->i", tally, tally) - n
-    return float((agreeing[n > 1] / (n * (n - 1))[n > 1]).sum() / max((n > 1).sum(), 1))
-
-
 def _hardness(votes: Votes, usual: float, chance: float) -> Floats:
     """Judge each answer's item by its other people alone. With fewer than two it is ordinary."""
     item, own = votes.answers.item, votes.by_person
     if usual - chance < LEAST_AGREEMENT:
         return np.zeros(len(item))
-    tally, n = votes.per_item_and_class(votes.person_weight), votes.n_people[item] - own
+    tally, n = votes.answers.per_item_and_class(votes.person_weight), votes.n_people[item] - own
     squares = np.einsum("ic,ic->i", tally, tally)[item]
     squares -= own * (2 * tally[item, votes.answers.label] - 1)
     agreement = (squares - n) / np.maximum(n * (n - 1), 1)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ds_widget._model.answers import NONE, Codes, Floats, Mask
+from ds_widget._model.answers import NONE, Codes, Floats
 from ds_widget._model.evidence import Team
 from ds_widget._model.parameters import Parameters
 from ds_widget._model.tuning import TUNING
@@ -16,11 +16,15 @@ from ds_widget._model.workers.marks import (
     GOLD,
     IDEAL,
     LIFT,
-    RECENT,
     RIGHT,
     VOUCHED,
     hardness,
 )
+
+# A tally is (3, marks): the sums over all of a worker's checked answers, over their latest
+# vouched ones, and over the slump that they are in, if any.
+ALL, LATEST, SLUMP = range(3)
+N_LATEST = 32
 
 Z = 1.96
 MINOR = 50  # a person with this many times fewer checked answers than the busiest is no referee
@@ -34,6 +38,7 @@ class Reliability:
     accuracy: Floats  # NaN for a worker of whom nothing can be checked
     low: Floats
     high: Floats
+    recent: Floats  # the accuracy, moved by how the latest answers compare with all of them
     flags: list[tuple[Flag, ...]]
 
 
@@ -45,7 +50,7 @@ class Ratings:
     """
 
     def __init__(self, tallies: Floats, mean_right: Floats, team: Team, model: Parameters) -> None:
-        self._k, sums, people = len(model.prior.class_shares), tallies[:, 0], team.people
+        self._k, sums, people = len(model.prior.class_shares), tallies[:, ALL], team.people
         self._is_model = team.is_model
         n_checked = np.maximum(sums[:, CHECKED], 1)
         # People are sent where a model is unsure, so its checked answers are not its typical ones.
@@ -60,21 +65,32 @@ class Ratings:
         self._three_sided = n_others + (~team.is_model & sums[team.models, CHECKED].any()) >= 2
 
         # Where everybody's agreement falls, it is the items that have changed.
-        kept = np.where(people, flags.kept_skill(tallies, self._k), np.nan)
+        kept = np.where(people, flags.kept_skill(sums, tallies[:, LATEST], self._k), np.nan)
         second, best = np.sort(np.append(np.nan_to_num(kept, nan=-np.inf), [-np.inf] * 2))[-2:]
         others = np.array([best, second])[(kept == best).astype(np.intp)]
         self._standard = np.where(np.isfinite(others), others.clip(0, 1), 1)
 
-        self.partner = np.full(len(people), NONE)  # in a pair who are flagged as copying
+        self._partner = np.full(len(people), NONE)  # in a pair who are flagged as copying
         for follower in sorted(np.flatnonzero(model.copies), key=model.share.__getitem__):
             leader = model.leader[follower]
-            self.partner[[follower, leader]] = leader, follower
+            self._partner[[follower, leader]] = leader, follower
 
-    def intervals(self, workers: Codes, sums: Floats) -> tuple[Floats, Floats, Floats]:
-        """Return accuracies, and Wilson intervals on what the answers are worth without the truth.
+    def reliability(self, workers: Codes, n_labels: Codes, tallies: Floats) -> Reliability:
+        """Rate some tallies, each of which belongs to one of `workers`."""
+        sums, slump, refereed = tallies[:, ALL], tallies[:, SLUMP], self._refereed[workers]
+        bar = (1 - TUNING.drift_loss) * self._standard[workers]
+        drifting = flags.kept_skill(sums, slump, self._k) < bar
+        drifting &= refereed | (slump[:, GOLD] > slump[:, VOUCHED] / 2)
+        raised = flags.raised(sums, refereed, drifting, self._partner[workers])
+        accuracy, low, high = self._intervals(workers, sums)
 
-        `sums` (rows, marks) belong to `workers` (rows,).
-        """
+        latest, skill = tallies[:, LATEST], sums[:, LIFT] / np.maximum(sums[:, IDEAL], 1e-9)
+        change = (latest[:, LIFT] - skill * latest[:, IDEAL]) / (latest[:, IDEAL].clip(0) + 1)
+        recent = np.clip(accuracy + change * (1 - 1 / max(self._k, 1)), 0, 1)
+        return Reliability(n_labels, accuracy, low, high, recent, raised)
+
+    def _intervals(self, workers: Codes, sums: Floats) -> tuple[Floats, Floats, Floats]:
+        """Return accuracies, and Wilson intervals on what answers are worth without the truth."""
         chance, checked, extra = 1 / max(self._k, 1), sums[:, CHECKED], TUNING.rating_answers
         knows = TUNING.stranger_skill / (1 + TUNING.stranger_skill)
         right = sums[:, RIGHT] + self._shift[workers] * checked**2
@@ -93,22 +109,6 @@ class Ratings:
         n += np.minimum(checked, extra)
         low, high = _wilson(plain, n, -Z), _wilson(accuracy, n, Z)
         return np.where(checked > 0, accuracy, np.nan), low, high
-
-    def drift_surprise(self, workers: Codes, tallies: Floats) -> Floats:
-        """Return the evidence in some tallies that their workers have got worse."""
-        standards = self._refereed[workers], self._standard[workers]
-        return flags.drift_surprise(tallies, *standards, self._k)
-
-    def flag_bits(self, workers: Codes, sums: Floats, drifting: Mask) -> Codes:
-        """Return the flags of some sums of marks, as bits."""
-        return flags.raised(sums, self._refereed[workers], drifting, self.partner[workers] != NONE)
-
-    def recent(self, accuracy: Floats, tallies: Floats) -> Floats:
-        """Return accuracies, moved by how the latest answers compare with all of them."""
-        overall, recent = tallies[:, 0], tallies[:, RECENT]
-        skill = overall[:, LIFT] / np.maximum(overall[:, IDEAL], 1e-9)
-        change = (recent[:, LIFT] - skill * recent[:, IDEAL]) / (recent[:, IDEAL].clip(0) + 1)
-        return np.clip(accuracy + change * (1 - 1 / max(self._k, 1)), 0, 1)
 
 
 def _wilson(share: Floats, n: Floats, z: float) -> Floats:

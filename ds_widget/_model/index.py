@@ -4,6 +4,7 @@ import bisect
 
 import numpy as np
 
+from ds_widget._base.sorting import stable_order
 from ds_widget._model.answers import NONE, Answers, Codes
 from ds_widget._model.arrays import roomy
 
@@ -12,9 +13,7 @@ class RowLists:
     """For each key, a list of rows in arrival order. Many lists can be read in one go."""
 
     def __init__(self, keys: Codes, n_keys: int) -> None:
-        shift = len(keys).bit_length()
-        # Several times quicker than a stable argsort.
-        self._pool = np.sort(keys << shift | np.arange(len(keys))) & ((1 << shift) - 1)
+        self._pool = stable_order(keys)
         self._used = len(keys)
         self.size: Codes = np.bincount(keys, minlength=n_keys)
         self._room = self.size.copy()
@@ -79,7 +78,7 @@ class AnswerIndex:
 
     def grow(self, n_items: int, n_workers: int) -> None:
         """Make room for more items and workers."""
-        self.n_items, self.n_workers = n_items, n_workers
+        self.n_items, self.n_workers = max(n_items, self.n_items), max(n_workers, self.n_workers)
         self.by_item.grow(n_items)
         self.by_worker.grow(n_workers)
 

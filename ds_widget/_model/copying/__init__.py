@@ -1,1 +1,0 @@
-"""Finds people who repeat another person."""
