@@ -10,7 +10,7 @@ from tests.estimators.crowds import crowd, error, frame
     [("rte", 7.25, 39.75, 7.12), ("dog", 15.86, 31.72, 16.89), ("web", 16.02, 42.93, 15.86)],
 )
 def test_the_batch_columns_of_table_1_are_reproduced(data, name, dawid_skene, kos, spectral):
-    real = dsw.datasets.load(name, folder=data)
+    real = dsw.datasets.load(name, folder=str(data))
 
     def score(model):
         return error(model.fit_predict(real.annotations), real.truth)

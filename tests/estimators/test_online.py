@@ -19,7 +19,7 @@ def streamed(annotations):
     ("name", "published"), [("rte", (7.0, 6.88)), ("dog", (15.86, 15.99)), ("web", (14.21, 14.59))]
 )
 def test_the_online_columns_of_table_1_are_reproduced(data, name, published):
-    real = dsw.datasets.load(name, folder=data)
+    real = dsw.datasets.load(name, folder=str(data))
     for schedule, target in zip((dsw.Online1(), dsw.Online2()), published, strict=True):
         models = [dsw.OnlineDawidSkene(schedule=schedule, seed=seed) for seed in range(3)]
         errors = [error(model.fit_predict(real.annotations), real.truth) for model in models]
@@ -77,7 +77,7 @@ def test_a_cold_stream_beats_the_vote():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_cold_stream_that_opens_with_one_class_does_not_flip(data, seed):
-    real = dsw.datasets.load("rte", folder=data)
+    real = dsw.datasets.load("rte", folder=str(data))
     rows = real.annotations.sample(frac=1, random_state=seed)
     opening = rows["item_id"].isin(real.truth[real.truth == seed % 2].index[:50])
     model = streamed(pd.concat([rows[opening], rows[~opening]]))
