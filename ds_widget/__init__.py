@@ -6,7 +6,7 @@ from ds_widget._base.policy import Policy
 from ds_widget._base.questions import Scale, Tags
 from ds_widget._base.records import Annotation
 from ds_widget._estimators.aggregate import aggregate
-from ds_widget._estimators.agreement import krippendorff_alpha, pairwise_agreement
+from ds_widget._estimators.agreement import class_agreement, krippendorff_alpha, pairwise_agreement
 from ds_widget._estimators.batch import KOS, DawidSkene, MajorityVote, SpectralDawidSkene
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._estimators.schedules import Online1, Online2
@@ -34,6 +34,7 @@ __all__ = [
     "Tags",
     "aggregate",
     "annotate",
+    "class_agreement",
     "compat",
     "datasets",
     "krippendorff_alpha",

@@ -366,7 +366,7 @@ class Project:
         return results.gold(self._session)
 
     def agreement(self) -> pd.DataFrame:
-        """Return how often each pair of workers agree, and Cohen's kappa."""
+        """Return how often each pair of workers agree, with Cohen's kappa, weighted on a scale."""
         return results.agreement(self._session)
 
     def worker_history(self) -> pd.DataFrame:

@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._base.questions import Names
-from ds_widget._model.agreement import pairwise
-from ds_widget._model.answers import NONE, Codes
+from ds_widget._estimators.agreement.tables import Agreement
+from ds_widget._model.answers import NONE, Answers, Codes
 from ds_widget._state.content import unpack
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
 from ds_widget._tables import several
-from ds_widget._tables.agreement import agreement_table
 from ds_widget._tables.items import content_table, gold_table
 from ds_widget._tables.log import annotation_table, event_table
 from ds_widget._tables.workers import history_table
@@ -90,5 +89,15 @@ def gold(session: Session) -> pd.DataFrame:
 @for_each_question(several.stacked)
 def agreement(session: Session) -> pd.DataFrame:
     with session.reading_question() as state:
-        workers, answers = state.workers.index(), state.coded_answers()
-    return agreement_table(workers, pairwise(answers))
+        found = agreement_on(state, state.answers.current_rows())
+    return found.by_pair()
+
+
+def agreement_on(state: QuestionState, rows: Codes) -> Agreement:
+    """Return some rows of the answer table, ready for measuring outside the lock."""
+    sizes = len(state.items), len(state.workers), len(state.labels())
+    answers = Answers(*state.answers.codes(rows), *sizes)
+    names = state.workers.index(), state.classes.index()
+    if state.is_tags:
+        return Agreement(answers, *names, state.tag_matrix().astype(np.float64))
+    return Agreement.of(answers, *names, scale=state.kind == "scale")

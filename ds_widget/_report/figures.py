@@ -26,7 +26,7 @@ Figures = dict[str, object]
 def figures(session: Session) -> Figures:
     """Return all that the template shows."""
     tables, fit, location = EstimateTables(session), session.full_fit(), session.location or ""
-    progress = tables.progress()
+    progress, alpha = tables.progress(), DashboardQueries(session).overall_agreement().alpha()
     return {
         # A URL would tell the reader of the page where the database is.
         "title": Path(location).stem if location and "://" not in location else "Labelling project",
@@ -35,7 +35,7 @@ def figures(session: Session) -> Figures:
         "checked": pd.notna(progress["expected_accuracy"]),
         "policy": fit.items.policy,
         "n_labelled": progress["items"] - progress["unlabelled"],
-        "alpha": None if np.isnan(alpha := DashboardQueries(session).alpha()) else alpha,
+        "alpha": None if np.isnan(alpha) else alpha,
         "gold": _gold(session),
         "histogram": _histogram(fit.items),
         **_classes(fit.items),

@@ -11,17 +11,17 @@ import pandas as pd
 
 from ds_widget._base.ids import Id
 from ds_widget._base.records import Annotation
-from ds_widget._model.agreement import alpha, pairwise
-from ds_widget._model.answers import NONE, Answers, Codes
+from ds_widget._estimators.agreement.tables import Agreement
+from ds_widget._model.answers import NONE, Codes
 from ds_widget._model.workers.ratings import Reliability
 from ds_widget._operations.estimate_tables import EstimateTables
+from ds_widget._operations.results import agreement_on
 from ds_widget._routing.ranking import rank
 from ds_widget._serving.choosing import ranking
 from ds_widget._serving.class_counts import ClassCount, count_classes
 from ds_widget._state.content import Content, unpack
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
-from ds_widget._tables.agreement import agreement_table
 from ds_widget._tables.estimates import confusion_table
 from ds_widget._tables.items import STATUS_NAMES, consensus_table, winners
 from ds_widget._tables.workers import history_table
@@ -166,20 +166,19 @@ class DashboardQueries:
         counts = np.bincount(status * bins + place, minlength=len(STATUS_NAMES) * bins)
         return pd.DataFrame(counts.reshape(-1, bins), index=STATUS_NAMES)
 
-    def agreement(self, workers: Sequence[Id]) -> dict[tuple[Id, Id], list[float]]:
-        """Return the shared items, agreement and kappa of each pair among a few workers."""
+    def agreement(self, workers: Sequence[Id]) -> pd.DataFrame:
+        """Return `agreement()` for a few workers."""
         with self.session.reading_question() as state:
             rows = np.concatenate([np.empty(0, np.intp), *(_rows_of(state, w) for w in workers)])
-            sizes = len(state.items), len(state.workers), len(state.classes)
-            names, answers = state.workers.index(), Answers(*state.answers.codes(rows), *sizes)
-        table = agreement_table(names, pairwise(answers))
-        return {(a, b): figures for a, b, *figures in table.itertuples(index=False, name=None)}
+            found = agreement_on(state, rows)
+        return found.by_pair()
 
-    def alpha(self) -> float:
-        """Return Krippendorff's alpha of the answers that count. NaN while no item has two."""
+    def overall_agreement(self) -> Agreement:
+        """Return the answers that count, ready for measuring how well they agree."""
         with self.session.reading_question() as state:
-            answers, voices = state.coded_answers(), state.project.voices()
-        return alpha(answers.take(voices[answers.worker] != NONE))
+            rows = state.answers.current_rows()
+            counted = state.project.voices()[state.answers.codes(rows)[1]] != NONE
+            return agreement_on(state, rows[counted])
 
     def annotations_after(self, version: int) -> tuple[list[Annotation], int]:
         """Return the answers saved since `version`, and the version now."""

@@ -1,6 +1,8 @@
 import itertools
 
 import krippendorff
+import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
@@ -44,3 +46,98 @@ def test_without_overlap_there_is_nothing_to_measure(annotations):
     assert dsw.pairwise_agreement(annotations).shape == (0, 5)
     with pytest.raises(dsw.InputError, match="No item has answers from two workers"):
         dsw.krippendorff_alpha(annotations)
+
+
+WORDS = ["poor", "fair", "good", "fine", "superb"]
+
+
+def ratings(seed, steps=range(5)):
+    """Noisy ratings with gaps. An odd seed leaves the second step unused."""
+    rng = np.random.default_rng(seed)
+    places = (rng.integers(5, size=(60, 1)) + rng.normal(0, 1, (60, 4))).round().clip(0, 4)
+    places[places == 1] -= seed % 2
+    rows = [(i, w, list(steps)[int(place)]) for (i, w), place in np.ndenumerate(places)]
+    return frame(*rows).sample(frac=0.6, random_state=seed)
+
+
+def their_alpha(annotations, level):
+    wide = annotations.pivot(index="worker", columns="item_id", values="label")
+    return krippendorff.alpha(wide.to_numpy(float), level_of_measurement=level)
+
+
+@pytest.mark.parametrize("steps", [range(5), [-2.5, 0, 1, 9, 10], range(10**9, 10**9 + 5)])
+@pytest.mark.parametrize("level", ["ordinal", "interval"])
+@pytest.mark.parametrize("seed", range(2))
+def test_alpha_of_ratings_matches_the_krippendorff_package(seed, level, steps):
+    annotations = ratings(seed, steps)
+    expected = pytest.approx(their_alpha(annotations, level))
+    assert dsw.krippendorff_alpha(annotations, level=level) == expected
+    assert dsw.krippendorff_alpha(annotations.astype({"label": str}), level=level) == expected
+    downward = dsw.Scale(list(steps)[::-1])
+    assert dsw.krippendorff_alpha(annotations, level=level, classes=downward) == expected
+
+
+@pytest.mark.parametrize("level", ["nominal", "ordinal", "interval"])
+def test_worded_steps_take_their_order_from_a_scale_or_a_categorical(level):
+    worded, expected = ratings(1, WORDS), pytest.approx(their_alpha(ratings(1), level))
+    assert dsw.krippendorff_alpha(worded, level=level, classes=dsw.Scale(WORDS)) == expected
+    categorical = worded.astype({"label": pd.CategoricalDtype(WORDS, ordered=True)})
+    assert dsw.krippendorff_alpha(categorical, level=level) == expected
+
+
+@pytest.mark.parametrize("weights", ["linear", "quadratic"])
+@pytest.mark.parametrize("seed", range(2))
+def test_weighted_kappa_matches_scikit_learn(seed, weights):
+    wide = ratings(seed).pivot(index="item_id", columns="worker", values="label")
+    pairs = dsw.pairwise_agreement(ratings(seed), weights=weights)
+    for row in pairs.itertuples():
+        both = wide[[row.worker_a, row.worker_b]].dropna().astype(int).to_numpy().T
+        assert row.kappa == pytest.approx(cohen_kappa_score(*both))
+        expected = cohen_kappa_score(*both, weights=weights, labels=range(5))
+        assert row.weighted_kappa == pytest.approx(expected)
+    worded = dsw.pairwise_agreement(ratings(seed, WORDS), weights=weights, classes=dsw.Scale(WORDS))
+    pd.testing.assert_frame_equal(worded, pairs)
+
+
+def test_a_scales_project_has_the_quadratic_kappa():
+    scale = dsw.Scale(WORDS)
+    project = dsw.Project.in_memory(items=["text"] * 60, classes=scale)
+    project.record_many(ratings(1, WORDS))
+    kappas = project.agreement()["weighted_kappa"]
+    expected = dsw.pairwise_agreement(ratings(1), weights="quadratic")["weighted_kappa"]
+    assert sorted(kappas) == pytest.approx(sorted(expected))
+
+
+def test_each_class_is_measured_against_all_the_others():
+    annotations = ratings(1)
+    table = dsw.class_agreement(annotations, classes=range(5))
+    assert table.loc[1].tolist() == pytest.approx([0, np.nan, np.nan], nan_ok=True)
+    met = annotations.merge(annotations, on="item_id").query("worker_x != worker_y")
+    met = met.assign(same=met["label_x"] == met["label_y"])
+    chance = met.groupby(["label_x", "item_id", "worker_x"])["same"].mean()
+    for name, row in table.drop(1).iterrows():
+        gave = annotations["label"] == name
+        alpha = their_alpha(annotations.assign(label=gave), "nominal")
+        assert tuple(row) == pytest.approx((gave.sum(), chance[name].mean(), alpha))
+
+
+@pytest.mark.parametrize("level", ["ordinal", "interval"])
+def test_one_rating_throughout_is_full_agreement(level):
+    annotations = frame(*((i, w, 0.7) for i in range(7) for w in "abc"), (9, "a", 0.1))
+    assert dsw.krippendorff_alpha(annotations, level=level) == 1
+    assert set(dsw.pairwise_agreement(annotations, weights="quadratic")["weighted_kappa"]) == {1}
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"level": "ordinal"}, r"are not numbers.*classes=dsw.Scale"),
+        ({"level": "interval", "classes": WORDS}, "their order is unknown"),
+        ({"level": "ordinl"}, "Did you mean 'ordinal'"),
+        ({"level": ["ordinal"]}, "Choose from"),
+        ({"classes": dsw.Scale(WORDS[:4])}, "'superb', which is not on the scale"),
+    ],
+)
+def test_an_order_is_never_guessed(options, message):
+    with pytest.raises(dsw.InputError, match=message):
+        dsw.krippendorff_alpha(ratings(0, WORDS), **options)

@@ -30,7 +30,8 @@ class AgreementPanel(Panel):
         place = {worker.id: at for at, worker in enumerate(workers)}
         shares = np.full((len(workers), len(workers)), np.nan)
         pairs = {}
-        for (a, b), (n_shared, agreement, kappa) in now.queries.agreement(list(place)).items():
+        table = now.queries.agreement(list(place))
+        for a, b, n_shared, agreement, *_, kappa in table.itertuples(index=False, name=None):
             for at in (place[a], place[b]), (place[b], place[a]):
                 pairs[at] = [n_shared, agreement, kappa]
                 shares[at] = agreement if n_shared >= _ENOUGH else np.nan

@@ -54,7 +54,7 @@ class SummaryPanel(Panel):
 
 
 def _figures(now: Snapshot) -> list[Node]:
-    progress, alpha = now.progress, now.queries.alpha()
+    progress, alpha = now.progress, now.queries.overall_agreement().alpha()
     excluded = sum(worker.excluded for worker in now.crowd.values())
     figures = [
         figure(
