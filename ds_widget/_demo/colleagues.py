@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from ds_widget._base.errors import InputError, StoreError
+from ds_widget._base.throttle import Throttle
 from ds_widget._demo.tickets import CLASSES, tickets
 from ds_widget._project import Project
 
@@ -49,8 +50,6 @@ def add_colleagues(annotator: "Annotator") -> None:
 
     They wait for the user after a while, so that there is always work left.
     """
-    from ds_widget._jupyter.panels.throttle import Throttle
-
     project = annotator.project
     labels = tickets()["model_label"]
     labels = labels[labels.index.isin(project.items().index)]

@@ -9,13 +9,13 @@ import pandas as pd
 import traitlets
 
 from ds_widget._base.errors import InputError, listing
+from ds_widget._base.throttle import Throttle
 from ds_widget._base.wording import count
 from ds_widget._jupyter.dashboard import Dashboard
 from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import button, div, span
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._jupyter.panels.throttle import Throttle
 from ds_widget._operations import results
 from ds_widget._operations.recording import record
 from ds_widget._state.session import Session

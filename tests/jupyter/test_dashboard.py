@@ -7,7 +7,7 @@ import pytest
 from ipywidgets.widgets.widget import _instances
 
 import ds_widget as dsw
-from ds_widget._jupyter.panels.throttle import Throttle
+from ds_widget._base.throttle import Throttle
 from tests.jupyter.scenes import (
     CLASSES,
     answers,

@@ -9,12 +9,12 @@ import traitlets
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
 from ds_widget._base.records import Annotation
+from ds_widget._base.throttle import Throttle
 from ds_widget._jupyter.lifetime import close_on_rerun
 from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.crowd import MOST_SHOWN
 from ds_widget._jupyter.panels.panel import Panel, close_all, explain
 from ds_widget._jupyter.panels.snapshot import Selection, Snapshot
-from ds_widget._jupyter.panels.throttle import Throttle
 from ds_widget._jupyter.placeholder import display_with_placeholder
 from ds_widget._serving.dashboard_queries import DashboardQueries
 from ds_widget._state.session import Session
