@@ -68,7 +68,9 @@ def id_index(ids: Any, name: str | None = None) -> pd.Index:
     """Return an index in which every id keeps its type and its exact value."""
     mixed = len(set(map(type, ids))) != 1
     try:
-        index: pd.Index = pd.Index(ids, name=name, dtype=object if mixed else None)
+        index: pd.Index = pd.Index(
+            ids, name=name, dtype=object if mixed else None, tupleize_cols=False
+        )
     except (
         UnicodeEncodeError
     ):  # Arrow, which keeps pandas' text, cannot hold half of a surrogate pair

@@ -10,16 +10,17 @@ import pandas as pd
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missing
 from ds_widget._base.policy import Policy
-from ds_widget._base.questions import Classes, Names, as_classes
+from ds_widget._base.questions import Classes, Label, Names, Tags, as_classes
 from ds_widget._estimators.auto import fit_auto
 from ds_widget._estimators.base import Estimator, coded_probabilities
 from ds_widget._estimators.batch import KOS, DawidSkene, MajorityVote, SpectralDawidSkene
 from ds_widget._estimators.online import OnlineDawidSkene
+from ds_widget._estimators.tags import aggregate_tags
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.arrays import one_hot
 from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.status import VoteCounts, statuses
-from ds_widget._tables.coding import Coded, class_codes, encode, with_classes
+from ds_widget._tables.coding import Coded, class_codes, code_tag_sets, encode, with_classes
 from ds_widget._tables.items import consensus_table
 
 METHODS: dict[str, type[Estimator]] = {
@@ -36,7 +37,7 @@ def aggregate(
     *,
     classes: Names | Classes | None = None,
     method: str | Estimator = "auto",
-    gold: Mapping[Any, Id] | pd.Series | None = None,
+    gold: Mapping[Any, Any] | pd.Series | None = None,
     groups: Iterable[Iterable[Id]] | None = None,
     prior: Mapping[Any, pd.DataFrame] | None = None,
     models: Iterable[Id] | None = None,
@@ -45,8 +46,8 @@ def aggregate(
 
     Args:
         annotations: A pandas, Polars or Arrow table. A worker's last answer on an item counts.
-        classes: A list, or a `Scale` for ratings. Any other label is then an error. Without it,
-            the classes are the labels that occur, in no order.
+        classes: A list, a `Scale` for ratings, or `Tags` for labels that are lists. Any other
+            label is then an error. Without it, the classes are the labels that occur, in no order.
         method: "auto", "dawid_skene", "online", "majority", "spectral", "kos" or an estimator.
             Only "auto" takes `groups`, `prior` and `models`.
         gold: Maps items to their known classes. Under "auto" it also rates the workers.
@@ -61,16 +62,22 @@ def aggregate(
     """
     estimator = _estimator(method)
     declared = None if classes is None else as_classes(classes)
+    if isinstance(declared, Tags):
+        if prior:
+            raise InputError("A prior is for classes. Tags take gold, groups and models.")
+        coded, gold_codes = _with_gold(encode(annotations, declared), gold, declared)
+        team = _team(coded, groups, models, method)
+        return aggregate_tags(coded, declared, gold_codes, team, estimator)
     plain = encode(annotations)
     coded = plain if declared is None else with_classes(plain, declared)
-    coded, gold_codes = _with_gold(coded, {} if gold is None else gold, declared)
+    coded, gold_codes = _with_gold(coded, gold, declared)
+    team = _team(coded, groups, models, method)
     if estimator is None:
-        team = Team(_groups(coded, groups or ()), _models(coded, models))
         evidence = Evidence(coded.answers, gold_codes, team, earlier_counts=_prior(coded, prior))
         fit = fit_auto(evidence, (coded.items, coded.workers, coded.classes))
         probabilities, votes = fit.probabilities, fit.votes
-    elif groups or prior or (models is not None and _models(coded, models).any()):
-        raise InputError(f'Only method="auto" takes groups, models and a prior, not {method!r}.')
+    elif prior:
+        raise _only_auto(method)
     else:
         probabilities = np.zeros((len(coded.items), len(coded.classes)))
         columns = [coded.classes.tolist().index(name) for name in plain.classes.tolist()]
@@ -91,15 +98,38 @@ def _estimator(method: object) -> Estimator | None:
     return METHODS[method]() if method in METHODS else None
 
 
-def _with_gold(coded: Coded, gold: Any, declared: Classes | None) -> tuple[Coded, Codes]:
-    """Add the items and classes that only the gold names, and code the gold."""
-    if not isinstance(gold, Mapping | pd.Series):
+def _team(
+    coded: Coded, groups: Iterable[Iterable[Id]] | None, models: Iterable[Id] | None, method: object
+) -> Team:
+    team = Team(_groups(coded, groups or ()), _models(coded, models))
+    if method != "auto" and (groups or team.is_model.any()):
+        raise _only_auto(method)
+    return team
+
+
+def _only_auto(method: object) -> InputError:
+    return InputError(f'Only method="auto" takes groups, models and a prior, not {method!r}.')
+
+
+def _known_labels(gold: Any, declared: Classes | None) -> dict[Id, Label]:
+    if not isinstance(gold, Mapping | pd.Series | None):
         raise InputError(f"gold is a {type(gold).__name__}. Give a mapping from item to class.")
-    known = {as_id(i, "item id"): as_id(c, "class") for i, c in gold.items() if not is_missing(c)}
-    if not known:
-        return coded, np.full(len(coded.items), NONE)
+    pairs = () if gold is None else gold.items()
+    given = {as_id(item, "item id"): label for item, label in pairs if not is_missing(label)}
+    if isinstance(declared, Tags):
+        codes, sets = code_tag_sets(given.values(), declared, "The gold holds")
+        return dict(zip(given, sets.take(codes), strict=True))
+    known = {item: as_id(label, "class") for item, label in given.items()}
     if declared is not None:
         class_codes(list(dict.fromkeys(known.values())), declared, "The gold holds")
+    return {**known}
+
+
+def _with_gold(coded: Coded, gold: Any, declared: Classes | None) -> tuple[Coded, Codes]:
+    """Add the items and classes that only the gold names, and code the gold."""
+    known = _known_labels(gold, declared)
+    if not known:
+        return coded, np.full(len(coded.items), NONE)
     items, classes = (
         {name: code for code, name in enumerate(dict.fromkeys([*old.tolist(), *new]))}
         for old, new in ((coded.items, known), (coded.classes, known.values()))
@@ -113,7 +143,8 @@ def _with_gold(coded: Coded, gold: Any, declared: Classes | None) -> tuple[Coded
                 f"The gold's {what} ({listing(new, 3)}) and the annotations' "
                 f"({listing(old.tolist(), 3)}) are of different types. Convert one of them."
             )
-    check_class_count(len(classes))
+    if declared is None:
+        check_class_count(len(classes))
     codes = np.full(len(items), NONE)
     codes[[items[item] for item in known]] = [classes[label] for label in known.values()]
     answers = replace(coded.answers, n_items=len(items), n_classes=len(classes))

@@ -7,11 +7,14 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._base.ids import sort_order
+from ds_widget._base.policy import Policy
 from ds_widget._base.progress import Progress
 from ds_widget._model.answers import NONE, Answers, Codes
 from ds_widget._model.em import OnRound
 from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.fit import Fit, full_fit
+from ds_widget._model.live import LiveModel
+from ds_widget._questions.tags import TagEvidence, TagsModel, fit_tags
 
 Names = tuple[pd.Index, pd.Index, pd.Index]  # the ids of the items, the workers and the classes
 
@@ -33,12 +36,23 @@ def fit_auto(
     `on_round` is called after each round of EM. Without it, a long fit shows a progress bar.
     """
     items, workers, classes = map(_in_order, names)
+    if isinstance(evidence, TagEvidence):  # its labels are sets, and its tags keep their order
+        classes = np.lexsort(evidence.sets.T)
     answers = evidence.answers
     keys = _places(items)[answers.item] * len(workers) + _places(workers)[answers.worker]
     order = Order(items, workers, classes, np.argsort(keys))
     with Progress("Fitting the model", unit="rounds") as progress:
-        fit = full_fit(_evidence_in(order, evidence), on_round or progress.update, quick=quick)
+        ordered, on_round = _evidence_in(order, evidence), on_round or progress.update
+        if isinstance(ordered, TagEvidence):
+            fit = fit_tags(replace(ordered, sets=ordered.sets[classes]), on_round, quick=quick)
+        else:
+            fit = _classes_in(_places(classes), full_fit(ordered, on_round, quick=quick))
     return _fit_in(Order(*map(_places, order)), fit, evidence)
+
+
+def model_of(fit: Fit, policy: Policy) -> LiveModel:
+    """Return the live model that starts from a fit."""
+    return (TagsModel if isinstance(fit.evidence, TagEvidence) else LiveModel)(fit, policy)
 
 
 def _in_order(ids: pd.Index) -> Codes:
@@ -75,10 +89,24 @@ def _evidence_in(order: Order, evidence: Evidence) -> Evidence:
 
 
 def _fit_in(order: Order, fit: Fit, evidence: Evidence) -> Fit:
-    """Return the same fit under other codes, which are those of `evidence`."""
-    items, workers, classes, rows = order
-    parameters = fit.parameters.of_workers(workers)
-    people, prior = parameters.workers, parameters.prior
+    """Return the same fit with its items, workers and answers coded as in `evidence`."""
+    items, workers, _, rows = order
+    is_gold = fit.evidence.gold != NONE
+    return replace(
+        fit,
+        evidence=evidence,
+        parameters=fit.parameters.of_workers(workers),
+        belief=fit.belief[items],
+        probabilities=fit.probabilities[items],
+        votes=fit.votes.take(items),
+        marks=fit.marks.take(rows, 0),
+        held_out=fit.held_out[(np.cumsum(is_gold) - 1)[items[is_gold[items]]]],
+    )
+
+
+def _classes_in(classes: Codes, fit: Fit) -> Fit:
+    """Return a fit's results with the classes in this order."""
+    people, prior = fit.parameters.workers, fit.parameters.prior
     people = replace(people, bias=people.bias[:, classes])
     prior = replace(
         prior,
@@ -87,15 +115,10 @@ def _fit_in(order: Order, fit: Fit, evidence: Evidence) -> Fit:
         class_trust=prior.class_trust[classes],
     )
     states = (np.arange(len(people.ease))[:, None] * len(classes) + classes).ravel()
-    is_gold = fit.evidence.gold != NONE
-    gold_rows = (np.cumsum(is_gold) - 1)[items[is_gold[items]]]
     return replace(
         fit,
-        evidence=evidence,
-        parameters=replace(parameters, workers=people, prior=prior),
-        belief=fit.belief[np.ix_(items, states)],
-        probabilities=fit.probabilities[np.ix_(items, classes)],
-        votes=fit.votes.take(items),
-        marks=fit.marks.take(rows, 0),
-        held_out=fit.held_out[np.ix_(gold_rows, classes)],
+        parameters=replace(fit.parameters, workers=people, prior=prior),
+        belief=fit.belief.take(states, 1),
+        probabilities=fit.probabilities.take(classes, 1),
+        held_out=fit.held_out.take(classes, 1),
     )

@@ -32,7 +32,7 @@ def item_temperatures(
 
     `weight` is that of each person's answer, and `n_checked` (workers,) counts checked answers.
     """
-    worker, k = votes.answers.worker, votes.answers.n_classes
+    worker, k = votes.answers.worker, parameters.n_classes
     record = np.minimum(n_checked[worker], TUNING.two_sided_answers + parameters.n_anchors)
     doubt = TUNING.doubt_answers / (TUNING.doubt_answers + record / min(k, TUNING.doubt_classes))
     mass = weight * parameters.workers.information[worker]

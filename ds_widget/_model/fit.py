@@ -4,27 +4,31 @@ It finds who repeats whom (`copying`), runs EM without and with hard items and k
 (`em`), sets the temperatures (`calibration`), and scores every item (`scoring`).
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
-from ds_widget._model.answers import NONE, Codes, Floats
-from ds_widget._model.beliefs import add_prior
+from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.calibration import gold_temperatures, informative_votes, seen_correlation
 from ds_widget._model.copying import find_leaders
 from ds_widget._model.em import OnRound, Solution, solve
 from ds_widget._model.evidence import Evidence
 from ds_widget._model.parameters import Parameters
-from ds_widget._model.scoring import ItemScores, Scorer, as_probabilities
+from ds_widget._model.scoring import Scorer, as_probabilities
 from ds_widget._model.status import VoteCounts
 from ds_widget._model.tuning import TUNING
 from ds_widget._model.votes import Votes
-from ds_widget._model.workers.marks import N_MARKS, Marks, mark
+from ds_widget._model.workers.marks import N_MARKS, Marks
 
 GOLD_FOLDS = 3
 HARD_CLASSES = 10  # with more, too few items would be hard to repay a second run of EM
 HARD_SIZE = 15_000_000  # answers * classes, above which that run is left out too
 CORRELATION_SAMPLE = 100_000  # answers * states
+
+Given = TypeVar("Given", bound=Evidence)
 
 
 @dataclass(frozen=True)
@@ -50,31 +54,50 @@ def full_fit(evidence: Evidence, on_round: OnRound | None = None, *, quick: bool
     held_out = np.zeros((np.count_nonzero(evidence.gold != NONE), answers.n_classes))
     if len(held_out) and not quick:
         held_out = _calibrate_on_gold(scorer, evidence, on_round)
-    probabilities = np.empty((answers.n_items, answers.n_classes))
-    votes = VoteCounts.plain(np.zeros(answers.n_items, np.intp))
-    marks = np.empty((len(answers), N_MARKS), np.float32)
-    for scores in scorer.scores(np.arange(answers.n_items)):
+    judged = *judge_all(scorer, answers.n_classes, N_MARKS), as_probabilities(held_out)
+    return Fit(evidence, scorer.parameters, scorer.belief, *judged, complete=not quick)
+
+
+def judge_all(scorer: Scorer, n_classes: int, n_marks: int) -> tuple[Floats, VoteCounts, Marks]:
+    """Return every item's probabilities and votes, and every answer's marks."""
+    n_items = scorer.index.n_items
+    probabilities = np.empty((n_items, n_classes))
+    votes = VoteCounts.plain(np.zeros(n_items, np.intp))
+    marks = np.empty((len(scorer.index), n_marks), np.float32)
+    for scores in scorer.scores(np.arange(n_items)):
         probabilities[scores.items] = part = scores.probabilities()
         for column, counts in zip(votes, scores.vote_counts(part), strict=True):
             column[scores.items] = counts
-        marks[scores.rows] = mark(scores, part)
-    judged = probabilities, votes, marks, as_probabilities(held_out)
-    return Fit(evidence, scorer.parameters, scorer.belief, *judged, complete=not quick)
+        marks[scores.rows] = scores.marks(part)
+    return probabilities, votes, marks
 
 
 def _calibrate_on_gold(scorer: Scorer, evidence: Evidence, on_round: OnRound | None) -> Floats:
     """Set the scorer's gold temperature. Return the gold items' log-odds without their gold."""
+    held_out, answered = without_own_gold(
+        evidence,
+        evidence.answers.n_classes,
+        partial(_learn, on_round=on_round, like=scorer.parameters),
+    )
+    truth = evidence.gold[evidence.gold != NONE]
+    factor, without_own = gold_temperatures(held_out[answered], truth[answered])
+    scorer.parameters = replace(scorer.parameters, gold_temperature=factor)
+    held_out[answered] /= without_own[:, None]
+    return held_out
+
+
+def without_own_gold(
+    evidence: Given, n_classes: int, learn: Callable[[Given], Scorer]
+) -> tuple[Floats, Mask]:
+    """Return the gold items' log-odds from fits without their gold, and whether each has a vote."""
     gold, pinned = evidence.gold, np.flatnonzero(evidence.gold != NONE)
-    held_out, answered = np.empty((len(pinned), evidence.answers.n_classes)), pinned < 0
+    held_out, answered = np.empty((len(pinned), n_classes)), pinned < 0
     for fold in (slice(i, None, GOLD_FOLDS) for i in range(min(GOLD_FOLDS, len(pinned)))):
         rest = replace(evidence, gold=gold.copy())
         rest.gold[pinned[fold]] = NONE
-        scores = ItemScores(_learn(rest, on_round, like=scorer.parameters), pinned[fold])
+        scores = learn(rest).score(pinned[fold])
         held_out[fold], answered[fold] = scores.log_odds(), scores.votes.n_votes > 0
-    factor, without_own = gold_temperatures(held_out[answered], gold[pinned[answered]])
-    scorer.parameters = replace(scorer.parameters, gold_temperature=factor)
-    held_out[answered] /= without_own[:, None]
-    return held_out * answered[:, None]
+    return held_out * answered[:, None], answered
 
 
 def _learn(
@@ -106,7 +129,7 @@ def _learn(
     del solution
     n_anchors = int(np.count_nonzero((votes.n_people > 1) | (evidence.gold != NONE)))
     scorer = Scorer(evidence, Parameters(*learnt, n_anchors, part.agreement), belief)
-    correlation = like.correlation if like else _correlation(scorer, votes.n_people)
+    correlation = like.correlation if like else correlation_of(scorer, votes.n_people)
     scorer.parameters = replace(scorer.parameters, correlation=correlation)
     return scorer
 
@@ -121,18 +144,15 @@ def _likelier(plain: Solution, votes: Votes, leader: Codes, on_round: OnRound | 
     return hard if hard.log_likelihood > plain.log_likelihood + needed else plain
 
 
-def _correlation(scorer: Scorer, n_people: Codes) -> float:
+def correlation_of(scorer: Scorer, n_people: Codes) -> float:
     """Estimate the correlation between answers, on a sample of items with three people."""
     telling = np.flatnonzero(n_people >= 3)
     stride = 1 + int(n_people[telling].sum()) * scorer.belief.shape[1] // CORRELATION_SAMPLE
-    scores = ItemScores(scorer, telling[::stride])
+    scores = scorer.score(telling[::stride])
     votes, parameters = scores.votes, scorer.parameters
-    prior = np.zeros((votes.answers.n_items, scorer.belief.shape[1]))
-    add_prior(prior, parameters.prior.log_odds(votes), parameters.workers.kind_shares)
     n_others = informative_votes(parameters, votes, scores.weight) * (1 - 1 / votes.n_people)
     rows = scores.weight == 1  # a repeat or a group's member is too well predicted
-    item, others = votes.answers.item[rows], scores.others()[rows]
-    seen = seen_correlation(prior[item], others, n_others[item], scores.likelihood[rows])
+    seen = seen_correlation(*scores.decisions(rows, n_others[votes.answers.item[rows]]))
     # Where most items stop at two answers, those with a third were picked for their
     # disagreement, which looks like correlation and is none.
     typical = (len(telling) / max(int((n_people >= 2).sum()), 1)) ** 2

@@ -6,7 +6,6 @@ import numpy as np
 
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.priors import ItemPrior
-from ds_widget._model.tuning import TUNING
 from ds_widget._model.workers.confusion import ConfusionPrior
 
 
@@ -24,15 +23,17 @@ class Parameters:
     correlation: float = 0.0  # between answers on one item, as far as they show it
     gold_temperature: float = 1.0
 
+    @property
+    def n_classes(self) -> int:
+        """The number of classes between which a worker decides."""
+        return len(self.prior.class_shares)
+
     def of_workers(self, workers: Codes) -> "Parameters":
         """Return the parameters of some workers, in this order. NONE adds a stranger."""
-        n_classes = len(self.prior.class_shares)
-        skill = np.append(self.workers.skill, TUNING.stranger_skill * n_classes)[workers]
-        bias = np.vstack([self.workers.bias, np.ones(n_classes)])[workers]
         leader = np.append(self.leader, NONE)[workers]
         return replace(
             self,
-            workers=replace(self.workers, skill=skill, bias=bias),
+            workers=self.workers.of_workers(workers),
             prior=replace(self.prior, weight=np.append(self.prior.weight, 0)[workers]),
             leader=np.append(np.argsort(workers[workers != NONE]), NONE)[leader],
             share=np.append(self.share, 0)[workers],

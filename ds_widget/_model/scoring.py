@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ds_widget._base.lazy import lazy
-from ds_widget._model.answers import NONE, Codes, Floats
+from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.arrays import add_rows, blocks, one_hot, roomy, softmax
 from ds_widget._model.beliefs import add_prior, by_class, lone_answers, pin, uphold
 from ds_widget._model.calibration import item_temperatures
@@ -19,6 +19,7 @@ from ds_widget._model.status import VoteCounts
 from ds_widget._model.tuning import TUNING
 from ds_widget._model.votes import Votes
 from ds_widget._model.workers.confusion import ConfusionCounts
+from ds_widget._model.workers.marks import Marks, mark
 
 CERTAIN = 1e-9  # answers alone never bring an item nearer to probability 1 than this
 BLOCK = 1 << 18  # answers * states that are scored at once
@@ -33,7 +34,7 @@ class Scorer:
         self.index, self.gold = AnswerIndex(evidence.answers), evidence.gold.copy()
         self.belief = belief  # (items, states)
         self.weight = counted_weight(parameters, votes)[0]  # of each answer in the counts
-        self.counts = ConfusionCounts(evidence, self.weight, belief)
+        self.counts = self._count(evidence)
         self.n_checked, self.n_vouched = votes.count(votes.checked), votes.count(votes.vouched)
 
     def grow(self, n_items: int, team: Team) -> None:
@@ -56,7 +57,14 @@ class Scorer:
     def scores(self, items: Codes) -> Iterator["ItemScores"]:
         """Score some items, a block at a time."""
         width = self.belief.shape[1] * (1 + len(self.index) // max(self.index.n_items, 1))
-        return (ItemScores(self, items[block]) for block in blocks(len(items), width, BLOCK))
+        return (self.score(items[block]) for block in blocks(len(items), width, BLOCK))
+
+    def score(self, items: Codes) -> "ItemScores":
+        """Score a few items."""
+        return ItemScores(self, items)
+
+    def _count(self, evidence: Evidence) -> ConfusionCounts:
+        return ConfusionCounts(evidence, self.weight, self.belief)
 
 
 def counted_weight(parameters: Parameters, votes: Votes) -> tuple[Floats, Floats | None]:
@@ -91,8 +99,12 @@ class ItemScores:
         self._each = np.log(self.likelihood) * votes.person_weight[:, None]
         self._people = np.zeros((answers.n_items, own.shape[1]))
         add_rows(self._people, answers.item, self._each)
-        self._prior = parameters.prior.log_odds(votes)
         self._lone = lone_answers(votes, scorer.n_vouched)
+
+    @lazy
+    def prior(self) -> Floats:
+        """The log-odds (items, classes) before any person's answer."""
+        return self.parameters.prior.log_odds(self.votes)
 
     @lazy
     def belief(self) -> Floats:
@@ -102,7 +114,7 @@ class ItemScores:
         """
         scores = self._people.copy()
         pin(scores, self.votes.evidence.gold, self.votes.answers.n_classes)
-        return self._normalised(scores, self._prior)
+        return self._normalised(scores, self.prior)
 
     def log_odds(self) -> Floats:
         """Return calibrated log-odds (items, classes), which take no notice of an item's gold."""
@@ -110,7 +122,7 @@ class ItemScores:
         heat = item_temperatures(self.parameters, votes, self.weight, self._scorer.n_checked)
         # The regression predicts people's answers directly, so it overcounts less than they do.
         kept = TUNING.prior_kept * (votes.has_model & (votes.n_people > 0))
-        prior = self._prior * (kept + (1 - kept) / heat)[:, None]
+        prior = self.prior * (kept + (1 - kept) / heat)[:, None]
         scores = self._people / heat[:, None]
         return np.log(by_class(self._normalised(scores, prior), k) + 1e-300)
 
@@ -132,13 +144,27 @@ class ItemScores:
     def vote_counts(self, probabilities: Floats) -> VoteCounts:
         """Return what the policy needs to know of the items, given their probabilities."""
         votes, answers = self.votes, self.votes.answers
-        best = probabilities.max(axis=1, initial=0)[answers.item]
-        agrees = votes.by_person & (probabilities[answers.item, answers.label] >= best - CERTAIN)
         earned = self._scorer.n_vouched[answers.worker] >= TUNING.earning_answers
         alone = votes.by_model & earned & (votes.n_people[answers.item] == 0)
         n_labels = votes.per_item(votes.weight > 0).astype(np.intp)
-        backed = votes.per_item(agrees | alone) > 0
+        backed = self._backed_by_people(probabilities) | (votes.per_item(alone) > 0)
         return VoteCounts(n_labels, votes.n_votes, votes.n_people, votes.has_model, backed)
+
+    def decisions(self, rows: Mask, n_others: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        """Return some answers as `seen_correlation` takes them."""
+        prior = np.zeros_like(self._people)
+        add_prior(prior, self.prior, self.parameters.workers.kind_shares)
+        item = self.votes.answers.item[rows]
+        return prior[item], self.others()[rows], n_others, self.likelihood[rows]
+
+    def marks(self, probabilities: Floats) -> Marks:
+        """Return the marks of the items' answers, given their calibrated probabilities."""
+        return mark(self, probabilities)
+
+    def _backed_by_people(self, probabilities: Floats) -> Mask:
+        item, label = self.votes.answers.item, self.votes.answers.label
+        best = probabilities[item, label] >= probabilities.max(axis=1, initial=0)[item] - CERTAIN
+        return self.votes.per_item(best & self.votes.by_person) > 0
 
     def _normalised(self, scores: Floats, prior: Floats) -> Floats:
         """Turn log-likelihoods (items, states) into probabilities, in place."""

@@ -15,6 +15,7 @@ from ds_widget._tables import several
 from ds_widget._tables.estimates import confusion_table
 from ds_widget._tables.items import consensus_table, probability_table
 from ds_widget._tables.progress import progress_table
+from ds_widget._tables.tags import outcome_table, tag_consensus_table
 from ds_widget._tables.workers import worker_table
 
 
@@ -60,7 +61,8 @@ class QuestionTables:
 
     def consensus(self) -> pd.DataFrame:
         now = self._items()
-        return consensus_table(now.items, now.classes, now.probabilities, now.n_labels, now.status)
+        table = consensus_table if now.sets is None else tag_consensus_table
+        return table(now.items, now.classes, now.probabilities, now.n_labels, now.status)
 
     def probabilities(self) -> pd.DataFrame:
         now = self._items()
@@ -79,7 +81,7 @@ class QuestionTables:
         with self._model() as (model, (_, workers, classes)):
             code = workers.tolist().index(name)
             matrix = model.confusion_counts([code]) if counts else model.confusion_of(code)
-        return confusion_table(classes, matrix)
+        return (outcome_table if state.is_tags else confusion_table)(classes, matrix)
 
     def progress(self) -> several.QuestionProgress:
         with self._model() as (model, _):

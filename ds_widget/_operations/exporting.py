@@ -7,6 +7,7 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, did_you_mean
 from ds_widget._base.files import PathLike
+from ds_widget._base.questions import Tags
 from ds_widget._io.writers import format_of, write_table
 from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._operations.results import annotations, items
@@ -16,12 +17,13 @@ from ds_widget._tables import exports
 
 def _wide(session: Session) -> pd.DataFrame:
     with session.reading_question() as state:
-        return exports.wide_table(annotations(session), state.items.index("item_id"))
+        tags = Tags(state.classes.ids) if state.is_tags else None
+        return exports.wide_table(annotations(session), state.items.index("item_id"), tags)
 
 
 def _cleanlab(session: Session) -> pd.DataFrame:
     with session.reading_question() as state:
-        ids, classes = state.items.index("item_id"), list(state.classes.ids)
+        ids, classes = state.items.index("item_id"), state.declared()
         return exports.cleanlab_table(annotations(session), ids, classes)
 
 

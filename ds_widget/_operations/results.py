@@ -15,6 +15,7 @@ from ds_widget._state.session import Session
 from ds_widget._tables import several
 from ds_widget._tables.items import content_table, gold_table
 from ds_widget._tables.log import annotation_table, event_table
+from ds_widget._tables.tags import tag_gold_table
 from ds_widget._tables.workers import history_table
 
 Table = Callable[[Session], pd.DataFrame]
@@ -81,9 +82,14 @@ def gold(session: Session) -> pd.DataFrame:
     fit = session.full_fit()
     now, pinned = fit.items, np.flatnonzero(fit.items.gold != NONE)
     answered = now.n_labels[pinned] > 0
-    return gold_table(
-        now.items.take(pinned), now.classes, now.gold[pinned], fit.fitted.held_out, answered
+    names, labels, held_out = (
+        (now.items.take(pinned), now.classes),
+        now.gold[pinned],
+        fit.fitted.held_out,
     )
+    if now.sets is None:
+        return gold_table(*names, labels, held_out, answered)
+    return tag_gold_table(*names, now.sets[labels], held_out, answered)
 
 
 @for_each_question(several.stacked)

@@ -63,7 +63,9 @@ def _histogram(items: ItemEstimate) -> list[dict[str, int]]:
 
 
 def _classes(items: ItemEstimate) -> Figures:
-    counts = count_classes(items.classes, items.probabilities, items.status)
+    counts = count_classes(
+        items.classes, items.probabilities, items.status, tags=items.sets is not None
+    )
     largest = set(sorted(counts, key=lambda each: -each.total)[:MOST_CLASSES])
     return {
         "classes": [each for each in counts if each in largest],

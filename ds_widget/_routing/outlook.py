@@ -1,18 +1,24 @@
 """An estimate of the labels that a project still needs."""
 
+from collections.abc import Callable
+
 import numpy as np
-from scipy.special import softmax
+from scipy.special import expit, logit, softmax
 
 from ds_widget._base.records import Status
 from ds_widget._model.answers import Codes, Floats
 from ds_widget._model.calibration import temperature
 from ds_widget._model.live import LiveModel
+from ds_widget._questions.tags import TagsModel
 from ds_widget._routing.model_checks import checks_wanted
 from ds_widget._routing.ranking import lacking
 
 TRIALS = 1000  # items whose future is simulated
 HORIZON = 50  # further answers on one item
 USUAL_SKILL = 0.7  # the share of items that a person is taken to know, until they are rated
+
+# Adds one answer to each of some trials, and returns their confidence at some temperatures.
+Ask = Callable[[Codes, Floats], Floats]
 
 
 def labels_needed(model: LiveModel) -> float:
@@ -53,22 +59,48 @@ def _future_people(model: LiveModel) -> tuple[Floats, Floats]:
 
 def _simulate(model: LiveModel, items: Codes, least: Codes, most: Codes) -> Codes:
     """Answer each item until it is done or has `most` more answers, and count what that took."""
-    rng, probabilities = np.random.default_rng(0), model.probabilities()[items]
-    n, k = probabilities.shape
-    accuracies, shares = _future_people(model)
-    truth = (probabilities.cumsum(axis=1) < rng.random((n, 1))).sum(axis=1).clip(max=k - 1)
     before = (model.votes.n_people[items] + model.votes.has_model[items]).astype(float)
-    scores = np.log(probabilities + 1e-12) * temperature(model.parameters, before.clip(1))[:, None]
-    count, rows = np.zeros(n, np.intp), np.flatnonzero(most > 0)
+    start = model.probabilities()[items], temperature(model.parameters, before.clip(1))[:, None]
+    ask = _tag_answers(model, *start) if isinstance(model, TagsModel) else _answers(model, *start)
+    count, rows = np.zeros(len(items), np.intp), np.flatnonzero(most > 0)
     for _ in range(HORIZON):
         if not len(rows):
             break
-        accuracy = rng.choice(accuracies, len(rows), p=shares).clip(1e-3, 1 - 1e-3)
-        slip = np.where(rng.random(len(rows)) < accuracy, 0, rng.integers(1, max(k, 2), len(rows)))
-        scores[rows, (truth[rows] + slip) % k] += np.log(accuracy / (1 - accuracy) * max(k - 1, 1))
         count[rows] += 1
-        heat = temperature(model.parameters, before[rows] + count[rows])
-        sure = softmax(scores[rows] / heat[:, None], axis=1).max(axis=1)
+        sure = ask(rows, temperature(model.parameters, before[rows] + count[rows])[:, None])
         done = (sure >= model.policy.target) & (count[rows] >= least[rows])
         rows = rows[~done & (count[rows] < most[rows])]
     return count
+
+
+def _answers(model: LiveModel, probabilities: Floats, heat: Floats) -> Ask:
+    """Draw each item's class, and return the way to have it answered."""
+    rng, (n, k) = np.random.default_rng(0), probabilities.shape
+    accuracies, shares = _future_people(model)
+    truth = (probabilities.cumsum(axis=1) < rng.random((n, 1))).sum(axis=1).clip(max=k - 1)
+    scores = np.log(probabilities + 1e-12) * heat
+
+    def ask(rows: Codes, heat: Floats) -> Floats:
+        accuracy = rng.choice(accuracies, len(rows), p=shares).clip(1e-3, 1 - 1e-3)
+        slip = np.where(rng.random(len(rows)) < accuracy, 0, rng.integers(1, max(k, 2), len(rows)))
+        scores[rows, (truth[rows] + slip) % k] += np.log(accuracy / (1 - accuracy) * max(k - 1, 1))
+        sure: Floats = softmax(scores[rows] / heat, axis=1).max(axis=1)
+        return sure
+
+    return ask
+
+
+def _tag_answers(model: TagsModel, probabilities: Floats, heat: Floats) -> Ask:
+    """Draw each item's tags, and return the way to have it answered."""
+    rng, shares = np.random.default_rng(0), _future_people(model)[1]
+    chances = model.tick_chances(np.arange(len(shares)))
+    truth, scores = rng.random(probabilities.shape) < probabilities, logit(probabilities) * heat
+
+    def ask(rows: Codes, heat: Floats) -> Floats:
+        absent, present = rng.choice(chances, len(rows), p=shares).swapaxes(0, 1)
+        ticked = rng.random(absent.shape) < np.where(truth[rows], present, absent)
+        scores[rows] += np.log(np.where(ticked, present / absent, (1 - present) / (1 - absent)))
+        sure: Floats = expit(np.abs(scores[rows]) / heat).min(axis=1)
+        return sure
+
+    return ask

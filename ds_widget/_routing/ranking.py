@@ -8,6 +8,7 @@ import numpy as np
 from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.live import LiveModel
+from ds_widget._questions.tags import TagsModel
 from ds_widget._routing.model_checks import checks_wanted
 
 OVERLAP_FIRST = 30  # a person's first answers go to items that other people have answered
@@ -156,10 +157,12 @@ def _gain(model: LiveModel, worker: int | None) -> Floats:
     answers is hard for everyone, and a person helps as far as they can tell its two rivals apart.
     """
     votes = model.votes
-    gain = 1 - np.where(votes.n_labels > 0, model.confidence, 1 / model.n_classes)
+    gain = 1 - np.where(votes.n_labels > 0, model.confidence, 1 / model.parameters.n_classes)
     gain /= np.maximum(votes.n_people, 1) ** 2
     known = worker is not None and worker < model.index.n_workers and model.team.people[worker]
-    if worker is not None and known and model.n_classes <= MAX_RIVALS:
+    if worker is not None and known and isinstance(model, TagsModel):
+        gain *= model.sharpness_of(worker).take(model.rivals, mode="wrap")
+    elif worker is not None and known and model.n_classes <= MAX_RIVALS:
         gain *= _sharpness(model.likelihoods_of(worker)).take(model.rivals, mode="wrap")
     return gain
 

@@ -8,6 +8,7 @@ import pandas as pd
 from ds_widget._base.ids import Id
 from ds_widget._base.records import Status
 from ds_widget._model.answers import Codes, Floats
+from ds_widget._questions.tags import chosen
 from ds_widget._tables.items import winners
 
 
@@ -29,9 +30,16 @@ class ClassCount(NamedTuple):
         return self.finished + self.contested + self.open
 
 
-def count_classes(classes: pd.Index, probabilities: Floats, status: Codes) -> list[ClassCount]:
-    """Return a count for each class. Unlabelled items belong to none."""
-    cells = winners(probabilities, classes) * len(Status) + status
+def count_classes(
+    classes: pd.Index, probabilities: Floats, status: Codes, *, tags: bool = False
+) -> list[ClassCount]:
+    """Return a count for each class. An item counts under each of its `tags`, if it has a label."""
+    item, code = (
+        np.nonzero(chosen(probabilities))
+        if tags
+        else (slice(None), winners(probabilities, classes))
+    )
+    cells = code * len(Status) + status[item]
     counts = np.bincount(cells, minlength=len(classes) * len(Status)).reshape(len(classes), -1)
     rows = counts[:, [Status.GOLD, Status.DONE, Status.CONTESTED, Status.OPEN]].tolist()
     return [ClassCount(name, *row) for name, row in zip(classes.tolist(), rows, strict=True)]

@@ -10,12 +10,14 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._base.ids import Id
+from ds_widget._base.questions import Label
 from ds_widget._base.records import Annotation
 from ds_widget._estimators.agreement.tables import Agreement
 from ds_widget._model.answers import NONE, Codes
 from ds_widget._model.workers.ratings import Reliability
 from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._operations.results import agreement_on
+from ds_widget._questions.tags import OUTCOMES, chosen
 from ds_widget._routing.ranking import rank
 from ds_widget._serving.choosing import ranking
 from ds_widget._serving.class_counts import ClassCount, count_classes
@@ -24,6 +26,7 @@ from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
 from ds_widget._tables.estimates import confusion_table
 from ds_widget._tables.items import STATUS_NAMES, consensus_table, winners
+from ds_widget._tables.tags import outcome_table, tag_consensus_table
 from ds_widget._tables.workers import history_table
 
 
@@ -31,7 +34,7 @@ class ItemResult(NamedTuple):
     """A row of the live `consensus()`, and why the item needs a label if it does."""
 
     id: Id
-    label: Id
+    label: Label
     probability: float
     n_annotations: int
     status: str
@@ -69,13 +72,15 @@ class DashboardQueries:
             rows: Codes = np.empty(0, np.intp)
             if worker is not None and state.workers.find(worker) is not None:
                 rows = _rows_of(state, state.workers.present(worker))
-            counts = np.bincount(state.answers.codes(rows)[2], minlength=len(state.classes))
+            labels = state.answers.codes(rows)[2]
+            given = np.nonzero(state.tag_matrix()[labels])[1] if state.is_tags else labels
+            counts = np.bincount(given, minlength=len(state.classes))
             return dict(zip(state.classes.ids, counts.tolist(), strict=True))
 
     def class_counts(self) -> list[ClassCount]:
         with self.session.reading_question() as state:
-            model = self.session.live()
-            return count_classes(state.classes.index(), model.probabilities(), model.status)
+            model, classes = self.session.live(), state.classes.index()
+            return count_classes(classes, model.probabilities(), model.status, tags=state.is_tags)
 
     def content(self, item_id: Id) -> Content:
         with self.session.reading_question() as state:
@@ -116,14 +121,16 @@ class DashboardQueries:
             shares = self.session.live().confusion_of(state.workers.code(worker))
         counts = np.zeros(shares.shape)
         np.add.at(counts, (true, given), 1)
-        return confusion_table(classes, shares), confusion_table(classes, counts)
+        table = outcome_table if state.is_tags else confusion_table
+        return table(classes, shares), table(classes, counts)
 
     def cell_items(self, worker: Id, true_class: Id, answer: Id) -> list[Id]:
         """Return the items behind one cell of a worker's confusion matrix."""
         with self.session.reading_question() as state:
             items, true, given = self._judged(state, worker)
             inside = true == state.classes.code(true_class)
-            inside &= given == state.classes.code(answer)
+            column = OUTCOMES.index(str(answer)) if state.is_tags else state.classes.code(answer)
+            inside &= given == column
             return [state.items.ids[item] for item in items[inside].tolist()]
 
     def results(self, items: Sequence[Id]) -> list[ItemResult]:
@@ -133,7 +140,8 @@ class DashboardQueries:
             n_labels = model.n_labels[at]
             status = model.status[at]
             names = state.items.index("item_id").take(at), state.classes.index()
-            table = consensus_table(*names, model.probabilities()[at], n_labels, status)
+            tabulate = tag_consensus_table if state.is_tags else consensus_table
+            table = tabulate(*names, model.probabilities()[at], n_labels, status)
         return [ItemResult(*row) for row in table.itertuples(name=None)]
 
     def needs(self, n: int, *, unclaimed: bool = False) -> list[ItemResult]:
@@ -192,11 +200,19 @@ class DashboardQueries:
             return getattr(state, what).name(name)
 
     def _judged(self, state: QuestionState, worker: Id) -> tuple[Codes, Codes, Codes]:
-        """Return the item, its consensus and the answer, where someone else had a say in it."""
+        """Return the item, its consensus and the answer, where someone else had a say in it.
+
+        For tags, return the item, the tag and the outcome, for each tag of such an item.
+        """
         model = self.session.live()
         item, _, given = state.answers.codes(_rows_of(state, worker))
         own_vote = state.workers.code(worker) not in state.project.excluded
         checked = (model.n_labels[item] > own_vote) | (model.gold[item] != NONE)
+        if state.is_tags:
+            present = chosen(model.probabilities()[item[checked]])
+            outcome = 2 * ~present + ~state.tag_matrix()[given[checked]]
+            row, tag = np.indices(outcome.shape).reshape(2, -1)
+            return item[checked][row], tag, outcome.ravel()
         true = winners(model.probabilities()[item[checked]], state.classes.index())
         return item[checked], true, given[checked]
 
@@ -216,7 +232,7 @@ def _annotation(state: QuestionState, row: int) -> Annotation:
         table.id[row],
         state.items.ids[table.item[row]],
         state.workers.ids[table.worker[row]],
-        state.classes.ids[table.label[row]],
+        state.label_of(table.label[row]),
         datetime.fromtimestamp(table.time[row], UTC),
         None if math.isnan(table.seconds[row]) else table.seconds[row],
         table.notes.get(row),

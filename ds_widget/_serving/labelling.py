@@ -18,6 +18,7 @@ from ds_widget._serving.backend import (
     accuracies_of,
     answers_on,
 )
+from ds_widget._serving.explaining import guess_of
 from ds_widget._serving.work_queue import WorkQueue
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
@@ -113,14 +114,10 @@ class LabellingBackend(CardBackend):
             model = self.session.live()
             accuracy = accuracies_of(state.workers.ids, model.reliability())
             accuracy.pop(state.workers.present(self.worker), None)
-
-            def guess(key: int) -> str:
-                if key in state.gold or not model.n_labels[key]:
-                    return "The model has no guess."
-                best = state.classes.ids[model.probabilities()[key].argmax()]
-                return f"The model leans to “{best}” ({model.confidence[key]:.0%})."
-
-            return [Evidence(guess(key), answers_on(state, key, accuracy)) for key in keys]
+            return [
+                Evidence(guess_of(state, model, key), answers_on(state, key, accuracy))
+                for key in keys
+            ]
 
     def _save_answer(
         self, batch: Batch, key: int, label: Id, note: str, seconds: float | None

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ds_widget._base.wording import count, sureness
+from ds_widget._base.wording import count, label_text
 from ds_widget._model.answers import NONE, Codes
-from ds_widget._model.fit import Fit
 from ds_widget._serving.backend import (
     CHECKING,
     CardBackend,
@@ -19,12 +18,11 @@ from ds_widget._serving.backend import (
     accuracies_of,
     answers_on,
 )
+from ds_widget._serving.explaining import doubtful_gold, odds_of
 from ds_widget._serving.unfinished import Unfinished, explain_unfinished, find_unfinished, names_of
 from ds_widget._state import events
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
-
-STRONG = 0.8  # the crowd's probability for another class, from which gold is worth a second look
 
 DOUBTFUL = "doubtful gold"
 _EXPLANATIONS = {
@@ -64,7 +62,7 @@ class ReviewBackend(CardBackend):
     def queue(self, showing: int | None, n: int) -> QueueState:
         with self.session.reading_question() as state:
             model = self.session.live()
-            left, doubtful = find_unfinished(state, model.status), _doubtful_gold(state, model.fit)
+            left, doubtful = find_unfinished(state, model.status), doubtful_gold(state, model.fit)
             kinds = _kinds_of(left, list(self._asked_for))
             least_sure = sorted(kinds, key=model.confidence.__getitem__)
             self._kinds = dict.fromkeys(doubtful, DOUBTFUL) | {k: kinds[k] for k in least_sure}
@@ -137,16 +135,14 @@ class ReviewBackend(CardBackend):
         with self.session.reading_question() as state:
             model = self.session.live()
             accuracies = accuracies_of(state.workers.ids, model.reliability())
-            doubtful, names = _doubtful_gold(state, model.fit), state.classes.ids
+            doubtful = doubtful_gold(state, model.fit)
 
             def explanation(key: int) -> str:
                 if key in doubtful:
                     return doubtful[key]
                 if key in state.gold:
                     return f"The gold is “{_gold_of(state, key)}”. Choose a class to correct it."
-                shares, answers = model.probabilities()[key], count(model.n_labels[key], "answer")
-                leading = np.argsort(-shares, kind="stable")[:2]
-                odds = ", ".join(f"“{names[code]}” {sureness(shares[code])}" for code in leading)
+                answers, odds = count(model.n_labels[key], "answer"), odds_of(state, model, key)
                 text = _EXPLANATIONS.get(self._kinds.get(key, ""), "After {answers}: {odds}.")
                 return text.format(answers=answers, odds=odds)
 
@@ -161,23 +157,7 @@ def _is_settled(state: QuestionState, key: int) -> bool:
 
 
 def _gold_of(state: QuestionState, key: int) -> str | None:
-    return str(state.classes.ids[state.gold[key]]) if key in state.gold else None
-
-
-def _doubtful_gold(state: QuestionState, fit: Fit) -> dict[int, str]:
-    """Explain gold that the crowd contradicts, most strongly first. It would misjudge workers."""
-    pinned, sureties = np.flatnonzero(fit.evidence.gold != NONE), fit.held_out.max(axis=1)
-    doubtful = {}
-    for at in np.argsort(-sureties, kind="stable")[: np.count_nonzero(sureties >= STRONG)]:
-        key, best = int(pinned[at]), fit.held_out[at].argmax()
-        contradicted = state.gold.get(key, best) != best and fit.votes.n_labels[key] > 1
-        if contradicted and key not in state.reviewed:
-            doubtful[key] = (
-                f"The gold is “{_gold_of(state, key)}”, but the workers say "
-                f"“{state.classes.ids[best]}” ({sureness(sureties[at])}). "
-                "Confirm the gold or correct it."
-            )
-    return doubtful
+    return label_text(state.label_of(state.gold[key])) if key in state.gold else None
 
 
 def _kinds_of(left: Unfinished, asked_for: list[int]) -> dict[int, str]:

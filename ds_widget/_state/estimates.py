@@ -8,12 +8,13 @@ import pandas as pd
 
 from ds_widget._base.lazy import lazy
 from ds_widget._base.policy import Policy
-from ds_widget._estimators.auto import Names
+from ds_widget._estimators.auto import Names, model_of
 from ds_widget._model.answers import Codes, Floats, Mask
 from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.fit import Fit
 from ds_widget._model.live import LiveModel
 from ds_widget._model.workers.ratings import Reliability
+from ds_widget._questions.tags import TagEvidence, TagsModel
 from ds_widget._state.project_state import QuestionState
 from ds_widget._tables.workers import Roster
 
@@ -31,6 +32,7 @@ class ItemEstimate:
     gold: Codes
     status: Codes
     done_by_models: Mask
+    sets: Mask | None  # for tags: whether each label holds each tag
 
     @classmethod
     def of(cls, model: LiveModel, names: Names) -> "ItemEstimate":
@@ -45,6 +47,7 @@ class ItemEstimate:
             model.gold.copy(),
             model.status.copy(),
             model.done_by_models,
+            model.sets if isinstance(model, TagsModel) else None,
         )
 
 
@@ -73,7 +76,7 @@ class FullFit:
     @lazy
     def model(self) -> LiveModel:
         """The fit as a live model that takes no step, so that both are read in the same way."""
-        return LiveModel(self.fitted, self._policy)
+        return model_of(self.fitted, self._policy)
 
     @lazy
     def items(self) -> ItemEstimate:
@@ -88,7 +91,8 @@ class FullFit:
 
 def evidence_of(state: QuestionState) -> Evidence:
     """Return what the model is given of a project."""
-    return Evidence(state.coded_answers(), state.gold_codes(), team_of(state))
+    given = state.coded_answers(), state.gold_codes(), team_of(state)
+    return TagEvidence(*given, sets=state.tag_matrix()) if state.is_tags else Evidence(*given)
 
 
 def team_of(state: QuestionState) -> Team:

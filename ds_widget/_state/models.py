@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from ds_widget._estimators.auto import Names, fit_auto
+from ds_widget._estimators.auto import Names, fit_auto, model_of
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._model.answers import NONE
 from ds_widget._model.em import OnRound
@@ -13,6 +13,7 @@ from ds_widget._model.fit import Fit
 from ds_widget._model.live import LiveModel
 from ds_widget._model.live.paper import PaperModel, replayed
 from ds_widget._model.published.online import OnlineScheme
+from ds_widget._questions.tags import TagsModel
 from ds_widget._state.background import BackgroundFits
 from ds_widget._state.estimates import FullFit, evidence_of, names_of, team_of
 from ds_widget._state.events import Change
@@ -90,7 +91,7 @@ class ModelKeeper:
 
             def fit_and_prepare(on_round: OnRound) -> None:
                 fit = self._fitted(evidence, names, on_round)
-                model = LiveModel(fit, policy)
+                model = model_of(fit, policy)
                 model.reliability()
                 self._prepared = model
                 self.offer(fit, seq)
@@ -116,6 +117,8 @@ class ModelKeeper:
         live, owe = self._live, self._owed.append
         if (live.index.n_items, live.index.n_workers) != (len(state.items), len(state.workers)):
             owe(partial(live.grow, len(state.items), team_of(state)))
+        if isinstance(live, TagsModel) and len(live.sets) != len(state.tag_sets.sets):
+            owe(partial(live.know_sets, state.tag_matrix()))
         item, worker, _ = change or Change()
         if item is not None and worker is not None:
             owe(partial(live.answer, item, worker, state.answers.label_of(item, worker)))
@@ -173,8 +176,8 @@ class ModelKeeper:
         self, fit: Fit, state: QuestionState, evidence: Evidence, scheme: OnlineScheme | None
     ) -> LiveModel:
         prepared, self._prepared = self._prepared, None
-        if self._paper_model is None:
-            return prepared if prepared and prepared.fit is fit else LiveModel(fit, state.policy)
+        if self._paper_model is None or state.is_tags:
+            return prepared if prepared and prepared.fit is fit else model_of(fit, state.policy)
         return PaperModel(
             fit, state.policy, scheme or replayed(self._paper_model.schedule, evidence)
         )

@@ -1,7 +1,8 @@
 """A long frame to integer codes that do not depend on the order of its rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.frames import long_frame
 from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missing, sort_order
-from ds_widget._base.questions import Classes
+from ds_widget._base.questions import Classes, Tags, as_tags
 from ds_widget._base.sorting import stable_order
 from ds_widget._model.answers import NONE, Answers, Codes
 
@@ -26,9 +27,12 @@ class Coded:
     classes: pd.Index
 
 
-def encode(annotations: Any) -> Coded:
-    """Code a long frame. A worker's last answer on an item counts; a missing label is no vote."""
-    coded = _rows(annotations)
+def encode(annotations: Any, tags: Tags | None = None) -> Coded:
+    """Code a long frame. A worker's last answer on an item counts; a missing label is no vote.
+
+    With `tags`, each distinct set of them is a class, as a tuple.
+    """
+    coded = _rows(annotations, tags)
     return replace(coded, answers=last_answers(coded.answers))
 
 
@@ -63,11 +67,14 @@ def encode_as_given(annotations: Any) -> Coded:
     return Coded(answers, coded.items[items], coded.workers[workers], coded.classes[classes])
 
 
-def _rows(annotations: Any) -> Coded:
+def _rows(annotations: Any, tags: Tags | None = None) -> Coded:
     """Code each row that has a label, and leave the rows in their order."""
     frame = long_frame(annotations)
-    label, classes = code_column(frame["label"], "class")
-    check_class_count(len(classes))
+    if tags is None:
+        label, classes = code_column(frame["label"], "class")
+        check_class_count(len(classes))
+    else:
+        label, classes = code_tag_sets(frame["label"], tags, "The annotations hold")
     item, items = code_column(frame["item_id"], "item id")
     worker, workers = code_column(frame["worker"], "worker")
     voted = label != NONE
@@ -118,6 +125,23 @@ def code_column(column: pd.Series, what: str) -> tuple[Codes, pd.Index]:
     recode = np.full(len(values) + 1, NONE)  # the last entry answers factorize's -1
     recode[order] = np.arange(len(order))
     return recode[codes], id_index(ids)
+
+
+def code_tag_sets(labels: Iterable[object], tags: Tags, where: str) -> tuple[Codes, pd.Index]:
+    """Return each label's code, NONE for a missing one, and the distinct sets as tuples."""
+    spellings: dict[tuple[Id, ...], int] = {}
+    given = [
+        NONE
+        if is_missing(label)
+        else spellings.setdefault(tuple(as_id(t, "tag") for t in as_tags(label)), len(spellings))
+        for label in labels
+    ]
+    used = list(dict.fromkeys(chain.from_iterable(spellings)))
+    places, names = dict(zip(used, class_codes(used, tags, where), strict=True)), tags.names
+    sets = [tuple(sorted({places[tag] for tag in spelling})) for spelling in spellings]
+    codes = {each: code for code, each in enumerate(sorted(set(sets)))}
+    recode = np.array([*map(codes.get, sets), NONE], np.intp)
+    return recode[given], id_index([tuple(names[tag] for tag in each) for each in codes])
 
 
 def _code_integers(values: NDArray[np.int64]) -> tuple[Codes, pd.Index]:

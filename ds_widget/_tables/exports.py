@@ -1,12 +1,13 @@
 """The shapes in which a project's tables go to files and to other tools."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
 from ds_widget._base.errors import InputError
-from ds_widget._base.ids import Id, id_index
+from ds_widget._base.ids import id_index
+from ds_widget._base.questions import Classes, Tags
 from ds_widget._model.answers import NONE
 from ds_widget._tables.coding import encode
 from ds_widget._tables.items import labels_of
@@ -29,9 +30,11 @@ def with_items(consensus: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
     return joined.set_axis(id_index([*names, *consensus.columns]), axis=1)
 
 
-def wide_table(annotations: pd.DataFrame, items: pd.Index) -> pd.DataFrame:
+def wide_table(
+    annotations: pd.DataFrame, items: pd.Index, tags: Tags | None = None
+) -> pd.DataFrame:
     """Return a row for each of `items`, and a column for each worker."""
-    coded = encode(annotations)
+    coded = encode(annotations, tags)
     if len(items) * len(coded.workers) > MAX_WIDE_CELLS:
         raise InputError(
             f"{len(items):,} items by {len(coded.workers):,} workers is past the limit of "
@@ -47,13 +50,14 @@ def wide_table(annotations: pd.DataFrame, items: pd.Index) -> pd.DataFrame:
     return pd.DataFrame(columns, index=items).set_axis(coded.workers.rename(None), axis=1)
 
 
-def cleanlab_table(
-    annotations: pd.DataFrame, items: pd.Index, classes: Sequence[Id]
-) -> pd.DataFrame:
+def cleanlab_table(annotations: pd.DataFrame, items: pd.Index, classes: Classes) -> pd.DataFrame:
     """Return the wide table of the items that have an answer, with classes counted from 0."""
-    labels = pd.Index(annotations["label"])
-    numbered = annotations.assign(label=id_index(classes).get_indexer(labels))
-    return wide_table(numbered, items[items.isin(annotations["item_id"])])
+    names, answered = classes.names, items[items.isin(annotations["item_id"])]
+    if isinstance(classes, Tags):
+        numbers = annotations["label"].map(lambda tags: tuple(map(names.index, tags)))
+        return wide_table(annotations.assign(label=numbers), answered, Tags(range(len(names))))
+    codes = id_index(names).get_indexer(pd.Index(annotations["label"]))
+    return wide_table(annotations.assign(label=codes), answered)
 
 
 def distinct_names(names: Iterable[object]) -> list[str]:

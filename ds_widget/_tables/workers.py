@@ -29,6 +29,7 @@ def worker_table(roster: Roster, reliability: Reliability) -> pd.DataFrame:
         "accuracy": reliability.accuracy,
         "accuracy_low": reliability.low,
         "accuracy_high": reliability.high,
+        **reliability.figures,
         "flags": _flag_names(reliability),
         "kind": _texts(np.where(roster.team.is_model, "model", "person").tolist()),
         "excluded": roster.team.group == NONE,

@@ -16,8 +16,8 @@ from ds_widget._model.live.workers import History, WorkerMarks
 from ds_widget._model.scoring import BLOCK, ItemScores, Scorer
 from ds_widget._model.status import VoteCounts, statuses
 from ds_widget._model.tuning import TUNING
-from ds_widget._model.workers.marks import CHECKED, N_MARKS, VOUCHED, mark
-from ds_widget._model.workers.ratings import Reliability
+from ds_widget._model.workers.marks import CHECKED, VOUCHED
+from ds_widget._model.workers.ratings import Ratings, Reliability
 
 
 class _ItemTable(NamedTuple):
@@ -40,16 +40,20 @@ class LiveModel(Scorer):
     A step judges the changed item again and replaces what it adds to its workers' counts
     (equation 7). Its probabilities, status and marks follow when something is next read. Other
     items stay as the fit left them. The arrays that are returned are views: do not write to them.
+
+    Routing, serving and the tables read every kind of question through this class.
     """
+
+    ratings = Ratings
 
     def __init__(self, fit: Fit, policy: Policy) -> None:
         super().__init__(fit.evidence, fit.parameters, fit.belief.copy())
-        self.fit, self.policy, self.n_classes = fit, policy, self.index.n_classes
+        self.fit, self.policy, self.n_classes = fit, policy, fit.probabilities.shape[1]
         self.n_changes = self._n_people_changes = 0  # since the fit
         self._n_people_answers = int(fit.votes.n_people.sum())
         votes = fit.votes.take(np.arange(len(self.gold)))
         self._items = self._table(fit.probabilities.copy(), votes, self.gold)  # gains spare rows
-        self._marks = WorkerMarks(self, fit.marks)
+        self._marks = WorkerMarks(self, fit.marks, self.ratings)
         self._unpublished: set[int] = set()
         self._reliability: Reliability | None = None
 
@@ -97,7 +101,11 @@ class LiveModel(Scorer):
         sides = votes.n_people + votes.has_model + (self.gold != NONE)
         if np.count_nonzero(sides > 1) < TUNING.enough_overlap:
             return float("nan")
-        return float(self.confidence[self.status != Status.UNLABELLED].mean())
+        return float(self.chance_right()[self.status != Status.UNLABELLED].mean())
+
+    def chance_right(self) -> Floats:
+        """Return the probability that each item's label is right."""
+        return self.confidence
 
     def probabilities(self) -> Floats:
         """Return the class probabilities (items, classes)."""
@@ -178,7 +186,7 @@ class LiveModel(Scorer):
     def answer(self, item: int, worker: int, label: int) -> None:
         """Take a new or changed answer. The label NONE removes it."""
         if self._change(item, worker, label):
-            self._step(ItemScores(self, np.array([item])))
+            self._step(self.score(np.array([item])))
 
     def set_gold(self, item: int, label: int) -> None:
         """Pin an item to a class. The label NONE frees it."""
@@ -210,7 +218,7 @@ class LiveModel(Scorer):
             rows = np.array([row])
             own = self.belief[item] * self.weight[rows, None]
             self.counts.add(index.worker[rows], index.label[rows], -own)
-            self._set_marks(rows, np.zeros((1, N_MARKS), np.float32))
+            self._set_marks(rows, np.zeros_like(self._marks.marks[:1]))
             index.remove(row)
         if label != NONE:
             index.add(item, worker, label)
@@ -237,17 +245,21 @@ class LiveModel(Scorer):
                 )
                 for column, part in zip(self._items, new, strict=True):
                     column[items] = part
-                self._set_marks(scores.rows, mark(scores, probabilities))
+                self._set_marks(scores.rows, scores.marks(probabilities))
             self._unpublished, self._reliability = set(), None
         return self._items
 
     def _table(self, probabilities: Floats, votes: VoteCounts, gold: Codes) -> _ItemTable:
-        rows, rest = np.arange(len(gold)), probabilities.copy()
-        best = probabilities.argmax(axis=1)
-        confidence, rest[rows, best] = probabilities[rows, best], -1
-        rivals = np.where(votes.n_labels > 0, best * self.n_classes + rest.argmax(axis=1), NONE)
+        confidence, rivals = self._leaders(probabilities)
+        rivals[votes.n_labels == 0] = NONE
         status = statuses(confidence, votes, gold, self.policy)
         return _ItemTable(probabilities, confidence, rivals, status, *votes)
+
+    def _leaders(self, probabilities: Floats) -> tuple[Floats, Codes]:
+        rows, rest = np.arange(len(probabilities)), probabilities.copy()
+        best = probabilities.argmax(axis=1)
+        rest[rows, best] = -1
+        return probabilities[rows, best], best * self.n_classes + rest.argmax(axis=1)
 
     def _probabilities(self, scores: ItemScores) -> Floats:
         return scores.probabilities()

@@ -9,7 +9,7 @@ from ds_widget._model.answers import Codes, Floats
 from ds_widget._model.arrays import roomy
 from ds_widget._model.scoring import Scorer
 from ds_widget._model.workers.flags import slump_starts
-from ds_widget._model.workers.marks import CHECKED, GOLD, N_MARKS, RIGHT, VOUCHED, Marks
+from ds_widget._model.workers.marks import CHECKED, GOLD, N_MARKS, VOUCHED, Marks
 from ds_widget._model.workers.ratings import ALL, N_LATEST, Ratings, Reliability
 
 MAX_POINTS = 120  # in one worker's history
@@ -29,10 +29,10 @@ class History(Reliability):
 class WorkerMarks:
     """Every answer's marks. A worker's are summed again when they are read after a change."""
 
-    def __init__(self, model: Scorer, marks: Marks) -> None:
-        self._model, self._index = weakref.proxy(model), model.index
+    def __init__(self, model: Scorer, marks: Marks, ratings: type[Ratings]) -> None:
+        self._model, self._index, self._rate = weakref.proxy(model), model.index, ratings
         self.marks = roomy(marks, len(marks) + 1)
-        self._tallies, self._mean_right = np.zeros((0, 3, N_MARKS)), np.zeros(0)
+        self._tallies, self._means = np.zeros((0, 3, marks.shape[1])), marks[:0].astype(float)
         self._changed = set(np.flatnonzero(model.index.by_worker.size).tolist())
 
     def set(self, rows: Codes, marks: Marks) -> None:
@@ -58,20 +58,21 @@ class WorkerMarks:
     def _ratings(self) -> Ratings:
         """Return the standards by which workers are rated now."""
         n, model = self._index.n_workers, self._model
-        self._tallies, self._mean_right = roomy(self._tallies, n), roomy(self._mean_right, n)
+        self._tallies, self._means = roomy(self._tallies, n), roomy(self._means, n)
         for worker in self._changed:
             marks = self.marks.take(self._index.by_worker.of(worker), 0)
             self._tallies[worker] = self._tallies_at(marks, np.array([len(marks)]))[0]
             self._tallies[worker, ALL] = marks[marks[:, CHECKED] > 0].sum(axis=0, dtype=np.float64)
-            self._mean_right[worker] = marks[:, RIGHT].sum(dtype=np.float64) / max(len(marks), 1)
+            self._means[worker] = marks.sum(axis=0, dtype=np.float64) / max(len(marks), 1)
         self._changed = set()
-        return Ratings(self._tallies[:n], self._mean_right[:n], model.team, model.parameters)
+        return self._rate(self._tallies[:n], self._means[:n], model.team, model.parameters)
 
     def _tallies_at(self, marks: Marks, n_labels: Codes) -> Floats:
         """Return the tallies of the vouched ones among a worker's first so many answers."""
         places = np.flatnonzero(marks[:, VOUCHED])
         vouched, ends = marks.take(places, 0), places.searchsorted(n_labels)
-        sums, slump = _running_sums(vouched), slump_starts(vouched, self._index.n_classes)[ends]
+        sums = _running_sums(vouched)
+        slump = slump_starts(vouched, self._model.parameters.n_classes)[ends]
         starts = np.column_stack([0 * ends, np.maximum(ends - N_LATEST, 0), slump])
         return sums[ends, None] - sums[starts]
 
@@ -90,7 +91,8 @@ class WorkerMarks:
         sums = _running_sums(marks[checked][order])[times[order].searchsorted(points, "right")]
         n_labels = rows.searchsorted(points, "right")
         tallies = self._tallies_at(marks, n_labels)
-        tallies[:, ALL, :VOUCHED] = sums[:, :VOUCHED]
+        sums[:, VOUCHED:N_MARKS] = tallies[:, ALL, VOUCHED:N_MARKS]
+        tallies[:, ALL] = sums
         return np.full(len(points), worker), points, n_labels, tallies
 
     def _checked_at(self, rows: Codes, worker: int) -> Codes:
@@ -107,7 +109,7 @@ class WorkerMarks:
 
 def _running_sums(marks: Marks) -> Floats:
     """Return the sums of the first 0, 1, 2... rows."""
-    return np.vstack([np.zeros(N_MARKS), marks]).cumsum(axis=0)
+    return np.vstack([np.zeros(marks.shape[1]), marks]).cumsum(axis=0)
 
 
 def _thinned(rows: Codes) -> Codes:

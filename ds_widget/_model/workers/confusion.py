@@ -9,7 +9,7 @@ toward those of the whole crowd. An item's *state* is its kind (ordinary or hard
 and `ease` belongs to the kind.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -46,6 +46,12 @@ class ConfusionPrior:
     def information(self) -> Floats:
         """How much each worker's answer tells: the square of the share of items that they know."""
         return (self.skill / (self.skill + self.bias.shape[1])) ** 2
+
+    def of_workers(self, workers: Codes) -> "ConfusionPrior":
+        """Return the prior of some workers, in this order. NONE adds a stranger."""
+        n_classes = self.bias.shape[1]
+        skill = np.append(self.skill, TUNING.stranger_skill * n_classes)[workers]
+        return replace(self, skill=skill, bias=np.vstack([self.bias, np.ones(n_classes)])[workers])
 
     def pseudo_counts(self, worker: Codes, given: Codes) -> Floats:
         """Return what the prior adds to the counts of some answers: (answers, states)."""

@@ -4,15 +4,19 @@
 part in it, so they cannot get a person flagged. "Chance" is the class shares.
 """
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 from numpy.typing import NDArray
 
 from ds_widget._model.answers import NONE, Floats
 from ds_widget._model.arrays import softmax
 from ds_widget._model.beliefs import add_prior, by_class, pin
-from ds_widget._model.scoring import ItemScores
 from ds_widget._model.tuning import TUNING
 from ds_widget._model.votes import Votes
+
+if TYPE_CHECKING:
+    from ds_widget._model.scoring import ItemScores
 
 Marks = NDArray[np.float32]  # (answers, marks)
 
@@ -33,7 +37,7 @@ N_MARKS = 11
 LEAST_AGREEMENT = 0.05  # beyond chance; with less, no item stands out as hard
 
 
-def mark(scores: ItemScores, probabilities: Floats) -> Marks:
+def mark(scores: "ItemScores", probabilities: Floats) -> Marks:
     """Return the marks of the answers on some items, given their calibrated probabilities."""
     votes, parameters = scores.votes, scores.parameters
     item, label, k = votes.answers.item, votes.answers.label, votes.answers.n_classes

@@ -40,21 +40,22 @@ class Reliability:
     high: Floats
     recent: Floats  # the accuracy, moved by how the latest answers compare with all of them
     flags: list[tuple[Flag, ...]]
+    figures: dict[str, Floats]  # further columns of `workers()`, for this kind of question
 
 
 class Ratings:
     """Turns tallies of marks, present or past, into accuracies and flags.
 
-    It is made from everybody's present `tallies`, which set the standards, and from `mean_right`,
-    the mean probability of all of each worker's answers.
+    It is made from everybody's present `tallies`, which set the standards, and from `means`,
+    the mean marks of all of each worker's answers.
     """
 
-    def __init__(self, tallies: Floats, mean_right: Floats, team: Team, model: Parameters) -> None:
-        self._k, sums, people = len(model.prior.class_shares), tallies[:, ALL], team.people
+    def __init__(self, tallies: Floats, means: Floats, team: Team, model: Parameters) -> None:
+        self._k, sums, people = model.n_classes, tallies[:, ALL], team.people
         self._is_model = team.is_model
         n_checked = np.maximum(sums[:, CHECKED], 1)
         # People are sent where a model is unsure, so its checked answers are not its typical ones.
-        self._shift = team.is_model * (mean_right - sums[:, RIGHT] / n_checked) / n_checked
+        self._shift = team.is_model * (means[:, RIGHT] - sums[:, RIGHT] / n_checked) / n_checked
 
         right, checked = (people * sums[:, column] for column in (RIGHT, CHECKED))
         self._colleagues = (right.sum() - right) / np.maximum(checked.sum() - checked, 1)
@@ -87,7 +88,7 @@ class Ratings:
         latest, skill = tallies[:, LATEST], sums[:, LIFT] / np.maximum(sums[:, IDEAL], 1e-9)
         change = (latest[:, LIFT] - skill * latest[:, IDEAL]) / (latest[:, IDEAL].clip(0) + 1)
         recent = np.clip(accuracy + change * (1 - 1 / max(self._k, 1)), 0, 1)
-        return Reliability(n_labels, accuracy, low, high, recent, raised)
+        return Reliability(n_labels, accuracy, low, high, recent, raised, {})
 
     def _intervals(self, workers: Codes, sums: Floats) -> tuple[Floats, Floats, Floats]:
         """Return accuracies, and Wilson intervals on what answers are worth without the truth."""
@@ -101,17 +102,22 @@ class Ratings:
         shortfall = np.maximum(self._colleagues[workers] - plain, 0) * ~self._is_model[workers]
         accuracy = plain + hardness(sums) * shortfall
 
-        # The missing-information principle (Louis 1982): doubt about the truth costs sample size.
-        # The power allows for the other workers' accuracies being estimates as well.
-        known = 1 - sums[:, DOUBT] / (np.maximum(checked, 1) * plain * (1 - plain))
-        judged = np.where(self._three_sided[workers], sums[:, VOUCHED], sums[:, GOLD])
-        n = np.minimum(checked * known.clip(0.1, 1) ** 1.5, TUNING.two_sided_answers + judged)
-        n += np.minimum(checked, extra)
-        low, high = _wilson(plain, n, -Z), _wilson(accuracy, n, Z)
+        doubt = sums[:, DOUBT] / (np.maximum(checked, 1) * plain * (1 - plain))
+        n = self._worth(workers, sums, checked, doubt)
+        low, high = wilson(plain, n, -Z), wilson(accuracy, n, Z)
         return np.where(checked > 0, accuracy, np.nan), low, high
 
+    def _worth(self, workers: Codes, sums: Floats, n_answers: Floats, doubt: Floats) -> Floats:
+        """Return the sample size. `doubt` is the share of the variance that the truth would end."""
+        # The missing-information principle (Louis 1982): doubt about the truth costs sample size.
+        # The power allows for the other workers' accuracies being estimates as well.
+        judged = np.where(self._three_sided[workers], sums[:, VOUCHED], sums[:, GOLD])
+        n = n_answers * (1 - doubt).clip(0.1, 1) ** 1.5
+        extra = np.minimum(n_answers, TUNING.rating_answers)
+        return np.minimum(n, TUNING.two_sided_answers + judged) + extra
 
-def _wilson(share: Floats, n: Floats, z: float) -> Floats:
+
+def wilson(share: Floats, n: Floats, z: float) -> Floats:
     """Return one end of Wilson's interval."""
     return np.clip(
         (n * share + z**2 / 2 + z * np.sqrt(n * share * (1 - share) + z**2 / 4)) / (n + z**2), 0, 1

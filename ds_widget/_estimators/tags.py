@@ -1,0 +1,48 @@
+"""`aggregate` for tags."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ds_widget._base.ids import id_index
+from ds_widget._base.policy import Policy
+from ds_widget._base.questions import Tags
+from ds_widget._estimators.auto import fit_auto
+from ds_widget._estimators.base import Estimator, coded_probabilities
+from ds_widget._model.answers import NONE, Codes, Floats, Mask
+from ds_widget._model.evidence import Team
+from ds_widget._model.status import VoteCounts, statuses
+from ds_widget._questions.tags import TagEvidence, sureness_of
+from ds_widget._tables.coding import Coded
+from ds_widget._tables.tags import tag_consensus_table
+
+
+def aggregate_tags(
+    coded: Coded, tags: Tags, gold: Codes, team: Team, estimator: Estimator | None
+) -> pd.DataFrame:
+    """Return the consensus of answers whose classes are tuples of tags."""
+    names, places = id_index(tags.names), {name: at for at, name in enumerate(tags.names)}
+    sets = np.zeros((len(coded.classes), len(names)), bool)
+    for holds, label in zip(sets, coded.classes, strict=True):
+        holds[[places[tag] for tag in label]] = True
+    if estimator is None:
+        evidence = TagEvidence(coded.answers, gold, team, sets=sets)
+        fit = fit_auto(evidence, (coded.items, coded.workers, names))
+        probabilities, votes = fit.probabilities, fit.votes
+    else:
+        probabilities = np.column_stack([_alone(estimator, coded, holds) for holds in sets.T])
+        probabilities[gold != NONE] = sets[gold[gold != NONE]]
+        votes = VoteCounts.plain(coded.answers.per_item())
+    status = statuses(sureness_of(probabilities).min(axis=1), votes, gold, Policy())
+    return tag_consensus_table(coded.items, names, probabilities, votes.n_labels, status)
+
+
+def _alone(estimator: Estimator, coded: Coded, holds: Mask) -> Floats:
+    """Run an estimator on one tag, as two classes. `holds` says which labels have the tag."""
+    ticked = holds[coded.answers.label].astype(np.intp)
+    if len(np.unique(ticked)) < 2:
+        return np.where(coded.answers.per_item() > 0, float(ticked.any()), 0.5)
+    answers = replace(coded.answers, label=ticked, n_classes=2)
+    two_classes = replace(coded, answers=answers, classes=pd.Index([False, True]))
+    return coded_probabilities(estimator, two_classes)[:, 1]
