@@ -16,13 +16,13 @@ from ds_widget._base.questions import Given, Names
 from ds_widget._base.records import Annotation, Counts
 from ds_widget._card.options import Keys, Markup, read_options
 from ds_widget._estimators.online import OnlineDawidSkene
-from ds_widget._io.options import Column, ReadOptions
+from ds_widget._io.options import Column, Labels, ReadOptions
 from ds_widget._io.reading import read, tell
 from ds_widget._operations import editing, exporting, recording, results
 from ds_widget._operations.declaring import open_session
 from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._operations.import_report import ImportReport
-from ds_widget._operations.importing import import_reading
+from ds_widget._operations.importing import for_project, import_readings
 from ds_widget._operations.items import ItemSource
 from ds_widget._operations.label_with import ModelRun, label_with
 from ds_widget._report import write_report
@@ -300,8 +300,9 @@ class Project:
         """Let a function answer the suggested items. After an interrupt, the same call carries on.
 
         Args:
-            fn: A function from an item's content to a class. An exception, or an answer that is
-                no class, is reported and is no vote; the next call tries that item again.
+            fn: A function from an item's content to a class, a rating, a list of tags, or a
+                mapping from each question to its answer. An exception, or an answer that does not
+                fit, is reported and is no vote; the next call tries that item again.
             worker: The name to save under. It is marked as a model.
             limit: The most calls of `fn`.
             include_done: Also ask about the items that are done.
@@ -434,7 +435,7 @@ class Project:
         *,
         item: Column | None = None,
         worker: Column | Sequence[Column] | None = None,
-        label: Column | None = None,
+        label: Labels | None = None,
         format: str | None = None,
         sheet: str | None = None,
         encoding: str | None = None,
@@ -453,11 +454,9 @@ class Project:
             add_classes: Add the classes that the project lacks. Otherwise one of them raises.
             dry_run: Return the report, and save nothing.
         """
-        request = ReadOptions(
-            item, worker, label, format, sheet, encoding, classes, workers, self.classes
-        )
-        reading = read(source, request)
-        report = import_reading(self._session, reading, add_classes=add_classes, dry_run=dry_run)
+        options = ReadOptions(item, worker, label, format, sheet, encoding, classes, workers)
+        readings = read(source, for_project(self._session, options))
+        report = import_readings(self._session, readings, add_classes=add_classes, dry_run=dry_run)
         tell([] if dry_run else report.notes)
         return report
 

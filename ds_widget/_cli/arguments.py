@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from importlib.metadata import version
 
+from ds_widget._cli.declaring import add_declaring
 from ds_widget._estimators.aggregate import METHODS
 from ds_widget._io.formats import FORMATS
-from ds_widget._io.options import ReadOptions
+from ds_widget._io.options import Labels, ReadOptions
 from ds_widget._io.writers import WRITERS
 from ds_widget._operations.exporting import TABLES
 
@@ -38,6 +39,7 @@ def build_parser() -> ArgumentParser:
         help="run the online scheme over a long table that is grouped by item, in little memory",
     )
     aggregate.add_argument("--gold", action="store_true", help="use the file's gold answers too")
+    add_declaring(aggregate, "the file")
     _add_reading(aggregate)
 
     load = command("import", "bring a file into a project, which is made if it does not exist")
@@ -45,11 +47,9 @@ def build_parser() -> ArgumentParser:
     load.add_argument("file", help=_FILE)
     load.add_argument("--dry-run", action="store_true", help="show the report, and save nothing")
     load.add_argument(
-        "--classes", metavar="A,B", help="a new project's classes (default: the file's)"
-    )
-    load.add_argument(
         "--add-classes", action="store_true", help="add classes that the project lacks"
     )
+    add_declaring(load, "a new project")
     _add_reading(load)
 
     export = command("export", "write one of a project's tables, or its HTML report")
@@ -64,6 +64,8 @@ def build_parser() -> ArgumentParser:
     status = command("status", "print a project's progress and its workers")
     status.add_argument("project", help=_PROJECT)
     status.add_argument("--json", action="store_true", help="print one JSON object")
+    for each in (export, status):
+        each.add_argument("--question", metavar="NAME", help="one question (default: all)")
     return parser
 
 
@@ -73,7 +75,7 @@ def options_from(arguments: Namespace) -> ReadOptions:
     return ReadOptions(
         item=arguments.item,
         worker=workers[0] if len(workers) == 1 and arguments.format != "wide" else arguments.worker,
-        label=arguments.label,
+        label=_labels(arguments.label),
         format=arguments.format,
         sheet=arguments.sheet,
         encoding=arguments.encoding,
@@ -94,7 +96,13 @@ def _add_reading(parser: ArgumentParser) -> None:
         action="append",
         help="the workers; in a wide table, give it once for each",
     )
-    add("--label", type=_column, metavar="COLUMN", help="the labels, or an export's question")
+    add(
+        "--label",
+        metavar="COLUMN",
+        action="append",
+        help="the labels, or an export's question; repeat it for several questions or tags, and "
+        "write QUESTION=COLUMN where the names differ",
+    )
     add("--format", metavar="SOURCE", help=f"one of {', '.join(FORMATS)} (default: by content)")
     add("--sheet", metavar="NAME", help="the sheet of a workbook, or the file in a zip")
     add("--encoding", metavar="NAME", help="the text's encoding (default: by content)")
@@ -107,6 +115,14 @@ def _add_reading(parser: ArgumentParser) -> None:
             default=[],
             help=f"rename a {what}, or with an empty NEW leave its answers out; may be repeated",
         )
+
+
+def _labels(texts: list[str] | None) -> Labels | None:
+    if not texts:
+        return None
+    if all("=" in text for text in texts):
+        return {name: _column(column) for name, _, column in (t.partition("=") for t in texts)}
+    return _column(texts[0]) if len(texts) == 1 else list(map(_column, texts))
 
 
 def _column(text: str) -> str | int:

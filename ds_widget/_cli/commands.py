@@ -2,7 +2,7 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -11,24 +11,26 @@ from typing import Any
 import pandas as pd
 
 from ds_widget._base.errors import InputError, NoProjectError
-from ds_widget._base.ids import Id
 from ds_widget._base.progress import Progress
-from ds_widget._cli import terminal
+from ds_widget._base.questions import Classes, Names
+from ds_widget._cli import declaring, terminal
 from ds_widget._cli.arguments import options_from
 from ds_widget._cli.status import status_json, status_text
 from ds_widget._cli.streaming import aggregate_stream
 from ds_widget._estimators.aggregate import aggregate
-from ds_widget._io.clean import CleanAnnotations
-from ds_widget._io.coded_column import CodedColumn
+from ds_widget._io.clean_annotations import CleanAnnotations, notices
 from ds_widget._io.details import item_gold
-from ds_widget._io.reading import read
+from ds_widget._io.options import ReadOptions
+from ds_widget._io.question import Question
+from ds_widget._io.reading import conform, read
 from ds_widget._io.writers import WRITERS, format_of, write_table
 from ds_widget._operations.declaring import open_session
 from ds_widget._operations.exporting import table_of
-from ds_widget._operations.importing import classes_in, import_reading
+from ds_widget._operations.importing import classes_in, for_project, import_readings
 from ds_widget._project import Project
 from ds_widget._report import render, write_report
 from ds_widget._state.session import Session
+from ds_widget._tables import several
 from ds_widget._tables.exports import flat
 
 
@@ -43,35 +45,56 @@ def demo(words: list[str]) -> int:
 
 def _aggregate(arguments: Namespace) -> None:
     format = format_of(arguments.output) if arguments.output else "csv"
+    questions = declaring.declared(arguments)
     if arguments.stream:
-        if format != "csv" or arguments.gold:
-            raise InputError("--stream writes CSV, and takes no gold. Leave out one or the other.")
+        if format != "csv" or arguments.gold or questions or len(arguments.label or ()) > 1:
+            raise InputError(
+                "--stream writes CSV for one question, and takes no gold and no declared classes. "
+                "Leave out one or the other."
+            )
         aggregate_stream(arguments.file, options_from(arguments), arguments.output)
         return
     with Progress("Working", total=2, unit="steps") as bar:
-        reading = _read(arguments)
-        gold = item_gold(reading) if arguments.gold else None
-        for notice in reading.notices():
+        readings = _read(arguments, _declared_options(arguments, questions))
+        for reading in readings:
+            conform(reading)
+        gold = [item_gold(reading) if arguments.gold else None for reading in readings]
+        for notice in notices(readings):
             terminal.tell(notice)
         bar.update()
-        answers = reading.with_unlabelled()
-        consensus = aggregate(answers, method=arguments.method or "auto", gold=gold)
+        items = dict.fromkeys(item for reading in readings for item in reading.item.values)
+        tables = {}
+        for reading, known in zip(readings, gold, strict=True):
+            name, method = reading.options.question.name, arguments.method or "auto"
+            answers = reading.with_unlabelled(items)
+            tables[name] = aggregate(
+                answers, classes=questions.get(name), method=method, gold=known
+            )
         bar.update()
+    order = next(iter(tables.values())).index
+    consensus = several.consensus({name: table.reindex(order) for name, table in tables.items()})
     _write(flat(consensus), arguments.output, format)
 
 
 def _import(arguments: Namespace) -> None:
+    questions = declaring.declared(arguments)
     with Progress("Working", total=2, unit="steps") as bar:
         session = _existing(arguments.project)
         try:
-            reading = _read(arguments, _classes_before_reading(session, arguments))
-            bar.update()
             if session is None:
-                session = _new_project(arguments, reading)
-            elif arguments.classes:
-                terminal.tell("--classes is for a new project, and this one exists.")
-            report = import_reading(
-                session, reading, add_classes=arguments.add_classes, dry_run=arguments.dry_run
+                readings = _read(arguments, _declared_options(arguments, questions))
+                session = _new_project(arguments, readings, questions)
+            else:
+                session = declaring.narrowed(session, declaring.chosen(arguments))
+                readings = _read(arguments, for_project(session, options_from(arguments)))
+                if questions:
+                    terminal.tell(
+                        "--classes is for a new project, as are --scale, --tags and --question "
+                        "with classes, and this one exists."
+                    )
+            bar.update()
+            report = import_readings(
+                session, readings, add_classes=arguments.add_classes, dry_run=arguments.dry_run
             )
         finally:
             if session is not None:
@@ -84,7 +107,8 @@ def _export(arguments: Namespace) -> None:
     path = None if path == "-" else path
     format = arguments.format or ("csv" if path is None else None)
     is_page = (format or Path(path or "").suffix.lower().lstrip(".")) == "html"
-    with closing(open_session(arguments.project)) as session:
+    with closing(open_session(arguments.project)) as whole:
+        session = declaring.narrowed(whole, arguments.question)
         if is_page and path:
             write_report(session, path)
         elif is_page:
@@ -96,7 +120,8 @@ def _export(arguments: Namespace) -> None:
 
 
 def _status(arguments: Namespace) -> None:
-    with Project(arguments.project) as project:
+    with Project(arguments.project) as whole:
+        project = whole if arguments.question is None else whole.question(arguments.question)
         if arguments.json:
             print(status_json(project))
         else:
@@ -111,12 +136,12 @@ COMMANDS: dict[str, Callable[[Namespace], None]] = {
 }
 
 
-def _read(arguments: Namespace, classes: Sequence[Id] = ()) -> CleanAnnotations:
+def _read(arguments: Namespace, options: ReadOptions) -> list[CleanAnnotations]:
     source: Any = sys.stdin.buffer if arguments.file == "-" else arguments.file
-    reading = read(source, replace(options_from(arguments), project_classes=classes))
-    if reading.item.missing.all():
-        raise InputError(f"{reading.name} has a header and no annotations. Export it again.")
-    return reading
+    readings = read(source, options)
+    if all(reading.item.missing.all() for reading in readings):
+        raise InputError(f"{readings[0].name} has a header and no annotations. Export it again.")
+    return readings
 
 
 def _write(table: pd.DataFrame, path: str | None, format: str) -> None:
@@ -136,21 +161,27 @@ def _existing(location: str) -> Session | None:
         return None
 
 
-def _classes_before_reading(session: Session | None, arguments: Namespace) -> list[Id]:
-    """Return the project's classes, or those that `--classes` gives a new one."""
-    if session is not None:
-        with session.reading_question() as state:
-            return list(state.classes.ids)
-    names = pd.Series((arguments.classes or "").split(","), dtype=object)
-    return CodedColumn.read(names, "class", "--classes").as_numbers("class").values
+def _declared_options(arguments: Namespace, questions: dict[str, Classes]) -> ReadOptions:
+    """Return how to read a file where there is no project to say what its questions are."""
+    if name := declaring.chosen(arguments):
+        raise InputError(
+            f"There is no project to choose {name!r} from. Declare it, as in --question "
+            f"{name}=a,b, or read it with --label {name}."
+        )
+    asked = tuple(Question.declared(name, classes) for name, classes in questions.items())
+    return replace(options_from(arguments), questions=asked)
 
 
-def _new_project(arguments: Namespace, reading: CleanAnnotations) -> Session:
+def _new_project(
+    arguments: Namespace, readings: list[CleanAnnotations], declared: dict[str, Classes]
+) -> Session:
     """Return an empty project. The import is tried in memory first, so a mistake leaves no file."""
-    classes = list(reading.options.project_classes) or classes_in(reading)
-    trial = open_session(None, classes=classes)
+    questions: Mapping[str, Names] = declared or {
+        reading.options.question.name: classes_in(reading) for reading in readings
+    }
+    trial = open_session(None, questions=questions)
     if arguments.dry_run:
         return trial
     with closing(trial):
-        import_reading(trial, reading, add_classes=arguments.add_classes, dry_run=True)
-    return open_session(arguments.project, classes=classes)
+        import_readings(trial, readings, add_classes=arguments.add_classes, dry_run=True)
+    return open_session(arguments.project, questions=questions)

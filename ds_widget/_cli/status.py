@@ -1,44 +1,78 @@
 """`ds-widget status`, for people and for programs."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
 
 from ds_widget._base.errors import listing
+from ds_widget._base.questions import MAX_QUESTIONS, Kind, as_classes
 from ds_widget._base.wording import percent
 from ds_widget._project import Project
 from ds_widget._tables.items import STATUS_NAMES
 
 _SHOWN = 20  # workers
+_OF_A_KIND: dict[str, Callable[[float], str]] = {  # the columns that a scale or tags add
+    "leniency": lambda steps: "" if pd.isna(steps) else f"{steps:+.2f}",
+    "precision": lambda share: percent(share, 1),
+    "recall": lambda share: percent(share, 1),
+}
 
 
 def status_text(project: Project) -> str:
-    """Return the progress, then the flagged and the busiest workers."""
-    progress, workers = project.progress(), project.workers()
-    statuses = ", ".join(f"{progress[name]:,} {name}" for name in STATUS_NAMES if progress[name])
-    n_excluded = int(workers["excluded"].sum())
-    excluded = f", and {n_excluded:,} excluded" if n_excluded else ""
-    figures = {
-        "Project": project.location,
-        "Classes": listing(project.classes, 20),
-        "Items": f"{progress['items']:,}" + (f": {statuses}" if statuses else ""),
-        "Annotations": f"{progress['annotations']:,}",
-        "Workers": f"{len(workers) - n_excluded:,}{excluded}",
-        "Expected accuracy": percent(progress["expected_accuracy"], 1),
-        "Labels still needed": f"about {progress['labels_needed']:,}",
-    }
-    lines = [f"{name:<20} {text}" for name, text in figures.items()]
-    if len(workers):
-        lines += ["", *_worker_lines(workers)]
-    return "\n".join(lines)
+    """Return the progress, then the flagged and the busiest workers, for each question."""
+    questions = list(project.questions)
+    if len(questions) == 1:
+        return _section(project, {"Project": str(project.location)})
+    whole = {"Project": str(project.location), "Questions": listing(questions, MAX_QUESTIONS)}
+    sections = [_section(project.question(name), {"Question": name}) for name in questions]
+    return "\n\n".join([_aligned(whole | _figures(project)), *sections])
 
 
 def status_json(project: Project) -> str:
-    """Return `progress()` as an object, with the classes and the table of workers."""
-    workers = project.workers().reset_index().to_dict("records")
-    status = {"classes": project.classes, **_known(project.progress().to_dict())}
-    return json.dumps({**status, "workers": [_known(worker) for worker in workers]}, indent=2)
+    """Return `progress()` as an object, with the classes and the table of workers.
+
+    With several questions, those are under `questions`, by each one's name.
+    """
+    return json.dumps(_status(project), indent=2)
+
+
+def _status(project: Project) -> dict[str, Any]:
+    progress, questions = _known(project.progress().to_dict()), project.questions
+    if len(questions) > 1:
+        return {**progress, "questions": {n: _status(project.question(n)) for n in questions}}
+    workers = list(map(_known, project.workers().reset_index().to_dict("records")))
+    return {"kind": _kind(project), "classes": project.classes, **progress, "workers": workers}
+
+
+def _kind(project: Project) -> Kind:
+    return as_classes(*project.questions.values()).kind
+
+
+def _section(project: Project, title: dict[str, str]) -> str:
+    workers = project.workers()
+    n_excluded = int(workers["excluded"].sum())
+    excluded = f", and {n_excluded:,} excluded" if n_excluded else ""
+    classes = {_kind(project).capitalize(): listing(project.classes, 20)}
+    text = _aligned(title | classes | _figures(project, f"{len(workers) - n_excluded:,}{excluded}"))
+    return "\n".join([text, "", *_worker_lines(workers)]) if len(workers) else text
+
+
+def _figures(project: Project, workers: str = "") -> dict[str, str]:
+    progress = project.progress()
+    statuses = ", ".join(f"{progress[name]:,} {name}" for name in STATUS_NAMES if progress[name])
+    return {
+        "Items": f"{progress['items']:,}" + (f": {statuses}" if statuses else ""),
+        "Annotations": f"{progress['annotations']:,}",
+        "Workers": workers,
+        "Expected accuracy": percent(progress["expected_accuracy"], 1),
+        "Labels still needed": f"about {progress['labels_needed']:,}",
+    }
+
+
+def _aligned(figures: dict[str, str]) -> str:
+    return "\n".join(f"{name:<20} {text}" for name, text in figures.items() if text)
 
 
 def _worker_lines(workers: pd.DataFrame) -> list[str]:
@@ -46,14 +80,18 @@ def _worker_lines(workers: pd.DataFrame) -> list[str]:
     order = workers.assign(doubted=doubted).sort_values(
         ["doubted", "n_annotations"], ascending=False
     )
-    rows = [("Worker", "Annotations", "Accuracy", "95% interval", "Flags")]
+    extras = {name: spell for name, spell in _OF_A_KIND.items() if name in workers}
+    rows = [["Worker", "Annotations", "Accuracy", "95% interval", *map(str.title, extras), "Flags"]]
     for worker, row in order.head(_SHOWN).to_dict("index").items():
         interval = f"{percent(row['accuracy_low'], 1)} to {percent(row['accuracy_high'], 1)}"
         flags = ", ".join(filter(None, [row["flags"], "excluded" if row["excluded"] else ""]))
-        count = f"{row['n_annotations']:,}"
-        rows.append((str(worker), count, percent(row["accuracy"], 1), interval, flags))
-    width = max(len(row[0]) for row in rows)
-    lines = [f"{a:<{width}}  {b:>11}  {c:>8}  {d:>15}  {e}".rstrip() for a, b, c, d, e in rows]
+        figures = [f"{row['n_annotations']:,}", percent(row["accuracy"], 1), interval]
+        rows.append([str(worker), *figures, *(spell(row[n]) for n, spell in extras.items()), flags])
+    first, *widths, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
+    lines = [
+        "  ".join([name.ljust(first), *map(str.rjust, figures, widths), flags]).rstrip()
+        for name, *figures, flags in rows
+    ]
     if len(workers) > _SHOWN:
         lines.append(f"and {len(workers) - _SHOWN:,} more: see `ds-widget export --table workers`")
     return lines

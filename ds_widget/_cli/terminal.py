@@ -12,6 +12,13 @@ from tqdm import tqdm
 # The library's messages name keywords. Here they name the flags that stand for them.
 _FLAGS = {
     r"workers=\{None: 'name'\}": "--map-worker =NAME",
+    r"classes=\{'': None\}": "--map-class =",
+    r"classes=\{'': \[\]\}": "--map-class '=[]'",
+    r"declare the classes as dsw\.Tags\(\[.*?\]\)": "list the tags with --tags",
+    r"\bdsw\.Tags\b": "--tags",
+    r"\blabel=\[\.*\]": "--label once for each",
+    r"\bproject\.question\(('[^']*'|name)\)": r"--question \1",
+    r"\bquestions=(?!\w)": "--question",
     r"classes=\{('[^']*'|[\w.-]+): None\}": r"--map-class \1=",
     r"classes=\{('[^']*'|[\w.-]+): ('[^']*'|[\w.-]+)\}": r"--map-class \1=\2",
     r"\(None leaves": "(an empty name leaves",
@@ -25,6 +32,7 @@ _FLAGS = {
 }
 _NAME = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\d+"""
 _WORKER_LIST = re.compile(rf"\bworker=\[((?:(?:{_NAME})(?:, )?+)++)\]")
+_LABELS = re.compile(rf"\blabel=[\[{{]((?:(?:{_NAME})(?:[,:] )?+)++)[\]}}]")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -35,6 +43,7 @@ def with_flags(message: str) -> str:
     "Say which, as in --label 'topic'."
     """
     message = _WORKER_LIST.sub(_worker_flags, message)
+    message = _LABELS.sub(_label_flags, message)
     for keyword, flag in _FLAGS.items():
         message = re.sub(keyword, flag, message)
     return message
@@ -66,6 +75,11 @@ def standard_output() -> Iterator[BinaryIO]:
 def _worker_flags(listed: re.Match[str]) -> str:
     flags = [f"--worker {name}" for name in re.findall(_NAME, listed[1])]
     return " ".join(flags if len(flags) > 1 else ["--format wide", *flags])
+
+
+def _label_flags(listed: re.Match[str]) -> str:
+    pairs = re.findall(rf"({_NAME})(?:: ({_NAME}))?", listed[1])
+    return " ".join(f"--label {name}{'=' * bool(column)}{column}" for name, column in pairs)
 
 
 def _inert(text: str) -> str:

@@ -16,6 +16,11 @@ from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id, as_id, is_missing, spelling
 
 ONLY_CLASSES = "Spans, boxes and free text cannot be read; export a classification task."
+SHEET_ERRORS = ("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!")
+
+_YES = ("1", "1.0", "true", "yes", "y", "x", "on", "checked", "✓", "✔", "☑")
+_NO = ("", "0", "0.0", "false", "no", "n", "-", "off", "unchecked", "☐")
+_TICKS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 
 # Not 1.000, which may be a thousand; not 007, which is a name.
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,99})(?:[.,]00?|\.0{4,})?")
@@ -86,6 +91,11 @@ def id_key(item: Id) -> str:
 def is_true(cell: object) -> bool:
     """Whether a cell says yes."""
     return str(cell).strip().casefold() in ("true", "1", "1.0", "yes")
+
+
+def ticked(cell: object) -> bool | None:
+    """Whether a cell ticks a box, or None if it says neither yes nor no. An empty one says no."""
+    return _TICKS.get(word(cell))
 
 
 def word(cell: object) -> str:

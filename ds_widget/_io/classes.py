@@ -32,7 +32,8 @@ def check_classes(name: str, raw: RawAnnotations, label: CodedColumn, known: Set
         if len(parts) > 1 and all(parts) and is_joined:
             raise InputError(
                 f"The label {text!r} in {name} lists several classes, but a worker gives one "
-                f"class an item. If it is one class, pass classes={{{text!r}: {text!r}}}."
+                f"class an item. For any number of them, declare the classes as dsw.Tags([...]). "
+                f"If it is one class, pass classes={{{text!r}: {text!r}}}."
             )
     fractions = [value for value in values if isinstance(value, float)]
     if len(fractions) > _MEASURED:
@@ -45,7 +46,7 @@ def check_classes(name: str, raw: RawAnnotations, label: CodedColumn, known: Set
     are_sentences = len(sentences) > max(1, len(label.values) / 2)
     written = vocabulary.is_free_text(raw.label.name) and any(" " in text for text in texts)
     if len(texts) <= 0.8 * n_votes or not (are_sentences or written or len(texts) >= 10 * _FEW):
-        return []
+        return _tell_of_lists(name, texts)
     problem = (
         f"Nearly every label in {name} is different, such as {(sentences or texts)[0]!r:.80}, so "
         "they look like free text, not classes. Name another column with label=."
@@ -53,3 +54,15 @@ def check_classes(name: str, raw: RawAnnotations, label: CodedColumn, known: Set
     if written or (are_sentences and len(texts) > _FEW):
         raise InputError(f"{problem} If they are classes, map each to itself with classes={{...}}.")
     return [problem]
+
+
+def _tell_of_lists(name: str, texts: list[str]) -> list[str]:
+    """Speak of labels such as `ui; api` and `ui; docs`, though no label is `ui` alone."""
+    lists = {text: parts for text in texts if len(parts := re.split(r"\s*[;|]\s*", text)) > 1}
+    parts = [part for own in lists.values() for part in own]
+    if len(set(parts)) == len(parts):
+        return []
+    return [
+        f"Labels in {name} such as {next(iter(lists))!r:.80} were each read as one class. If they "
+        "list tags, declare the classes as dsw.Tags([...])."
+    ]

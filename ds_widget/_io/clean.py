@@ -1,94 +1,20 @@
 """From the cells that a source found to clean annotations, with an account of the rest."""
 
-from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-
 import numpy as np
 import pandas as pd
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
-from ds_widget._io import cells
+from ds_widget._io import cells, labels, tag_answers
 from ds_widget._io.classes import check_classes
-from ds_widget._io.coded_column import CodedColumn, Mask
+from ds_widget._io.clean_annotations import CleanAnnotations
+from ds_widget._io.coded_column import CodedColumn
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import REPLACED, SKIPPED, RawAnnotations, emptied
 from ds_widget._io.table import Table
 from ds_widget._io.times import read_times
 
-_SHEET_ERRORS = ("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!")
-
-_OWN_SHAPES = ("long", "wide", "worker-rows", "worker-sheets")
 _MAY_MEAN_NOTHING = ("na", "n/a", "nan", "null", "none", "-", "*", ".", "?")
-
-
-@dataclass
-class CleanAnnotations:
-    """A file's rows as clean, parallel columns. Rows that are no vote have no label."""
-
-    name: str
-    format: str
-    options: ReadOptions
-    raw: RawAnnotations
-    typed: bool
-    item: CodedColumn
-    worker: CodedColumn
-    label: CodedColumn
-    skipped: Mask
-    notes: list[str]
-    left_out: Counter[str] = field(default_factory=Counter)
-    unused: list[str] = field(default_factory=list)  # notes on mappings that raw no use
-    class_spellings: list[list[Id]] = field(default_factory=list)  # each was made one class
-
-    @property
-    def tool_ids(self) -> bool:
-        """Whether a labelling tool made up the items' ids, so that they may not be the user's."""
-        return self.format not in _OWN_SHAPES and self.options.item is None
-
-    @property
-    def sheet_errors(self) -> set[Id]:
-        """The values that stand for a spreadsheet's failure, unless the user has such a class."""
-        own = {*self.options.project_classes, *(self.options.classes or ())}
-        return {error for error in _SHEET_ERRORS if error not in own}
-
-    def annotations(self) -> pd.DataFrame:
-        """Return the votes, in the file's order."""
-        rows = ~self.label.missing if self.label.missing.any() else slice(None)
-        columns = {"item_id": self.item, "worker": self.worker, "label": self.label}
-        return pd.DataFrame(
-            {name: names.array(rows) for name, names in columns.items()}, copy=False
-        )
-
-    def with_unlabelled(self) -> pd.DataFrame:
-        """Return the votes, and a row with no label for each item that has none."""
-        rows = ~self.item.missing & ~np.isin(self.item.codes, self.item.codes[~self.label.missing])
-        if not rows.any():
-            return self.annotations()
-        bare = pd.DataFrame({"item_id": self.item.array(rows), "worker": None, "label": None})
-        return pd.concat(
-            [self.annotations().astype(object), bare.astype(object)], ignore_index=True
-        )
-
-    def notices(self) -> list[str]:
-        """Return all that the user should know of how the file was read."""
-        return [*self.notes, *self.unused, *left_out_notice(self.name, self.left_out)]
-
-    def leave_out(self, rows: Mask, why: str) -> None:
-        """Take the vote from some rows, and count those that had one."""
-        if count := int((rows & ~self.label.missing).sum()):
-            self.left_out[why] += count
-            self.label = self.label.without(rows)
-
-    def row(self, rows: Mask) -> str:
-        """Name the first of some rows, for a message."""
-        return f"Row {self.raw.item.index[rows][0]} of {self.name}"
-
-
-def left_out_notice(name: str, left_out: Mapping[str, int]) -> list[str]:
-    """Return one sentence that counts what was left out, if anything was."""
-    counts = "; ".join(f"{n:,} {why}" for why, n in left_out.items())
-    return [f"Left out of {name}: {counts}."] if counts else []
 
 
 def clean(table: Table, format: str, raw: RawAnnotations, options: ReadOptions) -> CleanAnnotations:
@@ -103,13 +29,16 @@ def clean(table: Table, format: str, raw: RawAnnotations, options: ReadOptions) 
         typed=table.typed,
         item=CodedColumn.read(raw.item, "item id", table.name),
         worker=CodedColumn.read(raw.worker, "worker", table.name),
-        label=CodedColumn.read(label, "class", table.name),
+        label=labels.read_labels(label, options, table.name, raw.joiner),
         skipped=void if raw.void is None else raw.void.eq(SKIPPED).to_numpy(),
         notes=table.notes,
     )
     if raw.void is not None:
         reading.left_out.update(raw.void.dropna())
     unanswered = reading.label.missing & ~void & ~reading.worker.missing & ~reading.item.missing
+    if options.question.kind == "tags":
+        tag_answers.read_blanks(reading, unanswered)
+        unanswered &= reading.label.missing
     if unanswered.any() and not raw.lists_unanswered:
         reading.left_out["with no label"] = int(unanswered.sum())
     reading.leave_out(
@@ -117,7 +46,9 @@ def clean(table: Table, format: str, raw: RawAnnotations, options: ReadOptions) 
     )
     _clean_items(reading)
     _clean_workers(reading)
-    _clean_classes(reading)
+    {"classes": _clean_classes, "scale": _clean_steps, "tags": _clean_tags}[options.question.kind](
+        reading
+    )
     _drop_outdated(reading)
     return reading
 
@@ -154,7 +85,7 @@ def _clean_workers(reading: CleanAnnotations) -> None:
             advice = f"doccano has them only in the names of the files in its zip. {advice}"
         if anonymous.all():
             raise InputError(f"{reading.name} has no worker ids. {advice}")
-        if reading.format == "long":
+        if reading.format in ("long", "tag-rows"):
             raise InputError(f"{reading.row(nameless)} has a label and no worker. {advice}")
         reading.leave_out(nameless, "with no worker id")
     groups = []
@@ -174,14 +105,12 @@ def _clean_workers(reading: CleanAnnotations) -> None:
 
 def _clean_classes(reading: CleanAnnotations) -> None:
     options = reading.options
-    chosen = set(options.project_classes)
+    chosen = set(options.question.classes)
     if options.classes:
         if not reading.typed and chosen.isdisjoint(reading.label.values):
             reading.label = reading.label.as_numbers("class")
-        label, unused = reading.label.mapped({**options.classes, None: None}, "class")
-        _tell_of_unused(reading, unused, "classes")
-        reading.leave_out(label.missing, "with a class mapped to None")
-        reading.label, chosen = label, chosen | set(options.classes.values())
+        _map_classes(reading)
+        chosen |= set(options.class_mapping.values())
     label = reading.label
     if not reading.typed and not chosen.intersection(label.values):
         label = label.as_numbers("class")
@@ -200,13 +129,30 @@ def _clean_classes(reading: CleanAnnotations) -> None:
         )
 
 
+def _clean_steps(reading: CleanAnnotations) -> None:
+    _map_classes(reading)
+    reading.label = labels.conformed(reading.label, reading.options, reading.row)
+
+
+def _clean_tags(reading: CleanAnnotations) -> None:
+    reading.label, unused = labels.mapped_tags(reading.label, reading.options)
+    _tell_of_unused(reading, unused, "classes")
+    tag_answers.join_rows(reading)
+
+
+def _map_classes(reading: CleanAnnotations) -> None:
+    label, unused = reading.label.mapped(reading.options.class_mapping, "class")
+    _tell_of_unused(reading, unused, "classes")
+    reading.leave_out(label.missing, "with a class mapped to None")
+    reading.label = label
+
+
 def _drop_outdated(reading: CleanAnnotations) -> None:
     """A worker's last row on an item counts, so drop any that a newer answer stands above."""
     raw = reading.raw
     if raw.time is None:
         return
-    pairs = pd.Series(reading.item.codes * len(reading.worker.values) + reading.worker.codes)
-    pairs = pairs[~reading.label.missing]
+    pairs = reading.pairs()[~reading.label.missing]
     pairs = pairs[pairs.duplicated(keep=False)]
     times = pd.Series(read_times(raw.time.iloc[pairs.index], raw.month_first)[0], pairs.index)
     outdated = np.zeros(len(raw.time), bool)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -12,20 +12,26 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id, as_id, id_index
+from ds_widget._base.questions import Label
 from ds_widget._io import cells
 
 Mask = npt.NDArray[np.bool_]
 
 
 class CodedColumn:
-    """Row `i` holds `values[codes[i]]`; the code -1 is an empty cell. Never changed in place."""
+    """Row `i` holds `values[codes[i]]`; the code -1 is an empty cell. Never changed in place.
 
-    def __init__(self, codes: npt.NDArray[np.intp], values: list[Id]) -> None:
+    The values are ids, or tuples of them where the labels are tags.
+    """
+
+    def __init__(self, codes: npt.NDArray[np.intp], values: list[Any]) -> None:
         self.codes, self.values = codes, values
 
     @staticmethod
-    def read(column: pd.Series, what: str, file: str) -> "CodedColumn":
-        """Read a column. `what` is "item id", "worker" or "class"."""
+    def read(
+        column: pd.Series, what: str, file: str, convert: Callable[[Any], Any] | None = None
+    ) -> "CodedColumn":
+        """Read a column. `what` is "item id", "worker" or "class". `convert` reads one cell."""
         try:
             codes, distinct = pd.factorize(column.to_numpy() if column.dtype == object else column)
         except (TypeError, NotImplementedError):  # lists cannot be hashed
@@ -35,7 +41,7 @@ class CodedColumn:
             return raw
         values: list[Id | None] = []
         try:
-            values.extend(cells.plain(cell, what) for cell in raw.values)
+            values.extend(map(convert or partial(cells.plain, what=what), raw.values))
         except InputError as error:
             row = column.index[codes == len(values)][0]
             raise InputError(f"Row {row} of {file}: {error}") from error
@@ -46,16 +52,16 @@ class CodedColumn:
         """Which rows are empty."""
         return self.codes < 0
 
-    def among(self, values: Iterable[Id]) -> Mask:
+    def among(self, values: Iterable[Label]) -> Mask:
         """Which rows hold one of these values."""
         wanted = set(values)
         if wanted.isdisjoint(self.values):
             return np.zeros(len(self.missing), bool)
         return np.array([*(value in wanted for value in self.values), False])[self.codes]
 
-    def recode(self, values: Iterable[Id | None], empty: Id | None = None) -> "CodedColumn":
+    def recode(self, values: Iterable[Label | None], empty: Id | None = None) -> "CodedColumn":
         """Replace each value, and the empty cell. Equal replacements become one; None is empty."""
-        found: dict[Id, int] = {}
+        found: dict[Label, int] = {}
         codes = [-1 if v is None else found.setdefault(v, len(found)) for v in (*values, empty)]
         if codes == [*range(len(codes) - 1), -1]:
             return CodedColumn(self.codes, list(found))

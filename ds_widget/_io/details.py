@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ds_widget._base.ids import Id, is_missing
-from ds_widget._io import cells, vocabulary
-from ds_widget._io.clean import CleanAnnotations
-from ds_widget._io.coded_column import CodedColumn
+from ds_widget._base.questions import Label
+from ds_widget._io import cells, labels, vocabulary
+from ds_widget._io.clean_annotations import CleanAnnotations
 from ds_widget._io.items import content_values
 from ds_widget._io.raw import n_varying
 from ds_widget._io.times import read_durations, read_times
@@ -19,7 +19,7 @@ class Details:
     """`content` and `gold` go by item; the arrays are parallel to the reading's rows."""
 
     content: dict[Id, dict[str, Any]]
-    gold: dict[Id, Id]
+    gold: dict[Id, Label]
     times: np.ndarray  # seconds since the epoch, NaN where unknown
     seconds: np.ndarray | None
     notes: np.ndarray | None
@@ -89,10 +89,13 @@ def _gives_answers_away(reading: CleanAnnotations, name: str, values: list[Any])
     """Whether a column holds labels or results, which labellers must not see. Says so if it may."""
     if not values or vocabulary.key(name) in vocabulary.CONTENT:
         return False
-    classes = set(map(cells.name_key, [*reading.label.values, *reading.options.project_classes]))
+    questions = reading.options.all_questions
+    names = [*labels.names_in(reading.label.values), *(n for q in questions for n in q.classes)]
+    classes = set(map(cells.name_key, names))
     keys = [cells.name_key(value) for value in values[:1000]]
     is_short = sum(map(len, keys)) <= 30 * len(keys)
-    holds_classes = sum(key in classes for key in keys) >= 0.8 * len(keys)
+    fitting = [sum(map(q.fits, values[:1000])) for q in questions if q.kind == "tags" and is_short]
+    holds_classes = max([sum(key in classes for key in keys), *fitting]) >= 0.8 * len(keys)
     if holds_classes or (vocabulary.is_result(name) and is_short):
         reading.notes.append(
             f"Column {name!r} of {reading.name} looks like labels or results, so new items do not "
@@ -107,25 +110,32 @@ def _gives_answers_away(reading: CleanAnnotations, name: str, values: list[Any])
     return False
 
 
-def item_gold(reading: CleanAnnotations) -> dict[Id, Id]:
-    """Return the gold class of each item that has exactly one, spelt as the labels are."""
+def item_gold(reading: CleanAnnotations) -> dict[Id, Label]:
+    """Return the gold of each item that has exactly one, spelt as the labels are."""
     if reading.raw.gold is None:
         return {}
-    gold = CodedColumn.read(reading.raw.gold, "class", reading.name)
+    options = reading.options
+    gold = labels.read_labels(reading.raw.gold, options, reading.name, reading.raw.joiner)
     gold = gold.without(gold.among(reading.sheet_errors) | reading.item.missing)
-    gold = gold if reading.typed else gold.as_numbers("class")
-    gold, _ = gold.mapped({**(reading.options.classes or {}), None: None}, "class")
-    spelt = {cells.name_key(label): label for label in reading.label.values}
-    keys = set(map(cells.name_key, gold.values))
+    if options.question.kind == "tags":
+        gold, _ = labels.mapped_tags(gold, options)
+    else:
+        gold = gold if reading.typed else gold.as_numbers("class")
+        gold, _ = gold.mapped(options.class_mapping, "class")
+    given = [*labels.names_in(reading.label.values), *options.question.classes]
+    spelt = {cells.name_key(name): name for name in reversed(given)}
+    keys = set(map(cells.name_key, labels.names_in(gold.values)))
     if keys and keys <= {"true", "false", "yes", "no", "0", "1"} and keys.isdisjoint(spelt):
         reading.notes.append(
             f"The gold of {reading.name} says yes or no, not a class, and was left out."
         )
         return {}
-    labels = set(reading.label.values)
-    gold = gold.recode(
-        v if v in labels else spelt.setdefault(cells.name_key(v), v) for v in gold.values
-    )
+    if options.question.kind == "scale":
+        gold = labels.conformed(gold, options, lambda rows: f"{reading.row(rows)}, as gold")
+    elif options.question.kind == "classes":
+        gold = gold.recode(
+            v if v in given else spelt.setdefault(cells.name_key(v), v) for v in gold.values
+        )
     items, codes = np.unique([reading.item.codes[~gold.missing], gold.codes[~gold.missing]], axis=1)
     torn = np.bincount(items)[items] > 1
     if torn.any():

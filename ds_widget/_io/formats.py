@@ -2,6 +2,7 @@
 
 Each has a module with `recognises(table, options)`, which says whether a table is in that format,
 and `read(table, options)`, which returns `RawAnnotations` or says what the table lacks.
+`read` is about one question. A tool that names its questions also has `questions(table)`.
 """
 
 from dataclasses import replace
@@ -24,7 +25,7 @@ from ds_widget._io.tools import (
 from ds_widget._io.vocabulary import key, names
 
 # The most particular shapes come first.
-FORMATS: dict[str, ModuleType] = {
+TOOLS: dict[str, ModuleType] = {
     "mturk": mturk,
     "toloka": toloka,
     "crowdflower": crowdflower,
@@ -33,10 +34,14 @@ FORMATS: dict[str, ModuleType] = {
     "prodigy": prodigy,
     "argilla": argilla,
     "doccano": doccano,
+}
+FORMATS: dict[str, ModuleType] = {
+    **TOOLS,
     "worker-sheets": worker_sheets,
     "worker-rows": worker_rows,
     "wide": wide,
     "long": long,
+    "tag-rows": long,
 }
 
 
@@ -55,6 +60,13 @@ def with_known_format(options: ReadOptions) -> ReadOptions:
             f"{did_you_mean(options.format, FORMATS)}"
         )
     return replace(options, format=known[key(options.format)])
+
+
+def tool_of(table: Table, options: ReadOptions) -> str | None:
+    """Return the tool that wrote a table, if one did."""
+    if options.format is None and options.worker_columns is None:
+        return next((name for name, tool in TOOLS.items() if tool.recognises(table, options)), None)
+    return recognise(table, options) if options.format in TOOLS else None
 
 
 def recognise(table: Table, options: ReadOptions) -> str | None:

@@ -1,16 +1,18 @@
 """The keywords with which a user says how to read a file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import IO, Any
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.files import PathLike
 from ds_widget._base.frames import Frame
-from ds_widget._base.ids import Id
+from ds_widget._base.questions import Classes
+from ds_widget._io.question import Question
 
 Source = PathLike | IO[bytes] | IO[str] | Frame
 Column = str | int  # a name, or a position counted from 0
+Labels = Column | Sequence[Column] | Mapping[str, Column]  # one, several, or by question
 
 
 @dataclass(frozen=True)
@@ -19,23 +21,65 @@ class ReadOptions:
 
     item: Column | None = None
     worker: Column | Sequence[Column] | None = None
-    label: Column | None = None
+    label: Labels | None = None
     format: str | None = None
     sheet: str | None = None
     encoding: str | None = None
     classes: Mapping[Any, Any] | None = None
     workers: Mapping[Any, Any] | None = None
-    project_classes: Sequence[Id] = ()  # in an import; a label that is one of them is never mended
+    questions: tuple[Question, ...] = ()  # to read; a label that is a class is never mended
+    other_questions: tuple[Question, ...] = ()  # of the same project, and to be passed over
 
     def __post_init__(self) -> None:
+        if self.label is not None and not self.label_columns:
+            raise InputError(f"label={self.label!r} names no column. Name one, or leave it out.")
         for column in self.columns:
             if isinstance(column, bool) or not isinstance(column, str | int):
                 raise InputError(f"{column!r} names no column. Give a name, or a position from 0.")
+        if isinstance(self.classes, Classes):
+            raise InputError(
+                "Here classes= maps the file's classes to the project's. Declare a Scale or Tags "
+                "where the project is made: Project(..., classes=...)."
+            )
         for keyword in ("classes", "workers"):
             if not isinstance(getattr(self, keyword), Mapping | None):
                 raise InputError(
                     f"{keyword}= maps the file's names to yours. Give a dict: {{'old': 'new'}}."
                 )
+
+    def about(self, question: Question, label: Labels | None) -> "ReadOptions":
+        """Return the options for reading one question, whose answers are under `label`."""
+        others = tuple(other for other in self.all_questions if other is not question)
+        return replace(self, label=label, questions=(question,), other_questions=others)
+
+    @property
+    def question(self) -> Question:
+        """The one question to read."""
+        return self.questions[0] if self.questions else Question()
+
+    @property
+    def all_questions(self) -> tuple[Question, ...]:
+        """The questions to read, and those to pass over."""
+        return (*self.questions, *self.other_questions)
+
+    @property
+    def label_columns(self) -> list[Any]:
+        """The columns, or a tool's questions, that `label` names."""
+        if isinstance(self.label, Mapping):
+            return list(self.label.values())
+        if isinstance(self.label, list | tuple):
+            return list(self.label)
+        return [] if self.label is None else [self.label]
+
+    @property
+    def label_column(self) -> Column | None:
+        """The one question's column, if it was named."""
+        return self.label if isinstance(self.label, str | int) else None
+
+    @property
+    def class_mapping(self) -> dict[Any, Any]:
+        """What `classes` says of the file's classes, without what it says of empty cells."""
+        return {old: new for old, new in (self.classes or {}).items() if old not in ("", None)}
 
     @property
     def worker_columns(self) -> list[Column] | None:
@@ -51,7 +95,7 @@ class ReadOptions:
     def columns(self) -> list[Any]:
         """Every column that a keyword names."""
         workers: Any = self.worker_columns or (self.worker,)
-        named = [self.item, *workers, self.label]
+        named = [self.item, *workers, *self.label_columns]
         return [column for column in named if column is not None]
 
     @property

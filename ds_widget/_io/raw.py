@@ -37,6 +37,7 @@ class RawAnnotations:
     month_first: bool = False  # whether the tool is known to write March 4 as 3/4
     lists_unanswered: bool = False  # whether a row with no label is usual, and needs no notice
     joiner: str | None = None  # what the tool writes between several choices
+    blank_is_no_tags: bool = False  # whether the tool writes nothing where no box was ticked
 
     @classmethod
     def from_records(cls, records: list[dict[str, Any]]) -> "RawAnnotations":
@@ -132,8 +133,8 @@ def pick_question(
 
 def unmarked_answer(table: Table, item: pd.Series, columns: list[str], options: ReadOptions) -> str:
     """Find the answers among the items' own fields: only an answer differs within an item."""
-    if options.label is not None:
-        return table.named("label", options.label)
+    if options.label_column is not None:
+        return table.named("label", options.label_column)
     ids = item.astype(str).to_numpy()
     columns = [n for n in columns if not (vocabulary.is_remark(n) or vocabulary.is_detail(n))]
     fits = [name for name in columns if varies(table.frame[name], ids)]

@@ -4,16 +4,21 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ds_widget._base.errors import InputError, Notice, listing
 from ds_widget._base.progress import Progress
-from ds_widget._io import vocabulary
-from ds_widget._io.clean import CleanAnnotations, clean
+from ds_widget._base.questions import LONE_QUESTION, Classes, Names, as_questions
+from ds_widget._io import cells, labels, vocabulary
+from ds_widget._io.clean import clean
+from ds_widget._io.clean_annotations import CleanAnnotations, notices
 from ds_widget._io.formats import FORMATS, recognise, with_known_format
 from ds_widget._io.items import item_table
-from ds_widget._io.options import Column, ReadOptions, Source
+from ds_widget._io.options import Column, Labels, ReadOptions, Source
+from ds_widget._io.question import Question
 from ds_widget._io.shapes import worker_sheets
+from ds_widget._io.splitting import split
 from ds_widget._io.table import Table
 from ds_widget._io.tables import archive, read_tables
 
@@ -23,28 +28,34 @@ def read_annotations(
     *,
     item: Column | None = None,
     worker: Column | Sequence[Column] | None = None,
-    label: Column | None = None,
+    label: Labels | None = None,
     format: str | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
-    classes: Mapping[Any, Any] | None = None,
+    classes: Mapping[Any, Any] | Classes | None = None,
     workers: Mapping[Any, Any] | None = None,
+    questions: Mapping[str, Names] | None = None,
 ) -> pd.DataFrame:
     """Read a table or a labelling tool's export as a frame of `item_id`, `worker` and `label`.
 
-    Rows that are no vote, such as rejected work, are left out with a `Notice`.
+    Rows that are no vote, such as rejected work, are left out with a `Notice`. Where several
+    questions are read, the frame also has the column `question`.
 
     Args:
         source: A path, an open file, or a pandas, Polars or Arrow frame. The kind of file is told
             from its content.
         item: The column of item ids, by name or by position from 0.
         worker: The column of workers, or a list of the columns that are a wide table's workers.
-        label: The column of labels, or the question of an export that has several.
+        label: The column of labels, or the question of an export that has several. A list names
+            several questions, or a column for each tag. A mapping gives each question's name in
+            the file.
         format: The table's shape or the tool that wrote it, such as "wide" or "mturk".
         sheet: The sheet of a workbook, or the file in a zip.
         encoding: The text's encoding, such as "cp1251", where the guess is wrong.
-        classes: Maps the file's classes to yours, or to None to leave those answers out.
+        classes: Maps the file's classes to yours, or to None to leave those answers out. Or a
+            `Scale` or `Tags`, to read the labels as those.
         workers: The same for workers. `{None: "ann"}` names the worker of a file that has none.
+        questions: The questions to read, as `Project` takes them.
 
     >>> import io
     >>> read_annotations(io.StringIO("Item;Rater;Label\\n007;ann;bug\\n7;ann;billing\\n"))
@@ -52,11 +63,26 @@ def read_annotations(
     0     007    ann      bug
     1       7    ann  billing
     """
-    reading = read(
-        source, ReadOptions(item, worker, label, format, sheet, encoding, classes, workers)
-    )
-    tell(reading.notices())
-    return reading.annotations()
+    if isinstance(classes, Classes):
+        if questions is not None:
+            raise InputError("Give classes= for one question or questions= for several, not both.")
+        questions = {LONE_QUESTION: classes}
+        classes = None
+    declared = {} if questions is None else as_questions(questions)
+    asked = tuple(Question.declared(name, own) for name, own in declared.items())
+    options = ReadOptions(item, worker, label, format, sheet, encoding, classes, workers, asked)
+    readings = read(source, options)
+    for reading in readings:
+        conform(reading)
+        _tell_of_repeats(reading)
+    tell(notices(readings))
+    frames = [reading.annotations() for reading in readings]
+    if len(frames) == 1 and len(asked) < 2:
+        return frames[0]
+    frame = pd.concat([each.astype({"label": object}) for each in frames], ignore_index=True)
+    names = pd.Index([reading.options.question.name for reading in readings])
+    frame.insert(2, "question", names.repeat(list(map(len, frames))))
+    return frame
 
 
 def read_items(
@@ -89,16 +115,59 @@ def read_items(
     return frame
 
 
-def read(source: Source, options: ReadOptions) -> CleanAnnotations:
-    """Read all that a file says of annotations and their items."""
+def read(source: Source, options: ReadOptions) -> list[CleanAnnotations]:
+    """Read all that a file says of annotations and their items, for each question in it."""
     options = with_known_format(options)
     with Progress("Finding the annotations", total=3, unit="steps") as progress:
         tables = read_tables(source, options)
         progress.update()
-        table, format = _choose(source, tables, options)
-        raw = FORMATS[format].read(table, options)
+        found = []
+        for part in split(archive.name_of(source), tables, options):
+            table, format = _choose(source, *part)
+            found.append((table, format, FORMATS[format].read(table, part.options), part.options))
         progress.update()
-        return clean(table, format, raw, options)
+        readings = [clean(*each) for each in found]
+    if len(readings) > 1:
+        _name_alike(readings)
+    answered = [reading.options.question for reading in readings]
+    absent = [question.name for question in options.questions if question not in answered]
+    if absent and options.label is None:
+        readings[0].notes.append(f"{readings[0].name} has no answers to {listing(absent, 30)}.")
+    return readings
+
+
+def conform(reading: CleanAnnotations) -> None:
+    """Spell the labels as their question does, and refuse others, if its classes were declared."""
+    if reading.options.question.classes:
+        reading.label = labels.conformed(reading.label, reading.options, reading.row)
+
+
+def _name_alike(readings: list[CleanAnnotations]) -> None:
+    """See that an item or a worker has one name under all questions, not 7 here and "7" there."""
+    for role, key in (("item", cells.id_key), ("worker", cells.name_key)):
+        columns = [getattr(reading, role) for reading in readings]
+        if any(len(set(map(key, column.values))) < len(column.values) for column in columns):
+            continue  # the file tells such names apart
+        names = [value for column in columns for value in column.values]
+        as_text = not readings[0].typed and str in set(map(type, names))
+        first = {key(name): str(name) if as_text else name for name in reversed(names)}
+        for reading, column in zip(readings, columns, strict=True):
+            setattr(reading, role, column.recode(first[key(value)] for value in column.values))
+
+
+def _tell_of_repeats(reading: CleanAnnotations) -> None:
+    """Speak of a worker's differing rows on one item, which may be more than a change of mind."""
+    voted = ~reading.label.missing
+    rows = pd.DataFrame({"pair": reading.pairs(), "label": reading.label.codes})[voted]
+    rows = rows[rows["pair"].duplicated(keep=False)].drop_duplicates()
+    if len(again := rows.index[rows["pair"].duplicated()]):
+        place = reading.row(np.isin(np.arange(len(voted)), again))
+        reading.notes.append(
+            f"{place} gives a worker another label on the same item, as {len(again):,} rows do in "
+            "all. Only the last will count. If each row is one of several tags, declare the "
+            "classes as dsw.Tags([...]). If the rows answer different questions, name those in a "
+            "column called question."
+        )
 
 
 def _choose(source: Source, tables: list[Table], options: ReadOptions) -> tuple[Table, str]:

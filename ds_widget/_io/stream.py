@@ -14,10 +14,12 @@ from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
 from ds_widget._base.progress import Progress
 from ds_widget._io import cells
-from ds_widget._io.clean import CleanAnnotations, clean, left_out_notice
+from ds_widget._io.clean import clean
+from ds_widget._io.clean_annotations import CleanAnnotations, left_out_notice
 from ds_widget._io.formats import recognise, with_known_format
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.shapes import long
+from ds_widget._io.splitting import question_column
 from ds_widget._io.table import Table
 from ds_widget._io.tables import archive, read_chunks
 
@@ -111,6 +113,11 @@ class Stream:
             raise InputError(
                 f"--stream takes a long table, and {self._name} is in the {format} format. Leave "
                 "out --stream."
+            )
+        if column := question_column(first, self._options):
+            raise InputError(
+                f"--stream takes one question, and column {column!r} of {self._name} names "
+                "several. Leave out --stream."
             )
         yield first
         for table in tables:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._io.options import Column
-from ds_widget._io.vocabulary import Tiers, key
+from ds_widget._io.vocabulary import Tiers, beside, key
 
 
 @dataclass
@@ -92,6 +92,12 @@ class Table:
     def chosen(self, keyword: str, column: Column | None, *usual: str) -> pd.Series:
         """Return the column that a keyword names, or else the source's usual one."""
         return self.cells(*usual) if column is None else self.frame[self.named(keyword, column)]
+
+    def gold_of(self, name: str) -> list[str]:
+        """Return the columns that are named as the gold of a question or of another column."""
+        return [
+            c for c in self.columns if key(beside(c, name)) in ("gold", "golden", "truth", "true")
+        ]
 
     def ambiguous(self, keyword: str, candidates: list[str]) -> InputError:
         """Return the error that asks which column is meant."""

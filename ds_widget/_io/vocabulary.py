@@ -35,6 +35,9 @@ LABEL: Tiers = (
     names("labels response annotation judgment judgement choice vote"),
     names("class category"),
 )
+RATING: Tiers = (names("stars score grade"),)  # for a scale, where no name in `LABEL` is found
+TAGS: Tiers = (names("tags tag"), names("topics categories classes choices"))
+QUESTION: Tiers = (names("question question_name"), names("aspect criterion dimension"))
 GOLD: Tiers = (
     names(
         "gold gold_label label_gold gold_answer gold_standard golden truth true_label ground_truth"
@@ -88,6 +91,18 @@ def words(name: str) -> list[str]:
     """
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name.partition(" (#")[0][:200])
     return re.findall(r"[^\W\d_]+|\d+", spaced.casefold())
+
+
+def beside(column: str, name: str) -> str:
+    """Return the rest of a column's name that starts or ends with `name`, or nothing.
+
+    >>> [beside(column, "topic") for column in ("ann_topic", "Topic [ann]", "topics")]
+    ['ann', 'ann', '']
+    """
+    own, gap = re.escape(name), r"[\s_.:/-]"
+    shapes = rf"{own}\s*[\[(](.+)[\])]|{own}{gap}+(.+)|(.*[^\s_.:/-]){gap}+{own}"
+    found = re.fullmatch(shapes, column[:300], re.IGNORECASE)
+    return next(filter(None, found.groups())) if found else ""
 
 
 def is_result(name: str) -> bool:

@@ -14,6 +14,7 @@ from ds_widget._base.errors import InputError
 from ds_widget._base.escapes import escape_controls, escape_formula
 from ds_widget._base.extras import require
 from ds_widget._base.files import PathLike, as_path, atomic_write
+from ds_widget._base.ids import id_index
 from ds_widget._base.progress import Progress
 
 _BLOCK_CELLS = 200_000
@@ -142,6 +143,10 @@ def _json_records(frame: pd.DataFrame, progress: Progress) -> Iterator[bytes]:
 
 def _has_parquet_type(column: pd.Series) -> bool:
     kind = pd.api.types.infer_dtype(column)
+    if len(filled := column.dropna()) and all(isinstance(cell, tuple) for cell in filled):  # tags
+        tags = id_index(list({tag for cell in filled for tag in cell}))
+        is_spelt = all(_as_text(tag) == tag for tag in tags if isinstance(tag, str))
+        return is_spelt and (tags.empty or _has_parquet_type(pd.Series(tags)))
     if kind == "integer":
         return bool(column.dropna().between(-(2**63), 2**63 - 1).all())
     return not kind.startswith("mixed") and (kind != "string" or column.dtype != object)
@@ -149,7 +154,7 @@ def _has_parquet_type(column: pd.Series) -> bool:
 
 def _as_text(cell: object) -> str:
     """Spell a cell: a time in ISO 8601, a list or a mapping in JSON."""
-    if isinstance(cell, list | dict):
+    if isinstance(cell, list | tuple | dict):
         cell = json.dumps(cell, ensure_ascii=False, default=_as_text)
     text = cell.isoformat() if isinstance(cell, date) else str(cell)
     # UTF-8 cannot hold half of an emoji, or a byte of a file name that was no text.

@@ -7,7 +7,6 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, did_you_mean
 from ds_widget._base.files import PathLike
-from ds_widget._base.questions import Tags
 from ds_widget._io.writers import format_of, write_table
 from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._operations.results import annotations, items
@@ -16,15 +15,19 @@ from ds_widget._tables import exports
 
 
 def _wide(session: Session) -> pd.DataFrame:
-    with session.reading_question() as state:
-        tags = Tags(state.classes.ids) if state.is_tags else None
-        return exports.wide_table(annotations(session), state.items.index("item_id"), tags)
+    with session.reading() as state:
+        return exports.wide_table(annotations(session), state.items.index("item_id"))
 
 
 def _cleanlab(session: Session) -> pd.DataFrame:
-    with session.reading_question() as state:
-        ids, classes = state.items.index("item_id"), state.declared()
-        return exports.cleanlab_table(annotations(session), ids, classes)
+    with session.reading() as state:
+        classes = {question.name: question.classes.ids for question in session.question_states()}
+        return exports.cleanlab_table(annotations(session), state.items.index("item_id"), classes)
+
+
+def _crowdkit(session: Session) -> pd.DataFrame:
+    kept = annotations(session).filter(["item_id", "worker", "question", "label"])
+    return kept.rename(columns={"item_id": "task"})
 
 
 TABLES: dict[str, Callable[[Session], pd.DataFrame]] = {
@@ -36,9 +39,7 @@ TABLES: dict[str, Callable[[Session], pd.DataFrame]] = {
     "annotations": annotations,
     "wide": _wide,
     "workers": lambda session: EstimateTables(session).workers(),
-    "crowdkit": lambda session: (
-        annotations(session).iloc[:, :3].rename(columns={"item_id": "task"})
-    ),
+    "crowdkit": _crowdkit,
     "cleanlab": _cleanlab,
 }
 

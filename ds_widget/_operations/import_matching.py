@@ -5,15 +5,23 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from ds_widget._base.errors import InputError, did_you_mean, listing
-from ds_widget._base.ids import Id, check_class_count
+from ds_widget._base.ids import Id
+from ds_widget._base.questions import KINDS
 from ds_widget._io.cells import id_key, name_key
-from ds_widget._io.clean import CleanAnnotations
+from ds_widget._io.clean_annotations import CleanAnnotations
+from ds_widget._io.question import Question
 from ds_widget._state.codebook import Codebook
 from ds_widget._state.content import Stored
-from ds_widget._state.project_state import QuestionState
+from ds_widget._state.project_state import ProjectState, QuestionState
 
 Texts = dict[str, str]  # an item's fields that hold text; a plain text is under ""
 MOST_ALIKE = 50  # a text that more items share is an instruction, and tells none of them apart
+
+
+def question_of(state: QuestionState) -> Question:
+    """Return what the readers need to know of one of the project's questions."""
+    former = {name: state.classes.ids[code] for name, code in state.classes.former.items()}
+    return Question.declared(state.name, state.declared(), former)
 
 
 def match_classes(
@@ -36,12 +44,14 @@ def match_classes(
             matched[label] = fits[0] if code is None else state.classes.ids[code]
         else:
             matched[label] = unknown.setdefault(name_key(label), label)
-    check_class_count(len(state.classes) + len(unknown))
+    KINDS[state.kind].check_count(len(state.classes) + len(unknown))
     if unknown and not add:
         first = next(iter(unknown.values()))
+        what = "tags" if state.is_tags else "classes"
+        asked = f"Its question {state.name!r}" if state.project.questions[1:] else "The project"
         raise InputError(
-            f"{reading.name} has classes that the project lacks: {listing(unknown.values(), 20)}. "
-            f"The project has {listing(state.classes.ids, 20)}."
+            f"{reading.name} has {what} that the project lacks: {listing(unknown.values(), 20)}. "
+            f"{asked} has {listing(state.classes.ids, 20)}."
             f"{did_you_mean(first, state.classes.ids)} Map them, as in "
             f"classes={{{first!r}: {state.classes.ids[0]!r}}} (None leaves one out), or pass "
             "add_classes=True."
@@ -49,7 +59,7 @@ def match_classes(
     return matched
 
 
-def match_workers(state: QuestionState, reading: CleanAnnotations) -> list[Id]:
+def match_workers(state: ProjectState, reading: CleanAnnotations) -> list[Id]:
     """Return the project's name for each worker. A newcomer keeps the file's."""
     known, workers = _by_key(state.workers, name_key), reading.worker.values
     in_file = Counter(map(name_key, workers))
@@ -72,7 +82,7 @@ def match_workers(state: QuestionState, reading: CleanAnnotations) -> list[Id]:
 
 
 def match_items(
-    state: QuestionState, reading: CleanAnnotations, content: Mapping[Id, dict[str, Any]]
+    state: ProjectState, reading: CleanAnnotations, content: Mapping[Id, dict[str, Any]]
 ) -> dict[Id, Id]:
     """Return the project's id for each of the file's items that it has."""
     codes, matched = state.items.codes, {}
@@ -102,14 +112,14 @@ def is_bare(item: Id, stored: Stored) -> bool:
 
 
 def _compare_texts(
-    state: QuestionState,
+    state: ProjectState,
     reading: CleanAnnotations,
     content: Mapping[Id, dict[str, Any]],
     matched: dict[Id, Id],
 ) -> None:
     """A tool numbers items in its own way, so there the text counts for more than the id."""
     theirs = {item: _texts(fields) for item, fields in content.items()}
-    held = zip(state.items.ids, state.project.contents, strict=True)
+    held = zip(state.items.ids, state.contents, strict=True)
     ours = {item: _stored_texts(stored) for item, stored in held if not is_bare(item, stored)}
     unsure = {item: theirs[item] for item in theirs if reading.tool_ids or item not in matched}
     twins = _twins(state, ours, unsure) if unsure else {}
@@ -150,7 +160,7 @@ def _agree(ours: Texts, theirs: Texts) -> bool | None:
 
 
 def _twins(
-    state: QuestionState, ours: Mapping[Id, Texts], theirs: Mapping[Id, Texts]
+    state: ProjectState, ours: Mapping[Id, Texts], theirs: Mapping[Id, Texts]
 ) -> dict[Id, list[Id]]:
     """Return the project's items that show the same as each of the file's, if any do.
 
@@ -159,7 +169,7 @@ def _twins(
     by_id, by_longest, twins = {}, defaultdict(list), {}
     for own, texts in ours.items():
         by_longest[max(texts.values(), key=len, default=None)].append(own)
-        if len(texts) == len(_cells(state.project.contents[state.items.codes[own]])):
+        if len(texts) == len(_cells(state.contents[state.items.codes[own]])):
             by_id[id_key(own)] = own
     for item, texts in theirs.items():
         fields = set(texts.values())

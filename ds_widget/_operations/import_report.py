@@ -15,7 +15,7 @@ class ImportReport:
     dry_run: bool
     n_items: int
     n_workers: int
-    classes: dict[Id, int]  # the annotations of each class
+    classes: dict[Id, int]  # the annotations of each class; with several questions, "topic: bug"
     added: int
     changed: int
     unchanged: int

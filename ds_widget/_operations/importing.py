@@ -1,6 +1,7 @@
 """Brings a file's items, answers, gold and skips into a project, in one transaction."""
 
-from dataclasses import replace
+from collections import Counter
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,13 @@ import pandas as pd
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, sort_order
 from ds_widget._base.progress import Progress
-from ds_widget._io.clean import CleanAnnotations
-from ds_widget._io.coded_column import Mask
+from ds_widget._base.questions import Label
+from ds_widget._base.records import Counts
+from ds_widget._io.clean_annotations import CleanAnnotations, notes_of
+from ds_widget._io.coded_column import CodedColumn, Mask
 from ds_widget._io.details import Details, item_gold, read_details
+from ds_widget._io.labels import names_in
+from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import REPLACED
 from ds_widget._model.answers import NONE
 from ds_widget._operations import import_matching as matching
@@ -25,30 +30,52 @@ from ds_widget._state.session import Session
 from ds_widget._store.log import CHUNK
 
 _EDITED = "changed in the project since"
+_LACKING = "on items that the project lacks"
 
 
-def import_reading(
-    session: Session, reading: CleanAnnotations, *, add_classes: bool, dry_run: bool
+@dataclass(frozen=True)
+class _Staged:
+    """What one question of a file adds to a batch."""
+
+    reading: CleanAnnotations
+    details: Details
+    answered: Mask  # the rows that are votes, even if the project has overruled them
+    counts: Counts
+    new_classes: list[Id]
+    new_gold: int
+
+
+def for_project(session: Session, options: ReadOptions) -> ReadOptions:
+    """Return the options for reading a file's answers to the session's questions."""
+    with session.reading() as state:
+        own = session.question_states()
+        others = [question for question in state.questions if question not in own]
+        questions, passed = (tuple(map(matching.question_of, each)) for each in (own, others))
+    return replace(options, questions=questions, other_questions=passed)
+
+
+def import_readings(
+    session: Session, readings: list[CleanAnnotations], *, add_classes: bool, dry_run: bool
 ) -> ImportReport:
-    """Save what was read, or with `dry_run` only say what that would do."""
-    reading = _copy(reading)
-    with Progress("Importing", 4, "steps") as progress:
-        details = read_details(reading)
+    """Save what was read for each question, or with `dry_run` only say what that would do."""
+    readings = list(map(_copy, readings))
+    with Progress("Importing", 3 + len(readings), "steps") as progress:
+        details = list(map(read_details, readings))
         progress.update()
         if dry_run:
             with session.reading():
-                report = _stage(session, session.batch(), reading, details, add_classes, progress)
+                report = _stage(session, session.batch(), readings, details, add_classes, progress)
             return replace(report, dry_run=True)
         with session.writing() as batch:
-            if len(details.times) > CHUNK:
+            if sum(len(each.times) for each in details) > CHUNK:
                 session.log.still_writing()
-            return _stage(session, batch, reading, details, add_classes, progress)
+            return _stage(session, batch, readings, details, add_classes, progress)
 
 
 def classes_in(reading: CleanAnnotations) -> list[Id]:
-    """Return the classes for a project that is made from a file."""
+    """Return the classes for a question that is made from a file."""
     gold = item_gold(_copy(reading))
-    classes = list(dict.fromkeys([*reading.label.values, *gold.values()]))
+    classes = names_in([*reading.label.values, *gold.values()])
     if len(classes) < 2:
         raise InputError(
             f"A project needs at least two classes, and {reading.name} has "
@@ -64,78 +91,114 @@ def _copy(reading: CleanAnnotations) -> CleanAnnotations:
 def _stage(
     session: Session,
     batch: Batch,
-    reading: CleanAnnotations,
-    details: Details,
+    readings: list[CleanAnnotations],
+    details: list[Details],
     add_classes: bool,
     progress: Progress,
 ) -> ImportReport:
-    state = batch.question
-    items, new_items = _stage_items(session, batch, reading, details.content)
+    first, content = readings[0], dict(details[0].content)
+    for other in details[1:]:
+        content |= {item: shown for item, shown in other.content.items() if not content.get(item)}
+    items, new_items = _stage_items(session, batch, first, content)
     progress.update()
-    gold = {items[item]: label for item, label in details.gold.items() if item in items}
-    reading.item = reading.item.recode(map(items.get, reading.item.values))
-    if (reading.item.missing & ~reading.label.missing).any():
-        reading.leave_out(reading.item.missing, "on items that the project lacks")
-        unknown = (item for item in details.content if item not in items)
-        reading.notes.append(
-            f"The project lacks some items of {reading.name} ({listing(unknown, 3)}), and the file "
+    staged = {}
+    for reading, own in zip(readings, details, strict=True):
+        name = reading.options.question.name
+        question = batch.question if len(batch.questions) == 1 else batch.state.question(name)
+        staged[name] = _stage_question(batch.about(question), reading, own, items, add_classes)
+        progress.update()
+    if any(_LACKING in reading.left_out for reading in readings):
+        unknown = (item for item in content if item not in items)
+        first.notes.append(
+            f"The project lacks some items of {first.name} ({listing(unknown, 3)}), and the file "
             "does not say what they show. Add them, and import it again."
         )
-    reading.worker = reading.worker.recode(matching.match_workers(state, reading))
+    parts = staged.values()
+    prefixes = [f"{name}: " * (len(batch.questions) > 1) for name in staged]
 
-    labels = dict.fromkeys([*reading.label.values, *gold.values()])
-    classes = matching.match_classes(state, reading, labels, add_classes)
-    new_classes = [
-        name for name in dict.fromkeys(classes.values()) if name not in state.classes.codes
-    ]
+    def by_question(prefix: str, name: Id) -> Id:
+        return f"{prefix}{name}" if prefix else name
+
+    return ImportReport(
+        source=first.name,
+        format=first.format,
+        dry_run=False,
+        n_items=len(set().union(*(reading.item.values for reading in readings))),
+        n_workers=len(set().union(*(r.worker.without(r.label.missing).values for r in readings))),
+        classes={
+            by_question(prefix, name): count
+            for prefix, reading in zip(prefixes, readings, strict=True)
+            for name, count in _per_class(reading.label).most_common()
+        },
+        added=sum(part.counts.added for part in parts),
+        changed=sum(part.counts.changed for part in parts),
+        unchanged=sum(part.counts.unchanged for part in parts),
+        new_items=new_items,
+        new_classes=[
+            by_question(prefix, name)
+            for prefix, part in zip(prefixes, parts, strict=True)
+            for name in part.new_classes
+        ],
+        new_gold=sum(part.new_gold for part in parts),
+        new_skips=_stage_skips(batch, list(parts)),
+        left_out=dict(sum((reading.left_out for reading in readings), Counter[str]())),
+        notes=notes_of(readings),
+    )
+
+
+def _stage_question(
+    batch: Batch, reading: CleanAnnotations, details: Details, items: dict[Id, Id], add: bool
+) -> _Staged:
+    """Add one question's classes, answers and gold. The reading takes on the project's names."""
+    state = batch.question
+    gold = {items[item]: label for item, label in details.gold.items() if item in items}
+    reading.item = reading.item.recode(map(items.get, reading.item.values))
+    reading.leave_out(reading.item.missing, _LACKING)
+    reading.worker = reading.worker.recode(matching.match_workers(batch.state, reading))
+
+    names = names_in([*reading.label.values, *gold.values()])
+    classes = matching.match_classes(state, reading, names, add)
+    new_classes = [c for c in dict.fromkeys(classes.values()) if c not in state.classes.codes]
     for name in new_classes:
         batch.add(events.AddClass(name))
     batch.new_classes.update(new_classes)
-    reading.label = reading.label.recode(classes[label] for label in reading.label.values)
 
-    pairs = pd.Series(reading.item.codes * (len(reading.worker.values) + 1) + reading.worker.codes)
-    votes = pairs.mask(reading.label.missing, -2)
+    def own(label: Label) -> Label:
+        if isinstance(label, tuple):
+            return reading.options.question.in_order(classes[tag] for tag in label)
+        return classes[label]
+
+    reading.label = reading.label.recode(map(own, reading.label.values))
+    votes = reading.pairs().mask(reading.label.missing, -2)
     reading.leave_out(votes.duplicated(keep="last").to_numpy(), REPLACED)
+    answered = ~reading.label.missing
     reading.leave_out(_overruled(state, reading, details.times), _EDITED)
     answers = reading.annotations()
     voted = ~reading.label.missing
     extras = {name: column[voted] for name, column in details.columns().items()}
     counts, corrected = stage_answers(batch, answers.assign(**extras))
     reading.left_out[_EDITED] += corrected
-    progress.update()
+    new_gold = _stage_gold(batch, reading, {item: own(label) for item, label in gold.items()})
+    counts = replace(counts, unchanged=counts.unchanged - corrected)
+    return _Staged(reading, details, answered, counts, new_classes, new_gold)
 
-    skipped = np.flatnonzero(reading.skipped)
-    skipped = skipped[~pairs.iloc[skipped].isin(votes).to_numpy()] if len(skipped) else skipped
-    new_gold = _stage_gold(batch, reading, {i: classes[c] for i, c in gold.items()})
-    new_skips = _stage_skips(batch, reading, skipped, details.times)
-    per_class = answers["label"].value_counts()
-    return ImportReport(
-        source=reading.name,
-        format=reading.format,
-        dry_run=False,
-        n_items=len(reading.item.values),
-        n_workers=answers["worker"].nunique(),
-        classes=dict(zip(per_class.index.tolist(), per_class.tolist(), strict=True)),
-        added=counts.added,
-        changed=counts.changed,
-        unchanged=counts.unchanged - corrected,
-        new_items=new_items,
-        new_classes=new_classes,
-        new_gold=new_gold,
-        new_skips=new_skips,
-        left_out=dict(+reading.left_out),
-        notes=[*reading.notes, *reading.unused],
-    )
+
+def _per_class(label: CodedColumn) -> Counter[Id]:
+    """Count the answers that hold each class or tag."""
+    counts: Counter[Id] = Counter()
+    for value, uses in zip(label.values, label.uses(), strict=True):
+        counts.update(dict.fromkeys(names_in([value]), uses))
+    return counts
 
 
 def _stage_items(
     session: Session, batch: Batch, reading: CleanAnnotations, content: dict[Id, dict[str, Any]]
 ) -> tuple[dict[Id, Id], int]:
     """Add the new items. Return the project's id for each of the file's, and how many are new."""
-    state = batch.question
+    state = batch.state
     items = matching.match_items(state, reading, content)
     # An id alone is nothing to show on the card, unless the whole project is like that.
-    bare = all(map(matching.is_bare, state.items.ids, state.project.contents))
+    bare = all(map(matching.is_bare, state.items.ids, state.contents))
     unknown = [item for item in content if item not in items]
     new = {item: content[item] or str(item) for item in unknown if content[item] or bare}
     if unknown and not new and not items:
@@ -158,11 +221,11 @@ def _overruled(state: QuestionState, reading: CleanAnnotations, times: np.ndarra
     if not len(own):
         return np.zeros(len(times), bool)
     item, worker, label = (
-        np.append(known.codes_of(column.values), NONE)[column.codes]
-        for column, known in (
-            (reading.item, state.items),
-            (reading.worker, state.workers),
-            (reading.label, state.classes),
+        np.array([*codes, NONE])[column.codes]
+        for column, codes in (
+            (reading.item, state.items.codes_of(reading.item.values)),
+            (reading.worker, state.workers.codes_of(reading.worker.values)),
+            (reading.label, map(state.code_of, reading.label.values)),
         )
     )
     given = pd.MultiIndex.from_arrays([item, worker, label]).isin(
@@ -173,31 +236,35 @@ def _overruled(state: QuestionState, reading: CleanAnnotations, times: np.ndarra
     return np.where(now == NONE, given, changed & (given | (times < np.array(table.time)[now])))
 
 
-def _stage_gold(batch: Batch, reading: CleanAnnotations, gold: dict[Id, Id]) -> int:
+def _stage_gold(batch: Batch, reading: CleanAnnotations, gold: dict[Id, Label]) -> int:
     """Add the gold of the items that never had any, and count it."""
     state, before = batch.question, len(batch)
     for item, label in gold.items():
         code = state.items.codes.get(item, NONE)
         if code not in state.had_gold:
             batch.add(events.SetGold(item, label))
-        elif state.gold.get(code) != state.classes.codes.get(label, NONE):
+        elif state.gold.get(code) != state.code_of(label):
             reading.left_out["gold answers that the project has set otherwise, or cleared"] += 1
     return len(batch) - before
 
 
-def _stage_skips(
-    batch: Batch, reading: CleanAnnotations, rows: np.ndarray, times: np.ndarray
-) -> int:
-    """Add the skips that the project never had, and count them."""
-    state, before = batch.question, len(batch)
-    past = *state.project.skips.values(), *state.project.undone_skips
+def _stage_skips(batch: Batch, parts: list[_Staged]) -> int:
+    """Add the skips that the project never had, and count them. An answer outweighs a skip."""
+    if not any(part.reading.skipped.any() for part in parts):
+        return 0
+    state, before = batch.state, len(batch)
+    past = *state.skips.values(), *state.undone_skips
     known = {(state.items.ids[item], state.workers.ids[worker]) for item, worker in past}
-    for row in rows[~(reading.item.missing | reading.worker.missing)[rows]].tolist():
-        item = reading.item.values[reading.item.codes[row]]
-        worker = reading.worker.values[reading.worker.codes[row]]
-        if (item, worker) not in known:
-            known.add((item, worker))
-            batch.add(
-                events.Skip(item, worker), None if np.isnan(times[row]) else float(times[row])
-            )
+    known.update(pair for part in parts for pair in _pairs_at(part.reading, part.answered))
+    for reading, own in ((part.reading, part.details) for part in parts):
+        rows = reading.skipped & ~(reading.item.missing | reading.worker.missing)
+        for pair, time in zip(_pairs_at(reading, rows), own.times[rows].tolist(), strict=True):
+            if pair not in known:
+                known.add(pair)
+                batch.add(events.Skip(*pair), None if np.isnan(time) else time)
     return len(batch) - before
+
+
+def _pairs_at(reading: CleanAnnotations, rows: Mask) -> list[tuple[Id, Id]]:
+    items, workers = (column.array(rows).tolist() for column in (reading.item, reading.worker))
+    return list(zip(items, workers, strict=True))

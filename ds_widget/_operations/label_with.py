@@ -2,7 +2,7 @@
 
 import secrets
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
@@ -11,7 +11,10 @@ import pandas as pd
 
 from ds_widget._base.checks import check_count
 from ds_widget._base.errors import InputError, Notice, listing
-from ds_widget._base.ids import Id, as_id, spelling
+from ds_widget._base.ids import Id
+from ds_widget._base.questions import Label
+from ds_widget._io.cells import name_key, nested
+from ds_widget._operations.import_matching import question_of
 from ds_widget._operations.recording import record
 from ds_widget._serving.choosing import ranking, release, serve
 from ds_widget._state import events
@@ -81,7 +84,7 @@ def _run(
             for item in items:
                 start = perf_counter()
                 try:
-                    label = _as_class(session, fn(_content(session, item)))
+                    label = _as_labels(session, fn(_content(session, item)))
                 except Exception as error:
                     failures[item] = f"{type(error).__name__}: {error}"
                     bar.set_postfix_str(f"{len(failures)} failed: {failures[item][:60]}", False)
@@ -97,17 +100,31 @@ def _run(
     )
 
 
-def _as_class(session: Session, answer: object) -> Id:
-    """Return the class that an answer names, whatever its case and spaces."""
-    name = as_id(answer, "class")
-    with session.reading_question() as state:
-        classes = state.classes
-        if (code := classes.find(name)) is not None:
-            return classes.ids[code]
-        alike = [other for other in classes.ids if spelling(other) == spelling(name)]
-        if len(alike) != 1:
-            raise InputError(f"The answer {answer!r} is none of {listing(classes.ids)}.")
-        return alike[0]
+def _as_labels(session: Session, answer: object) -> dict[str, Label]:
+    """Return the label that an answer gives each question. A model may write them as JSON."""
+    with session.reading() as state:
+        questions = list(map(question_of, session.question_states()))
+        names = [question.name for question in state.questions]
+    given = (
+        nested(answer.strip().strip("`").removeprefix("json"))
+        if isinstance(answer, str)
+        else answer
+    )
+    given = {name_key(k): v for k, v in given.items()} if isinstance(given, Mapping) else {}
+    exact = answer if isinstance(answer, Mapping) else {}
+    if len(questions) == 1 and name_key(questions[0].name) not in given:
+        return {questions[0].name: questions[0].label(answer)}
+    asked = [question.name for question in questions]
+    if unknown := given.keys() - map(name_key, names):
+        raise InputError(
+            f"The answer names {listing(sorted(unknown))}. The questions are {listing(names, 30)}."
+        )
+    if lacking := [name for name in asked if name_key(name) not in given]:
+        raise InputError(
+            f"The answer {answer!r:.200} lacks {listing(lacking, 30)}. Map each question to its "
+            "answer, or choose one with project.question(name)."
+        )
+    return {q.name: q.label(exact.get(q.name, given[name_key(q.name)])) for q in questions}
 
 
 def _content(session: Session, item: Id) -> Content:

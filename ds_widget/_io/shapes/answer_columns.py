@@ -9,6 +9,7 @@ import pandas as pd
 
 from ds_widget._base.ids import is_missing
 from ds_widget._io import cells, vocabulary
+from ds_widget._io.question import Question
 from ds_widget._io.table import Table, is_unnamed
 
 SAMPLE = 2000  # the distinct values of a column that are compared
@@ -35,11 +36,13 @@ class AnswerColumns:
         return [name for name in self.alone if set(map(_look, self.values[name])) <= looks]
 
 
-def find(table: Table, taken: Iterable[str | None]) -> AnswerColumns:
+def find(
+    table: Table, taken: Iterable[str | None], question: Question | None = None
+) -> AnswerColumns:
     """Sort the columns, but for those `taken` and those that are named as something else."""
     used = set(taken)
     values = {
-        name: value_counts(table.frame[name])
+        name: _answer_counts(table.frame[name], question)
         for name in table.columns
         if name not in used
         and not (vocabulary.is_result(name) or vocabulary.is_detail(name))
@@ -65,6 +68,16 @@ def find(table: Table, taken: Iterable[str | None]) -> AnswerColumns:
     alone += [group[0] for group in groups if len(group) == 1]
     groups = sorted((group for group in groups if len(group) > 1), key=len, reverse=True)
     return AnswerColumns(groups, alone, empty, values)
+
+
+def _answer_counts(column: pd.Series, question: Question | None) -> Counter[str]:
+    """Count a column's values. Ratings and tags have many spellings, so those all count as one."""
+    if question is None or question.kind == "classes":
+        return value_counts(column)
+    filled = [cell for cell in column.tolist() if not is_missing(cell)]
+    fitting = sum(map(question.fits, filled[:200]))
+    is_answers = filled and 2 * fitting >= len(filled[:200])
+    return Counter({"(answer)": len(filled)}) if is_answers else value_counts(column)
 
 
 def value_counts(column: pd.Series) -> Counter[str]:

@@ -7,7 +7,7 @@ from ds_widget._base.errors import InputError, listing
 from ds_widget._io import cells, vocabulary
 from ds_widget._io.options import Column, ReadOptions
 from ds_widget._io.raw import RawAnnotations, no_annotations, other_columns, reasons, varies
-from ds_widget._io.shapes import answer_columns
+from ds_widget._io.shapes import answer_columns, tag_columns
 from ds_widget._io.table import Table
 
 _ID = re.compile(r"[_ ](?i:id)$|[a-z]I[dD]$")
@@ -23,7 +23,7 @@ _EXTRAS = {
 
 def recognises(table: Table, options: ReadOptions) -> bool:
     """Whether the three columns are there."""
-    asked = {"item": options.item, "worker": options.worker_column, "label": options.label}
+    asked = {"item": options.item, "worker": options.worker_column, "label": options.label_column}
     return all(has_column(table, column, _ROLES[role]) for role, column in asked.items())
 
 
@@ -44,6 +44,9 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
     for role, tiers in _EXTRAS.items():
         if len(fits := table.fitting(tiers, names.values())) == 1:
             names[role] = fits[0]
+    own_gold = table.gold_of(names["label"]) or table.gold_of(options.question.name)
+    if len(own_gold) == 1 and own_gold[0] not in names.values():
+        names["gold"] = own_gold[0]
     taken = [*names.values(), *table.fitting(vocabulary.GOLD), "id"]
     found: dict[str, Any] = {role: table.frame[name] for role, name in names.items()}
     if (status := table.get("AssignmentStatus")) is not None:  # what is left of an MTurk file
@@ -55,7 +58,7 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
 
 def columns(table: Table, options: ReadOptions) -> dict[str, str]:
     """Return the column of each role. Only the worker's may lack, if the user gave a name."""
-    asked = {"item": options.item, "worker": options.worker_column, "label": options.label}
+    asked = {"item": options.item, "worker": options.worker_column, "label": options.label_column}
     names = {role: table.named(role, name) for role, name in asked.items() if name is not None}
     if len(set(names.values())) < len(names):
         raise InputError(f"item=, worker= and label= must name different columns, not {names}.")
@@ -127,6 +130,12 @@ def _lacks(table: Table, roles: list[str], names: dict[str, str]) -> InputError:
             advice += f" If these columns are each a worker, give worker={listed}."
         else:
             advice += " If some columns are each a worker, list them with worker=[...]."
+    if roles == ["label"]:
+        others = [name for name in table.columns if name not in names.values()]
+        if len(ticks := [n for n in others if tag_columns.is_ticks(table.frame[n])][:30]) > 1:
+            advice += f" If these columns are each a tag, declare the classes as dsw.Tags({ticks})."
+        elif len(others) > 1:
+            advice += " If several columns are each a question, list them with label=[...]."
     if roles == ["item", "label"]:
         advice += " If each row is a worker and each column an item, give format='worker-rows'."
     if "worker" in roles:

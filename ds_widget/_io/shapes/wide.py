@@ -36,7 +36,7 @@ def recognises(table: Table, options: ReadOptions) -> bool:
             f"In {table.name}, columns {workers[0]!r} and {labels[0]!r} hold the same values, so "
             "they may be two workers. Say which it is: format='wide' or format='long'."
         )
-    found = answer_columns.find(table, [item])
+    found = answer_columns.find(table, [item], options.question)
     if (item is None or not table.has_header) and not _is_plainly_wide(table, found):
         return False
     if any(name not in found.likely() for name in workers):
@@ -112,7 +112,7 @@ def _with_gaps(table: Table, found: answer_columns.AnswerColumns, names: list[st
 
 def _guess_workers(table: Table, item: str | None, options: ReadOptions) -> list[str]:
     """Return the columns that hold workers' answers, or refuse where that is in doubt."""
-    found = answer_columns.find(table, [item])
+    found = answer_columns.find(table, [item], options.question)
     numbered = list(filter(vocabulary.is_numbered_worker, table.columns))
     answers = [name for name in numbered if vocabulary.is_numbered_label(name)]
     if len(numbered) == 2 * len(answers) > 2:
@@ -171,6 +171,12 @@ def _refuse_other_shapes(
     if all(map(vocabulary.is_numbered_worker, workers)):
         return
     listed = f"worker={workers}" if len(workers) <= 30 else "their list as worker=[...]"
+    tags = [name for name in workers if options.question.find(name) is not None]
+    if options.question.kind == "tags" and tags:
+        raise InputError(
+            f"Columns {listing(tags)} of {table.name} are named as tags. If each is one, leave out "
+            f"format= and give label={tags}. If they are workers, give {listed}."
+        )
     if _are_vote_counts(table, workers):
         raise InputError(
             f"Columns {listing(workers)} of {table.name} add up to each row's total, so they seem "

@@ -23,7 +23,7 @@ def recognises(table: Table, options: ReadOptions) -> bool:
         return False
     if worker and not answer_columns.never_repeats(table.frame[worker]):
         return False
-    groups = answer_columns.find(table, [worker]).groups
+    groups = answer_columns.find(table, [worker], options.question).groups
     if groups and timed and vocabulary.are_questions(groups[0]):
         return True
     # Beside a column that was named as the workers', a bare `id` numbers the rows.
@@ -43,7 +43,7 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
     if len(table.frame) > 1 and str(table.frame.iloc[1, 0]).startswith('{"ImportId"'):
         table.frame = table.frame.iloc[2:]
     worker = _worker_column(table, options)
-    found = answer_columns.find(table, [worker])
+    found = answer_columns.find(table, [worker], options.question)
     group = found.likely()
     items = [name for name in table.columns if name in {*group, *found.resembling(group)}]
     people = frozenset().union(*vocabulary.RESPONDENT, *vocabulary.PERSON)

@@ -29,7 +29,7 @@ def workers_tables(tables: list[Table], options: ReadOptions) -> list[Table]:
         for table in (map(_with_label_named, tables) if options.label is None else tables)
         if table.part
         and options.worker is None
-        and long.has_column(table, options.label, vocabulary.LABEL)
+        and long.has_column(table, options.label_column, vocabulary.LABEL)
         and long.has_column(table, options.item, (*vocabulary.ITEM, vocabulary.CONTENT))
         and not table.fitting(vocabulary.WORKER)
         and not vocabulary.is_result(worker_of(table))

@@ -32,7 +32,8 @@ _NUMBER = re.compile(r"\s*-?[\d.,]+ ?%?\s*")
 
 def known_names(row: Row, options: ReadOptions | None = None) -> int:
     """Count the cells of a row that are familiar names of columns."""
-    asked = {key(name) for name in (options.columns if options else ()) if isinstance(name, str)}
+    named = [*options.columns, *(q.name for q in options.all_questions)] if options else []
+    asked = {key(name) for name in named if isinstance(name, str)}
     keys = {key(cell) for cell in row if isinstance(cell, str) and not cell.endswith(":")}
     return len(keys & (KNOWN | asked))
 

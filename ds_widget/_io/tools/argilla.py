@@ -19,6 +19,14 @@ def recognises(table: Table, options: ReadOptions) -> bool:
     return flat or table.has("fields", "responses")
 
 
+def questions(table: Table) -> list[str]:
+    """Return the names of the questions that have responses."""
+    if not table.has("fields", "responses"):
+        return [name[: -len(_USERS)] for name in table.columns if name.casefold().endswith(_USERS)]
+    answers = (_as_dict(table, row, cell) for row, cell in table.cells("responses").items())
+    return list({str(name): None for answer in answers for name in answer})
+
+
 def read(table: Table, options: ReadOptions) -> RawAnnotations:
     """Read the submitted responses. Suggestions are no votes."""
     tasks = _nested(table, options) if table.has("fields", "responses") else _flat(table, options)
@@ -36,9 +44,12 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
 
 
 def _flat(table: Table, options: ReadOptions) -> list[tuple[Any, list[dict[str, Any]]]]:
-    questions = [n[: -len(_USERS)] for n in table.columns if n.casefold().endswith(_USERS)]
-    label = options.label.removesuffix(".responses") if isinstance(options.label, str) else None
-    name = f"{pick_question(table, questions, label)}.responses"
+    label = (
+        options.label_column.removesuffix(".responses")
+        if isinstance(options.label_column, str)
+        else None
+    )
+    name = f"{pick_question(table, questions(table), label)}.responses"
     fields = [
         field
         for field in table.columns
@@ -61,7 +72,7 @@ def _flat(table: Table, options: ReadOptions) -> list[tuple[Any, list[dict[str, 
 
 def _nested(table: Table, options: ReadOptions) -> list[tuple[Any, list[dict[str, Any]]]]:
     answers = [_as_dict(table, row, cell) for row, cell in table.cells("responses").items()]
-    question = pick_question(table, {str(q): None for a in answers for q in a}, options.label)
+    question = pick_question(table, questions(table), options.label_column)
     tasks = []
     for (row, fields), answer in zip(table.cells("fields").items(), answers, strict=True):
         given = [_as_dict(table, row, each) for each in _as_list(table, row, answer.get(question))]

@@ -31,7 +31,8 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         question = unmarked_answer(table, item, fields, options)
     gold = each(table.cells(f"{question}_gold"), _choices)
     # A test question may accept several answers, and then none of them is the truth.
-    gold = each(gold, lambda cell: None if isinstance(cell, list) and len(cell) > 1 else cell)
+    if options.question.kind != "tags":
+        gold = each(gold, lambda cell: None if isinstance(cell, list) and len(cell) > 1 else cell)
     if (golden := table.get("_golden")) is not None:
         gold = emptied(gold, [not cells.is_true(cell) for cell in golden])
     return RawAnnotations(
@@ -43,6 +44,7 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         gold=gold,
         time=table.get("_created_at"),
         month_first=True,
+        blank_is_no_tags=True,
     )
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ds_widget._base.ids import is_missing
-from ds_widget._io import vocabulary
+from ds_widget._io import cells, vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import (
     RawAnnotations,
@@ -34,7 +34,7 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
     """Read each worker's labels and comments. `all.jsonl` belongs to no worker."""
     if options.label is None and table.get(*_LABELS) is None:
         raise no_classification(table)
-    label = table.chosen("label", options.label, *_LABELS)
+    label = table.chosen("label", options.label_column, *_LABELS)
     if regions := [name for name in _REGIONS if name in table.columns]:
         table.notes.append(f"Only {label.name!r} of {table.name} was read, not {regions[0]!r}.")
     remarks = table.fitting(vocabulary.NOTE)
@@ -47,7 +47,8 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
     return RawAnnotations(
         item=item,
         worker=emptied(worker, worker.eq("all").to_numpy()),
-        label=label,
+        # An item that the worker never opened has an empty list too.
+        label=each(label, lambda cell: None if cells.nested(cell) == [] else cell),
         content=content,
         note=each(table.frame[remarks[0]], _comment) if remarks else None,
         lists_unanswered=True,

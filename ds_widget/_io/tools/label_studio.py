@@ -16,6 +16,15 @@ def recognises(table: Table, options: ReadOptions) -> bool:
     return table.has("data") and (table.has("annotations") or table.has("completions"))
 
 
+def questions(table: Table) -> list[str]:
+    """Return the names of the controls under which somebody made a choice."""
+    column = table.cells("annotations", "completions")
+    found = (
+        _choices(table, row, a) for row, cell in column.items() for a in _objects(table, row, cell)
+    )
+    return list({name: None for choices in found for name in choices})
+
+
 def read(table: Table, options: ReadOptions) -> RawAnnotations:
     """Read people's choices. Predictions and drafts are no votes."""
     column = table.cells("annotations", "completions")
@@ -31,6 +40,8 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
     ]
     emails = {str(person.get("id")): person.get("email") for person in people}
     ids = table.cells("id")
+    # A control in which no box was ticked leaves no result.
+    nothing: Any = [] if options.question.kind == "tags" else None
     records = []
     for position, (row, data) in enumerate(table.cells("data").items()):
         content = next(iter(_objects(table, row, data)), {})
@@ -38,8 +49,10 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         task = {"row": row, "item": item, "content": content}
         pairs = zip(tasks[position], answers[position], strict=True)
         latest = sorted(pairs, key=lambda pair: str(_time(pair[0]) or ""))
-        found = [_record(note, answer.get(control), emails) for note, answer in latest]
-        records += [task | record for record in _last_of_each_worker(found) or [{}]]
+        found = [_record(note, answer.get(control, nothing), emails) for note, answer in latest]
+        records += [
+            task | record for record in _last_of_each_worker(found, nothing is not None) or [{}]
+        ]
     return RawAnnotations.from_records(records)
 
 
@@ -59,7 +72,7 @@ def _pick_control(
     table: Table, tasks: list[list[dict[str, Any]]], readable: list[str], options: ReadOptions
 ) -> str:
     """Choose among the controls that are choices, and speak of those that are not."""
-    control = pick_question(table, readable, options.label)
+    control = pick_question(table, readable, options.label_column)
     results = (r for task in tasks for a in task for r in _objects(table, "", a.get("result")))
     names = dict.fromkeys(str(result["from_name"]) for result in results if "from_name" in result)
     unread = [name for name in names if name not in readable]
@@ -88,8 +101,9 @@ def _record(annotation: dict[str, Any], label: Any, emails: dict[str, Any]) -> d
     }
 
 
-def _last_of_each_worker(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    votes = [r for r in records if r["label"] and not r["void"] and r["worker"] is not None]
+def _last_of_each_worker(records: list[dict[str, Any]], keeps_empty: bool) -> list[dict[str, Any]]:
+    votes = [r for r in records if r["label"] or (r["label"] == [] and keeps_empty)]
+    votes = [r for r in votes if not r["void"] and r["worker"] is not None]
     last = {str(record["worker"]): record for record in votes}
     for record in votes:
         if last[str(record["worker"])] is not record:

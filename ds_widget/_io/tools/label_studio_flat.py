@@ -37,6 +37,7 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         void=each(table.cells("was_cancelled"), lambda c: SKIPPED if cells.is_true(c) else None),
         time=table.get("updated_at", "created_at"),
         seconds=table.get("lead_time"),
+        blank_is_no_tags=True,
     )
 
 

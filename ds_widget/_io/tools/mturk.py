@@ -24,22 +24,19 @@ def recognises(table: Table, options: ReadOptions) -> bool:
     return table.has("HITId") and bool(table.prefixed("answer."))
 
 
+def questions(table: Table) -> list[str]:
+    """Return the names of the answers, with one for those that are numbered as the inputs are."""
+    return _questions(table.prefixed("input."), _answers(table), whole_series=False)[0]
+
+
 def read(table: Table, options: ReadOptions) -> RawAnnotations:
     """Read one item a HIT, or several where inputs and answers are numbered alike."""
     inputs, answers = table.prefixed("input."), _answers(table)
-    shown, asked = _numbered(inputs), _numbered(answers)
-    slots = {number for group in shown.values() for number in group}
-    series = {stem: group for stem, group in asked.items() if set(group) <= slots}
-    in_series = {name for group in series.values() for name in group.values()}
-    questions = [*series, *(name for name in answers if name not in in_series)]
+    names, series = _questions(inputs, answers, whole_series=options.label is not None)
     if options.label is not None:
-        questions += sorted(in_series)
-    else:
-        for stem, group in series.items():
-            if _differ_in_kind([answers[name] for name in group.values()]):
-                at = questions.index(stem)
-                questions[at : at + 1] = group.values()
-    question = pick_question(table, questions, options.label, "Answer.")
+        names += sorted(name for group in series.values() for name in group.values())
+    question = pick_question(table, names, options.label_column, "Answer.")
+    shown = _numbered(inputs)
     if question not in series:
         named = None if options.item is None else table.named("item", options.item, "Input.")
         item = table.cells("HITId") if named is None else table.frame[named]
@@ -56,6 +53,20 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         content |= {stem: inputs[group[slot]] for stem, group in shown.items() if slot in group}
         parts.append((_slot_ids(table, options, content, slot), answers[answer], content))
     return _found(table, options, parts)
+
+
+def _questions(
+    inputs: Columns, answers: Columns, whole_series: bool
+) -> tuple[list[str], dict[str, dict[int, str]]]:
+    """Return the questions, and the answers that are numbered as the inputs are, by their stem."""
+    slots = {number for group in _numbered(inputs).values() for number in group}
+    series = {stem: group for stem, group in _numbered(answers).items() if set(group) <= slots}
+    in_series = {name for group in series.values() for name in group.values()}
+    names: list[str] = []
+    for stem, group in series.items():
+        apart = not whole_series and _differ_in_kind([answers[name] for name in group.values()])
+        names += group.values() if apart else [stem]
+    return [*names, *(name for name in answers if name not in in_series)], series
 
 
 def _found(
@@ -81,6 +92,7 @@ def _found(
         time=repeated(table.cells("SubmitTime")),
         seconds=repeated(seconds),
         joiner="|",
+        blank_is_no_tags=True,
     )
 
 

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from ds_widget._base.errors import InputError
 from ds_widget._base.ids import is_missing
 from ds_widget._io import cells, vocabulary
 from ds_widget._io.options import ReadOptions
@@ -21,12 +22,17 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
     is_choice = table.has("accept") or table.has("options")
     if options.label is None and not is_choice and _is_other_task(table):
         raise no_classification(table)
+    if options.label is None and not is_choice and options.question.kind == "tags":
+        raise InputError(
+            f"{table.name} asks yes or no about one tag at a time, so it does not say which other "
+            "tags an item has. Import it into a project with the classes accept and reject."
+        )
     if table.has("versions"):
         table.notes.append(
             f"{table.name} comes from a review, so its answers are the reviewer's. For the "
             "workers' own, export the data sets that were reviewed."
         )
-    label = table.chosen("label", options.label, "accept" if is_choice else "answer")
+    label = table.chosen("label", options.label_column, "accept" if is_choice else "answer")
     void = {"ignore": SKIPPED} | ({"reject": "rejected"} if label.name != "answer" else {})
     worker = table.chosen("worker", options.worker_column, "_annotator_id")
     if options.worker is None:
@@ -43,6 +49,7 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         content={name: table.frame[name] for name in fields},
         void=reasons(table.cells("answer"), void),
         time=table.get("_timestamp"),
+        blank_is_no_tags=True,
     )
 
 

@@ -26,10 +26,15 @@ def recognises(table: Table, options: ReadOptions) -> bool:
     )
 
 
+def questions(table: Table) -> list[str]:
+    """Return the names of the output fields."""
+    return list(table.prefixed("output:"))
+
+
 def read(table: Table, options: ReadOptions) -> RawAnnotations:
     """Read the output field. `assignment_id` is a page of tasks, and never an item."""
     inputs, outputs = table.prefixed("input:"), table.prefixed("output:")
-    question = pick_question(table, outputs, options.label, "OUTPUT:")
+    question = pick_question(table, outputs, options.label_column, "OUTPUT:")
     if options.item is not None:
         item = table.frame[table.named("item", options.item, "INPUT:")]
     elif all(map(is_missing, item := table.cells("ASSIGNMENT:task_id"))):

@@ -6,6 +6,7 @@ import warnings
 import zipfile
 
 import openpyxl
+import pandas as pd
 
 import ds_widget as dsw
 
@@ -137,14 +138,14 @@ def noticed(call, *arguments, **keywords):
 
 
 def rows(frame):
-    return list(
-        zip(*(frame[name].tolist() for name in ("item_id", "worker", "label")), strict=True)
-    )
+    columns = frame.filter(["item_id", "worker", "question", "label"])
+    return list(zip(*(column.tolist() for _, column in columns.items()), strict=True))
 
 
 def read(content, **keywords):
     """Return the votes in a file's content, and the notices."""
-    frame, notices = noticed(dsw.read_annotations, as_file(content), **keywords)
+    source = content if isinstance(content, pd.DataFrame) else as_file(content)
+    frame, notices = noticed(dsw.read_annotations, source, **keywords)
     return rows(frame), notices
 
 

@@ -1,0 +1,79 @@
+"""The flags that declare a question's classes, and those that choose a question."""
+
+import re
+from argparse import ArgumentParser, Namespace
+
+import pandas as pd
+
+from ds_widget._base.errors import InputError, listing
+from ds_widget._base.questions import KINDS, LONE_QUESTION, Classes, Kind, as_questions
+from ds_widget._io.coded_column import CodedColumn
+from ds_widget._state.session import Session
+
+_RANGE = re.compile(r"(-?\d{1,9})(?:\.\.|-)(-?\d{1,9})")
+
+
+def add_declaring(parser: ArgumentParser, whose: str) -> None:
+    """Add the flags that say what is asked about each item."""
+    add = (
+        parser.add_argument_group(
+            "questions", f"What {whose} asks. By default, the classes are the file's labels."
+        )
+        .add_mutually_exclusive_group()
+        .add_argument
+    )
+    add("--classes", metavar="A,B", help="classes, of which an item has one")
+    add("--scale", metavar="1..5", help="the steps of a rating: a range, or a list in order")
+    add("--tags", metavar="A,B", help="tags, of which an item has any number")
+    add(
+        "--question",
+        metavar="NAME=CLASSES",
+        action="append",
+        default=[],
+        help="one of several questions: topic=a,b or stars=scale:1..5 or areas=tags:a,b. NAME "
+        "alone chooses one question of a project that exists",
+    )
+
+
+def declared(arguments: Namespace) -> dict[str, Classes]:
+    """Return the questions that the flags declare, if they do."""
+    for kind in KINDS:
+        if (text := getattr(arguments, kind)) is not None:
+            return {LONE_QUESTION: _classes(kind, text)}
+    if not any("=" in text for text in arguments.question):
+        return {}
+    questions = {}
+    for text in arguments.question:
+        name, equals, classes = (part.strip() for part in text.partition("="))
+        if not equals or name in questions:
+            raise InputError(f"Give --question once for each, as in --question {name}=a,b.")
+        prefix, _, rest = classes.partition(":")
+        kinds = [kind for kind in KINDS if kind == prefix]
+        questions[name] = _classes(kinds[0], rest) if kinds else _classes("classes", classes)
+    return as_questions(questions)
+
+
+def chosen(arguments: Namespace) -> str | None:
+    """Return the one question that `--question NAME` chooses, if it does."""
+    names = [text for text in arguments.question if "=" not in text]
+    if len(names) > 1:
+        raise InputError(f"--question chooses one question, not {listing(names)}. Or leave it out.")
+    return names[0] if names else None
+
+
+def narrowed(session: Session, name: str | None) -> Session:
+    """Return the session of one question, or with None that of them all."""
+    if name is None:
+        return session
+    with session.reading() as state:
+        return session.questions()[state.question(name).name]
+
+
+def _classes(kind: Kind, text: str) -> Classes:
+    if kind == "scale" and (ends := _RANGE.fullmatch(text.strip())):
+        first, last = int(ends[1]), int(ends[2])
+        KINDS[kind].check_count(abs(last - first) + 1, [first])
+        step = 1 if first < last else -1
+        return KINDS[kind](range(first, last + step, step))
+    names = pd.Series(text.split(","), dtype=object)
+    return KINDS[kind](CodedColumn.read(names, "class", f"--{kind}").as_numbers("class").values)

@@ -1,0 +1,185 @@
+"""A question that answers are read for, and the ways in which people write its answers."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ds_widget._base.errors import InputError, did_you_mean, listing
+from ds_widget._base.ids import Id, as_id, is_missing
+from ds_widget._base.questions import LONE_QUESTION, Classes, Kind, Label
+from ds_widget._io import cells
+
+_NUMBER = r"[+-]?\d+(?:[.,]\d{1,2})?"
+# 4, 4 stars, 4/5, 4 out of 5, 4 - Good, Good (4). Not 3-4, 3 or 4, 4+, <3 or 40%.
+_RATING = re.compile(
+    rf"(?:[^\W\d_][^\d()]*\()?(?P<number>{_NUMBER})(?:\s*(?:/|out of|of)\s*(?P<top>\d+))?"
+    r"(?:[.)]|\s*[-\u2013:=.)(]?\s*(?:[^\W\d_]|[*★⭐])[^\d?]*)?"
+)
+_STARS = re.compile(r"([★⭐*]+)(☆*)")
+_SEPARATORS = r"[;|,\n\uff0c\uff1b、]"
+_LOOSE_SEPARATORS = re.compile(r"\s+and\s+|[\s/+&#]+")  # these may be part of a tag, too
+_QUOTED = re.compile(r"""'([^'\\]*)'|"([^"\\]*)\"""")
+_NO_TAGS = ("none", "(none)", "no tags", "no tag", "set()")
+
+
+@dataclass(frozen=True)
+class Question:
+    """What is known of a question before a file is read. With no `classes`, any label will do."""
+
+    name: str = LONE_QUESTION
+    kind: Kind = "classes"
+    classes: tuple[Id, ...] = ()
+    aliases: Mapping[Id, Id] = field(default_factory=dict)  # former names and descriptions
+
+    @classmethod
+    def declared(cls, name: str, classes: Classes, former: Mapping[Id, Id] = {}) -> "Question":
+        """Describe a declared question. `former` maps names that were renamed or merged away."""
+        texts = list(classes.descriptions.values()) if classes.kind == "scale" else []
+        described: dict[Id, Id] = {
+            t: step for step, t in classes.descriptions.items() if texts.count(t) == 1
+        }
+        return cls(name, classes.kind, tuple(classes.names), {**described, **former})
+
+    def find(self, value: Id) -> Id | None:
+        """Return the one class that a value names, whatever its case and spaces."""
+        if value in self._by_name:
+            return self._by_name[value]
+        fits = self._by_key.get(cells.name_key(value), [])
+        return fits[0] if len(fits) == 1 else None
+
+    def step(self, value: Id) -> Id | None:
+        """Return the step of a scale that a value stands for, if there is one.
+
+        >>> stars = Question("stars", "scale", (1, 2, 3, 4, 5))
+        >>> [stars.step(text) for text in ("4.0", "4 stars", "4/5", "★★★★☆", "4/10", "3-4")]
+        [4, 4, 4, 4, None, None]
+        """
+        if isinstance(value, bool) and not any(value is step for step in self.classes):
+            return None
+        if (found := self.find(value)) is not None:
+            return found
+        numbers = [_rating(step)[0] for step in self.classes]
+        number, top = _rating(value)
+        if number is None or numbers.count(number) != 1:
+            return None
+        fits = top is None or top == max(n for n in numbers if n is not None)
+        return self.classes[numbers.index(number)] if fits else None
+
+    def tags(self, cell: Any, joiner: str | None = None) -> list[Id] | None:
+        """Return the tags in a cell as it spells them, or None if it is empty.
+
+        >>> areas = Question("areas", "tags", ("ui", "api", "docs, help"))
+        >>> [areas.tags(cell) for cell in ("ui; API", "docs, help, ui", '["ui"]', "none")]
+        [['ui', 'API'], ['docs, help', 'ui'], ['ui'], []]
+        """
+        if is_missing(cell):
+            return None
+        if isinstance(cell, str) and self.find(cell) is not None and cell != "[]":
+            return [cell.strip()]
+        value = _listed(cell)
+        if isinstance(value, str):
+            return [] if cells.word(value) in _NO_TAGS else self._split(value, joiner)
+        values = value if isinstance(value, list) else [value]
+        if any(isinstance(cells.nested(v), dict | list) for v in values if not isinstance(v, str)):
+            raise InputError(f"The label {cell!r:.80} is no choice of tags. {cells.ONLY_CLASSES}")
+        return [tag for each in values if (tag := cells.plain(each, "tag")) is not None]
+
+    def label(self, answer: Any) -> Label:
+        """Return the label that one answer stands for, or say why it stands for none."""
+        if self.kind == "tags":
+            names = self.tags(answer)
+            if names is None:
+                raise InputError(f"The answer is {answer!r}. Give a list of tags, or [] for none.")
+        else:
+            names = [as_id(answer, "class")]
+        labels = []
+        for name in names:
+            if (found := self.step(name) if self.kind == "scale" else self.find(name)) is None:
+                raise InputError(f"The answer {self.lacks(name)}")
+            labels.append(found)
+        return self.in_order(labels) if self.kind == "tags" else labels[0]
+
+    def in_order(self, tags: Iterable[Id]) -> tuple[Id, ...]:
+        """Return each tag once: the question's in their order, then the others."""
+        own = dict.fromkeys(tags)
+        known = [tag for tag in self.classes if tag in own]
+        return (*known, *sorted(own.keys() - known, key=str))
+
+    def fits(self, cell: Any) -> bool:
+        """Whether a cell is a rating on this scale, or holds some of these tags or none at all."""
+        try:
+            if self.kind == "tags":
+                tags = self.tags(cell)
+                return tags == [] or any(self.find(tag) is not None for tag in tags or ())
+            value = cells.plain(cell, "class")
+        except InputError:
+            return False
+        return value is not None and self.step(value) is not None
+
+    def lacks(self, value: Id) -> str:
+        """Say that a value is none of the classes."""
+        what = {"classes": "is none of", "scale": "is off the scale", "tags": "is none of the tags"}
+        asked = "" if self.name == LONE_QUESTION else f" of {self.name!r}"
+        hint = did_you_mean(value, self.classes) if isinstance(value, str) else ""
+        return f"{value!r:.80} {what[self.kind]} {listing(self.classes, 20)}{asked}.{hint}"
+
+    @cached_property
+    def _by_name(self) -> dict[Id, Id]:
+        return {**self.aliases, **{name: name for name in self.classes}}
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[Id]]:
+        found: dict[str, list[Id]] = {}
+        for name in self.classes:
+            found.setdefault(cells.name_key(name), []).append(name)
+        for alias, name in self.aliases.items():
+            found.setdefault(cells.name_key(alias), [name])
+        return found
+
+    def _split(self, text: str, joiner: str | None) -> list[Id]:
+        """Split at the separators, but not at those that are part of a known tag."""
+        marks = _SEPARATORS + (f"|{re.escape(joiner)}" if joiner else "")
+        pieces, tags, start = re.split(f"({marks})", text), list[str](), 0
+        most = 2 * max(
+            (len(re.findall(marks, str(n))) for n in (*self.classes, *self.aliases)), default=0
+        )
+        while start < len(pieces):
+            ends = range(min(start + most + 1, len(pieces)), start, -2)
+            known = (end for end in ends if self.find("".join(pieces[start:end])) is not None)
+            end = next(known, start + 1)
+            tag, start = "".join(pieces[start:end]).strip(), end + 1
+            words = list(filter(None, _LOOSE_SEPARATORS.split(tag)))
+            apart = self.find(tag) is None and all(self.find(word) is not None for word in words)
+            tags += words if apart else [tag]
+        return [unicodedata.normalize("NFC", tag) for tag in tags]
+
+
+def _rating(value: Id) -> tuple[float | None, int | None]:
+    """Return the number in a rating, and the top of the scale if it names that."""
+    text = unicodedata.normalize("NFKC", str(value)[:200]).strip()
+    text = text.replace("\ufe0f", "").replace("\u2212", "-")
+    if stars := _STARS.fullmatch(text.replace(" ", "")):
+        return len(stars[1]), len(stars[0]) if stars[2] else None
+    if not (found := _RATING.fullmatch(text)) or re.search(r"\b(half|or)\b", text):
+        return None, None
+    return float(found["number"].replace(",", ".")), int(found["top"]) if found["top"] else None
+
+
+def _listed(cell: Any) -> Any:
+    """Return the list that a cell holds or spells, or else the cell without brackets."""
+    if isinstance(cell, set | frozenset):
+        return list(cell)
+    text = cell.strip() if isinstance(cell, str) else ""
+    is_bracketed = text[:1] + text[-1:] in ("[]", "()", "{}") and cells.word(text) not in _NO_TAGS
+    # As Python prints a tuple or a set, and numpy an array, which has no commas.
+    if is_bracketed and "\\" not in text and not _QUOTED.sub("", text[1:-1]).strip(", \n"):
+        return [single or double for single, double in _QUOTED.findall(text)]
+    value = cells.nested(cell)
+    if isinstance(value, dict) and value.keys() == {"choices"}:
+        return cells.nested(value["choices"])
+    if isinstance(value, dict) and None not in map(cells.ticked, value.values()):
+        return [tag for tag, mark in value.items() if cells.ticked(mark)]
+    return text[1:-1] if is_bracketed and isinstance(value, str) else value
