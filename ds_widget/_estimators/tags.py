@@ -14,7 +14,7 @@ from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.evidence import Team
 from ds_widget._model.status import VoteCounts, statuses
 from ds_widget._questions.tags import TagEvidence, sureness_of
-from ds_widget._tables.coding import Coded
+from ds_widget._tables.coding import Coded, tag_matrix
 from ds_widget._tables.tags import tag_consensus_table
 
 
@@ -22,10 +22,7 @@ def aggregate_tags(
     coded: Coded, tags: Tags, gold: Codes, team: Team, estimator: Estimator | None
 ) -> pd.DataFrame:
     """Return the consensus of answers whose classes are tuples of tags."""
-    names, places = id_index(tags.names), {name: at for at, name in enumerate(tags.names)}
-    sets = np.zeros((len(coded.classes), len(names)), bool)
-    for holds, label in zip(sets, coded.classes, strict=True):
-        holds[[places[tag] for tag in label]] = True
+    names, sets = id_index(tags.names), tag_matrix(coded.classes, tags)
     if estimator is None:
         evidence = TagEvidence(coded.answers, gold, team, sets=sets)
         fit = fit_auto(evidence, (coded.items, coded.workers, names))

@@ -14,7 +14,7 @@ from ds_widget._base.frames import long_frame
 from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missing, sort_order
 from ds_widget._base.questions import Classes, Tags, as_tags
 from ds_widget._base.sorting import stable_order
-from ds_widget._model.answers import NONE, Answers, Codes
+from ds_widget._model.answers import NONE, Answers, Codes, Mask
 
 
 @dataclass(frozen=True)
@@ -142,6 +142,14 @@ def code_tag_sets(labels: Iterable[object], tags: Tags, where: str) -> tuple[Cod
     codes = {each: code for code, each in enumerate(sorted(set(sets)))}
     recode = np.array([*map(codes.get, sets), NONE], np.intp)
     return recode[given], id_index([tuple(names[tag] for tag in each) for each in codes])
+
+
+def tag_matrix(labels: Iterable[tuple[Id, ...]], tags: Tags) -> Mask:
+    """Return whether each label holds each tag: (labels, tags)."""
+    names = tags.names
+    return np.array([[tag in label for tag in names] for label in labels], bool).reshape(
+        -1, len(names)
+    )
 
 
 def _code_integers(values: NDArray[np.int64]) -> tuple[Codes, pd.Index]:

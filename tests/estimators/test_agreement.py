@@ -141,3 +141,38 @@ def test_one_rating_throughout_is_full_agreement(level):
 def test_an_order_is_never_guessed(options, message):
     with pytest.raises(dsw.InputError, match=message):
         dsw.krippendorff_alpha(ratings(0, WORDS), **options)
+
+
+def tagged():
+    """Answers on the tags 1, 2 and 4, so that a label's sum names its set."""
+    rng = np.random.default_rng(0)
+    ticks = (rng.random((50, 1, 3)) < [0.1, 0.3, 0.6]) ^ (rng.random((50, 3, 3)) < 0.1)
+    rows = [(i, w, np.compress(ticks[i, w], [1, 2, 4]).tolist()) for i, w in np.ndindex(50, 3)]
+    return frame(*rows).sample(frac=0.8, random_state=0)
+
+
+def test_tags_disagree_by_the_number_that_differ_and_each_has_its_own_alpha():
+    annotations = tagged()
+    sums = annotations.assign(label=annotations["label"].map(sum))
+    differ = np.vectorize(lambda a, b: (int(a) ^ int(b)).bit_count())
+    expected = their_alpha(sums, lambda v1, v2, **_: differ(v1, v2).astype(float))
+    assert dsw.krippendorff_alpha(annotations) == pytest.approx(expected)
+    table = dsw.class_agreement(annotations, classes=dsw.Tags([4, 2, 1]))
+    each = [their_alpha(sums.assign(label=sums["label"] & tag), "nominal") for tag in (4, 2, 1)]
+    assert table["alpha"].tolist() == pytest.approx(each)
+    with pytest.raises(dsw.InputError, match="Tags have no order"):
+        dsw.krippendorff_alpha(annotations, level="ordinal")
+
+
+def test_kappa_pools_the_tags():
+    project = dsw.Project.in_memory(items=["text"] * 50, classes=dsw.Tags([1, 2, 4]))
+    project.record_many(tagged().sort_values("worker"))
+    pairs = project.agreement()
+    pd.testing.assert_frame_equal(pairs, dsw.pairwise_agreement(tagged()))
+    wide = tagged().pivot(index="item_id", columns="worker", values="label")
+    for row in pairs.itertuples():
+        a, b = wide[[row.worker_a, row.worker_b]].dropna().map(sum).to_numpy().T
+        observed = np.array([np.mean((a ^ b) & tag > 0) for tag in (1, 2, 4)])
+        kappas = np.array([cohen_kappa_score(a & tag, b & tag) for tag in (1, 2, 4)])
+        assert row.kappa == pytest.approx(1 - observed.sum() / (observed / (1 - kappas)).sum())
+        assert row.agreement == pytest.approx(np.mean(a == b))

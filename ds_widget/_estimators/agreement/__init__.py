@@ -9,18 +9,20 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.frames import long_frame
-from ds_widget._base.ids import Id
-from ds_widget._base.questions import Classes, Names, as_classes
+from ds_widget._base.ids import Id, as_id, id_index, is_missing, sort_order
+from ds_widget._base.questions import Classes, Names, Scale, Tags, as_classes, as_tags
 from ds_widget._estimators.agreement.coefficients import Level, Weights
 from ds_widget._estimators.agreement.tables import Agreement
 from ds_widget._model.answers import Floats
-from ds_widget._tables.coding import encode, with_classes
+from ds_widget._tables.coding import encode, tag_matrix, with_classes
 
 
 def krippendorff_alpha(
     annotations: Any, *, level: Level = "nominal", classes: Names | Classes | None = None
 ) -> float:
     """Return Krippendorff's alpha: 1 is full agreement, 0 is chance.
+
+    Labels may be lists of tags. Two answers then disagree by the number of tags that differ.
 
     Args:
         annotations: A pandas, Polars or Arrow table. A worker's last answer on an item counts.
@@ -94,8 +96,14 @@ def _check_choice(name: str, value: object, choices: tuple[str | None, ...]) -> 
 def _read(annotations: Any, classes: Names | Classes | None, *, ordered: bool) -> Agreement:
     """Code a long frame. With `ordered`, its labels must have places on a scale."""
     frame = long_frame(annotations)
-    declared = None if classes is None else as_classes(classes)
-    dtype, scale = frame["label"].dtype, declared is not None and declared.kind == "scale"
+    declared = _tags_in(frame["label"]) if classes is None else as_classes(classes)
+    if isinstance(declared, Tags):
+        if ordered:
+            raise InputError("Tags have no order. Leave out level= and weights=.")
+        coded = encode(frame, declared)
+        members = tag_matrix(coded.classes, declared).astype(np.float64)
+        return Agreement(coded.answers, coded.workers, id_index(declared.names), members)
+    dtype, scale = frame["label"].dtype, isinstance(declared, Scale)
     steps = dtype.categories if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered else ()
     if len(steps) > 1 and not scale and (ordered or declared is None):
         declared, scale = Classes(steps), ordered
@@ -104,6 +112,18 @@ def _read(annotations: Any, classes: Names | Classes | None, *, ordered: bool) -
     if ordered and not scale:
         return replace(found, values=_numbers(coded.classes.tolist()))
     return found
+
+
+def _tags_in(column: pd.Series) -> Tags | None:
+    """Return the tags that occur, if the labels are lists of them."""
+    first = next((label for label in column if not is_missing(label)), None)
+    if not pd.api.types.is_list_like(first):
+        return None
+    given = [as_tags(label) for label in column if not is_missing(label)]
+    tags = list({as_id(tag, "tag") for label in given for tag in label})
+    if not tags:
+        raise InputError("No answer has a tag. Name the tags, as classes=dsw.Tags([...]).")
+    return Tags([tags[at] for at in sort_order(tags)])
 
 
 def _numbers(labels: list[Id]) -> Floats:
