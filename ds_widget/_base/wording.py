@@ -6,8 +6,28 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import takewhile
+from typing import NamedTuple
+
+from ds_widget._base.policy import Policy
 
 UNKNOWN = "\N{EN DASH}"
+
+
+class Terms(NamedTuple):
+    """What the dashboard and the report call things, for one kind of question."""
+
+    one: str
+    many: str
+    rating: str  # the `accuracy` of a worker
+    alpha: str
+    expected: str  # `expected_accuracy`
+
+
+TERMS = {
+    "classes": Terms("class", "classes", "Accuracy", "alpha", "expected accuracy"),
+    "scale": Terms("step", "steps", "Accuracy", "ordinal alpha", "expected exactly right"),
+    "tags": Terms("tag", "tags", "F1", "alpha over tags", "expected right on all tags"),
+}
 
 
 def percent(share: float | None, places: int = 0) -> str:
@@ -43,6 +63,35 @@ def label_text(label: object) -> str:
     return (", ".join(map(str, label)) or "no tags") if isinstance(label, tuple) else str(label)
 
 
+def coefficient(value: float | None) -> str:
+    """Return an alpha or a kappa.
+
+    >>> coefficient(0.826), coefficient(-0.001)
+    ('0.83', '0.00')
+    """
+    return UNKNOWN if value is None or math.isnan(value) else f"{value:z.2f}"
+
+
+def leaning(steps: float) -> str:
+    """Return a worker's leniency, with a word where it is large enough to matter.
+
+    >>> leaning(0.62), leaning(-0.3), leaning(-0.04)
+    ('+0.6 lenient', '-0.3 harsh', '0.0')
+    """
+    if math.isnan(steps):
+        return UNKNOWN
+    steps = round(steps, 1)
+    word = "" if abs(steps) < 0.3 else " lenient" if steps > 0 else " harsh"
+    return f"{steps:+.1f}{word}" if steps else "0.0"
+
+
+def sure_of(kind: str, policy: Policy) -> str:
+    """Name what has to reach the policy's target."""
+    if kind == "scale" and (tolerance := getattr(policy, "tolerance", 0)):
+        return f"the likeliest {tolerance + 1} steps in a row"
+    return "the least sure tag" if kind == "tags" else "the consensus label"
+
+
 def count(number: float, noun: str) -> str:
     """Return a number with its noun.
 
@@ -71,17 +120,17 @@ def timestamp() -> str:
     return datetime.now(UTC).strftime("%d %B %Y at %H:%M UTC").lstrip("0")
 
 
-def unfinished_classes(finished: Sequence[tuple[object, int]]) -> str | None:
+def unfinished_classes(finished: Sequence[tuple[object, int]], terms: Terms) -> str | None:
     """Warn of the classes that have no finished item, while others have some.
 
-    >>> unfinished_classes([(1, 20), (2, 0)])
+    >>> unfinished_classes([(1, 20), (2, 0)], TERMS["classes"])
     'No item of class “2” is done yet. Keeping only the done items would drop that class.'
     """
     missing = [f"“{name}”" for name, n in finished if not n]
     if len(missing) in (0, len(finished)):
         return None
     names = ", ".join(missing[:3]) + (f" and {len(missing) - 3:,} more" if missing[3:] else "")
-    noun, them = ("class", "that class") if len(missing) == 1 else ("the classes", "them")
+    noun, them = (f"the {terms.many}", "them") if missing[1:] else (terms.one, f"that {terms.one}")
     return f"No item of {noun} {names} is done yet. Keeping only the done items would drop {them}."
 
 

@@ -10,6 +10,7 @@ from ds_widget._jupyter.panels.group import Callback, PanelGroup
 from ds_widget._jupyter.panels.needs import NeedsPanel
 from ds_widget._jupyter.panels.pace import PacePanel
 from ds_widget._jupyter.panels.policy import PolicyPanel
+from ds_widget._jupyter.panels.questions import QuestionsPanel
 from ds_widget._jupyter.panels.reliability import ReliabilityPanel
 from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._jupyter.panels.workers import WorkersPanel
@@ -38,6 +39,7 @@ class Annotator(PanelGroup):
         self.children = [self.card, self._side]
         self.card.observe(self._on_card, ["worker", "progress"])
         self._read_card()
+        several = len(self._context.project.questions) > 1
         self._start(
             reliability=ReliabilityPanel(self._context, compact=True),
             workers=WorkersPanel(self._context, lead=False),
@@ -45,6 +47,7 @@ class Annotator(PanelGroup):
             pace=PacePanel(self._context),
             policy=PolicyPanel(self._context),
             classes=OwnClassesPanel(self._context),
+            **({"questions": QuestionsPanel(self._context, lead=False)} if several else {}),
         )
 
     def on_annotation(self, callback: Callback) -> Callback:
@@ -55,6 +58,8 @@ class Annotator(PanelGroup):
         names = ["pace", "policy", "classes"] if now.alone else ["reliability", "workers", "needs"]
         if now.alone and not now.may_go_solo:
             names.remove("policy")
+        if now.several:
+            names.insert(-1 if now.alone else 0, "questions")
         self._side.children = [self.panels[name] for name in names]
 
     def _placeholder(self) -> str:

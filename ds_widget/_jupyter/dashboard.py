@@ -13,25 +13,47 @@ from ds_widget._jupyter.panels.confidence import ConfidencePanel
 from ds_widget._jupyter.panels.confusion import ConfusionPanel
 from ds_widget._jupyter.panels.group import Callback, PanelGroup
 from ds_widget._jupyter.panels.item import ItemPanel
+from ds_widget._jupyter.panels.leniency import LeniencyPanel
 from ds_widget._jupyter.panels.needs import NeedsPanel
 from ds_widget._jupyter.panels.panel import Panel, close_all
 from ds_widget._jupyter.panels.policy import PolicyPanel
+from ds_widget._jupyter.panels.precision import PrecisionPanel
+from ds_widget._jupyter.panels.questions import QuestionsPanel
 from ds_widget._jupyter.panels.reliability import ReliabilityPanel
 from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._jupyter.panels.summary import SummaryPanel
+from ds_widget._jupyter.panels.tag_mistakes import TagMistakesPanel
 from ds_widget._jupyter.panels.workers import WorkersPanel
 from ds_widget._state.session import Session
+
+_PANELS: dict[str, type[Panel]] = {
+    "summary": SummaryPanel,
+    "reliability": ReliabilityPanel,
+    "workers": WorkersPanel,
+    "confusion": ConfusionPanel,
+    "cell": CellPanel,
+    "needs": NeedsPanel,
+    "item": ItemPanel,
+    "confidence": ConfidencePanel,
+    "agreement": AgreementPanel,
+    "classes": ClassesPanel,
+    "policy": PolicyPanel,
+    "questions": QuestionsPanel,
+    "leniency": LeniencyPanel,
+    "precision": PrecisionPanel,
+    "mistakes": TagMistakesPanel,
+}
 
 
 class Dashboard(PanelGroup):
     """Live panels on a project. Each of `panels` can also be shown alone.
 
-    `selected_worker`, `selected_item`, `selected_cell` and `progress` are traits to observe.
+    `question`, `selected_worker`, `selected_item`, `selected_cell` and `progress` are traits.
     """
 
     _TEAM_PANELS = (
-        *("reliability", "workers", "classes", "confusion", "cell"),
-        *("needs", "item", "confidence", "agreement"),
+        *("reliability", "workers", "leniency", "precision", "classes", "confusion", "mistakes"),
+        *("cell", "needs", "item", "confidence", "agreement"),
     )
     _LONE_PANELS = ("classes", "workers", "needs", "item")
 
@@ -71,28 +93,26 @@ class Dashboard(PanelGroup):
         super()._release()
 
     def _make_panels(self) -> dict[str, Panel]:
-        return {
-            "summary": SummaryPanel(self._context),
-            "reliability": ReliabilityPanel(self._context),
-            "workers": WorkersPanel(self._context),
-            "confusion": ConfusionPanel(self._context),
-            "cell": CellPanel(self._context),
-            "needs": NeedsPanel(self._context),
-            "item": ItemPanel(self._context),
-            "confidence": ConfidencePanel(self._context),
-            "agreement": AgreementPanel(self._context),
-            "classes": ClassesPanel(self._context),
-            "policy": PolicyPanel(self._context),
-        }
+        kinds = self._context.project.kinds.values()
+        suited = {name: each for name, each in _PANELS.items() if set(each.kinds) & set(kinds)}
+        if len(kinds) == 1:
+            del suited["questions"]
+        return {name: each(self._context) for name, each in suited.items()}  # type: ignore[call-arg]
 
     def _arrange(self, now: Snapshot) -> None:
-        self.children = [self.panels[name] for name in self._panels_for(now)]
+        made = [self.panels[name] for name in self._panels_for(now) if name in self.panels]
+        self.children = [panel for panel in made if now.kind in panel.kinds]
 
     def _panels_for(self, now: Snapshot) -> list[str]:
         """Leave out the panels that compare workers while there is nothing to compare."""
         policy = ["policy"] if now.policy.is_solo or now.may_go_solo else []
         lone = len(now.crowd) <= 1 and not now.any_assessed
-        return ["summary", *policy, *(self._LONE_PANELS if lone else self._TEAM_PANELS)]
+        return [
+            "questions",
+            "summary",
+            *policy,
+            *(self._LONE_PANELS if lone else self._TEAM_PANELS),
+        ]
 
     def _placeholder(self) -> str:
         text, progress = "Run this cell again to see the live dashboard.", self.progress
@@ -115,7 +135,7 @@ class Dashboard(PanelGroup):
     def _call_back(self) -> None:
         if not self._callbacks:
             return
-        fresh, self._called_up_to = self._context.queries.annotations_after(self._called_up_to)
+        fresh, self._called_up_to = self._context.project.annotations_after(self._called_up_to)
         if fresh:
             self._failure = None
         for annotation in fresh:

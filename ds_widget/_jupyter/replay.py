@@ -83,7 +83,7 @@ class Replay(Dashboard):
         return {"player": PlayerPanel(self._context, self), **super()._make_panels()}
 
     def _panels_for(self, now: Snapshot) -> list[str]:
-        return ["player", "summary", *self._TEAM_PANELS]
+        return ["player", "questions", "summary", *self._TEAM_PANELS]
 
     def _tick(self) -> None:
         with self._context.lock:

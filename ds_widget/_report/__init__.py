@@ -1,27 +1,41 @@
 """One self-contained HTML page about a project, for people who do not open notebooks."""
 
-from importlib.resources import files
 from pathlib import Path
 
 from ds_widget._base.files import PathLike, as_path, atomic_write
-from ds_widget._base.wording import percent, sureness
+from ds_widget._base.wording import coefficient, label_text, leaning, percent, sureness
 from ds_widget._state.session import Session
+
+_FILTERS = {
+    "coefficient": coefficient,
+    "count": "{:,}".format,
+    "label": label_text,
+    "leaning": leaning,
+    "percent": percent,
+    "sureness": sureness,
+}
 
 
 def render(session: Session) -> bytes:
     """Return the page. It has no script, loads nothing, and shows users' text as text."""
     import jinja2
 
-    from ds_widget._report.figures import figures
+    from ds_widget._report.figures import project_figures, question_figures
 
     environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=jinja2.PackageLoader(__name__, ""),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
-    environment.filters |= {"percent": percent, "sureness": sureness, "count": "{:,}".format}
-    template, style = (
-        files(__name__).joinpath(n).read_text("utf-8") for n in ("page.html", "page.css")
+    environment.filters |= _FILTERS
+    part = environment.get_template("question.html")
+    questions = [question_figures(each) for each in session.questions().values()]
+    questions = [figures | {"html": part.render(figures)} for figures in questions]
+    page = environment.get_template("page.html").render(
+        project_figures(session), questions=questions
     )
-    page = environment.from_string(template).render(style=style, **figures(session))
     return page.encode(errors="replace")
 
 

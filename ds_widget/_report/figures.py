@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from ds_widget._base.questions import Kind
 from ds_widget._base.records import Status
-from ds_widget._base.wording import timestamp, unfinished_classes
+from ds_widget._base.wording import TERMS, sure_of, timestamp, unfinished_classes
 from ds_widget._card.previews import preview_of
 from ds_widget._operations import results
 from ds_widget._operations.estimate_tables import EstimateTables
@@ -14,7 +15,7 @@ from ds_widget._serving.class_counts import count_classes
 from ds_widget._serving.dashboard_queries import DashboardQueries, flag_sentences
 from ds_widget._state.estimates import FullFit, ItemEstimate, WorkerEstimate
 from ds_widget._state.session import Session
-from ds_widget._tables.workers import worker_table
+from ds_widget._tables.tags import outcome_table
 
 # The page says so wherever it stops at one of these.
 MOST_WORKERS, MOST_MARKED, MOST_CLASSES, MOST_CONFUSED, MOST_ITEMS = 25, 200, 100, 30, 10
@@ -23,24 +24,39 @@ BINS = 20
 Figures = dict[str, object]
 
 
-def figures(session: Session) -> Figures:
-    """Return all that the template shows."""
-    tables, fit, location = EstimateTables(session), session.full_fit(), session.location or ""
-    progress, alpha = tables.progress(), DashboardQueries(session).overall_agreement().alpha()
+def project_figures(session: Session) -> Figures:
+    """Return what the page shows of the whole project."""
+    location = session.location or ""
     return {
         # A URL would tell the reader of the page where the database is.
         "title": Path(location).stem if location and "://" not in location else "Labelling project",
         "made": timestamp(),
+        "overall": EstimateTables(session).progress().to_dict(),
+    }
+
+
+def question_figures(session: Session) -> Figures:
+    """Return what the page shows of one question."""
+    with session.reading_question() as state:
+        name, kind = state.name, state.kind
+    tables, fit = EstimateTables(session), session.full_fit()
+    progress, agreement = tables.progress(), DashboardQueries(session).overall_agreement()
+    return {
+        "name": name,
+        "kind": kind,
+        "terms": TERMS[kind],
         "progress": progress.to_dict(),
         "checked": pd.notna(progress["expected_accuracy"]),
         "policy": fit.items.policy,
+        "sure_of": sure_of(kind, fit.items.policy),
         "n_labelled": progress["items"] - progress["unlabelled"],
-        "alpha": None if np.isnan(alpha) else alpha,
+        "alpha": None if np.isnan(alpha := agreement.alpha()) else alpha,
+        "class_alphas": agreement.by_class()["alpha"].to_dict(),
         "gold": _gold(session),
         "histogram": _histogram(fit.items),
-        **_classes(fit.items),
-        **_workers(fit.workers),
-        **_confusion(fit),
+        **_classes(fit.items, kind),
+        **_workers(tables.workers(), fit.workers),
+        **(_tag_mistakes(fit) if kind == "tags" else _confusion(fit)),
         **_doubts(session, tables.consensus()),
     }
 
@@ -62,26 +78,28 @@ def _histogram(items: ItemEstimate) -> list[dict[str, int]]:
     return [{name: int(row[at]) for name, row in counts.items()} for at in range(BINS)]
 
 
-def _classes(items: ItemEstimate) -> Figures:
-    counts = count_classes(
-        items.classes, items.probabilities, items.status, tags=items.sets is not None
-    )
+def _classes(items: ItemEstimate, kind: Kind) -> Figures:
+    counts = count_classes(items.classes, items.probabilities, items.status, tags=kind == "tags")
     largest = set(sorted(counts, key=lambda each: -each.total)[:MOST_CLASSES])
+    finished = [(each.name, each.finished) for each in counts if each.total]
     return {
         "classes": [each for each in counts if each in largest],
         "n_classes": len(counts),
-        "unfinished": unfinished_classes([(c.name, c.finished) for c in counts if c.total]),
+        "last_class": counts[-1].name,
+        "unfinished": unfinished_classes(finished, TERMS[kind]),
     }
 
 
-def _workers(estimate: WorkerEstimate) -> Figures:
+def _workers(table: pd.DataFrame, estimate: WorkerEstimate) -> Figures:
     """Return the flagged, the excluded and the busiest workers, the most accurate first."""
-    table = worker_table(estimate.roster, estimate.reliability)
     table = table[table["n_annotations"] > 0]
     sentences = flag_sentences(estimate.roster.names.tolist(), estimate.reliability)
     excluded, unchecked = table["excluded"], table["flags"].str.contains("too little overlap")
     flagged = ~table["flags"].isin(["", "too little overlap"]) & ~excluded
-    table = table.assign(flagged=flagged, accuracy=table["accuracy"].mask(unchecked))
+    ratings = table.reindex(columns=["accuracy", "leniency", "precision", "recall"])
+    table = table.assign(
+        flagged=flagged, **{n: ratings[n].mask(unchecked) for n in ratings.columns}
+    )
     room = min(max(MOST_WORKERS, int((flagged | excluded).sum()) + 10), MOST_MARKED)
     shown = table.sort_values(["flagged", "excluded", "n_annotations"], ascending=False).head(room)
     shown = shown.sort_values(["excluded", "accuracy"], ascending=[True, False])
@@ -111,6 +129,22 @@ def _confusion(fit: FullFit) -> Figures:
         "confusion": list(zip(names, shares[np.ix_(shown, shown)].tolist(), strict=True)),
         # Names head the columns where they fit. Otherwise the rows' numbers do.
         "numbered": max(map(len, names)) * len(names) > 90,
+    }
+
+
+def _tag_mistakes(fit: FullFit) -> Figures:
+    """Return how often the workers who count miss each tag, and how often they add it wrongly."""
+    counts = fit.model.confusion_counts(np.flatnonzero(fit.roster.team.group >= 0))
+
+    def share(wrong: float, right: float) -> float | None:
+        return wrong / (wrong + right) if wrong + right >= 1 else None
+
+    rows = outcome_table(fit.items.classes, counts).to_dict("index").items()
+    return {
+        "mistakes": [
+            (tag, [share(row["missed"], row["found"]), share(row["added"], row["left_off"])])
+            for tag, row in rows
+        ]
     }
 
 

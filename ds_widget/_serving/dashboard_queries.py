@@ -1,7 +1,6 @@
-"""What the widgets read of a project, beyond its public tables."""
+"""What the widgets read of one question, beyond its public tables."""
 
 import math
-from bisect import bisect_right
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
@@ -9,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
+from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
 from ds_widget._base.questions import Label
 from ds_widget._base.records import Annotation
@@ -42,14 +42,6 @@ class ItemResult(NamedTuple):
     reason: str = ""
 
 
-class Stamp(NamedTuple):
-    """Changes whenever anything that the panels show may have."""
-
-    version: int
-    revision: int  # of the fit that the live model rests on
-    updating: bool  # that fit lacks the latest answers
-
-
 class DashboardQueries:
     """Read-only and thread-safe. Estimates come from the live model."""
 
@@ -57,9 +49,9 @@ class DashboardQueries:
         self.session = session
         self.live = EstimateTables(session, live=True)
 
-    def stamp(self) -> Stamp:
+    def classes(self) -> list[Id]:
         with self.session.reading_question() as state:
-            return Stamp(state.project.seq, self.session.revision(), self.session.updating())
+            return list(state.classes.ids)
 
     def present_name(self, worker: Id) -> Id:
         """Return what a worker is called after any merging."""
@@ -91,7 +83,7 @@ class DashboardQueries:
         with self.session.reading_question() as state:
             item = state.items.code(item_id)
             rows = sorted(own[item] for own in state.answers.current if item in own)
-            return [_annotation(state, row) for row in rows]
+            return [annotation_at(state, row) for row in rows]
 
     def history(self, workers: Sequence[Id]) -> pd.DataFrame:
         """Return `worker_history()` for a few workers."""
@@ -144,6 +136,12 @@ class DashboardQueries:
             table = tabulate(*names, model.probabilities()[at], n_labels, status)
         return [ItemResult(*row) for row in table.itertuples(name=None)]
 
+    def odds(self, item_id: Id) -> dict[Id, float]:
+        """Return one item's probability of each class."""
+        with self.session.reading_question() as state:
+            row = self.session.live().probabilities()[state.items.code(item_id)]
+            return dict(zip(state.classes.ids, row.tolist(), strict=True))
+
     def needs(self, n: int, *, unclaimed: bool = False) -> list[ItemResult]:
         """Return the items that most need a label.
 
@@ -188,16 +186,23 @@ class DashboardQueries:
             counted = state.project.voices()[state.answers.codes(rows)[1]] != NONE
             return agreement_on(state, rows[counted])
 
-    def annotations_after(self, version: int) -> tuple[list[Annotation], int]:
-        """Return the answers saved since `version`, and the version now."""
-        with self.session.reading_question() as state:
-            rows = range(bisect_right(state.answers.id, version), len(state.answers.id))
-            return [_annotation(state, row) for row in rows], state.project.seq
-
-    def resolve(self, what: Literal["items", "workers", "classes"], name: object) -> Id:
+    def resolve(self, what: Literal["items", "workers"], name: object) -> Id:
         """Return the project's own form of a name, or raise an `InputError` that says why not."""
         with self.session.reading_question() as state:
             return getattr(state, what).name(name)
+
+    def resolve_cell(self, cell: object) -> tuple[Id, Id]:
+        """Do the same for a true class and an answer, or for a tag and what a worker did."""
+        with self.session.reading_question() as state:
+            outcomes = f"a tag and one of {listing(OUTCOMES)}"
+            parts = outcomes if state.is_tags else "a true class and an answer"
+            is_pair = isinstance(cell, tuple | list) and len(cell) == 2
+            row, column = cell if isinstance(cell, tuple | list) and is_pair else (None, None)
+            if not is_pair or (state.is_tags and column not in OUTCOMES):
+                raise InputError(f"The cell is {cell!r}. Give {parts}, as a pair.")
+            return state.classes.name(row), str(column) if state.is_tags else state.classes.name(
+                column
+            )
 
     def _judged(self, state: QuestionState, worker: Id) -> tuple[Codes, Codes, Codes]:
         """Return the item, its consensus and the answer, where someone else had a say in it.
@@ -226,7 +231,8 @@ def flag_sentences(names: Sequence[Id], reliability: Reliability) -> dict[Id, di
     }
 
 
-def _annotation(state: QuestionState, row: int) -> Annotation:
+def annotation_at(state: QuestionState, row: int) -> Annotation:
+    """Return one row of a question's answers."""
     table = state.answers
     return Annotation(
         table.id[row],

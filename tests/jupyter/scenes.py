@@ -13,6 +13,11 @@ from ds_widget._jupyter.panels.markup import Markup
 
 CLASSES = ["cat", "dog", "eel"]
 SKILL = {"ann": 0.95, "bob": 0.85, "cy": 0.7, "rand": 0.0}
+QUESTIONS = {
+    "topic": CLASSES,
+    "stars": dsw.Scale([1, 2, 3, 4, 5]),
+    "mentions": dsw.Tags(["price", "noise", "waiting"]),
+}
 
 
 def answers(skill=SKILL, classes=CLASSES, n_items=90, seed=0):
@@ -31,6 +36,25 @@ def project_of(frame, classes=CLASSES, n_items=100, **options):
     items = {item: f"text of {item}" for item in range(n_items)}
     project = dsw.Project.in_memory(items=items, classes=classes, **options)
     project.record_many(frame)
+    return project
+
+
+def reviewed():
+    """Return a project of `QUESTIONS`. One worker is harsh; one guesses topics and misses tags."""
+    rng, rows = np.random.default_rng(0), []
+    for item in range(60):
+        tags = [tag for tag in QUESTIONS["mentions"].names if rng.random() < 0.35]
+        for worker in ("ann", "bob", "harsh", "hasty"):
+            hasty = worker == "hasty"
+            stars = 1 + item % 5 - (worker == "harsh") + rng.normal(0, 0.4)
+            labels = {
+                "topic": CLASSES[(item // 3 if hasty else item + (rng.random() < 0.05)) % 3],
+                "stars": int(np.clip(round(stars), 1, 5)),
+                "mentions": [tag for tag in tags if rng.random() < (0.5 if hasty else 0.95)],
+            }
+            rows += [(item, worker, *answer) for answer in labels.items()]
+    project = dsw.Project.in_memory(items=[f"text of {n}" for n in range(70)], questions=QUESTIONS)
+    project.record_many(pd.DataFrame(rows, columns=["item_id", "worker", "question", "label"]))
     return project
 
 

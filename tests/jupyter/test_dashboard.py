@@ -55,10 +55,10 @@ def test_a_failing_callback_shows_on_screen_and_spares_the_others(board):
 
 def test_an_error_in_a_redraw_shows_in_its_panel_until_one_succeeds(board, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(board._context.queries, "confidence", lambda bins: 1 / 0)
+        patch.setattr(board._context.project.questions["label"], "confidence", lambda bins: 1 / 0)
         board.project.record(99, worker="dee", label="cat")
         eventually(lambda: "ZeroDivisionError" in text(board.panels["confidence"]))
-        assert "dee" in text(board.panels["workers"])
+        eventually(lambda: "dee" in text(board.panels["workers"]))
     board.project.record(98, worker="dee", label="cat")
     eventually(lambda: "ZeroDivisionError" not in text(board))
 

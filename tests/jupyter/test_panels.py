@@ -115,6 +115,30 @@ def test_a_model_is_marked_in_every_chart_of_workers(board_of):
     assert "◆ llm" in panels["agreement"].heat.figure.axes[0].tick_labels.values()
 
 
+def test_the_line_of_a_model_that_went_first_moves_as_people_check_it(board_of):
+    project = project_of(answers({"llm": 0.6}, n_items=100))
+    project.mark_as_model("llm")
+    board = board_of(project)
+    for row in answers({"ann": 0.95, "bob": 0.9}, seed=1).itertuples():
+        project.record(row.item_id, worker=row.worker, label=row.label)
+    project.consensus()
+    board.selected_worker = "llm"
+    (line,) = [line for line in board.panels["reliability"].lines if line.line_style == "dashed"]
+    assert len(set(line.y[line.x > 100].round(3))) > 10
+    assert line.y[-1] == pytest.approx(project.workers().loc["llm", "accuracy"])
+
+
+def test_the_screen_says_that_it_is_updating_until_a_fit_has_caught_up(board):
+    summary = board.panels["summary"]
+    assert "Updating" not in text(summary)
+    with board._context.lock, board.project._session.reading():  # no fit can start meanwhile
+        board.project.record(99, worker="ann", label="cat")
+        board.selected_item = 99
+        assert "Updating" in text(summary)
+    eventually(lambda: "Updating" not in text(summary))
+    eventually(lambda: board.progress == board.project.progress().to_dict())
+
+
 def test_a_lone_worker_gets_words_and_no_number(board_of):
     board = board_of(project_of(answers({"ann": 0.9})))
     assert not any(len(line.x) for line in board.panels["reliability"].lines)

@@ -11,18 +11,27 @@ from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
 
 _ENOUGH = 5  # shared items
+_KAPPAS = {
+    "classes": "Cohen's kappa",
+    "scale": "Kappa with quadratic weights",
+    "tags": "Kappa over all tags",
+}
 
 
 class AgreementPanel(Panel):
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context, "agreement")
         self._workers: list[Worker] = []
+        self._kappa = ""
         self._pairs: dict[tuple[int, int], list[float]] = {}
         self.heat = HeatMap(self, ("Worker", "Other worker"), self._describe, self._pick)
         self.set_content(self.heat.figure)
 
     def draw(self, now: Snapshot) -> str | None:
-        hint = f"The share of the same answers, for pairs with {_ENOUGH} or more items in common"
+        # On a scale or with tags, answers that are nearly the same would count as different.
+        self._kappa, plain = _KAPPAS[now.kind], now.kind == "classes"
+        shown = "The share of the same answers" if plain else self._kappa
+        hint = f"{shown}, for pairs with {_ENOUGH} or more items in common"
         self.set_heading("Agreement", hint=hint)
         workers = now.shown
         if len(workers) < 2:
@@ -34,12 +43,13 @@ class AgreementPanel(Panel):
         for a, b, n_shared, agreement, *_, kappa in table.itertuples(index=False, name=None):
             for at in (place[a], place[b]), (place[b], place[a]):
                 pairs[at] = [n_shared, agreement, kappa]
-                shares[at] = agreement if n_shared >= _ENOUGH else np.nan
+                shares[at] = np.nan if n_shared < _ENOUGH else agreement if plain else kappa
         self._workers, self._pairs = workers, pairs
         names = [f"◆ {worker.id}" if worker.model else worker.id for worker in workers]
         row = None if now.selection.worker is None else place.get(now.selection.worker)
         selected = [] if row is None else [(row, column) for column in range(len(workers))]
-        self.heat.show(shares, names, names, [at for at in selected if not np.isnan(shares[at])])
+        selected = [at for at in selected if not np.isnan(shares[at])]
+        self.heat.show(shares, names, names, selected, decimals=not plain)
         if np.isnan(shares).all():
             return "Too little overlap: these workers have hardly any items in common."
         return None
@@ -51,7 +61,7 @@ class AgreementPanel(Panel):
             return names if row == column else [*names, div("", "No items in common.")]
         n_shared, agreement, kappa = pair
         same = f"The same answer on {percent(agreement)} of {count(n_shared, 'item')}."
-        return [*names, div("", same), div("", f"Cohen's kappa: {kappa:.2f}")]
+        return [*names, div("", same), div("", f"{self._kappa}: {kappa:.2f}")]
 
     def _pick(self, row: int, column: int) -> None:
         self.context.select("selected_worker", self._workers[row].id)

@@ -7,6 +7,7 @@ from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import Node, button, div, item_line, span, thumbnail
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
+from ds_widget._jupyter.panels.tag_mistakes import shown_mistake
 from ds_widget._serving.dashboard_queries import ItemResult
 
 _AT_ONCE = 30
@@ -20,16 +21,20 @@ class CellPanel(Panel):
 
     def draw(self, now: Snapshot) -> str | None:
         worker = now.subject
-        cell = shown_cell(now) if worker and worker.assessed else None
+        find = shown_mistake if now.kind == "tags" else shown_cell
+        cell = find(now) if worker and worker.assessed else None
         if worker is None or cell is None:
             self.set_heading("Items behind a cell")
             self.text.main = []
-            return "Click a cell of a confusion matrix to list its items."
+            return "Click a cell of a worker's mistakes to list its items."
         if self._listed != (worker.id, *cell):
             self._listed, self._length = (worker.id, *cell), _AT_ONCE
         true, answer = cell
         items = now.queries.cell_items(worker.id, true, answer)
-        hint = f"{count(len(items), 'item')} of class “{true}” that {worker.id} labelled “{answer}”"
+        which = f"of {now.terms.one} “{true}” that {worker.id} labelled “{answer}”"
+        if now.kind == "tags":
+            which = f"on which {worker.id} {str(answer).replace('_', ' ')} “{true}”"
+        hint = f"{count(len(items), 'item')} {which}"
         self.set_heading("Items behind a cell", hint=hint)
         first = items[: self._length]
         entries = [self._entry(item, now) for item in now.queries.results(first)]
@@ -37,7 +42,8 @@ class CellPanel(Panel):
         self.text.main = [div("list", *entries, more)]
         if items:
             return None
-        return "No such item. The cell's estimate also allows for doubt about the true class."
+        doubt = " The cell's estimate also allows for doubt about the true class."
+        return "No such item." + doubt * (now.kind != "tags")
 
     def on_more(self) -> None:
         self._length *= 2

@@ -30,15 +30,17 @@ class _ClassBars(Panel):
     def on_page(self, step: int) -> None:
         self._page += step
 
-    def _show(self, title: str, hint: str, totals: dict[Id, int]) -> dict[Id, Node]:
+    def _show(self, now: Snapshot, title: str, hint: str, totals: dict[Id, int]) -> dict[Id, Node]:
         """Set the heading, and return the classes on this page with their names."""
         classes, pages = list(totals), math.ceil(len(totals) / _MOST_ROWS)
         if pages > 1:
-            classes.sort(key=lambda name: -totals[name])
+            in_order = now.kind == "scale"
+            classes.sort(key=lambda name: 0 if in_order else -totals[name])
             size, self._page = math.ceil(len(classes) / pages), self._page % pages
             classes = classes[self._page * size :][:size]
-            hint += f" {len(classes)} of {len(totals):,} classes, the largest first."
-        self.set_heading(title, pager(self._page, pages, "classes"), hint=hint)
+            hint += f" {len(classes)} of {len(totals):,} {now.terms.many}"
+            hint += "." if in_order else ", the largest first."
+        self.set_heading(title, pager(self._page, pages, now.terms.many), hint=hint)
         names = distinct_names(classes, self._longest_name)
         (self.add_class if max(map(len, names)) > _SHORT else self.remove_class)("dsw-long-names")
         return dict(zip(classes, map(_name, names), strict=True))
@@ -53,10 +55,14 @@ class ClassesPanel(_ClassBars):
     def draw(self, now: Snapshot) -> str | None:
         counts = {each.name: each for each in now.queries.class_counts()}
         totals = {name: each.total for name, each in counts.items()}
-        names = self._show("Classes", "Labelled items by their consensus.", totals)
-        rows = [_stacked(counts[name], node) for name, node in names.items()]
+        hint = "Labelled items by their consensus."
+        hint += " An item counts under each of its tags." * (now.kind == "tags")
+        names = self._show(now, now.terms.many.capitalize(), hint, totals)
+        alphas = now.agreement.by_class()["alpha"].dropna().to_dict()
+        rows = [_stacked(counts[name], node, alphas.get(name)) for name, node in names.items()]
         self.rows.show(rows, largest=max(totals.values()))
-        warning = unfinished_classes([(c.name, c.finished) for c in counts.values() if c.total])
+        finished = [(each.name, each.finished) for each in counts.values() if each.total]
+        warning = unfinished_classes(finished, now.terms)
         self.text.foot = [status_key(_STACK), *([div("warning", warning)] if warning else [])]
         return None if any(totals.values()) else "This fills in as items get labels."
 
@@ -70,12 +76,13 @@ class OwnClassesPanel(_ClassBars):
         super().__init__(context, "Answers", longest_name=30)
 
     def draw(self, now: Snapshot) -> str | None:
+        title = f"Your answers by {now.terms.one}"
         if not now.alone:
-            self.set_heading("Your answers by class")
+            self.set_heading(title)
             self.rows.show([])
             return "This shows while you work alone."
         totals = now.queries.answer_counts(now.selection.card_worker)
-        answered = sum(totals.values())
+        answered = now.card_worker.n_annotations if now.card_worker else 0
         rows = [
             Row(
                 tooltip=f"{name}: {count(totals[name], 'answer')}",
@@ -83,7 +90,7 @@ class OwnClassesPanel(_ClassBars):
                 right=[_figures(totals[name], percent(totals[name] / (answered or 1)))],
                 strokes=[Stroke(0, totals[name], ACCENT)],
             )
-            for name, node in self._show("Your answers by class", "", totals).items()
+            for name, node in self._show(now, title, "", totals).items()
         ]
         self.rows.show(rows, largest=max(totals.values()))
         return None
@@ -96,13 +103,14 @@ def _name(text: str) -> Node:
     return div("ends", span("cut", text[:-8]), span("", text[-8:]), dir="auto")
 
 
-def _stacked(counts: ClassCount, name: Node) -> Row:
+def _stacked(counts: ClassCount, name: Node, alpha: float | None) -> Row:
     sizes = [getattr(counts, status) for status in _STACK]
     edges = [sum(sizes[:end]) for end in range(len(sizes) + 1)]
     parts = ", ".join(f"{n:,} {status}" for n, status in zip(sizes, _STACK, strict=True) if n)
     done = f"{percent(counts.finished / counts.total)} done" if counts.total else ""
+    agreement = "" if alpha is None else f". Workers' agreement on it (alpha): {alpha:.2f}"
     return Row(
-        tooltip=f"{counts.name}: {parts or 'no items'}",
+        tooltip=f"{counts.name}: {parts or 'no items'}{agreement}",
         left=[name],
         right=[_figures(counts.total, done)],
         strokes=[

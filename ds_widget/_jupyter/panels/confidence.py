@@ -3,7 +3,7 @@
 import bqplot as bq
 import numpy as np
 
-from ds_widget._base.wording import count, percent
+from ds_widget._base.wording import count, percent, sure_of
 from ds_widget._jupyter.panels import charts
 from ds_widget._jupyter.panels.colours import INK, STATUS
 from ds_widget._jupyter.panels.context import PanelContext
@@ -32,21 +32,21 @@ class ConfidencePanel(Panel):
             y=[1.04], colors=[INK], default_size=11, font_weight="normal", **overlay
         )
         self._items = bq.Axis(scale=up, side="left", label="Items", label_offset="40px")
-        sureness = bq.Axis(
+        self._sureness = bq.Axis(
             scale=across,
-            label="Probability of the consensus label",
             tick_values=np.linspace(0, 1, 6),
             tick_format=".0%",
             grid_lines="none",
             label_offset="32px",
         )
-        marks, axes = [self.bars, self.target, self._caption], [sureness, self._items]
+        marks, axes = [self.bars, self.target, self._caption], [self._sureness, self._items]
         chart = charts.figure(marks, axes, 220, top=20, bottom=40, left=52, right=16)
         self.text.foot = [status_key(_STACK)]
         self.set_content(chart)
 
     def draw(self, now: Snapshot) -> str | None:
         self.set_heading("Confidence", hint="Of the items that have labels and are not gold")
+        self._sureness.label = f"Probability of {sure_of(now.kind, now.policy)}"
         counts = now.queries.confidence(_BINS).loc[_STACK].to_numpy()
         charts.update(self.bars, y=charts.numbers(counts))
         charts.count_up_to(self._items, counts.sum(axis=0).max(), 4)

@@ -12,9 +12,12 @@ from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
 
 MOST_CLASSES = 10
+MOST_STEPS = 11  # as in 0 to 10
 
 
 class ConfusionPanel(Panel):
+    kinds = ("classes", "scale")
+
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context, "confusion")
         self._page = 0
@@ -33,26 +36,27 @@ class ConfusionPanel(Panel):
         classes = now.confusion[0].index.tolist()
         if len(classes) < 2:
             return "A confusion matrix needs two classes."
-        pages = class_pages(counts)
+        pages = step_pages(len(classes)) if now.kind == "scale" else class_pages(counts)
         self._page = self._page % len(pages) if worker.id == self._worker else 0
         self._worker, page = worker.id, pages[self._page]
         self._classes = [classes[code] for code in page]
         # A row without items would show the model's prior, which says nothing of this worker.
         seen = np.where(counts.any(axis=1, keepdims=True), shares, np.nan)
         self._shares, self._counts = seen[np.ix_(page, page)], counts[np.ix_(page, page)]
-        hint = "How they answer each true class, in percent. Click a cell for its items."
-        if now.selection.worker is None:
-            hint = "How they answer each true class, in percent. Click a cell, or another worker."
+        hint = f"How they answer each true {now.terms.one}, in percent. Click a cell"
+        hint += ", or another worker." if now.selection.worker is None else " for its items."
         if len(pages) > 1:
-            hint += f" {len(page)} of {len(classes)} classes, the most confused first."
+            hint += f" {len(page)} of {len(classes)} {now.terms.many}"
+            hint += "." if now.kind == "scale" else ", the most confused first."
         self.set_heading(
             span("inline", "Confusion", worker.name()),
-            pager(self._page, len(pages), "classes"),
+            pager(self._page, len(pages), now.terms.many),
             hint=hint,
         )
         cell = shown_cell(now)
         inside = cell is not None and set(cell) <= set(self._classes)
         selected = [tuple(map(self._classes.index, cell))] if cell and inside else []
+        self.heat.set_row_title(f"True {now.terms.one}")
         self.heat.show(self._shares, self._classes, self._classes, selected)
         return None
 
@@ -104,6 +108,13 @@ def class_pages(counts: Numbers) -> list[list[int]]:
     if len(pages[-1]) == 1:  # bqplot cannot draw a single row
         pages[-1].add(min(pages[0] - pages[-1]))
     return [sorted(page) for page in pages]
+
+
+def step_pages(n_steps: int) -> list[list[int]]:
+    """Return runs of a scale's steps. They overlap, so that every near miss is on a page."""
+    last = max(n_steps - MOST_STEPS, 0)
+    starts = [*range(0, last, MOST_STEPS // 2), last]
+    return [list(range(start, min(start + MOST_STEPS, n_steps))) for start in starts]
 
 
 def _mistakes(counts: Numbers) -> list[tuple[int, int]]:

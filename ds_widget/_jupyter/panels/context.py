@@ -8,17 +8,17 @@ from typing import Literal
 
 from ds_widget._card.previews import preview_of
 from ds_widget._jupyter.panels.crowd import WorkerFilter
-from ds_widget._serving.dashboard_queries import DashboardQueries
+from ds_widget._serving.project_queries import ProjectQueries
 from ds_widget._state.session import Session
 
-Selectable = Literal["selected_worker", "selected_item", "selected_cell"]
+Selectable = Literal["selected_worker", "selected_item", "selected_cell", "question"]
 
 
 @dataclass
 class PanelContext:
     """What the panels of one group share. A panel reaches the others only through this."""
 
-    queries: DashboardQueries
+    project: ProjectQueries
     select: Callable[[Selectable, object], None]
     redraw: Callable[[], None]  # at once
     request_redraw: Callable[[], None]  # soon, in the background
@@ -33,4 +33,5 @@ class PanelContext:
 
     @property
     def session(self) -> Session:
-        return self.queries.session
+        """The project, with all the questions that the group can show."""
+        return self.project.session

@@ -9,12 +9,14 @@ from typing import NamedTuple
 import pandas as pd
 
 from ds_widget._base.ids import Id
-from ds_widget._base.wording import percent
+from ds_widget._base.questions import Kind
+from ds_widget._base.wording import leaning, percent
 from ds_widget._jupyter.panels.colours import PALETTE
 from ds_widget._jupyter.panels.markup import Node, cut, span, swatch
 
 NO_OVERLAP = "too little overlap"
 MOST_SHOWN = len(PALETTE)
+_BY_KIND = ["leniency", "distance", "precision", "recall"]
 
 
 class Worker(NamedTuple):
@@ -30,6 +32,11 @@ class Worker(NamedTuple):
     model: bool
     flags: tuple[str, ...]
     colleague: bool  # and not a name in an import
+    kind: Kind  # of the question
+    leniency: float  # these two on a scale,
+    distance: float
+    precision: float  # and these two for tags
+    recall: float
     colour: str = ""
 
     @property
@@ -57,11 +64,19 @@ class Worker(NamedTuple):
             span("badge", "model") if self.model else None,
         )
 
+    def rating(self) -> str:
+        return f"{percent(self.accuracy)} {'F1' if self.kind == 'tags' else 'accurate'}"
+
     def estimate(self) -> str:
         if not self.assessed:
             return "Too little overlap with others to say how accurate."
         interval = f"{percent(self.low)} to {percent(self.high)}"
-        return f"{percent(self.accuracy)} accurate (95% interval: {interval})."
+        text = f"{self.rating()} (95% interval: {interval})."
+        if self.kind == "scale":
+            return f"{text} Leniency {leaning(self.leniency)}; {self.distance:.1f} steps off."
+        if self.kind == "tags":
+            return f"{text} Precision {percent(self.precision)}, recall {percent(self.recall)}."
+        return text
 
 
 @dataclass(frozen=True)
@@ -78,15 +93,17 @@ def split_flags(text: str) -> tuple[str, ...]:
     return tuple(flag.strip() for flag in text.split(",") if flag.strip())
 
 
-def read_workers(table: pd.DataFrame, colleagues: set[Id]) -> dict[Id, Worker]:
+def read_workers(table: pd.DataFrame, colleagues: set[Id], kind: Kind) -> dict[Id, Worker]:
     """Return the rows as plain values: on tables this small, pandas is most of a redraw's cost."""
     names = ["n_annotations", "accuracy", "accuracy_low", "accuracy_high", "seconds", "excluded"]
     ids = table.index.tolist()
     columns = [
         *(table[name].tolist() for name in names),
-        [kind == "model" for kind in table["kind"].tolist()],
+        [each == "model" for each in table["kind"].tolist()],
         map(split_flags, table["flags"].tolist()),
         [worker in colleagues for worker in ids],
+        [kind] * len(ids),
+        *(table[name].tolist() if name in table else [math.nan] * len(ids) for name in _BY_KIND),
     ]
     return dict(zip(ids, map(Worker, ids, *columns), strict=True))
 

@@ -6,7 +6,6 @@ from typing import Any
 import ipywidgets
 import traitlets
 
-from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
 from ds_widget._base.records import Annotation
 from ds_widget._base.throttle import Throttle
@@ -16,7 +15,7 @@ from ds_widget._jupyter.panels.crowd import MOST_SHOWN
 from ds_widget._jupyter.panels.panel import Panel, close_all, explain
 from ds_widget._jupyter.panels.snapshot import Selection, Snapshot
 from ds_widget._jupyter.placeholder import display_with_placeholder
-from ds_widget._serving.dashboard_queries import DashboardQueries
+from ds_widget._serving.project_queries import ProjectQueries
 from ds_widget._state.session import Session
 
 Callback = Callable[[Annotation], object]
@@ -27,6 +26,7 @@ _REMEMBERED = 3  # workers who stay on show after they were selected
 class PanelGroup(ipywidgets.Box):
     """Redraws its panels on a background thread, where observers of `progress` are called too."""
 
+    question = traitlets.Any(help="The name of the question that the panels are about")
     selected_worker = traitlets.Any(None, help="A worker's name, or None")
     selected_item = traitlets.Any(None, help="An item's id, or None")
     selected_cell = traitlets.Any(None, help="A true class and an answer, or None")
@@ -42,7 +42,7 @@ class PanelGroup(ipywidgets.Box):
         self.panels: dict[str, Panel] = {}
         self._throttle = Throttle(self._follow, least=self._least_rest, factor=self._rest_factor)
         self._context = PanelContext(
-            DashboardQueries(session),
+            ProjectQueries(session),
             self.set_trait,
             self._redraw,
             self._throttle.request,
@@ -87,7 +87,7 @@ class PanelGroup(ipywidgets.Box):
         """Follow another project."""
         self._unwatch()
         self.selected_worker = self.selected_item = self.selected_cell = None
-        self._context.queries, self._latest = DashboardQueries(session), None
+        self._context.project, self._latest = ProjectQueries(session), None
         self._redraw()
         if self.panels:
             self._unwatch = session.watcher.watch(self._throttle.request)
@@ -127,12 +127,13 @@ class PanelGroup(ipywidgets.Box):
                     panel.refresh(now)
             for panel in list(self.panels.values())[:1]:
                 with panel.showing_errors():
-                    self.set_trait("progress", now.progress.to_dict())
+                    self.set_trait("progress", now.overall_progress.to_dict())
 
     def _snapshot(self) -> Snapshot:
         """Return the latest snapshot, or a new one if the project or the selection has changed."""
         context, now = self._context, self._latest
         selection = Selection(
+            self.question,
             self.selected_worker,
             self.selected_item,
             self.selected_cell,
@@ -141,27 +142,34 @@ class PanelGroup(ipywidgets.Box):
             self._card_worker,
             self._card_remaining,
         )
-        if now is None or (now.stamp, now.selection) != (context.queries.stamp(), selection):
-            now = self._latest = Snapshot(context.queries, selection, context.most_workers)
+        if now is None or (now.stamp, now.selection) != (context.project.stamp(), selection):
+            now = self._latest = Snapshot(context.project, selection, context.most_workers)
         return now
+
+    @traitlets.default("question")
+    def _first_question(self) -> str:
+        return next(iter(self._context.project.questions))
+
+    @traitlets.validate("question")
+    def _check_question(self, proposal: traitlets.Bunch) -> str:
+        return self._context.project.check_question(proposal.value)
 
     @traitlets.validate("selected_worker", "selected_item", "selected_cell")
     def _check_selection(self, proposal: traitlets.Bunch) -> Id | tuple[Id, ...] | None:
-        name, value, resolve = proposal.trait.name, proposal.value, self._context.queries.resolve
+        name, value = proposal.trait.name, proposal.value
+        queries = self._context.project.questions[self.question]
         if value is None:
             return None
-        if name != "selected_cell":
-            return resolve("items" if name == "selected_item" else "workers", value)
-        if not isinstance(value, tuple | list) or len(value) != 2:
-            raise InputError(f"The cell is {value!r}. Give a true class and an answer, as a pair.")
-        return tuple(resolve("classes", each) for each in value)
+        if name == "selected_cell":
+            return queries.resolve_cell(value)
+        return queries.resolve("items" if name == "selected_item" else "workers", value)
 
-    @traitlets.observe("selected_worker", "selected_item", "selected_cell")
+    @traitlets.observe("question", "selected_worker", "selected_item", "selected_cell")
     def _on_selection(self, change: traitlets.Bunch) -> None:
         with self._context.lock:
-            if change.name == "selected_worker":
-                if change.new is not None:
-                    recent = dict.fromkeys([change.new, *self._remembered])
-                    self._remembered = tuple(recent)[:_REMEMBERED]
-                self.selected_cell = None  # it was in another worker's matrix
+            if change.name == "selected_worker" and change.new is not None:
+                recent = dict.fromkeys([change.new, *self._remembered])
+                self._remembered = tuple(recent)[:_REMEMBERED]
+            if change.name in ("question", "selected_worker"):
+                self.selected_cell = None  # it was in another matrix
             self._redraw()

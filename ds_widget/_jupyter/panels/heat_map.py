@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import bqplot as bq
 import numpy as np
 
-from ds_widget._base.wording import distinct_names
+from ds_widget._base.wording import coefficient, distinct_names
 from ds_widget._jupyter.panels import charts
 from ds_widget._jupyter.panels.colours import INK
 from ds_widget._jupyter.panels.markup import Node, sendable
@@ -56,25 +56,36 @@ class HeatMap:
         )
         self.figure.add_class("dsw-heat")
 
+    def set_row_title(self, title: str) -> None:
+        self._left.label = title
+
     def show(
         self,
         shares: charts.Numbers,
         rows: Sequence[object],
         columns: Sequence[object],
         selected: Sequence[tuple[int, ...]],
+        *,
+        decimals: bool = False,
     ) -> None:
-        """Draw `shares`, of at least two rows and two columns. NaN leaves a cell empty."""
+        """Draw `shares`, of at least two rows and two columns. NaN leaves a cell empty.
+
+        With `decimals` they are coefficients, which may be negative, and not percentages.
+        """
         down, across = -np.arange(len(rows) + 1.0), np.arange(len(columns) + 1.0)
         self._left.scale.min, self._bottom.scale.max = down[-1], across[-1]
-        charts.update(self.cells, color=charts.numbers(shares), row=down, column=across)
+        charts.update(self.cells, color=charts.numbers(shares.clip(0)), row=down, column=across)
         self.cells.selected = np.array(selected, dtype=np.int32) if selected else None
-        row, column = np.nonzero(shares >= (0 if len(columns) <= 8 else 0.005))
+        row, column = np.nonzero(shares >= (-np.inf if len(columns) <= 8 else 0.005))
         sign = "%" if len(columns) <= 7 else ""
+        texts = [
+            coefficient(s) if decimals else f"{100 * s:.0f}{sign}" for s in shares[row, column]
+        ]
         charts.update(
             self._numbers,
             x=column + 0.5,
             y=-row - 0.5,
-            text=np.array([f"{100 * share:.0f}{sign}" for share in shares[row, column]], dtype=str),
+            text=np.array(texts, dtype=str),
         )
         self._name_axes(
             *([*map(sendable, distinct_names(names, _LONGEST))] for names in (rows, columns))

@@ -2,7 +2,7 @@
 
 from ds_widget._base.ids import Id
 from ds_widget._base.records import Annotation
-from ds_widget._base.wording import percent, sureness
+from ds_widget._base.wording import label_text, percent, sureness
 from ds_widget._jupyter.content import item_view
 from ds_widget._jupyter.panels.colours import STATUS
 from ds_widget._jupyter.panels.context import PanelContext
@@ -13,6 +13,7 @@ from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._serving.dashboard_queries import ItemResult
 
 _MOST_ANSWERS = 100
+_IN_PLAY = 0.02  # the least probability that is worth a mention
 
 
 class ItemPanel(Panel):
@@ -24,7 +25,7 @@ class ItemPanel(Panel):
         item = now.selection.item
         if item != self._item:
             old = self.children[1:]
-            self.set_content(*([] if item is None else [item_view(self.context.session, item)]))
+            self.set_content(*([] if item is None else [item_view(now.queries.session, item)]))
             self._item = item
             close_all(*old)
         if item is None:
@@ -39,20 +40,28 @@ class ItemPanel(Panel):
         entries = [_entry(a, worker, now) for a in first if (worker := now.worker(a.worker))]
         rest = len(answers) - len(first)
         self.text.main = [
-            div("note", _verdict(result, now.checked)),
+            div("note", _verdict(result, now), _doubts(result, now)),
             div("list", *entries, div("hint", f"And {rest:,} more.") if rest else None),
         ]
         return None
 
 
-def _verdict(result: ItemResult, checked: bool) -> str:
+def _verdict(result: ItemResult, now: Snapshot) -> str:
     if result.status == "unlabelled":
         return "No answer counts yet."
     if result.status == "gold":
-        return f"Gold: {result.label}"
-    tie = ", tied with another class" if result.tie else ""
-    sure = f" ({sureness(result.probability)})" if checked else ""
-    return f"Consensus: {result.label}{sure}{tie}"
+        return f"Gold: {label_text(result.label)}"
+    tie = f", tied with another {now.terms.one}" if result.tie and now.kind != "tags" else ""
+    sure = f" ({sureness(result.probability)})" if now.checked else ""
+    return f"Consensus: {label_text(result.label)}{sure}{tie}"
+
+
+def _doubts(result: ItemResult, now: Snapshot) -> Node | None:
+    """Give the probability of each step or tag that is in play."""
+    if now.kind == "classes" or not now.checked or result.status in ("unlabelled", "gold"):
+        return None
+    odds = now.queries.odds(result.id).items()
+    return div("wrap key", *(span("hint", f"{n}: {percent(p)}") for n, p in odds if p >= _IN_PLAY))
 
 
 def _entry(answer: Annotation, worker: Worker, now: Snapshot) -> Node:
@@ -60,10 +69,8 @@ def _entry(answer: Annotation, worker: Worker, now: Snapshot) -> Node:
         "entry",
         ("worker", worker.id),
         div("cut grow", worker.name()),
-        span("answer", str(answer.label), dir="auto"),
-        span(
-            "hint trust", f"{percent(worker.accuracy)} accurate" if worker.assessed else "unrated"
-        ),
+        span("answer", label_text(answer.label), dir="auto"),
+        span("hint trust", worker.rating() if worker.assessed else "unrated"),
         None if answer.note is None else div("hint below", f"“{answer.note}”", dir="auto"),
         pressed=worker.id == now.selection.worker,
         title=worker.estimate(),

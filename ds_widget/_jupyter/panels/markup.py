@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import anywidget
+import pandas as pd
 import traitlets
 
 from ds_widget._base.ids import Id
@@ -102,8 +103,10 @@ def swatch(colour: str, *, model: bool = False) -> Node:
     return span(kinds, style=f"--dsw-colour: {colour}")
 
 
-def status_key(statuses: Iterable[str]) -> Node:
-    return div("wrap key", *(span("inline", swatch(STATUS[name]), name) for name in statuses))
+def status_key(statuses: Iterable[str], counts: pd.Series | None = None) -> Node:
+    """Return the key to the colours, with the number of items of each status if that is given."""
+    texts = {name: name if counts is None else f"{counts[name]:,} {name}" for name in statuses}
+    return div("wrap key", *(span("inline", swatch(STATUS[n]), text) for n, text in texts.items()))
 
 
 def figure(number: str, caption: str, tooltip: str) -> Node:

@@ -4,13 +4,14 @@ import json
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, get_args
 
 import bqplot as bq
 import ipywidgets
 
 from ds_widget._base.errors import Error
 from ds_widget._base.ids import Id
+from ds_widget._base.questions import Kind
 from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import Markup, Node, div, span
 from ds_widget._jupyter.panels.snapshot import Snapshot
@@ -25,6 +26,7 @@ class Panel(ipywidgets.VBox):
     A click on a `button` calls the method `on_<action>` with the button's arguments, and redraws.
     """
 
+    kinds: tuple[Kind, ...] = get_args(Kind)  # of question, for which it has something to show
     shows_estimates = True  # so it says when the model has answers to catch up with
 
     def __init__(self, context: PanelContext, name: str) -> None:
@@ -77,7 +79,7 @@ class Panel(ipywidgets.VBox):
     def refresh(self, now: Snapshot) -> None:
         with self.text.hold_sync(), self.showing_errors():
             self._updating = self.shows_estimates and now.stamp.updating
-            blank = self.draw(now)
+            blank = self.draw(now) if now.kind in self.kinds else self._draw_nothing(now)
             # The empty state covers the chart, since bqplot cannot lay out one that has no size.
             self.text.cover = [div("blank", blank)] if blank else []
             self.drawn = now
@@ -105,6 +107,10 @@ class Panel(ipywidgets.VBox):
 
     def on_item(self, item: Id) -> None:
         self.context.select("selected_item", item)
+
+    def _draw_nothing(self, now: Snapshot) -> str:
+        self.text.head = []
+        return f"This panel does not apply to the question “{now.selection.question}”."
 
     def _on_message(self, _: Markup, message: Mapping[str, Any], buffers: object) -> None:
         with self.context.lock, self.showing_errors():

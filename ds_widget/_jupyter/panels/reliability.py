@@ -57,6 +57,7 @@ class ReliabilityPanel(Panel):
 
     def draw(self, now: Snapshot) -> str | None:
         self.set_heading("Reliability over time", switch("span", _SPANS, self._span))
+        self._accuracy.label = now.terms.rating
         # A lone worker has nothing to be checked against: the line would be the model's prior.
         checkable = now.any_assessed or sum(w.n_annotations > 0 for w in now.crowd.values()) > 1
         # In the order of their colours, a change of rank moves nobody to another mark.

@@ -18,6 +18,7 @@ class Stroke(NamedTuple):
     start: float
     end: float
     colour: str
+    lift: float = 0  # from the middle of the row, in rows
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,14 @@ class RowChart:
         marks, margins = [self.strokes, self.dots, self._rule], {"left": 14, "right": 10}
         self.figure = charts.figure(marks, [self._axis], height + _AXIS, bottom=_AXIS, **margins)
 
+    def set_title(self, title: str) -> None:
+        self._axis.label = title
+
+    def centre_on_zero(self, reach: int) -> None:
+        """Let the axis run from -`reach` to `reach`, in place of shares."""
+        charts.update(self._axis.scale, min=-reach, max=reach)
+        charts.update(self._axis, tick_values=[-reach, 0, reach], tick_format="+d")
+
     def show(
         self, rows: Sequence[Row], *, rule: float | None = None, largest: int | None = None
     ) -> None:
@@ -66,7 +75,7 @@ class RowChart:
         if largest is not None:
             charts.count_up_to(self._axis, largest, 4)
         placed = [(-place - 0.5, row) for place, row in enumerate(rows)]
-        strokes = [(stroke, y) for y, row in placed for stroke in row.strokes]
+        strokes = [(stroke, y + stroke.lift) for y, row in placed for stroke in row.strokes]
         lines = [[(stroke.start, y), (stroke.end, y)] for stroke, y in strokes]
         charts.plot(self.strokes, lines, [stroke.colour for stroke, _ in strokes])
         dots = [((row.dot, y), row.strokes[0].colour) for y, row in placed if row.dot is not None]

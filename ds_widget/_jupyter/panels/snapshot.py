@@ -7,16 +7,19 @@ from functools import cached_property
 import pandas as pd
 
 from ds_widget._base.ids import Id
+from ds_widget._base.wording import TERMS
+from ds_widget._estimators.agreement.tables import Agreement
 from ds_widget._jupyter.panels.colours import worker_colours
 from ds_widget._jupyter.panels.crowd import Worker, WorkerFilter, choose, read_workers
 from ds_widget._serving.choosing import budget_left
-from ds_widget._serving.dashboard_queries import DashboardQueries
+from ds_widget._serving.project_queries import ProjectQueries
 
 
 @dataclass(frozen=True)
 class Selection:
     """What the user has selected, and which workers they want to see."""
 
+    question: str
     worker: Id | None
     item: Id | None
     cell: tuple[Id, Id] | None
@@ -27,28 +30,47 @@ class Selection:
 
 
 class Snapshot:
-    """What the panels of one redraw share, so that each table is made once."""
+    """What the panels of one redraw share, so that each table is made once.
 
-    def __init__(self, queries: DashboardQueries, selection: Selection, most_workers: int) -> None:
-        self.queries, self.selection, self.most_workers = queries, selection, most_workers
-        with queries.session.reading() as state:
-            self.stamp = queries.stamp()
+    It is about the selected question, wherever it does not say otherwise.
+    """
+
+    def __init__(self, project: ProjectQueries, selection: Selection, most_workers: int) -> None:
+        self.project, self.selection, self.most_workers = project, selection, most_workers
+        self.queries = project.questions[selection.question]
+        self.kind = project.kinds[selection.question]
+        self.terms = TERMS[self.kind]
+        self.several = len(project.questions) > 1
+        self._crowds: dict[str, dict[Id, Worker]] = {}
+        with project.session.reading() as state:
+            self.stamp = project.stamp()
             self.policy, self.earlier_policy = state.policy, state.earlier_policy
             # The answers of excluded workers were paid for too.
-            self.budget_left = max(budget_left(queries.session), 0)
+            self.budget_left = max(budget_left(project.session), 0)
+            self.overall_progress, self.progress_by_question = project.progress()
+        self.progress = self.progress_by_question[selection.question]
+
+    def crowd_on(self, question: str) -> dict[Id, Worker]:
+        """Return the workers as one of the questions rates them."""
+        if question not in self._crowds:
+            queries, kind = self.project.questions[question], self.project.kinds[question]
+            table = queries.live.workers()
+            self._crowds[question] = read_workers(table, queries.colleagues(), kind)
+        return self._crowds[question]
 
     @cached_property
-    def progress(self) -> pd.Series:
-        return self.queries.live.progress()
+    def agreement(self) -> Agreement:
+        """The answers that count, to be measured for agreement."""
+        return self.queries.overall_agreement()
 
     @property
     def checked(self) -> bool:
         """Whether enough answers have been checked for the model's probabilities to be stated."""
         return not math.isnan(self.progress["expected_accuracy"])
 
-    @cached_property
+    @property
     def crowd(self) -> dict[Id, Worker]:
-        return read_workers(self.queries.live.workers(), self.queries.colleagues())
+        return self.crowd_on(self.selection.question)
 
     @cached_property
     def voters(self) -> list[Worker]:
@@ -69,7 +91,9 @@ class Snapshot:
 
     @property
     def may_go_solo(self) -> bool:
-        """Whether there is exactly one worker, a person."""
+        """Whether there is exactly one worker, a person. All questions share the policy."""
+        if self.several and self.project.count_voters() > len(self.voters):
+            return False
         return self.alone and (bool(self.voters) or self.selection.card_worker is not None)
 
     @cached_property
@@ -82,7 +106,7 @@ class Snapshot:
         ids = choose(self.crowd, self.most_workers, chosen, selection.filter)
         arrivals = self.queries.arrivals(ids)
         precedence = sorted(ids, key=lambda worker: (worker not in chosen, arrivals[worker]))
-        colours = worker_colours(self.queries.session, {w: arrivals[w] for w in precedence})
+        colours = worker_colours(self.queries.session.project, {w: arrivals[w] for w in precedence})
         return [self.crowd[worker]._replace(colour=colours[worker]) for worker in ids]
 
     @cached_property

@@ -1,17 +1,16 @@
 """The headline figures, and the items by status."""
 
 import io
-import math
 from itertools import accumulate, pairwise
 
 import bqplot as bq
 
-from ds_widget._base.wording import UNKNOWN, count, percent
+from ds_widget._base.wording import coefficient, count, percent
 from ds_widget._io.writers import write_csv
 from ds_widget._jupyter.panels import charts
 from ds_widget._jupyter.panels.colours import STATUS
 from ds_widget._jupyter.panels.context import PanelContext
-from ds_widget._jupyter.panels.markup import Node, button, div, figure, span, swatch
+from ds_widget._jupyter.panels.markup import Node, button, div, figure, status_key
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._operations.exporting import table_of
@@ -28,19 +27,17 @@ class SummaryPanel(Panel):
         self.set_content(charts.figure([self._bar], [], 12))
 
     def draw(self, now: Snapshot) -> str | None:
-        download = button("action", ("download",), "Download consensus", title="As a CSV file")
-        self.set_heading("Progress", download)
+        what = "Download all questions" if now.several else "Download consensus"
+        download = button("action", ("download",), what, title="The consensus, as a CSV file")
+        title = f"Progress on “{now.selection.question}”" if now.several else "Progress"
+        self.set_heading(title, download)
         progress = now.progress
         self.text.top = [div("figures", *_figures(now))]
         self._parts = [(status, progress[status]) for status in STATUS if progress[status]]
         edges = accumulate((number / progress["items"] for _, number in self._parts), initial=0)
         strokes = [[(left, 0), (right, 0)] for left, right in pairwise(edges)]
         charts.plot(self._bar, strokes, [STATUS[status] for status, _ in self._parts])
-        key = [
-            span("inline", swatch(colour), f"{progress[status]:,.0f} {status}")
-            for status, colour in STATUS.items()
-        ]
-        self.text.foot = [div("wrap key", *key)]
+        self.text.foot = [status_key(STATUS, progress)]
         return None if progress["items"] else "The project has no items. Add some with add_items()."
 
     def on_download(self) -> None:
@@ -54,7 +51,7 @@ class SummaryPanel(Panel):
 
 
 def _figures(now: Snapshot) -> list[Node]:
-    progress, alpha = now.progress, now.queries.overall_agreement().alpha()
+    progress, alpha = now.progress, now.agreement.alpha()
     excluded = sum(worker.excluded for worker in now.crowd.values())
     figures = [
         figure(
@@ -70,13 +67,13 @@ def _figures(now: Snapshot) -> list[Node]:
         ),
         figure(
             percent(progress["expected_accuracy"]),
-            "expected accuracy" if now.checked else "accuracy not known yet",
+            now.terms.expected if now.checked else "accuracy not known yet",
             "The share of the consensus that the model expects to be right. It needs answers "
             "that a second worker or gold has checked.",
         ),
         figure(
-            UNKNOWN if math.isnan(alpha) else f"{alpha:.2f}",
-            "agreement (alpha)",
+            coefficient(alpha),
+            f"agreement ({now.terms.alpha})",
             "Krippendorff's alpha, without the excluded: 1 is full agreement, and 0 is chance",
         ),
         figure(

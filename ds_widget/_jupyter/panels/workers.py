@@ -6,7 +6,7 @@ from dataclasses import replace
 import ipywidgets
 
 from ds_widget._base.ids import Id
-from ds_widget._base.wording import count, duration, percent
+from ds_widget._base.wording import count, duration, leaning, percent
 from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.crowd import NO_OVERLAP, Worker, WorkerFilter, count_pages
 from ds_widget._jupyter.panels.markup import Node, button, div, pager, span, switch
@@ -21,6 +21,10 @@ _ORDERS = {
     "best": "Those most surely accurate",
     "worst": "Those most surely inaccurate",
 }
+_MEANING = {
+    "scale": "A near miss counts as partly right.",
+    "tags": "F1 joins precision and recall.",
+}
 _MOST_EXTRA = 10  # flagged or excluded workers who are named below the list without a row in it
 
 
@@ -30,7 +34,7 @@ class WorkersPanel(Panel):
     def __init__(self, context: PanelContext, *, lead: bool = True) -> None:
         super().__init__(context, "workers")
         self._lead = lead
-        self.rows = RowChart(self, "Accuracy (95% interval)", height=38, opacity=0.45)
+        self.rows = RowChart(self, "", height=38, opacity=0.45)
         self.search = ipywidgets.Text(placeholder="Search workers", _dom_classes=["dsw-search"])
         self.search.observe(self._on_search, "value")
         self.set_content(self.rows.figure, self.search)
@@ -44,8 +48,9 @@ class WorkersPanel(Panel):
             "Workers",
             switch("order", _ORDERS, wanted.order) if controls else None,
             pager(wanted.page % pages, pages, "workers"),
-            hint=_tally(now) if crowd else "",
+            hint=_tally(now) if crowd else _MEANING.get(now.kind, ""),
         )
+        self.rows.set_title(f"{now.terms.rating} (95% interval)")
         self.rows.show([_row(worker, worker.id == now.selection.worker) for worker in now.shown])
         self.text.foot = self._explain(now)
         return now.why_no_workers
@@ -121,6 +126,14 @@ def _action(worker: Worker) -> Node:
     )
 
 
+def _habit(worker: Worker) -> Node | None:
+    if not worker.assessed or worker.kind == "classes":
+        return None
+    if worker.kind == "scale":
+        return span("hint", leaning(worker.leniency) if abs(worker.leniency) >= 0.25 else None)
+    return span("hint", f"P {percent(worker.precision)} · R {percent(worker.recall)}")
+
+
 def _row(worker: Worker, selected: bool) -> Row:
     work, marks = count(worker.n_annotations, "label"), worker.marks
     if not math.isnan(worker.seconds):
@@ -135,7 +148,7 @@ def _row(worker: Worker, selected: bool) -> Row:
             span("value", percent(worker.accuracy))
             if worker.assessed
             else span("hint", NO_OVERLAP),
-            span("badge flag", marks[0] + more) if marks else None,
+            span("badge flag", marks[0] + more) if marks else _habit(worker),
         ],
         strokes=[Stroke(worker.low, worker.high, worker.colour)] if worker.assessed else [],
         dot=worker.accuracy if worker.assessed else None,
