@@ -14,7 +14,8 @@ from ds_widget._base.ids import Id, as_id
 from ds_widget._base.policy import Policy
 from ds_widget._base.questions import Given, Names
 from ds_widget._base.records import Annotation, Counts
-from ds_widget._card.options import Keys, Markup, read_options
+from ds_widget._card.keys import Keys
+from ds_widget._card.options import Markup, read_options
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._io.options import Column, Labels, ReadOptions
 from ds_widget._io.reading import read, tell
@@ -27,7 +28,7 @@ from ds_widget._operations.items import ItemSource
 from ds_widget._operations.label_with import ModelRun, label_with
 from ds_widget._report import write_report
 from ds_widget._serving.choosing import suggest
-from ds_widget._serving.review import ReviewBackend
+from ds_widget._serving.review import open_review
 from ds_widget._state.session import Session
 from ds_widget._store import copy_log
 from ds_widget._tables.recording import read_recording
@@ -229,7 +230,7 @@ class Project:
         from ds_widget._jupyter.card import CardWidget
 
         options = read_options(self._session, columns, render, markup, keys, show_answers=True)
-        review = CardWidget(ReviewBackend(self._session), options)
+        review = CardWidget(open_review(self._session), options)
         review.project = self
         return review
 

@@ -18,8 +18,9 @@ from ds_widget._card.options import CardOptions
 from ds_widget._card.ordering import CommandOrder
 from ds_widget._card.protocol import LONGEST_NOTE, Message
 from ds_widget._card.state_sync import SchemaVersion, StateSync
-from ds_widget._serving.backend import CardBackend, Choice, QueueState, Receipt
+from ds_widget._serving.backend import CardBackend, QueueState, Receipt
 from ds_widget._serving.labelling import backend_for, worker_spelled
+from ds_widget._serving.schema import Choice
 
 AHEAD = 64  # items: enough for a burst of keys while the kernel is held up
 PAGE = 25  # rows of a list
@@ -128,8 +129,8 @@ class CardController:
         result: object = None
         showing = command.showing
         match command:
-            case protocol.Answer(key=key, position=position, seconds=seconds, note=note):
-                receipts[seq] = backend.answer(key, Choice(schema, position), note.strip(), seconds)
+            case protocol.Answer(key=key, choices=choices, seconds=seconds, note=note):
+                receipts[seq] = backend.answer(key, Choice(schema, choices), note.strip(), seconds)
             case protocol.Skip(key=key, note=note):
                 receipts[seq] = backend.skip(key, note.strip())
             case protocol.Note(key=key, note=note):
@@ -153,6 +154,9 @@ class CardController:
                 result = {"items": items, "start": start, "size": PAGE, "total": len(keys)}
             case protocol.More():
                 backend.offer_more()
+            case protocol.Pick(question=question):
+                if (picked := backend.pick(question)) is not self.backend:
+                    self.backend, self._showing = picked, None
             case protocol.Name(name=name):
                 if self._on_name is None:
                     raise InputError("This card's worker is fixed, so it takes no name.")
@@ -174,8 +178,6 @@ class CardController:
             raise InputError(
                 f"The note has {len(command.note):,} characters. Shorten it to {LONGEST_NOTE:,}."
             )
-        if isinstance(command, protocol.Answer) and command.position >= len(version.schema.classes):
-            raise InputError(f"The card has no class at position {command.position}.")
         return version
 
     def _read(self, request: Message) -> tuple[Message, list[bytes]]:

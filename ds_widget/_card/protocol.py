@@ -4,7 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from ds_widget._serving.backend import QueueState, WorkerAnswer
+from ds_widget._base.questions import Kind
+from ds_widget._serving.backend import Given, QueueState, WorkerAnswer
 
 Message = dict[str, object]  # as JSON
 Part = dict[str, str]
@@ -46,6 +47,12 @@ class Name(Command):
     name: Annotated[str, Meta(max_length=100)]
 
 
+class Pick(Command):
+    """Goes to another question in review."""
+
+    question: Index
+
+
 class List(Command):
     start: Index
 
@@ -62,7 +69,7 @@ class Change(Command, kw_only=True):
 
 
 class Answer(Change):
-    position: Index
+    choices: list[list[Index]]
     seconds: Annotated[float, Meta(ge=0, le=1e9)]
 
 
@@ -89,7 +96,7 @@ class Render(Struct, tag_field="op", tag=str.lower):
     keep: set[int]
 
 
-AnyCommand = Open | Refresh | More | Name | List | Get | Answer | Skip | Note | Undo
+AnyCommand = Open | Refresh | More | Name | Pick | List | Get | Answer | Skip | Note | Undo
 
 
 class Item(Struct, omit_defaults=True):
@@ -99,8 +106,21 @@ class Item(Struct, omit_defaults=True):
     explanation: str | None = None
     summary: str | None = None
     status: str | None = None
-    given: str | None = None
+    given: Given | None = None
     note: str | None = None
+
+
+class Class(Struct, omit_defaults=True):
+    name: str
+    description: str
+    key: str | None
+    formerly: list[str] = []
+
+
+class Question(Struct):
+    name: str
+    kind: Kind
+    classes: list[Class]
 
 
 class Setup(Struct, rename="camel"):
@@ -108,7 +128,7 @@ class Setup(Struct, rename="camel"):
     review: bool
     worker: str | None
     may_rename: bool
-    classes: list[dict[str, str | None]]
+    questions: list[Question]
     guidelines: str
     in_memory: bool
     drafts_name: str

@@ -10,9 +10,11 @@ from msgspec.structs import asdict, astuple, replace
 
 from ds_widget._base.ids import Id
 from ds_widget._card.content import from_markdown, parts_of, summary_of
+from ds_widget._card.keys import keys_for
 from ds_widget._card.options import CardOptions
-from ds_widget._card.protocol import Item, Setup, State
-from ds_widget._serving.backend import CardBackend, LabelSchema, QueueState
+from ds_widget._card.protocol import Class, Item, Question, Setup, State
+from ds_widget._serving.backend import CardBackend, QueueState
+from ds_widget._serving.schema import LabelSchema, QuestionSchema, schema_of
 
 MOST_CHARACTERS = 2_000_000  # of text in the queue; long documents are fetched less far ahead
 
@@ -42,7 +44,7 @@ class StateSync:
     def state(self, backend: CardBackend, queue: QueueState) -> State | None:
         """Return the next state, or None if the page has it already."""
         items = self._items(backend, queue.keys)
-        version = SchemaVersion(backend, backend.schema())
+        version = SchemaVersion(backend, schema_of(backend.session))
         if version != self.versions.get(self._setup_id):
             self._setup_id, self._last = secrets.token_hex(8), None
             self.versions[self._setup_id] = version
@@ -78,22 +80,32 @@ class StateSync:
         if self._options.show_answers and items:
             for item, known in zip(items.values(), backend.evidence(list(items)), strict=True):
                 item.explanation, item.answers, item.given = astuple(known)
+        for key, row in backend.begun(list(items)).items():
+            items[key].given, items[key].note = row.given, row.note
         return items
 
     def _setup(self, version: SchemaVersion) -> Setup:
         backend, schema = version
         with backend.session.reading() as state:
-            whose = ascii((state.created, backend.worker)).encode()
+            asked = [question.name for question in schema.questions]
+            whose = ascii((state.created, backend.worker, backend.is_review, asked)).encode()
         return Setup(
             id=self._setup_id,
             review=backend.is_review,
             worker=None if backend.worker is None else str(backend.worker),
             may_rename=self._may_rename,
-            classes=[
-                {"name": str(name), "description": schema.descriptions.get(name, ""), "key": key}
-                for name, key in zip(schema.classes, self._options.keys_for(schema), strict=True)
-            ],
+            questions=[self._question(question) for question in schema.questions],
             guidelines=from_markdown(schema.guidelines),
             in_memory=backend.session.location is None,
             drafts_name=hashlib.sha256(whose).hexdigest()[:16],
         )
+
+    def _question(self, question: QuestionSchema) -> Question:
+        keys = keys_for(question, self._options.keys.get(question.name, {}))
+        classes = [
+            Class(str(name), question.descriptions.get(name, ""), key)
+            for name, key in zip(question.classes, keys, strict=True)
+        ]
+        for name, position in question.former.items():
+            classes[position].formerly.append(str(name))
+        return Question(question.name, question.kind, classes)

@@ -58,10 +58,23 @@ def save_together(
         entry = batch.about(question).add(events.Answer(item, worker, label, seconds, note, first))
         first = first or entry.seq
     assert first is not None
+    return annotation_of(batch, first, item, worker, labels, batch.now, note, seconds)
+
+
+def annotation_of(
+    batch: Batch,
+    id: int,
+    item: Id,
+    worker: Id,
+    labels: Labels,
+    time: float,
+    note: str | None,
+    seconds: float | None,
+) -> Annotation:
+    """Return answers that were saved together as the user sees them."""
     by_name = {question.name: label for question, label in labels.items()}
     given = by_name if len(batch.questions) > 1 else labels[batch.question]
-    time = datetime.fromtimestamp(batch.now, UTC)
-    return Annotation(first, item, worker, given, time, seconds, note)
+    return Annotation(id, item, worker, given, datetime.fromtimestamp(time, UTC), seconds, note)
 
 
 def record_many(session: Session, frame: Frame) -> Counts:

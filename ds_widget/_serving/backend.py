@@ -1,8 +1,7 @@
 """What a card asks of a project. An item goes by its `key`: its position among the items."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -10,7 +9,7 @@ from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
 from ds_widget._base.records import Annotation
 from ds_widget._model.workers.ratings import Reliability
-from ds_widget._state import events
+from ds_widget._serving.schema import Choice, label_in_words
 from ds_widget._state.content import Content, unpack
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
@@ -18,25 +17,8 @@ from ds_widget._state.session import Session
 MOST_ANSWERS = 200  # shown with an item
 UNKNOWN_WIDTH = 0.6  # an interval of accuracy this wide says nothing
 
+Given = list[list[str] | None]  # for each question, the names of an item's classes
 Accuracies = dict[Id, tuple[float, float, float]]  # by worker: the estimate and its interval
-
-
-@dataclass(frozen=True)
-class LabelSchema:
-    """The classes and the guidelines, as they were after event `seq`."""
-
-    classes: tuple[Id, ...]
-    descriptions: Mapping[Id, str]
-    guidelines: str
-    former: Mapping[Id, int]  # the position that each name of the past now stands for
-    seq: int = field(compare=False)
-
-
-class Choice(Struct):
-    """A class, picked by its position in the schema that was on screen."""
-
-    schema: LabelSchema
-    position: int
 
 
 class Ending(Struct, frozen=True):
@@ -45,9 +27,18 @@ class Ending(Struct, frozen=True):
     title: str
     lines: list[str]
     offer: str | None = None  # the text of a button that calls `offer_more`
+    question: int | None = None  # or that goes to this question instead
 
 
 CHECKING = Ending("", ["Checking whether any item is left…"])
+
+
+class Tab(Struct):
+    """A question in review's picker."""
+
+    name: str
+    waiting: int
+    open: bool
 
 
 class QueueState(Struct, rename="camel"):
@@ -60,17 +51,18 @@ class QueueState(Struct, rename="camel"):
     may_undo: bool = False
     needs_fit: bool = False  # it is empty, and `refit` may find more
     poll: bool = False  # it may change with no event in the project, as when a claim ends
+    tabs: list[Tab] = []
 
 
 class ListRow(Struct):
     """What was done to an item in the card's list."""
 
     status: str
-    given: str | None = None
+    given: Given | None = None
     note: str | None = None
 
 
-class WorkerAnswer(Struct):
+class WorkerAnswer(Struct, omit_defaults=True):
     """One worker's answer on an item, with how far they can be trusted, ready to be shown."""
 
     worker: str
@@ -78,6 +70,7 @@ class WorkerAnswer(Struct):
     reliability: str
     model: bool
     note: str | None
+    question: str | None = None  # where the card asks several
 
 
 class Evidence(Struct):
@@ -85,7 +78,7 @@ class Evidence(Struct):
 
     explanation: str
     answers: list[WorkerAnswer]
-    given: str | None = None
+    given: Given | None = None
 
 
 class Receipt(Struct):
@@ -106,17 +99,13 @@ class CardBackend:
     def __init__(self, session: Session) -> None:
         self.session = session
 
-    def schema(self) -> LabelSchema:
-        with self.session.reading_question() as state:
-            classes, described = state.classes, dict(state.descriptions)
-            names, former = tuple(classes.ids), dict(classes.former)
-            return LabelSchema(
-                names, described, state.project.guidelines, former, state.project.seq
-            )
-
     def contents(self, keys: Sequence[int]) -> list[Content]:
-        with self.session.reading_question() as state:
-            return [unpack(state.project.contents[key]) for key in keys]
+        with self.session.reading() as state:
+            return [unpack(state.contents[key]) for key in keys]
+
+    def begun(self, keys: Sequence[int]) -> dict[int, ListRow]:
+        """Return the served items on which some of the questions have their answer already."""
+        return {}
 
     def evidence(self, keys: Sequence[int]) -> list[Evidence]:
         return []
@@ -130,6 +119,10 @@ class CardBackend:
 
     def offer_more(self) -> None:
         """Add to the queue what its ending offers."""
+
+    def pick(self, question: int) -> "CardBackend":
+        """Return the backend of another question."""
+        raise InputError("This card has no other question to go to.")
 
     def list_keys(self) -> list[int]:
         """Return the items that one may go to."""
@@ -158,18 +151,6 @@ class CardBackend:
     def release(self) -> None:
         """Give up any claimed items."""
 
-    def _chosen(self, state: QuestionState, choice: Choice) -> Id:
-        """Return the class that was meant, through any renaming or merging since."""
-        name = choice.schema.classes[choice.position]
-        if tuple(state.classes.ids) != choice.schema.classes:
-            # Two classes may have swapped names, so only the events can tell.
-            for event in map(events.event_of, self.session.log.read(choice.schema.seq)):
-                if isinstance(event, events.RenameClass) and event.label == name:
-                    name = event.to
-                elif isinstance(event, events.MergeClasses) and event.label == name:
-                    name = event.into
-        return name
-
 
 def accuracies_of(workers: Sequence[Id], known: Reliability) -> Accuracies:
     figures = zip(known.accuracy.tolist(), known.low.tolist(), known.high.tolist(), strict=True)
@@ -185,7 +166,7 @@ def answers_on(state: QuestionState, key: int, accuracies: Accuracies) -> list[W
     return [
         WorkerAnswer(
             str(names[code]),
-            str(state.classes.ids[table.label[rows[code]]]),
+            label_in_words(state, table.label[rows[code]]),
             _in_words(*accuracies[names[code]]) + ", excluded" * (code in state.project.excluded),
             code in state.project.models,
             table.notes.get(rows[code]),

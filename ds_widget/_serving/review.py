@@ -3,22 +3,26 @@
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
-from ds_widget._base.wording import count, label_text
+from ds_widget._base.errors import InputError
+from ds_widget._base.wording import count
 from ds_widget._model.answers import NONE, Codes
 from ds_widget._serving.backend import (
     CHECKING,
     CardBackend,
-    Choice,
     Ending,
     Evidence,
+    Given,
     ListRow,
     QueueState,
     Receipt,
+    Tab,
     accuracies_of,
     answers_on,
 )
 from ds_widget._serving.explaining import doubtful_gold, odds_of
+from ds_widget._serving.schema import Choice, label_in_words, names_in, positions_in, schema_of
 from ds_widget._serving.unfinished import Unfinished, explain_unfinished, find_unfinished, names_of
 from ds_widget._state import events
 from ds_widget._state.project_state import QuestionState
@@ -43,12 +47,13 @@ class Settled(Receipt, kw_only=True):
 
 
 class ReviewBackend(CardBackend):
-    """Offers items by the statuses that the dashboard and the export show."""
+    """Offers one question's items, by the statuses that the dashboard and the export show."""
 
     is_review = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self.reviews = [self]  # one for each question that the picker offers
         self._kinds: dict[int, str] = {}  # why each item is up for review, in their order
         self._settled: set[int] = set()  # since this review opened
         self._skipped: set[int] = set()
@@ -61,11 +66,7 @@ class ReviewBackend(CardBackend):
 
     def queue(self, showing: int | None, n: int) -> QueueState:
         with self.session.reading_question() as state:
-            model = self.session.live()
-            left, doubtful = find_unfinished(state, model.status), doubtful_gold(state, model.fit)
-            kinds = _kinds_of(left, list(self._asked_for))
-            least_sure = sorted(kinds, key=model.confidence.__getitem__)
-            self._kinds = dict.fromkeys(doubtful, DOUBTFUL) | {k: kinds[k] for k in least_sure}
+            left, doubtful = self._sort(state)
             skipped = len(self._skipped & self._kinds.keys())
             keys = [key for key in self._kinds if key not in self._skipped and key != showing]
             # The item on screen stays until somebody decides it, whatever its status becomes.
@@ -79,7 +80,35 @@ class ReviewBackend(CardBackend):
             ending = CHECKING if needs_fit else None
             if not keys and not needs_fit:
                 ending = _ending(state, left, self._asked_for, skipped)
-            return QueueState(keys[:n], progress, ending, gone, needs_fit=needs_fit)
+            tabs = [
+                Tab(
+                    question.name, len(keys) if review is self else review.waiting(), review is self
+                )
+                for question, review in zip(state.project.questions, self.reviews, strict=False)
+            ]
+            if ending and not needs_fit and len(tabs) > 1:
+                ending = _among_questions(ending, state.name, tabs)
+            return QueueState(keys[:n], progress, ending, gone, needs_fit=needs_fit, tabs=tabs)
+
+    def waiting(self) -> int:
+        """Return how many items this question has to settle."""
+        with self.session.reading_question() as state:
+            self._sort(state)
+        return len(self._kinds.keys() - self._skipped)
+
+    def pick(self, question: int) -> CardBackend:
+        if question >= len(self.reviews):
+            raise InputError(f"Review has no question at position {question}.")
+        return self.reviews[question]
+
+    def _sort(self, state: QuestionState) -> tuple[Unfinished, dict[int, str]]:
+        """Put the items to settle in order. Return the unfinished ones, and the doubtful gold."""
+        model = self.session.live()
+        left, doubtful = find_unfinished(state, model.status), doubtful_gold(state, model.fit)
+        kinds = _kinds_of(left, list(self._asked_for))
+        least_sure = sorted(kinds, key=model.confidence.__getitem__)
+        self._kinds = dict.fromkeys(doubtful, DOUBTFUL) | {k: kinds[k] for k in least_sure}
+        return left, doubtful
 
     def offer_more(self) -> None:
         with self.session.reading_question() as state:
@@ -89,8 +118,10 @@ class ReviewBackend(CardBackend):
     def answer(self, key: int, choice: Choice, note: str, seconds: float) -> Receipt:
         with self.session.writing() as batch:
             state = batch.question
-            before = Choice(self.schema(), state.gold[key]) if key in state.gold else None
-            reviewed, label = key in state.reviewed, self._chosen(state, choice)
+            before = None
+            if key in state.gold:
+                before = Choice(schema_of(self.session), [positions_in(state, state.gold[key])])
+            reviewed, label = key in state.reviewed, choice.labels(self.session)[state]
             event = batch.add(events.SetGold(state.items.ids[key], label, reviewed=True))
         self._settled.add(key)
         self._gold_has_changed = True
@@ -107,13 +138,13 @@ class ReviewBackend(CardBackend):
             return
         with self.session.writing() as batch:
             state, item = batch.question, batch.question.items.ids[receipt.key]
-            given = state.classes.code(self._chosen(state, receipt.after))
+            given = state.code_of(receipt.after.labels(self.session)[state])
             if state.gold.get(receipt.key) != given:
                 return  # it is undone already, or somebody has decided again since
             if receipt.before is None:
                 batch.add(events.ClearGold(item))
             else:
-                label = self._chosen(state, receipt.before)
+                label = receipt.before.labels(self.session)[state]
                 batch.add(events.SetGold(item, label, receipt.was_reviewed))
 
     def list_keys(self) -> list[int]:
@@ -124,9 +155,9 @@ class ReviewBackend(CardBackend):
 
     def list_row(self, key: int) -> ListRow:
         with self.session.reading_question() as state:
-            gold = _gold_of(state, key)
+            gold = _given(state, key)
             if _is_settled(state, key):
-                return ListRow(f"settled: {gold}", gold)
+                return ListRow(f"settled: {_gold_of(state, key)}", gold)
         return ListRow(
             self._kinds.get(key, "not settled") + ", skipped" * (key in self._skipped), gold
         )
@@ -147,9 +178,18 @@ class ReviewBackend(CardBackend):
                 return text.format(answers=answers, odds=odds)
 
             return [
-                Evidence(explanation(key), answers_on(state, key, accuracies), _gold_of(state, key))
+                Evidence(explanation(key), answers_on(state, key, accuracies), _given(state, key))
                 for key in keys
             ]
+
+
+def open_review(session: Session) -> ReviewBackend:
+    """Review every question. Start on the session's own, or on the first with items to settle."""
+    reviews = {name: ReviewBackend(each) for name, each in session.whole().questions().items()}
+    for review in reviews.values():
+        review.reviews = list(reviews.values())
+    own = [reviews[name] for name in session.questions()]
+    return next((review for review in own if len(own) == 1 or review.waiting()), own[0])
 
 
 def _is_settled(state: QuestionState, key: int) -> bool:
@@ -157,7 +197,11 @@ def _is_settled(state: QuestionState, key: int) -> bool:
 
 
 def _gold_of(state: QuestionState, key: int) -> str | None:
-    return label_text(state.label_of(state.gold[key])) if key in state.gold else None
+    return label_in_words(state, state.gold[key]) if key in state.gold else None
+
+
+def _given(state: QuestionState, key: int) -> Given | None:
+    return [names_in(state, state.gold[key])] if key in state.gold else None
 
 
 def _kinds_of(left: Unfinished, asked_for: list[int]) -> dict[int, str]:
@@ -198,6 +242,20 @@ def _ending(state: QuestionState, left: Unfinished, asked_for: set[int], skipped
         title = f"{count(skipped, 'skipped item')} left to review"
         lines.insert(0, "What you skipped is in the review list, and comes again next time.")
     if not lines:
-        done = "Every item is done." if len(state.items) else "There are no items yet."
+        here = " in this question" * (len(state.project.questions) > 1)
+        done = f"Every item is done{here}." if len(state.items) else "There are no items yet."
         lines = [f"{done} Disputes and doubtful gold will show here."]
     return Ending(title, lines, offer)
+
+
+def _among_questions(ending: Ending, name: str, tabs: list[Tab]) -> Ending:
+    """Say that an ending is that of one question, and lead on to the next that has items."""
+    ending = replace(ending, title=f"{ending.title} in “{name}”")
+    waiting = [at for at, tab in enumerate(tabs) if tab.waiting]
+    if not waiting:
+        return ending
+    counts = ", ".join(f"{tabs[at].waiting:,} in “{tabs[at].name}”" for at in waiting)
+    ending = replace(ending, lines=[f"Still to review: {counts}.", *ending.lines])
+    if ending.offer:
+        return ending
+    return replace(ending, offer=f"Review “{tabs[waiting[0]].name}”", question=waiting[0])

@@ -1,5 +1,7 @@
 """The items that are not finished, by what holds each up. Both cards end by explaining them."""
 
+from collections import defaultdict
+
 import numpy as np
 from msgspec import Struct
 
@@ -9,6 +11,7 @@ from ds_widget._base.wording import count
 from ds_widget._model.answers import NONE, Codes
 from ds_widget._serving.backend import Ending
 from ds_widget._state.project_state import QuestionState
+from ds_widget._state.session import Session
 
 NAMED = 4  # workers in a sentence
 
@@ -104,21 +107,32 @@ def explain_unfinished(state: QuestionState, left: Unfinished) -> list[str]:
     return lines
 
 
-def worker_ending(state: QuestionState, status: Codes, n_skipped: int) -> Ending:
-    """Return what a worker's card says when no item needs their answer."""
+def worker_ending(session: Session, status: Codes, n_skipped: int) -> Ending:
+    """Return what a worker's card says when no item needs their answer. `status` is overall."""
     if not len(status):
         return Ending("No items yet", ["project.add_items adds some, and they will show here."])
-    left = find_unfinished(state, status)
-    lines = explain_unfinished(state, left)
-    if n := len(left.contested) + len(left.disputed):
-        lines.insert(0, f"{_items_are(n)} ready to be settled in project.review().")
+    questions = session.question_states()
+    about = defaultdict[str, list[Id]](list)  # the questions that each line holds for
+    for question in questions:
+        left = find_unfinished(question, session.live(question).status)
+        if n := len(left.contested) + len(left.disputed):
+            about[f"{_items_are(n)} ready to be settled in project.review()."].append(question.name)
+        for line in explain_unfinished(question, left):
+            about[line].append(question.name)
+    lines = [
+        line
+        if len(names) == len(questions)
+        else f"In {names_of([f'“{n}”' for n in names])}, {line}"
+        for line, names in about.items()
+    ]
     if not lines:
         return Ending("All done", ["Every item is done. New ones will show here."])
     if n_skipped:
         lines.append(f"You skipped {count(n_skipped, 'item')}: see “My answers”.")
     done = np.count_nonzero(np.isin(status, [Status.DONE, Status.GOLD]))
     lines.insert(0, f"{done:,} of {count(len(status), 'item')} done.")
-    return Ending("The budget is spent" if _budget_spent(state) else "All done on your side", lines)
+    spent = all(map(_budget_spent, questions))
+    return Ending("The budget is spent" if spent else "All done on your side", lines)
 
 
 def names_of(workers: list[Id]) -> str:

@@ -102,7 +102,7 @@ class WorkQueue:
         elif room > 0 and unseen.any() and behind and self._checked != (len(seen), policy):
             ending = CHECKING
         elif not keys:
-            ending = worker_ending(session.question_states()[0], status, progress["skipped"])
+            ending = worker_ending(session, status, progress["skipped"])
         return QueueState(
             keys,
             progress,

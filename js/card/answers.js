@@ -16,7 +16,8 @@ export class AnswerTable {
     this.element.replaceChildren(h("p", { class: "dswc-explanation" }, item?.explanation));
     if (!item?.answers?.length) return;
     const noted = item.answers.some(({ note }) => note);
-    const titles = ["Worker", "Answer", "Accuracy", ...(noted ? ["Note"] : [])];
+    const asked = item.answers[0].question ? ["Question"] : [];
+    const titles = [...asked, "Worker", "Answer", "Accuracy", ...(noted ? ["Note"] : [])];
     const head = h("tr", {}, ...titles.map((title) => h("th", { scope: "col" }, title)));
     const rows = item.answers.map((answer) => row(answer, noted));
     this.element.append(h("table", {}, h("thead", {}, head), h("tbody", {}, ...rows)));
@@ -27,10 +28,11 @@ export class AnswerTable {
  * @param {Answer} answer
  * @param {boolean} noted
  */
-function row({ worker, model, label, reliability, note }, noted) {
+function row({ question, worker, model, label, reliability, note }, noted) {
   return h(
     "tr",
     {},
+    question && h("td", {}, h("bdi", {}, question)),
     h("td", {}, h("bdi", {}, worker), model && h("span", { class: "dswc-tag" }, "model")),
     h("td", {}, h("bdi", { class: "dswc-class-name" }, label)),
     h("td", {}, reliability),

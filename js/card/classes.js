@@ -1,21 +1,30 @@
-/** @import { Keymap } from "./keys.js" */
-/** @import { Class } from "./protocol" */
-import { button, h, keycap, reveal } from "./dom.js";
-import { keyLabel } from "./keys.js";
+/** @import { Class, Question } from "./protocol" */
+import { button, h, keycap, reveal, setText } from "./dom.js";
+import { Keymap, keyLabel } from "./keys.js";
+import { NumberEntry } from "./number.js";
 
-/** A button for each class, and the box that filters them. */
+const TITLES = { classes: "Classes", scale: "Scale", tags: "Tags" };
+const NOUNS = { classes: "class", scale: "step", tags: "tag" };
+
+/** One question's buttons, one for each class, and the box that filters them. */
 export class ClassButtons {
-  #list = h("div", { class: "dswc-classes", role: "group", "aria-label": "Classes" });
+  #list = h("div", { class: "dswc-classes", role: "group" });
   filter = h("input", {
     class: "dswc-filter",
     type: "text",
-    "aria-label": "Find a class",
     autocomplete: "off",
     spellcheck: "false",
   });
   #found = h("span", { class: "dswc-found", role: "status" });
   #search = h("div", { class: "dswc-search" }, this.filter, this.#found);
-  element = h("div", { class: "dswc-choices" }, this.#search, this.#list);
+  #hint = h("p", { class: "dswc-number", role: "status" });
+  #confirmText = h("span");
+  #confirm;
+  element;
+  keymap = new Keymap({ kind: "classes", classes: [] });
+  number = new NumberEntry(() => this.#showNumber());
+  /** @type {Question["kind"]} */
+  #kind = "classes";
   /** @type {Class[]} */
   #classes = [];
   /** @type {HTMLButtonElement[]} */
@@ -23,30 +32,45 @@ export class ClassButtons {
   /** @type {number[]} */
   #matches = [];
   #active = 0;
-  /** @type {HTMLButtonElement | undefined} */
-  #given;
+  /** @type {string | null} */
+  #marked = null;
   #choose;
 
-  /** @param {(position: number) => void} choose */
-  constructor(choose) {
+  /**
+   * @param {(position: number) => void} choose
+   * @param {() => void} confirm  takes the tags that are on
+   */
+  constructor(choose, confirm) {
     this.#choose = choose;
+    this.#confirm = button("dswc-confirm", confirm, keycap("Enter"), this.#confirmText);
+    this.#confirm.ariaKeyShortcuts = "Enter";
+    this.element = h("div", { class: "dswc-choices" }, this.#search, this.#list);
+    this.element.append(this.#hint, this.#confirm);
     this.filter.addEventListener("input", () => this.#narrow());
   }
 
   /**
-   * @param {Class[]} classes
-   * @param {Keymap} keymap
+   * @param {Question} question
+   * @param {boolean} named  whether it is one of several
    */
-  setClasses(classes, { filters, needsSlash }) {
+  setQuestion(question, named) {
+    const { kind, classes } = question;
+    this.keymap = new Keymap(question);
+    const { filters, needsSlash } = this.keymap;
+    const noun = NOUNS[kind];
+    this.filter.ariaLabel = `Find a ${noun}`;
     this.filter.placeholder = needsSlash
-      ? "Press / to type a class's name, then Enter"
-      : "Type a class's name, then press Enter";
+      ? `Press / to type a ${noun}'s name, then Enter`
+      : `Type a ${noun}'s name, then press Enter`;
+    this.#kind = kind;
+    this.#marked = null;
     this.#classes = classes;
     this.#buttons = classes.map(({ name, description, key }, position) => {
       const element = button(
         "dswc-class",
         () => this.#choose(position),
-        key !== null && keycap(keyLabel(key)),
+        kind === "tags" && h("span", { class: "dswc-tick" }),
+        key !== null && !(kind === "scale" && key === name) && keycap(keyLabel(key)),
         h(
           "span",
           { class: "dswc-class-text" },
@@ -61,6 +85,9 @@ export class ClassButtons {
       return element;
     });
     this.#search.hidden = !filters;
+    this.#confirm.hidden = kind !== "tags";
+    this.#list.ariaLabel = named ? question.name : TITLES[kind];
+    this.#list.classList.toggle("dswc-scale", kind === "scale" && !filters);
     this.#list.classList.toggle("dswc-many", filters);
     this.#list.classList.toggle("dswc-crowded", classes.length > 24);
     this.#list.classList.toggle("dswc-described", !filters && classes.some((c) => c.description));
@@ -68,25 +95,40 @@ export class ClassButtons {
     this.#list.style.setProperty("--dsw-name-length", String(Math.min(longest, 30)));
     this.#list.replaceChildren(...this.#buttons);
     this.#narrow();
+    this.number.setClasses(classes);
+    this.#showNumber();
   }
 
-  /** Mark the class that the item has now. */
-  markGiven(/** @type {string | null | undefined} */ name) {
-    const given = this.#buttons[this.#classes.findIndex((c) => c.name === name)];
-    if (given === this.#given) return;
-    this.#given?.removeAttribute("aria-current");
-    given?.setAttribute("aria-current", "true");
-    this.#given = given;
+  /** Mark the classes that the item has now. */
+  mark(/** @type {number[] | null} */ chosen) {
+    if (this.#marked === String(chosen)) return;
+    this.#marked = String(chosen);
+    for (const [position, element] of this.#buttons.entries()) {
+      const on = Boolean(chosen?.includes(position));
+      if (this.#kind === "tags") element.ariaPressed = String(on);
+      else element.ariaCurrent = on ? "true" : null;
+    }
+    // Among many tags, those that are on may be scrolled out of view.
+    const names = chosen?.map((position) => this.#classes[position].name).join(", ");
+    setText(this.#confirmText, names ? `Confirm: ${names}` : "None of these");
+    this.#confirm.ariaCurrent = chosen?.length === 0 ? "true" : null;
   }
 
   /** Light a button for a moment, to show which class a key chose. */
   flash(/** @type {number} */ position) {
+    if (this.#kind === "tags") return;
     const element = this.#buttons[position];
     element.classList.add("dswc-chosen");
     setTimeout(() => element.classList.remove("dswc-chosen"), 180);
   }
 
+  /** Whether the start of a name or of a number has been typed. */
+  get typing() {
+    return Boolean(this.filter.value || this.number.typed);
+  }
+
   clear() {
+    this.number.clear();
     if (!this.filter.value) return;
     this.filter.value = "";
     this.#narrow();
@@ -102,6 +144,20 @@ export class ClassButtons {
     return true;
   }
 
+  #showNumber() {
+    const { hint, position } = this.number;
+    setText(this.#hint, hint);
+    this.#hint.hidden = !hint;
+    if (hint) this.#highlight(position);
+  }
+
+  /** @param {number | undefined} position */
+  #highlight(position) {
+    for (const [i, element] of this.#buttons.entries()) {
+      element.classList.toggle("dswc-active", i === position);
+    }
+  }
+
   #narrow() {
     const query = plain(this.filter.value);
     const ranks = this.#classes.map(({ name, description }) => rank(query, name, description));
@@ -113,7 +169,7 @@ export class ClassButtons {
     this.#list.classList.toggle("dswc-narrowed", Boolean(query));
     const shown = query ? this.#matches.map((i) => this.#buttons[i]) : this.#buttons;
     this.#list.replaceChildren(...shown);
-    this.#found.textContent = query ? "No class matches" : "";
+    this.#found.textContent = query ? `No ${NOUNS[this.#kind]} matches` : "";
     this.#activate(0);
   }
 
@@ -121,9 +177,7 @@ export class ClassButtons {
   #activate(index) {
     this.#active = index;
     const position = this.#matches[index];
-    for (const [i, element] of this.#buttons.entries()) {
-      element.classList.toggle("dswc-active", i === position);
-    }
+    this.#highlight(position);
     if (position === undefined) return;
     const { name, description } = this.#classes[position];
     this.#found.textContent = description ? `${name}: ${description}` : name;

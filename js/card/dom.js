@@ -53,5 +53,6 @@ export function setText(element, text) {
 export function reveal(list, row) {
   const outer = list.getBoundingClientRect();
   const inner = row.getBoundingClientRect();
-  list.scrollTop += Math.min(0, inner.top - outer.top) + Math.max(0, inner.bottom - outer.bottom);
+  // Of a row that is taller than the list, the top shows.
+  list.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom));
 }

@@ -1,30 +1,38 @@
 /**
- * Notes that were typed and are not yet saved, by item. They are also put in the tab's storage, so
- * that they outlive a reload, a restart and a new run of the cell.
+ * What was typed or chosen and is not yet saved, by item. It is also put in the tab's storage, so
+ * that it outlives a reload, a restart and a new run of the cell.
  */
 export class Drafts {
   /** Whose drafts these are. */
   owner = "";
   /** @type {Map<string, string | null>} */
-  #notes = new Map();
+  #texts = new Map();
+  #kind;
+
+  /** @param {"note" | "form"} kind */
+  constructor(kind) {
+    this.#kind = kind;
+  }
 
   /** Return an item's draft, or null if it has none. An empty draft removes a saved note. */
   get(/** @type {number} */ key) {
-    const name = this.#nameOf(key);
-    const note = this.#notes.get(name);
-    return note === undefined ? withStorage((storage) => storage.getItem(name)) : note;
+    return this.#read(this.#nameOf(key));
   }
 
   /**
    * @param {number} key
-   * @param {string | null} note
+   * @param {string | null} text
    */
-  set(key, note) {
-    const name = this.#nameOf(key);
-    this.#notes.set(name, note);
-    withStorage((storage) =>
-      note === null ? storage.removeItem(name) : storage.setItem(name, note),
-    );
+  set(key, text) {
+    this.#write(this.#nameOf(key), text);
+  }
+
+  /** Return the function that drops an item's draft once it is saved, unless it has changed. */
+  sent(/** @type {number} */ key) {
+    const [name, text] = [this.#nameOf(key), this.get(key)];
+    return () => {
+      if (text !== null && this.#read(name) === text) this.#write(name, null);
+    };
   }
 
   /** Return the items that have a draft in the tab's storage. */
@@ -34,8 +42,24 @@ export class Drafts {
     return names.filter((name) => name.startsWith(start)).map((name) => +name.slice(start.length));
   }
 
+  #read(/** @type {string} */ name) {
+    const text = this.#texts.get(name);
+    return text === undefined ? withStorage((storage) => storage.getItem(name)) : text;
+  }
+
+  /**
+   * @param {string} name
+   * @param {string | null} text
+   */
+  #write(name, text) {
+    this.#texts.set(name, text);
+    withStorage((storage) =>
+      text === null ? storage.removeItem(name) : storage.setItem(name, text),
+    );
+  }
+
   #nameOf(/** @type {number | ""} */ key) {
-    return `ds-widget note ${this.owner} ${key}`;
+    return `ds-widget ${this.#kind} ${this.owner} ${key}`;
   }
 }
 

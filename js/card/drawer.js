@@ -1,8 +1,8 @@
-/** @import { Tool, Keymap } from "./keys.js" */
+/** @import { Tool } from "./keys.js" */
 /** @import { Item, Page, Setup } from "./protocol" */
 /** @import { CardSession } from "./session.js" */
 import { button, h, markup, reveal } from "./dom.js";
-import { keyLabel } from "./keys.js";
+import { Keymap, keyLabel } from "./keys.js";
 
 /** @typedef {"help" | "guidelines" | "list"} Topic */
 
@@ -31,7 +31,8 @@ export class Drawer {
     const setup = this.#session.setup;
     this.topic = topic;
     if (topic === null || !setup) this.close();
-    else if (topic === "help") this.#fill("Keys", keyList(setup, keymap));
+    else if (topic === "help")
+      this.#fill("Keys", keyList(setup, keymap, this.#session.tabs.length));
     else if (topic === "guidelines") this.#fill("Guidelines", ...guidelines(setup));
     else {
       this.#fill(listTitle(setup), h("p", { class: "dswc-loading" }, "Loading…"));
@@ -123,24 +124,38 @@ export function listTitle(/** @type {Setup} */ setup) {
 
 /**
  * @param {Setup} setup
- * @param {Keymap} keymap
+ * @param {Keymap} keymap  of the question that keys answer
+ * @param {number} tabs  how many questions review can go to
  */
-function keyList(setup, keymap) {
-  const of = (/** @type {number | Tool} */ action) => keymap.keys(action).map(keyLabel);
+function keyList(setup, keymap, tabs) {
+  const several = setup.questions.length > 1;
+  const tags = setup.questions.some(({ kind }) => kind === "tags");
+  const classes = setup.questions.flatMap((question) => {
+    const own = new Keymap(question);
+    return question.classes.map(({ name }, position) => {
+      const meaning = several ? `${question.name}: ${name}` : name;
+      return /** @type {[string[], string]} */ ([own.keys(position).map(keyLabel), meaning]);
+    });
+  });
+  const of = (/** @type {Tool} */ action) => keymap.keys(action).map(keyLabel);
   /** @type {[string[], string][]} */
   const lines = [
-    ...setup.classes.map(({ name }, i) => /** @type {[string[], string]} */ ([of(i), name])),
+    ...(several ? [] : classes),
     [keymap.filters ? ["A–Z", ...of("find")] : [], "Find a class; Enter chooses it"],
+    [tags ? ["Enter"] : [], "Confirm the tags that are on, or none"],
+    [several ? ["↑", "↓"] : [], "Go to another question; Enter keeps its answer"],
+    [tabs > 1 ? of("pick") : [], "Review the next question"],
     [of("skip"), "Skip"],
     [of("undo"), "Undo"],
     [setup.review ? [] : of("note"), "Add a note to this answer"],
     [of("list"), listTitle(setup)],
     [of("guidelines"), "Guidelines and classes"],
     [of("zoom"), "Zoom a large picture; arrows then pan"],
-    [["↑", "↓"], "Scroll a long item"],
+    [several ? ["PgUp", "PgDn"] : ["↑", "↓"], "Scroll a long item"],
     [["Space"], "Play or pause; scroll a page"],
     [of("help"), "This list"],
     [["Esc"], "Close; then give the keys back to the notebook"],
+    ...(several ? classes : []),
   ];
   const entries = lines
     .filter(([keys]) => keys.length)
@@ -156,13 +171,15 @@ function keyList(setup, keymap) {
 }
 
 /** @param {Setup} setup */
-function guidelines({ guidelines, classes }) {
-  const described = classes
-    .filter(({ description }) => description)
-    .flatMap(({ name, description }) => [
-      h("dt", {}, h("bdi", {}, name)),
-      h("dd", { dir: "auto" }, description),
-    ]);
+function guidelines({ guidelines, questions }) {
+  const described = questions.flatMap((question) =>
+    question.classes
+      .filter(({ description }) => description)
+      .flatMap(({ name, description }) => [
+        h("dt", {}, h("bdi", {}, questions.length > 1 ? `${question.name}: ${name}` : name)),
+        h("dd", { dir: "auto" }, description),
+      ]),
+  );
   const none = "This project has no guidelines yet. project.set_guidelines(text) adds them.";
   return [
     guidelines ? markup(guidelines) : h("p", { class: "dswc-muted" }, none),

@@ -1,6 +1,6 @@
-/** @import { Class } from "./protocol" */
+/** @import { Question } from "./protocol" */
 
-/** @typedef {"skip" | "undo" | "note" | "zoom" | "list" | "guidelines" | "help" | "find"} Tool */
+/** @typedef {"skip" | "undo" | "note" | "zoom" | "list" | "guidelines" | "help" | "find" | "pick"} Tool */
 
 /** @type {Record<Tool, string[]>} */
 const TOOL_KEYS = {
@@ -12,6 +12,7 @@ const TOOL_KEYS = {
   guidelines: ["g", "!"],
   help: ["?"],
   find: ["/"],
+  pick: ["q", "]"],
 };
 
 /** @type {Record<string, string>} */
@@ -22,8 +23,8 @@ export class Keymap {
   /** @type {Map<string, number | Tool>} */
   #actions = new Map();
 
-  /** @param {Class[]} classes */
-  constructor(classes) {
+  /** @param {Pick<Question, "kind" | "classes">} question */
+  constructor({ kind, classes }) {
     /** Whether typing filters the classes, as it must when some have no key. */
     this.filters = classes.some(({ key }) => key === null);
     const firsts = new Set(classes.map(({ name }) => name.trim().charAt(0).toLowerCase()));
@@ -38,8 +39,10 @@ export class Keymap {
       for (const key of free) this.#actions.set(key, /** @type {Tool} */ (tool));
     }
     if (!this.filters) this.#actions.delete("/");
-    // Digits go by position as well, unless the user has given them to other classes.
-    const positional = classes.every(({ key }, i) => !/\d/.test(key ?? "") || key === `${i + 1}`);
+    // Digits go by position as well, unless they belong to other classes or are steps.
+    const numbered = kind === "scale" && classes.some(({ name }) => /^-?\d/.test(name));
+    const positional =
+      !numbered && classes.every(({ key }, i) => !/\d/.test(key ?? "") || key === `${i + 1}`);
     for (const [position, { key }] of classes.slice(0, positional ? 9 : 0).entries()) {
       const digit = String(position + 1);
       if (key !== null && !typed(digit)) this.#actions.set(digit, position);
@@ -55,15 +58,19 @@ export class Keymap {
     if (isChord(event)) {
       return event.altKey || event.shiftKey ? undefined : this.#actions.get(`Control+${key}`);
     }
-    // On some layouts, French among them, the top row gives digits only with Shift.
-    const digit = this.filters || event.shiftKey ? null : /^Digit(\d)$/.exec(event.code);
-    return this.#actions.get(key) ?? this.#actions.get(digit?.[1] ?? "");
+    const digit = this.filters ? undefined : digitOf(event);
+    return this.#actions.get(key) ?? this.#actions.get(digit ?? "");
   }
 
   /** Return the keys of an action, the handiest first. */
   keys(/** @type {number | Tool} */ action) {
     return [...this.#actions].filter((entry) => entry[1] === action).map(([key]) => key);
   }
+}
+
+/** On some layouts, French among them, the top row gives digits only with Shift. */
+export function digitOf(/** @type {KeyboardEvent} */ event) {
+  return event.shiftKey ? undefined : /^Digit(\d)$/.exec(event.code)?.[1];
 }
 
 /** Whether a modifier makes this a shortcut. AltGr only reaches more characters. */

@@ -12,6 +12,8 @@ export type Part = { name?: string } & (
 
 /** One worker's answer, as review shows it. */
 export interface Answer {
+  /** Only on a card with several questions. */
+  question?: string;
   worker: string;
   label: string;
   reliability: string;
@@ -28,15 +30,31 @@ export interface Item {
   /** Only for an item from the list: a line of its content, and what was done with it. */
   summary?: string;
   status?: string;
-  /** The class that the item has now from this worker, or as gold. */
-  given?: string;
+  /** For each question, the classes that the item has now from this worker, or as gold. */
+  given?: (string[] | null)[];
   note?: string;
 }
 
 export interface Class {
   name: string;
   description: string;
+  /** One character, or a step's number. */
   key: string | null;
+  /** The names that have been renamed to this class, or merged into it. */
+  formerly?: string[];
+}
+
+export interface Question {
+  name: string;
+  kind: "classes" | "scale" | "tags";
+  classes: Class[];
+}
+
+/** A question in review's picker. */
+export interface Tab {
+  name: string;
+  waiting: number;
+  open: boolean;
 }
 
 /** What changes seldom. A request names the `id` of the setup that was on screen. */
@@ -45,10 +63,11 @@ export interface Setup {
   review: boolean;
   worker: string | null;
   mayRename: boolean;
-  classes: Class[];
+  /** Those that the card asks. Review asks one at a time. */
+  questions: Question[];
   guidelines: string;
   inMemory: boolean;
-  /** Names this worker at this project, for the notes that the browser keeps. */
+  /** Names this worker at this project, for the drafts that the browser keeps. */
   draftsName: string;
 }
 
@@ -57,6 +76,8 @@ export interface Ending {
   lines: string[];
   /** The text of a button that sends "more". */
   offer: string | null;
+  /** Or the question that this button goes to. */
+  question?: number | null;
 }
 
 export interface Queue {
@@ -70,6 +91,8 @@ export interface Queue {
   mayUndo: boolean;
   /** Whether the queue may change with no event in the project, as when a claim ends. */
   poll: boolean;
+  /** Review's questions. */
+  tabs: Tab[];
 }
 
 export interface State {
@@ -85,8 +108,10 @@ export type Command =
   | { op: "open" | "refresh" | "more" }
   | { op: "get"; key: number }
   | { op: "name"; name: string }
+  | { op: "pick"; question: number }
   | { op: "list"; start: number }
-  | { op: "answer"; key: number; note: string; position: number; seconds: number }
+  /** `choices` has, for each question of the setup, the positions of the chosen classes. */
+  | { op: "answer"; key: number; note: string; choices: number[][]; seconds: number }
   | { op: "skip" | "note"; key: number; note: string }
   | { op: "undo"; target: number | null };
 

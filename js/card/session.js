@@ -1,5 +1,7 @@
 /** @import { Command, Host, Item, Message, Page, Setup, State } from "./protocol" */
+import { changesBetween } from "./changes.js";
 import { Drafts } from "./drafts.js";
+import { Form } from "./form.js";
 import { Link } from "./link.js";
 import { MediaCache } from "./media.js";
 import { ItemQueue } from "./queue.js";
@@ -15,6 +17,7 @@ const READING_MS = 4000; // a notice stays this long, however fast the answers c
  * @property {Item} item  as it was before
  * @property {string} text  what was done, for the status line
  * @property {string | null} draft  the note to give back with the item
+ * @property {string | null} form  the choices to give back with it, after a skip
  */
 
 /** A card's state and what a worker can do to it, with no DOM. Views draw it. */
@@ -34,7 +37,8 @@ export class CardSession {
   /** @type {Set<() => void>} */
   listeners = new Set();
   #queue = new ItemQueue((item) => this.media.arrived(item));
-  #drafts = new Drafts();
+  #notes = new Drafts("note");
+  #forms = new Drafts("form");
   /** @type {Action[]} */
   #actions = [];
   #surprisedAt = Number.NEGATIVE_INFINITY;
@@ -55,17 +59,27 @@ export class CardSession {
 
   /** The note of the item on screen: as typed, or else as saved. */
   get note() {
-    return this.current ? (this.#drafts.get(this.current.key) ?? this.current.note ?? "") : "";
+    return this.current ? (this.#notes.get(this.current.key) ?? this.current.note ?? "") : "";
   }
 
   set note(text) {
-    if (this.current) this.#drafts.set(this.current.key, text);
+    if (this.current) this.#notes.set(this.current.key, text);
     this.changed();
   }
 
   /** Whether the note on screen has been changed, and not sent. */
   get noteUnsent() {
     return this.note.trim() !== (this.current?.note ?? "").trim();
+  }
+
+  /** What is chosen on the item on screen. */
+  get form() {
+    return this.#formOf(this.current);
+  }
+
+  /** The questions that review can go to. */
+  get tabs() {
+    return this.state?.queue.tabs ?? [];
   }
 
   /** The number of changes that are not known to be on disk. */
@@ -85,7 +99,7 @@ export class CardSession {
 
   get mayUndo() {
     const earlier = Boolean(this.state?.queue.mayUndo) && !this.unsaved;
-    return (this.#actions.length > 0 || earlier) && !this.#awaited();
+    return (this.#actions.length > 0 || earlier || this.form.touched) && !this.#awaited();
   }
 
   changed() {
@@ -105,7 +119,9 @@ export class CardSession {
 
   /** Take what the ending offers. */
   more() {
-    if (this.working && !this.#pending().some(({ op }) => op === "more"))
+    const question = this.state?.queue.ending?.question;
+    if (typeof question === "number") this.pick(question);
+    else if (this.working && !this.#pending().some(({ op }) => op === "more"))
       this.#command({ op: "more" });
   }
 
@@ -116,19 +132,32 @@ export class CardSession {
     this.changed();
   }
 
+  /** Review another question. */
+  pick(/** @type {number} */ question) {
+    if (this.working && !this.#awaited()) this.#command({ op: "pick", question });
+  }
+
   /**
-   * @param {number} position
+   * Take a change to the form. The one that finishes it saves its answers, all together.
+   * @param {Form} form
    * @param {number} seconds
    */
-  answer(position, seconds) {
-    const { review, classes } = /** @type {Setup} */ (this.setup);
-    const text = `${review ? "Settled as" : "Answered"} “${classes[position].name}”`;
-    this.#save({ op: "answer", position, seconds }, text);
+  fill(form, seconds) {
+    if (!this.current || this.#awaited()) return;
+    if (form.finished) {
+      const text = `${this.setup?.review ? "Settled as" : "Answered"} ${form.summary}`;
+      const choices = /** @type {number[][]} */ (form.choices);
+      this.#save({ op: "answer", choices, seconds }, text);
+    } else {
+      this.#forms.set(this.current.key, form.draft);
+      this.changed();
+    }
   }
 
   skip() {
-    if (!this.revisiting) return this.#save({ op: "skip" }, "Skipped");
+    if (!this.current || !this.revisiting) return this.#save({ op: "skip" }, "Skipped");
     this.saveNote();
+    this.#forms.set(this.current.key, null);
     this.#queue.advance();
     this.changed();
   }
@@ -141,9 +170,10 @@ export class CardSession {
   undo() {
     if (!this.working) return;
     if (!this.mayUndo) return this.remark("There is nothing to undo just now");
+    if (this.form.touched) return this.fill(this.form.back(), 0);
     const action = this.#actions.pop();
     this.#announce(action ? `Undone: ${action.text}` : "Undone");
-    if (action) this.#bringBack(action.item, action.draft);
+    if (action) this.#bringBack(action.item, action.draft, action.form);
     // What was done before this page loaded, only the controller knows.
     this.#command({ op: "undo", target: action?.seq ?? null }, ({ result }) => {
       const undone = /** @type {{item: Item, note: string} | null} */ (result);
@@ -156,6 +186,11 @@ export class CardSession {
   /** Show an item from the list. */
   revisit(/** @type {Item} */ item) {
     this.saveNote();
+    if (this.revisiting && this.form.touched && this.current?.key !== item.key) {
+      this.#notify(
+        "Your change to the answer that was open is not saved. Open it again to finish.",
+      );
+    }
     this.#queue.bringBack(item);
     this.changed();
   }
@@ -190,13 +225,16 @@ export class CardSession {
   }
 
   /**
-   * @param {{op: "skip" | "note"} | {op: "answer", position: number, seconds: number}} change
+   * @param {{op: "skip" | "note"} | {op: "answer", choices: number[][], seconds: number}} change
    * @param {string} text
    */
   #save(change, text) {
     const { current: item, note } = this;
     if (!item || !this.working || this.#awaited()) return;
-    const [draft, { owner }] = [this.#drafts.get(item.key), this.#drafts];
+    const draft = change.op === "note" ? null : this.#notes.get(item.key);
+    const form = change.op === "skip" ? this.#forms.get(item.key) : null;
+    const sent = change.op === "note" ? [this.#notes] : [this.#notes, this.#forms];
+    const drops = sent.map((drafts) => drafts.sent(item.key));
     this.#announce(text);
     if (change.op === "note") this.#queue.current = { ...item, note };
     else this.#queue.advance();
@@ -205,11 +243,9 @@ export class CardSession {
       if (error) {
         this.#actions = this.#actions.filter((action) => action.seq !== seq);
         if (this.current?.key === item.key) this.#updateRevisited();
-      } else if (!undone && owner === this.#drafts.owner && this.#drafts.get(item.key) === note) {
-        this.#drafts.set(item.key, null);
-      }
+      } else if (!undone) for (const drop of drops) drop();
     });
-    const action = { seq, item, text, draft: change.op === "note" ? null : draft };
+    const action = { seq, item, text, draft, form };
     this.#actions = [...this.#actions.slice(1 - UNDO_DEPTH), action];
     this.changed();
   }
@@ -249,20 +285,27 @@ export class CardSession {
     return [...this.link.pending.values()].map(({ message }) => message);
   }
 
-  /** Whether the controller has yet to say which item, or whose, comes next. */
+  /** Whether the controller has yet to say which item, question or worker comes next. */
   #awaited() {
     return this.#pending().some(
-      (sent) => sent.op === "name" || (sent.op === "undo" && !sent.target),
+      (sent) => sent.op === "name" || sent.op === "pick" || (sent.op === "undo" && !sent.target),
     );
   }
 
   /**
    * @param {Item} item
-   * @param {string | null} draft
+   * @param {string | null} note
+   * @param {string | null} [form]
    */
-  #bringBack(item, draft) {
+  #bringBack(item, note, form = null) {
     this.#queue.bringBack(item);
-    this.#drafts.set(item.key, draft);
+    this.#notes.set(item.key, note);
+    this.#forms.set(item.key, form);
+  }
+
+  /** @param {Pick<Item, "key" | "given"> | null} item */
+  #formOf(item) {
+    return new Form(this.setup?.questions ?? [], item?.given, item && this.#forms.get(item.key));
   }
 
   /** An item from the list is in no state that the controller sends, so ask how it is now. */
@@ -281,33 +324,40 @@ export class CardSession {
       return;
     }
     const [before, { keys, answeredElsewhere }] = [this.current, state.queue];
-    const arrived = state.setup && state.setup.draftsName !== this.#drafts.owner;
+    const arrived = state.setup && state.setup.draftsName !== this.#notes.owner;
     if (state.setup) this.#applySetup(state.setup);
     this.state = state;
     this.problem = "";
     const answered = this.#pending().flatMap((request) => ("note" in request ? request.key : []));
     this.#queue.update(keys, state.items, answered);
-    const writing = answeredElsewhere !== null && this.#drafts.get(answeredElsewhere);
+    const writing =
+      answeredElsewhere !== null &&
+      (this.#notes.get(answeredElsewhere) || this.#formOf({ key: answeredElsewhere }).touched);
     if (!this.unsaved && !writing) this.#queue.drop(answeredElsewhere);
     if (this.current) return;
     if (arrived) this.#resumeDrafts(state.items);
     if (!this.current) this.#queue.advance();
     const { showing } = this.#queue;
-    if (before && before.key !== showing && !this.#awaited()) {
+    const picked = arrived && this.setup?.review;
+    if (before && before.key !== showing && !picked && !this.#awaited()) {
       this.#surprisedAt = Date.now();
       if (before.key === answeredElsewhere) this.last = "That item was dealt with somewhere else";
     }
     if (showing !== null && showing !== keys[0]) this.#command({ op: "refresh" });
   }
 
-  /** Go back to the items that a note was left on. One that is not offered shows its note once. */
+  /** Go back to the items that a draft was left on. One that is not offered shows it once. */
   #resumeDrafts(/** @type {Item[]} */ offered) {
-    for (const key of this.#drafts.stored()) {
-      const [item, note] = [offered.find((each) => each.key === key), this.#drafts.get(key)];
-      if (item && note) this.#queue.bringBack(item);
+    for (const key of new Set([...this.#notes.stored(), ...this.#forms.stored()])) {
+      const item = offered.find((each) => each.key === key);
+      const [note, { summary }] = [this.#notes.get(key), this.#formOf({ key })];
+      if (item && (note || summary)) this.#queue.bringBack(item);
       else {
-        if (note) this.#notify(`A note on an item that is not here now may be unsaved: “${note}”`);
-        this.#drafts.set(key, null);
+        const unsaved = "on an item that is not here now may be unsaved";
+        if (note) this.#notify(`A note ${unsaved}: “${note}”`);
+        if (summary) this.#notify(`Choices ${unsaved}: ${summary}`);
+        this.#notes.set(key, null);
+        this.#forms.set(key, null);
       }
     }
   }
@@ -316,27 +366,19 @@ export class CardSession {
   #applySetup(setup) {
     const before = this.setup;
     this.setup = setup;
-    this.#drafts.owner = setup.draftsName;
+    this.#notes.owner = setup.draftsName;
+    this.#forms.owner = setup.draftsName;
     if (!before || before.id === setup.id) return;
-    if (before.worker !== setup.worker) {
+    if (before.draftsName !== setup.draftsName) {
+      // Another worker has taken over, or review has gone to another question.
       this.#queue.clear();
       this.#actions = [];
       this.last = "";
       return;
     }
-    const [was, now] = [before.classes, setup.classes];
-    if (
-      JSON.stringify(was.map(({ name }) => name)) !== JSON.stringify(now.map(({ name }) => name))
-    ) {
-      this.#notify("The classes have changed. Check the keys before you go on.");
-    }
-    if (
-      was.some((old) => now.some((c) => c.name === old.name && c.description !== old.description))
-    ) {
-      this.#notify("A class's description has changed.");
-    }
-    if (before.guidelines !== setup.guidelines) this.#notify("The guidelines have changed.");
-    if (was.some(({ key }, position) => key !== now[position]?.key)) this.#surprisedAt = Date.now();
+    const { notices, keysMoved } = changesBetween(before, setup);
+    for (const notice of notices) this.#notify(notice);
+    if (keysMoved) this.#surprisedAt = Date.now();
     this.#updateRevisited();
   }
 }

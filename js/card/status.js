@@ -67,12 +67,13 @@ export class Status {
   }
 
   #saving() {
-    const { unsaved, working, setup, link, refused, noteUnsent } = this.#session;
+    const { unsaved, working, setup, link, refused, noteUnsent, form } = this.#session;
     if (unsaved && !working) return ["bad", `${unsaved} unsaved`];
     if (unsaved && this.#slow) return ["warn", `${unsaved} unsaved: waiting for the kernel`];
     if (unsaved) return ["busy", `${unsaved} unsaved`];
     if (link.status !== "up") return ["bad", "Disconnected"];
     if (refused) return ["bad", `${refused} not saved`];
+    if (form.touched) return ["busy", "Choices not saved yet"];
     if (noteUnsent) return ["busy", "Note not saved yet"];
     if (!setup) return ["busy", ""];
     return setup.inMemory ? ["warn", "In memory: not saved to disk"] : ["good", "All saved"];

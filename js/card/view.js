@@ -1,16 +1,19 @@
+/** @import { Form } from "./form.js" */
 /** @import { Tool } from "./keys.js" */
+/** @import { NumberEntry } from "./number.js" */
 /** @import { Host, Setup } from "./protocol" */
 /** @import { CardSession } from "./session.js" */
 import { AnswerTable } from "./answers.js";
-import { ClassButtons } from "./classes.js";
 import { h, setText } from "./dom.js";
 import { Drawer } from "./drawer.js";
 import { holdFocus, isField } from "./focus.js";
 import { followGrowth, ignoreDoubleClicks, scrollToCard } from "./guards.js";
 import { startHeartbeat } from "./heartbeat.js";
 import { ItemView } from "./item.js";
-import { isChord, Keymap } from "./keys.js";
+import { digitOf, isChord, keyLabel } from "./keys.js";
 import { NameForm } from "./name-form.js";
+import { QuestionPicker } from "./picker.js";
+import { QuestionList } from "./questions.js";
 import { Status } from "./status.js";
 import { Toolbar } from "./toolbar.js";
 
@@ -18,6 +21,8 @@ import { Toolbar } from "./toolbar.js";
 const SCROLLS = { ArrowDown: 0.2, ArrowUp: -0.2, PageDown: 0.9, PageUp: -0.9, " ": 0.9 };
 /** @type {Record<string, number>} */
 const PANS = { ArrowRight: 0.5, ArrowLeft: -0.5 };
+/** @type {Record<string, number>} */
+const MOVES = { ArrowDown: 1, ArrowUp: -1 };
 const TOO_EARLY = "A key came before its item was on screen, and was ignored";
 const WAITING = { title: "", lines: ["Waiting for the kernel…"], offer: null };
 
@@ -33,13 +38,20 @@ export class CardView {
   });
   #earlier = h("p", { class: "dswc-earlier" });
   #answers = new AnswerTable();
-  #classes = new ClassButtons((position) => this.#choose(position));
+  #picker = new QuestionPicker((index) => this.#session.pick(index));
+  #questions = new QuestionList({
+    choose: (index, position) => this.#choose(index, position),
+    confirm: (index) => this.#fill((form) => form.confirm(index)),
+    save: () => this.#fill((form) => form.confirmAll()),
+    goTo: (index) => this.#goTo(index),
+  });
   #toolbar = new Toolbar((tool) => this.#run(tool));
-  #keymap = new Keymap([]);
   /** @type {Setup | null} */
   #setup = null;
   #classesPainted = false;
   #renaming = false;
+  /** @type {NumberEntry | null} Where a number was last typed. */
+  #number = null;
   #session;
   #host;
   #item;
@@ -66,10 +78,11 @@ export class CardView {
     this.#body = h(
       "div",
       { class: "dswc-body" },
+      this.#picker.element,
       this.#earlier,
       this.#item.element,
       this.#answers.element,
-      this.#classes.element,
+      this.#questions.element,
       this.#note,
       this.#toolbar.element,
     );
@@ -94,8 +107,17 @@ export class CardView {
     draw();
   }
 
+  /** The classes of the question that keys answer. */
+  get #classes() {
+    return this.#questions.active;
+  }
+
+  get #keymap() {
+    return this.#classes.keymap;
+  }
+
   #draw() {
-    const { setup, current, working, revisiting } = this.#session;
+    const { setup, current, working, revisiting, tabs } = this.#session;
     if (setup && setup !== this.#setup) this.#applySetup(setup);
     const naming = this.#renaming || Boolean(setup && !setup.review && setup.worker === null);
     this.#nameForm.element.hidden = !naming;
@@ -106,10 +128,11 @@ export class CardView {
     else this.#item.showEnding(this.#ending ?? WAITING, () => this.#session.more());
     setText(this.#earlier, revisiting && !setup?.review ? `Your answer: ${current?.status}` : "");
     this.#answers.show(current);
-    this.#classes.markGiven(current?.given);
+    if (setup) this.#questions.draw(this.#session.form, current?.key);
+    this.#picker.draw(tabs, keyLabel(this.#keymap.keys("pick")[0] ?? ""));
     this.#drawNote();
     this.#toolbar.element.hidden = !setup;
-    this.#classes.element.hidden = !setup;
+    this.#questions.element.hidden = !setup;
     this.#toolbar.draw(this.#session, this.#keymap, this.#drawer.topic, this.#item.zoomable);
     this.#status.draw();
   }
@@ -129,14 +152,13 @@ export class CardView {
 
   /** @param {Setup} setup */
   #applySetup(setup) {
-    const same = JSON.stringify(setup.classes) === JSON.stringify(this.#setup?.classes);
+    const same = JSON.stringify(setup.questions) === JSON.stringify(this.#setup?.questions);
     const seen = setup.id === this.#setup?.id;
     this.#setup = setup;
     this.element.ariaLabel = setup.review ? "Review card" : "Labelling card";
     if (!same) {
-      if (document.activeElement?.matches(".dswc-class")) this.#focusFrom(this.#classes.element);
-      this.#keymap = new Keymap(setup.classes);
-      this.#classes.setClasses(setup.classes, this.#keymap);
+      if (document.activeElement?.matches(".dswc-class")) this.#focusFrom(this.#questions.element);
+      this.#questions.setQuestions(setup.questions);
       this.#classesPainted = false;
       requestAnimationFrame(() => {
         this.#classesPainted = true;
@@ -176,13 +198,50 @@ export class CardView {
     return seen;
   }
 
-  /** @param {number} position */
-  #choose(position) {
-    if (!this.#mayAct(this.#item.painted)) return;
-    this.#classes.flash(position);
-    this.#session.answer(position, this.#item.seconds);
-    if (isField(document.activeElement) || this.#classes.filter.value) this.#focus();
+  /**
+   * Change the form, if the worker can have meant it. Returns whether they can.
+   * @param {(form: Form) => Form | null} change
+   */
+  #fill(change) {
+    const [form, classes] = [change(this.#session.form), this.#classes];
+    if (!form || !this.#mayAct(this.#item.painted)) return false;
+    this.#number = null;
+    this.#session.fill(form, this.#item.seconds);
+    if (isField(document.activeElement) || classes.filter.value) this.#focus();
+    classes.clear();
+    return true;
+  }
+
+  /**
+   * @param {number} index  of the question
+   * @param {number} position
+   */
+  #choose(index, position) {
+    const chosen = this.#fill((form) => form.choose(index, position));
+    if (chosen) this.#questions.classesOf(index).flash(position);
+  }
+
+  /** @param {number} index */
+  #goTo(index) {
     this.#classes.clear();
+    this.#session.fill(this.#session.form.goTo(index), 0);
+  }
+
+  /** Take a key of a step's number. */
+  #typeNumber(/** @type {string} */ key) {
+    const { number } = this.#classes;
+    const position = number.press(key);
+    if (position === -1) this.#session.remark("The scale has no such step");
+    else if (position !== null) this.#choose(this.#session.form.at, position);
+    this.#number = number;
+  }
+
+  #confirm() {
+    const [number, { form }] = [this.#number, this.#session];
+    this.#number = null;
+    if (!form.confirm(form.at)) return;
+    if (number?.justEnded) this.#session.remark("That number needed no Enter");
+    else this.#fill(() => form.confirm(form.at));
   }
 
   /** @param {Tool} tool */
@@ -190,10 +249,13 @@ export class CardView {
     const session = this.#session;
     if ((tool === "skip" || tool === "undo") && isField(document.activeElement)) this.#focus();
     if (tool === "find") this.#classes.filter.focus();
-    else if (tool === "zoom") this.#item.toggleZoom();
+    else if (tool === "pick") {
+      const { tabs } = session;
+      if (tabs.length > 1) session.pick((tabs.findIndex(({ open }) => open) + 1) % tabs.length);
+    } else if (tool === "zoom") this.#item.toggleZoom();
     else if (tool === "undo") {
       if (this.#drawer.topic === "list") this.#drawer.close();
-      session.undo();
+      if (!this.#classes.number.typed) session.undo();
     } else if (tool === "skip") {
       // An item that never finishes loading can still be skipped.
       if (this.#mayAct(this.#item.begun)) session.skip();
@@ -208,6 +270,7 @@ export class CardView {
       this.#draw();
       scrollToCard(this.element, this.element);
     }
+    this.#classes.number.clear();
   }
 
   /** @param {KeyboardEvent} event */
@@ -223,7 +286,7 @@ export class CardView {
 
   #escape() {
     if (this.#renaming) this.#askName(false);
-    else if (isField(document.activeElement) || this.#classes.filter.value) {
+    else if (isField(document.activeElement) || this.#classes.typing) {
       this.#focus();
       this.#classes.clear();
     } else if (this.#drawer.topic) {
@@ -237,6 +300,7 @@ export class CardView {
   #fieldKey(event) {
     const { filter } = this.#classes;
     if (event.target === filter) {
+      if (event.key === "Enter" && !filter.value && !event.repeat) this.#confirm();
       if (event.key !== "Backspace" || filter.value.length > 1)
         return this.#classes.handleKey(event.key);
       this.#escape();
@@ -245,6 +309,28 @@ export class CardView {
     if (event.target !== this.#note || event.key !== "Enter") return false;
     this.#focus();
     return true;
+  }
+
+  /**
+   * Return what a key does, if anything, and whether that is a part of answering the item.
+   * @param {KeyboardEvent} event
+   * @param {Form} form
+   */
+  #commandOf(event, form) {
+    const { number } = this.#classes;
+    const digit = [event.key, digitOf(event)].find((key) => key && number.takes(key));
+    if (digit && !isChord(event)) return { answers: true, run: () => this.#typeNumber(digit) };
+    if (event.key === "Enter") {
+      const meant = !isChord(event) && !event.shiftKey && this.#setup && form.confirm(form.at);
+      return meant ? { answers: true, run: () => this.#confirm() } : null;
+    }
+    const action = this.#keymap.action(event);
+    if (action === undefined) return null;
+    const run = () => {
+      if (typeof action === "number") this.#choose(form.at, action);
+      else this.#run(action);
+    };
+    return { answers: typeof action === "number" || action === "skip", run };
   }
 
   /** @param {KeyboardEvent} event */
@@ -266,19 +352,22 @@ export class CardView {
     if (key in PANS && event.target instanceof HTMLMediaElement) return false;
     if (this.#drawer.handleKey(key)) return true;
     if (key in PANS && this.#drawer.topic !== "list" && this.#item.pan(PANS[key])) return true;
-    const action = this.#keymap.action(event);
+    const { form } = this.#session;
+    if (key in MOVES && form.choices.length > 1 && !this.#item.zoomed && !isChord(event)) {
+      this.#goTo(form.at + MOVES[key]);
+      return true;
+    }
+    const command = this.#commandOf(event, form);
     // In the list, a class's key could be meant for the chosen row as well as for the item.
-    const answers = typeof action === "number" || action === "skip" || (!action && typed);
-    if (answers && this.#drawer.topic === "list") {
+    if ((command ? command.answers : typed) && this.#drawer.topic === "list") {
       this.#session.remark("Open a row with Enter, or close the list with Esc");
       return true;
     }
-    if (action !== undefined) {
+    if (command) {
       if (repeat) return true;
       // The card keeps the keyboard when the page is scrolled away from it.
-      if (!scrollToCard(this.element, this.#item.element)) this.#session.remark(TOO_EARLY);
-      else if (typeof action === "number") this.#choose(action);
-      else this.#run(action);
+      if (scrollToCard(this.element, this.#item.element)) command.run();
+      else this.#session.remark(TOO_EARLY);
       return true;
     }
     if (typed && this.#keymap.filters) {

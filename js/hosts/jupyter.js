@@ -3,8 +3,7 @@
 /** @import { Host, Message } from "../card/protocol" */
 import { CardSession } from "../card/session.js";
 import { CardView } from "../card/view.js";
-
-const KERNEL_ENDINGS = ["restarting", "autorestarting", "terminating", "dead"];
+import { followKernel } from "./kernel.js";
 
 /**
  * @typedef {object} Model
@@ -38,26 +37,6 @@ function jupyterHost(model) {
   };
 }
 
-/**
- * Tell the session when its kernel goes. Where the front end does not say, a failed send does.
- * @param {any} kernel
- * @param {CardSession} session
- */
-function followKernel(kernel, session) {
-  const update = () => {
-    const { link } = session;
-    const returned = link.status === "down" && kernel.connectionStatus === "connected";
-    if (kernel.isDisposed || KERNEL_ENDINGS.includes(kernel.status)) link.setStatus("gone");
-    else link.setStatus(kernel.connectionStatus === "connected" ? "up" : "down");
-    if (returned) session.open();
-  };
-  const signals = [kernel?.statusChanged, kernel?.connectionStatusChanged, kernel?.disposed];
-  for (const signal of signals) signal?.connect(update);
-  return () => {
-    for (const signal of signals) signal?.disconnect(update);
-  };
-}
-
 export default () => {
   /** @type {Host} */
   let host;
@@ -69,7 +48,12 @@ export default () => {
       host = jupyterHost(model);
       session = new CardSession(host);
       model.on("msg:custom", (message, buffers) => session.receive(message, buffers));
-      const unfollow = followKernel(model.widget_manager?.kernel, session);
+      // Where the front end does not say that its kernel has gone, a failed send does.
+      const unfollow = followKernel(model.widget_manager?.kernel, (state) => {
+        const returned = session.link.status === "down" && state === "up";
+        session.link.setStatus(state);
+        if (returned) session.open();
+      });
       const warn = (/** @type {Event} */ event) => {
         if (session.unsaved && session.link.status !== "gone") event.preventDefault();
       };

@@ -10,9 +10,10 @@ def make(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     projects = []
 
-    def make(items=20, classes=("bug", "billing", "other"), **policy):
+    def make(items=20, classes=("bug", "billing", "other"), questions=None, **policy):
         items = [f"item {i}" for i in range(items)] if isinstance(items, int) else items
-        new = {"items": items, "classes": classes, "policy": dsw.Policy(**policy)}
+        asked = {"questions": questions} if questions else {"classes": classes}
+        new = {"items": items, "policy": dsw.Policy(**policy), **asked}
         projects.append(dsw.Project(tmp_path / "p.db", **({} if projects else new)))
         return projects[-1]
 

@@ -6,7 +6,7 @@ import secrets
 from ds_widget._card.controller import CardController
 from ds_widget._card.options import read_options
 from ds_widget._serving.labelling import backend_for
-from ds_widget._serving.review import ReviewBackend
+from ds_widget._serving.review import open_review
 
 
 class Page:
@@ -20,7 +20,7 @@ class Page:
         """Open a page on a controller of its own, with no widget."""
         page, session = cls(), project._session
         page.controller = CardController(
-            ReviewBackend(session) if review else backend_for(session, worker),
+            open_review(session) if review else backend_for(session, worker),
             read_options(session, **{"show_answers": review} | options),
             lambda *message: page.receive(*message),
             on_progress=lambda counts: setattr(page, "progress", counts),
@@ -44,8 +44,12 @@ class Page:
         return self
 
     @property
+    def classes(self):
+        return self.setup["questions"][0]["classes"]
+
+    @property
     def names(self):
-        return [each["name"] for each in self.setup["classes"]]
+        return [each["name"] for each in self.classes]
 
     @property
     def queue(self):
@@ -68,6 +72,9 @@ class Page:
             self.answer(position_of(self.state["keys"][0]))
 
     def message(self, op, **fields):
+        """`position` is short for the `choices` of one class in one question."""
+        if "position" in fields:
+            fields = {"choices": [[fields.pop("position")]]} | fields
         self.seq += 1
         setup = self.setup["id"] if op != "open" else None
         usual = {"view": self.view, "seq": self.seq, "op": op, "setup": setup, "showing": None}

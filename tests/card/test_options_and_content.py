@@ -52,14 +52,14 @@ def test_a_wrong_option_is_refused_with_a_way_out(make, options, message):
 )
 def test_classes_without_a_chosen_key_get_the_free_digits(make, sit, classes, keys, expected):
     page = sit(make(1, list(classes)), "ann", keys=keys)
-    assert [each["key"] for each in page.setup["classes"]] == expected
+    assert [each["key"] for each in page.classes] == expected
 
 
 def test_a_chosen_key_follows_a_renamed_class(make, sit):
     page = sit(project := make(), "ann", keys={"bug": "b"})
     project.rename_class("bug", "defect")
     page.request("refresh")
-    assert page.setup["classes"][0] == {"name": "defect", "description": "", "key": "b"}
+    assert (page.names[0], page.classes[0]["key"]) == ("defect", "b")
 
 
 def test_html_keeps_highlights_but_cannot_cover_the_page(make, sit):

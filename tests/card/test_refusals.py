@@ -101,7 +101,7 @@ def test_pages_and_early_commands_do_not_pile_up(make, sit):
 
 
 ANY = st.recursive(st.none() | st.integers() | st.floats() | st.text(max_size=3), st.lists)
-FIELDS = "view seq read oldest op setup showing key position seconds note target start column name"
+FIELDS = "view seq read oldest op setup showing key choices seconds note target start column name"
 
 
 @settings(max_examples=60, derandomize=True)

@@ -1,15 +1,19 @@
 import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
 import { CardSession } from "../../js/card/session.js";
+import { question } from "./questions.mjs";
 
 const item = (key, more) => ({ key, parts: [], ...more });
-const classesOf = (names) => [...names].map((name, i) => ({ name, key: `${i + 1}` }));
-const EARLIER = item(9, { status: "a", given: "a" });
+const choose = (session, position) =>
+  session.fill(session.form.choose(session.form.at, position), 1);
+const SEVERAL = { questions: [question("abc"), question("xy", "tags", "second")] };
+const EARLIER = item(9, { status: "a", given: [["a"]] });
+const BOTH = item(9, { status: "a · x", given: [["a"], ["x"]] });
 
 beforeEach((t) => t.mock.timers.enable({ apis: ["Date"] }));
 
 /** A session on items 0, 1 and 2, with the controller's part played by the test. */
-function open() {
+function open(usual = {}) {
   const sent = [];
   const session = new CardSession({ send: (message) => sent.push(message) });
   const tell = (queue = {}, setup = {}) => {
@@ -19,7 +23,8 @@ function open() {
         id: JSON.stringify(setup),
         worker: "ann",
         draftsName: "ann",
-        classes: classesOf("abc"),
+        questions: [question("abc")],
+        ...usual,
         ...setup,
       },
       queue: { keys, answeredElsewhere: null, mayUndo: true, ...queue },
@@ -33,7 +38,7 @@ function open() {
   };
   const changes = () => sent.filter((m) => "note" in m).map((m) => [m.op, m.key, m.note]);
   tell();
-  return { session, tell, reply, changes };
+  return { session, tell, reply, changes, sent };
 }
 
 test("a note waits with its item while the worker looks at an earlier answer", () => {
@@ -43,7 +48,7 @@ test("a note waits with its item while the worker looks at an earlier answer", (
   assert.equal(session.note, "");
   session.skip();
   assert.ok(session.noteUnsent);
-  session.answer(0, 1);
+  choose(session, 0);
   assert.deepEqual(changes(), [["answer", 0, "unsure"]]);
 });
 
@@ -61,22 +66,22 @@ test("a note on an earlier answer is saved once, however the worker leaves", () 
 test("undo gives back the note of the answer, and keeps the note of the next item", () => {
   const { session, reply } = open();
   session.note = "first";
-  session.answer(0, 1);
+  choose(session, 0);
   session.note = "second";
   session.undo();
   reply({});
   assert.equal(session.note, "first");
-  session.answer(1, 1);
+  choose(session, 1);
   assert.equal(session.note, "second");
 });
 
 test("the note of a refused answer is there when its item comes again", () => {
   const { session, tell, reply } = open();
   session.note = "long";
-  session.answer(0, 1);
+  choose(session, 0);
   reply({ error: "Too long." });
   tell({ keys: [1, 0] });
-  session.answer(0, 1);
+  choose(session, 0);
   assert.deepEqual([session.current.key, session.note, session.refused], [0, "long", 1]);
 });
 
@@ -105,9 +110,10 @@ test("an item that was answered elsewhere goes, unless a note is being written o
 test("keys count again a moment after the item or their meaning changed unasked", (t) => {
   const changes = [
     [{ keys: [1], answeredElsewhere: 0 }, {}, true],
-    [{ keys: [1] }, { worker: "bob" }, true],
-    [{}, { classes: classesOf("bc") }, true],
-    [{}, { classes: classesOf("xbcd") }, false],
+    [{ keys: [1] }, { worker: "bob", draftsName: "bob" }, true],
+    [{}, { questions: [question("bc")] }, true],
+    [{}, { questions: [question("xbcd")] }, false],
+    [{}, { questions: [question("bac")] }, true],
     [{ keys: [2, 1] }, {}, false],
   ];
   for (const [queue, setup, surprising] of changes) {
@@ -122,26 +128,79 @@ test("keys count again a moment after the item or their meaning changed unasked"
 test("no answer is taken until an undo that only the controller knows has shown its item", () => {
   const { session, tell, reply, changes } = open();
   session.undo();
-  session.answer(0, 1);
+  choose(session, 0);
   reply({ result: { item: EARLIER, note: "" } });
   tell({ answeredElsewhere: 9 });
-  session.answer(1, 1);
+  choose(session, 1);
   assert.deepEqual(changes(), [["answer", 9, ""]]);
 });
 
 test("no answer is saved under the old name while a new one is on its way", () => {
   const { session, changes } = open();
   session.setName("bob");
-  session.answer(0, 1);
+  choose(session, 0);
   assert.deepEqual(changes(), []);
 });
 
 test("notices show together, and a quick answer does not wipe them away unread", (t) => {
   const { session, tell } = open();
-  tell({}, { classes: classesOf("abcd"), guidelines: "New" });
-  session.answer(0, 1);
+  tell({}, { questions: [question("abcd")], guidelines: "New" });
+  choose(session, 0);
   assert.match([...session.notices.keys()].join(), /classes have changed.*guidelines have changed/);
   t.mock.timers.tick(5000);
-  session.answer(0, 1);
+  choose(session, 0);
   assert.equal(session.notices.size, 0);
+});
+
+test("a half-answered item sends nothing, and waits while an earlier answer is open", () => {
+  const { session, sent } = open(SEVERAL);
+  choose(session, 2);
+  choose(session, 1);
+  session.revisit(EARLIER);
+  assert.deepEqual(session.form.choices, [[0], null]);
+  session.skip();
+  assert.deepEqual(sent, []);
+  session.fill(session.form.confirm(1), 1);
+  assert.deepEqual([sent[0].key, sent[0].choices], [0, [[2], [1]]]);
+});
+
+test("undo takes back the keys on this item before it touches the item before", () => {
+  const { session, sent } = open(SEVERAL);
+  choose(session, 0);
+  session.fill(session.form.confirm(1), 1);
+  choose(session, 1);
+  session.undo();
+  assert.deepEqual([session.current.key, session.form.at, sent.length], [1, 0, 1]);
+  session.undo();
+  assert.deepEqual([session.current.key, session.form.choices], [0, [null, null]]);
+});
+
+test("undoing a skip gives back what was chosen before it", () => {
+  const { session, reply } = open(SEVERAL);
+  choose(session, 1);
+  session.skip();
+  reply({});
+  session.undo();
+  assert.deepEqual([session.current.key, session.form.choices], [0, [[1], null]]);
+});
+
+test("a half-answered item stays when it is answered elsewhere, or its answer is refused", () => {
+  const { session, tell, reply } = open(SEVERAL);
+  choose(session, 1);
+  tell({ keys: [1, 2], answeredElsewhere: 0 });
+  session.fill(session.form.confirm(1), 1);
+  reply({ error: "No." });
+  tell({ keys: [1, 0] });
+  session.skip();
+  assert.deepEqual([session.current.key, session.form.choices], [0, [[1], null]]);
+});
+
+test("a change to an earlier answer that is left unfinished is kept, with a notice", () => {
+  const { session, changes } = open(SEVERAL);
+  session.revisit(BOTH);
+  choose(session, 2);
+  session.revisit(item(8, { status: "b" }));
+  assert.match([...session.notices.keys()].join(), /not saved/);
+  session.revisit(BOTH);
+  assert.deepEqual([session.form.choices[0], changes()], [[2], []]);
 });

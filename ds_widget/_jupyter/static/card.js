@@ -1,25 +1,52 @@
+// js/card/changes.js
+function changesBetween(before, after) {
+  const pairs = before.questions.map(({ classes }, index) => ({
+    was: classes,
+    now: after.questions[index]?.classes ?? []
+  }));
+  const names = (classes) => JSON.stringify(classes.map(({ name }) => name));
+  const described = pairs.some(
+    ({ was, now }) => was.some((old) => now.some((c) => c.name === old.name && c.description !== old.description))
+  );
+  const notices = [
+    pairs.some(({ was, now }) => names(was) !== names(now)) && "The classes have changed. Check the keys before you go on.",
+    described && "A class's description has changed.",
+    before.guidelines !== after.guidelines && "The guidelines have changed."
+  ];
+  const moved = pairs.some(
+    ({ was, now }) => was.some(({ key }, position) => key !== now[position]?.key) || was.some(({ name }, position) => now.some((c, at) => c.name === name && at !== position))
+  );
+  return { notices: notices.filter((text2) => text2 !== false), keysMoved: moved };
+}
+
 // js/card/drafts.js
 var Drafts = class {
   /** Whose drafts these are. */
   owner = "";
   /** @type {Map<string, string | null>} */
-  #notes = /* @__PURE__ */ new Map();
+  #texts = /* @__PURE__ */ new Map();
+  #kind;
+  /** @param {"note" | "form"} kind */
+  constructor(kind) {
+    this.#kind = kind;
+  }
   /** Return an item's draft, or null if it has none. An empty draft removes a saved note. */
   get(key) {
-    const name = this.#nameOf(key);
-    const note = this.#notes.get(name);
-    return note === void 0 ? withStorage((storage) => storage.getItem(name)) : note;
+    return this.#read(this.#nameOf(key));
   }
   /**
    * @param {number} key
-   * @param {string | null} note
+   * @param {string | null} text
    */
-  set(key, note) {
-    const name = this.#nameOf(key);
-    this.#notes.set(name, note);
-    withStorage(
-      (storage) => note === null ? storage.removeItem(name) : storage.setItem(name, note)
-    );
+  set(key, text2) {
+    this.#write(this.#nameOf(key), text2);
+  }
+  /** Return the function that drops an item's draft once it is saved, unless it has changed. */
+  sent(key) {
+    const [name, text2] = [this.#nameOf(key), this.get(key)];
+    return () => {
+      if (text2 !== null && this.#read(name) === text2) this.#write(name, null);
+    };
   }
   /** Return the items that have a draft in the tab's storage. */
   stored() {
@@ -27,8 +54,22 @@ var Drafts = class {
     const names = withStorage((storage) => Object.keys(storage)) ?? [];
     return names.filter((name) => name.startsWith(start)).map((name) => +name.slice(start.length));
   }
+  #read(name) {
+    const text2 = this.#texts.get(name);
+    return text2 === void 0 ? withStorage((storage) => storage.getItem(name)) : text2;
+  }
+  /**
+   * @param {string} name
+   * @param {string | null} text
+   */
+  #write(name, text2) {
+    this.#texts.set(name, text2);
+    withStorage(
+      (storage) => text2 === null ? storage.removeItem(name) : storage.setItem(name, text2)
+    );
+  }
   #nameOf(key) {
-    return `ds-widget note ${this.owner} ${key}`;
+    return `ds-widget ${this.#kind} ${this.owner} ${key}`;
   }
 };
 function withStorage(use) {
@@ -37,6 +78,134 @@ function withStorage(use) {
   } catch {
     return null;
   }
+}
+
+// js/card/form.js
+var Form = class _Form {
+  /** @type {(number[] | null)[]} For each question, the positions of its chosen classes. */
+  choices;
+  /** The question that keys answer. */
+  at;
+  /** Whether the last question has just been answered, and no other is open. */
+  finished = false;
+  #questions;
+  #given;
+  /** @type {Step[]} */
+  #steps;
+  /**
+   * @param {Question[]} questions
+   * @param {Item["given"]} given  what is saved already
+   * @param {string | null} draft  of an earlier form on this item
+   */
+  constructor(questions, given, draft) {
+    const { steps = [], at } = JSON.parse(draft ?? "{}");
+    this.#questions = questions;
+    this.#given = given;
+    this.#steps = steps;
+    let lost = -1;
+    this.choices = questions.map((question, index) => {
+      const step = this.#steps.findLast((each) => each.question === question.name);
+      const found = step ? step.picks?.map((pick) => follow(question, pick, step.of)) : given?.[index]?.map((name) => positionOf(question, name));
+      if (found?.includes(-1) && lost < 0) lost = index;
+      return !found || found.includes(-1) ? null : sorted(found);
+    });
+    const places = [lost, questions.findIndex(({ name }) => name === at), this.#firstOpen, 0];
+    this.at = /** @type {number} */
+    places.find((place) => place >= 0);
+  }
+  /** Whether the worker has chosen anything here. */
+  get touched() {
+    return this.#steps.length > 0;
+  }
+  /** Whether every question has an answer. */
+  get complete() {
+    return this.#firstOpen < 0;
+  }
+  get draft() {
+    return JSON.stringify({ steps: this.#steps, at: this.#questions[this.at].name });
+  }
+  /** The choices in words. */
+  get summary() {
+    const said = this.#questions.flatMap(({ name, classes }, index) => {
+      const names = this.choices[index]?.map((position) => `“${classes[position].name}”`);
+      const title = this.#questions.length > 1 ? `${name} ` : "";
+      return names ? `${title}${names.join(", ") || "(no tags)"}` : [];
+    });
+    return said.join(" · ");
+  }
+  /**
+   * Answer a question with a class, or turn a tag on or off.
+   * @param {number} index
+   * @param {number} position
+   */
+  choose(index, position) {
+    if (this.#questions[index].kind !== "tags") return this.#answer(index, [position]);
+    const tags = new Set(this.choices[index]);
+    if (!tags.delete(position)) tags.add(position);
+    return this.#with([...this.#steps, this.#step(index, tags.size ? [...tags] : null)], index);
+  }
+  /** Answer a question with what it shows. Returns null where that is no answer. */
+  confirm(index) {
+    const chosen = this.choices[index];
+    if (this.#questions[index].kind === "tags") return this.#answer(index, chosen ?? []);
+    return chosen && this.#questions.length > 1 ? this.#answer(index, chosen) : null;
+  }
+  /** Answer every question with what it shows. */
+  confirmAll() {
+    return this.confirm(this.#questions.length - 1);
+  }
+  /** Give the keys to another question. */
+  goTo(index) {
+    return this.#with(this.#steps, Math.max(0, Math.min(index, this.#questions.length - 1)));
+  }
+  /** Take back the latest key or click. */
+  back() {
+    const index = this.#questions.findIndex(({ name }) => name === this.#steps.at(-1)?.question);
+    return this.#with(this.#steps.slice(0, -1), Math.max(index, 0));
+  }
+  get #firstOpen() {
+    return this.choices.indexOf(null);
+  }
+  /**
+   * @param {number} index
+   * @param {number[]} positions
+   */
+  #answer(index, positions) {
+    const answered = this.#with([...this.#steps, this.#step(index, positions)], index);
+    if (index < this.#questions.length - 1) return answered.goTo(index + 1);
+    answered.finished = answered.complete;
+    return answered.finished ? answered : answered.goTo(answered.#firstOpen);
+  }
+  /**
+   * @param {number} index
+   * @param {number[] | null} positions
+   * @returns {Step}
+   */
+  #step(index, positions) {
+    const { name, classes } = this.#questions[index];
+    const picks = positions?.map((position) => [position, classes[position].name]) ?? null;
+    return { question: name, picks, of: classes.length };
+  }
+  /**
+   * @param {Step[]} steps
+   * @param {number} at
+   */
+  #with(steps, at) {
+    const draft = JSON.stringify({ steps, at: this.#questions[at].name });
+    return new _Form(this.#questions, this.#given, draft);
+  }
+};
+function positionOf({ classes }, name) {
+  const position = classes.findIndex((each) => each.name === name);
+  return position >= 0 ? position : classes.findIndex((each) => each.formerly?.includes(name));
+}
+function follow(question, [position, name], of) {
+  if (question.classes[position]?.name === name) return position;
+  const now = positionOf(question, name);
+  return now === position || of !== question.classes.length ? now : -1;
+}
+function sorted(positions) {
+  return [...new Set(positions)].sort((a, b) => a - b);
 }
 
 // js/card/link.js
@@ -336,7 +505,8 @@ var CardSession = class {
   /** @type {Set<() => void>} */
   listeners = /* @__PURE__ */ new Set();
   #queue = new ItemQueue((item) => this.media.arrived(item));
-  #drafts = new Drafts();
+  #notes = new Drafts("note");
+  #forms = new Drafts("form");
   /** @type {Action[]} */
   #actions = [];
   #surprisedAt = Number.NEGATIVE_INFINITY;
@@ -353,15 +523,23 @@ var CardSession = class {
   }
   /** The note of the item on screen: as typed, or else as saved. */
   get note() {
-    return this.current ? this.#drafts.get(this.current.key) ?? this.current.note ?? "" : "";
+    return this.current ? this.#notes.get(this.current.key) ?? this.current.note ?? "" : "";
   }
   set note(text2) {
-    if (this.current) this.#drafts.set(this.current.key, text2);
+    if (this.current) this.#notes.set(this.current.key, text2);
     this.changed();
   }
   /** Whether the note on screen has been changed, and not sent. */
   get noteUnsent() {
     return this.note.trim() !== (this.current?.note ?? "").trim();
+  }
+  /** What is chosen on the item on screen. */
+  get form() {
+    return this.#formOf(this.current);
+  }
+  /** The questions that review can go to. */
+  get tabs() {
+    return this.state?.queue.tabs ?? [];
   }
   /** The number of changes that are not known to be on disk. */
   get unsaved() {
@@ -377,7 +555,7 @@ var CardSession = class {
   }
   get mayUndo() {
     const earlier = Boolean(this.state?.queue.mayUndo) && !this.unsaved;
-    return (this.#actions.length > 0 || earlier) && !this.#awaited();
+    return (this.#actions.length > 0 || earlier || this.form.touched) && !this.#awaited();
   }
   changed() {
     this.media.keep(this.#queue.items);
@@ -393,7 +571,9 @@ var CardSession = class {
   }
   /** Take what the ending offers. */
   more() {
-    if (this.working && !this.#pending().some(({ op }) => op === "more"))
+    const question = this.state?.queue.ending?.question;
+    if (typeof question === "number") this.pick(question);
+    else if (this.working && !this.#pending().some(({ op }) => op === "more"))
       this.#command({ op: "more" });
   }
   /** @param {string} name */
@@ -402,21 +582,33 @@ var CardSession = class {
     this.#command({ op: "name", name });
     this.changed();
   }
+  /** Review another question. */
+  pick(question) {
+    if (this.working && !this.#awaited()) this.#command({ op: "pick", question });
+  }
   /**
-   * @param {number} position
+   * Take a change to the form. The one that finishes it saves its answers, all together.
+   * @param {Form} form
    * @param {number} seconds
    */
-  answer(position, seconds) {
-    const { review, classes } = (
-      /** @type {Setup} */
-      this.setup
-    );
-    const text2 = `${review ? "Settled as" : "Answered"} “${classes[position].name}”`;
-    this.#save({ op: "answer", position, seconds }, text2);
+  fill(form, seconds) {
+    if (!this.current || this.#awaited()) return;
+    if (form.finished) {
+      const text2 = `${this.setup?.review ? "Settled as" : "Answered"} ${form.summary}`;
+      const choices = (
+        /** @type {number[][]} */
+        form.choices
+      );
+      this.#save({ op: "answer", choices, seconds }, text2);
+    } else {
+      this.#forms.set(this.current.key, form.draft);
+      this.changed();
+    }
   }
   skip() {
-    if (!this.revisiting) return this.#save({ op: "skip" }, "Skipped");
+    if (!this.current || !this.revisiting) return this.#save({ op: "skip" }, "Skipped");
     this.saveNote();
+    this.#forms.set(this.current.key, null);
     this.#queue.advance();
     this.changed();
   }
@@ -427,9 +619,10 @@ var CardSession = class {
   undo() {
     if (!this.working) return;
     if (!this.mayUndo) return this.remark("There is nothing to undo just now");
+    if (this.form.touched) return this.fill(this.form.back(), 0);
     const action = this.#actions.pop();
     this.#announce(action ? `Undone: ${action.text}` : "Undone");
-    if (action) this.#bringBack(action.item, action.draft);
+    if (action) this.#bringBack(action.item, action.draft, action.form);
     this.#command({ op: "undo", target: action?.seq ?? null }, ({ result }) => {
       const undone = (
         /** @type {{item: Item, note: string} | null} */
@@ -443,6 +636,11 @@ var CardSession = class {
   /** Show an item from the list. */
   revisit(item) {
     this.saveNote();
+    if (this.revisiting && this.form.touched && this.current?.key !== item.key) {
+      this.#notify(
+        "Your change to the answer that was open is not saved. Open it again to finish."
+      );
+    }
     this.#queue.bringBack(item);
     this.changed();
   }
@@ -476,13 +674,16 @@ var CardSession = class {
     if (!message.read) this.changed();
   }
   /**
-   * @param {{op: "skip" | "note"} | {op: "answer", position: number, seconds: number}} change
+   * @param {{op: "skip" | "note"} | {op: "answer", choices: number[][], seconds: number}} change
    * @param {string} text
    */
   #save(change, text2) {
     const { current: item, note } = this;
     if (!item || !this.working || this.#awaited()) return;
-    const [draft, { owner }] = [this.#drafts.get(item.key), this.#drafts];
+    const draft = change.op === "note" ? null : this.#notes.get(item.key);
+    const form = change.op === "skip" ? this.#forms.get(item.key) : null;
+    const sent = change.op === "note" ? [this.#notes] : [this.#notes, this.#forms];
+    const drops = sent.map((drafts) => drafts.sent(item.key));
     this.#announce(text2);
     if (change.op === "note") this.#queue.current = { ...item, note };
     else this.#queue.advance();
@@ -491,11 +692,9 @@ var CardSession = class {
       if (error) {
         this.#actions = this.#actions.filter((action2) => action2.seq !== seq);
         if (this.current?.key === item.key) this.#updateRevisited();
-      } else if (!undone && owner === this.#drafts.owner && this.#drafts.get(item.key) === note) {
-        this.#drafts.set(item.key, null);
-      }
+      } else if (!undone) for (const drop of drops) drop();
     });
-    const action = { seq, item, text: text2, draft: change.op === "note" ? null : draft };
+    const action = { seq, item, text: text2, draft, form };
     this.#actions = [...this.#actions.slice(1 - UNDO_DEPTH), action];
     this.changed();
   }
@@ -530,19 +729,25 @@ var CardSession = class {
   #pending() {
     return [...this.link.pending.values()].map(({ message }) => message);
   }
-  /** Whether the controller has yet to say which item, or whose, comes next. */
+  /** Whether the controller has yet to say which item, question or worker comes next. */
   #awaited() {
     return this.#pending().some(
-      (sent) => sent.op === "name" || sent.op === "undo" && !sent.target
+      (sent) => sent.op === "name" || sent.op === "pick" || sent.op === "undo" && !sent.target
     );
   }
   /**
    * @param {Item} item
-   * @param {string | null} draft
+   * @param {string | null} note
+   * @param {string | null} [form]
    */
-  #bringBack(item, draft) {
+  #bringBack(item, note, form = null) {
     this.#queue.bringBack(item);
-    this.#drafts.set(item.key, draft);
+    this.#notes.set(item.key, note);
+    this.#forms.set(item.key, form);
+  }
+  /** @param {Pick<Item, "key" | "given"> | null} item */
+  #formOf(item) {
+    return new Form(this.setup?.questions ?? [], item?.given, item && this.#forms.get(item.key));
   }
   /** An item from the list is in no state that the controller sends, so ask how it is now. */
   #updateRevisited() {
@@ -560,32 +765,37 @@ var CardSession = class {
       return;
     }
     const [before, { keys, answeredElsewhere }] = [this.current, state.queue];
-    const arrived = state.setup && state.setup.draftsName !== this.#drafts.owner;
+    const arrived = state.setup && state.setup.draftsName !== this.#notes.owner;
     if (state.setup) this.#applySetup(state.setup);
     this.state = state;
     this.problem = "";
     const answered = this.#pending().flatMap((request) => "note" in request ? request.key : []);
     this.#queue.update(keys, state.items, answered);
-    const writing = answeredElsewhere !== null && this.#drafts.get(answeredElsewhere);
+    const writing = answeredElsewhere !== null && (this.#notes.get(answeredElsewhere) || this.#formOf({ key: answeredElsewhere }).touched);
     if (!this.unsaved && !writing) this.#queue.drop(answeredElsewhere);
     if (this.current) return;
     if (arrived) this.#resumeDrafts(state.items);
     if (!this.current) this.#queue.advance();
     const { showing } = this.#queue;
-    if (before && before.key !== showing && !this.#awaited()) {
+    const picked = arrived && this.setup?.review;
+    if (before && before.key !== showing && !picked && !this.#awaited()) {
       this.#surprisedAt = Date.now();
       if (before.key === answeredElsewhere) this.last = "That item was dealt with somewhere else";
     }
     if (showing !== null && showing !== keys[0]) this.#command({ op: "refresh" });
   }
-  /** Go back to the items that a note was left on. One that is not offered shows its note once. */
+  /** Go back to the items that a draft was left on. One that is not offered shows it once. */
   #resumeDrafts(offered) {
-    for (const key of this.#drafts.stored()) {
-      const [item, note] = [offered.find((each) => each.key === key), this.#drafts.get(key)];
-      if (item && note) this.#queue.bringBack(item);
+    for (const key of /* @__PURE__ */ new Set([...this.#notes.stored(), ...this.#forms.stored()])) {
+      const item = offered.find((each) => each.key === key);
+      const [note, { summary }] = [this.#notes.get(key), this.#formOf({ key })];
+      if (item && (note || summary)) this.#queue.bringBack(item);
       else {
-        if (note) this.#notify(`A note on an item that is not here now may be unsaved: “${note}”`);
-        this.#drafts.set(key, null);
+        const unsaved = "on an item that is not here now may be unsaved";
+        if (note) this.#notify(`A note ${unsaved}: “${note}”`);
+        if (summary) this.#notify(`Choices ${unsaved}: ${summary}`);
+        this.#notes.set(key, null);
+        this.#forms.set(key, null);
       }
     }
   }
@@ -593,23 +803,18 @@ var CardSession = class {
   #applySetup(setup) {
     const before = this.setup;
     this.setup = setup;
-    this.#drafts.owner = setup.draftsName;
+    this.#notes.owner = setup.draftsName;
+    this.#forms.owner = setup.draftsName;
     if (!before || before.id === setup.id) return;
-    if (before.worker !== setup.worker) {
+    if (before.draftsName !== setup.draftsName) {
       this.#queue.clear();
       this.#actions = [];
       this.last = "";
       return;
     }
-    const [was, now] = [before.classes, setup.classes];
-    if (JSON.stringify(was.map(({ name }) => name)) !== JSON.stringify(now.map(({ name }) => name))) {
-      this.#notify("The classes have changed. Check the keys before you go on.");
-    }
-    if (was.some((old) => now.some((c) => c.name === old.name && c.description !== old.description))) {
-      this.#notify("A class's description has changed.");
-    }
-    if (before.guidelines !== setup.guidelines) this.#notify("The guidelines have changed.");
-    if (was.some(({ key }, position) => key !== now[position]?.key)) this.#surprisedAt = Date.now();
+    const { notices, keysMoved } = changesBetween(before, setup);
+    for (const notice of notices) this.#notify(notice);
+    if (keysMoved) this.#surprisedAt = Date.now();
     this.#updateRevisited();
   }
 };
@@ -641,7 +846,7 @@ function setText(element, text2) {
 function reveal(list, row2) {
   const outer = list.getBoundingClientRect();
   const inner = row2.getBoundingClientRect();
-  list.scrollTop += Math.min(0, inner.top - outer.top) + Math.max(0, inner.bottom - outer.bottom);
+  list.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom));
 }
 
 // js/card/answers.js
@@ -658,16 +863,18 @@ var AnswerTable = class {
     this.element.replaceChildren(h("p", { class: "dswc-explanation" }, item?.explanation));
     if (!item?.answers?.length) return;
     const noted = item.answers.some(({ note }) => note);
-    const titles = ["Worker", "Answer", "Accuracy", ...noted ? ["Note"] : []];
+    const asked = item.answers[0].question ? ["Question"] : [];
+    const titles = [...asked, "Worker", "Answer", "Accuracy", ...noted ? ["Note"] : []];
     const head = h("tr", {}, ...titles.map((title) => h("th", { scope: "col" }, title)));
     const rows = item.answers.map((answer) => row(answer, noted));
     this.element.append(h("table", {}, h("thead", {}, head), h("tbody", {}, ...rows)));
   }
 };
-function row({ worker, model, label, reliability, note }, noted) {
+function row({ question, worker, model, label, reliability, note }, noted) {
   return h(
     "tr",
     {},
+    question && h("td", {}, h("bdi", {}, question)),
     h("td", {}, h("bdi", {}, worker), model && h("span", { class: "dswc-tag" }, "model")),
     h("td", {}, h("bdi", { class: "dswc-class-name" }, label)),
     h("td", {}, reliability),
@@ -684,14 +891,15 @@ var TOOL_KEYS = {
   list: ["h", "ArrowLeft"],
   guidelines: ["g", "!"],
   help: ["?"],
-  find: ["/"]
+  find: ["/"],
+  pick: ["q", "]"]
 };
 var LABELS = { ArrowRight: "→", ArrowLeft: "←", "Control+z": "Ctrl Z" };
 var Keymap = class {
   /** @type {Map<string, number | Tool>} */
   #actions = /* @__PURE__ */ new Map();
-  /** @param {Class[]} classes */
-  constructor(classes) {
+  /** @param {Pick<Question, "kind" | "classes">} question */
+  constructor({ kind, classes }) {
     this.filters = classes.some(({ key }) => key === null);
     const firsts = new Set(classes.map(({ name }) => name.trim().charAt(0).toLowerCase()));
     const typed = (key) => this.filters && key !== "/" && firsts.has(key);
@@ -707,7 +915,8 @@ var Keymap = class {
       );
     }
     if (!this.filters) this.#actions.delete("/");
-    const positional = classes.every(({ key }, i) => !/\d/.test(key ?? "") || key === `${i + 1}`);
+    const numbered = kind === "scale" && classes.some(({ name }) => /^-?\d/.test(name));
+    const positional = !numbered && classes.every(({ key }, i) => !/\d/.test(key ?? "") || key === `${i + 1}`);
     for (const [position, { key }] of classes.slice(0, positional ? 9 : 0).entries()) {
       const digit = String(position + 1);
       if (key !== null && !typed(digit)) this.#actions.set(digit, position);
@@ -722,147 +931,22 @@ var Keymap = class {
     if (isChord(event)) {
       return event.altKey || event.shiftKey ? void 0 : this.#actions.get(`Control+${key}`);
     }
-    const digit = this.filters || event.shiftKey ? null : /^Digit(\d)$/.exec(event.code);
-    return this.#actions.get(key) ?? this.#actions.get(digit?.[1] ?? "");
+    const digit = this.filters ? void 0 : digitOf(event);
+    return this.#actions.get(key) ?? this.#actions.get(digit ?? "");
   }
   /** Return the keys of an action, the handiest first. */
   keys(action) {
     return [...this.#actions].filter((entry) => entry[1] === action).map(([key]) => key);
   }
 };
+function digitOf(event) {
+  return event.shiftKey ? void 0 : /^Digit(\d)$/.exec(event.code)?.[1];
+}
 function isChord(event) {
   return (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
 }
 function keyLabel(key) {
   return LABELS[key] ?? (/^[a-z]$/.test(key) ? key.toUpperCase() : key);
-}
-
-// js/card/classes.js
-var ClassButtons = class {
-  #list = h("div", { class: "dswc-classes", role: "group", "aria-label": "Classes" });
-  filter = h("input", {
-    class: "dswc-filter",
-    type: "text",
-    "aria-label": "Find a class",
-    autocomplete: "off",
-    spellcheck: "false"
-  });
-  #found = h("span", { class: "dswc-found", role: "status" });
-  #search = h("div", { class: "dswc-search" }, this.filter, this.#found);
-  element = h("div", { class: "dswc-choices" }, this.#search, this.#list);
-  /** @type {Class[]} */
-  #classes = [];
-  /** @type {HTMLButtonElement[]} */
-  #buttons = [];
-  /** @type {number[]} */
-  #matches = [];
-  #active = 0;
-  /** @type {HTMLButtonElement | undefined} */
-  #given;
-  #choose;
-  /** @param {(position: number) => void} choose */
-  constructor(choose) {
-    this.#choose = choose;
-    this.filter.addEventListener("input", () => this.#narrow());
-  }
-  /**
-   * @param {Class[]} classes
-   * @param {Keymap} keymap
-   */
-  setClasses(classes, { filters, needsSlash }) {
-    this.filter.placeholder = needsSlash ? "Press / to type a class's name, then Enter" : "Type a class's name, then press Enter";
-    this.#classes = classes;
-    this.#buttons = classes.map(({ name, description, key }, position) => {
-      const element = button(
-        "dswc-class",
-        () => this.#choose(position),
-        key !== null && keycap(keyLabel(key)),
-        h(
-          "span",
-          { class: "dswc-class-text" },
-          h("bdi", { class: "dswc-class-name" }, name),
-          !filters && description && h("small", { dir: "auto" }, description)
-        )
-      );
-      if (description) element.title = description;
-      if (key !== null) element.setAttribute("aria-keyshortcuts", key);
-      if (filters && position > 0) element.tabIndex = -1;
-      return element;
-    });
-    this.#search.hidden = !filters;
-    this.#list.classList.toggle("dswc-many", filters);
-    this.#list.classList.toggle("dswc-crowded", classes.length > 24);
-    this.#list.classList.toggle("dswc-described", !filters && classes.some((c) => c.description));
-    const longest = Math.max(...classes.map(({ name }) => name.length));
-    this.#list.style.setProperty("--dsw-name-length", String(Math.min(longest, 30)));
-    this.#list.replaceChildren(...this.#buttons);
-    this.#narrow();
-  }
-  /** Mark the class that the item has now. */
-  markGiven(name) {
-    const given = this.#buttons[this.#classes.findIndex((c) => c.name === name)];
-    if (given === this.#given) return;
-    this.#given?.removeAttribute("aria-current");
-    given?.setAttribute("aria-current", "true");
-    this.#given = given;
-  }
-  /** Light a button for a moment, to show which class a key chose. */
-  flash(position) {
-    const element = this.#buttons[position];
-    element.classList.add("dswc-chosen");
-    setTimeout(() => element.classList.remove("dswc-chosen"), 180);
-  }
-  clear() {
-    if (!this.filter.value) return;
-    this.filter.value = "";
-    this.#narrow();
-  }
-  /** Handle a key in the filter. Returns whether it was one of ours. */
-  handleKey(key) {
-    const count = this.#matches.length;
-    if (key === "Enter" && count) this.#choose(this.#matches[this.#active]);
-    else if (key === "ArrowDown" && count) this.#activate((this.#active + 1) % count);
-    else if (key === "ArrowUp" && count) this.#activate((this.#active + count - 1) % count);
-    else return key === "Enter";
-    return true;
-  }
-  #narrow() {
-    const query = plain(this.filter.value);
-    const ranks = this.#classes.map(({ name, description }) => rank(query, name, description));
-    this.#matches = query ? [...ranks.keys()].filter((i) => ranks[i] >= 0).sort((a, b) => ranks[a] - ranks[b]) : [];
-    this.#list.style.minHeight = query ? `${this.#list.offsetHeight}px` : "";
-    this.#list.classList.toggle("dswc-narrowed", Boolean(query));
-    const shown = query ? this.#matches.map((i) => this.#buttons[i]) : this.#buttons;
-    this.#list.replaceChildren(...shown);
-    this.#found.textContent = query ? "No class matches" : "";
-    this.#activate(0);
-  }
-  /** @param {number} index */
-  #activate(index) {
-    this.#active = index;
-    const position = this.#matches[index];
-    for (const [i, element] of this.#buttons.entries()) {
-      element.classList.toggle("dswc-active", i === position);
-    }
-    if (position === void 0) return;
-    const { name, description } = this.#classes[position];
-    this.#found.textContent = description ? `${name}: ${description}` : name;
-    reveal(this.#list, this.#buttons[position]);
-  }
-};
-function plain(text2) {
-  return text2.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
-}
-function rank(query, name, description) {
-  const text2 = plain(name);
-  const words = query.split(/\s+/);
-  return [
-    text2 === query,
-    text2.startsWith(query),
-    text2.split(/[^\p{L}\p{N}]+/u).some((word) => word.startsWith(query)),
-    words.every((word) => text2.includes(word)),
-    words.every((word) => `${text2} ${plain(description)}`.includes(word))
-  ].indexOf(true);
 }
 
 // js/card/drawer.js
@@ -888,7 +972,8 @@ var Drawer = class {
     const setup = this.#session.setup;
     this.topic = topic;
     if (topic === null || !setup) this.close();
-    else if (topic === "help") this.#fill("Keys", keyList(setup, keymap));
+    else if (topic === "help")
+      this.#fill("Keys", keyList(setup, keymap, this.#session.tabs.length));
     else if (topic === "guidelines") this.#fill("Guidelines", ...guidelines(setup));
     else {
       this.#fill(listTitle(setup), h("p", { class: "dswc-loading" }, "Loading…"));
@@ -968,24 +1053,37 @@ var Drawer = class {
 function listTitle(setup) {
   return setup.review ? "Review list" : "My answers";
 }
-function keyList(setup, keymap) {
+function keyList(setup, keymap, tabs) {
+  const several = setup.questions.length > 1;
+  const tags = setup.questions.some(({ kind }) => kind === "tags");
+  const classes = setup.questions.flatMap((question) => {
+    const own = new Keymap(question);
+    return question.classes.map(({ name }, position) => {
+      const meaning = several ? `${question.name}: ${name}` : name;
+      return (
+        /** @type {[string[], string]} */
+        [own.keys(position).map(keyLabel), meaning]
+      );
+    });
+  });
   const of = (action) => keymap.keys(action).map(keyLabel);
   const lines = [
-    ...setup.classes.map(({ name }, i) => (
-      /** @type {[string[], string]} */
-      [of(i), name]
-    )),
+    ...several ? [] : classes,
     [keymap.filters ? ["A–Z", ...of("find")] : [], "Find a class; Enter chooses it"],
+    [tags ? ["Enter"] : [], "Confirm the tags that are on, or none"],
+    [several ? ["↑", "↓"] : [], "Go to another question; Enter keeps its answer"],
+    [tabs > 1 ? of("pick") : [], "Review the next question"],
     [of("skip"), "Skip"],
     [of("undo"), "Undo"],
     [setup.review ? [] : of("note"), "Add a note to this answer"],
     [of("list"), listTitle(setup)],
     [of("guidelines"), "Guidelines and classes"],
     [of("zoom"), "Zoom a large picture; arrows then pan"],
-    [["↑", "↓"], "Scroll a long item"],
+    [several ? ["PgUp", "PgDn"] : ["↑", "↓"], "Scroll a long item"],
     [["Space"], "Play or pause; scroll a page"],
     [of("help"), "This list"],
-    [["Esc"], "Close; then give the keys back to the notebook"]
+    [["Esc"], "Close; then give the keys back to the notebook"],
+    ...several ? classes : []
   ];
   const entries = lines.filter(([keys]) => keys.length).map(
     ([keys, meaning]) => h(
@@ -997,11 +1095,13 @@ function keyList(setup, keymap) {
   );
   return h("dl", { class: "dswc-keys" }, ...entries);
 }
-function guidelines({ guidelines: guidelines2, classes }) {
-  const described = classes.filter(({ description }) => description).flatMap(({ name, description }) => [
-    h("dt", {}, h("bdi", {}, name)),
-    h("dd", { dir: "auto" }, description)
-  ]);
+function guidelines({ guidelines: guidelines2, questions }) {
+  const described = questions.flatMap(
+    (question) => question.classes.filter(({ description }) => description).flatMap(({ name, description }) => [
+      h("dt", {}, h("bdi", {}, questions.length > 1 ? `${question.name}: ${name}` : name)),
+      h("dd", { dir: "auto" }, description)
+    ])
+  );
   const none = "This project has no guidelines yet. project.set_guidelines(text) adds them.";
   return [
     guidelines2 ? markup(guidelines2) : h("p", { class: "dswc-muted" }, none),
@@ -1353,6 +1453,377 @@ var NameForm = class {
   }
 };
 
+// js/card/picker.js
+var QuestionPicker = class {
+  element = h("div", { class: "dswc-picker", role: "group", "aria-label": "Question", hidden: "" });
+  #key = keycap("");
+  /** @type {{element: HTMLElement, name: HTMLElement, count: HTMLElement}[]} */
+  #tabs = [];
+  #pick;
+  /** @param {(index: number) => void} pick */
+  constructor(pick) {
+    this.#pick = pick;
+    this.#key.title = "Goes to the next question";
+    this.element.append(this.#key);
+  }
+  /**
+   * @param {Tab[]} tabs
+   * @param {string} key  that goes to the next question
+   */
+  draw(tabs, key) {
+    this.element.hidden = tabs.length < 2;
+    setText(this.#key, key);
+    for (const [index, { name, waiting, open }] of tabs.entries()) {
+      const tab = this.#tabs[index] ?? this.#add();
+      setText(tab.name, name);
+      setText(tab.count, waiting.toLocaleString("en"));
+      tab.element.ariaLabel = `${name}: ${waiting} to review`;
+      tab.element.ariaPressed = String(open);
+    }
+  }
+  #add() {
+    const [index, name, count] = [this.#tabs.length, h("bdi"), h("span", { class: "dswc-tag" })];
+    const element = button("dswc-tab", () => this.#pick(index), name, count);
+    this.#key.before(element);
+    this.#tabs.push({ element, name, count });
+    return this.#tabs[index];
+  }
+};
+
+// js/card/number.js
+var HABIT_MS = 600;
+var NumberEntry = class {
+  /** The start of a number, which waits for its other keys or for Enter. */
+  typed = "";
+  /** @type {string[]} */
+  #keys = [];
+  #endedAt = Number.NEGATIVE_INFINITY;
+  #changed;
+  /** @param {() => void} changed  called when `typed` changes */
+  constructor(changed) {
+    this.#changed = changed;
+  }
+  /** @param {Class[]} classes */
+  setClasses(classes) {
+    const keys = classes.map(({ key }) => key ?? "");
+    this.#keys = keys.some((key) => [...key].length > 1) ? keys : [];
+    this.clear();
+  }
+  /** The step that Enter would choose, or -1. */
+  get position() {
+    return this.typed ? this.#keys.indexOf(this.typed) : -1;
+  }
+  /** Whether a number has only just ended by itself, so that Enter has nothing left to do. */
+  get justEnded() {
+    return Date.now() - this.#endedAt < HABIT_MS;
+  }
+  /** How to type these steps, or nothing if each has one key. */
+  get hint() {
+    if (this.typed)
+      return this.position < 0 ? `${this.typed}…` : `Press Enter for ${this.typed}, or type on`;
+    const waiting = this.#keys.filter((key) => key && this.#continues(key));
+    if (!waiting.length) return this.#keys.length ? "Type the number" : "";
+    const which = waiting.length > 3 ? "one that starts another" : waiting.join(", ");
+    return `Type the number. After ${which}, press Enter`;
+  }
+  /** Whether `key` is part of a number here. */
+  takes(key) {
+    if (this.typed && (key === "Enter" || key === "Backspace")) return true;
+    return this.#keys.length > 0 && /^[\d.,-]$/.test(key);
+  }
+  /**
+   * Take a key. Returns the position of a step, -1 for a number that is no step, or null while
+   * the number goes on.
+   * @param {string} key
+   */
+  press(key) {
+    const more = key === "Enter" ? "" : key.replace(",", ".");
+    const typed = key === "Backspace" ? this.typed.slice(0, -1) : this.typed + more;
+    const goesOn = key !== "Enter" && this.#continues(typed);
+    this.#set(goesOn ? typed : "");
+    if (goesOn) return null;
+    if (key !== "Enter") this.#endedAt = Date.now();
+    return this.#keys.indexOf(typed);
+  }
+  clear() {
+    this.#set("");
+  }
+  /** @param {string} typed */
+  #set(typed) {
+    if (typed === this.typed) return;
+    this.typed = typed;
+    this.#changed();
+  }
+  /** @param {string} start */
+  #continues(start) {
+    return this.#keys.some((key) => key !== start && key.startsWith(start));
+  }
+};
+
+// js/card/classes.js
+var TITLES = { classes: "Classes", scale: "Scale", tags: "Tags" };
+var NOUNS2 = { classes: "class", scale: "step", tags: "tag" };
+var ClassButtons = class {
+  #list = h("div", { class: "dswc-classes", role: "group" });
+  filter = h("input", {
+    class: "dswc-filter",
+    type: "text",
+    autocomplete: "off",
+    spellcheck: "false"
+  });
+  #found = h("span", { class: "dswc-found", role: "status" });
+  #search = h("div", { class: "dswc-search" }, this.filter, this.#found);
+  #hint = h("p", { class: "dswc-number", role: "status" });
+  #confirmText = h("span");
+  #confirm;
+  element;
+  keymap = new Keymap({ kind: "classes", classes: [] });
+  number = new NumberEntry(() => this.#showNumber());
+  /** @type {Question["kind"]} */
+  #kind = "classes";
+  /** @type {Class[]} */
+  #classes = [];
+  /** @type {HTMLButtonElement[]} */
+  #buttons = [];
+  /** @type {number[]} */
+  #matches = [];
+  #active = 0;
+  /** @type {string | null} */
+  #marked = null;
+  #choose;
+  /**
+   * @param {(position: number) => void} choose
+   * @param {() => void} confirm  takes the tags that are on
+   */
+  constructor(choose, confirm) {
+    this.#choose = choose;
+    this.#confirm = button("dswc-confirm", confirm, keycap("Enter"), this.#confirmText);
+    this.#confirm.ariaKeyShortcuts = "Enter";
+    this.element = h("div", { class: "dswc-choices" }, this.#search, this.#list);
+    this.element.append(this.#hint, this.#confirm);
+    this.filter.addEventListener("input", () => this.#narrow());
+  }
+  /**
+   * @param {Question} question
+   * @param {boolean} named  whether it is one of several
+   */
+  setQuestion(question, named) {
+    const { kind, classes } = question;
+    this.keymap = new Keymap(question);
+    const { filters, needsSlash } = this.keymap;
+    const noun = NOUNS2[kind];
+    this.filter.ariaLabel = `Find a ${noun}`;
+    this.filter.placeholder = needsSlash ? `Press / to type a ${noun}'s name, then Enter` : `Type a ${noun}'s name, then press Enter`;
+    this.#kind = kind;
+    this.#marked = null;
+    this.#classes = classes;
+    this.#buttons = classes.map(({ name, description, key }, position) => {
+      const element = button(
+        "dswc-class",
+        () => this.#choose(position),
+        kind === "tags" && h("span", { class: "dswc-tick" }),
+        key !== null && !(kind === "scale" && key === name) && keycap(keyLabel(key)),
+        h(
+          "span",
+          { class: "dswc-class-text" },
+          h("bdi", { class: "dswc-class-name" }, name),
+          !filters && description && h("small", { dir: "auto" }, description)
+        )
+      );
+      if (description) element.title = description;
+      if (key !== null) element.setAttribute("aria-keyshortcuts", key);
+      if (filters && position > 0) element.tabIndex = -1;
+      return element;
+    });
+    this.#search.hidden = !filters;
+    this.#confirm.hidden = kind !== "tags";
+    this.#list.ariaLabel = named ? question.name : TITLES[kind];
+    this.#list.classList.toggle("dswc-scale", kind === "scale" && !filters);
+    this.#list.classList.toggle("dswc-many", filters);
+    this.#list.classList.toggle("dswc-crowded", classes.length > 24);
+    this.#list.classList.toggle("dswc-described", !filters && classes.some((c) => c.description));
+    const longest = Math.max(...classes.map(({ name }) => name.length));
+    this.#list.style.setProperty("--dsw-name-length", String(Math.min(longest, 30)));
+    this.#list.replaceChildren(...this.#buttons);
+    this.#narrow();
+    this.number.setClasses(classes);
+    this.#showNumber();
+  }
+  /** Mark the classes that the item has now. */
+  mark(chosen) {
+    if (this.#marked === String(chosen)) return;
+    this.#marked = String(chosen);
+    for (const [position, element] of this.#buttons.entries()) {
+      const on = Boolean(chosen?.includes(position));
+      if (this.#kind === "tags") element.ariaPressed = String(on);
+      else element.ariaCurrent = on ? "true" : null;
+    }
+    const names = chosen?.map((position) => this.#classes[position].name).join(", ");
+    setText(this.#confirmText, names ? `Confirm: ${names}` : "None of these");
+    this.#confirm.ariaCurrent = chosen?.length === 0 ? "true" : null;
+  }
+  /** Light a button for a moment, to show which class a key chose. */
+  flash(position) {
+    if (this.#kind === "tags") return;
+    const element = this.#buttons[position];
+    element.classList.add("dswc-chosen");
+    setTimeout(() => element.classList.remove("dswc-chosen"), 180);
+  }
+  /** Whether the start of a name or of a number has been typed. */
+  get typing() {
+    return Boolean(this.filter.value || this.number.typed);
+  }
+  clear() {
+    this.number.clear();
+    if (!this.filter.value) return;
+    this.filter.value = "";
+    this.#narrow();
+  }
+  /** Handle a key in the filter. Returns whether it was one of ours. */
+  handleKey(key) {
+    const count = this.#matches.length;
+    if (key === "Enter" && count) this.#choose(this.#matches[this.#active]);
+    else if (key === "ArrowDown" && count) this.#activate((this.#active + 1) % count);
+    else if (key === "ArrowUp" && count) this.#activate((this.#active + count - 1) % count);
+    else return key === "Enter";
+    return true;
+  }
+  #showNumber() {
+    const { hint, position } = this.number;
+    setText(this.#hint, hint);
+    this.#hint.hidden = !hint;
+    if (hint) this.#highlight(position);
+  }
+  /** @param {number | undefined} position */
+  #highlight(position) {
+    for (const [i, element] of this.#buttons.entries()) {
+      element.classList.toggle("dswc-active", i === position);
+    }
+  }
+  #narrow() {
+    const query = plain(this.filter.value);
+    const ranks = this.#classes.map(({ name, description }) => rank(query, name, description));
+    this.#matches = query ? [...ranks.keys()].filter((i) => ranks[i] >= 0).sort((a, b) => ranks[a] - ranks[b]) : [];
+    this.#list.style.minHeight = query ? `${this.#list.offsetHeight}px` : "";
+    this.#list.classList.toggle("dswc-narrowed", Boolean(query));
+    const shown = query ? this.#matches.map((i) => this.#buttons[i]) : this.#buttons;
+    this.#list.replaceChildren(...shown);
+    this.#found.textContent = query ? `No ${NOUNS2[this.#kind]} matches` : "";
+    this.#activate(0);
+  }
+  /** @param {number} index */
+  #activate(index) {
+    this.#active = index;
+    const position = this.#matches[index];
+    this.#highlight(position);
+    if (position === void 0) return;
+    const { name, description } = this.#classes[position];
+    this.#found.textContent = description ? `${name}: ${description}` : name;
+    reveal(this.#list, this.#buttons[position]);
+  }
+};
+function plain(text2) {
+  return text2.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
+}
+function rank(query, name, description) {
+  const text2 = plain(name);
+  const words = query.split(/\s+/);
+  return [
+    text2 === query,
+    text2.startsWith(query),
+    text2.split(/[^\p{L}\p{N}]+/u).some((word) => word.startsWith(query)),
+    words.every((word) => text2.includes(word)),
+    words.every((word) => `${text2} ${plain(description)}`.includes(word))
+  ].indexOf(true);
+}
+
+// js/card/questions.js
+var QuestionList = class {
+  #list = h("div", { class: "dswc-questions" });
+  #place = h("span", { role: "status" });
+  #saveKey = keycap("");
+  #save;
+  #footer;
+  element;
+  /** @type {{classes: ClassButtons, title: HTMLElement, box: HTMLElement}[]} */
+  #rows = [];
+  /** @type {Question[]} */
+  #questions = [];
+  #at = 0;
+  #shown = "";
+  #actions;
+  /** @param {Actions} actions */
+  constructor(actions) {
+    this.#actions = actions;
+    this.#save = button("dswc-confirm", actions.save, this.#saveKey, "Save");
+    this.#footer = h("div", { class: "dswc-place" }, this.#place, this.#save);
+    this.element = h("div", { class: "dswc-asking" }, this.#list, this.#footer);
+    this.#addRow();
+    new ResizeObserver(() => this.#revealAsked()).observe(this.#list);
+  }
+  /** The classes of the question that keys answer. */
+  get active() {
+    return this.#rows[this.#at].classes;
+  }
+  /** @param {Question[]} questions */
+  setQuestions(questions) {
+    this.#questions = questions;
+    while (this.#rows.length < questions.length) this.#addRow();
+    for (const { box } of this.#rows.splice(questions.length)) box.remove();
+    this.#at = Math.min(this.#at, questions.length - 1);
+    const several = questions.length > 1;
+    this.element.classList.toggle("dswc-several", several);
+    this.#footer.hidden = !several;
+    for (const [index, { classes, title }] of this.#rows.entries()) {
+      classes.setQuestion(questions[index], several);
+      title.hidden = !several;
+      title.replaceChildren(h("bdi", {}, questions[index].name));
+    }
+  }
+  /**
+   * @param {Form} form
+   * @param {number | undefined} key  of the item on screen
+   */
+  draw({ choices, at, complete }, key) {
+    for (const [index, { classes, box }] of this.#rows.entries()) {
+      classes.mark(choices[index]);
+      box.classList.toggle("dswc-asked", index === at);
+    }
+    const count = this.#rows.length;
+    if (this.#shown !== `${key} ${at}`) {
+      this.#shown = `${key} ${at}`;
+      this.#at = at;
+      for (const { classes } of this.#rows) classes.number.clear();
+      this.#revealAsked();
+    }
+    if (count === 1) return;
+    const keeps = choices[at] && this.#questions[at].kind !== "tags" && at < count - 1;
+    const hint = keeps ? "Enter keeps this answer" : "↑ ↓ go to another";
+    setText(this.#place, key === void 0 ? "" : `Question ${at + 1} of ${count} · ${hint}`);
+    setText(this.#saveKey, at === count - 1 ? "Enter" : "");
+    this.#save.hidden = !complete || this.#questions[count - 1].kind === "tags";
+  }
+  #revealAsked() {
+    if (this.#rows.length > 1) reveal(this.#list, this.#rows[this.#at].box);
+  }
+  #addRow() {
+    const index = this.#rows.length;
+    const classes = new ClassButtons(
+      (position) => this.#actions.choose(index, position),
+      () => this.#actions.confirm(index)
+    );
+    classes.filter.addEventListener("focus", () => index === this.#at || this.#actions.goTo(index));
+    const title = button("dswc-question-name", () => this.#actions.goTo(index));
+    const box = h("div", { class: "dswc-question" }, title, classes.element);
+    this.#rows.push({ classes, title, box });
+    this.#list.append(box);
+  }
+  /** @param {number} index */
+  classesOf(index) {
+    return this.#rows[index].classes;
+  }
+};
+
 // js/card/status.js
 var SLOW_MS = 1500;
 var Status = class {
@@ -1413,12 +1884,13 @@ var Status = class {
     }, SLOW_MS);
   }
   #saving() {
-    const { unsaved, working, setup, link, refused, noteUnsent } = this.#session;
+    const { unsaved, working, setup, link, refused, noteUnsent, form } = this.#session;
     if (unsaved && !working) return ["bad", `${unsaved} unsaved`];
     if (unsaved && this.#slow) return ["warn", `${unsaved} unsaved: waiting for the kernel`];
     if (unsaved) return ["busy", `${unsaved} unsaved`];
     if (link.status !== "up") return ["bad", "Disconnected"];
     if (refused) return ["bad", `${refused} not saved`];
+    if (form.touched) return ["busy", "Choices not saved yet"];
     if (noteUnsent) return ["busy", "Note not saved yet"];
     if (!setup) return ["busy", ""];
     return setup.inMemory ? ["warn", "In memory: not saved to disk"] : ["good", "All saved"];
@@ -1495,6 +1967,7 @@ var Toolbar = class {
 // js/card/view.js
 var SCROLLS = { ArrowDown: 0.2, ArrowUp: -0.2, PageDown: 0.9, PageUp: -0.9, " ": 0.9 };
 var PANS = { ArrowRight: 0.5, ArrowLeft: -0.5 };
+var MOVES = { ArrowDown: 1, ArrowUp: -1 };
 var TOO_EARLY = "A key came before its item was on screen, and was ignored";
 var WAITING = { title: "", lines: ["Waiting for the kernel…"], offer: null };
 var CardView = class {
@@ -1508,13 +1981,20 @@ var CardView = class {
   });
   #earlier = h("p", { class: "dswc-earlier" });
   #answers = new AnswerTable();
-  #classes = new ClassButtons((position) => this.#choose(position));
+  #picker = new QuestionPicker((index) => this.#session.pick(index));
+  #questions = new QuestionList({
+    choose: (index, position) => this.#choose(index, position),
+    confirm: (index) => this.#fill((form) => form.confirm(index)),
+    save: () => this.#fill((form) => form.confirmAll()),
+    goTo: (index) => this.#goTo(index)
+  });
   #toolbar = new Toolbar((tool) => this.#run(tool));
-  #keymap = new Keymap([]);
   /** @type {Setup | null} */
   #setup = null;
   #classesPainted = false;
   #renaming = false;
+  /** @type {NumberEntry | null} Where a number was last typed. */
+  #number = null;
   #session;
   #host;
   #item;
@@ -1540,10 +2020,11 @@ var CardView = class {
     this.#body = h(
       "div",
       { class: "dswc-body" },
+      this.#picker.element,
       this.#earlier,
       this.#item.element,
       this.#answers.element,
-      this.#classes.element,
+      this.#questions.element,
       this.#note,
       this.#toolbar.element
     );
@@ -1567,8 +2048,15 @@ var CardView = class {
     signal.addEventListener("abort", () => session.listeners.delete(draw));
     draw();
   }
+  /** The classes of the question that keys answer. */
+  get #classes() {
+    return this.#questions.active;
+  }
+  get #keymap() {
+    return this.#classes.keymap;
+  }
   #draw() {
-    const { setup, current, working, revisiting } = this.#session;
+    const { setup, current, working, revisiting, tabs } = this.#session;
     if (setup && setup !== this.#setup) this.#applySetup(setup);
     const naming = this.#renaming || Boolean(setup && !setup.review && setup.worker === null);
     this.#nameForm.element.hidden = !naming;
@@ -1579,10 +2067,11 @@ var CardView = class {
     else this.#item.showEnding(this.#ending ?? WAITING, () => this.#session.more());
     setText(this.#earlier, revisiting && !setup?.review ? `Your answer: ${current?.status}` : "");
     this.#answers.show(current);
-    this.#classes.markGiven(current?.given);
+    if (setup) this.#questions.draw(this.#session.form, current?.key);
+    this.#picker.draw(tabs, keyLabel(this.#keymap.keys("pick")[0] ?? ""));
     this.#drawNote();
     this.#toolbar.element.hidden = !setup;
-    this.#classes.element.hidden = !setup;
+    this.#questions.element.hidden = !setup;
     this.#toolbar.draw(this.#session, this.#keymap, this.#drawer.topic, this.#item.zoomable);
     this.#status.draw();
   }
@@ -1598,14 +2087,13 @@ var CardView = class {
   }
   /** @param {Setup} setup */
   #applySetup(setup) {
-    const same = JSON.stringify(setup.classes) === JSON.stringify(this.#setup?.classes);
+    const same = JSON.stringify(setup.questions) === JSON.stringify(this.#setup?.questions);
     const seen = setup.id === this.#setup?.id;
     this.#setup = setup;
     this.element.ariaLabel = setup.review ? "Review card" : "Labelling card";
     if (!same) {
-      if (document.activeElement?.matches(".dswc-class")) this.#focusFrom(this.#classes.element);
-      this.#keymap = new Keymap(setup.classes);
-      this.#classes.setClasses(setup.classes, this.#keymap);
+      if (document.activeElement?.matches(".dswc-class")) this.#focusFrom(this.#questions.element);
+      this.#questions.setQuestions(setup.questions);
       this.#classesPainted = false;
       requestAnimationFrame(() => {
         this.#classesPainted = true;
@@ -1640,23 +2128,59 @@ var CardView = class {
     else if (this.#drawer.topic === "list") this.#drawer.close();
     return seen;
   }
-  /** @param {number} position */
-  #choose(position) {
-    if (!this.#mayAct(this.#item.painted)) return;
-    this.#classes.flash(position);
-    this.#session.answer(position, this.#item.seconds);
-    if (isField(document.activeElement) || this.#classes.filter.value) this.#focus();
+  /**
+   * Change the form, if the worker can have meant it. Returns whether they can.
+   * @param {(form: Form) => Form | null} change
+   */
+  #fill(change) {
+    const [form, classes] = [change(this.#session.form), this.#classes];
+    if (!form || !this.#mayAct(this.#item.painted)) return false;
+    this.#number = null;
+    this.#session.fill(form, this.#item.seconds);
+    if (isField(document.activeElement) || classes.filter.value) this.#focus();
+    classes.clear();
+    return true;
+  }
+  /**
+   * @param {number} index  of the question
+   * @param {number} position
+   */
+  #choose(index, position) {
+    const chosen = this.#fill((form) => form.choose(index, position));
+    if (chosen) this.#questions.classesOf(index).flash(position);
+  }
+  /** @param {number} index */
+  #goTo(index) {
     this.#classes.clear();
+    this.#session.fill(this.#session.form.goTo(index), 0);
+  }
+  /** Take a key of a step's number. */
+  #typeNumber(key) {
+    const { number } = this.#classes;
+    const position = number.press(key);
+    if (position === -1) this.#session.remark("The scale has no such step");
+    else if (position !== null) this.#choose(this.#session.form.at, position);
+    this.#number = number;
+  }
+  #confirm() {
+    const [number, { form }] = [this.#number, this.#session];
+    this.#number = null;
+    if (!form.confirm(form.at)) return;
+    if (number?.justEnded) this.#session.remark("That number needed no Enter");
+    else this.#fill(() => form.confirm(form.at));
   }
   /** @param {Tool} tool */
   #run(tool) {
     const session = this.#session;
     if ((tool === "skip" || tool === "undo") && isField(document.activeElement)) this.#focus();
     if (tool === "find") this.#classes.filter.focus();
-    else if (tool === "zoom") this.#item.toggleZoom();
+    else if (tool === "pick") {
+      const { tabs } = session;
+      if (tabs.length > 1) session.pick((tabs.findIndex(({ open }) => open) + 1) % tabs.length);
+    } else if (tool === "zoom") this.#item.toggleZoom();
     else if (tool === "undo") {
       if (this.#drawer.topic === "list") this.#drawer.close();
-      session.undo();
+      if (!this.#classes.number.typed) session.undo();
     } else if (tool === "skip") {
       if (this.#mayAct(this.#item.begun)) session.skip();
     } else if (tool === "note") {
@@ -1670,6 +2194,7 @@ var CardView = class {
       this.#draw();
       scrollToCard(this.element, this.element);
     }
+    this.#classes.number.clear();
   }
   /** @param {KeyboardEvent} event */
   #onKey(event) {
@@ -1683,7 +2208,7 @@ var CardView = class {
   }
   #escape() {
     if (this.#renaming) this.#askName(false);
-    else if (isField(document.activeElement) || this.#classes.filter.value) {
+    else if (isField(document.activeElement) || this.#classes.typing) {
       this.#focus();
       this.#classes.clear();
     } else if (this.#drawer.topic) {
@@ -1696,6 +2221,7 @@ var CardView = class {
   #fieldKey(event) {
     const { filter } = this.#classes;
     if (event.target === filter) {
+      if (event.key === "Enter" && !filter.value && !event.repeat) this.#confirm();
       if (event.key !== "Backspace" || filter.value.length > 1)
         return this.#classes.handleKey(event.key);
       this.#escape();
@@ -1704,6 +2230,27 @@ var CardView = class {
     if (event.target !== this.#note || event.key !== "Enter") return false;
     this.#focus();
     return true;
+  }
+  /**
+   * Return what a key does, if anything, and whether that is a part of answering the item.
+   * @param {KeyboardEvent} event
+   * @param {Form} form
+   */
+  #commandOf(event, form) {
+    const { number } = this.#classes;
+    const digit = [event.key, digitOf(event)].find((key) => key && number.takes(key));
+    if (digit && !isChord(event)) return { answers: true, run: () => this.#typeNumber(digit) };
+    if (event.key === "Enter") {
+      const meant = !isChord(event) && !event.shiftKey && this.#setup && form.confirm(form.at);
+      return meant ? { answers: true, run: () => this.#confirm() } : null;
+    }
+    const action = this.#keymap.action(event);
+    if (action === void 0) return null;
+    const run = () => {
+      if (typeof action === "number") this.#choose(form.at, action);
+      else this.#run(action);
+    };
+    return { answers: typeof action === "number" || action === "skip", run };
   }
   /** @param {KeyboardEvent} event */
   #cardKey(event) {
@@ -1722,17 +2269,20 @@ var CardView = class {
     if (key in PANS && event.target instanceof HTMLMediaElement) return false;
     if (this.#drawer.handleKey(key)) return true;
     if (key in PANS && this.#drawer.topic !== "list" && this.#item.pan(PANS[key])) return true;
-    const action = this.#keymap.action(event);
-    const answers = typeof action === "number" || action === "skip" || !action && typed;
-    if (answers && this.#drawer.topic === "list") {
+    const { form } = this.#session;
+    if (key in MOVES && form.choices.length > 1 && !this.#item.zoomed && !isChord(event)) {
+      this.#goTo(form.at + MOVES[key]);
+      return true;
+    }
+    const command = this.#commandOf(event, form);
+    if ((command ? command.answers : typed) && this.#drawer.topic === "list") {
       this.#session.remark("Open a row with Enter, or close the list with Esc");
       return true;
     }
-    if (action !== void 0) {
+    if (command) {
       if (repeat) return true;
-      if (!scrollToCard(this.element, this.#item.element)) this.#session.remark(TOO_EARLY);
-      else if (typeof action === "number") this.#choose(action);
-      else this.#run(action);
+      if (scrollToCard(this.element, this.#item.element)) command.run();
+      else this.#session.remark(TOO_EARLY);
       return true;
     }
     if (typed && this.#keymap.filters) {
@@ -1747,8 +2297,21 @@ var CardView = class {
   }
 };
 
+// js/hosts/kernel.js
+var ENDINGS = ["restarting", "autorestarting", "terminating", "dead"];
+function followKernel(kernel, report) {
+  const update = () => {
+    if (kernel.isDisposed || ENDINGS.includes(kernel.status)) report("gone");
+    else report(kernel.connectionStatus === "connected" ? "up" : "down");
+  };
+  const signals = [kernel?.statusChanged, kernel?.connectionStatusChanged, kernel?.disposed];
+  for (const signal of signals) signal?.connect(update);
+  return () => {
+    for (const signal of signals) signal?.disconnect(update);
+  };
+}
+
 // js/hosts/jupyter.js
-var KERNEL_ENDINGS = ["restarting", "autorestarting", "terminating", "dead"];
 function jupyterHost(model) {
   return {
     send: (message) => model.send(message),
@@ -1768,20 +2331,6 @@ function jupyterHost(model) {
     }
   };
 }
-function followKernel(kernel, session) {
-  const update = () => {
-    const { link } = session;
-    const returned = link.status === "down" && kernel.connectionStatus === "connected";
-    if (kernel.isDisposed || KERNEL_ENDINGS.includes(kernel.status)) link.setStatus("gone");
-    else link.setStatus(kernel.connectionStatus === "connected" ? "up" : "down");
-    if (returned) session.open();
-  };
-  const signals = [kernel?.statusChanged, kernel?.connectionStatusChanged, kernel?.disposed];
-  for (const signal of signals) signal?.connect(update);
-  return () => {
-    for (const signal of signals) signal?.disconnect(update);
-  };
-}
 var jupyter_default = () => {
   let host;
   let session;
@@ -1791,7 +2340,11 @@ var jupyter_default = () => {
       host = jupyterHost(model);
       session = new CardSession(host);
       model.on("msg:custom", (message, buffers) => session.receive(message, buffers));
-      const unfollow = followKernel(model.widget_manager?.kernel, session);
+      const unfollow = followKernel(model.widget_manager?.kernel, (state) => {
+        const returned = session.link.status === "down" && state === "up";
+        session.link.setStatus(state);
+        if (returned) session.open();
+      });
       const warn = (event) => {
         if (session.unsaved && session.link.status !== "gone") event.preventDefault();
       };

@@ -1,0 +1,29 @@
+/** @import { Class, Setup } from "./protocol" */
+
+/**
+ * Compare two setups of one worker: what to tell them, and whether a key now means something else.
+ * @param {Setup} before
+ * @param {Setup} after
+ */
+export function changesBetween(before, after) {
+  const pairs = before.questions.map(({ classes }, index) => ({
+    was: classes,
+    now: after.questions[index]?.classes ?? [],
+  }));
+  const names = (/** @type {Class[]} */ classes) => JSON.stringify(classes.map(({ name }) => name));
+  const described = pairs.some(({ was, now }) =>
+    was.some((old) => now.some((c) => c.name === old.name && c.description !== old.description)),
+  );
+  const notices = [
+    pairs.some(({ was, now }) => names(was) !== names(now)) &&
+      "The classes have changed. Check the keys before you go on.",
+    described && "A class's description has changed.",
+    before.guidelines !== after.guidelines && "The guidelines have changed.",
+  ];
+  const moved = pairs.some(
+    ({ was, now }) =>
+      was.some(({ key }, position) => key !== now[position]?.key) ||
+      was.some(({ name }, position) => now.some((c, at) => c.name === name && at !== position)),
+  );
+  return { notices: notices.filter((text) => text !== false), keysMoved: moved };
+}

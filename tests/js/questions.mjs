@@ -1,0 +1,4 @@
+/** Return a question with a class for each letter or name, and digits as their keys. */
+export function question(names, kind = "classes", name = "label") {
+  return { name, kind, classes: [...names].map((name, i) => ({ name, key: `${i + 1}` })) };
+}
