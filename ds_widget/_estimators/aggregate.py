@@ -1,5 +1,6 @@
 """`aggregate`: a long frame in, the consensus out."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -7,10 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ds_widget._base.errors import InputError, did_you_mean, listing
+from ds_widget._base.errors import InputError, Notice, did_you_mean, listing
 from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missing
 from ds_widget._base.policy import Policy
 from ds_widget._base.questions import Classes, Label, Names, Tags, as_classes
+from ds_widget._base.wording import count
 from ds_widget._estimators.auto import fit_auto
 from ds_widget._estimators.base import Estimator, coded_probabilities
 from ds_widget._estimators.batch import KOS, DawidSkene, MajorityVote, SpectralDawidSkene
@@ -45,7 +47,8 @@ def aggregate(
     """Return the consensus of a frame with the columns `item_id`, `worker` and `label`.
 
     Args:
-        annotations: A pandas, Polars or Arrow table. A worker's last answer on an item counts.
+        annotations: A pandas, Polars or Arrow table. A worker's last answer on an item counts,
+            and a `Notice` says how many earlier ones were left out.
         classes: A list, a `Scale` for ratings, or `Tags` for labels that are lists. Any other
             label is then an error. Without it, the classes are the labels that occur, in no order.
         method: "auto", "dawid_skene", "online", "majority", "spectral", "kos" or an estimator.
@@ -65,10 +68,10 @@ def aggregate(
     if isinstance(declared, Tags):
         if prior:
             raise InputError("A prior is for classes. Tags take gold, groups and models.")
-        coded, gold_codes = _with_gold(encode(annotations, declared), gold, declared)
+        coded, gold_codes = _with_gold(_encode(annotations, declared), gold, declared)
         team = _team(coded, groups, models, method)
         return aggregate_tags(coded, declared, gold_codes, team, estimator)
-    plain = encode(annotations)
+    plain = _encode(annotations)
     coded = plain if declared is None else with_classes(plain, declared)
     coded, gold_codes = _with_gold(coded, gold, declared)
     team = _team(coded, groups, models, method)
@@ -87,6 +90,19 @@ def aggregate(
         votes = VoteCounts.plain(coded.answers.per_item())
     status = statuses(probabilities.max(axis=1, initial=0), votes, gold_codes, Policy())
     return consensus_table(coded.items, coded.classes, probabilities, votes.n_labels, status)
+
+
+def _encode(annotations: Any, tags: Tags | None = None) -> Coded:
+    coded = encode(annotations, tags)
+    if coded.n_replaced:
+        warnings.warn(
+            f"Left out {count(coded.n_replaced, 'answer')}: the same worker answers the same item "
+            "again in a later row, and only the last counts. To count repeated ratings, give "
+            "each round a worker name of its own.",
+            Notice,
+            stacklevel=3,
+        )
+    return coded
 
 
 def _estimator(method: object) -> Estimator | None:

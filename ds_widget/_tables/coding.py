@@ -25,6 +25,7 @@ class Coded:
     items: pd.Index
     workers: pd.Index
     classes: pd.Index
+    n_replaced: int = 0  # rows that gave way to a later answer of the same worker on the same item
 
 
 def encode(annotations: Any, tags: Tags | None = None) -> Coded:
@@ -33,7 +34,8 @@ def encode(annotations: Any, tags: Tags | None = None) -> Coded:
     With `tags`, each distinct set of them is a class, as a tuple.
     """
     coded = _rows(annotations, tags)
-    return replace(coded, answers=last_answers(coded.answers))
+    answers = last_answers(coded.answers)
+    return replace(coded, answers=answers, n_replaced=len(coded.answers) - len(answers))
 
 
 def class_codes(given: Sequence[Id], classes: Classes, where: str) -> Codes:

@@ -114,3 +114,11 @@ def test_a_label_outside_the_declared_classes_is_refused():
         dsw.aggregate(answers, classes=dsw.Scale(range(1, 6)))
     with pytest.raises(dsw.InputError, match="gold holds 7, which is not among the classes"):
         dsw.aggregate(answers, classes=[3, 6], gold={1: 7})
+
+
+@pytest.mark.parametrize("method", ["auto", "majority"])
+def test_repeated_ratings_are_counted_in_a_notice(method):
+    rows = [(1, "a", 3), (1, "a", 3), (1, "a", 2), (1, "b", 2), (1, "b", None), (2, "a", 1)]
+    frame = pd.DataFrame(rows, columns=["item_id", "worker", "label"])
+    with pytest.warns(dsw.Notice, match="Left out 2 answers"):
+        assert dsw.aggregate(frame, method=method)["n_annotations"].tolist() == [2, 1]
