@@ -34,6 +34,8 @@ def item_temperatures(
     """
     worker, k = votes.answers.worker, parameters.n_classes
     record = np.minimum(n_checked[worker], TUNING.two_sided_answers + parameters.n_anchors)
+    # Whichever of the two errs, a model is right at least as often as it agrees with a person.
+    record = np.where(votes.by_model, n_checked[worker], record)
     doubt = TUNING.doubt_answers / (TUNING.doubt_answers + record / min(k, TUNING.doubt_classes))
     mass = weight * parameters.workers.information[worker]
     # People set the doubt wherever they have answered.

@@ -118,3 +118,11 @@ def test_under_the_solo_policy_a_middling_model_never_finishes_an_item():
     person = np.where(np.arange(600) < 300, team.column(0.95), NONE)
     model = team_of(team, [person], [team.column(0.8)], policy=Policy.solo())
     assert model.status.tolist() == [Status.DONE] * 300 + [Status.OPEN] * 300
+
+
+@pytest.mark.parametrize(("accuracy", "earned"), [(0.99, 1), (0.88, 0)])
+def test_one_careful_person_can_earn_a_model_the_right_to_finish_items(accuracy, earned):
+    team = Team(0, 1000, [1] * 3)
+    person = np.where(np.arange(1000) < 200, team.column(0.98), NONE)
+    model = team_of(team, [person], [team.column(accuracy)])
+    assert model.done_by_models[200:].mean() == pytest.approx(earned, abs=0.4)

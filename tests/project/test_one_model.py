@@ -185,3 +185,18 @@ def test_nothing_is_stated_of_a_lone_workers_accuracy():
         assert tables.progress()[["done", "labels_needed"]].tolist() == [12, 0]
         assert np.isnan(tables.progress()["expected_accuracy"])
         assert np.isnan(tables.workers().loc["ann", "accuracy"])
+
+
+@pytest.mark.parametrize("workers", [["ann", "bob"], ["ann", "bob", "cy"], ["ann", "llm"]])
+@pytest.mark.parametrize("shares", [(0.5, 0.5), (0.9, 0.07, 0.03)])
+@pytest.mark.parametrize("skill", [0, 0.6])
+def test_an_accuracy_is_stated_only_of_answers_that_agree_beyond_chance(workers, shares, skill):
+    rng = np.random.default_rng(0)
+    truth, *guesses = rng.choice(len(shares), (1 + len(workers), 400), p=shares)
+    project = dsw.Project.in_memory(items=["text"] * 400, classes=range(len(shares)))
+    for worker, guess in zip(workers, guesses, strict=True):
+        label = np.where(rng.random(400) < skill, truth, guess)
+        project.record_many(pd.DataFrame({"item_id": range(400), "worker": worker, "label": label}))
+    if "llm" in workers:
+        project.mark_as_model("llm")
+    assert np.isnan(project.progress()["expected_accuracy"]) == (skill == 0)
