@@ -10,7 +10,7 @@ from importlib.metadata import version
 
 from benchmarks._common import ROOT
 
-NAMES = ["accuracy", "live", "routing", "paper", "speed", "card", "team", "reading"]
+NAMES = ["accuracy", "small_teams", "live", "routing", "paper", "speed", "card", "team", "reading"]
 PAGE = ROOT / "docs" / "benchmarks.md"
 
 

@@ -13,10 +13,10 @@ IMAGES = ROOT / "docs" / "images"
 DATA = Path(os.environ.get("DS_WIDGET_DATA", ROOT.parent / "shared" / "data"))
 
 
-def crowd_sets() -> dict[str, tuple[pd.DataFrame, pd.Series]]:
-    """Return each real set's answers and truth."""
+def crowd_sets(kind: str = "crowd") -> dict[str, tuple[pd.DataFrame, pd.Series]]:
+    """Return each real set's answers and truth: of the crowds, or of the `teams` with LLMs."""
     sets = {}
-    for folder in sorted((DATA / "crowd").iterdir()):
+    for folder in sorted((DATA / kind).iterdir()):
         answers = pd.read_csv(folder / "label.csv").rename(columns={"item": "item_id"})
         answers = answers.drop_duplicates(["item_id", "worker"], keep="last", ignore_index=True)
         sets[folder.name] = answers, pd.read_csv(folder / "truth.csv", index_col="item")["truth"]

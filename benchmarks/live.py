@@ -7,7 +7,6 @@ import pandas as pd
 
 import ds_widget as dsw
 from benchmarks._common import crowd_sets, error, simulated, table
-from benchmarks.accuracy import calibration_error
 
 STREAMED_UP_TO = 16_000  # answers
 TURN = 100  # the answer at which a simulated worker starts to guess
@@ -27,8 +26,10 @@ def loaded(answers: pd.DataFrame) -> dsw.Project:
 
 def streamed(answers: pd.DataFrame) -> dsw.Project:
     project = project_for(answers)
-    project.live.consensus()  # or the model would wait, and load all the answers at the end
-    for item, worker, label in answers[["item_id", "worker", "label"]].itertuples(index=False):
+    rows = answers[["item_id", "worker", "label"]].itertuples(index=False)
+    for n, (item, worker, label) in enumerate(rows):
+        if n % 100 == 0:
+            project.suggest(1)
         project.record(item, worker=worker, label=label)
     return project
 
@@ -40,7 +41,7 @@ def coverage(workers: pd.DataFrame, true: pd.Series) -> pd.Series:
 def real_row(answers: pd.DataFrame, truth: pd.Series) -> list[object]:
     answers = answers.sample(frac=1, random_state=0)
     project = loaded(answers)
-    full, live = project.consensus(), project.live.consensus()
+    full = project.consensus()
     orders: list[object] = [""] * 3
     if len(answers) <= STREAMED_UP_TO:
         keys = [
@@ -51,10 +52,8 @@ def real_row(answers: pd.DataFrame, truth: pd.Series) -> list[object]:
         orders = [error(stream.live.consensus()["label"], truth) for stream in streams]
     known = answers[answers["item_id"].isin(truth.index)]
     right = known["label"].eq(known["item_id"].map(truth)).groupby(known["worker"])
-    covered = coverage(project.live.workers(), right.mean()[right.size() >= 20])
-    errors = [error(result["label"], truth) for result in (full, live)]
-    gaps = [calibration_error(result, truth) for result in (full, live)]
-    return [*errors, *orders, *gaps, 100 * float(covered.mean())]
+    covered = coverage(project.workers(), right.mean()[right.size() >= 20])
+    return [error(full["label"], truth), *orders, 100 * float(covered.mean())]
 
 
 def team(
@@ -68,14 +67,14 @@ def team(
     return pd.DataFrame({"item_id": item, "worker": worker, "label": label})
 
 
-def coverage_row(n_labels: int, n_workers: int = 12, per_item: int = 3) -> list[float]:
+def coverage_row(n_labels: int, n_workers: int = 12, per_item: int = 3) -> float:
     covered = []
     for seed in range(21):
         rng = np.random.default_rng(seed)
         true = rng.uniform(0.55, 0.95, n_workers)
         project = loaded(team(rng, true, n_labels * n_workers // per_item, per_item, 2 + seed % 3))
-        covered.append([coverage(t.workers(), pd.Series(true)) for t in (project, project.live)])
-    return (100 * np.mean(covered, axis=(0, 2))).tolist()
+        covered.append(coverage(project.workers(), pd.Series(true)))
+    return 100 * float(np.mean(covered))
 
 
 def drift_row(n_classes: int, per_item: int, n_runs: int = 10) -> list[object]:
@@ -85,7 +84,7 @@ def drift_row(n_classes: int, per_item: int, n_runs: int = 10) -> list[object]:
         answers = team(rng, np.full(5, 0.9), (TURN + WATCHED) * 5 // per_item, per_item, n_classes)
         late = answers.index[answers["worker"] == 0][TURN:]
         answers.loc[late, "label"] = rng.integers(n_classes, size=len(late))
-        history = streamed(answers).worker_history()
+        history = loaded(answers).worker_history()
         flagged = history[history["flags"].str.contains("drifting")]
         due = (flagged["worker"] == 0) & (flagged["n_annotations"] > TURN)
         delays.append(min(flagged.loc[due, "n_annotations"] - TURN, default=np.inf))
@@ -116,20 +115,20 @@ def time_row(n_items: int) -> list[object]:
 
 
 def run() -> str:
-    header = ["Set", "Full fit", "Live, loaded", "Random order", "By item", "By worker"]
-    header += ["Calibration, full", "Calibration, live", "Intervals cover"]
+    header = ["Set", "Full fit", "Random order", "By item", "By worker", "Intervals cover"]
     return "\n\n".join(
         [
             "## The live model",
-            "Error in percent of the full fit, and of the live model after a bulk load and after "
-            f"one answer at a time in three orders (sets of up to {STREAMED_UP_TO:,} answers). "
-            "Calibration is the expected calibration error in points. The last column is the "
-            "percentage of workers with 20 answers on items with truth whose live interval holds "
+            "Error in percent of the full fit, and of the live model as it stands after one answer "
+            f"at a time in three orders (sets of up to {STREAMED_UP_TO:,} answers). The model "
+            "is read every 100 answers, which runs a fit when one is due. The last column "
+            "is the "
+            "percentage of workers with 20 answers on items with truth whose interval holds "
             "their accuracy on those items; errors that workers share make it fall short of 95.",
             table(header, [[name, *real_row(*data)] for name, data in crowd_sets().items()]),
             "How often the 95% interval holds the true accuracy of 252 simulated, independent "
             "workers, with three answers an item and two to four classes:",
-            table(["Labels each", "Full fit", "Live"], [[n, *coverage_row(n)] for n in (20, 500)]),
+            table(["Labels each", "Covered"], [[n, coverage_row(n)] for n in (20, 500)]),
             f"One of five simulated 90% workers starts to guess after {TURN} answers:",
             table(
                 [

@@ -65,8 +65,7 @@ def trial(stream: pd.DataFrame, truth: pd.Series) -> dict[tuple[str, int], float
             follow(project, unseen, budget - spent)
             figures["routed", per_item] = error(project.consensus()["label"], truth)
         spent = budget
-    for name, tables in (("live", project.live), ("full", project)):
-        figures[name, 0], figures[name, 1] = done(tables.consensus(), truth)
+    figures["done", 0], figures["done", 1] = done(project.consensus(), truth)
     return figures
 
 
@@ -77,7 +76,7 @@ def plot(results: dict[str, pd.Series]) -> None:
         for strategy, colour in COLOURS.items():
             errors = result[strategy]
             axes.plot(result["spent"][errors.index], errors, "o-", color=colour, label=strategy)
-        share, right = result["live"]
+        share, right = result["done"]
         axes.set_title(f"{name}\n{share:.0f}% done, {right:.0f}% of them right", fontsize=10)
     panels[0].legend()
     figure.supxlabel("Labels an item")
@@ -94,12 +93,12 @@ def run() -> str:
     plot(results)
     shown = [("routed", 4), ("routed", 5), ("random", 5), ("even", 5), ("even", 8), ("even", 10)]
     rows = [
-        [name, *(result.get(key, "") for key in shown), *result["live"], *result["full"]]
+        [name, *(result.get(key, "") for key in shown), *result["done"]]
         for name, result in results.items()
     ]
     header = [f"{strategy.capitalize()} {n}" for strategy, n in shown]
-    header += ["Done, live", "Right", "Done, full fit", "Right"]
-    short = [name for name, result in results.items() if result["live", 1] < 95]
+    header += ["Done", "Right"]
+    short = [name for name, result in results.items() if result["done", 1] < 95]
     losing = [
         name
         for name, result in results.items()
@@ -109,13 +108,13 @@ def run() -> str:
         [
             "## Routing and stopping",
             "Recorded answers are revealed evenly, at random, or where `suggest` points, "
-            f"{ROUND} items a round; the figures are the full fit's error in percent, a mean of "
+            f"{ROUND} items a round; the figures are the error in percent, a mean of "
             f"{len(SEEDS)} orders. A set is cut to at most {MAX_ITEMS:,} items with truth. No "
             "strategy can spend more than a set holds, so they meet there, and later cells are "
-            "empty. The last four columns are taken at the end of the routed run: the percentage "
+            "empty. The last two columns are taken at the end of the routed run: the percentage "
             "of items that are `done` at the target 0.95, and of those that are right.",
             table(["Set", *header], rows),
-            f"Fewer than 95% of the live `done` items are right on: {', '.join(short) or 'none'}. "
+            f"Fewer than 95% of the `done` items are right on: {', '.join(short) or 'none'}. "
             "Routing ends over a point behind an even spread of as many labels on: "
             f"{', '.join(losing) or 'none'}.",
             "![Error against labels spent](images/routing.png)",
