@@ -5,7 +5,7 @@ import pandas as pd
 
 from ds_widget._base.records import Status
 from ds_widget._model.live import LiveModel
-from ds_widget._tables.chance import agree_beyond_chance
+from ds_widget._tables.expected_accuracy import expected_accuracy
 from ds_widget._tables.items import STATUS_NAMES
 
 
@@ -18,7 +18,7 @@ def progress_table(model: LiveModel, labels_needed: float) -> pd.Series:
         "items": len(status),
         **dict(zip(STATUS_NAMES, counts, strict=True)),
         "annotations": int(n_labels.sum()),
-        "expected_accuracy": model.expected_accuracy if agree_beyond_chance(model) else np.nan,
+        "expected_accuracy": expected_accuracy(model),
         "labels_needed": round(labels_needed),
         "labels_saved": int(saved.clip(0).sum()),
         "done_by_models": int(model.done_by_models.sum()),

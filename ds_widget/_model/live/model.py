@@ -94,15 +94,6 @@ class LiveModel(Scorer):
         """Whether each item is done though no person has answered it."""
         return (self.status == Status.DONE) & (self.votes.n_people == 0)
 
-    @property
-    def expected_accuracy(self) -> float:
-        """The mean probability of the labels, or NaN while too few items have been checked."""
-        votes = self.votes
-        sides = votes.n_people + votes.has_model + (self.gold != NONE)
-        if np.count_nonzero(sides > 1) < TUNING.enough_overlap:
-            return float("nan")
-        return float(self.chance_right()[self.status != Status.UNLABELLED].mean())
-
     def chance_right(self) -> Floats:
         """Return the probability that each item's label is right."""
         return self.confidence

@@ -1,4 +1,4 @@
-"""Whether the answers agree enough to support a stated accuracy.
+"""The accuracy that `progress()` states, where the answers support one.
 
 Three guessers give the same answers as one expert and two guessers, and the model has to pick one
 reading. Its accuracy would then be its prior speaking, so `progress()` states none.
@@ -6,18 +6,28 @@ reading. Its accuracy would then be its prior speaking, so `progress()` states n
 
 import numpy as np
 
-from ds_widget._model.answers import NONE
+from ds_widget._base.records import Status
+from ds_widget._model.answers import NONE, Codes
 from ds_widget._model.live import LiveModel
+from ds_widget._model.tuning import TUNING
 
 SAMPLE = 1000  # items
 SIGMAS = 2.5
 
 
-def agree_beyond_chance(model: LiveModel) -> bool:
+def expected_accuracy(model: LiveModel) -> float:
+    """Return the mean probability of the labels, or NaN if too few items bear each other out."""
+    raters = model.votes.n_people + model.votes.has_model + (model.gold != NONE)
+    items = np.flatnonzero(raters > 1)
+    sample = items[:: 1 + len(items) // SAMPLE]
+    if len(items) < TUNING.enough_overlap or not _agree_beyond_chance(model, sample):
+        return np.nan
+    return float(model.chance_right()[model.status != Status.UNLABELLED].mean())
+
+
+def _agree_beyond_chance(model: LiveModel, items: Codes) -> bool:
     """Test Fleiss's kappa against 0. A person, a group, all models and gold are one rater each."""
-    votes, team = model.votes, model.team
-    items = np.flatnonzero(votes.n_people + votes.has_model + (model.gold != NONE) > 1)
-    items = items[:: 1 + len(items) // SAMPLE]
+    team = model.team
     answers = model.index.answers_on(items)[1]
     answers = answers.take(team.group[answers.worker] != NONE)
     rater = np.where(team.is_model, answers.n_workers, team.group)[answers.worker]
