@@ -1,10 +1,17 @@
 """Tags in a project: its tables, its workers, its live model and its routing."""
 
+from contextlib import suppress
+from functools import partial
+from operator import methodcaller
+
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import ds_widget as dsw
+from ds_widget._operations.exporting import TABLES
 from ds_widget._serving.dashboard_queries import DashboardQueries
 from ds_widget._serving.explaining import doubtful_gold, guess_of, odds_of
 from tests.questions.taggers import CAREFUL, EAGER, FORGETFUL, Habit, Job
@@ -52,12 +59,12 @@ def test_workers_get_precision_recall_and_their_f1_as_accuracy(job, project):
     workers = project.workers()
     assert workers["n_annotations"].tolist() == [300] * 4
     for name, row in workers.iterrows():
-        given = job.given[name]
-        right = sum(len(set(a) & set(b)) for a, b in zip(given, job.truth, strict=True))
-        assert row["precision"] == pytest.approx(right / given.map(len).sum(), abs=0.04)
+        own = job.given[name]
+        right = sum(len(set(a) & set(b)) for a, b in zip(own, job.truth, strict=True))
+        assert row["precision"] == pytest.approx(right / own.map(len).sum(), abs=0.04)
         assert row["recall"] == pytest.approx(right / job.truth.map(len).sum(), abs=0.04)
         assert row["accuracy"] == pytest.approx(2 / (1 / row["precision"] + 1 / row["recall"]))
-        assert row["accuracy_low"] < job.f1(given) < row["accuracy_high"]
+        assert row["accuracy_low"] < job.f1(own) < row["accuracy_high"]
         assert row["flags"] == ""
     last = project.worker_history().groupby("worker").last()
     pd.testing.assert_series_equal(last["accuracy"], workers["accuracy"])
@@ -70,6 +77,17 @@ def test_never_ticking_earns_nothing_and_is_flagged():
     assert idle["accuracy"] < 0.02
     assert np.isnan(idle["precision"])
     assert idle["flags"] == "guessing"
+
+
+def test_missing_a_few_rare_tags_is_not_guessing():
+    job = Job(dict.fromkeys("abc", Habit(1, 0)), n_items=100, n_tags=1)
+    job.given = {worker: labels.map(lambda _: ()) for worker, labels in job.given.items()}
+    assert job.project().workers()[["accuracy", "precision", "recall"]].isna().all(axis=None)
+    for worker in "ab":
+        job.given[worker] = pd.Series([("t0",)] * 3 + [()] * 97)
+    workers = job.project().workers()
+    assert workers.loc["c", "recall"] < 0.3
+    assert set(workers["flags"]) == {""}
 
 
 def test_overlap_and_intervals_count_items_however_many_tags_there_are():
@@ -196,8 +214,50 @@ def test_explanations_name_the_tags_in_doubt(project):
 
 
 def test_the_wide_tables_hold_tuples(job, project):
-    from ds_widget._operations.exporting import TABLES
-
     wide, numbered = (TABLES[name](project._session) for name in ("wide", "cleanlab"))
     assert wide["ann"].tolist() == job.given["ann"].tolist()
     assert numbered["bo"].tolist() == [tuple(int(t[1:]) for t in tags) for tags in job.given["bo"]]
+
+
+ITEM, WORKER = st.integers(0, 3), st.sampled_from("abc")
+LABEL = st.lists(st.sampled_from("xyz"), max_size=3)
+ACTIONS = st.one_of(
+    st.tuples(ITEM, WORKER, LABEL).map(
+        lambda a: methodcaller("record", a[0], worker=a[1], label=a[2])
+    ),
+    st.tuples(ITEM, LABEL).map(lambda a: methodcaller("set_gold", a[0], label=a[1])),
+    ITEM.map(partial(methodcaller, "clear_gold")),
+    WORKER.map(partial(methodcaller, "exclude_worker")),
+    WORKER.map(partial(methodcaller, "mark_as_model")),
+    st.just(methodcaller("group_workers", ["a", "b"])),
+    st.just(methodcaller("merge_classes", "z", into="x")),
+    st.just(lambda project: project.retract(max(project.annotations()["id"], default=0))),
+)
+
+
+@settings(max_examples=15)
+@given(st.lists(ACTIONS, max_size=12))
+def test_after_any_changes_the_project_agrees_with_aggregate(actions):
+    project = dsw.Project.in_memory(items=[*"0123"], classes=dsw.Tags([*"xyz"]))
+    for item in range(3):
+        project.record(item, worker="abc"[item], label=["x", "z"][:item])
+    for action in actions:
+        with suppress(dsw.InputError):
+            action(project)
+        assert project.live.probabilities().stack().between(0, 1).all()
+    rated = project.live.workers()[["accuracy_low", "accuracy", "accuracy_high"]].dropna()
+    assert (np.diff(rated, axis=1) >= 0).all()
+    assert project.live.progress()["labels_needed"] >= 0
+
+    table, answers = project.consensus(), project.annotations()
+    workers = project.workers().loc[answers["worker"].unique()]
+    expected = dsw.aggregate(
+        answers,
+        classes=dsw.Tags(project.classes),
+        gold=project.gold()["label"],
+        groups=[workers.index[workers["group"] != ""]],
+        models=workers.index[workers["kind"] == "model"],
+    )
+    pd.testing.assert_frame_equal(
+        table.loc[expected.index], expected, atol=1e-3, check_dtype=False, check_index_type=False
+    )

@@ -10,6 +10,7 @@ import numpy as np
 from ds_widget._model.answers import Codes, Floats, Mask
 from ds_widget._model.evidence import Team
 from ds_widget._model.parameters import Parameters
+from ds_widget._model.tuning import TUNING
 from ds_widget._model.votes import Votes
 from ds_widget._model.workers.marks import (
     AGREED,
@@ -56,7 +57,10 @@ def mark_tags(
     news = others - chance
     ideal = (news**2).sum(axis=1)
     lift = ((ticked - chance) * news).sum(axis=1) / np.maximum(ideal, 1)
-    marks[LIFT], marks[LIFT_SQUARED], marks[IDEAL] = lift, lift**2, np.minimum(ideal, 1)
+    marks[LIFT], marks[IDEAL] = lift, np.minimum(ideal, 1)
+    # A missed tag has a lift near 0, but it was a matter of luck all the same.
+    luck = TUNING.guess_skill * (1 - TUNING.guess_skill) * marks[IDEAL] ** 2
+    marks[LIFT_SQUARED] = np.maximum(lift**2, luck)
     # For drift: an item is one yes-or-no decision, which is as right as its F1 score.
     marks[AGREED], marks[SHARP] = _score(ticked, others), _score(others, others)
     marks[VOUCHED:N_MARKS] *= votes.vouched
@@ -94,7 +98,10 @@ class TagRatings(Ratings):
         return replace(rated, recent=recent, figures=figures)
 
     def _intervals(self, workers: Codes, sums: Floats) -> tuple[Floats, Floats, Floats]:
-        """F1 is 2J / (1 + J), where Jaccard's J is a share, and so has Wilson's interval."""
+        """F1 is 2J / (1 + J), where Jaccard's J is a share, and so has Wilson's interval.
+
+        It is NaN while no checked item has a tag, ticked or present.
+        """
         right, ticked, present = self._counts(workers, sums)
         union = ticked + present - right
         share = (right / union).clip(1e-6, 1 - 1e-6)
@@ -102,7 +109,7 @@ class TagRatings(Ratings):
         n = self._worth(workers, sums, sums[:, TELLING], doubt)
         ends = share, wilson(share, n, -Z), wilson(share, n, Z)
         score, low, high = (2 * end / (1 + end) for end in ends)
-        return np.where(sums[:, CHECKED] > 0, score, np.nan), low, high
+        return np.where(sums[:, TELLING] >= 0.5, score, np.nan), low, high
 
     def _counts(self, workers: Codes, sums: Floats) -> tuple[Floats, Floats, Floats]:
         """Return right ticks, ticks and present tags, with one tag of a stranger's added."""

@@ -15,12 +15,12 @@ class TagTuning:
     worker_spread: tuple[float, float] = (0.7, 0.7)
 
     # The prior on each tag
-    vote_anchor: float = 0.06  # the part of a tag's share that stays where the vote put it
+    vote_anchor: float = 0.08  # the part of a tag's share that stays where the vote put it
     models_spread: float = 1.0  # of what the models' vote says, on all tags
     models_tag_spread: float = 0.7  # and on each one
     share_kept: float = 0.25  # the part of the log-odds of a tag's share that is not tempered
 
-    clear_majority: float = 0.6  # of people's votes, weighted by skill: rarity cannot overrule it
+    clear_majority: float = 0.55  # of people's votes, weighted by skill: rarity cannot undo it
 
 
 TAG_TUNING = TagTuning()
