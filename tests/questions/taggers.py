@@ -1,4 +1,4 @@
-"""Simulated people who tag items, and the score of their consensus."""
+"""Simulated and real people who tag items, and the score of their consensus."""
 
 from typing import NamedTuple
 
@@ -52,5 +52,20 @@ class Job:
         return project
 
     def f1(self, labels):
-        pairs = [(set(labels[item]), set(true)) for item, true in self.truth.items()]
-        return 2 * sum(len(a & b) for a, b in pairs) / sum(len(a) + len(b) for a, b in pairs)
+        return f1(labels, self.truth)
+
+
+def f1(labels, truth):
+    pairs = [(set(labels[item]), set(true)) for item, true in truth.items()]
+    return 2 * sum(len(a & b) for a, b in pairs) / sum(len(a) + len(b) for a, b in pairs)
+
+
+def real_crowd(folder):
+    """Return the answers, the truth and the tags, from files with a row for each chosen tag."""
+
+    def sets(name, by):
+        chosen = pd.read_csv(folder / f"{name}.csv").groupby(by)[name]
+        return chosen.apply(lambda tags: set(tags.dropna().astype(int)))
+
+    answers, truth = sets("label", ["item", "worker"]), sets("truth", "item")
+    return answers.reset_index(), truth, dsw.Tags(set().union(*answers, *truth))

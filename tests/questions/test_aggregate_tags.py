@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 import ds_widget as dsw
-from tests.questions.taggers import CAREFUL, EAGER, FORGETFUL, Habit, Job
+from tests.questions.taggers import CAREFUL, EAGER, FORGETFUL, Habit, Job, f1, real_crowd
 
 TAGS = dsw.Tags(["ui", "api", "docs"])
 TRIO = dict.fromkeys("abc", CAREFUL)
@@ -169,17 +169,8 @@ def test_a_model_that_people_bear_out_finishes_items():
     assert (rest["label"][done] == job.truth[done]).mean() > 0.95
 
 
-@pytest.mark.parametrize(("name", "lead"), [("sonyc", 0.1), ("dbpedia-errors", -0.02)])
+@pytest.mark.parametrize(("name", "lead"), [("sonyc", 0.1), ("dbpedia-errors", 0)])
 def test_real_crowds(data, name, lead):
-    def sets(rows, by, column):
-        return rows.groupby(by)[column].apply(lambda tags: set(tags.dropna().astype(int)))
-
-    answers = sets(pd.read_csv(data / "tags" / name / "label.csv"), ["item", "worker"], "label")
-    truth = sets(pd.read_csv(data / "tags" / name / "truth.csv"), "item", "truth")
-
-    def f1(method):
-        table = dsw.aggregate(answers.reset_index(), classes=dsw.Tags(range(8)), method=method)
-        pairs = [(set(table["label"][item]), true) for item, true in truth.items()]
-        return 2 * sum(len(a & b) for a, b in pairs) / sum(len(a) + len(b) for a, b in pairs)
-
-    assert f1("auto") > f1("majority") + lead
+    answers, truth, tags = real_crowd(data / "tags" / name)
+    ours, majority = (dsw.aggregate(answers, classes=tags, method=m) for m in ("auto", "majority"))
+    assert f1(ours["label"], truth) > f1(majority["label"], truth) + lead
