@@ -10,7 +10,18 @@ from importlib.metadata import version
 
 from benchmarks._common import ROOT
 
-NAMES = ["accuracy", "small_teams", "live", "routing", "paper", "speed", "card", "team", "reading"]
+NAMES = [
+    "accuracy",
+    "tags",
+    "small_teams",
+    "live",
+    "routing",
+    "paper",
+    "speed",
+    "card",
+    "team",
+    "reading",
+]
 PAGE = ROOT / "docs" / "benchmarks.md"
 
 

@@ -46,7 +46,7 @@ def run() -> str:
         "figures are in percent, and F1 is over all tags together. A simulated team answers all of "
         f"1,000 items, with {SEEDS} seeds, and the nth tag is on 40% / n^1.3 of the items. Careful "
         "people find 90% of the tags, forgetful ones 50% and eager ones 92%. For every 100 tags "
-        "that are present, they add about 7, 3 and 50 wrong ones. The constants were chosen with "
+        "that are present, they add about 6, 3 and 50 wrong ones. The constants were chosen with "
         "both real sets and such teams in view, so expect somewhat worse figures on other data."
     )
     return "\n\n".join(["## Tags", method, table(header, rows)])

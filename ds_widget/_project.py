@@ -342,13 +342,17 @@ class Project:
         return EstimateTables(self._session).probabilities()
 
     def workers(self) -> pd.DataFrame:
-        """Return each worker's accuracy, with its 95% interval, and any flags."""
+        """Return each worker's accuracy, with its 95% interval, and any flags.
+
+        For tags, the accuracy is the F1 score of the further columns `precision` and `recall`.
+        """
         return EstimateTables(self._session).workers()
 
     def confusion_matrix(self, worker: Id, *, counts: bool = False) -> pd.DataFrame:
         """Return how `worker` answers (columns) for each true class (rows).
 
         Rows sum to 1. With `counts` they hold expected counts, fit to be a later prior.
+        For tags there is a row for each, with the columns `found, missed, added, left_off`.
         """
         return EstimateTables(self._session).confusion_matrix(worker, counts=counts)
 

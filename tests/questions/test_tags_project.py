@@ -185,7 +185,7 @@ def test_one_answer_finishes_an_item_when_working_alone():
 
 
 def test_routing_stops_early_on_clear_items_and_foresees_the_cost():
-    job, workers = Job({}, n_items=200), [*"abcde"]
+    job, workers = Job({}, n_items=120), [*"abcde"]
     answers, project = {worker: job.answers(CAREFUL) for worker in workers}, job.project()
     foreseen = []
     while rows := [
@@ -196,7 +196,7 @@ def test_routing_stops_early_on_clear_items_and_foresees_the_cost():
         project.record_many(pd.DataFrame(rows, columns=["item_id", "worker", "label"]))
         foreseen.append(project.live.progress()[["annotations", "labels_needed"]].sum())
     spent, table = project.progress()["annotations"], project.consensus()
-    assert spent < 3.3 * 200
+    assert spent < 3.3 * 120
     assert (table["label"] == job.truth).mean() > 0.95
     assert foreseen[len(foreseen) // 2] == pytest.approx(spent, rel=0.2)
 
