@@ -14,6 +14,9 @@ class Policy:
     Once the project holds `budget` answers, no more items are served. `gold_rate` is the share
     of a worker's queue that is hidden gold checks; newcomers get more.
 
+    `tolerance` is for a `Scale`, and other questions ignore it. With 1, it is enough that the best
+    step and one of its neighbours together reach `target`; with 2, three steps in a row.
+
     >>> Policy(target=0.9).max_labels
     7
     """
@@ -23,12 +26,14 @@ class Policy:
     target: float = 0.95
     budget: int | None = None
     gold_rate: float = 0.05
+    tolerance: int = 0
 
     def __post_init__(self) -> None:
         self._settle_count("min_labels", least=1)
         self._settle_count("max_labels", least=self.min_labels)
         if self.budget is not None:
             self._settle_count("budget", least=0)
+        self._settle_count("tolerance", least=0)
         self._settle_share("target")
         self._settle_share("gold_rate")
 

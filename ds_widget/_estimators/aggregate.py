@@ -11,7 +11,7 @@ import pandas as pd
 from ds_widget._base.errors import InputError, Notice, did_you_mean, listing
 from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missing
 from ds_widget._base.policy import Policy
-from ds_widget._base.questions import Classes, Label, Names, Tags, as_classes
+from ds_widget._base.questions import Classes, Label, Names, Scale, Tags, as_classes
 from ds_widget._base.wording import count
 from ds_widget._estimators.auto import fit_auto
 from ds_widget._estimators.base import Estimator, coded_probabilities
@@ -22,8 +22,10 @@ from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.arrays import one_hot
 from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.status import VoteCounts, statuses
+from ds_widget._questions.scale import solver_of
 from ds_widget._tables.coding import Coded, class_codes, code_tag_sets, encode, with_classes
 from ds_widget._tables.items import consensus_table
+from ds_widget._tables.scales import scale_consensus_table
 
 METHODS: dict[str, type[Estimator]] = {
     "dawid_skene": DawidSkene,
@@ -76,7 +78,8 @@ def aggregate(
     coded, gold_codes = _with_gold(coded, gold, declared)
     team = _team(coded, groups, models, method)
     if estimator is None:
-        evidence = Evidence(coded.answers, gold_codes, team, earlier_counts=_prior(coded, prior))
+        solver = solver_of(declared.names) if isinstance(declared, Scale) else None
+        evidence = Evidence(coded.answers, gold_codes, team, None, _prior(coded, prior), solver)
         fit = fit_auto(evidence, (coded.items, coded.workers, coded.classes))
         probabilities, votes = fit.probabilities, fit.votes
     elif prior:
@@ -89,7 +92,10 @@ def aggregate(
         probabilities[pinned] = one_hot(gold_codes[pinned], len(coded.classes))
         votes = VoteCounts.plain(coded.answers.per_item())
     status = statuses(probabilities.max(axis=1, initial=0), votes, gold_codes, Policy())
-    return consensus_table(coded.items, coded.classes, probabilities, votes.n_labels, status)
+    estimate = coded.items, coded.classes, probabilities, votes.n_labels, status
+    if isinstance(declared, Scale):
+        return scale_consensus_table(*estimate, Policy())
+    return consensus_table(*estimate)
 
 
 def _encode(annotations: Any, tags: Tags | None = None) -> Coded:

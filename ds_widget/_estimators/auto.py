@@ -38,6 +38,8 @@ def fit_auto(
     items, workers, classes = map(_in_order, names)
     if isinstance(evidence, TagEvidence):  # its labels are sets, and its tags keep their order
         classes = np.lexsort(evidence.sets.T)
+    elif evidence.solver:  # a scale keeps its order
+        classes = np.arange(len(classes))
     answers = evidence.answers
     keys = _places(items)[answers.item] * len(workers) + _places(workers)[answers.worker]
     order = Order(items, workers, classes, np.argsort(keys))
@@ -45,6 +47,8 @@ def fit_auto(
         ordered, on_round = _evidence_in(order, evidence), on_round or progress.update
         if isinstance(ordered, TagEvidence):
             fit = fit_tags(replace(ordered, sets=ordered.sets[classes]), on_round, quick=quick)
+        elif evidence.solver:
+            fit = full_fit(ordered, on_round, quick=quick)
         else:
             fit = _classes_in(_places(classes), full_fit(ordered, on_round, quick=quick))
     return _fit_in(Order(*map(_places, order)), fit, evidence)

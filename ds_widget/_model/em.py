@@ -17,6 +17,7 @@ from scipy import sparse, special
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.arrays import blocks, one_hot, softmax
 from ds_widget._model.beliefs import add_prior, by_class, lone_answers, pin, uphold
+from ds_widget._model.nearness import Nearness
 from ds_widget._model.priors import ItemPrior, ModelRegression
 from ds_widget._model.tuning import TUNING
 from ds_widget._model.votes import Votes
@@ -43,7 +44,8 @@ def solve(
     `leader` (workers,) names whom each one may be repeating, or NONE. `hard` allows for hard
     items, and `quick` stops after the fewest rounds.
     """
-    em, n_answers = Solution(votes, leader, hard), np.count_nonzero(votes.by_person)
+    em = (votes.evidence.solver or Solution)(votes, leader, hard)
+    n_answers = np.count_nonzero(votes.by_person)
     affordable = 0 if quick else WORK // (n_answers * em.belief.shape[1] + 1)
     for done in range(int(np.clip(affordable, MIN_ROUNDS, MAX_ROUNDS))):
         before = em.n_right
@@ -65,9 +67,9 @@ class Solution:
     """
 
     def __init__(self, votes: Votes, leader: Codes, hard: bool) -> None:
-        self._votes, self.hard = votes, hard
+        self._votes = votes
         answers, rows = votes.answers.take(votes.by_person), votes.by_person
-        n_items, n_workers, k = answers.n_items, answers.n_workers, answers.n_classes
+        n_items, n_workers = answers.n_items, answers.n_workers
         self._earlier = votes.evidence.earlier_counts
         self._worker, self._given, cell = answers.cells(self._earlier)
         cells = np.arange(len(self._worker))
@@ -83,13 +85,8 @@ class Solution:
         self._fresh_by_cell, self._repeats_by_cell = self._fresh.T, self._repeats.T
 
         self._lone = lone_answers(votes, votes.count(votes.vouched))
-        self._regression = ModelRegression(votes) if votes.by_model.any() else None
+        self._begin(is_repeat, hard)
         self._plain_prior = not self._regression and votes.evidence.item_prior is None
-
-        self.workers = ConfusionPrior.of_strangers(n_workers, k, hard=hard)
-        self.prior = ItemPrior.unfitted(n_workers, k)
-        self.belief = _start(votes, is_repeat, hard)  # (items, states), not calibrated
-        self._vote_shares = _class_shares(self.belief, k)
         self.share = np.zeros(n_workers)  # how often each repeats their leader
         self.n_right = np.zeros(len(cells))  # the expected right answers in each cell
         self.log_likelihood = 0.0
@@ -97,14 +94,28 @@ class Solution:
         # P(given alone | a repeat). Started high, EM would settle on the follower being perfect.
         self._own = np.full((len(self._repeated), self.belief.shape[1]), 0.1)
 
-    def maximise(self) -> None:
-        """Learn the class shares, the confusion matrices and the shares of repeats."""
-        worker, given, k = self._worker, self._given, len(self._vote_shares)
-        shares = _class_shares(self.belief, k)
+    def _begin(self, is_repeat: Mask, hard: bool) -> None:
+        """Set the priors and the first beliefs. A scale overrides this and `_learn`."""
+        votes, answers = self._votes, self._votes.answers
+        self.nearness = Nearness()
+        self.workers = ConfusionPrior.of_strangers(answers.n_workers, answers.n_classes, hard=hard)
+        self.prior = ItemPrior.unfitted(answers.n_workers, answers.n_classes)
+        self._regression = ModelRegression(votes) if votes.by_model.any() else None
+        self.belief = _start(votes, is_repeat, hard)  # (items, states), not calibrated
+        self._vote_shares = _class_shares(self.belief, answers.n_classes)
+
+    def _learn(self, counts: Floats, totals: Floats, shares: Floats) -> None:
+        """Improve the priors, from counts by cell and by worker, and the beliefs' class shares."""
         # Without the pull toward the votes, one class can take every item of a thin project.
         shares += TUNING.vote_anchor * (self._vote_shares - shares)
         self.prior = replace(self.prior, class_shares=shares)
+        n_given, right = np.zeros_like(self.workers.bias), self._by_worker @ self.n_right
+        n_given[self._worker, self._given] = counts @ np.ones(counts.shape[1])
+        self.workers = self.workers.improved(n_given, right, by_class(totals, len(shares)))
 
+    def maximise(self) -> None:
+        """Learn the class shares, the confusion matrices and the shares of repeats."""
+        worker, given, k = self._worker, self._given, self._votes.answers.n_classes
         self._confusion = np.empty((0, 0))  # with many classes, two of these would not fit
         counts = self._fresh_by_cell @ self.belief
         if len(self._repeated):
@@ -116,13 +127,11 @@ class Solution:
         if self._earlier is not None:
             counts += np.kron(self.workers.kind_shares, self._earlier[worker, :, given])
 
-        totals, n_given = self._by_worker @ counts, np.zeros_like(self.workers.bias)
-        n_given[worker, given] = counts @ np.ones(counts.shape[1])
-        by_kind = counts.reshape(len(counts), len(self.workers.ease), k)
+        totals = self._by_worker @ counts
+        by_kind = counts.reshape(len(counts), len(self.workers.kind_shares), k)
         self.n_right = by_kind[np.arange(len(counts)), :, given].sum(axis=1)
-        right = self._by_worker @ self.n_right
-        self.workers = self.workers.improved(n_given, right, by_class(totals, k))
-        totals += TUNING.row_answers
+        self._learn(counts, totals, _class_shares(self.belief, k))
+        totals += self.workers.row_answers[:, None]
         for block in blocks(*counts.shape):
             counts[block] += self.workers.pseudo_counts(worker[block], given[block])
             counts[block] /= totals.take(worker[block], axis=0)
@@ -130,7 +139,7 @@ class Solution:
 
     def expect(self, *, regress: bool) -> None:
         """Judge every item. With `regress`, first fit the models' part of the prior again."""
-        votes, k = self._votes, len(self._vote_shares)
+        votes, k = self._votes, self._votes.answers.n_classes
         self.belief = np.empty((0, 0))
         scores = self._fresh @ self._confusion
         if len(self._repeated):

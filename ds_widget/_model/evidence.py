@@ -1,11 +1,15 @@
 """What the model is given: the answers, the gold, and what is declared about the workers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ds_widget._base.lazy import lazy
 from ds_widget._model.answers import NONE, Answers, Codes, Floats, Mask
+
+if TYPE_CHECKING:
+    from ds_widget._model.em import Solution
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,7 @@ class Evidence:
     item_prior: Floats | None = None
     # (workers, true, given): people's counts from an earlier project.
     earlier_counts: Floats | None = None
+    solver: "type[Solution] | None" = None  # EM's steps, if not those of unordered classes
 
     def on(self, items: Mask) -> "Evidence":
         """Return the evidence on some items, which are numbered afresh."""
@@ -49,7 +54,7 @@ class Evidence:
         sizes = int(items.sum()), kept.n_workers, kept.n_classes
         answers = Answers((np.cumsum(items) - 1)[kept.item], kept.worker, kept.label, *sizes)
         prior = None if self.item_prior is None else self.item_prior[items]
-        return Evidence(answers, self.gold[items], self.team, prior, self.earlier_counts)
+        return replace(self, answers=answers, gold=self.gold[items], item_prior=prior)
 
     def same_as(self, other: "Evidence") -> bool:
         """Whether a fit of the other is a fit of this, row for row."""

@@ -54,7 +54,8 @@ def full_fit(evidence: Evidence, on_round: OnRound | None = None, *, quick: bool
     held_out = np.zeros((np.count_nonzero(evidence.gold != NONE), answers.n_classes))
     if len(held_out) and not quick:
         held_out = _calibrate_on_gold(scorer, evidence, on_round)
-    judged = *judge_all(scorer, answers.n_classes, N_MARKS), as_probabilities(held_out)
+    n_marks = N_MARKS + len(scorer.parameters.nearness.measures)
+    judged = *judge_all(scorer, answers.n_classes, n_marks), as_probabilities(held_out)
     return Fit(evidence, scorer.parameters, scorer.belief, *judged, complete=not quick)
 
 
@@ -113,11 +114,11 @@ def _learn(
     part = votes if heard.all() else Votes(evidence.on(heard))
     leader = like.leader if like else np.full(evidence.answers.n_workers, NONE)
     copies = np.zeros(len(leader), bool)
-    hard = like is not None and len(like.workers.ease) > 1
+    hard = like is not None and like.workers.hard
     solution = solve(part, leader, hard=hard, quick=quick, on_round=on_round)
     if not like and not quick:
         solution = _likelier(solution, part, leader, on_round)
-        hard = solution.hard
+        hard = solution.workers.hard
         leader, copies = find_leaders(part.evidence, hard=hard, on_round=on_round)
         if (leader != NONE).any():
             solution = solve(part, leader, on_round=on_round)
@@ -126,9 +127,10 @@ def _learn(
     belief = np.zeros((len(heard), solution.belief.shape[1]))
     belief[heard] = solution.belief
     learnt = solution.workers, solution.prior, leader, solution.share, copies
-    del solution
     n_anchors = int(np.count_nonzero((votes.n_people > 1) | (evidence.gold != NONE)))
-    scorer = Scorer(evidence, Parameters(*learnt, n_anchors, part.agreement), belief)
+    parameters = Parameters(*learnt, n_anchors, part.agreement, nearness=solution.nearness)
+    del solution
+    scorer = Scorer(evidence, parameters, belief)
     correlation = like.correlation if like else correlation_of(scorer, votes.n_people)
     scorer.parameters = replace(scorer.parameters, correlation=correlation)
     return scorer

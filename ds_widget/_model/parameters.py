@@ -1,10 +1,11 @@
 """What a fit has learnt, apart from its beliefs about the items."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
+from ds_widget._model.nearness import Nearness
 from ds_widget._model.priors import ItemPrior
 from ds_widget._model.workers.confusion import ConfusionPrior
 
@@ -22,6 +23,7 @@ class Parameters:
     agreement: float  # of two people on an item, on average
     correlation: float = 0.0  # between answers on one item, as far as they show it
     gold_temperature: float = 1.0
+    nearness: Nearness = field(default_factory=Nearness)
 
     @property
     def n_classes(self) -> int:
@@ -34,7 +36,7 @@ class Parameters:
         return replace(
             self,
             workers=self.workers.of_workers(workers),
-            prior=replace(self.prior, weight=np.append(self.prior.weight, 0)[workers]),
+            prior=self.prior.of_workers(workers),
             leader=np.append(np.argsort(workers[workers != NONE]), NONE)[leader],
             share=np.append(self.share, 0)[workers],
             copies=np.append(self.copies, False)[workers],

@@ -9,12 +9,12 @@ items that people have answered and from gold. With v the mean of the models' on
 An item that no model has answered gets the class shares. `Evidence.item_prior` is added to both.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
-from ds_widget._model.answers import Floats
+from ds_widget._model.answers import Codes, Floats
 from ds_widget._model.arrays import softmax
 from ds_widget._model.tuning import TUNING
 from ds_widget._model.votes import Votes
@@ -43,6 +43,10 @@ class ItemPrior:
             np.zeros(n_classes),
             np.zeros(n_classes),
         )
+
+    def of_workers(self, workers: Codes) -> "ItemPrior":
+        """Return the prior of some workers, in this order. NONE adds a stranger."""
+        return replace(self, weight=np.append(self.weight, 0)[workers])
 
     def log_odds(self, votes: Votes) -> Floats:
         """Return the prior of each item: (items, classes)."""

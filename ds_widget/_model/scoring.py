@@ -14,6 +14,7 @@ from ds_widget._model.beliefs import add_prior, by_class, lone_answers, pin, uph
 from ds_widget._model.calibration import item_temperatures
 from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.index import AnswerIndex
+from ds_widget._model.nearness import CERTAIN
 from ds_widget._model.parameters import Parameters
 from ds_widget._model.status import VoteCounts
 from ds_widget._model.tuning import TUNING
@@ -21,7 +22,6 @@ from ds_widget._model.votes import Votes
 from ds_widget._model.workers.confusion import ConfusionCounts
 from ds_widget._model.workers.marks import Marks, mark
 
-CERTAIN = 1e-9  # answers alone never bring an item nearer to probability 1 than this
 BLOCK = 1 << 18  # answers * states that are scored at once
 
 
@@ -148,7 +148,8 @@ class ItemScores:
         alone = votes.by_model & earned & (votes.n_people[answers.item] == 0)
         n_labels = votes.per_item(votes.weight > 0).astype(np.intp)
         backed = self._backed_by_people(probabilities) | (votes.per_item(alone) > 0)
-        return VoteCounts(n_labels, votes.n_votes, votes.n_people, votes.has_model, backed)
+        spread = self.parameters.nearness.spread(votes)
+        return VoteCounts(n_labels, votes.n_votes, votes.n_people, votes.has_model, backed, spread)
 
     def decisions(self, rows: Mask, n_others: Floats) -> tuple[Floats, Floats, Floats, Floats]:
         """Return some answers as `seen_correlation` takes them."""
@@ -162,9 +163,7 @@ class ItemScores:
         return mark(self, probabilities)
 
     def _backed_by_people(self, probabilities: Floats) -> Mask:
-        item, label = self.votes.answers.item, self.votes.answers.label
-        best = probabilities[item, label] >= probabilities.max(axis=1, initial=0)[item] - CERTAIN
-        return self.votes.per_item(best & self.votes.by_person) > 0
+        return self.parameters.nearness.backed(self.votes, probabilities)
 
     def _normalised(self, scores: Floats, prior: Floats) -> Floats:
         """Turn log-likelihoods (items, states) into probabilities, in place."""

@@ -20,12 +20,13 @@ class VoteCounts(NamedTuple):
     has_model: Mask
     # Whether a person gave the likeliest class or, with no person, a model has earned the right.
     backed: Mask
+    spread: Codes  # on a scale, the steps between the lowest and the highest answer
 
     @classmethod
     def plain(cls, n_labels: Codes) -> "VoteCounts":
         """Return the counts for a method that knows nothing of groups or models."""
         no_model = np.zeros(len(n_labels), bool)
-        return cls(n_labels, n_labels.copy(), n_labels.copy(), no_model, n_labels > 0)
+        return cls(n_labels, n_labels.copy(), n_labels.copy(), no_model, n_labels > 0, n_labels * 0)
 
     def take(self, items: Codes | slice) -> "VoteCounts":
         """Return the counts of some items."""

@@ -15,6 +15,7 @@ from ds_widget._tables import several
 from ds_widget._tables.estimates import confusion_table
 from ds_widget._tables.items import consensus_table, probability_table
 from ds_widget._tables.progress import progress_table
+from ds_widget._tables.scales import scale_consensus_table
 from ds_widget._tables.tags import outcome_table, tag_consensus_table
 from ds_widget._tables.workers import worker_table
 
@@ -61,8 +62,10 @@ class QuestionTables:
 
     def consensus(self) -> pd.DataFrame:
         now = self._items()
-        table = consensus_table if now.sets is None else tag_consensus_table
-        return table(now.items, now.classes, now.probabilities, now.n_labels, now.status)
+        estimate = now.items, now.classes, now.probabilities, now.n_labels, now.status
+        if now.is_scale:
+            return scale_consensus_table(*estimate, now.policy)
+        return (consensus_table if now.sets is None else tag_consensus_table)(*estimate)
 
     def probabilities(self) -> pd.DataFrame:
         now = self._items()

@@ -6,15 +6,17 @@ import numpy as np
 from scipy.special import expit, logit, softmax
 
 from ds_widget._base.records import Status
-from ds_widget._model.answers import Codes, Floats
+from ds_widget._model.answers import NONE, Codes, Floats
 from ds_widget._model.calibration import temperature
 from ds_widget._model.live import LiveModel
+from ds_widget._questions.scale import Steps
 from ds_widget._questions.tags import TagsModel
 from ds_widget._routing.model_checks import checks_wanted
 from ds_widget._routing.ranking import lacking
 
 TRIALS = 1000  # items whose future is simulated
 HORIZON = 50  # further answers on one item
+RATERS = 30  # who are drawn to stand for the people on a scale
 USUAL_SKILL = 0.7  # the share of items that a person is taken to know, until they are rated
 
 # Adds one answer to each of some trials, and returns their confidence at some temperatures.
@@ -61,7 +63,12 @@ def _simulate(model: LiveModel, items: Codes, least: Codes, most: Codes) -> Code
     """Answer each item until it is done or has `most` more answers, and count what that took."""
     before = (model.votes.n_people[items] + model.votes.has_model[items]).astype(float)
     start = model.probabilities()[items], temperature(model.parameters, before.clip(1))[:, None]
-    ask = _tag_answers(model, *start) if isinstance(model, TagsModel) else _answers(model, *start)
+    if isinstance(model, TagsModel):
+        ask = _tag_answers(model, *start)
+    else:
+        ask = (_ratings if isinstance(model.parameters.nearness, Steps) else _answers)(
+            model, *start
+        )
     count, rows = np.zeros(len(items), np.intp), np.flatnonzero(most > 0)
     for _ in range(HORIZON):
         if not len(rows):
@@ -75,10 +82,9 @@ def _simulate(model: LiveModel, items: Codes, least: Codes, most: Codes) -> Code
 
 def _answers(model: LiveModel, probabilities: Floats, heat: Floats) -> Ask:
     """Draw each item's class, and return the way to have it answered."""
-    rng, (n, k) = np.random.default_rng(0), probabilities.shape
+    rng, k = np.random.default_rng(0), model.n_classes
     accuracies, shares = _future_people(model)
-    truth = (probabilities.cumsum(axis=1) < rng.random((n, 1))).sum(axis=1).clip(max=k - 1)
-    scores = np.log(probabilities + 1e-12) * heat
+    truth, scores = _draw(rng, probabilities), np.log(probabilities + 1e-12) * heat
 
     def ask(rows: Codes, heat: Floats) -> Floats:
         accuracy = rng.choice(accuracies, len(rows), p=shares).clip(1e-3, 1 - 1e-3)
@@ -88,6 +94,31 @@ def _answers(model: LiveModel, probabilities: Floats, heat: Floats) -> Ask:
         return sure
 
     return ask
+
+
+def _ratings(model: LiveModel, probabilities: Floats, heat: Floats) -> Ask:
+    """Draw each item's step, and return the way to have it rated by people with their habits."""
+    rng, shares, k = np.random.default_rng(0), _future_people(model)[1], model.n_classes
+    people = rng.choice(len(shares), RATERS, p=shares) if model.index.n_workers else [NONE]
+    habits = model.parameters.workers.of_workers(np.asarray(people))
+    confusion = habits.pseudo_counts(*np.divmod(np.arange(len(people) * k), k)).reshape(-1, k, k)
+    confusion /= confusion.sum(axis=1, keepdims=True)  # (people, given, true)
+    truth, scores = _draw(rng, probabilities), np.log(probabilities + 1e-12) * heat
+
+    def ask(rows: Codes, heat: Floats) -> Floats:
+        who = rng.integers(len(people), size=len(rows))
+        scores[rows] += np.log(confusion[who, _draw(rng, confusion[who, :, truth[rows]])])
+        now = softmax(scores[rows] / heat, axis=1)
+        return model.parameters.nearness.sureness(now, now.max(axis=1), model.policy.tolerance)
+
+    return ask
+
+
+def _draw(rng: np.random.Generator, probabilities: Floats) -> Codes:
+    """Draw a class for each row."""
+    below = probabilities.cumsum(axis=1) < rng.random((len(probabilities), 1))
+    drawn: Codes = below[:, :-1].sum(axis=1)
+    return drawn
 
 
 def _tag_answers(model: TagsModel, probabilities: Floats, heat: Floats) -> Ask:

@@ -8,6 +8,7 @@ import numpy as np
 from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.live import LiveModel
+from ds_widget._questions.scale import Steps, near_miss
 from ds_widget._questions.tags import TagsModel
 from ds_widget._routing.model_checks import checks_wanted
 
@@ -29,6 +30,7 @@ SECOND_OPINION = "A second opinion shows who is reliable."
 TOO_FEW = "It has fewer labels than the minimum."
 DONE = "It is done, so another label would add little."
 CONTESTED = "It is still unsure at the maximum of labels."
+FAR_APART = "Its ratings are far apart."
 UNDECIDED = "The answers so far leave it undecided."
 LEANING = "The answers lean one way, but not surely enough."
 
@@ -121,6 +123,7 @@ class Need:
             NO_PERSON: found.n_people == 0,
             SECOND_OPINION: self._buying & (found.n_people == 1),
             TOO_FEW: self._short[items],
+            FAR_APART: _far_apart(model, items),
             UNDECIDED: model.confidence[items] < WIDE_OPEN,
             LEANING: np.ones(len(items), bool),
         }
@@ -157,7 +160,7 @@ def _gain(model: LiveModel, worker: int | None) -> Floats:
     answers is hard for everyone, and a person helps as far as they can tell its two rivals apart.
     """
     votes = model.votes
-    gain = 1 - np.where(votes.n_labels > 0, model.confidence, 1 / model.parameters.n_classes)
+    gain = np.where(votes.n_labels > 0, doubt_of(model), 1 - 1 / model.parameters.n_classes)
     gain /= np.maximum(votes.n_people, 1) ** 2
     known = worker is not None and worker < model.index.n_workers and model.team.people[worker]
     if worker is not None and known and isinstance(model, TagsModel):
@@ -165,6 +168,18 @@ def _gain(model: LiveModel, worker: int | None) -> Floats:
     elif worker is not None and known and model.n_classes <= MAX_RIVALS:
         gain *= _sharpness(model.likelihoods_of(worker)).take(model.rivals, mode="wrap")
     return gain
+
+
+def doubt_of(model: LiveModel) -> Floats:
+    """Return each label's chance of being wrong or, on a scale, a measure of how far off it is."""
+    if isinstance(steps := model.parameters.nearness, Steps):
+        return steps.doubt(model.probabilities(), model.votes.spread)
+    return 1 - model.confidence
+
+
+def _far_apart(model: LiveModel, items: Codes) -> Mask:
+    """Return whether some items' ratings differ by more than a near miss and the tolerance."""
+    return model.votes.spread[items] > near_miss(model.n_classes, model.policy.tolerance)
 
 
 def _sharpness(confusion: Floats) -> Floats:

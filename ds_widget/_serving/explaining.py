@@ -3,10 +3,11 @@
 import numpy as np
 
 from ds_widget._base.ids import Id
-from ds_widget._base.wording import label_text, sureness
+from ds_widget._base.wording import count, label_text, sureness
 from ds_widget._model.answers import NONE
 from ds_widget._model.fit import Fit
 from ds_widget._model.live import LiveModel
+from ds_widget._questions.scale import near_miss, stated_range
 from ds_widget._questions.tags import chosen, sureness_of
 from ds_widget._state.project_state import QuestionState
 
@@ -15,9 +16,11 @@ NAMED_TAGS = 4  # in one sentence
 
 
 def odds_of(state: QuestionState, model: LiveModel, key: int) -> str:
-    """Name an item's two likeliest classes, or the tags that are in doubt."""
+    """Name an item's two likeliest classes, or the tags that are in doubt, or its range."""
     if state.is_tags:
         return _tag_odds(state, model, key)
+    if state.kind == "scale":
+        return _step_odds(state, model, key)
     shares, names = model.probabilities()[key], state.classes.ids
     leading = np.argsort(-shares, kind="stable")[:2]
     return ", ".join(f"“{names[code]}” {sureness(shares[code])}" for code in leading)
@@ -44,18 +47,35 @@ def doubtful_gold(state: QuestionState, fit: Fit) -> dict[int, str]:
     if state.is_tags:
         holds = state.tag_matrix()[gold]
         against = np.where(holds, 1 - against, against)
+    elif state.kind == "scale":
+        near = near_miss(len(names), state.policy.tolerance)
+        against *= np.abs(np.arange(len(names)) - gold[:, None]) > near
     else:
         against[np.arange(len(gold)), gold] = 0
-    sureties, doubtful = against.max(axis=1), {}
+    # On a scale, all the steps that are more than a near miss away speak against it together.
+    sureties, doubtful = (np.sum if state.kind == "scale" else np.max)(against, axis=1), {}
     for at in np.argsort(-sureties, kind="stable")[: np.count_nonzero(sureties >= STRONG)]:
         key, best = int(pinned[at]), against[at].argmax()
         if fit.votes.n_labels[key] > 1 and key not in state.reviewed:
             verb = ("leave off" if holds[at, best] else "add") if state.is_tags else "say"
+            verb += " about" * (state.kind == "scale")
             doubtful[key] = (
                 f"The gold is “{label_text(state.label_of(gold[at]))}”, but the workers {verb} "
                 f"“{names[best]}” ({sureness(sureties[at])}). Confirm the gold or correct it."
             )
     return doubtful
+
+
+def _step_odds(state: QuestionState, model: LiveModel, key: int) -> str:
+    shares, names = model.probabilities()[key], state.classes.ids
+    best, spread = shares.argmax(), model.votes.spread.item(key)
+    first, last = np.concatenate(stated_range(shares[None], np.array([best]), model.policy))
+    parts = [f"the answers are {count(spread, 'step')} apart"] if spread else []
+    parts.append(f"“{names[best]}” {sureness(shares[best])}")
+    if last > first:
+        held = sureness(shares[first : last + 1].sum())
+        parts.append(f"from “{names[first]}” to “{names[last]}” {held}")
+    return "; ".join(parts)
 
 
 def _tag_odds(state: QuestionState, model: LiveModel, key: int) -> str:

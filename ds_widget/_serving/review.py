@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ds_widget._base.errors import InputError
 from ds_widget._base.wording import count
 from ds_widget._model.answers import NONE, Codes
+from ds_widget._routing.ranking import doubt_of
 from ds_widget._serving.backend import (
     CHECKING,
     CardBackend,
@@ -106,7 +107,7 @@ class ReviewBackend(CardBackend):
         model = self.session.live()
         left, doubtful = find_unfinished(state, model.status), doubtful_gold(state, model.fit)
         kinds = _kinds_of(left, list(self._asked_for))
-        least_sure = sorted(kinds, key=model.confidence.__getitem__)
+        least_sure = sorted(kinds, key=(-doubt_of(model)).__getitem__)
         self._kinds = dict.fromkeys(doubtful, DOUBTFUL) | {k: kinds[k] for k in least_sure}
         return left, doubtful
 
@@ -217,7 +218,7 @@ def _kinds_of(left: Unfinished, asked_for: list[int]) -> dict[int, str]:
 
 
 def _agreed(left: Unfinished) -> Codes:
-    return np.append(left.unconfirmed, left.waiting_unconfirmed)
+    return np.concatenate([left.close, left.unconfirmed, left.waiting_unconfirmed])
 
 
 def _unanswered(left: Unfinished) -> Codes:

@@ -8,7 +8,8 @@ from msgspec import Struct
 from ds_widget._base.ids import Id
 from ds_widget._base.records import Status
 from ds_widget._base.wording import count
-from ds_widget._model.answers import NONE, Codes
+from ds_widget._model.answers import NONE, Answers, Codes
+from ds_widget._questions.scale import near_miss, spread_of
 from ds_widget._serving.backend import Ending
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
@@ -20,6 +21,7 @@ class Unfinished(Struct):
     """Each item that is neither done nor gold is in one of these arrays."""
 
     contested: Codes
+    close: Codes  # on a scale, those contested or disputed items whose answers nearly agree
     # No worker is left to answer these, or no budget.
     disputed: Codes  # their answers differ
     unconfirmed: Codes  # their answers agree
@@ -66,13 +68,18 @@ def find_unfinished(state: QuestionState, status: Codes) -> Unfinished:
     any_label[item] = label
     differ[item[label != any_label[item]]] = True
     agree, none = ~differ & (any_label != NONE), any_label == NONE
+    contested, close = status == Status.CONTESTED, np.zeros(n_items, bool)
+    if state.kind == "scale":
+        given = Answers(item, worker, label, n_items, len(state.workers), len(state.classes))
+        close = spread_of(given) <= near_miss(given.n_classes, state.policy.tolerance)
     return Unfinished(
-        contested=np.flatnonzero(status == Status.CONTESTED),
-        disputed=np.flatnonzero(stuck & differ),
+        contested=np.flatnonzero(contested & ~close),
+        close=np.flatnonzero((contested | (stuck & differ)) & close),
+        disputed=np.flatnonzero(stuck & differ & ~close),
         unconfirmed=np.flatnonzero(stuck & agree),
         unanswered=np.flatnonzero(stuck & none),
-        waiting_disputed=np.flatnonzero(waits & differ),
-        waiting_unconfirmed=np.flatnonzero(waits & agree),
+        waiting_disputed=np.flatnonzero(waits & differ & ~close),
+        waiting_unconfirmed=np.flatnonzero(waits & (agree | (differ & close))),
         waiting_skipped=np.flatnonzero(waits & none & (n_views > 0)),
         waiting_unseen=np.flatnonzero(waits & none & (n_views == 0)),
         awaited=awaited,
@@ -100,6 +107,14 @@ def explain_unfinished(state: QuestionState, left: Unfinished) -> list[str]:
             f"certainty or more answers, and {cause}. Exports give the agreed class all the same. "
             f"To finish, {'raise the budget' if spent else 'add a worker'}, lower the policy's "
             "target or min_labels, or settle the rest in review."
+        )
+    if n := len(left.close):
+        near = near_miss(len(state.classes), state.policy.tolerance)
+        wider = max(near, state.policy.tolerance + 1)
+        lines.append(
+            f"{_items_are(n)} not done, with answers at most {count(near, 'step')} apart. Exports "
+            "give the likeliest step and a range. To finish, let a range count as done with "
+            f"Policy(tolerance={wider}), or settle them in review."
         )
     if n := len(left.unanswered):
         cause = "the budget is spent" if spent else "everyone chose to skip"

@@ -14,6 +14,7 @@ from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.fit import Fit
 from ds_widget._model.live import LiveModel
 from ds_widget._model.workers.ratings import Reliability
+from ds_widget._questions.scale import Steps, solver_of
 from ds_widget._questions.tags import TagEvidence, TagsModel
 from ds_widget._state.project_state import QuestionState
 from ds_widget._tables.workers import Roster
@@ -33,6 +34,7 @@ class ItemEstimate:
     status: Codes
     done_by_models: Mask
     sets: Mask | None  # for tags: whether each label holds each tag
+    is_scale: bool
 
     @classmethod
     def of(cls, model: LiveModel, names: Names) -> "ItemEstimate":
@@ -48,6 +50,7 @@ class ItemEstimate:
             model.status.copy(),
             model.done_by_models,
             model.sets if isinstance(model, TagsModel) else None,
+            isinstance(model.parameters.nearness, Steps),
         )
 
 
@@ -92,7 +95,9 @@ class FullFit:
 def evidence_of(state: QuestionState) -> Evidence:
     """Return what the model is given of a project."""
     given = state.coded_answers(), state.gold_codes(), team_of(state)
-    return TagEvidence(*given, sets=state.tag_matrix()) if state.is_tags else Evidence(*given)
+    if state.is_tags:
+        return TagEvidence(*given, sets=state.tag_matrix())
+    return Evidence(*given, solver=solver_of(state.classes.ids) if state.kind == "scale" else None)
 
 
 def team_of(state: QuestionState) -> Team:

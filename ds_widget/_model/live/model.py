@@ -21,7 +21,7 @@ from ds_widget._model.workers.ratings import Ratings, Reliability
 
 
 class _ItemTable(NamedTuple):
-    """Arrays with a row for each item. The last five are the `VoteCounts`."""
+    """Arrays with a row for each item. The last six are the `VoteCounts`."""
 
     probabilities: Floats
     confidence: Floats
@@ -32,6 +32,7 @@ class _ItemTable(NamedTuple):
     n_people: Codes
     has_model: Mask
     backed: Mask
+    spread: Codes
 
 
 class LiveModel(Scorer):
@@ -165,8 +166,8 @@ class LiveModel(Scorer):
     def set_policy(self, policy: Policy) -> None:
         """Set every status by another policy."""
         if policy != self.policy:
-            self.status[:] = statuses(self.confidence, self.votes, self.gold, policy)
             self.policy = policy
+            self.status[:] = self._table(self.probabilities(), self.votes, self.gold).status
 
     def grow(self, n_items: int, team: Team) -> None:
         self._unpublished.update(range(self.index.n_items, n_items))
@@ -243,7 +244,8 @@ class LiveModel(Scorer):
     def _table(self, probabilities: Floats, votes: VoteCounts, gold: Codes) -> _ItemTable:
         confidence, rivals = self._leaders(probabilities)
         rivals[votes.n_labels == 0] = NONE
-        status = statuses(confidence, votes, gold, self.policy)
+        sure = self.parameters.nearness.sureness(probabilities, confidence, self.policy.tolerance)
+        status = statuses(sure, votes, gold, self.policy)
         return _ItemTable(probabilities, confidence, rivals, status, *votes)
 
     def _leaders(self, probabilities: Floats) -> tuple[Floats, Codes]:

@@ -42,6 +42,16 @@ class ConfusionPrior:
         skill = np.full(n_workers, TUNING.stranger_skill * max(n_classes, 1))
         return cls(skill, np.ones((n_workers, n_classes)), np.array(ease), np.array(shares))
 
+    @property
+    def hard(self) -> bool:
+        """Whether some items are taken to be hard."""
+        return len(self.ease) > 1
+
+    @lazy
+    def row_answers(self) -> Floats:
+        """The pseudo-answers in each row of each worker's matrix: (workers,)."""
+        return np.full(len(self.skill), TUNING.row_answers)
+
     @lazy
     def information(self) -> Floats:
         """How much each worker's answer tells: the square of the share of items that they know."""
@@ -131,5 +141,5 @@ class ConfusionCounts:
         """Return P(given | state) as (answers, states), with the counts `own` left out."""
         counts = np.maximum(self._counts.take(self._cell[worker, given], 0) - own, 0)
         counts += prior.pseudo_counts(worker, given)
-        counts /= self._totals.take(worker, 0) - own + TUNING.row_answers
+        counts /= self._totals.take(worker, 0) - own + prior.row_answers[worker, None]
         return counts

@@ -89,6 +89,7 @@ def slump_starts(vouched: Marks, n_classes: int) -> Codes:
     skill = shown.cumsum() / (possible.cumsum() + 1) - 1 / np.sqrt(starts[1:])  # to be safe
     skill[: TUNING.drift_baseline - 1] = 0
     best = np.minimum(np.maximum.accumulate(skill), TUNING.drift_skill)
+    shown = shown.clip(-chance)  # a far miss on a scale earns less than nothing
     steady, slumped = (chance + kept * best * shown for kept in (1, TUNING.slump_skill))
     evidence, now = np.append(0, np.log(slumped / steady).cumsum()), 0
     while (found := _first_rise(evidence, now, TUNING.drift_surprise)) < len(starts):

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 Marks = NDArray[np.float32]  # (answers, marks)
 
 CHECKED = 0  # 1: gold or another worker can check the answer
-RIGHT = 1  # the probability that the answer is right
-DOUBT = 2  # right * (1 - right)
+RIGHT = 1  # the probability that the answer is right; on a scale, its expected credit
+DOUBT = 2  # the variance of that
 # The rest are 0 unless gold or another person can check the answer.
 VOUCHED = 3  # 1
 GOLD = 4  # 1: the item is gold
@@ -32,7 +32,7 @@ LIFT = 7  # agreed, less chance: 0 on average for a guess
 LIFT_SQUARED = 8
 IDEAL = 9  # the lift that a faultless worker would expect
 HARDNESS = 10  # 0 where the other people agree as they usually do, and 1 where only by chance
-N_MARKS = 11
+N_MARKS = 11  # a kind of question may add its own after these
 
 LEAST_AGREEMENT = 0.05  # beyond chance; with less, no item stands out as hard
 
@@ -50,20 +50,22 @@ def mark(scores: "ItemScores", probabilities: Floats) -> Marks:
 
     marks = np.empty((N_MARKS, len(item)), np.float32)
     # Calibrated probabilities are softer than people's record, and would understate good ones.
-    right = by_class(scores.belief, k)[item, label]
-    np.copyto(
-        right, probabilities[item, label], where=votes.evidence.team.is_model[votes.answers.worker]
-    )
-    marks[CHECKED], marks[RIGHT], marks[DOUBT] = votes.checked, right, right * (1 - right)
+    is_model = votes.evidence.team.is_model[votes.answers.worker, None]
+    belief = np.where(is_model, probabilities[item], by_class(scores.belief, k)[item])
+    rows, credit = np.arange(len(item)), parameters.nearness.credit
+    right, squared = credit(belief)[rows, label], credit(belief, 2)[rows, label]
+    marks[CHECKED], marks[RIGHT], marks[DOUBT] = votes.checked, right, squared - right**2
     marks[VOUCHED], marks[GOLD] = 1, votes.is_gold
-    marks[AGREED] = others[np.arange(len(item)), label]
-    marks[SHARP] = np.einsum("ac,ac->a", others, others)
-    marks[LIFT] = marks[AGREED] - chance[label]
+    earns = credit(others)
+    marks[AGREED] = earns[rows, label]
+    marks[SHARP] = np.einsum("ac,ac->a", others, earns)
+    marks[LIFT] = marks[AGREED] - credit(chance)[label]
     marks[LIFT_SQUARED] = marks[LIFT] ** 2
-    marks[IDEAL] = marks[SHARP] - others @ chance
+    marks[IDEAL] = marks[SHARP] - earns @ chance
     marks[HARDNESS] = _hardness(votes, parameters.agreement, float(chance @ chance))
     marks[VOUCHED:] *= votes.vouched
-    return marks.T
+    measured = [(belief @ each)[rows, label] for each in parameters.nearness.measures.values()]
+    return np.vstack([marks, *measured], dtype=np.float32).T
 
 
 def hardness(sums: Floats) -> Floats:

@@ -16,6 +16,7 @@ from ds_widget._model.workers.marks import (
     GOLD,
     IDEAL,
     LIFT,
+    N_MARKS,
     RIGHT,
     VOUCHED,
     hardness,
@@ -52,7 +53,7 @@ class Ratings:
 
     def __init__(self, tallies: Floats, means: Floats, team: Team, model: Parameters) -> None:
         self._k, sums, people = model.n_classes, tallies[:, ALL], team.people
-        self._is_model = team.is_model
+        self._is_model, self._measures = team.is_model, model.nearness.measures
         n_checked = np.maximum(sums[:, CHECKED], 1)
         # People are sent where a model is unsure, so its checked answers are not its typical ones.
         self._shift = team.is_model * (means[:, RIGHT] - sums[:, RIGHT] / n_checked) / n_checked
@@ -88,7 +89,9 @@ class Ratings:
         latest, skill = tallies[:, LATEST], sums[:, LIFT] / np.maximum(sums[:, IDEAL], 1e-9)
         change = (latest[:, LIFT] - skill * latest[:, IDEAL]) / (latest[:, IDEAL].clip(0) + 1)
         recent = np.clip(accuracy + change * (1 - 1 / max(self._k, 1)), 0, 1)
-        return Reliability(n_labels, accuracy, low, high, recent, raised, {})
+        n_checked = np.where(sums[:, CHECKED] > 0, sums[:, CHECKED], np.nan)
+        figures = dict(zip(self._measures, sums[:, N_MARKS:].T / n_checked, strict=False))
+        return Reliability(n_labels, accuracy, low, high, recent, raised, figures)
 
     def _intervals(self, workers: Codes, sums: Floats) -> tuple[Floats, Floats, Floats]:
         """Return accuracies, and Wilson intervals on what answers are worth without the truth."""

@@ -15,7 +15,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, logit
 
-from ds_widget._model.answers import Floats, Mask
+from ds_widget._model.answers import Codes, Floats, Mask
 from ds_widget._model.priors import SAMPLE, STEPS
 from ds_widget._model.tuning import TUNING
 from ds_widget._model.votes import Votes
@@ -44,6 +44,10 @@ class TagPrior:
         """The log-odds of the shares: (tags,)."""
         log_odds: Floats = logit(self.class_shares)
         return log_odds
+
+    def of_workers(self, workers: Codes) -> "TagPrior":
+        """Return the prior of some workers, in this order. NONE adds a stranger."""
+        return replace(self, weight=np.append(self.weight, 0)[workers])
 
     def log_odds(self, votes: Votes, sets: Mask) -> Floats:
         """Return the prior of each item: (items, tags)."""

@@ -9,8 +9,9 @@ from ds_widget._base.lazy import lazy
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.calibration import item_temperatures
 from ds_widget._model.evidence import Evidence
+from ds_widget._model.nearness import CERTAIN
 from ds_widget._model.parameters import Parameters
-from ds_widget._model.scoring import CERTAIN, ItemScores, Scorer
+from ds_widget._model.scoring import ItemScores, Scorer
 from ds_widget._model.tuning import TUNING
 from ds_widget._model.workers.marks import Marks
 from ds_widget._questions.tags.em import as_states, pin, uphold
