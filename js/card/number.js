@@ -46,7 +46,8 @@ export class NumberEntry {
   /** Whether `key` is part of a number here. */
   takes(/** @type {string} */ key) {
     if (this.typed && (key === "Enter" || key === "Backspace")) return true;
-    return this.#keys.length > 0 && /^[\d.,-]$/.test(key);
+    if (/^\d$/.test(key)) return this.#keys.length > 0;
+    return /^[.,-]$/.test(key) && this.#keys.some((each) => each.includes(key.replace(",", ".")));
   }
 
   /**

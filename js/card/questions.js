@@ -43,6 +43,11 @@ export class QuestionList {
     return this.#rows[this.#at].classes;
   }
 
+  /** @param {number} index */
+  classesOf(index) {
+    return this.#rows[index].classes;
+  }
+
   /** @param {Question[]} questions */
   setQuestions(questions) {
     this.#questions = questions;
@@ -100,10 +105,5 @@ export class QuestionList {
     const box = h("div", { class: "dswc-question" }, title, classes.element);
     this.#rows.push({ classes, title, box });
     this.#list.append(box);
-  }
-
-  /** @param {number} index */
-  classesOf(index) {
-    return this.#rows[index].classes;
   }
 }

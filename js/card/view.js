@@ -1,8 +1,7 @@
-/** @import { Form } from "./form.js" */
 /** @import { Tool } from "./keys.js" */
-/** @import { NumberEntry } from "./number.js" */
 /** @import { Host, Setup } from "./protocol" */
 /** @import { CardSession } from "./session.js" */
+import { Answering } from "./answering.js";
 import { AnswerTable } from "./answers.js";
 import { h, setText } from "./dom.js";
 import { Drawer } from "./drawer.js";
@@ -10,10 +9,9 @@ import { holdFocus, isField } from "./focus.js";
 import { followGrowth, ignoreDoubleClicks, scrollToCard } from "./guards.js";
 import { startHeartbeat } from "./heartbeat.js";
 import { ItemView } from "./item.js";
-import { digitOf, isChord, keyLabel } from "./keys.js";
+import { isChord, keyLabel } from "./keys.js";
 import { NameForm } from "./name-form.js";
 import { QuestionPicker } from "./picker.js";
-import { QuestionList } from "./questions.js";
 import { Status } from "./status.js";
 import { Toolbar } from "./toolbar.js";
 
@@ -39,22 +37,16 @@ export class CardView {
   #earlier = h("p", { class: "dswc-earlier" });
   #answers = new AnswerTable();
   #picker = new QuestionPicker((index) => this.#session.pick(index));
-  #questions = new QuestionList({
-    choose: (index, position) => this.#choose(index, position),
-    confirm: (index) => this.#fill((form) => form.confirm(index)),
-    save: () => this.#fill((form) => form.confirmAll()),
-    goTo: (index) => this.#goTo(index),
-  });
   #toolbar = new Toolbar((tool) => this.#run(tool));
   /** @type {Setup | null} */
   #setup = null;
   #classesPainted = false;
   #renaming = false;
-  /** @type {NumberEntry | null} Where a number was last typed. */
-  #number = null;
   #session;
   #host;
   #item;
+  #answering;
+  #questions;
   #status;
   #drawer;
   #nameForm;
@@ -69,6 +61,9 @@ export class CardView {
     this.#session = session;
     this.#host = host;
     this.#item = new ItemView(host, session.media, () => this.#draw(), signal);
+    const mayAnswer = () => this.#mayAct(this.#item.painted);
+    this.#answering = new Answering(session, this.#item, mayAnswer, () => this.#focus());
+    this.#questions = this.#answering.questions;
     this.#drawer = new Drawer(session, () => this.#focus());
     this.#status = new Status(session, () => this.#askName(true));
     this.#nameForm = new NameForm((name) => {
@@ -198,52 +193,6 @@ export class CardView {
     return seen;
   }
 
-  /**
-   * Change the form, if the worker can have meant it. Returns whether they can.
-   * @param {(form: Form) => Form | null} change
-   */
-  #fill(change) {
-    const [form, classes] = [change(this.#session.form), this.#classes];
-    if (!form || !this.#mayAct(this.#item.painted)) return false;
-    this.#number = null;
-    this.#session.fill(form, this.#item.seconds);
-    if (isField(document.activeElement) || classes.filter.value) this.#focus();
-    classes.clear();
-    return true;
-  }
-
-  /**
-   * @param {number} index  of the question
-   * @param {number} position
-   */
-  #choose(index, position) {
-    const chosen = this.#fill((form) => form.choose(index, position));
-    if (chosen) this.#questions.classesOf(index).flash(position);
-  }
-
-  /** @param {number} index */
-  #goTo(index) {
-    this.#classes.clear();
-    this.#session.fill(this.#session.form.goTo(index), 0);
-  }
-
-  /** Take a key of a step's number. */
-  #typeNumber(/** @type {string} */ key) {
-    const { number } = this.#classes;
-    const position = number.press(key);
-    if (position === -1) this.#session.remark("The scale has no such step");
-    else if (position !== null) this.#choose(this.#session.form.at, position);
-    this.#number = number;
-  }
-
-  #confirm() {
-    const [number, { form }] = [this.#number, this.#session];
-    this.#number = null;
-    if (!form.confirm(form.at)) return;
-    if (number?.justEnded) this.#session.remark("That number needed no Enter");
-    else this.#fill(() => form.confirm(form.at));
-  }
-
   /** @param {Tool} tool */
   #run(tool) {
     const session = this.#session;
@@ -300,7 +249,7 @@ export class CardView {
   #fieldKey(event) {
     const { filter } = this.#classes;
     if (event.target === filter) {
-      if (event.key === "Enter" && !filter.value && !event.repeat) this.#confirm();
+      if (event.key === "Enter" && !filter.value && !event.repeat) this.#answering.confirm();
       if (event.key !== "Backspace" || filter.value.length > 1)
         return this.#classes.handleKey(event.key);
       this.#escape();
@@ -309,28 +258,6 @@ export class CardView {
     if (event.target !== this.#note || event.key !== "Enter") return false;
     this.#focus();
     return true;
-  }
-
-  /**
-   * Return what a key does, if anything, and whether that is a part of answering the item.
-   * @param {KeyboardEvent} event
-   * @param {Form} form
-   */
-  #commandOf(event, form) {
-    const { number } = this.#classes;
-    const digit = [event.key, digitOf(event)].find((key) => key && number.takes(key));
-    if (digit && !isChord(event)) return { answers: true, run: () => this.#typeNumber(digit) };
-    if (event.key === "Enter") {
-      const meant = !isChord(event) && !event.shiftKey && this.#setup && form.confirm(form.at);
-      return meant ? { answers: true, run: () => this.#confirm() } : null;
-    }
-    const action = this.#keymap.action(event);
-    if (action === undefined) return null;
-    const run = () => {
-      if (typeof action === "number") this.#choose(form.at, action);
-      else this.#run(action);
-    };
-    return { answers: typeof action === "number" || action === "skip", run };
   }
 
   /** @param {KeyboardEvent} event */
@@ -354,19 +281,20 @@ export class CardView {
     if (key in PANS && this.#drawer.topic !== "list" && this.#item.pan(PANS[key])) return true;
     const { form } = this.#session;
     if (key in MOVES && form.choices.length > 1 && !this.#item.zoomed && !isChord(event)) {
-      this.#goTo(form.at + MOVES[key]);
+      this.#answering.goTo(form.at + MOVES[key]);
       return true;
     }
-    const command = this.#commandOf(event, form);
+    const [answer, action] = [this.#answering.actionOf(event), this.#keymap.action(event)];
+    const command = answer ?? (typeof action === "string" ? () => this.#run(action) : undefined);
     // In the list, a class's key could be meant for the chosen row as well as for the item.
-    if ((command ? command.answers : typed) && this.#drawer.topic === "list") {
+    if ((answer || action === "skip" || (!command && typed)) && this.#drawer.topic === "list") {
       this.#session.remark("Open a row with Enter, or close the list with Esc");
       return true;
     }
     if (command) {
       if (repeat) return true;
       // The card keeps the keyboard when the page is scrolled away from it.
-      if (scrollToCard(this.element, this.#item.element)) command.run();
+      if (scrollToCard(this.element, this.#item.element)) command();
       else this.#session.remark(TOO_EARLY);
       return true;
     }

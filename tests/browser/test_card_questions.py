@@ -132,3 +132,30 @@ def test_review_goes_through_the_questions_by_keyboard(show):
         ["ui", "api"],
         3,
     ]
+
+
+def test_an_enter_after_a_whole_number_does_not_answer_the_tags_that_follow(show):
+    card = show(CARD.format("None, questions={'n': dsw.Scale(range(11)), 't': dsw.Tags(['a'])}"))
+    card.painted()
+    card.root.evaluate(
+        """card => {
+            for (const key of ["1", "0", "Enter"]) {
+                card.dispatchEvent(new KeyboardEvent("keydown", {key}));
+            }
+        }"""
+    )
+    card.press("1", "Enter")
+    assert labels(card) == [[10, ["a"]]]
+
+
+def test_a_long_item_and_the_question_that_has_the_keys_stay_in_view(show):
+    questions = "{f'q{i}': [*'abcdefghijkl'] if i == 5 else ['y', 'n'] for i in range(12)}"
+    card = show(
+        f"project = make(['A long text. ' * 900, 'short'], None, questions={questions})\n"
+        "project.annotate('ann')"
+    )
+    for at in range(12):
+        for part in (card.item, card.root.locator(".dswc-asked")):
+            expect(part).to_be_in_viewport(ratio=0.95)
+        card.press(*["k", "Enter"] if at == 5 else "2")
+    assert labels(card) == [[*"nnnnnknnnnnn"]]

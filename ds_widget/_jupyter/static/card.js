@@ -819,67 +819,37 @@ var CardSession = class {
   }
 };
 
-// js/card/dom.js
-function h(tag, attributes = {}, ...children) {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  for (const child of children) if (child) element.append(child);
-  return element;
+// js/card/focus.js
+var FIELDS = "textarea, select, [contenteditable], input:not([type=checkbox], [type=radio])";
+function isField(target) {
+  return target instanceof Element && target.closest(FIELDS) !== null;
 }
-function button(className, action, ...children) {
-  const element = h("button", { type: "button", class: className }, ...children);
-  element.addEventListener("click", action);
-  return element;
-}
-function keycap(name) {
-  return h("kbd", { "aria-hidden": "true" }, name);
-}
-function markup(html) {
-  const element = h("div", { class: "dswc-prose", dir: "auto" });
-  element.innerHTML = html;
-  for (const link of element.querySelectorAll("a")) link.target = "_blank";
-  return element;
-}
-function setText(element, text2) {
-  if (element.textContent !== text2) element.textContent = text2;
-}
-function reveal(list, row2) {
-  const outer = list.getBoundingClientRect();
-  const inner = row2.getBoundingClientRect();
-  list.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom));
-}
-
-// js/card/answers.js
-var AnswerTable = class {
-  element = h("div", { class: "dswc-answers", role: "group", "aria-label": "Answers so far" });
-  #shown = "";
-  /** @param {Item | null} item */
-  show(item) {
-    const content = JSON.stringify([item?.explanation, item?.answers]);
-    if (content === this.#shown) return;
-    this.#shown = content;
-    this.element.hidden = !item?.answers;
-    this.element.tabIndex = 0;
-    this.element.replaceChildren(h("p", { class: "dswc-explanation" }, item?.explanation));
-    if (!item?.answers?.length) return;
-    const noted = item.answers.some(({ note }) => note);
-    const asked = item.answers[0].question ? ["Question"] : [];
-    const titles = [...asked, "Worker", "Answer", "Accuracy", ...noted ? ["Note"] : []];
-    const head = h("tr", {}, ...titles.map((title) => h("th", { scope: "col" }, title)));
-    const rows = item.answers.map((answer) => row(answer, noted));
-    this.element.append(h("table", {}, h("thead", {}, head), h("tbody", {}, ...rows)));
-  }
-};
-function row({ question, worker, model, label, reliability, note }, noted) {
-  return h(
-    "tr",
-    {},
-    question && h("td", {}, h("bdi", {}, question)),
-    h("td", {}, h("bdi", {}, worker), model && h("span", { class: "dswc-tag" }, "model")),
-    h("td", {}, h("bdi", { class: "dswc-class-name" }, label)),
-    h("td", {}, reliability),
-    noted && h("td", {}, h("bdi", {}, note))
+function holdFocus(card, host, signal) {
+  host.suppressShortcuts(card);
+  card.addEventListener(
+    "focusin",
+    ({ target }) => host.suppressShortcuts(
+      /** @type {Element} */
+      target
+    )
   );
+  card.addEventListener("mousedown", (event) => {
+    if (event.target instanceof Element && event.target.closest("button")) event.preventDefault();
+  });
+  const reclaim = ({ target }) => {
+    const area = card.closest(".dsw-annotator") ?? card;
+    if (!(target instanceof Node) || !area.contains(target) || isField(target)) return;
+    const take = () => {
+      const held = document.activeElement;
+      const keeps = area.contains(held) && (isField(held) || held?.matches(".dswc-row"));
+      if (!keeps) card.focus({ preventScroll: true });
+    };
+    take();
+    setTimeout(take);
+  };
+  for (const type of ["pointerdown", "pointerup", "click"]) {
+    document.addEventListener(type, reclaim, { capture: true, signal });
+  }
 }
 
 // js/card/keys.js
@@ -947,6 +917,486 @@ function isChord(event) {
 }
 function keyLabel(key) {
   return LABELS[key] ?? (/^[a-z]$/.test(key) ? key.toUpperCase() : key);
+}
+
+// js/card/dom.js
+function h(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  for (const child of children) if (child) element.append(child);
+  return element;
+}
+function button(className, action, ...children) {
+  const element = h("button", { type: "button", class: className }, ...children);
+  element.addEventListener("click", action);
+  return element;
+}
+function keycap(name) {
+  return h("kbd", { "aria-hidden": "true" }, name);
+}
+function markup(html) {
+  const element = h("div", { class: "dswc-prose", dir: "auto" });
+  element.innerHTML = html;
+  for (const link of element.querySelectorAll("a")) link.target = "_blank";
+  return element;
+}
+function setText(element, text2) {
+  if (element.textContent !== text2) element.textContent = text2;
+}
+function reveal(list, row2) {
+  const outer = list.getBoundingClientRect();
+  const inner = row2.getBoundingClientRect();
+  list.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom));
+}
+
+// js/card/number.js
+var HABIT_MS = 600;
+var NumberEntry = class {
+  /** The start of a number, which waits for its other keys or for Enter. */
+  typed = "";
+  /** @type {string[]} */
+  #keys = [];
+  #endedAt = Number.NEGATIVE_INFINITY;
+  #changed;
+  /** @param {() => void} changed  called when `typed` changes */
+  constructor(changed) {
+    this.#changed = changed;
+  }
+  /** @param {Class[]} classes */
+  setClasses(classes) {
+    const keys = classes.map(({ key }) => key ?? "");
+    this.#keys = keys.some((key) => [...key].length > 1) ? keys : [];
+    this.clear();
+  }
+  /** The step that Enter would choose, or -1. */
+  get position() {
+    return this.typed ? this.#keys.indexOf(this.typed) : -1;
+  }
+  /** Whether a number has only just ended by itself, so that Enter has nothing left to do. */
+  get justEnded() {
+    return Date.now() - this.#endedAt < HABIT_MS;
+  }
+  /** How to type these steps, or nothing if each has one key. */
+  get hint() {
+    if (this.typed)
+      return this.position < 0 ? `${this.typed}…` : `Press Enter for ${this.typed}, or type on`;
+    const waiting = this.#keys.filter((key) => key && this.#continues(key));
+    if (!waiting.length) return this.#keys.length ? "Type the number" : "";
+    const which = waiting.length > 3 ? "one that starts another" : waiting.join(", ");
+    return `Type the number. After ${which}, press Enter`;
+  }
+  /** Whether `key` is part of a number here. */
+  takes(key) {
+    if (this.typed && (key === "Enter" || key === "Backspace")) return true;
+    if (/^\d$/.test(key)) return this.#keys.length > 0;
+    return /^[.,-]$/.test(key) && this.#keys.some((each) => each.includes(key.replace(",", ".")));
+  }
+  /**
+   * Take a key. Returns the position of a step, -1 for a number that is no step, or null while
+   * the number goes on.
+   * @param {string} key
+   */
+  press(key) {
+    const more = key === "Enter" ? "" : key.replace(",", ".");
+    const typed = key === "Backspace" ? this.typed.slice(0, -1) : this.typed + more;
+    const goesOn = key !== "Enter" && this.#continues(typed);
+    this.#set(goesOn ? typed : "");
+    if (goesOn) return null;
+    if (key !== "Enter") this.#endedAt = Date.now();
+    return this.#keys.indexOf(typed);
+  }
+  clear() {
+    this.#set("");
+  }
+  /** @param {string} typed */
+  #set(typed) {
+    if (typed === this.typed) return;
+    this.typed = typed;
+    this.#changed();
+  }
+  /** @param {string} start */
+  #continues(start) {
+    return this.#keys.some((key) => key !== start && key.startsWith(start));
+  }
+};
+
+// js/card/classes.js
+var TITLES = { classes: "Classes", scale: "Scale", tags: "Tags" };
+var NOUNS = { classes: "class", scale: "step", tags: "tag" };
+var ClassButtons = class {
+  #list = h("div", { class: "dswc-classes", role: "group" });
+  filter = h("input", {
+    class: "dswc-filter",
+    type: "text",
+    autocomplete: "off",
+    spellcheck: "false"
+  });
+  #found = h("span", { class: "dswc-found", role: "status" });
+  #search = h("div", { class: "dswc-search" }, this.filter, this.#found);
+  #hint = h("p", { class: "dswc-number", role: "status" });
+  #confirmText = h("span");
+  #confirm;
+  element;
+  keymap = new Keymap({ kind: "classes", classes: [] });
+  number = new NumberEntry(() => this.#showNumber());
+  /** @type {Question["kind"]} */
+  #kind = "classes";
+  /** @type {Class[]} */
+  #classes = [];
+  /** @type {HTMLButtonElement[]} */
+  #buttons = [];
+  /** @type {number[]} */
+  #matches = [];
+  #active = 0;
+  /** @type {string | null} */
+  #marked = null;
+  #choose;
+  /**
+   * @param {(position: number) => void} choose
+   * @param {() => void} confirm  takes the tags that are on
+   */
+  constructor(choose, confirm) {
+    this.#choose = choose;
+    this.#confirm = button("dswc-confirm", confirm, keycap("Enter"), this.#confirmText);
+    this.#confirm.ariaKeyShortcuts = "Enter";
+    this.element = h("div", { class: "dswc-choices" }, this.#search, this.#list);
+    this.element.append(this.#hint, this.#confirm);
+    this.filter.addEventListener("input", () => this.#narrow());
+  }
+  /**
+   * @param {Question} question
+   * @param {boolean} named  whether it is one of several
+   */
+  setQuestion(question, named) {
+    const { kind, classes } = question;
+    this.keymap = new Keymap(question);
+    const { filters, needsSlash } = this.keymap;
+    const noun = NOUNS[kind];
+    this.filter.ariaLabel = `Find a ${noun}`;
+    this.filter.placeholder = needsSlash ? `Press / to type a ${noun}'s name, then Enter` : `Type a ${noun}'s name, then press Enter`;
+    this.#kind = kind;
+    this.#marked = null;
+    this.#classes = classes;
+    this.#buttons = classes.map(({ name, description, key }, position) => {
+      const element = button(
+        "dswc-class",
+        () => this.#choose(position),
+        kind === "tags" && h("span", { class: "dswc-tick" }),
+        key !== null && !(kind === "scale" && key === name) && keycap(keyLabel(key)),
+        h(
+          "span",
+          { class: "dswc-class-text" },
+          h("bdi", { class: "dswc-class-name" }, name),
+          !filters && description && h("small", { dir: "auto" }, description)
+        )
+      );
+      if (description) element.title = description;
+      if (key !== null) element.setAttribute("aria-keyshortcuts", key);
+      if (filters && position > 0) element.tabIndex = -1;
+      return element;
+    });
+    this.#search.hidden = !filters;
+    this.#confirm.hidden = kind !== "tags";
+    this.#list.ariaLabel = named ? question.name : TITLES[kind];
+    this.#list.classList.toggle("dswc-scale", kind === "scale" && !filters);
+    this.#list.classList.toggle("dswc-many", filters);
+    this.#list.classList.toggle("dswc-crowded", classes.length > 24);
+    this.#list.classList.toggle("dswc-described", !filters && classes.some((c) => c.description));
+    const longest = Math.max(...classes.map(({ name }) => name.length));
+    this.#list.style.setProperty("--dsw-name-length", String(Math.min(longest, 30)));
+    this.#list.replaceChildren(...this.#buttons);
+    this.#narrow();
+    this.number.setClasses(classes);
+    this.#showNumber();
+  }
+  /** Mark the classes that the item has now. */
+  mark(chosen) {
+    if (this.#marked === String(chosen)) return;
+    this.#marked = String(chosen);
+    for (const [position, element] of this.#buttons.entries()) {
+      const on = Boolean(chosen?.includes(position));
+      if (this.#kind === "tags") element.ariaPressed = String(on);
+      else element.ariaCurrent = on ? "true" : null;
+    }
+    const names = chosen?.map((position) => this.#classes[position].name).join(", ");
+    setText(this.#confirmText, names ? `Confirm: ${names}` : "None of these");
+    this.#confirm.ariaCurrent = chosen?.length === 0 ? "true" : null;
+  }
+  /** Light a button for a moment, to show which class a key chose. */
+  flash(position) {
+    if (this.#kind === "tags") return;
+    const element = this.#buttons[position];
+    element.classList.add("dswc-chosen");
+    setTimeout(() => element.classList.remove("dswc-chosen"), 180);
+  }
+  /** Whether the start of a name or of a number has been typed. */
+  get typing() {
+    return Boolean(this.filter.value || this.number.typed);
+  }
+  clear() {
+    this.number.clear();
+    if (!this.filter.value) return;
+    this.filter.value = "";
+    this.#narrow();
+  }
+  /** Handle a key in the filter. Returns whether it was one of ours. */
+  handleKey(key) {
+    const count = this.#matches.length;
+    if (key === "Enter" && count) this.#choose(this.#matches[this.#active]);
+    else if (key === "ArrowDown" && count) this.#activate((this.#active + 1) % count);
+    else if (key === "ArrowUp" && count) this.#activate((this.#active + count - 1) % count);
+    else return key === "Enter";
+    return true;
+  }
+  #showNumber() {
+    const { hint, position } = this.number;
+    setText(this.#hint, hint);
+    this.#hint.hidden = !hint;
+    if (hint) this.#highlight(position);
+  }
+  /** @param {number | undefined} position */
+  #highlight(position) {
+    for (const [i, element] of this.#buttons.entries()) {
+      element.classList.toggle("dswc-active", i === position);
+    }
+  }
+  #narrow() {
+    const query = plain(this.filter.value);
+    const ranks = this.#classes.map(({ name, description }) => rank(query, name, description));
+    this.#matches = query ? [...ranks.keys()].filter((i) => ranks[i] >= 0).sort((a, b) => ranks[a] - ranks[b]) : [];
+    this.#list.style.minHeight = query ? `${this.#list.offsetHeight}px` : "";
+    this.#list.classList.toggle("dswc-narrowed", Boolean(query));
+    const shown = query ? this.#matches.map((i) => this.#buttons[i]) : this.#buttons;
+    this.#list.replaceChildren(...shown);
+    this.#found.textContent = query ? `No ${NOUNS[this.#kind]} matches` : "";
+    this.#activate(0);
+  }
+  /** @param {number} index */
+  #activate(index) {
+    this.#active = index;
+    const position = this.#matches[index];
+    this.#highlight(position);
+    if (position === void 0) return;
+    const { name, description } = this.#classes[position];
+    this.#found.textContent = description ? `${name}: ${description}` : name;
+    reveal(this.#list, this.#buttons[position]);
+  }
+};
+function plain(text2) {
+  return text2.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
+}
+function rank(query, name, description) {
+  const text2 = plain(name);
+  const words = query.split(/\s+/);
+  return [
+    text2 === query,
+    text2.startsWith(query),
+    text2.split(/[^\p{L}\p{N}]+/u).some((word) => word.startsWith(query)),
+    words.every((word) => text2.includes(word)),
+    words.every((word) => `${text2} ${plain(description)}`.includes(word))
+  ].indexOf(true);
+}
+
+// js/card/questions.js
+var QuestionList = class {
+  #list = h("div", { class: "dswc-questions" });
+  #place = h("span", { role: "status" });
+  #saveKey = keycap("");
+  #save;
+  #footer;
+  element;
+  /** @type {{classes: ClassButtons, title: HTMLElement, box: HTMLElement}[]} */
+  #rows = [];
+  /** @type {Question[]} */
+  #questions = [];
+  #at = 0;
+  #shown = "";
+  #actions;
+  /** @param {Actions} actions */
+  constructor(actions) {
+    this.#actions = actions;
+    this.#save = button("dswc-confirm", actions.save, this.#saveKey, "Save");
+    this.#footer = h("div", { class: "dswc-place" }, this.#place, this.#save);
+    this.element = h("div", { class: "dswc-asking" }, this.#list, this.#footer);
+    this.#addRow();
+    new ResizeObserver(() => this.#revealAsked()).observe(this.#list);
+  }
+  /** The classes of the question that keys answer. */
+  get active() {
+    return this.#rows[this.#at].classes;
+  }
+  /** @param {number} index */
+  classesOf(index) {
+    return this.#rows[index].classes;
+  }
+  /** @param {Question[]} questions */
+  setQuestions(questions) {
+    this.#questions = questions;
+    while (this.#rows.length < questions.length) this.#addRow();
+    for (const { box } of this.#rows.splice(questions.length)) box.remove();
+    this.#at = Math.min(this.#at, questions.length - 1);
+    const several = questions.length > 1;
+    this.element.classList.toggle("dswc-several", several);
+    this.#footer.hidden = !several;
+    for (const [index, { classes, title }] of this.#rows.entries()) {
+      classes.setQuestion(questions[index], several);
+      title.hidden = !several;
+      title.replaceChildren(h("bdi", {}, questions[index].name));
+    }
+  }
+  /**
+   * @param {Form} form
+   * @param {number | undefined} key  of the item on screen
+   */
+  draw({ choices, at, complete }, key) {
+    for (const [index, { classes, box }] of this.#rows.entries()) {
+      classes.mark(choices[index]);
+      box.classList.toggle("dswc-asked", index === at);
+    }
+    const count = this.#rows.length;
+    if (this.#shown !== `${key} ${at}`) {
+      this.#shown = `${key} ${at}`;
+      this.#at = at;
+      for (const { classes } of this.#rows) classes.number.clear();
+      this.#revealAsked();
+    }
+    if (count === 1) return;
+    const keeps = choices[at] && this.#questions[at].kind !== "tags" && at < count - 1;
+    const hint = keeps ? "Enter keeps this answer" : "↑ ↓ go to another";
+    setText(this.#place, key === void 0 ? "" : `Question ${at + 1} of ${count} · ${hint}`);
+    setText(this.#saveKey, at === count - 1 ? "Enter" : "");
+    this.#save.hidden = !complete || this.#questions[count - 1].kind === "tags";
+  }
+  #revealAsked() {
+    if (this.#rows.length > 1) reveal(this.#list, this.#rows[this.#at].box);
+  }
+  #addRow() {
+    const index = this.#rows.length;
+    const classes = new ClassButtons(
+      (position) => this.#actions.choose(index, position),
+      () => this.#actions.confirm(index)
+    );
+    classes.filter.addEventListener("focus", () => index === this.#at || this.#actions.goTo(index));
+    const title = button("dswc-question-name", () => this.#actions.goTo(index));
+    const box = h("div", { class: "dswc-question" }, title, classes.element);
+    this.#rows.push({ classes, title, box });
+    this.#list.append(box);
+  }
+};
+
+// js/card/answering.js
+var Answering = class {
+  questions = new QuestionList({
+    choose: (index, position) => this.#choose(index, position),
+    confirm: (index) => this.#fill(this.#session.form.confirm(index)),
+    save: () => this.#fill(this.#session.form.confirmAll()),
+    goTo: (index) => this.goTo(index)
+  });
+  /** @type {NumberEntry | null} Where the latest key went, if it was part of a number. */
+  #number = null;
+  #session;
+  #item;
+  #mayAct;
+  #refocus;
+  /**
+   * @param {CardSession} session
+   * @param {ItemView} item
+   * @param {() => boolean} mayAct  whether the worker can mean an answer that comes now
+   * @param {() => void} refocus  gives the focus to the card
+   */
+  constructor(session, item, mayAct, refocus) {
+    this.#session = session;
+    this.#item = item;
+    this.#mayAct = mayAct;
+    this.#refocus = refocus;
+  }
+  /** Return what a key does to the form, if anything. */
+  actionOf(event) {
+    if (isChord(event) || !this.#session.setup) return void 0;
+    const [{ number, keymap }, { form }] = [this.questions.active, this.#session];
+    const digit = [event.key, digitOf(event)].find((key) => key && number.takes(key));
+    if (digit) return () => this.#typeNumber(digit);
+    if (event.key === "Enter" && !event.shiftKey && form.confirm(form.at)) {
+      return () => this.confirm();
+    }
+    const position = keymap.action(event);
+    return typeof position === "number" ? () => this.#choose(form.at, position) : void 0;
+  }
+  /** Answer the question that has the keys with what it shows. */
+  confirm() {
+    const [number, { form }] = [this.#number, this.#session];
+    const confirmed = form.confirm(form.at);
+    this.#number = null;
+    if (confirmed && number?.justEnded) this.#session.remark("That number needed no Enter");
+    else this.#fill(confirmed);
+  }
+  /** Give the keys to another question. */
+  goTo(index) {
+    const classes = this.questions.active;
+    if (document.activeElement === classes.filter) this.#refocus();
+    classes.clear();
+    this.#session.fill(this.#session.form.goTo(index), 0);
+  }
+  /** Take a changed form, if the worker can have meant it. Returns whether they can. */
+  #fill(form) {
+    const classes = this.questions.active;
+    if (!form || !this.#mayAct()) return false;
+    this.#number = null;
+    this.#session.fill(form, this.#item.seconds);
+    if (isField(document.activeElement) || classes.filter.value) this.#refocus();
+    classes.clear();
+    return true;
+  }
+  /**
+   * @param {number} index  of the question
+   * @param {number} position
+   */
+  #choose(index, position) {
+    if (this.#fill(this.#session.form.choose(index, position))) {
+      this.questions.classesOf(index).flash(position);
+    }
+  }
+  /** @param {string} key */
+  #typeNumber(key) {
+    const { number } = this.questions.active;
+    const position = number.press(key);
+    if (position === -1) this.#session.remark("The scale has no such step");
+    else if (position !== null) this.#choose(this.#session.form.at, position);
+    this.#number = number;
+  }
+};
+
+// js/card/answers.js
+var AnswerTable = class {
+  element = h("div", { class: "dswc-answers", role: "group", "aria-label": "Answers so far" });
+  #shown = "";
+  /** @param {Item | null} item */
+  show(item) {
+    const content = JSON.stringify([item?.explanation, item?.answers]);
+    if (content === this.#shown) return;
+    this.#shown = content;
+    this.element.hidden = !item?.answers;
+    this.element.tabIndex = 0;
+    this.element.replaceChildren(h("p", { class: "dswc-explanation" }, item?.explanation));
+    if (!item?.answers?.length) return;
+    const noted = item.answers.some(({ note }) => note);
+    const asked = item.answers[0].question ? ["Question"] : [];
+    const titles = [...asked, "Worker", "Answer", "Accuracy", ...noted ? ["Note"] : []];
+    const head = h("tr", {}, ...titles.map((title) => h("th", { scope: "col" }, title)));
+    const rows = item.answers.map((answer) => row(answer, noted));
+    this.element.append(h("table", {}, h("thead", {}, head), h("tbody", {}, ...rows)));
+  }
+};
+function row({ question, worker, model, label, reliability, note }, noted) {
+  return h(
+    "tr",
+    {},
+    question && h("td", {}, h("bdi", {}, question)),
+    h("td", {}, h("bdi", {}, worker), model && h("span", { class: "dswc-tag" }, "model")),
+    h("td", {}, h("bdi", { class: "dswc-class-name" }, label)),
+    h("td", {}, reliability),
+    noted && h("td", {}, h("bdi", {}, note))
+  );
 }
 
 // js/card/drawer.js
@@ -1109,39 +1559,6 @@ function guidelines({ guidelines: guidelines2, questions }) {
   ];
 }
 
-// js/card/focus.js
-var FIELDS = "textarea, select, [contenteditable], input:not([type=checkbox], [type=radio])";
-function isField(target) {
-  return target instanceof Element && target.closest(FIELDS) !== null;
-}
-function holdFocus(card, host, signal) {
-  host.suppressShortcuts(card);
-  card.addEventListener(
-    "focusin",
-    ({ target }) => host.suppressShortcuts(
-      /** @type {Element} */
-      target
-    )
-  );
-  card.addEventListener("mousedown", (event) => {
-    if (event.target instanceof Element && event.target.closest("button")) event.preventDefault();
-  });
-  const reclaim = ({ target }) => {
-    const area = card.closest(".dsw-annotator") ?? card;
-    if (!(target instanceof Node) || !area.contains(target) || isField(target)) return;
-    const take = () => {
-      const held = document.activeElement;
-      const keeps = area.contains(held) && (isField(held) || held?.matches(".dswc-row"));
-      if (!keeps) card.focus({ preventScroll: true });
-    };
-    take();
-    setTimeout(take);
-  };
-  for (const type of ["pointerdown", "pointerup", "click"]) {
-    document.addEventListener(type, reclaim, { capture: true, signal });
-  }
-}
-
 // js/card/guards.js
 var DOUBLE_CLICK_MS = 500;
 function ignoreDoubleClicks(card) {
@@ -1197,7 +1614,7 @@ function startHeartbeat(card, session, signal) {
 // js/card/parts.js
 var LONG_TEXT = 400;
 var SMALL_IMAGE = 224;
-var NOUNS = { image: "image", audio: "sound", video: "film" };
+var NOUNS2 = { image: "image", audio: "sound", video: "film" };
 function drawPart(box, part, download, context) {
   if (download?.value) return drawLoaded(box, part, download.value, context);
   if (download) {
@@ -1223,7 +1640,7 @@ function text(content) {
   return h("div", { class: size, dir: "auto" }, content);
 }
 function media(box, kind, url, signal) {
-  const name = `The ${NOUNS[kind]} to label`;
+  const name = `The ${NOUNS2[kind]} to label`;
   const element = kind === "image" ? h("img", { alt: name, referrerpolicy: "no-referrer", draggable: "false" }) : h(kind, { "aria-label": name, controls: "", preload: "auto" });
   element.src = url;
   box.replaceChildren(element);
@@ -1237,7 +1654,7 @@ function media(box, kind, url, signal) {
   }
   return new Promise((resolve) => {
     const where = url.startsWith("http") ? `at ${url} could not be fetched, or ` : "";
-    const broken = `The ${NOUNS[kind]} ${where}is damaged or in a format that this browser lacks.`;
+    const broken = `The ${NOUNS2[kind]} ${where}is damaged or in a format that this browser lacks.`;
     element.addEventListener("error", () => resolve(fail(box, broken)), { signal });
     element.addEventListener("loadedmetadata", () => resolve(true));
     element.addEventListener("load", () => {
@@ -1490,340 +1907,6 @@ var QuestionPicker = class {
   }
 };
 
-// js/card/number.js
-var HABIT_MS = 600;
-var NumberEntry = class {
-  /** The start of a number, which waits for its other keys or for Enter. */
-  typed = "";
-  /** @type {string[]} */
-  #keys = [];
-  #endedAt = Number.NEGATIVE_INFINITY;
-  #changed;
-  /** @param {() => void} changed  called when `typed` changes */
-  constructor(changed) {
-    this.#changed = changed;
-  }
-  /** @param {Class[]} classes */
-  setClasses(classes) {
-    const keys = classes.map(({ key }) => key ?? "");
-    this.#keys = keys.some((key) => [...key].length > 1) ? keys : [];
-    this.clear();
-  }
-  /** The step that Enter would choose, or -1. */
-  get position() {
-    return this.typed ? this.#keys.indexOf(this.typed) : -1;
-  }
-  /** Whether a number has only just ended by itself, so that Enter has nothing left to do. */
-  get justEnded() {
-    return Date.now() - this.#endedAt < HABIT_MS;
-  }
-  /** How to type these steps, or nothing if each has one key. */
-  get hint() {
-    if (this.typed)
-      return this.position < 0 ? `${this.typed}…` : `Press Enter for ${this.typed}, or type on`;
-    const waiting = this.#keys.filter((key) => key && this.#continues(key));
-    if (!waiting.length) return this.#keys.length ? "Type the number" : "";
-    const which = waiting.length > 3 ? "one that starts another" : waiting.join(", ");
-    return `Type the number. After ${which}, press Enter`;
-  }
-  /** Whether `key` is part of a number here. */
-  takes(key) {
-    if (this.typed && (key === "Enter" || key === "Backspace")) return true;
-    return this.#keys.length > 0 && /^[\d.,-]$/.test(key);
-  }
-  /**
-   * Take a key. Returns the position of a step, -1 for a number that is no step, or null while
-   * the number goes on.
-   * @param {string} key
-   */
-  press(key) {
-    const more = key === "Enter" ? "" : key.replace(",", ".");
-    const typed = key === "Backspace" ? this.typed.slice(0, -1) : this.typed + more;
-    const goesOn = key !== "Enter" && this.#continues(typed);
-    this.#set(goesOn ? typed : "");
-    if (goesOn) return null;
-    if (key !== "Enter") this.#endedAt = Date.now();
-    return this.#keys.indexOf(typed);
-  }
-  clear() {
-    this.#set("");
-  }
-  /** @param {string} typed */
-  #set(typed) {
-    if (typed === this.typed) return;
-    this.typed = typed;
-    this.#changed();
-  }
-  /** @param {string} start */
-  #continues(start) {
-    return this.#keys.some((key) => key !== start && key.startsWith(start));
-  }
-};
-
-// js/card/classes.js
-var TITLES = { classes: "Classes", scale: "Scale", tags: "Tags" };
-var NOUNS2 = { classes: "class", scale: "step", tags: "tag" };
-var ClassButtons = class {
-  #list = h("div", { class: "dswc-classes", role: "group" });
-  filter = h("input", {
-    class: "dswc-filter",
-    type: "text",
-    autocomplete: "off",
-    spellcheck: "false"
-  });
-  #found = h("span", { class: "dswc-found", role: "status" });
-  #search = h("div", { class: "dswc-search" }, this.filter, this.#found);
-  #hint = h("p", { class: "dswc-number", role: "status" });
-  #confirmText = h("span");
-  #confirm;
-  element;
-  keymap = new Keymap({ kind: "classes", classes: [] });
-  number = new NumberEntry(() => this.#showNumber());
-  /** @type {Question["kind"]} */
-  #kind = "classes";
-  /** @type {Class[]} */
-  #classes = [];
-  /** @type {HTMLButtonElement[]} */
-  #buttons = [];
-  /** @type {number[]} */
-  #matches = [];
-  #active = 0;
-  /** @type {string | null} */
-  #marked = null;
-  #choose;
-  /**
-   * @param {(position: number) => void} choose
-   * @param {() => void} confirm  takes the tags that are on
-   */
-  constructor(choose, confirm) {
-    this.#choose = choose;
-    this.#confirm = button("dswc-confirm", confirm, keycap("Enter"), this.#confirmText);
-    this.#confirm.ariaKeyShortcuts = "Enter";
-    this.element = h("div", { class: "dswc-choices" }, this.#search, this.#list);
-    this.element.append(this.#hint, this.#confirm);
-    this.filter.addEventListener("input", () => this.#narrow());
-  }
-  /**
-   * @param {Question} question
-   * @param {boolean} named  whether it is one of several
-   */
-  setQuestion(question, named) {
-    const { kind, classes } = question;
-    this.keymap = new Keymap(question);
-    const { filters, needsSlash } = this.keymap;
-    const noun = NOUNS2[kind];
-    this.filter.ariaLabel = `Find a ${noun}`;
-    this.filter.placeholder = needsSlash ? `Press / to type a ${noun}'s name, then Enter` : `Type a ${noun}'s name, then press Enter`;
-    this.#kind = kind;
-    this.#marked = null;
-    this.#classes = classes;
-    this.#buttons = classes.map(({ name, description, key }, position) => {
-      const element = button(
-        "dswc-class",
-        () => this.#choose(position),
-        kind === "tags" && h("span", { class: "dswc-tick" }),
-        key !== null && !(kind === "scale" && key === name) && keycap(keyLabel(key)),
-        h(
-          "span",
-          { class: "dswc-class-text" },
-          h("bdi", { class: "dswc-class-name" }, name),
-          !filters && description && h("small", { dir: "auto" }, description)
-        )
-      );
-      if (description) element.title = description;
-      if (key !== null) element.setAttribute("aria-keyshortcuts", key);
-      if (filters && position > 0) element.tabIndex = -1;
-      return element;
-    });
-    this.#search.hidden = !filters;
-    this.#confirm.hidden = kind !== "tags";
-    this.#list.ariaLabel = named ? question.name : TITLES[kind];
-    this.#list.classList.toggle("dswc-scale", kind === "scale" && !filters);
-    this.#list.classList.toggle("dswc-many", filters);
-    this.#list.classList.toggle("dswc-crowded", classes.length > 24);
-    this.#list.classList.toggle("dswc-described", !filters && classes.some((c) => c.description));
-    const longest = Math.max(...classes.map(({ name }) => name.length));
-    this.#list.style.setProperty("--dsw-name-length", String(Math.min(longest, 30)));
-    this.#list.replaceChildren(...this.#buttons);
-    this.#narrow();
-    this.number.setClasses(classes);
-    this.#showNumber();
-  }
-  /** Mark the classes that the item has now. */
-  mark(chosen) {
-    if (this.#marked === String(chosen)) return;
-    this.#marked = String(chosen);
-    for (const [position, element] of this.#buttons.entries()) {
-      const on = Boolean(chosen?.includes(position));
-      if (this.#kind === "tags") element.ariaPressed = String(on);
-      else element.ariaCurrent = on ? "true" : null;
-    }
-    const names = chosen?.map((position) => this.#classes[position].name).join(", ");
-    setText(this.#confirmText, names ? `Confirm: ${names}` : "None of these");
-    this.#confirm.ariaCurrent = chosen?.length === 0 ? "true" : null;
-  }
-  /** Light a button for a moment, to show which class a key chose. */
-  flash(position) {
-    if (this.#kind === "tags") return;
-    const element = this.#buttons[position];
-    element.classList.add("dswc-chosen");
-    setTimeout(() => element.classList.remove("dswc-chosen"), 180);
-  }
-  /** Whether the start of a name or of a number has been typed. */
-  get typing() {
-    return Boolean(this.filter.value || this.number.typed);
-  }
-  clear() {
-    this.number.clear();
-    if (!this.filter.value) return;
-    this.filter.value = "";
-    this.#narrow();
-  }
-  /** Handle a key in the filter. Returns whether it was one of ours. */
-  handleKey(key) {
-    const count = this.#matches.length;
-    if (key === "Enter" && count) this.#choose(this.#matches[this.#active]);
-    else if (key === "ArrowDown" && count) this.#activate((this.#active + 1) % count);
-    else if (key === "ArrowUp" && count) this.#activate((this.#active + count - 1) % count);
-    else return key === "Enter";
-    return true;
-  }
-  #showNumber() {
-    const { hint, position } = this.number;
-    setText(this.#hint, hint);
-    this.#hint.hidden = !hint;
-    if (hint) this.#highlight(position);
-  }
-  /** @param {number | undefined} position */
-  #highlight(position) {
-    for (const [i, element] of this.#buttons.entries()) {
-      element.classList.toggle("dswc-active", i === position);
-    }
-  }
-  #narrow() {
-    const query = plain(this.filter.value);
-    const ranks = this.#classes.map(({ name, description }) => rank(query, name, description));
-    this.#matches = query ? [...ranks.keys()].filter((i) => ranks[i] >= 0).sort((a, b) => ranks[a] - ranks[b]) : [];
-    this.#list.style.minHeight = query ? `${this.#list.offsetHeight}px` : "";
-    this.#list.classList.toggle("dswc-narrowed", Boolean(query));
-    const shown = query ? this.#matches.map((i) => this.#buttons[i]) : this.#buttons;
-    this.#list.replaceChildren(...shown);
-    this.#found.textContent = query ? `No ${NOUNS2[this.#kind]} matches` : "";
-    this.#activate(0);
-  }
-  /** @param {number} index */
-  #activate(index) {
-    this.#active = index;
-    const position = this.#matches[index];
-    this.#highlight(position);
-    if (position === void 0) return;
-    const { name, description } = this.#classes[position];
-    this.#found.textContent = description ? `${name}: ${description}` : name;
-    reveal(this.#list, this.#buttons[position]);
-  }
-};
-function plain(text2) {
-  return text2.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
-}
-function rank(query, name, description) {
-  const text2 = plain(name);
-  const words = query.split(/\s+/);
-  return [
-    text2 === query,
-    text2.startsWith(query),
-    text2.split(/[^\p{L}\p{N}]+/u).some((word) => word.startsWith(query)),
-    words.every((word) => text2.includes(word)),
-    words.every((word) => `${text2} ${plain(description)}`.includes(word))
-  ].indexOf(true);
-}
-
-// js/card/questions.js
-var QuestionList = class {
-  #list = h("div", { class: "dswc-questions" });
-  #place = h("span", { role: "status" });
-  #saveKey = keycap("");
-  #save;
-  #footer;
-  element;
-  /** @type {{classes: ClassButtons, title: HTMLElement, box: HTMLElement}[]} */
-  #rows = [];
-  /** @type {Question[]} */
-  #questions = [];
-  #at = 0;
-  #shown = "";
-  #actions;
-  /** @param {Actions} actions */
-  constructor(actions) {
-    this.#actions = actions;
-    this.#save = button("dswc-confirm", actions.save, this.#saveKey, "Save");
-    this.#footer = h("div", { class: "dswc-place" }, this.#place, this.#save);
-    this.element = h("div", { class: "dswc-asking" }, this.#list, this.#footer);
-    this.#addRow();
-    new ResizeObserver(() => this.#revealAsked()).observe(this.#list);
-  }
-  /** The classes of the question that keys answer. */
-  get active() {
-    return this.#rows[this.#at].classes;
-  }
-  /** @param {Question[]} questions */
-  setQuestions(questions) {
-    this.#questions = questions;
-    while (this.#rows.length < questions.length) this.#addRow();
-    for (const { box } of this.#rows.splice(questions.length)) box.remove();
-    this.#at = Math.min(this.#at, questions.length - 1);
-    const several = questions.length > 1;
-    this.element.classList.toggle("dswc-several", several);
-    this.#footer.hidden = !several;
-    for (const [index, { classes, title }] of this.#rows.entries()) {
-      classes.setQuestion(questions[index], several);
-      title.hidden = !several;
-      title.replaceChildren(h("bdi", {}, questions[index].name));
-    }
-  }
-  /**
-   * @param {Form} form
-   * @param {number | undefined} key  of the item on screen
-   */
-  draw({ choices, at, complete }, key) {
-    for (const [index, { classes, box }] of this.#rows.entries()) {
-      classes.mark(choices[index]);
-      box.classList.toggle("dswc-asked", index === at);
-    }
-    const count = this.#rows.length;
-    if (this.#shown !== `${key} ${at}`) {
-      this.#shown = `${key} ${at}`;
-      this.#at = at;
-      for (const { classes } of this.#rows) classes.number.clear();
-      this.#revealAsked();
-    }
-    if (count === 1) return;
-    const keeps = choices[at] && this.#questions[at].kind !== "tags" && at < count - 1;
-    const hint = keeps ? "Enter keeps this answer" : "↑ ↓ go to another";
-    setText(this.#place, key === void 0 ? "" : `Question ${at + 1} of ${count} · ${hint}`);
-    setText(this.#saveKey, at === count - 1 ? "Enter" : "");
-    this.#save.hidden = !complete || this.#questions[count - 1].kind === "tags";
-  }
-  #revealAsked() {
-    if (this.#rows.length > 1) reveal(this.#list, this.#rows[this.#at].box);
-  }
-  #addRow() {
-    const index = this.#rows.length;
-    const classes = new ClassButtons(
-      (position) => this.#actions.choose(index, position),
-      () => this.#actions.confirm(index)
-    );
-    classes.filter.addEventListener("focus", () => index === this.#at || this.#actions.goTo(index));
-    const title = button("dswc-question-name", () => this.#actions.goTo(index));
-    const box = h("div", { class: "dswc-question" }, title, classes.element);
-    this.#rows.push({ classes, title, box });
-    this.#list.append(box);
-  }
-  /** @param {number} index */
-  classesOf(index) {
-    return this.#rows[index].classes;
-  }
-};
-
 // js/card/status.js
 var SLOW_MS = 1500;
 var Status = class {
@@ -1982,22 +2065,16 @@ var CardView = class {
   #earlier = h("p", { class: "dswc-earlier" });
   #answers = new AnswerTable();
   #picker = new QuestionPicker((index) => this.#session.pick(index));
-  #questions = new QuestionList({
-    choose: (index, position) => this.#choose(index, position),
-    confirm: (index) => this.#fill((form) => form.confirm(index)),
-    save: () => this.#fill((form) => form.confirmAll()),
-    goTo: (index) => this.#goTo(index)
-  });
   #toolbar = new Toolbar((tool) => this.#run(tool));
   /** @type {Setup | null} */
   #setup = null;
   #classesPainted = false;
   #renaming = false;
-  /** @type {NumberEntry | null} Where a number was last typed. */
-  #number = null;
   #session;
   #host;
   #item;
+  #answering;
+  #questions;
   #status;
   #drawer;
   #nameForm;
@@ -2011,6 +2088,9 @@ var CardView = class {
     this.#session = session;
     this.#host = host;
     this.#item = new ItemView(host, session.media, () => this.#draw(), signal);
+    const mayAnswer = () => this.#mayAct(this.#item.painted);
+    this.#answering = new Answering(session, this.#item, mayAnswer, () => this.#focus());
+    this.#questions = this.#answering.questions;
     this.#drawer = new Drawer(session, () => this.#focus());
     this.#status = new Status(session, () => this.#askName(true));
     this.#nameForm = new NameForm((name) => {
@@ -2128,47 +2208,6 @@ var CardView = class {
     else if (this.#drawer.topic === "list") this.#drawer.close();
     return seen;
   }
-  /**
-   * Change the form, if the worker can have meant it. Returns whether they can.
-   * @param {(form: Form) => Form | null} change
-   */
-  #fill(change) {
-    const [form, classes] = [change(this.#session.form), this.#classes];
-    if (!form || !this.#mayAct(this.#item.painted)) return false;
-    this.#number = null;
-    this.#session.fill(form, this.#item.seconds);
-    if (isField(document.activeElement) || classes.filter.value) this.#focus();
-    classes.clear();
-    return true;
-  }
-  /**
-   * @param {number} index  of the question
-   * @param {number} position
-   */
-  #choose(index, position) {
-    const chosen = this.#fill((form) => form.choose(index, position));
-    if (chosen) this.#questions.classesOf(index).flash(position);
-  }
-  /** @param {number} index */
-  #goTo(index) {
-    this.#classes.clear();
-    this.#session.fill(this.#session.form.goTo(index), 0);
-  }
-  /** Take a key of a step's number. */
-  #typeNumber(key) {
-    const { number } = this.#classes;
-    const position = number.press(key);
-    if (position === -1) this.#session.remark("The scale has no such step");
-    else if (position !== null) this.#choose(this.#session.form.at, position);
-    this.#number = number;
-  }
-  #confirm() {
-    const [number, { form }] = [this.#number, this.#session];
-    this.#number = null;
-    if (!form.confirm(form.at)) return;
-    if (number?.justEnded) this.#session.remark("That number needed no Enter");
-    else this.#fill(() => form.confirm(form.at));
-  }
   /** @param {Tool} tool */
   #run(tool) {
     const session = this.#session;
@@ -2221,7 +2260,7 @@ var CardView = class {
   #fieldKey(event) {
     const { filter } = this.#classes;
     if (event.target === filter) {
-      if (event.key === "Enter" && !filter.value && !event.repeat) this.#confirm();
+      if (event.key === "Enter" && !filter.value && !event.repeat) this.#answering.confirm();
       if (event.key !== "Backspace" || filter.value.length > 1)
         return this.#classes.handleKey(event.key);
       this.#escape();
@@ -2230,27 +2269,6 @@ var CardView = class {
     if (event.target !== this.#note || event.key !== "Enter") return false;
     this.#focus();
     return true;
-  }
-  /**
-   * Return what a key does, if anything, and whether that is a part of answering the item.
-   * @param {KeyboardEvent} event
-   * @param {Form} form
-   */
-  #commandOf(event, form) {
-    const { number } = this.#classes;
-    const digit = [event.key, digitOf(event)].find((key) => key && number.takes(key));
-    if (digit && !isChord(event)) return { answers: true, run: () => this.#typeNumber(digit) };
-    if (event.key === "Enter") {
-      const meant = !isChord(event) && !event.shiftKey && this.#setup && form.confirm(form.at);
-      return meant ? { answers: true, run: () => this.#confirm() } : null;
-    }
-    const action = this.#keymap.action(event);
-    if (action === void 0) return null;
-    const run = () => {
-      if (typeof action === "number") this.#choose(form.at, action);
-      else this.#run(action);
-    };
-    return { answers: typeof action === "number" || action === "skip", run };
   }
   /** @param {KeyboardEvent} event */
   #cardKey(event) {
@@ -2271,17 +2289,18 @@ var CardView = class {
     if (key in PANS && this.#drawer.topic !== "list" && this.#item.pan(PANS[key])) return true;
     const { form } = this.#session;
     if (key in MOVES && form.choices.length > 1 && !this.#item.zoomed && !isChord(event)) {
-      this.#goTo(form.at + MOVES[key]);
+      this.#answering.goTo(form.at + MOVES[key]);
       return true;
     }
-    const command = this.#commandOf(event, form);
-    if ((command ? command.answers : typed) && this.#drawer.topic === "list") {
+    const [answer, action] = [this.#answering.actionOf(event), this.#keymap.action(event)];
+    const command = answer ?? (typeof action === "string" ? () => this.#run(action) : void 0);
+    if ((answer || action === "skip" || !command && typed) && this.#drawer.topic === "list") {
       this.#session.remark("Open a row with Enter, or close the list with Esc");
       return true;
     }
     if (command) {
       if (repeat) return true;
-      if (scrollToCard(this.element, this.#item.element)) command.run();
+      if (scrollToCard(this.element, this.#item.element)) command();
       else this.#session.remark(TOO_EARLY);
       return true;
     }
