@@ -1,5 +1,6 @@
 """`Project` and the one-liners. Widgets are imported on first use, so scripts never load them."""
 
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, NoReturn, Self
@@ -7,7 +8,7 @@ from typing import IO, TYPE_CHECKING, Any, NoReturn, Self
 import pandas as pd
 
 from ds_widget._base.checks import suggests_options
-from ds_widget._base.errors import InputError
+from ds_widget._base.errors import InputError, Notice
 from ds_widget._base.files import PathLike
 from ds_widget._base.frames import Frame
 from ds_widget._base.ids import Id, as_id
@@ -19,13 +20,14 @@ from ds_widget._card.options import Markup, read_options
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._io.options import Column, Labels, ReadOptions
 from ds_widget._io.reading import read, tell
-from ds_widget._operations import editing, exporting, recording, results
+from ds_widget._operations import bulk_actions, editing, exporting, item_changes, recording, results
 from ds_widget._operations.declaring import open_session
 from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._operations.import_report import ImportReport
 from ds_widget._operations.importing import for_project, import_readings
-from ds_widget._operations.items import ItemSource
+from ds_widget._operations.items import ItemIds, ItemSource, on_items
 from ds_widget._operations.label_with import ModelRun, label_with
+from ds_widget._operations.training import training_data
 from ds_widget._report import write_report
 from ds_widget._serving.choosing import suggest
 from ds_widget._serving.review import open_review
@@ -194,6 +196,7 @@ class Project:
         markup: Markup = "text",
         keys: Keys | None = None,
         show_answers: bool = False,
+        only: ItemIds | None = None,
     ) -> "Annotator":
         """Return the card, which shows the item that most needs this worker's answer.
 
@@ -205,11 +208,12 @@ class Project:
             markup: Whether to read the items' text as plain text, Markdown or HTML.
             keys: A mapping from class to key, or the keys in the order of the classes.
             show_answers: Show others' answers and the model's guess, at the cost of independence.
+            only: Serve just these items, each once and in this order, even if they are done.
         """
         from ds_widget._jupyter.annotator import Annotator
 
         options = read_options(self._session, columns, render, markup, keys, show_answers)
-        annotator = Annotator(self._session, worker, options, panels=panels)
+        annotator = Annotator(on_items(self._session, only), worker, options, panels=panels)
         annotator.project = annotator.card.project = self
         return annotator
 
@@ -222,6 +226,7 @@ class Project:
         markup: Markup = "text",
         keys: Keys | None = None,
         show_answers: bool = True,
+        only: ItemIds | None = None,
     ) -> "CardWidget":
         """Return a card that walks through contested items. A key sets each one's gold.
 
@@ -230,7 +235,7 @@ class Project:
         from ds_widget._jupyter.card import CardWidget
 
         options = read_options(self._session, columns, render, markup, keys, show_answers=True)
-        review = CardWidget(open_review(self._session), options)
+        review = CardWidget(open_review(on_items(self._session, only)), options)
         review.project = self
         return review
 
@@ -385,6 +390,37 @@ class Project:
         """Add `items`, as for a new project, and count the new ones. A list is numbered on."""
         return editing.add_items(self._session, items)
 
+    def edit_items(self, items: ItemSource) -> int:
+        """Give new content to some `items`, by id, and count those that change. Answers stay.
+
+        A frame changes or adds only its own columns.
+        """
+        return item_changes.edit_items(self._session, items)
+
+    def remove_items(self, ids: ItemIds, *, erase: bool = False) -> None:
+        """Take the items `ids` out of the queues, the model and the tables.
+
+        `restore_items` brings them back, unless `erase` destroyed their content and notes for good.
+        """
+        (item_changes.erase if erase else bulk_actions.remove)(self._session, ids)
+
+    def restore_items(self, ids: ItemIds) -> None:
+        """Bring back the removed items `ids`, with their answers and gold."""
+        bulk_actions.restore(self._session, ids)
+
+    def prioritize(self, ids: ItemIds, *, first: bool = True) -> None:
+        """Put the items `ids` first in every queue, in this order. `first=False` undoes that."""
+        bulk_actions.prioritize(self._session, ids, first)
+
+    def assign(self, ids: ItemIds, *, workers: Id | Iterable[Id] | None) -> None:
+        """Serve the items `ids` only to these `workers`, or with None to everybody again."""
+        bulk_actions.assign(self._session, ids, workers)
+
+    def relabel(self, ids: ItemIds) -> None:
+        """Serve the items `ids` afresh: their answers, skips and review decisions stop counting."""
+        if caveat := bulk_actions.relabel(self._session, ids).caveat:
+            warnings.warn(caveat, Notice, stacklevel=2)
+
     def set_policy(self, policy: Policy) -> None:
         """Let `policy` say when items are done. Every item's status follows at once."""
         editing.set_policy(self._session, policy)
@@ -404,6 +440,10 @@ class Project:
     def merge_classes(self, source: Id, *, into: Id) -> None:
         """Count every answer and gold of the class `source` as `into`, and drop `source`."""
         editing.merge_classes(self._session, source, into)
+
+    def remove_class(self, name: Id) -> None:
+        """Drop the class `name`. Its answers and gold are withdrawn; a tag only leaves them."""
+        editing.remove_class(self._session, name)
 
     def merge_workers(self, source: Id, *, into: Id) -> None:
         """Make `source` a spelling of `into`. Where both answered an item, the later one counts."""
@@ -477,6 +517,19 @@ class Project:
             format: "csv", "tsv", "parquet", "jsonl", "json" or "xlsx". By default, the ending's.
         """
         return exporting.export(self._session, path, table, format)
+
+    def training_data(
+        self, *, soft: bool = False, include_unfinished: bool = False
+    ) -> pd.DataFrame:
+        """Return the finished items, by `item_id`: their content, and their `label`.
+
+        A notice names any class of which most items are unfinished.
+
+        Args:
+            soft: Give each label as a list of probabilities, in the order of the classes.
+            include_unfinished: Take every item that has a label, however unsure.
+        """
+        return training_data(self._session, soft=soft, include_unfinished=include_unfinished)
 
     def report(self, path: PathLike) -> Path:
         """Write to `path` one self-contained HTML page with the quality figures and charts."""

@@ -17,6 +17,7 @@ class Status(IntEnum):
     DONE = 2
     CONTESTED = 3
     GOLD = 4
+    REMOVED = 5  # no table lists such an item
 
 
 @dataclass(frozen=True)

@@ -102,6 +102,7 @@ AnyCommand = Open | Refresh | More | Name | Pick | List | Get | Answer | Skip | 
 class Item(Struct, omit_defaults=True):
     key: int
     parts: list[Part]
+    edition: int = 0
     answers: list[WorkerAnswer] | None = None
     explanation: str | None = None
     summary: str | None = None

@@ -70,9 +70,14 @@ class StateSync:
     def _items(self, backend: CardBackend, keys: Sequence[int]) -> dict[int, Item]:
         items: dict[int, Item] = {}
         characters = 0
-        for key, content in zip(keys, backend.contents(keys), strict=True):
-            parts = self._sent[key].parts if key in self._sent else parts_of(content, self._options)
-            items[key] = Item(key, parts)
+        with backend.session.reading() as state:
+            editions, contents = list(map(state.contents.edition, keys)), backend.contents(keys)
+        for key, edition, content in zip(keys, editions, contents, strict=True):
+            sent = self._sent.get(key)
+            parts = (
+                sent.parts if sent and sent.edition == edition else parts_of(content, self._options)
+            )
+            items[key] = Item(key, parts, edition)
             characters += sum(len(part.get("text") or part.get("html", "")) for part in parts)
             if characters > MOST_CHARACTERS and len(items) > 2:
                 break

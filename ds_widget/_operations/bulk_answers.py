@@ -20,6 +20,7 @@ from ds_widget._model.answers import NONE, Codes
 from ds_widget._state.batch import Batch
 from ds_widget._state.codebook import Codebook
 from ds_widget._state.events import ImportedAnswer
+from ds_widget._state.project_state import QuestionState
 from ds_widget._tables.coding import code_column, last_of_each
 
 
@@ -68,6 +69,7 @@ def stage_answers(batch: Batch, frame: pd.DataFrame) -> tuple[Counts, int]:
 def _stage_question(batch: Batch, frame: pd.DataFrame) -> tuple[Counts, int]:
     state, table, n_rows = batch.question, batch.question.answers, len(frame)
 
+    frame, n_outdated = _without_removed(frame, state)
     if state.is_tags:
         labels = _tag_sets(frame["label"], batch)
     else:
@@ -96,8 +98,20 @@ def _stage_question(batch: Batch, frame: pd.DataFrame) -> tuple[Counts, int]:
     classes = None if state.is_tags else given
     batch.add_many(ImportedAnswer, items.ids(new), workers.ids(new), classes, details, times)
     added = int(np.count_nonzero(now[fresh] == NONE))
-    counts = Counts(added, len(new) - added, len(frame) - len(new), n_rows - len(frame))
-    return counts, int(corrected.sum())
+    n_votes = len(frame) + n_outdated
+    counts = Counts(added, len(new) - added, n_votes - len(new), n_rows - n_votes)
+    return counts, int(corrected.sum()) + n_outdated
+
+
+def _without_removed(frame: pd.DataFrame, state: QuestionState) -> tuple[pd.DataFrame, int]:
+    """Drop and count the answers on items, or of classes, that the project has removed."""
+    if not (state.items.removed or state.classes.dropped):
+        return frame, 0
+    outdated = frame["item_id"].isin([state.items.ids[item] for item in state.items.removed])
+    if not state.is_tags:
+        outdated |= frame["label"].isin(list(state.classes.dropped))
+    outdated &= frame["label"].notna()
+    return frame[~outdated.to_numpy()], int(outdated.sum())
 
 
 def as_note(note: object) -> str | None:
@@ -141,6 +155,7 @@ def _tag_sets(column: pd.Series, batch: Batch) -> _Column:
         if not is_missing(cell):
             tags = [as_id(tag, "tag") for tag in as_tags(cell)]
             own = {t if t in batch.new_classes else question.classes.present(t) for t in tags}
+            own -= question.classes.dropped - batch.new_classes
             question.checked(own - batch.new_classes)
             label = tuple(sorted(own, key=order.__getitem__))
             cells[row] = places.setdefault(label, len(places))

@@ -128,7 +128,7 @@ class Declaration:
 
 
 def _check_classes(held: QuestionState, classes: Classes, location: str) -> None:
-    """Former names still fit, and classes that were added later need not be listed."""
+    """Former names still fit, and so do removed ones. Later ones need not be listed."""
     whose = f"The project at {location}"
     if len(held.project.questions) > 1:
         whose = f"The question {held.name!r} of the project at {location}"
@@ -137,7 +137,7 @@ def _check_classes(held: QuestionState, classes: Classes, location: str) -> None
             f"{whose} has {_KINDS[held.kind]}, not {_KINDS[classes.kind]}. Declare it as it was "
             "made; or use another path, and bring the answers with record_many."
         )
-    given = [held.classes.find(name) for name in classes]
+    given = [held.classes.find(name) for name in classes if name not in held.classes.dropped]
     codes = [code for code in given if code is not None]
     reordered = held.kind == "scale" and codes != sorted(codes)
     if None in given or not set(codes).issuperset(held.first_classes) or reordered:

@@ -87,6 +87,31 @@ def merge_classes(session: Session, source: Id, into: Id) -> None:
         batch.add(merge)
 
 
+def remove_class(session: Session, name: Id) -> None:
+    with session.writing() as batch:
+        question, table = batch.question, batch.question.answers
+        if as_id(name, "class") in question.classes.dropped:
+            return
+        code = question.classes.code(name)
+        if len(question.classes) == (least := KINDS[question.kind].least):
+            needs = "two classes" if least == 2 else "a tag"
+            raise InputError(f"{name!r} cannot be removed: a project needs {needs}.")
+        rows, n_gold = table.current_rows(), list(question.gold.values()).count(code)
+        item, worker, label = table.codes(rows)
+        # The answers that these replaced must not count again in their place.
+        gone = set(zip(item[label == code].tolist(), worker[label == code].tolist(), strict=True))
+        for row in [] if question.is_tags else table.standing_on(item[label == code].tolist()):
+            if table.label[row] != code and (table.item[row], table.worker[row]) in gone:
+                names = question.items.ids[table.item[row]], question.workers.ids[table.worker[row]]
+                batch.add(events.Retract(*names, table.id[row]))
+        batch.add(events.RemoveClass(question.classes.ids[code]))
+    if not question.is_tags and (gone or n_gold):
+        lost = count(len(gone), "answer") + f" and the gold of {count(n_gold, 'item')}" * bool(
+            n_gold
+        )
+        warnings.warn(f"With {name!r}, {lost} were withdrawn.", Notice, stacklevel=3)
+
+
 def merge_workers(session: Session, source: Id, into: Id) -> None:
     with session.writing() as batch:
         workers = batch.state.workers

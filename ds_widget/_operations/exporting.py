@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from ds_widget._base.errors import InputError, did_you_mean
@@ -14,19 +15,27 @@ from ds_widget._state.session import Session
 from ds_widget._tables import exports
 
 
+def _independent(session: Session) -> pd.DataFrame:
+    """Return the answers for a tool that would take each of them for a vote."""
+    with session.reading():
+        counted = [np.asarray(q.answers.id)[q.counted_rows()] for q in session.question_states()]
+        table = annotations(session)
+    return table[table["id"].isin(np.concatenate(counted))]
+
+
 def _wide(session: Session) -> pd.DataFrame:
     with session.reading() as state:
-        return exports.wide_table(annotations(session), state.items.index("item_id"))
+        return exports.wide_table(annotations(session), state.items.kept_index("item_id"))
 
 
 def _cleanlab(session: Session) -> pd.DataFrame:
     with session.reading() as state:
         classes = {question.name: question.classes.ids for question in session.question_states()}
-        return exports.cleanlab_table(annotations(session), state.items.index("item_id"), classes)
+        return exports.cleanlab_table(_independent(session), state.items.index("item_id"), classes)
 
 
 def _crowdkit(session: Session) -> pd.DataFrame:
-    kept = annotations(session).filter(["item_id", "worker", "question", "label"])
+    kept = _independent(session).filter(["item_id", "worker", "question", "label"])
     return kept.rename(columns={"item_id": "task"})
 
 

@@ -12,6 +12,7 @@ from ds_widget._io.clean_annotations import CleanAnnotations
 from ds_widget._io.question import Question
 from ds_widget._state.codebook import Codebook
 from ds_widget._state.content import Stored
+from ds_widget._state.item_contents import fingerprint
 from ds_widget._state.project_state import ProjectState, QuestionState
 
 Texts = dict[str, str]  # an item's fields that hold text; a plain text is under ""
@@ -27,8 +28,12 @@ def question_of(state: QuestionState) -> Question:
 def match_classes(
     state: QuestionState, reading: CleanAnnotations, labels: Iterable[Id], add: bool
 ) -> dict[Id, Id]:
-    """Return the project's class for each label. With `add`, an unknown one stands for itself."""
+    """Return the project's class for each label, but for those that it has removed.
+
+    With `add`, an unknown one stands for itself.
+    """
     known, matched = _by_key(state.classes, name_key), {}
+    dropped = set(map(name_key, state.classes.dropped))
     unknown: dict[str, Id] = {}
     merged = {group[0]: group for group in reading.class_spellings}
     for label in labels:
@@ -42,7 +47,7 @@ def match_classes(
             )
         if code is not None or fits:
             matched[label] = fits[0] if code is None else state.classes.ids[code]
-        else:
+        elif name_key(label) not in dropped:
             matched[label] = unknown.setdefault(name_key(label), label)
     KINDS[state.kind].check_count(len(state.classes) + len(unknown))
     if unknown and not add:
@@ -126,6 +131,7 @@ def _compare_texts(
     if reading.tool_ids:
         uses = Counter(found[0] for found in twins.values() if len(found) == 1)
         matched |= {item: at[0] for item, at in twins.items() if len(at) == uses[at[0]] == 1}
+    matched |= _by_past_text(state, ours, unsure, edited_too=reading.tool_ids)
     if again := [item for item in twins if item not in matched]:
         reading.notes.append(
             f"{len(again):,} of the new items show the same text as one that the project has, "
@@ -134,7 +140,9 @@ def _compare_texts(
         )
     if len({repr(texts) for texts in theirs.values()}) == 1 < len(theirs):
         return  # the same filler for every item says nothing
-    verdicts = {item: _agree(ours.get(own, {}), theirs[item]) for item, own in matched.items()}
+    edited = {state.items.ids[item] for item in state.contents.earlier}
+    compared = ((item, own) for item, own in matched.items() if own not in edited)
+    verdicts = {item: _agree(ours.get(own, {}), theirs[item]) for item, own in compared}
     differing = [item for item, verdict in verdicts.items() if verdict is False]
     if not differing:
         return
@@ -148,6 +156,31 @@ def _compare_texts(
             "own ids with item=, or import into a new project."
         )
     reading.notes.append(f"{problem}. The project's text stays.")
+
+
+def text_fingerprint(stored: Stored) -> str:
+    """Return what tells an item's text in a file, once the project no longer has that text."""
+    return fingerprint(_longest(_stored_texts(stored)))
+
+
+def _by_past_text(
+    state: ProjectState, ours: Mapping[Id, Texts], theirs: Mapping[Id, Texts], *, edited_too: bool
+) -> dict[Id, Id]:
+    """Match the file's items that show what an item did before it was erased or edited."""
+    contents, names = state.contents, state.items.ids
+    past = {mark: names[item] for item, marks in contents.erased.items() for mark in marks}
+    for item in contents.earlier if edited_too else ():
+        past |= dict.fromkeys(map(text_fingerprint, contents.versions(item)), names[item])
+    if not past:
+        return {}
+    present = {"", *map(_longest, ours.values())}
+    texts = ((item, _longest(each)) for item, each in theirs.items())
+    marks = ((item, fingerprint(text)) for item, text in texts if text not in present)
+    return {item: past[mark] for item, mark in marks if mark in past}
+
+
+def _longest(texts: Texts) -> str:
+    return max(texts.values(), key=len, default="")
 
 
 def _agree(ours: Texts, theirs: Texts) -> bool | None:
@@ -176,7 +209,7 @@ def _twins(
         named = [by_id[text] for text in fields if text in by_id]
         found = [own for own in named if fields.issuperset(ours[own].values())]
         if len(found) != 1:
-            alike = by_longest.get(max(texts.values(), key=len, default=""), [])
+            alike = by_longest.get(_longest(texts), [])
             alike = alike if len(alike) <= MOST_ALIKE else []
             found = [own for own in alike if _agree(ours[own], texts)]
         if found:

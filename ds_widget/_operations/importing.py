@@ -154,6 +154,10 @@ def _stage_question(
     gold = {items[item]: label for item, label in details.gold.items() if item in items}
     reading.item = reading.item.recode(map(items.get, reading.item.values))
     reading.leave_out(reading.item.missing, _LACKING)
+    if removed := {state.items.ids[item] for item in state.items.removed}:
+        gold = {item: label for item, label in gold.items() if item not in removed}
+        reading.item = reading.item.recode(None if i in removed else i for i in reading.item.values)
+        reading.leave_out(reading.item.missing, "on removed items")
     reading.worker = reading.worker.recode(matching.match_workers(batch.state, reading))
 
     names = names_in([*reading.label.values, *gold.values()])
@@ -163,12 +167,16 @@ def _stage_question(
         batch.add(events.AddClass(name))
     batch.new_classes.update(new_classes)
 
-    def own(label: Label) -> Label:
+    def own(label: Label) -> Label | None:
         if isinstance(label, tuple):
-            return reading.options.question.in_order(classes[tag] for tag in label)
-        return classes[label]
+            return reading.options.question.in_order(classes[t] for t in label if t in classes)
+        return classes.get(label)
 
+    if len(classes) < len(names):
+        labels = reading.label.recode(map(own, reading.label.values))
+        reading.leave_out(labels.missing, "of removed classes")
     reading.label = reading.label.recode(map(own, reading.label.values))
+    gold = {item: known for item, label in gold.items() if (known := own(label)) is not None}
     votes = reading.pairs().mask(reading.label.missing, -2)
     reading.leave_out(votes.duplicated(keep="last").to_numpy(), REPLACED)
     answered = ~reading.label.missing
@@ -178,7 +186,7 @@ def _stage_question(
     extras = {name: column[voted] for name, column in details.columns().items()}
     counts, corrected = stage_answers(batch, answers.assign(**extras))
     reading.left_out[_EDITED] += corrected
-    new_gold = _stage_gold(batch, reading, {item: own(label) for item, label in gold.items()})
+    new_gold = _stage_gold(batch, reading, gold)
     counts = replace(counts, unchanged=counts.unchanged - corrected)
     return _Staged(reading, details, answered, counts, new_classes, new_gold)
 

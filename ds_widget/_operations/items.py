@@ -1,5 +1,6 @@
 """The user's items, in any of their forms, as ids with stored content."""
 
+import json
 import os
 import warnings
 from collections import Counter
@@ -19,12 +20,14 @@ from ds_widget._base.progress import Progress
 from ds_widget._io.reading import read_items
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
-from ds_widget._state.content import Packer, Stored
+from ds_widget._state.content import Packer, Stored, blobs_in
 from ds_widget._state.media import MediaFolders, describe_left_out, mime_of
 from ds_widget._state.project_state import ProjectState
+from ds_widget._state.session import Session
 from ds_widget._store.values import encode
 
 ItemSource: TypeAlias = Union[Mapping[Any, Any], pd.Series, Frame, Iterable[Any], PathLike]  # noqa: UP007
+ItemIds: TypeAlias = Id | Iterable[Id]
 _CELLS = 100_000  # of a frame that are packed at a time
 
 
@@ -41,21 +44,25 @@ class Items:
         new = self.new_to(batch.state)
         batch.add_many(events.AddItem, new, details=[self.contents[item] for item in new])
         batch.new_items.update(new)
-        if new:
-            batch.blobs |= self.blobs
+        if self.blobs:  # only the new items' own, or an erased picture would come back
+            digests = (d for item in new for d in blobs_in(json.loads(self.contents[item])))
+            batch.blobs |= {digest: self.blobs[digest] for digest in digests}
         return len(new)
 
     def new_to(self, state: ProjectState) -> list[Id]:
         codes, known = state.items.codes, state.contents
         changed = [
-            i for i, c in self.contents.items() if i in codes and not known.holds(codes[i], c)
+            item
+            for item, content in self.contents.items()
+            if item in codes and codes[item] not in known.erased
+            if not known.holds(codes[item], content)
         ]
         if changed:
             cause = " A list's ids are its positions: was it reordered?" if self.by_position else ""
             raise InputError(
                 f"The project has other content for {len(changed):,} of these items "
                 f"({listing(changed)}), and its labels belong to that content.{cause} "
-                "Open it without items=, give the new content new ids, or use another path."
+                "Mend them with edit_items, give the new content new ids, or use another path."
             )
         return [item for item in self.contents if item not in codes]
 
@@ -76,6 +83,29 @@ class Items:
 
         start = next((i for i in held if fits(i)), end)
         return replace(self, contents=dict(enumerate(given, start)))
+
+
+def item_codes(state: ProjectState, ids: ItemIds, *, even_removed: bool = False) -> list[int]:
+    """Return the codes of one item or several, each once. An unknown id raises."""
+    if is_frame(ids):
+        frame = as_frame(ids)
+        ids = frame.get("item_id", frame.index)
+    elif isinstance(ids, pd.Series) and ids.dtype.kind == "b":
+        raise InputError("These are true or false, and no ids. For a mask, give mask.index[mask].")
+    elif isinstance(ids, str) or not isinstance(ids, Iterable):
+        ids = [ids]
+    return list(dict.fromkeys(state.items.code(id, even_removed=even_removed) for id in ids))
+
+
+def on_items(session: Session, ids: ItemIds | None) -> Session:
+    """Return a session whose cards serve only the items that a user named, if any were."""
+    with session.reading() as state:
+        return session if ids is None else session.on_items(item_codes(state, ids))
+
+
+def refuse_erased(state: ProjectState, items: Iterable[int]) -> None:
+    if erased := [state.items.ids[item] for item in items if item in state.contents.erased]:
+        raise InputError(f"These items were erased for good: {listing(erased)}.")
 
 
 def prepare_items(items: ItemSource, folders: MediaFolders) -> Items:

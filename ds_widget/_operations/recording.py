@@ -12,6 +12,7 @@ from ds_widget._base.questions import Label
 from ds_widget._base.records import Annotation, Counts
 from ds_widget._operations.bulk_answers import as_note, as_seconds, stage_answers
 from ds_widget._state import events
+from ds_widget._state.answer_table import Saw
 from ds_widget._state.batch import Batch
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
@@ -50,15 +51,40 @@ def read_labels(batch: Batch, given: object) -> Labels:
 
 
 def save_together(
-    batch: Batch, item: Id, worker: Id, labels: Labels, note: str | None, seconds: float | None
+    batch: Batch,
+    item: Id,
+    worker: Id,
+    labels: Labels,
+    note: str | None,
+    seconds: float | None,
+    *,
+    informed: bool = False,
 ) -> Annotation:
-    """Add a worker's answers to some questions on an item. Retracting one retracts them all."""
+    """Add a worker's answers to some questions on an item. Retracting one retracts them all.
+
+    `informed` says that the worker could see whatever else the item has.
+    """
     worker, first = batch.state.workers.present(worker), None
     for question, label in labels.items():
-        entry = batch.about(question).add(events.Answer(item, worker, label, seconds, note, first))
+        code = question.items.codes[item]
+        saw = answers_in_view(question, code, worker, label) if informed else None
+        answer = events.Answer(item, worker, label, seconds, note, first, saw)
+        entry = batch.about(question).add(answer)
         first = first or entry.seq
     assert first is not None
     return annotation_of(batch, first, item, worker, labels, batch.now, note, seconds)
+
+
+def answers_in_view(question: QuestionState, item: int, worker: Id, label: Label) -> Saw | None:
+    """Return whose answers on an item a worker could have followed in giving this label."""
+    state, table = question.project, question.answers
+    own = state.workers.find(state.workers.present(worker))
+    if own is not None and label == question.answer_of(item, worker):
+        return table.saw.get(table.current[own][item])  # they had said so before
+    others = {by for by, rows in enumerate(table.current) if item in rows} - state.excluded - {own}
+    if others - state.models or item in question.gold:
+        return "people"
+    return "models" if others else None
 
 
 def annotation_of(
@@ -82,7 +108,9 @@ def record_many(session: Session, frame: Frame) -> Counts:
     with session.writing() as batch:
         counts, corrected = stage_answers(batch, frame)
     if corrected:
-        message = f"{corrected:,} of these answers were corrected or retracted, and stay so."
+        message = (
+            f"{corrected:,} of these answers were corrected, retracted or removed, and stay so."
+        )
         warnings.warn(message, Notice, stacklevel=3)
     return counts
 

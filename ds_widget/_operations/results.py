@@ -38,8 +38,9 @@ def questions(session: Session) -> dict[str, Names]:
 
 def items(session: Session) -> pd.DataFrame:
     with session.reading() as state:
-        contents = [unpack(stored, attrgetter("location")) for stored in state.contents]
-        return content_table(state.items.index("item_id"), contents)
+        kept = (each for item, each in enumerate(state.contents) if item not in state.items.removed)
+        contents = [unpack(stored, attrgetter("location")) for stored in kept]
+        return content_table(state.items.kept_index("item_id"), contents)
 
 
 def annotations(session: Session, *, include_excluded: bool = False) -> pd.DataFrame:
@@ -50,7 +51,9 @@ def annotations(session: Session, *, include_excluded: bool = False) -> pd.DataF
             if not include_excluded:
                 rows = rows[state.voices()[question.answers.codes(rows)[1]] != NONE]
             tables[question.name] = annotations_at(question, rows)
-    return several.annotations(tables)
+            tables[question.name]["informed"] = np.isin(rows, list(question.answers.saw))
+    table = several.annotations(tables)
+    return table if table["informed"].any() else table.drop(columns="informed")
 
 
 def annotations_at(state: QuestionState, rows: Codes) -> pd.DataFrame:
@@ -95,7 +98,7 @@ def gold(session: Session) -> pd.DataFrame:
 @for_each_question(several.stacked)
 def agreement(session: Session) -> pd.DataFrame:
     with session.reading_question() as state:
-        found = agreement_on(state, state.answers.current_rows())
+        found = agreement_on(state, state.counted_rows())
     return found.by_pair()
 
 

@@ -55,7 +55,7 @@ def _future_people(model: LiveModel) -> tuple[Floats, Floats]:
     given = reliability.n_labels * model.team.people
     if not given.any():
         return np.array([usual]), np.ones(1)
-    weight = given * (1 - given / model.index.n_items + 1e-6)
+    weight = given * (1 - given / np.count_nonzero(model.status != Status.REMOVED) + 1e-6)
     return np.nan_to_num(reliability.accuracy, nan=usual), weight / weight.sum()
 
 

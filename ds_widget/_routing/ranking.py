@@ -1,6 +1,6 @@
 """Which items need an answer most."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,6 +28,7 @@ SPOT_CHECK = "It is in the sample that checks the models."
 NO_PERSON = "Only models have labelled it."
 SECOND_OPINION = "A second opinion shows who is reliable."
 TOO_FEW = "It has fewer labels than the minimum."
+PUT_FIRST = "It was put first."
 DONE = "It is done, so another label would add little."
 CONTESTED = "It is still unsure at the maximum of labels."
 FAR_APART = "Its ratings are far apart."
@@ -63,28 +64,33 @@ def rank(
     return rank_together({"": Need(model, worker, barred, include_done)}, n)
 
 
-def rank_together(needs: "Mapping[str, Need]", n: int) -> Ranking:
-    """Return the `n` items whose questions, which `needs` names, need an answer most in all."""
+def rank_together(needs: "Mapping[str, Need]", n: int, first: Sequence[int] = ()) -> Ranking:
+    """Return the `n` items whose questions, which `needs` names, need an answer most in all.
+
+    Those of the items `first` that need any answer come before all others, in their order.
+    """
     names, each = list(needs), list(needs.values())
-    n = min(n, max(need.room for need in each))
-    if len(each) == 1:
-        items = _best(each[0].scores, n)
-        return Ranking(items, each[0].scores[items], each[0].reasons(items))
-    scores = np.array([need.scores for need in each])
-    total = np.where(scores.max(axis=0) < 0, -1, scores.clip(0).sum(axis=0))
-    items, reasons = _best(total, n), []
-    by_question = [need.reasons(items) for need in each]
-    for at, neediest in enumerate(scores[:, items].argmax(axis=0).tolist()):
-        shared = len({own[at] for own in by_question}) == 1
-        reasons.append(f"{names[neediest]}: " * (not shared) + by_question[neediest][at])
+    total = each[0].scores
+    if len(each) > 1:
+        scores = np.array([need.scores for need in each])
+        total = np.where(scores.max(axis=0) < 0, -1, scores.clip(0).sum(axis=0))
+    top = 2.0 * CHECK * len(each)  # above every score
+    if len(first):
+        total, ahead = total.copy(), np.array(first, np.intp)
+        total[ahead] = np.where(total[ahead] < 0, -1, top + np.arange(len(ahead), 0, -1))
+    items, reasons = _best(total, min(n, max(need.room for need in each))), []
+    neediest = np.argmax([need.scores[items] for need in each], axis=0).tolist()
+    for at, own in enumerate(zip(*(need.reasons(items) for need in each), strict=True)):
+        named = f"{names[neediest[at]]}: " * (len(set(own)) > 1)
+        reasons.append(PUT_FIRST if total[items[at]] > top else named + own[neediest[at]])
     return Ranking(items, total[items], reasons)
 
 
 class Need:
     """How much each item needs an answer to one question, from `worker` or from any person.
 
-    A code past the model's workers is a newcomer. `barred` items and gold score -1, as do the
-    finished ones unless `include_done`.
+    A code past the model's workers is a newcomer. `barred`, gold and removed items score -1, as do
+    the finished ones unless `include_done`.
     """
 
     def __init__(
@@ -93,7 +99,7 @@ class Need:
         votes, status, budget = model.votes, model.status, model.policy.budget
         unfinished, short = status <= Status.OPEN, lacking(model) > 0
         checks = np.zeros(len(status), bool) if _is_model(model, worker) else checks_wanted(model)
-        eligible = status != Status.GOLD if include_done else unfinished | checks
+        eligible = status < Status.GOLD if include_done else unfinished | checks
         eligible[barred] = False
         # The most items that may still be served.
         self.room = len(status) if budget is None or include_done else budget - model.n_answers

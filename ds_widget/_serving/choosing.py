@@ -38,13 +38,15 @@ def ranking(
     state, barred, needs = session.project.state, list(barred), {}
     known = None if worker is None else state.workers.find(worker)
     code = len(state.workers) if worker is not None and known is None else known
+    if worker is not None:
+        barred += state.assigned_to_others(worker)
     if known is not None:
         barred += state.skipped(known).values()
     for question in session.question_states():
         own = () if known is None else question.answers.current[known]
         codes = np.fromiter(chain(barred, own), np.intp)
         needs[question.name] = Need(session.live(question), code, codes, include_done)
-    return rank_together(needs, n)
+    return rank_together(needs, n, sorted(state.priority, key=state.priority.__getitem__))
 
 
 def suggest(session: Session, n: int, worker: Id | None, include_done: bool) -> pd.DataFrame:
@@ -165,7 +167,7 @@ def _with_checks(
     # Gold that took many labels and a review is hard, and a poor measure of a worker: use it
     # last. Among the rest, each worker has their own order.
     unseen = sorted(
-        gold - before - set(own),
+        gold - before - {*own, *state.items.removed, *state.assigned_to_others(worker)},
         key=lambda i: (n_labels[i] >= state.policy.max_labels, hash((salt, i))),
         reverse=True,
     )

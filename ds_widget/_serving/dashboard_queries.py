@@ -11,7 +11,7 @@ import pandas as pd
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
 from ds_widget._base.questions import Label
-from ds_widget._base.records import Annotation
+from ds_widget._base.records import Annotation, Status
 from ds_widget._estimators.agreement.tables import Agreement
 from ds_widget._model.answers import NONE, Codes
 from ds_widget._model.workers.ratings import Reliability
@@ -73,6 +73,14 @@ class DashboardQueries:
         with self.session.reading_question() as state:
             model, classes = self.session.live(), state.classes.index()
             return count_classes(classes, model.probabilities(), model.status, tags=state.is_tags)
+
+    def edition(self, item_id: Id | None) -> tuple[Id, int] | None:
+        """Return an item with the edition of its content, or None if it has been removed."""
+        with self.session.reading() as state:
+            item = None if item_id is None else state.items.find(item_id)
+            if item is None or item in state.items.removed:
+                return None
+            return state.items.ids[item], state.contents.edition(item)
 
     def content(self, item_id: Id) -> Content:
         with self.session.reading_question() as state:
@@ -169,20 +177,21 @@ class DashboardQueries:
             model = self.session.live()
             status = model.status
             place = np.minimum(model.confidence * bins + 1e-9, bins - 1).astype(np.intp)
-        counts = np.bincount(status * bins + place, minlength=len(STATUS_NAMES) * bins)
-        return pd.DataFrame(counts.reshape(-1, bins), index=STATUS_NAMES)
+        counts = np.bincount(status * bins + place, minlength=len(Status) * bins)
+        return pd.DataFrame(counts.reshape(-1, bins)[: len(STATUS_NAMES)], index=STATUS_NAMES)
 
     def agreement(self, workers: Sequence[Id]) -> pd.DataFrame:
         """Return `agreement()` for a few workers."""
         with self.session.reading_question() as state:
             rows = np.concatenate([np.empty(0, np.intp), *(_rows_of(state, w) for w in workers)])
+            rows = np.intersect1d(rows, state.counted_rows()) if state.answers.saw else rows
             found = agreement_on(state, rows)
         return found.by_pair()
 
     def overall_agreement(self) -> Agreement:
         """Return the answers that count, ready for measuring how well they agree."""
         with self.session.reading_question() as state:
-            rows = state.answers.current_rows()
+            rows = state.counted_rows()
             counted = state.project.voices()[state.answers.codes(rows)[1]] != NONE
             return agreement_on(state, rows[counted])
 

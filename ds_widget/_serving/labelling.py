@@ -20,6 +20,7 @@ from ds_widget._serving.backend import (
 )
 from ds_widget._serving.explaining import guess_of
 from ds_widget._serving.schema import Choice, label_in_words, names_in
+from ds_widget._serving.selection_queue import SelectionQueue
 from ds_widget._serving.work_queue import WorkQueue
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
@@ -38,7 +39,7 @@ class LabellingBackend(CardBackend):
     def __init__(self, session: Session, worker: Id) -> None:
         super().__init__(session)
         self.worker = as_id(worker, "worker")
-        self._queue = WorkQueue(session, self.worker)
+        self._queue = (SelectionQueue if session.selection else WorkQueue)(session, self.worker)
 
     def queue(self, showing: int | None, n: int) -> QueueState:
         return self._queue.rank(showing, n)
@@ -149,7 +150,10 @@ class LabellingBackend(CardBackend):
             seq, time = question.answers.id[row], question.answers.time[row]
             saved = annotation_of(batch, seq, *names, labels, time, note or None, seconds)
         else:
-            saved = save_together(batch, *names, labels, note or None, seconds)
+            # An answer that was informed stays so, on whichever card it is changed.
+            informed = any(row in q.answers.saw for q, row in rows.items())
+            informed |= bool(self.session.selection and self.session.selection.from_table)
+            saved = save_together(batch, *names, labels, note or None, seconds, informed=informed)
         return Receipt(key, saved.id, saved)
 
     def _answered_row(self, key: int) -> ListRow | None:
@@ -176,7 +180,8 @@ class LabellingBackend(CardBackend):
     def _skips(self, state: ProjectState) -> dict[int, int]:
         """Return the worker's latest skip of each item, as item -> the skip's id."""
         code = state.workers.find(self.worker)
-        return {} if code is None else {key: id for id, key in state.skipped(code).items()}
+        skips = {} if code is None else state.skipped(code)
+        return {key: id for id, key in skips.items() if key not in state.items.removed}
 
 
 def backend_for(session: Session, worker: Id | None) -> CardBackend:

@@ -67,11 +67,12 @@ class ReviewBackend(CardBackend):
 
     def queue(self, showing: int | None, n: int) -> QueueState:
         with self.session.reading_question() as state:
-            left, doubtful = self._sort(state)
+            left = self._sort(state)
             skipped = len(self._skipped & self._kinds.keys())
             keys = [key for key in self._kinds if key not in self._skipped and key != showing]
             # The item on screen stays until somebody decides it, whatever its status becomes.
-            gone = showing if showing in state.gold and showing not in doubtful else None
+            decided = showing in state.gold and showing not in self._kinds
+            gone = showing if decided or showing in state.items.removed else None
             if showing is not None and gone is None and showing not in self._skipped:
                 keys.insert(0, showing)
             settled = sum(_is_settled(state, key) for key in self._settled)
@@ -81,6 +82,8 @@ class ReviewBackend(CardBackend):
             ending = CHECKING if needs_fit else None
             if not keys and not needs_fit:
                 ending = _ending(state, left, self._asked_for, skipped)
+                if self.session.selection and not skipped:
+                    ending = Ending("Nothing left to review", ["The chosen items are settled."])
             tabs = [
                 Tab(
                     question.name, len(keys) if review is self else review.waiting(), review is self
@@ -102,14 +105,19 @@ class ReviewBackend(CardBackend):
             raise InputError(f"Review has no question at position {question}.")
         return self.reviews[question]
 
-    def _sort(self, state: QuestionState) -> tuple[Unfinished, dict[int, str]]:
-        """Put the items to settle in order. Return the unfinished ones, and the doubtful gold."""
+    def _sort(self, state: QuestionState) -> Unfinished:
+        """Put the items to settle in order, and return the unfinished ones."""
         model = self.session.live()
         left, doubtful = find_unfinished(state, model.status), doubtful_gold(state, model.fit)
         kinds = _kinds_of(left, list(self._asked_for))
         least_sure = sorted(kinds, key=(-doubt_of(model)).__getitem__)
         self._kinds = dict.fromkeys(doubtful, DOUBTFUL) | {k: kinds[k] for k in least_sure}
-        return left, doubtful
+        if chosen := self.session.selection:
+            settled = {key for key in self._settled if _is_settled(state, key)}
+            keys = (key for key in chosen.items if key not in settled)
+            self._kinds = {key: self._kinds.get(key, "chosen") for key in keys}
+        self._kinds = {k: why for k, why in self._kinds.items() if k not in state.items.removed}
+        return left
 
     def offer_more(self) -> None:
         with self.session.reading_question() as state:
@@ -152,6 +160,7 @@ class ReviewBackend(CardBackend):
         """Return the items to settle, then all that any review has settled, the latest first."""
         with self.session.reading_question() as state:
             settled = [key for key in reversed(state.reviewed) if key in state.gold]
+            settled = [key for key in settled if key not in state.items.removed]
             return [key for key in self._kinds if not _is_settled(state, key)] + settled
 
     def list_row(self, key: int) -> ListRow:

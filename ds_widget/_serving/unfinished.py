@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 from msgspec import Struct
 
-from ds_widget._base.ids import Id
+from ds_widget._base.ids import Id, spelling
 from ds_widget._base.records import Status
 from ds_widget._base.wording import count
 from ds_widget._model.answers import NONE, Answers, Codes
@@ -43,7 +43,7 @@ def find_unfinished(state: QuestionState, status: Codes) -> Unfinished:
     who are known only from an import, are waited for only where there is nobody else.
     """
     table, n_items = state.answers, len(status)
-    rows = table.current_rows()
+    rows = state.counted_rows()
     item, worker, label = table.codes(rows)
     voting = state.project.voices()[worker] != NONE
     item, worker, label, rows = item[voting], worker[voting], label[voting], rows[voting]
@@ -59,10 +59,14 @@ def find_unfinished(state: QuestionState, status: Codes) -> Unfinished:
     seen, seen_by = seen[theirs], seen_by[theirs]
     n_views = np.bincount(seen, minlength=n_items)
     waits = (n_views < max(len(active), 1)) & (status <= Status.OPEN) & (not _budget_spent(state))
-    stuck = (status <= Status.OPEN) & ~waits
+    assignees = _awaited_assignees(state, status)
+    waits[list(state.project.assigned)] = False
     n_seen = np.bincount(seen_by[waits[seen]], minlength=len(state.workers))
     behind = sorted((n_seen[code], code) for code in active)
     awaited = [state.workers.ids[code] for n, code in behind if n < np.count_nonzero(waits)]
+    awaited = list(dict.fromkeys([*awaited, *(w for each in assignees.values() for w in each)]))
+    waits[list(assignees)] = True
+    stuck = (status <= Status.OPEN) & ~waits
 
     any_label, differ = np.full(n_items, NONE), np.zeros(n_items, bool)
     any_label[item] = label
@@ -87,6 +91,21 @@ def find_unfinished(state: QuestionState, status: Codes) -> Unfinished:
     )
 
 
+def _awaited_assignees(state: QuestionState, status: Codes) -> dict[int, list[Id]]:
+    """Return the open items that are assigned to workers who have not seen them, and those."""
+    project, awaited = state.project, defaultdict[int, list[Id]](list)
+    if _budget_spent(state) or not project.assigned:
+        return {}
+    codes = {spelling(name): code for code, name in enumerate(state.workers.ids)}
+    skips = set(project.skips.values())
+    for item, team in project.assigned.items():
+        for name in map(state.workers.present, team if status[item] <= Status.OPEN else ()):
+            code = codes.get(spelling(name))
+            if code is None or not (item in state.answers.current[code] or (item, code) in skips):
+                awaited[item].append(name)
+    return awaited
+
+
 def explain_unfinished(state: QuestionState, left: Unfinished) -> list[str]:
     """Return a line for each kind of item that neither a card nor review offers unasked."""
     lines, spent = [], _budget_spent(state)
@@ -102,6 +121,8 @@ def explain_unfinished(state: QuestionState, left: Unfinished) -> list[str]:
         )
     elif n:
         cause = "the budget is spent" if spent else "nobody is left to ask"
+        if not spent and state.project.assigned.keys() & set(left.unconfirmed.tolist()):
+            cause += " among those to whom they are assigned"
         lines.append(
             f"{_items_are(n)} still open although no answers differ: the policy wants more "
             f"certainty or more answers, and {cause}. Exports give the agreed class all the same. "
@@ -124,7 +145,7 @@ def explain_unfinished(state: QuestionState, left: Unfinished) -> list[str]:
 
 def worker_ending(session: Session, status: Codes, n_skipped: int) -> Ending:
     """Return what a worker's card says when no item needs their answer. `status` is overall."""
-    if not len(status):
+    if not (n_items := int(np.count_nonzero(status != Status.REMOVED))):
         return Ending("No items yet", ["project.add_items adds some, and they will show here."])
     questions = session.question_states()
     about = defaultdict[str, list[Id]](list)  # the questions that each line holds for
@@ -145,7 +166,7 @@ def worker_ending(session: Session, status: Codes, n_skipped: int) -> Ending:
     if n_skipped:
         lines.append(f"You skipped {count(n_skipped, 'item')}: see “My answers”.")
     done = np.count_nonzero(np.isin(status, [Status.DONE, Status.GOLD]))
-    lines.insert(0, f"{done:,} of {count(len(status), 'item')} done.")
+    lines.insert(0, f"{done:,} of {count(n_items, 'item')} done.")
     spent = all(map(_budget_spent, questions))
     return Ending("The budget is spent" if spent else "All done on your side", lines)
 

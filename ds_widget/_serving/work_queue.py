@@ -79,14 +79,15 @@ class WorkQueue:
         session, worker = self._session, self._worker
         models, policy = session.live_models(), session.project.state.policy
         seen = seen_by(session, worker)
-        held = [] if showing is None or showing in seen else [showing]
+        gone = showing in seen or showing in session.project.state.items.removed
+        held = [] if showing is None or gone else [showing]
         more, waiting = choose(session, worker, n - len(held), held=held, taken=taken)
         room = min(n, budget_left(session))
         keys = held + more[: max(0, room - len(held))]
 
         status = overall_status([model.status for model in models])
-        unseen = status != Status.GOLD
-        unseen[list(seen)] = False
+        unseen = status < Status.GOLD
+        unseen[[*seen, *session.project.state.assigned_to_others(worker)]] = False
         wanted = unseen & np.any([wants_a_person(model) for model in models], axis=0)
         answered, behind = len(answered_by(session, worker)), any(m.behind for m in models)
         progress = {
@@ -94,7 +95,7 @@ class WorkQueue:
             "skipped": len(seen) - answered,
             "remaining": int(wanted.sum()),
             "done": int(np.isin(status, [Status.DONE, Status.GOLD]).sum()),
-            "items": len(status),
+            "items": int(np.count_nonzero(status != Status.REMOVED)),
         }
         ending = None
         if room > 0 and (waiting or wanted[taken].any()):
@@ -107,7 +108,7 @@ class WorkQueue:
             keys,
             progress,
             ending,
-            answered_elsewhere=showing if showing in seen else None,
+            answered_elsewhere=showing if gone else None,
             may_undo=bool(seen),
             needs_fit=not keys and ending == CHECKING,
             poll=0 < len(keys) < SCARCE or ending == _CLAIMED,

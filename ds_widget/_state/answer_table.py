@@ -3,10 +3,10 @@
 from array import array
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import isnan, nan
 from statistics import median
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,8 @@ from ds_widget._base.sorting import stable_order
 from ds_widget._model.answers import NONE, Codes
 
 COLUMNS = ("id", "item", "worker", "label", "time", "seconds", "imported")
+Saw = Literal["people", "models"]  # whose answers a person had in view; "models" is theirs alone
+GONE = -2  # the label of an answer whose class was removed
 _TIMED = 100  # a worker's latest timed answers, which give their pace
 
 
@@ -35,7 +37,8 @@ class AnswerTable:
         self.seconds = array("d")  # NaN where unknown
         self.imported = array("b")
         self.notes: dict[int, str] = {}  # by row
-        self.retracted: set[int] = set()  # rows
+        self.saw: dict[int, Saw] = {}  # by row
+        self.retracted: set[int] = set()  # rows, also those that a removal or a relabel withdrew
         self.current = _CurrentRows(self)  # for each worker, item -> row
         self.count = 0  # of current answers
         self.answered_here: set[int] = set()  # workers with an answer that was not imported
@@ -114,8 +117,31 @@ class AnswerTable:
             answers[item] = row
             self._is_current[row] = True
 
+    def standing_on(self, items: Iterable[int]) -> list[int]:
+        """Return the rows on some items that were not retracted, replaced ones too."""
+        rows = np.flatnonzero(np.isin(self.item, list(items))).tolist()
+        return [row for row in rows if row not in self.retracted]
+
+    def withdraw(self, rows: Sequence[int]) -> list[int]:
+        """Retract some rows, and return their ids."""
+        for row in rows:
+            self.retract(row)
+        return [self.id[row] for row in rows]
+
+    def reinstate(self, ids: Sequence[int]) -> list[int]:
+        """Undo `withdraw`, but for answers whose class has gone since. Return the rows."""
+        rows = [row for row in np.searchsorted(self.id, ids).tolist() if self.label[row] != GONE]
+        if rows:
+            self.retracted.difference_update(rows)
+            self._link_all()
+        return rows
+
     def recode_labels(self, new_code: list[int]) -> None:
-        self.label = array("q", np.array(new_code, np.int64)[self.label].tobytes())
+        """Renumber the labels. Where the new code is NONE, the answer is withdrawn for good."""
+        codes = np.array([GONE if code == NONE else code for code in new_code] + [GONE, GONE])
+        labels = codes.astype(np.int64)[self.label]
+        self.label = array("q", labels.tobytes())
+        self.withdraw(np.flatnonzero(labels == GONE).tolist())
 
     def recode_workers(self, new_code: list[int]) -> None:
         """Renumber the workers. Where two become one, the later answer on an item counts."""
@@ -131,6 +157,7 @@ class AnswerTable:
         """Take the `columns` of a whole table, of which this one has some rows."""
         new_row = np.searchsorted(columns["id"], self.id).tolist()
         self.notes = {new_row[row]: note for row, note in self.notes.items()}
+        self.saw = {new_row[row]: saw for row, saw in self.saw.items()}
         self.retracted = {new_row[row] for row in self.retracted}
         for name in COLUMNS:
             setattr(self, name, array(getattr(self, name).typecode, columns[name].tobytes()))

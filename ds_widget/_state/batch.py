@@ -8,7 +8,7 @@ from typing import Any
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
-from ds_widget._state.events import Event, QuestionEvent
+from ds_widget._state.events import Answer, Event, QuestionEvent, Skip
 from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._store.log import Entry
 from ds_widget._store.values import to_json
@@ -22,6 +22,8 @@ class Batch:
         self.questions = state.questions if position is None else [state.questions[position]]
         self.columns: list[list[Any]] = [[], [], [], [], [], [], []]
         self.blobs: dict[str, bytes] = {}
+        self.erased: list[Id] = []  # items whose earlier events are overwritten
+        self.erased_blobs: list[str] = []
         self.new_items: set[Id] = set()  # what later events of the batch may refer to
         self.new_classes: set[Id] = set()
         self.now = time.time()
@@ -49,6 +51,9 @@ class Batch:
         """Add an event that happens now, or happened at `time`."""
         if isinstance(event, QuestionEvent) and event.question is None and self.question_name:
             event = replace(event, question=self.question_name)
+        erased, items = self.state.contents.erased, self.state.items.codes
+        if erased and isinstance(event, Answer | Skip) and items.get(event.item) in erased:
+            event = replace(event, note=None)  # it was typed before the erasure
         entry = event.to_entry(self.state.seq + len(self) + 1, self.now if time is None else time)
         for column, value in zip(self.columns, (*entry[:-1], to_json(entry.detail)), strict=True):
             column.append(value)

@@ -19,6 +19,8 @@ class Codebook:
         self.ids: list[Id] = []
         self.codes: dict[Id, int] = {}
         self.former: dict[Id, int] = {}  # names that were renamed or merged away
+        self.dropped: set[Id] = set()  # names that stand for nothing any more
+        self.removed: set[int] = set()  # codes that keep their place, as they may be restored
         self._index: pd.Index | None = None
 
     def __len__(self) -> int:
@@ -28,6 +30,7 @@ class Codebook:
         self.codes[name] = code = len(self.ids)
         self.ids.append(name)
         self.former.pop(name, None)
+        self.dropped.discard(name)
         self._index = None
         return code
 
@@ -36,6 +39,7 @@ class Codebook:
         new_code = [code + (code >= position) for code in range(len(self.ids))]
         self.former = {old: new_code[code] for old, code in self.former.items() if old != name}
         self.ids.insert(position, name)
+        self.dropped.discard(name)
         self.codes = {name: code for code, name in enumerate(self.ids)}
         self._index = None
         return new_code
@@ -51,12 +55,15 @@ class Codebook:
         code = self.codes.get(name)
         return self.former.get(name) if code is None else code
 
-    def code(self, value: object) -> int:
+    def code(self, value: object, *, even_removed: bool = False) -> int:
         """Return the code of a present name that a user gave, or say why there is none."""
         name = as_id(value, self.what)
-        if name in self.codes:
-            return self.codes[name]
-        if name in self.former:
+        code = self.codes.get(name)
+        if code is not None and (even_removed or code not in self.removed):
+            return code
+        if code is not None or name in self.dropped:
+            hint = " It was removed."
+        elif name in self.former:
             hint = f" It is now {self.ids[self.former[name]]!r}."
         else:
             hint = f" It has: {listing(self.ids) or 'none yet'}.{did_you_mean(name, self.ids)}"
@@ -80,6 +87,7 @@ class Codebook:
         code = self.codes.pop(old)
         self.ids[code], self.codes[new], self.former[old] = new, code, code
         self.former.pop(new, None)
+        self.dropped.discard(new)
         self._index = None
 
     def merge(self, source: Id, into: Id) -> list[int]:
@@ -92,6 +100,22 @@ class Codebook:
         self.former = {name: new_code[c] for name, c in {**self.former, source: gone}.items()}
         self._index = None
         return new_code
+
+    def drop(self, name: Id) -> list[int]:
+        """Take a name out, with its former ones. Return each old code's new one, or NONE."""
+        gone = self.codes[name]
+        self.dropped |= {name, *(old for old, code in self.former.items() if code == gone)}
+        self.merge(name, name)
+        self.former = {old: code for old, code in self.former.items() if old not in self.dropped}
+        return [NONE if code == gone else code - (code > gone) for code in range(len(self) + 1)]
+
+    def kept(self) -> Codes:
+        """Return the codes that are not removed."""
+        return np.delete(np.arange(len(self)), list(self.removed))
+
+    def kept_index(self, name: str) -> pd.Index:
+        """Return their names."""
+        return self.index(name).take(self.kept()) if self.removed else self.index(name)
 
     def index(self, name: str | None = None) -> pd.Index:
         """Return the names as a pandas index, which is built once for each state."""

@@ -94,6 +94,12 @@ def unpack(stored: Stored, convert: Callable[[Media], Any] = lambda media: media
     return convert(Media(**stored["media"])) if "media" in stored else stored["value"]
 
 
+def blobs_in(stored: Stored) -> list[str]:
+    """Return the digests of the media that an item keeps in the store."""
+    media = (cell["media"] for cell in stored.get("row", {"": stored}).values() if "media" in cell)
+    return [each["location"] for each in media if each["source"] == "blob"]
+
+
 def _media(source: Literal["path", "blob", "url"], location: str, mime: str) -> Stored:
     return {"media": asdict(Media(kind_of(mime), source, location, mime))}
 

@@ -1,6 +1,6 @@
 """What the model says of a project's items and workers at one moment."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 
 from ds_widget._base.lazy import lazy
 from ds_widget._base.policy import Policy
+from ds_widget._base.records import Status
 from ds_widget._estimators.auto import Names, model_of
 from ds_widget._model.answers import Codes, Floats, Mask
 from ds_widget._model.evidence import Evidence, Team
@@ -38,17 +39,18 @@ class ItemEstimate:
 
     @classmethod
     def of(cls, model: LiveModel, names: Names) -> "ItemEstimate":
-        """Copy what a model says of the items."""
+        """Copy what a model says of the items that are not removed."""
+        kept = np.flatnonzero(model.status != Status.REMOVED)
         return cls(
-            names[0],
+            names[0] if len(kept) == len(names[0]) else names[0].take(kept),
             names[2],
             model.policy,
-            model.probabilities().copy(),
-            model.confidence.copy(),
-            model.n_labels.copy(),
-            model.gold.copy(),
-            model.status.copy(),
-            model.done_by_models,
+            model.probabilities().take(kept, 0),
+            model.confidence[kept],
+            model.n_labels[kept],
+            model.gold[kept],
+            model.status[kept],
+            model.done_by_models[kept],
             model.sets if isinstance(model, TagsModel) else None,
             isinstance(model.parameters.nearness, Steps),
         )
@@ -70,6 +72,7 @@ class FullFit:
         self.seq = state.project.seq
         self.names, self.roster = names_of(state), roster_of(state)
         self._policy, self._fit = state.policy, fit
+        self._removed = list(state.items.removed)
 
     @lazy
     def fitted(self) -> Fit:
@@ -79,7 +82,7 @@ class FullFit:
     @lazy
     def model(self) -> LiveModel:
         """The fit as a live model that takes no step, so that both are read in the same way."""
-        return model_of(self.fitted, self._policy)
+        return mark_removed(model_of(self.fitted, self._policy), self._removed)
 
     @lazy
     def items(self) -> ItemEstimate:
@@ -90,6 +93,13 @@ class FullFit:
     def workers(self) -> WorkerEstimate:
         """What the fit says of the workers."""
         return WorkerEstimate(self.roster, self.names[2], self.model.reliability())
+
+
+def mark_removed(model: LiveModel, items: Collection[int]) -> LiveModel:
+    """Give removed items their status. To the model itself they are items without an answer."""
+    if items:
+        model.status[list(items)] = Status.REMOVED
+    return model
 
 
 def evidence_of(state: QuestionState) -> Evidence:

@@ -1,10 +1,13 @@
 """The items' content, kept as the JSON that the log holds."""
 
+import hashlib
 import json
 from collections.abc import Iterator, Sequence
 
 from ds_widget._base.errors import StoreError
 from ds_widget._state.content import Stored
+
+ERASED = '{"value":null}'
 
 
 class ItemContents:
@@ -12,6 +15,9 @@ class ItemContents:
 
     def __init__(self) -> None:
         self.texts: list[str] = []  # by item
+        self.earlier: dict[int, list[str]] = {}  # what edited items held before
+        self.erased: dict[int, list[str]] = {}  # item -> the fingerprints of what it held
+        self.revision = 0  # grows with each change to an item
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -24,8 +30,35 @@ class ItemContents:
             yield from _decoded(self.texts[start : start + 200])
 
     def holds(self, item: int, text: str) -> bool:
-        """Whether an item has the content that `text` spells, in whatever order of columns."""
-        return self.texts[item] == text or self[item] == json.loads(text)
+        """Whether an item has or had the content that `text` spells, in any order of columns."""
+        if self.texts[item] == text:
+            return True
+        if item in self.erased:
+            return fingerprint(json.loads(text)) in self.erased[item]
+        return json.loads(text) in self.versions(item)
+
+    def versions(self, item: int) -> list[Stored]:
+        """Return all that an item has held, the latest last."""
+        return _decoded([*self.earlier.get(item, ()), self.texts[item]])
+
+    def edition(self, item: int) -> int:
+        """Return a number that changes whenever the item's content does. It starts at 0."""
+        return -1 if item in self.erased else len(self.earlier.get(item, ()))
+
+    def replace(self, item: int, text: str) -> None:
+        self.earlier.setdefault(item, []).append(self.texts[item])
+        self.texts[item] = text
+        self.revision += 1
+
+    def erase(self, item: int, fingerprints: list[str]) -> None:
+        self.earlier.pop(item, None)
+        self.texts[item], self.erased[item] = ERASED, fingerprints
+        self.revision += 1
+
+
+def fingerprint(content: object) -> str:
+    """Return what tells some content when it comes again, but cannot be turned back into it."""
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def _decoded(texts: Sequence[str]) -> list[Stored]:

@@ -8,7 +8,7 @@ import numpy as np
 from ds_widget._base.errors import StoreError
 from ds_widget._base.progress import Progress
 from ds_widget._state import cache
-from ds_widget._state.events import KINDS, AddItem, Answer, Change, event_of
+from ds_widget._state.events import KINDS, AddItem, Answer, Change, EditItem, event_of
 from ds_widget._state.project_state import ProjectState
 from ds_widget._store.log import Columns, Entry, Log, entries_from
 
@@ -42,7 +42,8 @@ def cache_answers(state: ProjectState, anchor: cache.Anchor) -> None:
     table, columns = question.answers, question.answers.columns()
     replayed = np.ones(state.seq + 1, bool)
     replayed[0] = replayed[columns["id"]] = False
-    replayed[columns["id"][[*table.notes, *table.retracted]]] = replayed[state.first_answers] = True
+    replayed[columns["id"][[*table.notes, *table.saw, *table.retracted]]] = True
+    replayed[state.first_answers] = True
     cache.save(_ANSWERS, anchor, {**columns, "replayed": np.flatnonzero(replayed)})
 
 
@@ -66,7 +67,7 @@ def _link(state: ProjectState) -> None:
 def _apply_run(state: ProjectState, kind: str, run: Columns) -> None:
     meaning = KINDS.get(kind)
     in_bulk = AddItem | Answer if state.is_plain else AddItem
-    if meaning is None or not issubclass(meaning, in_bulk):
+    if meaning is None or not issubclass(meaning, in_bulk) or meaning is EditItem:
         for entry in entries_from(run):
             _apply(state, entry)
         return

@@ -15,7 +15,7 @@ from ds_widget._model.live.paper import PaperModel, replayed
 from ds_widget._model.published.online import OnlineScheme
 from ds_widget._questions.tags import TagsModel
 from ds_widget._state.background import BackgroundFits
-from ds_widget._state.estimates import FullFit, evidence_of, names_of, team_of
+from ds_widget._state.estimates import FullFit, evidence_of, mark_removed, names_of, team_of
 from ds_widget._state.events import Change
 from ds_widget._state.project_state import QuestionState
 
@@ -68,7 +68,7 @@ class ModelKeeper:
             self._fit(evidence_of(state), names_of(state), state.project.seq)
             self._live = self._build(state)
         self._live.set_policy(state.policy)
-        return self._live
+        return mark_removed(self._live, state.items.removed)
 
     def full_fit(self, state: QuestionState) -> FullFit:
         """Return the full fit of this state."""
@@ -122,7 +122,7 @@ class ModelKeeper:
         item, worker, _ = change or Change()
         if item is not None and worker is not None:
             owe(partial(live.answer, item, worker, state.answers.label_of(item, worker)))
-        elif item is not None:
+        elif item is not None and item not in state.items.removed:
             owe(partial(live.set_gold, item, state.gold.get(item, NONE)))
 
     def catch_up(self) -> None:

@@ -10,6 +10,7 @@ from ds_widget._base.progress import Progress
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._state import cache, fit_cache
 from ds_widget._state.batch import Batch
+from ds_widget._state.erasing import overwrite
 from ds_widget._state.events import ImportedAnswer, Skip
 from ds_widget._state.loading import apply_chunks, apply_entry, cache_answers, cached_state
 from ds_widget._state.lock import ProjectLock
@@ -106,7 +107,12 @@ class OpenProject:
             self.log.put_blobs(batch.blobs)
         if len(batch) <= CHUNK:
             self.log.append(batch.columns)
-            return
+        else:
+            self._save_in_chunks(batch)
+        if batch.erased:
+            overwrite(self.log, batch.erased, batch.erased_blobs)
+
+    def _save_in_chunks(self, batch: Batch) -> None:
         with Progress("Saving", len(batch), "events") as progress:
             for chunk in in_chunks(batch.columns):
                 self.log.append(chunk)

@@ -1,12 +1,13 @@
 """What a project holds at one moment. Only the events in `events.py` change it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from ds_widget._base.errors import InputError, did_you_mean, listing
-from ds_widget._base.ids import Id
+from ds_widget._base.ids import Id, spelling
 from ds_widget._base.policy import Policy
 from ds_widget._base.questions import KINDS, Classes, Kind, Label, as_tags
 from ds_widget._model.answers import NONE, Answers, Codes, Mask
@@ -35,6 +36,8 @@ class ProjectState:
         self.skips: dict[int, tuple[int, int]] = {}  # id -> item, worker
         self.skip_notes: dict[int, str] = {}  # by id
         self.undone_skips: set[tuple[int, int]] = set()  # item, worker
+        self.priority: dict[int, int] = {}  # item -> place; the lowest goes first
+        self.assigned: dict[int, tuple[Id, ...]] = {}  # item -> the only workers to get it
         self.excluded: set[int] = set()
         self.models: set[int] = set()
         self.groups: dict[int, int] = {}  # worker -> the id of the event that grouped them
@@ -72,6 +75,16 @@ class ProjectState:
         """Return a worker's skips, as id -> item."""
         return {id: item for id, (item, by) in self.skips.items() if by == worker}
 
+    def assigned_to_others(self, worker: Id) -> list[int]:
+        """Return the items that are not for this worker, who need not have answered yet."""
+        own = spelling(self.workers.present(worker))
+        shut = {
+            team
+            for team in set(self.assigned.values())
+            if all(spelling(self.workers.present(name)) != own for name in team)
+        }
+        return [item for item, team in self.assigned.items() if team in shut]
+
     def enrol(self, worker: Id) -> int:
         """Return a worker's code, giving a newcomer the next one."""
         code = self.workers.find(worker)
@@ -104,6 +117,9 @@ class QuestionState:
         self.gold: dict[int, int] = {}  # item -> label
         self.reviewed: dict[int, None] = {}  # items whose gold was set in review, in that order
         self.had_gold: set[int] = set()  # items, though it may have been cleared since
+        self.aside: dict[int, list[int]] = {}  # removed item -> the ids of its answers
+        self.relabelled: dict[int, list[int]] = {}  # a relabel's id -> those of its answers
+        self.informed_items: set[int] = set()  # somebody answered them with others' in view
 
     @property
     def items(self) -> Codebook:
@@ -153,6 +169,12 @@ class QuestionState:
         names = self.classes.ids
         return tuple(names[t] for t in self.tag_sets.sets[code]) if self.is_tags else names[code]
 
+    def answer_of(self, item: int, worker: Id) -> Label | None:
+        """Return a worker's current answer on an item, if they have one."""
+        code = self.workers.find(self.workers.present(worker))
+        label = NONE if code is None else self.answers.label_of(item, code)
+        return None if label == NONE else self.label_of(label)
+
     def labels(self) -> pd.Index:
         """Return every label, in the order of the codes."""
         if not self.is_tags:
@@ -169,20 +191,44 @@ class QuestionState:
         return self.tag_sets.matrix(len(self.classes))
 
     def coded_answers(self) -> Answers:
-        """Return the current answers, in the order of their arrival, with their labels' codes."""
+        """Return the answers that count, in the order of their arrival."""
         n_labels = len(self.tag_sets.sets if self.is_tags else self.classes)
         sizes = len(self.items), len(self.workers), n_labels
-        return Answers(*self.answers.codes(self.answers.current_rows()), *sizes)
+        return Answers(*self.answers.codes(self.counted_rows()), *sizes)
+
+    def counted_rows(self) -> Codes:
+        """Return the current rows, of which no two were given with one in view of the other.
+
+        An answer beside people's is no vote. One beside models' alone takes their place.
+        """
+        table, rows = self.answers, self.answers.current_rows()
+        if not table.saw:
+            return rows
+        rows = rows[~np.isin(rows, [row for row, saw in table.saw.items() if saw == "people"])]
+        item, worker, _ = table.codes(rows)
+        informed = np.isin(rows, list(table.saw)) & (self.project.voices()[worker] != NONE)
+        return rows[~(np.isin(item, item[informed]) & np.isin(worker, list(self.project.models)))]
+
+    def set_aside(self, rows: Sequence[int]) -> None:
+        """Withdraw some rows until their items are restored."""
+        for row, id in zip(rows, self.answers.withdraw(rows), strict=True):
+            self.aside.setdefault(self.answers.item[row], []).append(id)
+
+    def set_aside_removed(self, rows: Sequence[int]) -> None:
+        """Set aside those of some rows that are on removed items."""
+        if removed := self.items.removed:
+            self.set_aside([row for row in rows if self.answers.item[row] in removed])
 
     def gold_codes(self) -> Codes:
         """Return the code of each item's gold, or NONE."""
         gold = np.full(len(self.items), NONE)
         gold[list(self.gold)] = list(self.gold.values())
+        gold[list(self.items.removed)] = NONE
         return gold
 
     def recode_classes(self, new_code: list[int]) -> None:
-        """Follow a renumbering of `classes`."""
-        self.first_classes = [new_code[code] for code in self.first_classes]
+        """Follow a renumbering of `classes`, in which NONE is a class that has gone."""
+        self.first_classes = [new_code[c] for c in self.first_classes if new_code[c] != NONE]
         new_code = self.tag_sets.recode(new_code) if self.is_tags else new_code
         self.answers.recode_labels(new_code)
-        self.gold = {item: new_code[label] for item, label in self.gold.items()}
+        self.gold = {item: new_code[c] for item, c in self.gold.items() if new_code[c] != NONE}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.records import Media
@@ -15,6 +16,16 @@ from ds_widget._state.open_project import OpenProject
 from ds_widget._state.project_state import ProjectState, QuestionState
 
 
+class Selection(NamedTuple):
+    """The items that a card was opened on."""
+
+    items: list[int]
+    # From the table, the others' answers were in view, and items that the worker has answered
+    # before come again: only what is saved after the event `since` counts as seen.
+    from_table: bool = False
+    since: int = 0
+
+
 class Session:
     """An open project with all of its questions, or narrowed to one.
 
@@ -22,10 +33,15 @@ class Session:
     """
 
     def __init__(
-        self, project: OpenProject, folders: MediaFolders, position: int | None = None
+        self,
+        project: OpenProject,
+        folders: MediaFolders,
+        position: int | None = None,
+        selection: Selection | None = None,
     ) -> None:
         self.project, self.folders = project, folders
         self.log, self.location, self.watcher = project.log, project.location, project.watcher
+        self.selection = selection
         self._position = position
 
     def reading(self) -> AbstractContextManager[ProjectState]:
@@ -55,13 +71,18 @@ class Session:
         """Return a session for each question, by its name."""
         with self.reading():
             return {
-                each.name: Session(self.project, self.folders, each.position)
+                each.name: Session(self.project, self.folders, each.position, self.selection)
                 for each in self.question_states()
             }
 
     def whole(self) -> "Session":
         """Return a session with all the project's questions."""
-        return Session(self.project, self.folders)
+        return Session(self.project, self.folders, None, self.selection)
+
+    def on_items(self, items: list[int], *, from_table: bool = False) -> "Session":
+        """Return a session whose cards serve just these items."""
+        selection = Selection(items, from_table, self.version() if from_table else 0)
+        return Session(self.project, self.folders, self._position, selection)
 
     def live(self, question: QuestionState | None = None) -> LiveModel:
         """Return the live model of a question, or of the one. Only while the lock is held."""
@@ -119,7 +140,7 @@ class Session:
             named = f"question {questions[0].name!r}, " * (len(state.questions) > 1)
             asked = f"{named}{len(questions[0].classes)} classes"
         n_answers = sum(question.answers.count for question in questions)
-        return f"{len(state.items):,} items, {asked}, {n_answers:,} annotations"
+        return f"{len(state.items.kept()):,} items, {asked}, {n_answers:,} annotations"
 
     def close(self) -> None:
         self.project.close()

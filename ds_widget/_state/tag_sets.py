@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ds_widget._model.answers import Mask
+from ds_widget._model.answers import NONE, Mask
 
 TagSet = tuple[int, ...]  # the tags' codes, ascending
 
@@ -25,9 +25,9 @@ class TagSets:
         return self.codes[key]
 
     def recode(self, new_code: list[int]) -> list[int]:
-        """Renumber the tags, and return each set's new code. Two sets may become one."""
+        """Renumber the tags, and return each set's new code. A tag that is NONE drops out."""
         old, self.sets, self.codes = self.sets, [], {}
-        return [self.enter(new_code[tag] for tag in tags) for tags in old]
+        return [self.enter({new_code[tag] for tag in tags} - {NONE}) for tags in old]
 
     def matrix(self, n_tags: int) -> Mask:
         """Return whether each set holds each tag: (sets, tags)."""

@@ -87,6 +87,18 @@ class Log(ABC):
         """List the blobs."""
 
     @abstractmethod
+    def events_on(self, items: Sequence[Id]) -> list[int]:
+        """Return the numbers of the events whose `item` is one of these, in order."""
+
+    @abstractmethod
+    def erase(self, details: Mapping[int, str | None], blobs: Sequence[str]) -> None:
+        """Overwrite details by number, and delete blobs. Only straight after an erasure's event."""
+
+    @abstractmethod
+    def scrub(self) -> None:
+        """Rewrite the storage, so that nothing erased lingers in its free space."""
+
+    @abstractmethod
     def claim(self, holder: str, worker: Id, items: Iterable[Id], seconds: float) -> None:
         """Replace a holder's claims, and drop expired ones. Only while `writing`."""
 

@@ -58,6 +58,19 @@ class MemoryLog(Log):
         self._check_open()
         return sorted(self._blobs)
 
+    def events_on(self, items: Sequence[Id]) -> list[int]:
+        wanted = set(items)
+        return [seq for seq, item in enumerate(self._columns[3], 1) if item in wanted]
+
+    def erase(self, details: Mapping[int, str | None], blobs: Sequence[str]) -> None:
+        for seq, detail in details.items():
+            self._columns[-1][seq - 1] = detail
+        for digest in blobs:
+            self._blobs.pop(digest, None)
+
+    def scrub(self) -> None:
+        """There is no storage."""
+
     def claim(self, holder: str, worker: Id, items: Iterable[Id], seconds: float) -> None:
         self._check_writing()
         now = time.time()

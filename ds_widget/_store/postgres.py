@@ -224,6 +224,25 @@ class PostgresLog(Log):
         rows = self._query(f"SELECT digest FROM dsw_blobs WHERE project = {_PROJECT}", self._name)
         return sorted(digest for (digest,) in rows)
 
+    def events_on(self, items: Sequence[Id]) -> list[int]:
+        find = f"SELECT seq FROM dsw_events WHERE project = {_PROJECT} AND item = ANY(%s::text[])"
+        return sorted(seq for (seq,) in self._query(find, self._name, column_as(to_json, items)))
+
+    def erase(self, details: Mapping[int, str | None], blobs: Sequence[str]) -> None:
+        db = self._writer()
+        db.execute(
+            """UPDATE dsw_events SET detail = new.detail
+            FROM unnest(%s::int8[], %s::text[]) AS new (seq, detail)
+            WHERE project = %s AND dsw_events.seq = new.seq""",
+            (list(details), list(details.values()), self._id),
+        )
+        drop = "DELETE FROM dsw_blobs WHERE project = %s AND digest = ANY(%s::text[])"
+        db.execute(drop, (self._id, list(blobs)))
+
+    def scrub(self) -> None:
+        # ANALYZE, since the planner's statistics hold samples of each column.
+        self._query("VACUUM (FULL, ANALYZE) dsw_events, dsw_blobs")
+
     def claim(self, holder: str, worker: Id, items: Iterable[Id], seconds: float) -> None:
         # The server's clock: the kernels' own may disagree.
         self._writer().execute(

@@ -16,10 +16,11 @@ import numpy as np
 from ds_widget._base.errors import StoreError
 from ds_widget._base.ids import Id
 from ds_widget._store.log import Columns, Log, Mark
-from ds_widget._store.sqlite_file import prepare, transaction
+from ds_widget._store.sqlite_file import prepare, transaction, vacuum
 from ds_widget._store.values import from_json, native_column, split_details, to_native
 
-_ROWS = 140  # in one INSERT: older builds of SQLite take 999 values
+_VALUES = 999  # in one statement, in older builds of SQLite
+_ROWS = _VALUES // 7  # in one INSERT
 # SQLite prints floats to 15 digits. Any time since 2004 is a whole number of these ticks.
 _TICKS = 2**22
 
@@ -143,6 +144,23 @@ class SqliteLog(Log):
 
     def digests(self) -> list[str]:
         return [digest for (digest,) in self._query("SELECT digest FROM blobs ORDER BY digest")]
+
+    def events_on(self, items: Sequence[Id]) -> list[int]:
+        found = []
+        for start in range(0, len(items), _VALUES):
+            some = native_column(items[start : start + _VALUES])
+            marks = ",".join("?" * len(some))
+            found += self._query(f"SELECT seq FROM events WHERE item IN ({marks})", *some)
+        return sorted(seq for (seq,) in found)
+
+    def erase(self, details: Mapping[int, str | None], blobs: Sequence[str]) -> None:
+        self._change(
+            "UPDATE events SET detail = ? WHERE seq = ?", ((d, s) for s, d in details.items())
+        )
+        self._change("DELETE FROM blobs WHERE digest = ?", zip(blobs))
+
+    def scrub(self) -> None:
+        vacuum(self._path)
 
     def claim(self, holder: str, worker: Id, items: Iterable[Id], seconds: float) -> None:
         now = time.time()

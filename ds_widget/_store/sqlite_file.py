@@ -54,6 +54,13 @@ def prepare(path: Path, *, create: bool) -> None:
     check_format(found, str(path))
 
 
+def vacuum(path: Path) -> None:
+    """Write the file afresh. Deleting is not enough: moved rows leave copies in free space."""
+    with _begin(path, write=False) as (db, _):
+        db.execute("COMMIT")
+        _patiently(db, path, "VACUUM")
+
+
 def _migrate(db: sqlite3.Connection, found: int) -> int:
     """Take one step, if any is left, and return the format."""
     if found >= len(MIGRATIONS):

@@ -22,7 +22,7 @@ def expected_accuracy(model: LiveModel) -> float:
     sample = items[:: 1 + len(items) // SAMPLE]
     if len(items) < TUNING.enough_overlap or not _agree_beyond_chance(model, sample):
         return np.nan
-    return float(model.chance_right()[model.status != Status.UNLABELLED].mean())
+    return float(model.chance_right()[(model.n_labels > 0) | (model.status == Status.GOLD)].mean())
 
 
 def _agree_beyond_chance(model: LiveModel, items: Codes) -> bool:

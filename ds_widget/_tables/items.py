@@ -12,7 +12,7 @@ from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.arrays import blocks
 
-STATUS_NAMES = [status.name.lower() for status in Status]
+STATUS_NAMES = [status.name.lower() for status in Status if status != Status.REMOVED]
 TIE = 1e-9  # classes this close in probability differ by rounding alone
 
 

@@ -4,19 +4,24 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._base.records import Status
+from ds_widget._model.answers import Codes
 from ds_widget._model.live import LiveModel
 from ds_widget._tables.expected_accuracy import expected_accuracy
 from ds_widget._tables.items import STATUS_NAMES
 
 
+def status_counts(status: Codes) -> dict[str, int]:
+    """Count the items that are not removed: in all, and by status."""
+    counts = np.bincount(status, minlength=len(Status))[: len(STATUS_NAMES)].tolist()
+    return {"items": sum(counts), **dict(zip(STATUS_NAMES, counts, strict=True))}
+
+
 def progress_table(model: LiveModel, labels_needed: float) -> pd.Series:
     """Return `progress()`. Counts stay integers, so the Series holds objects."""
     status, n_labels = model.status, model.n_labels
-    counts = np.bincount(status, minlength=len(Status)).tolist()
     saved = model.policy.max_labels - model.votes.n_votes[status == Status.DONE]
     figures = {
-        "items": len(status),
-        **dict(zip(STATUS_NAMES, counts, strict=True)),
+        **status_counts(status),
         "annotations": int(n_labels.sum()),
         "expected_accuracy": expected_accuracy(model),
         "labels_needed": round(labels_needed),

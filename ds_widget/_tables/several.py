@@ -11,12 +11,15 @@ from ds_widget._base.records import Status
 from ds_widget._model.answers import Codes, Mask
 from ds_widget._tables.exports import distinct_names
 from ds_widget._tables.items import STATUS_NAMES
+from ds_widget._tables.progress import status_counts
 
 Tables = Mapping[str, pd.DataFrame]  # by question
 Join = Callable[[Tables], pd.DataFrame]
 
 # From the least far to the furthest: an item waits for answers, for review, or for nothing.
-_STAGES = np.array([Status.UNLABELLED, Status.OPEN, Status.CONTESTED, Status.DONE, Status.GOLD])
+_STAGES = np.array(
+    [Status.UNLABELLED, Status.OPEN, Status.CONTESTED, Status.DONE, Status.GOLD, Status.REMOVED]
+)
 
 
 class QuestionProgress(NamedTuple):
@@ -86,8 +89,7 @@ def progress(questions: Sequence[QuestionProgress]) -> pd.Series:
     status = overall_status([question.status for question in questions])
     unseen = np.all([question.done_by_models for question in questions], axis=0)
     figures = each.sum().to_dict() | {
-        "items": len(status),
-        **dict(zip(STATUS_NAMES, np.bincount(status, minlength=len(Status)).tolist(), strict=True)),
+        **status_counts(status),
         "expected_accuracy": float(np.mean(each["expected_accuracy"].tolist())),
         "done_by_models": int(unseen.sum()),
     }

@@ -26,7 +26,7 @@ export class ItemView {
   begun = false;
   /** Whether the whole item has been drawn in a frame. */
   painted = false;
-  /** @type {number | string | null} */
+  /** @type {string | null} */
   #shown = null;
   #leaving = new AbortController();
   #since = 0;
@@ -66,7 +66,7 @@ export class ItemView {
 
   /** @param {Item} item */
   showItem(item) {
-    if (!this.#replace(item.key)) return;
+    if (!this.#replace(`${item.key} ${item.edition}`)) return;
     const context = { host: this.#host, signal: this.#leaving.signal };
     const loading = item.parts.flatMap((part) => {
       const box = h("div", { class: "dswc-part" });
@@ -143,7 +143,7 @@ export class ItemView {
     this.#scroller.scrollTop += pages * this.#scroller.clientHeight;
   }
 
-  /** @param {number | string} next */
+  /** @param {string} next */
   #replace(next) {
     if (next === this.#shown) return false;
     this.#shown = next;

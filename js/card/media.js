@@ -118,7 +118,7 @@ export class MediaCache {
  * @param {Part} part
  */
 function nameOf(item, part) {
-  return `${item.key} ${part.name}`;
+  return `${item.key} ${item.edition} ${part.name}`;
 }
 
 /**

@@ -24,6 +24,8 @@ export interface Answer {
 export interface Item {
   key: number;
   parts: Part[];
+  /** Changes whenever the item's content is edited. */
+  edition?: number;
   /** Others' answers and what the model makes of them, where the card shows these. */
   answers?: Answer[];
   explanation?: string;

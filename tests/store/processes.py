@@ -149,6 +149,20 @@ def protect_and_release(folder, what):
     folder.chmod(0o755)
 
 
+def open_a_protected_copy(folder, old):
+    path, data = folder / "old.db", old.read_bytes()
+    _give_up_root(folder)
+    path.write_bytes(data)
+    path.chmod(0o444)
+    with dsw.Project(path) as project:
+        assert len(project.annotations()) == 5 and path.read_bytes() == data
+        with pytest.raises(dsw.StoreError, match="read-only"):
+            project.record(7, worker="cy", label="bug")
+        path.chmod(0o644)
+        project.remove_items(7, erase=True)
+    assert b"On start-up" in data and b"On start-up" not in path.read_bytes()
+
+
 def _give_up_root(folder):
     """Root may write to anything, so it becomes a user whom permissions bind."""
     with new_project(folder / "warm.db") as project:  # imports, while the code is still readable

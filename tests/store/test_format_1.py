@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,7 +11,9 @@ import pytest
 
 import ds_widget as dsw
 from ds_widget._state.events import KINDS
+from ds_widget._store.formats import MIGRATIONS
 from tests.fixtures import make_format_1
+from tests.store import processes
 from tests.store.helpers import sql
 
 KEPT = Path(make_format_1.__file__).with_name("format_1.db")
@@ -59,8 +62,47 @@ def test_the_kept_project_opens_whole_and_takes_more_labels(kept):
         assert project.record(0.5, worker="cy", label="bug").id == len(project.events())
 
 
-def test_the_kept_project_holds_every_kind_of_event(kept):
-    assert {kind for (kind,) in sql(kept, "SELECT kind FROM events")} == set(KINDS)
+@pytest.fixture
+def kept_in_postgres(kept, postgres):
+    """The kept project in a database of its own, as a release of format 1 would have copied it."""
+    url, later = postgres.new_database(), MIGRATIONS[1:]
+    del MIGRATIONS[1:]
+    try:
+        with dsw.Project(kept) as project:
+            project.backup(url)
+    finally:
+        MIGRATIONS.extend(later)
+    assert sql(url, "SELECT max(format) FROM dsw_migrations") == [(1,)]
+    return url
+
+
+@pytest.mark.parametrize("where", ["kept", "kept_in_postgres"])
+def test_a_migrated_project_is_whole_and_can_be_erased_from(where, request):
+    location = request.getfixturevalue(where)
+    with dsw.Project(location) as project:
+        check_whole(project)
+        project.remove_items(7, erase=True)
+        assert "On start-up" not in project.events().to_csv()
+    assert sql(location, "SELECT max(format) FROM {t}migrations") == [(len(MIGRATIONS),)]
+
+
+def test_a_read_only_file_opens_whole_and_is_migrated_once_it_may_be():
+    with tempfile.TemporaryDirectory() as folder:  # tmp_path is closed to other users
+        assert processes.run(processes.open_a_protected_copy, Path(folder), KEPT) == 0
+
+
+def test_a_database_that_the_user_may_not_migrate_opens_whole(kept_in_postgres, postgres):
+    url = kept_in_postgres
+    setting = f"ALTER DATABASE {url.rpartition('/')[2]} SET default_transaction_read_only"
+    sql(postgres.url(), f"{setting} = on")
+    with dsw.Project(url) as project:
+        check_whole(project)
+        sql(postgres.url(), f"{setting} = off")
+        project._session.log._link.drop()
+        with pytest.raises(dsw.StoreError, match=r"format 1.*open it once"):
+            project.record(7, worker="cy", label="bug")
+        dsw.Project(url).close()
+        assert project.record(7, worker="cy", label="bug").id == len(project.events())
 
 
 def test_the_script_still_makes_that_project(location):

@@ -3,10 +3,11 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Literal
 
-from ds_widget._card.previews import preview_of
+from ds_widget._base.ids import Id
+from ds_widget._card.previews import Preview, preview_of
 from ds_widget._jupyter.panels.crowd import WorkerFilter
 from ds_widget._serving.project_queries import ProjectQueries
 from ds_widget._state.session import Session
@@ -29,7 +30,10 @@ class PanelContext:
 
     def __post_init__(self) -> None:
         # Making a thumbnail reads the whole image.
-        self.preview = lru_cache(maxsize=2000)(partial(preview_of, self.session))
+        self._previews = lru_cache(maxsize=2000)(lambda item, _: preview_of(self.session, item))
+
+    def preview(self, item: Id) -> Preview:
+        return self._previews(item, self.session.project.state.contents.revision)
 
     @property
     def session(self) -> Session:

@@ -19,14 +19,15 @@ _IN_PLAY = 0.02  # the least probability that is worth a mention
 class ItemPanel(Panel):
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context, "item")
-        self._item: Id | None = None
+        self._shown: tuple[Id, int] | None = None  # the item, and its edition
 
     def draw(self, now: Snapshot) -> str | None:
-        item = now.selection.item
-        if item != self._item:
+        shown = now.queries.edition(now.selection.item)
+        item = None if shown is None else shown[0]
+        if shown != self._shown:
             old = self.children[1:]
             self.set_content(*([] if item is None else [item_view(now.queries.session, item)]))
-            self._item = item
+            self._shown = shown
             close_all(*old)
         if item is None:
             self.set_heading("Item")

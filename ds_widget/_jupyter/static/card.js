@@ -400,7 +400,7 @@ var MediaCache = class {
   }
 };
 function nameOf(item, part) {
-  return `${item.key} ${part.name}`;
+  return `${item.key} ${item.edition} ${part.name}`;
 }
 function opened(url) {
   return new Promise((resolve) => {
@@ -1712,7 +1712,7 @@ var ItemView = class {
   begun = false;
   /** Whether the whole item has been drawn in a frame. */
   painted = false;
-  /** @type {number | string | null} */
+  /** @type {string | null} */
   #shown = null;
   #leaving = new AbortController();
   #since = 0;
@@ -1749,7 +1749,7 @@ var ItemView = class {
   }
   /** @param {Item} item */
   showItem(item) {
-    if (!this.#replace(item.key)) return;
+    if (!this.#replace(`${item.key} ${item.edition}`)) return;
     const context = { host: this.#host, signal: this.#leaving.signal };
     const loading = item.parts.flatMap((part) => {
       const box = h("div", { class: "dswc-part" });
@@ -1820,7 +1820,7 @@ var ItemView = class {
   scroll(pages) {
     this.#scroller.scrollTop += pages * this.#scroller.clientHeight;
   }
-  /** @param {number | string} next */
+  /** @param {string} next */
   #replace(next) {
     if (next === this.#shown) return false;
     this.#shown = next;

@@ -1,0 +1,71 @@
+"""The finished items with their content and labels, ready for a classifier."""
+
+import warnings
+from collections import Counter
+from itertools import chain
+from pathlib import Path
+
+import pandas as pd
+
+from ds_widget._base.errors import Notice
+from ds_widget._base.records import Media
+from ds_widget._operations.estimate_tables import EstimateTables
+from ds_widget._state.content import unpack
+from ds_widget._state.session import Session
+from ds_widget._tables.exports import with_items
+from ds_widget._tables.items import content_table
+
+FINISHED = ("done", "gold")
+
+
+def training_data(session: Session, *, soft: bool, include_unfinished: bool) -> pd.DataFrame:
+    """Return `Project.training_data`'s table."""
+    sessions = session.questions()
+    tables = {name: EstimateTables(each) for name, each in sessions.items()}
+    results = {name: each.consensus() for name, each in tables.items()}
+    status = pd.concat([result["status"] for result in results.values()], axis=1, join="inner")
+    wanted = (status != "unlabelled" if include_unfinished else status.isin(FINISHED)).all(axis=1)
+    ids, labels = status.index[wanted], {}
+    for name, result in results.items():
+        _warn_of_lost_classes(result, ids, f" of {name!r}" * (len(results) > 1))
+        column = result["label"].loc[ids]
+        if soft:
+            column = pd.Series(
+                tables[name].probabilities().loc[ids].to_numpy().tolist(), ids, object
+            )
+        else:  # there are no gaps now, so whole numbers need no nullable type
+            column = column.astype(getattr(column.dtype, "numpy_dtype", column.dtype))
+        labels[name if len(results) > 1 else "label"] = column
+    return with_items(pd.DataFrame(labels, ids), _contents(session, ids))
+
+
+def _contents(session: Session, ids: pd.Index) -> pd.DataFrame:
+    def usable(media: Media) -> str | bytes:
+        found = session.locate(media)
+        return str(found) if isinstance(found, Path) else found
+
+    with session.reading() as state:
+        codes = state.items.codes_of(ids.tolist()).tolist()
+        return content_table(ids, [unpack(state.contents[item], usable) for item in codes])
+
+
+def _warn_of_lost_classes(result: pd.DataFrame, kept: pd.Index, whose: str) -> None:
+    """Easy classes finish first, so the finished items may be no fair sample."""
+
+    def by_class(labels: pd.Series) -> Counter[object]:
+        each = (
+            label if isinstance(label, tuple) else [label] for label in labels.dropna().tolist()
+        )
+        return Counter(chain.from_iterable(each))
+
+    total, taken = by_class(result["label"]), by_class(result["label"].loc[kept])
+    short = [name for name, n in total.most_common() if 2 * taken[name] < n]
+    if short:
+        counts = ", ".join(f"{name!r} ({taken[name]:,} of {total[name]:,})" for name in short[:10])
+        warnings.warn(
+            f"Most items of these classes{whose} are unfinished, and are left out: {counts}"
+            f"{', ...' * (len(short) > 10)}. Label or review them first, or pass "
+            "include_unfinished=True.",
+            Notice,
+            stacklevel=4,
+        )

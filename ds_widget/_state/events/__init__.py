@@ -1,0 +1,79 @@
+"""Every kind of event: its fields, its name in the log, and what it does to a project's state.
+
+An event is checked before it is written, so nothing is checked here. docs/format.md lists them.
+"""
+
+from ds_widget._state.events.answers import (
+    Answer,
+    ClearGold,
+    ImportedAnswer,
+    Retract,
+    SetGold,
+    Skip,
+)
+from ds_widget._state.events.base import EVERYTHING, KINDS, Change, Event, QuestionEvent, event_of
+from ds_widget._state.events.classes import (
+    AddClass,
+    DescribeClass,
+    MergeClasses,
+    RemoveClass,
+    RenameClass,
+)
+from ds_widget._state.events.items import (
+    AddItem,
+    Assign,
+    EditItem,
+    Erase,
+    Prioritize,
+    Relabel,
+    RemoveItems,
+    RestoreItems,
+    UndoRelabel,
+)
+from ds_widget._state.events.rules import Create, SetGuidelines, SetPolicy
+from ds_widget._state.events.workers import (
+    ExcludeWorker,
+    GroupWorkers,
+    MarkAsModel,
+    MergeWorkers,
+    RestoreWorker,
+    UngroupWorker,
+)
+
+__all__ = [
+    "EVERYTHING",
+    "KINDS",
+    "AddClass",
+    "AddItem",
+    "Answer",
+    "Assign",
+    "Change",
+    "ClearGold",
+    "Create",
+    "DescribeClass",
+    "EditItem",
+    "Erase",
+    "Event",
+    "ExcludeWorker",
+    "GroupWorkers",
+    "ImportedAnswer",
+    "MarkAsModel",
+    "MergeClasses",
+    "MergeWorkers",
+    "Prioritize",
+    "QuestionEvent",
+    "Relabel",
+    "RemoveClass",
+    "RemoveItems",
+    "RenameClass",
+    "RestoreItems",
+    "RestoreWorker",
+    "Retract",
+    "SetGold",
+    "SetGuidelines",
+    "SetPolicy",
+    "Skip",
+    "UndoRelabel",
+    "UngroupWorker",
+    "event_of",
+]

@@ -1,0 +1,147 @@
+"""Answers, skips and gold."""
+
+from dataclasses import dataclass
+from itertools import compress
+from math import nan
+
+from ds_widget._base.ids import Id
+from ds_widget._base.questions import Label
+from ds_widget._state.answer_table import Saw
+from ds_widget._state.events.base import Change, Event, QuestionEvent
+from ds_widget._state.project_state import ProjectState, QuestionState
+from ds_widget._store.log import Columns, Entry
+from ds_widget._store.values import details_from, to_json
+
+
+@dataclass(frozen=True)
+class Answer(QuestionEvent, kind="label"):
+    """It replaces the worker's earlier answer to that question on the item."""
+
+    item: Id
+    worker: Id
+    label: Label
+    seconds: float | None = None
+    note: str | None = None
+    saved_with: int | None = None  # the id of the first of several that were given together
+    saw: Saw | None = None  # whose answers were in view, if anybody's
+
+    def apply_to(self, question: QuestionState, entry: Entry) -> Change:
+        state = question.project
+        if self.saved_with is not None:
+            together = state.saved_together.setdefault(self.saved_with, [self.saved_with])
+            together.append(entry.seq)
+            state.saved_together[entry.seq] = together
+        self._append(question, [[part] for part in entry], [question.enter(self.label)])
+        item = state.items.codes[self.item]
+        return _changed_answer(question, item, state.workers.codes[self.worker])
+
+    @classmethod
+    def apply_run(cls, state: ProjectState, run: Columns) -> None:
+        """Apply many at once, in a project that `is_plain`."""
+        [question] = state.questions
+        labels = list(map(question.classes.codes.__getitem__, run[5]))
+        cls._append(question, [*run[:-1], details_from(run[-1])], labels)
+
+    @classmethod
+    def _append(cls, question: QuestionState, decoded: Columns, labels: list[int]) -> None:
+        ids, times, _, items, workers, _, details = decoded
+        state, table, known = question.project, question.answers, question.workers.codes
+        seconds = [nan] * len(ids)
+        for at in compress(range(len(ids)), details):
+            seconds[at] = details[at].get("seconds", nan)
+            if "note" in details[at]:
+                table.notes[len(table.id) + at] = details[at]["note"]
+            if "saw" in details[at]:
+                table.saw[len(table.id) + at] = details[at]["saw"]
+                question.informed_items.add(state.items.codes[items[at]])
+        if not all(map(known.__contains__, workers)):
+            for id, name in zip(ids, workers, strict=True):
+                if name not in known:
+                    state.first_answers.append(id)
+                    state.enrol(name)
+        table.extend(
+            list(ids),
+            list(map(state.items.codes.__getitem__, items)),
+            list(map(known.__getitem__, workers)),
+            labels,
+            list(times),
+            seconds,
+            [cls is ImportedAnswer] * len(ids),
+        )
+        # An answer may have been on its way when its item was removed.
+        question.set_aside_removed(range(len(table.id) - len(ids), len(table.id)))
+
+
+class ImportedAnswer(Answer, kind="imported_label"):
+    """An answer from a frame or a file."""
+
+    @staticmethod
+    def detail(
+        seconds: float | None, note: str | None, question: str | None, tags: Label | None
+    ) -> str | None:
+        """Return the detail's JSON, for `Batch.add_many`."""
+        if note is None and question is None and tags is None:
+            return None if seconds is None else f'{{"seconds":{seconds!r}}}'
+        parts = {"question": question, "seconds": seconds, "note": note, "tags": tags}
+        return to_json({name: part for name, part in parts.items() if part is not None})
+
+
+@dataclass(frozen=True)
+class Skip(Event, kind="skip"):
+    item: Id
+    worker: Id
+    note: str | None = None
+
+    def apply(self, state: ProjectState, entry: Entry) -> None:
+        state.skips[entry.seq] = state.items.codes[self.item], state.enrol(self.worker)
+        if self.note:
+            state.skip_notes[entry.seq] = self.note
+
+
+@dataclass(frozen=True)
+class Retract(Event, kind="retract"):
+    item: Id
+    worker: Id
+    id: int  # of an answer or a skip
+
+    def apply(self, state: ProjectState, entry: Entry) -> Change | None:
+        found = state.find_answer(self.id)
+        if found is None:
+            state.undone_skips.add(state.skips.pop(self.id))
+            return None
+        question, row = found
+        question.answers.retract(row)
+        return _changed_answer(question, question.answers.item[row], question.answers.worker[row])
+
+
+def _changed_answer(question: QuestionState, item: int, worker: int) -> Change:
+    """Return the change in one answer. Beside an informed one, it may decide which others count."""
+    if item in question.informed_items:
+        return Change(question=question.position)
+    return Change(item, worker, question.position)
+
+
+@dataclass(frozen=True)
+class SetGold(QuestionEvent, kind="gold"):
+    item: Id
+    label: Label
+    reviewed: bool | None = None
+
+    def apply_to(self, question: QuestionState, entry: Entry) -> Change:
+        item = question.items.codes[self.item]
+        question.gold[item] = question.enter(self.label)
+        question.had_gold.add(item)
+        question.reviewed.pop(item, None)
+        if self.reviewed:
+            question.reviewed[item] = None
+        return Change(item)
+
+
+@dataclass(frozen=True)
+class ClearGold(QuestionEvent, kind="clear_gold"):
+    item: Id
+
+    def apply_to(self, question: QuestionState, entry: Entry) -> Change:
+        item = question.items.codes[self.item]
+        del question.gold[item]
+        return Change(item)

@@ -1,0 +1,134 @@
+"""The events about items: their content, their removal and their place in the queues."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from ds_widget._base.ids import Id
+from ds_widget._state.content import Stored
+from ds_widget._state.events.base import EVERYTHING, Change, Event, QuestionEvent
+from ds_widget._state.project_state import ProjectState, QuestionState
+from ds_widget._store.log import Columns, Entry, columns_of
+from ds_widget._store.values import encode
+
+
+@dataclass(frozen=True)
+class AddItem(Event, kind="item"):
+    item: Id
+    content: Stored  # the whole detail
+
+    def apply(self, state: ProjectState, entry: Entry) -> None:
+        self.apply_run(state, columns_of([entry]))
+
+    @staticmethod
+    def apply_run(state: ProjectState, run: Columns) -> None:
+        """Apply many at once."""
+        _, _, _, items, _, _, contents = run
+        state.items.extend(items)
+        state.contents.texts += contents
+
+    def to_entry(self, seq: int, time: float) -> Entry:
+        return Entry(seq, time, self.kind, self.item, detail=self.content)
+
+    @classmethod
+    def from_entry(cls, entry: Entry) -> Self:
+        assert entry.item is not None and entry.detail is not None
+        return cls(entry.item, entry.detail)
+
+
+@dataclass(frozen=True)
+class EditItem(AddItem, kind="edit_item"):
+    def apply(self, state: ProjectState, entry: Entry) -> None:
+        state.contents.replace(state.items.codes[self.item], encode(self.content))
+
+
+@dataclass(frozen=True)
+class RemoveItems(Event, kind="remove_items"):
+    items: list[Id]
+
+    def apply(self, state: ProjectState, entry: Entry) -> Change:
+        items = _codes(state, self.items)
+        state.items.removed.update(items)
+        for question in state.questions:
+            question.set_aside(question.answers.standing_on(items))
+        return EVERYTHING
+
+
+@dataclass(frozen=True)
+class RestoreItems(Event, kind="restore_items"):
+    items: list[Id]
+
+    def apply(self, state: ProjectState, entry: Entry) -> Change:
+        items = _codes(state, self.items)
+        state.items.removed.difference_update(items)
+        for question in state.questions:
+            question.answers.reinstate([id for i in items for id in question.aside.pop(i, ())])
+        return EVERYTHING
+
+
+@dataclass(frozen=True)
+class Erase(Event, kind="erase"):
+    """The transaction that saves it overwrites the content and the notes of removed items."""
+
+    items: list[Id]
+    fingerprints: list[list[str]]  # for each item
+
+    def apply(self, state: ProjectState, entry: Entry) -> None:
+        items = _codes(state, self.items)
+        for item, fingerprints in zip(items, self.fingerprints, strict=True):
+            state.contents.erase(item, fingerprints)
+        erased = state.contents.erased
+        for table in (question.answers for question in state.questions):
+            table.notes = {
+                r: note for r, note in table.notes.items() if table.item[r] not in erased
+            }
+        for id, (item, _) in state.skips.items():
+            if item in erased:
+                state.skip_notes.pop(id, None)
+
+
+@dataclass(frozen=True)
+class Prioritize(Event, kind="prioritize"):
+    items: list[Id]
+    places: list[int | None]  # the lowest goes first, and None is an item like any other
+
+    def apply(self, state: ProjectState, entry: Entry) -> None:
+        for item, place in zip(_codes(state, self.items), self.places, strict=True):
+            state.priority.pop(item, None)
+            if place is not None:
+                state.priority[item] = place
+
+
+@dataclass(frozen=True)
+class Assign(Event, kind="assign"):
+    items: list[Id]
+    workers: list[Id]  # none is everybody
+
+    def apply(self, state: ProjectState, entry: Entry) -> None:
+        for item in _codes(state, self.items):
+            state.assigned.pop(item, None)
+            if self.workers:
+                state.assigned[item] = tuple(self.workers)
+
+
+@dataclass(frozen=True)
+class Relabel(QuestionEvent, kind="relabel"):
+    items: list[Id]
+
+    def apply_to(self, question: QuestionState, entry: Entry) -> Change:
+        table = question.answers
+        rows = table.standing_on(_codes(question.project, self.items))
+        question.relabelled[entry.seq] = table.withdraw(rows)
+        return EVERYTHING
+
+
+@dataclass(frozen=True)
+class UndoRelabel(QuestionEvent, kind="undo_relabel"):
+    id: int
+
+    def apply_to(self, question: QuestionState, entry: Entry) -> Change:
+        question.set_aside_removed(question.answers.reinstate(question.relabelled.pop(self.id)))
+        return EVERYTHING
+
+
+def _codes(state: ProjectState, items: list[Id]) -> list[int]:
+    return list(map(state.items.codes.__getitem__, items))

@@ -1,0 +1,72 @@
+"""The events about workers."""
+
+from dataclasses import dataclass
+
+from ds_widget._base.ids import Id
+from ds_widget._state.events.base import EVERYTHING, Change, Event
+from ds_widget._state.project_state import ProjectState
+from ds_widget._store.log import Entry
+
+
+@dataclass(frozen=True)
+class MergeWorkers(Event, kind="merge_workers"):
+    worker: Id
+    into: Id
+
+    def apply(self, state: ProjectState, entry: Entry) -> Change:
+        gone = state.workers.codes[self.worker]
+        new_code = state.workers.merge(self.worker, self.into)
+        for question in state.questions:
+            question.answers.recode_workers(new_code)
+        state.skips = {id: (item, new_code[by]) for id, (item, by) in state.skips.items()}
+        state.undone_skips = {(item, new_code[by]) for item, by in state.undone_skips}
+        state.excluded = {new_code[worker] for worker in state.excluded - {gone}}
+        state.models = {new_code[worker] for worker in state.models}
+        state.groups = {new_code[w]: group for w, group in state.groups.items() if w != gone}
+        return EVERYTHING
+
+
+@dataclass(frozen=True)
+class MarkAsModel(Event, kind="model"):
+    worker: Id
+
+    def apply(self, state: ProjectState, entry: Entry) -> Change | None:
+        known = state.workers.find(self.worker) is not None
+        state.models.add(state.enrol(self.worker))
+        return EVERYTHING if known else None
+
+
+@dataclass(frozen=True)
+class ExcludeWorker(Event, kind="exclude"):
+    worker: Id
+
+    def apply(self, state: ProjectState, entry: Entry) -> Change:
+        state.excluded.add(state.workers.codes[self.worker])
+        return EVERYTHING
+
+
+@dataclass(frozen=True)
+class RestoreWorker(Event, kind="restore"):
+    worker: Id
+
+    def apply(self, state: ProjectState, entry: Entry) -> Change:
+        state.excluded.remove(state.workers.codes[self.worker])
+        return EVERYTHING
+
+
+@dataclass(frozen=True)
+class GroupWorkers(Event, kind="group"):
+    workers: list[Id]
+
+    def apply(self, state: ProjectState, entry: Entry) -> Change:
+        state.groups |= {state.enrol(name): entry.seq for name in self.workers}
+        return EVERYTHING
+
+
+@dataclass(frozen=True)
+class UngroupWorker(Event, kind="ungroup"):
+    worker: Id
+
+    def apply(self, state: ProjectState, entry: Entry) -> Change:
+        del state.groups[state.workers.codes[self.worker]]
+        return EVERYTHING
