@@ -37,7 +37,7 @@ def clean(table: Table, format: str, raw: RawAnnotations, options: ReadOptions) 
         reading.left_out.update(raw.void.dropna())
     unanswered = reading.label.missing & ~void & ~reading.worker.missing & ~reading.item.missing
     if options.question.kind == "tags":
-        tag_answers.read_blanks(reading, unanswered)
+        tag_answers.read_blanks(reading, unanswered & ~raw.item.index.isin(table.untouched))
         unanswered &= reading.label.missing
     if unanswered.any() and not raw.lists_unanswered:
         reading.left_out["with no label"] = int(unanswered.sum())

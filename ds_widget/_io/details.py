@@ -94,15 +94,18 @@ def _gives_answers_away(reading: CleanAnnotations, name: str, values: list[Any])
     classes = set(map(cells.name_key, names))
     keys = [cells.name_key(value) for value in values[:1000]]
     is_short = sum(map(len, keys)) <= 30 * len(keys)
-    fitting = [sum(map(q.fits, values[:1000])) for q in questions if q.kind == "tags" and is_short]
-    holds_classes = max([sum(key in classes for key in keys), *fitting]) >= 0.8 * len(keys)
+    fitting = [q.share_in(values) for q in questions if q.kind != "classes" and is_short]
+    holds_classes = max([sum(key in classes for key in keys) / len(keys), *fitting]) >= 0.8
     if holds_classes or (vocabulary.is_result(name) and is_short):
         reading.notes.append(
             f"Column {name!r} of {reading.name} looks like labels or results, so new items do not "
             "show it. To show it, add the items before you import."
         )
         return True
-    if vocabulary.is_result(name) or vocabulary.is_label(name):
+    is_rating = (
+        reading.options.question.kind == "scale" and vocabulary.key(name) in vocabulary.RATING[0]
+    )
+    if vocabulary.is_result(name) or vocabulary.is_label(name) or is_rating:
         reading.notes.append(
             f"New items show column {name!r} of {reading.name}. If it gives the answer away, "
             "choose what the card shows with columns=."

@@ -54,15 +54,14 @@ def conformed(label: CodedColumn, options: ReadOptions, place: Callable[[Any], s
     `place` names the first of some rows.
     """
     question = options.question
-    find = question.step if question.kind == "scale" else question.find
     for value in label.values:
         for name in value if isinstance(value, tuple) else [value]:
-            if find(name) is None:
+            if question.one(name) is None:
                 raise InputError(
-                    f"{place(label.among([value]))}: {question.lacks(name)} Mend it, or map it, as "
-                    f"in classes={{{name!r:.80}: {question.classes[-1]!r}}} (None leaves it out)."
+                    f"{place(label.among([value]))}: {question.lacks(name)} Mend it, leave it out "
+                    f"with classes={{{name!r:.80}: None}}, or map it in the same way."
                 )
-    return label if question.kind == "tags" else label.recode(map(find, label.values))
+    return label if question.kind == "tags" else label.recode(map(question.one, label.values))
 
 
 def names_in(labels: Any) -> list[Id]:

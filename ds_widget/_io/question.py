@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from ds_widget._base.errors import InputError, did_you_mean, listing
@@ -22,6 +23,7 @@ _STARS = re.compile(r"([★⭐*]+)(☆*)")
 _SEPARATORS = r"[;|,\n\uff0c\uff1b、]"
 _LOOSE_SEPARATORS = re.compile(r"\s+and\s+|[\s/+&#]+")  # these may be part of a tag, too
 _QUOTED = re.compile(r"""'([^'\\]*)'|"([^"\\]*)\"""")
+_SAMPLE = 200
 _NO_TAGS = ("none", "(none)", "no tags", "no tag", "set()")
 
 
@@ -49,6 +51,10 @@ class Question:
             return self._by_name[value]
         fits = self._by_key.get(cells.name_key(value), [])
         return fits[0] if len(fits) == 1 else None
+
+    def one(self, value: Id) -> Id | None:
+        """Return the one class, step or tag that a value stands for."""
+        return self.step(value) if self.kind == "scale" else self.find(value)
 
     def step(self, value: Id) -> Id | None:
         """Return the step of a scale that a value stands for, if there is one.
@@ -97,7 +103,7 @@ class Question:
             names = [as_id(answer, "class")]
         labels = []
         for name in names:
-            if (found := self.step(name) if self.kind == "scale" else self.find(name)) is None:
+            if (found := self.one(name)) is None:
                 raise InputError(f"The answer {self.lacks(name)}")
             labels.append(found)
         return self.in_order(labels) if self.kind == "tags" else labels[0]
@@ -108,8 +114,12 @@ class Question:
         known = [tag for tag in self.classes if tag in own]
         return (*known, *sorted(own.keys() - known, key=str))
 
-    def fits(self, cell: Any) -> bool:
-        """Whether a cell is a rating on this scale, or holds some of these tags or none at all."""
+    def share_in(self, column: Iterable[Any]) -> float:
+        """Return the share of a column's first filled cells that answer this question."""
+        filled = list(islice((cell for cell in column if not is_missing(cell)), _SAMPLE))
+        return sum(map(self._fits, filled)) / max(len(filled), 1)
+
+    def _fits(self, cell: Any) -> bool:
         try:
             if self.kind == "tags":
                 tags = self.tags(cell)
@@ -117,7 +127,7 @@ class Question:
             value = cells.plain(cell, "class")
         except InputError:
             return False
-        return value is not None and self.step(value) is not None
+        return value is not None and self.one(value) is not None
 
     def lacks(self, value: Id) -> str:
         """Say that a value is none of the classes."""

@@ -12,6 +12,7 @@ from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import is_missing
 from ds_widget._io import cells, vocabulary
 from ds_widget._io.options import Column, ReadOptions
+from ds_widget._io.question import Question
 from ds_widget._io.table import Table
 
 SKIPPED = "skipped by the worker"
@@ -139,6 +140,12 @@ def unmarked_answer(table: Table, item: pd.Series, columns: list[str], options: 
     columns = [n for n in columns if not (vocabulary.is_remark(n) or vocabulary.is_detail(n))]
     fits = [name for name in columns if varies(table.frame[name], ids)]
     fits = fits or [name for name in table.fitting(vocabulary.LABEL) if name in columns]
+    if not fits and len(held := holding_answers(table, columns, options.question)) == 1:
+        table.notes.append(
+            f"Column {held[0]!r} of {table.name} was read as the label, since it alone holds "
+            "answers to the question. To choose another, give label=."
+        )
+        return held[0]
     if len(fits) > 1:
         raise table.ambiguous("label", fits)
     if not fits:
@@ -163,6 +170,13 @@ def unmarked_answer(table: Table, item: pd.Series, columns: list[str], options: 
             "between an item's workers. To choose another, give label=."
         )
     return fits[0]
+
+
+def holding_answers(table: Table, columns: Iterable[str], question: Question) -> list[str]:
+    """Return those of some columns that mostly hold a scale's steps, or the tags."""
+    if question.kind == "classes":
+        return []
+    return [name for name in columns if question.share_in(table.frame[name]) >= 0.5]
 
 
 def n_varying(column: pd.Series, items: Any) -> tuple[int, int]:

@@ -1,6 +1,6 @@
 """The table that every container gives and every source takes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -20,6 +20,7 @@ class Table:
     part: str | None = None  # the sheet, or the file in an archive
     has_header: bool = True
     notes: list[str] = field(default_factory=list)
+    untouched: Sequence[int] = ()  # the rows that answer none of several questions
 
     @property
     def columns(self) -> list[str]:

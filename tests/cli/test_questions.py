@@ -66,7 +66,7 @@ def test_a_files_own_questions_make_a_project(run):
 def test_advice_is_worded_in_flags_that_work(run):
     Path("b.csv").write_text("item,worker,question,label\n1,a,p,x\n1,a,score,1\n")
     line = "import p.db b.csv --question p=x,y --question stars=scale:1..2"
-    advice = run(line)[2].partition("as in ")[2].partition(", or make")[0]
+    advice = run(line)[2].rpartition("give ")[2].strip().removesuffix(".")
     assert "2 added" in run(f"{line} {advice}")[1]
 
 

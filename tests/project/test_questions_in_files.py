@@ -71,6 +71,7 @@ def test_one_question_takes_only_its_own_answers(content):
         (BY_COLUMNS.replace("5 stars", "6"), "Row 3 of the file: '6' is off the scale"),
         (BY_COLUMNS.replace("ui;api", "ui;db"), "tags that the project lacks: 'db'"),
         (BY_ROWS + "1,ann,tone,rude\n", "has answers to 'tone'"),
+        ("item,worker,question,label\n1,ann,tone,bug\n", "has answers to 'tone'"),
         (BY_ROWS + "1,ann,,rude\n", "names no question"),
         (BY_COLUMNS.replace("bug", '"[""bug"", ""other""]"'), "is a list"),
     ],
@@ -107,6 +108,7 @@ def test_importing_again_undoes_no_edit_of_tags():
     "content",
     [
         "item,worker,stars,areas,stars_gold,gold_areas\n1,a,4,ui,5 stars,api; ui\n2,a,1,ui,,\n",
+        "item,worker,stars,stars_gold,ui,api,ui_gold,api_gold\n1,a,4,5,1,0,1,1\n",
         "item,worker,question,label,gold\n1,a,stars,4,5\n1,a,areas,ui,ui;api\n",
     ],
 )
@@ -130,6 +132,13 @@ def test_an_export_imports_again_unchanged(kind, tmp_path):
             copy.import_annotations(path)
             assert held(copy) == held(project), (format, table)
             assert project.import_annotations(path).unchanged == len(held(project))
+
+
+def test_the_wide_table_of_one_worker_imports_again(tmp_path):
+    project, copy = project_of(ASKED), project_of(ASKED)
+    project.record(1, worker="ann", label={"topic": "bug", "stars": 4, "areas": []})
+    copy.import_annotations(project.export(tmp_path / "out.csv", "wide"))
+    assert held(copy) == held(project)
 
 
 @pytest.mark.parametrize("kind", KINDS)

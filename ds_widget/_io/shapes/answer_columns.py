@@ -72,12 +72,11 @@ def find(
 
 def _answer_counts(column: pd.Series, question: Question | None) -> Counter[str]:
     """Count a column's values. Ratings and tags have many spellings, so those all count as one."""
-    if question is None or question.kind == "classes":
-        return value_counts(column)
-    filled = [cell for cell in column.tolist() if not is_missing(cell)]
-    fitting = sum(map(question.fits, filled[:200]))
-    is_answers = filled and 2 * fitting >= len(filled[:200])
-    return Counter({"(answer)": len(filled)}) if is_answers else value_counts(column)
+    counts = value_counts(column)
+    # A column that is partly off the scale is a worker's too, and must raise, not vanish.
+    if question is None or question.kind == "classes" or question.share_in(column) < 0.2:
+        return counts
+    return Counter({"-0.0" if question.kind == "scale" else "(tags)": counts.total()})
 
 
 def value_counts(column: pd.Series) -> Counter[str]:

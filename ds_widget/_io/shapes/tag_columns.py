@@ -9,20 +9,25 @@ from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, is_missing
 from ds_widget._io import cells, vocabulary
 from ds_widget._io.question import Question
+from ds_widget._io.raw import holding_answers
 from ds_widget._io.table import Table
 
-_VERDICTS = (vocabulary.names("value present applies selected checked"), *vocabulary.LABEL)
+_VERDICTS = (vocabulary.names("value present applies selected checked score"), *vocabulary.LABEL)
+_TAG_NAMES = (*vocabulary.TAGS, *vocabulary.QUESTION, *vocabulary.LABEL)
 
 
 def find(table: Table, question: Question) -> list[str]:
-    """Return the columns that are named as the question's tags, if there are enough to tell."""
+    """Return the columns that are named as the question's tags, or as `tag1` and `tag2` are."""
     names = [name for name in table.columns if question.find(_tag(name, question)) is not None]
-    # A tag may be called `text` or `question`, as another column is.
+    # A tag may be called `text` or `answer`, as another column is.
     names = [
         n for n in names if vocabulary.key(n) not in vocabulary.KNOWN or is_ticks(table.frame[n])
     ]
-    ticked = [name for name in names if is_ticks(table.frame[name])]
-    return names if ticked and len(names) >= min(2, len(question.classes)) else []
+    if len(names) >= min(2, len(question.classes)) and any(is_ticks(table.frame[n]) for n in names):
+        return names
+    stems = {"tag", "label", vocabulary.key(question.name)}
+    slots = [n for n in table.columns if n[-1].isdigit() and vocabulary.key(n[:-1]) in stems]
+    return slots if len(slots) > 1 and table.fitting(vocabulary.WORKER) else []
 
 
 def is_ticks(column: pd.Series) -> bool:
@@ -31,54 +36,68 @@ def is_ticks(column: pd.Series) -> bool:
 
 
 def folded(table: Table, question: Question, columns: Sequence[str], into: str) -> Table:
-    """Return the table with one column of lists in place of a column for each tag."""
-    tags = [_tag(name, question) for name in columns]
-    rows = table.frame[list(columns)].to_numpy(object).tolist()
-    lists: list[list[Id] | None] = []
-    for number, row in zip(table.frame.index, rows, strict=True):
-        marks = [
-            cells.word(c) == cells.word(t) or cells.ticked(c)
-            for t, c in zip(tags, row, strict=True)
-        ]
-        if None in marks:
-            at = marks.index(None)
-            raise InputError(
-                f"Row {number} of {table.name} has {row[at]!r:.60} under the tag {columns[at]!r}. "
-                "Write 1 or 0 there."
-            )
-        chosen = [tag for tag, mark in zip(tags, marks, strict=True) if mark]
-        lists.append(None if all(map(is_missing, row)) else chosen)
-    rest = table.frame.drop(columns=list(columns))
+    """Return the table with one column of lists in place of some columns, and so for their gold."""
+    golden = {gold: name for name in columns for gold in table.gold_of(name)}
+    lists = {into: _lists(table, question, {name: name for name in columns})}
+    if golden:
+        lists[f"{into}_gold"] = _lists(table, question, golden)
+    rest = table.frame.drop(columns=[*columns, *golden])
     note = f"These columns of {table.name} were read as tags: {listing(columns, 50)}."
-    if absent := [tag for tag in question.classes if tag not in map(question.find, tags)]:
+    headed = {question.find(_tag(name, question)) for name in columns} - {None}
+    if headed and (absent := [tag for tag in question.classes if tag not in headed]):
         note += f" It has none for {listing(absent)}, so no answer holds those."
     if others := [
         n for n in rest if vocabulary.key(n) not in vocabulary.KNOWN and is_ticks(rest[n])
     ]:
         note += f" Left out: {listing(others)}. To choose the columns yourself, give label=[...]."
-    frame = rest.assign(**{into: pd.Series(lists, rest.index, dtype=object)})
-    return replace(table, frame=frame, notes=[*table.notes, note])
+    return replace(table, frame=rest.assign(**lists), notes=[*table.notes, note])
 
 
-def verdict_column(table: Table) -> str | None:
-    """Return the column that says of each row's `tag` whether it fits, if there is one."""
-    names = table.fitting(_VERDICTS) if table.has("tag") else []
-    return names[0] if len(names) == 1 and is_ticks(table.frame[names[0]]) else None
+def with_verdicts(table: Table, question: Question) -> Table:
+    """Where each row has a tag and says whether it fits, return the tags that do as `tag`."""
+    usual = frozenset().union(*_TAG_NAMES)
+    named = holding_answers(
+        table, [n for n in table.columns if vocabulary.key(n) in usual], question
+    )
+    verdicts = [n for n in table.fitting(_VERDICTS, named) if is_ticks(table.frame[n])]
+    if len(named) != 1 or len(verdicts) != 1 or all(map(is_missing, table.frame[verdicts[0]])):
+        return table
+    own = list(map(question.tags, table.frame[named[0]].tolist()))
+    if any(len(tags or ()) > 1 for tags in own):
+        return table
+    marks = map(cells.ticked, table.frame[verdicts[0]].tolist())
+    lists = [tags if mark else [] for tags, mark in zip(own, marks, strict=True)]
+    frame = table.frame.drop(columns=[*named, *verdicts])
+    note = f"Column {verdicts[0]!r} of {table.name} was read as whether each row's tag fits."
+    tags = pd.Series(lists, frame.index, dtype=object)
+    return replace(table, frame=frame.assign(tag=tags), notes=[*table.notes, note])
 
 
-def with_verdicts(table: Table, verdict: str) -> Table:
-    """Return the table with each row's tag in a list, which is empty where it does not fit."""
-    name = table.named("label", "tag")
-    pairs = zip(table.frame[name].tolist(), table.frame[verdict].tolist(), strict=True)
-    lists = [[tag] if cells.ticked(mark) else [] for tag, mark in pairs]
-    frame = table.frame.drop(columns=verdict)
-    return replace(table, frame=frame.assign(**{name: pd.Series(lists, frame.index, dtype=object)}))
+def _lists(table: Table, question: Question, columns: dict[str, str]) -> pd.Series:
+    """Return each row's tags. `columns` maps each column to the name that tells its tag."""
+    tags = [_tag(name, question) for name in columns.values()]
+    rows = table.frame[list(columns)].to_numpy(object).tolist()
+    lists: list[list[Id] | None] = []
+    for number, row in zip(table.frame.index, rows, strict=True):
+        chosen = []
+        for name, tag, cell in zip(columns, tags, row, strict=True):
+            if (mark := cells.ticked(cell)) is not None:
+                chosen += [tag] * mark
+            elif question.find(tag) is None or cells.word(cell) == cells.word(tag):
+                chosen += question.tags(cell) or []
+            else:
+                raise InputError(
+                    f"Row {number} of {table.name} has {cell!r:.60} under the tag {name!r}. Write "
+                    "1 or 0 there."
+                )
+        lists.append(None if all(map(is_missing, row)) else chosen)
+    return pd.Series(lists, table.frame.index, dtype=object)
 
 
 def _tag(column: str, question: Question) -> Id:
     """Return the tag that a column stands for: `ui`, `areas_ui`, `tag: ui` or `Areas [ui]`."""
     if question.find(column) is None:
-        for prefix in (question.name, "tag", "tags", "label", "is", "has"):
+        for prefix in (question.name, "tag", "tags", "label", "is", "has", "output"):
             if rest := vocabulary.beside(column, prefix):
                 return rest
     return column

@@ -29,6 +29,8 @@ def recognises(table: Table, options: ReadOptions) -> bool:
         return True
     if item is not None and not never_repeats(table.frame[item]):
         return False
+    if not (workers or labels) and _is_own_export(table, options):
+        return True
     if workers and labels:
         if item is None:
             return False
@@ -92,7 +94,21 @@ def _item_column(table: Table, options: ReadOptions) -> str | None:
     # Under any other name, the first column holds the ids if it repeats nothing.
     top = table.frame.iloc[: answer_columns.SAMPLE]
     own, *others = (value_counts(top[name]) for name in table.columns)
-    return first[0] if len(own) == len(top) and own.keys() - set().union(*others) else None
+    counts = any(list(own) == list(map(str, range(n, n + len(top)))) for n in (0, 1))
+    is_apart = own.keys() - set().union(*others) or (counts and table.has_header and len(top) > 2)
+    return first[0] if len(own) == len(top) and is_apart else None
+
+
+def _is_own_export(table: Table, options: ReadOptions) -> bool:
+    """Whether all columns but `item_id` hold the project's labels, as its own wide table does."""
+    first, *others = table.columns or [""]
+    is_named = any(vocabulary.is_result(name) or vocabulary.is_label(name) for name in others)
+    if first != "item_id" or options.workers or is_named:
+        return False
+    filled = [
+        name for name in others if value_counts(table.frame[name].iloc[: answer_columns.SAMPLE])
+    ]
+    return bool(filled) and all(options.question.share_in(table.frame[n]) == 1 for n in filled)
 
 
 def _is_plainly_wide(table: Table, found: answer_columns.AnswerColumns) -> bool:
@@ -149,7 +165,8 @@ def _guess_workers(table: Table, item: str | None, options: ReadOptions) -> list
             chosen = set(gapped)
     # Beside several workers, a column that is called just `label` is their result. In a project's
     # own export it is a worker of that name, who has gaps as the others do.
-    results = [name for name in table.fitting(vocabulary.LABEL) if name in chosen]
+    usual = frozenset().union(*vocabulary.LABEL, *vocabulary.RATING, *vocabulary.TAGS)
+    results = [name for name in chosen if vocabulary.key(name) in usual]
     is_own = item == "item_id" and _with_gaps(table, found, results)
     if len(chosen) - len(results) > 1 and not is_own:
         chosen -= set(results)

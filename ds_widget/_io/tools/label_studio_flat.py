@@ -1,5 +1,6 @@
 """Label Studio's JSON-MIN, CSV and TSV: a row an annotation, mixed with the task's data."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -28,11 +29,12 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         table.frame = table.frame.iloc[numbers.to_numpy(float).argsort(kind="stable")]
     item = table.chosen("item", options.item, "id")
     fields = [name for name in table.columns if vocabulary.key(name) not in _OWN]
-    control = unmarked_answer(table, item, fields, options)
+    chosen = table.frame.assign(**{name: each(table.frame[name], _choice) for name in fields})
+    control = unmarked_answer(replace(table, frame=chosen), item, fields, options)
     return RawAnnotations(
         item=item,
         worker=each(table.chosen("worker", options.worker_column, "annotator"), _person),
-        label=each(table.frame[control], _choice),
+        label=chosen[control],
         content={name: table.frame[name] for name in fields if name != control},
         void=each(table.cells("was_cancelled"), lambda c: SKIPPED if cells.is_true(c) else None),
         time=table.get("updated_at", "created_at"),

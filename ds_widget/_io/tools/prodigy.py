@@ -1,11 +1,15 @@
 """Prodigy's `db-out`."""
 
+from functools import partial
+from typing import Any
+
 import pandas as pd
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import is_missing
 from ds_widget._io import cells, vocabulary
 from ds_widget._io.options import ReadOptions
+from ds_widget._io.question import Question
 from ds_widget._io.raw import SKIPPED, RawAnnotations, no_classification, reasons, varies
 from ds_widget._io.table import Table
 
@@ -33,6 +37,9 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
             "workers' own, export the data sets that were reviewed."
         )
     label = table.chosen("label", options.label_column, "accept" if is_choice else "answer")
+    if label.name == "accept" and table.has("options"):
+        chosen = map(partial(_as_shown, options.question), label, table.cells("options"))
+        label = pd.Series(list(chosen), label.index, object, label.name)
     void = {"ignore": SKIPPED} | ({"reject": "rejected"} if label.name != "answer" else {})
     worker = table.chosen("worker", options.worker_column, "_annotator_id")
     if options.worker is None:
@@ -51,6 +58,18 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         time=table.get("_timestamp"),
         blank_is_no_tags=True,
     )
+
+
+def _as_shown(question: Question, accepted: Any, options: Any) -> Any:
+    """Return the chosen options' texts, where those are the classes and their ids are not."""
+    ids, offered = cells.nested(accepted), cells.nested(options)
+    if not (isinstance(ids, list) and isinstance(offered, list)):
+        return accepted
+    texts = {str(o.get("id")): str(o.get("text")) for o in offered if isinstance(o, dict)}
+    by_id, by_text = (
+        all(question.one(n) is not None for n in names) for names in (texts, texts.values())
+    )
+    return [texts.get(str(each), each) for each in ids] if by_text and not by_id else accepted
 
 
 def _is_other_task(table: Table) -> bool:

@@ -96,6 +96,10 @@ def test_a_separator_may_be_part_of_a_tag():
         "item,worker,tag,value\n1,ann,ui,1\n1,ann,api,1\n1,bob,ui,0\n1,bob,api,1\n2,ann,ui,0\n",
         "item,worker,ui,api\n1,ann,1,1\n1,bob,0,1\n2,ann,0,0\n2,bob,,\n",
         "item,worker,tag_UI,tag_api\n1,ann,x,x\n1,bob,,x\n2,ann,,\n",
+        "item,worker,question,label\n1,ann,ui,1\n1,ann,api,1\n1,bob,api,1\n2,ann,ui,0\n",
+        "item,worker,tag1,tag2\n1,ann,api,ui\n1,bob,api,\n2,ann,,\n",
+        "INPUT:n\tOUTPUT:ui\tOUTPUT:api\tASSIGNMENT:worker_id\n"
+        "1\ttrue\ttrue\tann\n1\tfalse\ttrue\tbob\n2\tfalse\tfalse\tann\n",
         "id,text,ann,bob\n1,Hm,ui; api,api\n2,Oh,[],\n",
         workbook(
             ann=[["id", "ui", "api"], [1, 1, 1], [2, 0, 0]], bob=[["id", "ui", "api"], [1, 0, 1]]
@@ -200,6 +204,11 @@ SEVERAL = [
     BY_ROWS.replace("question", "field"),
     BY_COLUMNS,
     BY_CONTROLS,
+    BY_ROWS.replace("label", "value"),
+    lines(
+        {"item": 1, "worker": "ann", "label": {"topic": "bug", "stars": 4, "areas": ["ui", "api"]}},
+        {"item": 1, "worker": "bob", "label": {"topic": "other", "stars": 5, "areas": []}},
+    ),
     "id,rater,topic,stars,areas_ui,areas_api\n1,ann,bug,4,1,1\n1,bob,other,5,0,0\n",
     "id,ann_topic,bob_topic,ann_stars,bob_stars,areas [ann],areas [bob]\n"
     "1,bug,other,4,5,ui;api,[]\n",
@@ -261,3 +270,30 @@ def test_an_unknown_question_is_refused_with_advice_that_works(content):
 def test_a_file_that_does_not_name_its_question_is_refused():
     with pytest.raises(dsw.InputError, match="does not say which of the questions"):
         read("item,worker,label\n1,a,bug\n", questions=ASKED)
+
+
+def test_a_row_that_answers_no_question_is_not_the_answer_no_tags():
+    assert votes(BY_COLUMNS + "2,ann,,,\n", questions=ASKED) == ANSWERED
+
+
+def test_a_wide_table_of_ratings_keeps_its_ids_its_result_and_its_faults_apart():
+    content = "review,ann,bob,score\n1,4 stars,4,4\n2,2,1,2\n3,3,5,4\n"
+    assert {vote[:2] for vote in votes(content, classes=STARS)} == {
+        (item, worker) for item in (1, 2, 3) for worker in ("ann", "bob")
+    }
+    with pytest.raises(dsw.InputError, match="'9' is off the scale"):
+        read("id,ann,bob,cy\n1,4,4,9\n2,2,1,8\n3,,5,2\n", classes=STARS)
+    with pytest.raises(dsw.InputError, match="item=0, worker=1, label=2"):
+        read("1,1,4\n1,2,5\n2,1,4\n2,2,4\n", classes=STARS)
+
+
+def test_the_column_that_holds_the_ratings_is_found_by_them():
+    assert votes("id,worker,stars,label\n1,a,4,pos\n", classes=STARS) == [(1, "a", 4)]
+    flat = [{"id": 1, "text": "Hm", "annotator": 2, "annotation_id": 1, "r": [{"rating": 4}]}]
+    assert votes(flat, classes=STARS) == [(1, 2, 4)]
+
+
+def test_prodigys_options_may_be_numbered():
+    options = [{"id": 0, "text": "ui"}, {"id": 1, "text": "api"}]
+    task = {"_input_hash": 1, "_annotator_id": "ann", "answer": "accept", "options": options}
+    assert votes(lines(task | {"accept": [1, 0]}), classes=AREAS) == TAGGED[:1]
