@@ -26,7 +26,8 @@ class Details:
 
     def columns(self) -> dict[str, Any]:
         """Return the optional columns of a long frame."""
-        micros = np.round(self.times * 1e6).astype("datetime64[us]")
+        is_timed = not np.isnan(self.times).all()
+        micros = np.round(self.times * 1e6).astype("datetime64[us]") if is_timed else None
         columns = {"time": micros, "seconds": self.seconds, "note": self.notes}
         return {name: column for name, column in columns.items() if column is not None}
 

@@ -15,12 +15,13 @@ import numpy as np
 
 from ds_widget._base.errors import StoreError
 from ds_widget._base.ids import Id
-from ds_widget._store.log import Columns, Log, Mark
+from ds_widget._store.log import CHUNK, Columns, Log, Mark
 from ds_widget._store.sqlite_file import prepare, transaction, vacuum
 from ds_widget._store.values import from_json, native_column, split_details, to_native
 
 _VALUES = 999  # in one statement, in older builds of SQLite
 _ROWS = _VALUES // 7  # in one INSERT
+_NO_REPLACE = "SELECT sql FROM sqlite_master WHERE name = 'no_replace'"
 # SQLite prints floats to 15 digits. Any time since 2004 is a whole number of these ticks.
 _TICKS = 2**22
 
@@ -126,10 +127,17 @@ class SqliteLog(Log):
         shared = [fields[at][0] for at in same]
         own = [column for at, column in enumerate(fields) if at not in same]
         values = list(chain.from_iterable(zip(*own, strict=True)))
+        # The trigger that stops other programs from replacing an event triples the time of a long
+        # insert, and `append` has checked the numbers. It is back before the transaction ends.
+        triggers = self._query(_NO_REPLACE) if len(seqs) >= CHUNK else []
+        if triggers:
+            self._query("DROP TRIGGER no_replace")
         for start in range(0, len(seqs), _ROWS):
             n = min(_ROWS, len(seqs) - start)
             rows = values[start * len(own) : (start + n) * len(own)]
             self._change(_insertion(n, tuple(same)), [shared + rows])
+        for (statement,) in triggers:
+            self._query(statement)
 
     def still_writing(self) -> None:
         with suppress(OSError):

@@ -51,7 +51,7 @@ def test_several_questions_go_through_every_command(run):
     assert "6 there already" in run("import p.db a.csv --question stars")[1]
     assert first_row(run("export p.db")[1]).iloc[1:4].tolist() == expected
     assert first_row(run("export p.db --question stars")[1])["label"] == 4
-    assert all(word in run("status p.db")[1] for word in ("topic", "Scale", "Recall"))
+    assert all(word in run("status p.db")[1] for word in ("topic", "Leniency", "Recall"))
     status = json.loads(run("status p.db --json")[1])
     assert (status["annotations"], status["questions"]["areas"]["classes"]) == (18, ["ui", "api"])
 

@@ -11,7 +11,7 @@ import pytest
 
 import ds_widget as dsw
 from ds_widget._store import Entry
-from ds_widget._store.log import columns_of
+from ds_widget._store.log import CHUNK, columns_of
 from ds_widget._store.sqlite_file import sqlite_uri, transaction
 from tests.store import processes
 from tests.store.helpers import add, items_of, new_project, saved_items, sql
@@ -184,6 +184,12 @@ def test_a_log_edited_by_hand_is_called_damaged(project, path, edit):
 def test_plain_sql_reads_the_log_but_cannot_replace_a_row(project, path):
     labels = sql(path, "SELECT item, worker, label FROM events WHERE kind = 'label'")
     assert labels == [(0, "ann", "a")]
+    with pytest.raises(sqlite3.Error, match="append-only"):
+        sql(path, "REPLACE INTO events (seq, time, kind) VALUES (1, 0, 'x')")
+
+
+def test_no_row_can_be_replaced_after_a_long_write_either(project, path):
+    project.add_items({f"new {n}": "text" for n in range(CHUNK + 1)})
     with pytest.raises(sqlite3.Error, match="append-only"):
         sql(path, "REPLACE INTO events (seq, time, kind) VALUES (1, 0, 'x')")
 
