@@ -79,6 +79,7 @@ def _rows(annotations: Any, tags: Tags | None = None) -> Coded:
         label, classes = code_tag_sets(frame["label"], tags, "The annotations hold")
     item, items = code_column(frame["item_id"], "item id")
     worker, workers = code_column(frame["worker"], "worker")
+    _check_one_question(frame, item)
     voted = label != NONE
     for name, empty in (("item_id", item == NONE), ("worker", voted & (worker == NONE))):
         if empty.any():
@@ -87,6 +88,18 @@ def _rows(annotations: Any, tags: Tags | None = None) -> Coded:
     answers = Answers(item, worker, label, len(items), len(workers), len(classes))
     answers = answers if voted.all() else answers.take(voted)
     return Coded(answers, items.rename("item_id"), workers.rename("worker"), classes)
+
+
+def _check_one_question(frame: pd.DataFrame, item: Codes) -> None:
+    """Refuse answers to several questions. A `question` that is just the item's text may stay."""
+    if list(frame.columns).count("question") != 1:
+        return
+    asked = frame["question"].dropna().astype(str)
+    if (asked.groupby(item[frame["question"].notna()]).nunique() > 1).any():
+        raise InputError(
+            f"The annotations answer several questions: {listing(asked.unique().tolist())}. "
+            "Take the rows of one, as project.question(name).annotations() does."
+        )
 
 
 def last_answers(answers: Answers) -> Answers:

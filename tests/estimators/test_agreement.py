@@ -176,3 +176,15 @@ def test_kappa_pools_the_tags():
         kappas = np.array([cohen_kappa_score(a & tag, b & tag) for tag in (1, 2, 4)])
         assert row.kappa == pytest.approx(1 - observed.sum() / (observed / (1 - kappas)).sum())
         assert row.agreement == pytest.approx(np.mean(a == b))
+
+
+@pytest.mark.parametrize("measure", [dsw.krippendorff_alpha, dsw.aggregate, dsw.replay])
+def test_answers_to_several_questions_are_not_mixed(measure):
+    both = pd.concat([ratings(0).assign(question="food"), ratings(1).assign(question="service")])
+    with pytest.raises(dsw.InputError, match="several questions: 'food', 'service'"):
+        measure(both)
+
+
+def test_a_column_of_the_items_own_questions_is_only_content():
+    asked = ratings(0).assign(question=lambda table: "Why " + table["item_id"].astype(str))
+    assert dsw.krippendorff_alpha(asked) == dsw.krippendorff_alpha(ratings(0))
