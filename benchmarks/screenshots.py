@@ -1,6 +1,9 @@
-"""Regenerates docs/images/card.png and dashboard.png: python -m benchmarks.screenshots"""
+"""Regenerates the pictures of the widgets in docs/images: python -m benchmarks.screenshots"""
 
 import tempfile
+from pathlib import Path
+
+import nbformat
 
 from benchmarks._common import IMAGES
 from tests.browser.harness import Server, chromium
@@ -27,9 +30,19 @@ board = project.dashboard()
 board.selected_worker, board.selected_item = "biased (simulated)", "T-106"
 board
 """
+# The notebook of reviews, up to its card. The picture ends after the first rows of panels.
+_REVIEWS = nbformat.read(Path(__file__).parents[1] / "notebooks" / "reviews.ipynb", as_version=4)
+QUESTIONS = "\n".join([cell.source for cell in _REVIEWS.cells if cell.cell_type == "code"][:3])
+QUESTIONS += """
+board = project.dashboard()
+for name in "confusion", "cell", "needs", "item", "confidence", "agreement":
+    board.panels[name].layout.display = "none"
+board
+"""
 SHOTS = {
     "card": ('project.annotate("you")', ".dsw-annotator"),
     "dashboard": (DASHBOARD, ".dsw-dashboard"),
+    "dashboard-questions": (QUESTIONS, ".dsw-dashboard"),
 }
 
 

@@ -577,6 +577,7 @@ def replay(
     annotations: Frame,
     *,
     speed: float = 20,
+    classes: Names | None = None,
     items: ItemSource | None = None,
     policy: Policy | None = None,
 ) -> "Replay":
@@ -585,16 +586,17 @@ def replay(
     Args:
         annotations: A frame of `item_id, worker, label`, in the order to play.
         speed: Labels a second.
+        classes: A `Scale` for ratings, or `Tags`. By default, the labels that occur.
         items: The items' content, as for a `Project`. By default, the frame's columns of text.
         policy: When an item has enough answers.
     """
     from ds_widget._jupyter.replay import Replay
 
-    answers, contents, classes = read_recording(annotations)
+    answers, contents, declared = read_recording(annotations, classes)
 
     def new_project() -> tuple[Project, Session]:
         given = contents if items is None else items
-        project = Project.in_memory(items=given, classes=classes, policy=policy)
+        project = Project.in_memory(items=given, classes=declared, policy=policy)
         return project, project._session  # noqa: SLF001 (this module's own class)
 
     return Replay(new_project, answers, speed)

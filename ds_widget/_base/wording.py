@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ds_widget._base.policy import Policy
 
 UNKNOWN = "\N{EN DASH}"
+LEANS = 0.25  # steps, past which a worker is called harsh or lenient
 
 
 class Terms(NamedTuple):
@@ -26,7 +27,7 @@ class Terms(NamedTuple):
 TERMS = {
     "classes": Terms("class", "classes", "Accuracy", "alpha", "expected accuracy"),
     "scale": Terms("step", "steps", "Accuracy", "ordinal alpha", "expected exactly right"),
-    "tags": Terms("tag", "tags", "F1", "alpha over tags", "expected right on all tags"),
+    "tags": Terms("tag", "tags", "F1", "pooled alpha", "expected right on all tags"),
 }
 
 
@@ -80,15 +81,14 @@ def leaning(steps: float) -> str:
     """
     if math.isnan(steps):
         return UNKNOWN
-    steps = round(steps, 1)
-    word = "" if abs(steps) < 0.3 else " lenient" if steps > 0 else " harsh"
-    return f"{steps:+.1f}{word}" if steps else "0.0"
+    word = "" if abs(steps) <= LEANS else " lenient" if steps > 0 else " harsh"
+    return f"{steps:+.1f}{word}" if round(steps, 1) else "0.0"
 
 
 def sure_of(kind: str, policy: Policy) -> str:
     """Name what has to reach the policy's target."""
-    if kind == "scale" and (tolerance := getattr(policy, "tolerance", 0)):
-        return f"the likeliest {tolerance + 1} steps in a row"
+    if kind == "scale" and policy.tolerance:
+        return f"the best range of {policy.tolerance + 1} steps"
     return "the least sure tag" if kind == "tags" else "the consensus label"
 
 

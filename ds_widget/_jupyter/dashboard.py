@@ -26,24 +26,6 @@ from ds_widget._jupyter.panels.tag_mistakes import TagMistakesPanel
 from ds_widget._jupyter.panels.workers import WorkersPanel
 from ds_widget._state.session import Session
 
-_PANELS: dict[str, type[Panel]] = {
-    "summary": SummaryPanel,
-    "reliability": ReliabilityPanel,
-    "workers": WorkersPanel,
-    "confusion": ConfusionPanel,
-    "cell": CellPanel,
-    "needs": NeedsPanel,
-    "item": ItemPanel,
-    "confidence": ConfidencePanel,
-    "agreement": AgreementPanel,
-    "classes": ClassesPanel,
-    "policy": PolicyPanel,
-    "questions": QuestionsPanel,
-    "leniency": LeniencyPanel,
-    "precision": PrecisionPanel,
-    "mistakes": TagMistakesPanel,
-}
-
 
 class Dashboard(PanelGroup):
     """Live panels on a project. Each of `panels` can also be shown alone.
@@ -93,11 +75,27 @@ class Dashboard(PanelGroup):
         super()._release()
 
     def _make_panels(self) -> dict[str, Panel]:
-        kinds = self._context.project.kinds.values()
-        suited = {name: each for name, each in _PANELS.items() if set(each.kinds) & set(kinds)}
-        if len(kinds) == 1:
-            del suited["questions"]
-        return {name: each(self._context) for name, each in suited.items()}  # type: ignore[call-arg]
+        context, kinds = self._context, self._context.project.kinds.values()
+        panels = {
+            "summary": SummaryPanel(context),
+            "reliability": ReliabilityPanel(context),
+            "workers": WorkersPanel(context),
+            "confusion": ConfusionPanel(context),
+            "cell": CellPanel(context),
+            "needs": NeedsPanel(context),
+            "item": ItemPanel(context),
+            "confidence": ConfidencePanel(context),
+            "agreement": AgreementPanel(context),
+            "classes": ClassesPanel(context),
+            "policy": PolicyPanel(context),
+        }
+        if len(kinds) > 1:
+            panels["questions"] = QuestionsPanel(context)
+        if "scale" in kinds:
+            panels["leniency"] = LeniencyPanel(context)
+        if "tags" in kinds:
+            panels |= {"precision": PrecisionPanel(context), "mistakes": TagMistakesPanel(context)}
+        return panels
 
     def _arrange(self, now: Snapshot) -> None:
         made = [self.panels[name] for name in self._panels_for(now) if name in self.panels]

@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._base.questions import Kind
-from ds_widget._base.records import Status
 from ds_widget._base.wording import TERMS, sure_of, timestamp, unfinished_classes
 from ds_widget._card.previews import preview_of
 from ds_widget._operations import results
 from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._serving.class_counts import count_classes
-from ds_widget._serving.dashboard_queries import DashboardQueries, flag_sentences
+from ds_widget._serving.dashboard_queries import DashboardQueries, count_by_sureness, flag_sentences
 from ds_widget._state.estimates import FullFit, ItemEstimate, WorkerEstimate
 from ds_widget._state.session import Session
 from ds_widget._tables.tags import outcome_table
@@ -20,6 +19,7 @@ from ds_widget._tables.tags import outcome_table
 # The page says so wherever it stops at one of these.
 MOST_WORKERS, MOST_MARKED, MOST_CLASSES, MOST_CONFUSED, MOST_ITEMS = 25, 200, 100, 30, 10
 BINS = 20
+_STACK = ["done", "open", "contested"]
 
 Figures = dict[str, object]
 
@@ -53,7 +53,7 @@ def question_figures(session: Session) -> Figures:
         "alpha": None if np.isnan(alpha := agreement.alpha()) else alpha,
         "class_alphas": agreement.by_class()["alpha"].to_dict(),
         "gold": _gold(session),
-        "histogram": _histogram(fit.items),
+        "histogram": count_by_sureness(fit.model, BINS).loc[_STACK].T.to_dict("records"),
         **_classes(fit.items, kind),
         **_workers(tables.workers(), fit.workers),
         **(_tag_mistakes(fit) if kind == "tags" else _confusion(fit)),
@@ -70,14 +70,6 @@ def _gold(session: Session) -> dict[str, int]:
     return {"checked": int(fair.count()), "right": int(fair.sum()), "reviewed": int(reviewed.sum())}
 
 
-def _histogram(items: ItemEstimate) -> list[dict[str, int]]:
-    """Count the items of each status, in bins of their probability."""
-    place = np.minimum(items.confidence * BINS + 1e-9, BINS - 1).astype(np.intp)
-    stack = Status.DONE, Status.OPEN, Status.CONTESTED
-    counts = {s.name.lower(): np.bincount(place[items.status == s], minlength=BINS) for s in stack}
-    return [{name: int(row[at]) for name, row in counts.items()} for at in range(BINS)]
-
-
 def _classes(items: ItemEstimate, kind: Kind) -> Figures:
     counts = count_classes(items.classes, items.probabilities, items.status, tags=kind == "tags")
     largest = set(sorted(counts, key=lambda each: -each.total)[:MOST_CLASSES])
@@ -85,7 +77,6 @@ def _classes(items: ItemEstimate, kind: Kind) -> Figures:
     return {
         "classes": [each for each in counts if each in largest],
         "n_classes": len(counts),
-        "last_class": counts[-1].name,
         "unfinished": unfinished_classes(finished, TERMS[kind]),
     }
 

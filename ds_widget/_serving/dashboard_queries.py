@@ -10,10 +10,11 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
-from ds_widget._base.questions import Label
+from ds_widget._base.questions import Classes, Label
 from ds_widget._base.records import Annotation, Status
 from ds_widget._estimators.agreement.tables import Agreement
-from ds_widget._model.answers import NONE, Codes
+from ds_widget._model.answers import NONE, Codes, Floats
+from ds_widget._model.live import LiveModel
 from ds_widget._model.workers.ratings import Reliability
 from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._operations.results import agreement_on
@@ -26,6 +27,7 @@ from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
 from ds_widget._tables.estimates import confusion_table
 from ds_widget._tables.items import STATUS_NAMES, consensus_table, winners
+from ds_widget._tables.scales import scale_consensus_table
 from ds_widget._tables.tags import outcome_table, tag_consensus_table
 from ds_widget._tables.workers import history_table
 
@@ -39,6 +41,10 @@ class ItemResult(NamedTuple):
     n_annotations: int
     status: str
     tie: bool
+    sureness: float  # what has to reach the policy's target
+    expected: float = math.nan  # these three on a scale
+    low: Id | None = None
+    high: Id | None = None
     reason: str = ""
 
 
@@ -49,9 +55,9 @@ class DashboardQueries:
         self.session = session
         self.live = EstimateTables(session, live=True)
 
-    def classes(self) -> list[Id]:
+    def classes(self) -> Classes:
         with self.session.reading_question() as state:
-            return list(state.classes.ids)
+            return state.declared()
 
     def present_name(self, worker: Id) -> Id:
         """Return what a worker is called after any merging."""
@@ -137,11 +143,13 @@ class DashboardQueries:
         """Return where a few items stand."""
         with self.session.reading_question() as state:
             model, at = self.session.live(), np.array([*map(state.items.code, items)], np.intp)
-            n_labels = model.n_labels[at]
-            status = model.status[at]
             names = state.items.index("item_id").take(at), state.classes.index()
-            tabulate = tag_consensus_table if state.is_tags else consensus_table
-            table = tabulate(*names, model.probabilities()[at], n_labels, status)
+            estimate = *names, model.probabilities()[at], model.n_labels[at], model.status[at]
+            if state.kind == "scale":
+                table = scale_consensus_table(*estimate, state.policy)
+            else:
+                table = (tag_consensus_table if state.is_tags else consensus_table)(*estimate)
+            table.insert(5, "sureness", _sureness(model, at))
         return [ItemResult(*row) for row in table.itertuples(name=None)]
 
     def odds(self, item_id: Id) -> dict[Id, float]:
@@ -172,13 +180,8 @@ class DashboardQueries:
         return [each._replace(reason=why) for each, (_, why) in zip(found, rows, strict=True)]
 
     def confidence(self, bins: int) -> pd.DataFrame:
-        """Count the items of each status (rows) by their confidence (equal bins from 0 to 1)."""
         with self.session.reading():
-            model = self.session.live()
-            status = model.status
-            place = np.minimum(model.confidence * bins + 1e-9, bins - 1).astype(np.intp)
-        counts = np.bincount(status * bins + place, minlength=len(Status) * bins)
-        return pd.DataFrame(counts.reshape(-1, bins)[: len(STATUS_NAMES)], index=STATUS_NAMES)
+            return count_by_sureness(self.session.live(), bins)
 
     def agreement(self, workers: Sequence[Id]) -> pd.DataFrame:
         """Return `agreement()` for a few workers."""
@@ -203,15 +206,14 @@ class DashboardQueries:
     def resolve_cell(self, cell: object) -> tuple[Id, Id]:
         """Do the same for a true class and an answer, or for a tag and what a worker did."""
         with self.session.reading_question() as state:
+            match cell:
+                case (true, answer) if not state.is_tags:
+                    return state.classes.name(true), state.classes.name(answer)
+                case (tag, str(outcome)) if outcome in OUTCOMES:
+                    return state.classes.name(tag), outcome
             outcomes = f"a tag and one of {listing(OUTCOMES)}"
             parts = outcomes if state.is_tags else "a true class and an answer"
-            is_pair = isinstance(cell, tuple | list) and len(cell) == 2
-            row, column = cell if isinstance(cell, tuple | list) and is_pair else (None, None)
-            if not is_pair or (state.is_tags and column not in OUTCOMES):
-                raise InputError(f"The cell is {cell!r}. Give {parts}, as a pair.")
-            return state.classes.name(row), str(column) if state.is_tags else state.classes.name(
-                column
-            )
+        raise InputError(f"The cell is {cell!r}. Give {parts}, as a pair.")
 
     def _judged(self, state: QuestionState, worker: Id) -> tuple[Codes, Codes, Codes]:
         """Return the item, its consensus and the answer, where someone else had a say in it.
@@ -229,6 +231,19 @@ class DashboardQueries:
             return item[checked][row], tag, outcome.ravel()
         true = winners(model.probabilities()[item[checked]], state.classes.index())
         return item[checked], true, given[checked]
+
+
+def count_by_sureness(model: LiveModel, bins: int) -> pd.DataFrame:
+    """Count the items of each status (rows) by how sure they are (equal bins from 0 to 1)."""
+    place = np.minimum(_sureness(model, slice(None)) * bins + 1e-9, bins - 1).astype(np.intp)
+    counts = np.bincount(model.status * bins + place, minlength=len(Status) * bins)
+    return pd.DataFrame(counts.reshape(-1, bins)[: len(STATUS_NAMES)], index=STATUS_NAMES)
+
+
+def _sureness(model: LiveModel, items: Codes | slice) -> Floats:
+    """Return what has to reach the target. With a tolerance it is more than the label's share."""
+    estimate = model.probabilities()[items], model.confidence[items]
+    return model.parameters.nearness.sureness(*estimate, model.policy.tolerance)
 
 
 def flag_sentences(names: Sequence[Id], reliability: Reliability) -> dict[Id, dict[str, str]]:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -75,5 +75,5 @@ class ProjectQueries:
 
     def _joined(self, answers: dict[str, Annotation]) -> Annotation:
         first = min(answers.values(), key=lambda answer: answer.id)
-        labels = {name: answer.label for name, answer in answers.items()}
-        return first if len(self.questions) == 1 else replace(first, label=labels)  # type: ignore[arg-type]
+        labels: dict[str, Any] = {name: answer.label for name, answer in answers.items()}
+        return first if len(self.questions) == 1 else replace(first, label=labels)

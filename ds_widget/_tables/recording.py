@@ -9,7 +9,8 @@ import pandas as pd
 from ds_widget._base.errors import InputError
 from ds_widget._base.frames import Frame, long_frame
 from ds_widget._base.ids import Id, is_missing
-from ds_widget._tables.coding import encode
+from ds_widget._base.questions import Classes, Names, Tags, as_classes
+from ds_widget._tables.coding import encode, with_classes
 
 _PLAYED = ["item_id", "worker", "label", "note", "seconds"]
 
@@ -19,13 +20,16 @@ class Recording(NamedTuple):
 
     answers: pd.DataFrame  # the rows that have a label, with the arguments of `record` in order
     items: dict[Id, object]
-    classes: list[Id]
+    classes: list[Id] | Classes
 
 
-def read_recording(annotations: Frame) -> Recording:
+def read_recording(annotations: Frame, classes: Names | Classes | None) -> Recording:
     """Split a long frame into answers, items and classes."""
     frame = long_frame(annotations)
-    coded = encode(frame)
+    declared = None if classes is None else as_classes(classes)
+    coded = encode(frame, declared if isinstance(declared, Tags) else None)
+    if declared is not None and not isinstance(declared, Tags):
+        coded = with_classes(coded, declared)
     frame = frame.loc[:, ~frame.columns.duplicated()]
     labelled = [not is_missing(label) for label in frame["label"].tolist()]
     answers = frame.loc[labelled].reindex(columns=_PLAYED)
@@ -35,7 +39,7 @@ def read_recording(annotations: Frame) -> Recording:
     answers["seconds"] = seconds.where(seconds.between(0, math.inf, inclusive="left"))
     rows = _texts_by_item(frame)
     contents = {item: _content(rows[item]) for item in coded.items.tolist()}
-    return Recording(answers, contents, coded.classes.tolist())
+    return Recording(answers, contents, declared or coded.classes.tolist())
 
 
 def _texts_by_item(frame: pd.DataFrame) -> dict[Hashable, dict[Hashable, object]]:

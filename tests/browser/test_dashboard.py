@@ -1,5 +1,8 @@
 """The dashboard and the replay. One page and one kernel serve all of these tests."""
 
+import textwrap
+from pathlib import Path
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -237,6 +240,59 @@ def test_a_lone_worker_goes_solo_and_back_and_gets_the_teams_panels_with_a_colle
     lab.execute("lone.record(50, worker='bob', label='dog')")
     expect(row(page, "bob")).to_contain_text("1 label")
     expect(side.locator(".dsw-pace")).to_have_count(0)
+
+
+def test_after_quick_answers_the_counts_on_screen_are_those_of_the_download(lab, page):
+    quick = """
+        quick = dsw.Project("quick.db", items=items, classes=classes)
+        quick.record_many(answers[answers["worker"].isin(["bob", "rand"])])
+        display(quick.annotate("ann", panels=False), quick.dashboard())
+    """
+    lab.run(1, textwrap.dedent(quick))
+    summary, item = page.locator(".dsw-summary"), page.locator(".dswc-item")
+    expect(summary).to_contain_text("by 2 workers")
+    said = """el => new MutationObserver(() => {
+        window.saidUpdating ||= el.innerText.includes("Updating");
+    }).observe(el, {childList: true, subtree: true, characterData: true})"""
+    summary.evaluate(said)
+    for _ in range(30):
+        shown = item.inner_text()
+        number = int(shown.split()[-1]) if shown.startswith("text") else 0
+        page.locator(".dsw-card").press(str(1 + number % 3))
+        expect(item).not_to_have_text(shown)
+    expect(summary.locator(".dsw-number").nth(1)).to_have_text("210")
+    expect(summary).not_to_contain_text("Updating")
+    assert page.evaluate("window.saidUpdating")
+
+    on_screen = [part.split() for part in summary.locator(".dsw-key > span").all_inner_texts()]
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download consensus").click()
+    in_file = pd.read_csv(download.value.path())["status"].value_counts().to_dict()
+    assert {status: int(n) for n, status in on_screen if int(n)} == in_file
+
+
+def test_the_picker_shows_each_questions_panels_in_the_dashboard_and_the_report(lab, page):
+    scenes = f"import sys; sys.path.append({str(Path(__file__).parents[2])!r})"
+    lab.execute(f"{scenes}\nfrom tests.jupyter.scenes import reviewed\nseveral = reviewed()")
+    lab.run(1, "board = several.dashboard()\nboard")
+    page.locator(".dsw-tab").filter(has_text="stars").click()
+    expect(page.locator(".dsw-leniency .dsw-row").filter(has_text="-0.")).to_contain_text(["harsh"])
+    page.locator(".dsw-tab").filter(has_text="mentions").press("Enter")
+    expect(page.locator(".dsw-precision .dsw-row")).to_have_count(4)
+    expect(page.locator(".dsw-confusion, .dsw-leniency")).to_have_count(0)
+    page.locator(".dsw-mistakes .dsw-shaded").nth(2).click()
+    expect(page.locator(".dsw-cell")).to_contain_text("on which hasty missed “noise”")
+    lab.execute("board.question = 'topic'; several.report('several.html')")
+    expect(page.locator(".dsw-confusion .heatmapcell")).to_have_count(9)
+
+    with page.context.new_page() as report:
+        report.goto((lab.folder / "several.html").as_uri())
+        headings = report.locator(".question").filter(visible=True)
+        expect(headings).to_have_text(["topic"])
+        report.get_by_role("radio", name="stars").check()
+        expect(headings).to_have_text(["stars"])
+        report.emulate_media(media="print")
+        expect(headings).to_have_count(3)
 
 
 def test_a_dashboard_says_when_its_kernel_has_gone_and_a_saved_one_says_what_to_do(server):

@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 from contextlib import suppress
+from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 from playwright.sync_api import expect
@@ -44,6 +45,9 @@ def test_the_command_serves_the_quick_start(tmp_path):
                 assert "/lab/tree/quickstart.ipynb" in home.url
             with get(Request(f"{info['url']}api/contents/quickstart.ipynb", headers=token)) as page:
                 assert json.load(page)["type"] == "notebook"
+            # The page asks this as it loads, and Jupyter would run yarn to answer.
+            with suppress(HTTPError):
+                get(Request(f"{info['url']}lab/api/build", headers=token)).close()
         finally:
             jupyter.terminate()
     assert (tmp_path / "ds-widget-demo" / "quickstart.ipynb").is_file()

@@ -116,15 +116,16 @@ def test_a_model_is_marked_in_every_chart_of_workers(board_of):
 
 
 def test_the_line_of_a_model_that_went_first_moves_as_people_check_it(board_of):
-    project = project_of(answers({"llm": 0.6}, n_items=100))
+    project = project_of(answers({"llm": 0.6}, n_items=300), n_items=300)
     project.mark_as_model("llm")
     board = board_of(project)
     for row in answers({"ann": 0.95, "bob": 0.9}, seed=1).itertuples():
         project.record(row.item_id, worker=row.worker, label=row.label)
     project.consensus()
-    board.selected_worker = "llm"
+    board.selected_item = 0
     (line,) = [line for line in board.panels["reliability"].lines if line.line_style == "dashed"]
-    assert len(set(line.y[line.x > 100].round(3))) > 10
+    assert len(set(line.y[line.x > 300].round(3))) > 10
+    assert line.scales["x"].min > 200
     assert line.y[-1] == pytest.approx(project.workers().loc["llm", "accuracy"])
 
 

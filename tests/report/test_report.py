@@ -1,3 +1,4 @@
+import re
 from html.parser import HTMLParser
 
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 from PIL import Image
 
 import ds_widget as dsw
-from tests.jupyter.scenes import CLASSES, answers, project_of
+from tests.jupyter.scenes import CLASSES, QUESTIONS, answers, project_of, reviewed
 
 MARKUP = '"><script>alert(1)</script><img src=x>'
 
@@ -111,6 +112,34 @@ def test_long_classes_are_named_whole_and_any_that_are_left_out_are_counted(word
         done = (own["status"] == "done").mean()
         assert f"{name} {(own['status'] == 'done').sum()} done" in text or not done
         assert f"{len(own)}{len(own) / 360:.0%} {done:.0%}" in text
+
+
+def test_several_questions_each_get_the_figures_of_their_kind(tmp_path):
+    with reviewed() as project:
+        path = project.report(tmp_path / "report.html")
+        stars, tags = project.question("stars"), project.question("mentions")
+        top, *parts = path.read_text("utf-8").split("<article")
+        assert top.count('type="radio"') == len(parts) == 3
+        assert f"{project.progress()['done'] / 70:.0%} of 70 items are finished on all 3" in top
+        assert f"{dsw.krippendorff_alpha(stars.annotations(), level='ordinal'):.2f}" in parts[1]
+        assert f"{stars.workers()['leniency']['harsh']:.1f} harsh" in parts[1]
+        assert f"{tags.workers()['recall']['hasty']:.0%}" in parts[2]
+        assert ["mixed up" in part for part in parts] == [True, True, False]
+        assert ["get missed or added" in part for part in parts] == [False, False, True]
+        for alpha in dsw.class_agreement(tags.annotations())["alpha"]:
+            assert f">{alpha:.2f}<" in parts[2]
+        assert "input" not in Page(stars.report(path)).tags
+
+
+@pytest.mark.parametrize("n_workers", [0, 1, 2])
+def test_thin_questions_show_no_false_figure_and_their_names_as_text(tmp_path, n_workers):
+    questions = QUESTIONS | {MARKUP: dsw.Tags([MARKUP])}
+    project = dsw.Project.in_memory(items=["a"] * 30, questions=questions)
+    for item, worker in np.ndindex(25, n_workers):
+        project.record(item, worker=worker, label={"stars": 3, "mentions": [], MARKUP: [MARKUP]})
+    page = Page(project.report(tmp_path / "report.html"))
+    assert not page.tags & {"script", "img"}
+    assert not re.search(r"\bnan\b", page.text, re.IGNORECASE)
 
 
 def test_a_disputed_image_has_a_thumbnail_inside_the_page(tmp_path):

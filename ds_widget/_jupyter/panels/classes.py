@@ -41,7 +41,9 @@ class _ClassBars(Panel):
             hint += f" {len(classes)} of {len(totals):,} {now.terms.many}"
             hint += "." if in_order else ", the largest first."
         self.set_heading(title, pager(self._page, pages, now.terms.many), hint=hint)
-        names = distinct_names(classes, self._longest_name)
+        # A bare number says little, so a step has its description beside it.
+        texts = now.queries.classes().descriptions if now.kind == "scale" else {}
+        names = distinct_names([f"{c} {texts.get(c, '')}" for c in classes], self._longest_name)
         (self.add_class if max(map(len, names)) > _SHORT else self.remove_class)("dsw-long-names")
         return dict(zip(classes, map(_name, names), strict=True))
 

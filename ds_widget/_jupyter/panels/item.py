@@ -2,7 +2,7 @@
 
 from ds_widget._base.ids import Id
 from ds_widget._base.records import Annotation
-from ds_widget._base.wording import label_text, percent, sureness
+from ds_widget._base.wording import label_text, sureness
 from ds_widget._jupyter.content import item_view
 from ds_widget._jupyter.panels.colours import STATUS
 from ds_widget._jupyter.panels.context import PanelContext
@@ -62,7 +62,11 @@ def _doubts(result: ItemResult, now: Snapshot) -> Node | None:
     if now.kind == "classes" or not now.checked or result.status in ("unlabelled", "gold"):
         return None
     odds = now.queries.odds(result.id).items()
-    return div("wrap key", *(span("hint", f"{n}: {percent(p)}") for n, p in odds if p >= _IN_PLAY))
+    parts = [span("hint", f"{name}: {sureness(p)}") for name, p in odds if p >= _IN_PLAY]
+    if now.kind == "scale":
+        ends = f", from {result.low} to {result.high}" * (result.low != result.high)
+        parts.insert(0, span("", f"Expected {result.expected:.1f}{ends}"))
+    return div("wrap key", *parts)
 
 
 def _entry(answer: Annotation, worker: Worker, now: Snapshot) -> Node:

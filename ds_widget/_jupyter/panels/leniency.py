@@ -20,8 +20,7 @@ class LeniencyPanel(Panel):
         self.set_content(self.rows.figure)
 
     def draw(self, now: Snapshot) -> str | None:
-        first, *_, last = now.queries.classes()
-        hint = f"How far each worker's ratings lie from the consensus, toward “{first}” or “{last}”"
+        hint = "How many steps each worker's ratings lie below or above the consensus, on average"
         self.set_heading("Harsh or lenient", hint=hint)
         rated = [worker for worker in now.shown if _is_rated(worker)]
         reach = max((abs(worker.leniency) for worker in rated), default=0)

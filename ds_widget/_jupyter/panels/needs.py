@@ -59,12 +59,12 @@ class NeedsPanel(Panel):
                 "grow", item_line(need.id, preview), div("inline", cut(need.reason, "hint"))
             )
             left = [div("inline", thumbnail(preview), lines)]
-        sure = span("value", sureness(need.probability)) if known and not self._blind else None
+        sure = span("value", sureness(need.sureness)) if known and not self._blind else None
         return Row(
             pick=None if self._blind else ("item", need.id),
             selected=need.id == now.selection.item,
             tooltip=need.reason,
             left=left,
             right=[sure, span("hint", labels)],
-            strokes=[Stroke(0, need.probability, STATUS[need.status])] if known else [],
+            strokes=[Stroke(0, need.sureness, STATUS[need.status])] if known else [],
         )

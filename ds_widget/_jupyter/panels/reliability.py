@@ -99,7 +99,10 @@ class ReliabilityPanel(Panel):
             first, last = int(curve.step[0]), int(curve.step[-1])
             if curve.worker.id == subject and first > LATE * last:
                 return max(min(first, last - NARROWEST), 0)
-        return 0
+        # After a model's first pass nobody can be rated for long, and all the lines start late.
+        first = int(min((curve.step[0] for curve in curves), default=0))
+        last = int(max((curve.step[-1] for curve in curves), default=0))
+        return max(min(first, last - NARROWEST), 0) if first > last / 2 else 0
 
     def _draw_lines(self, curves: list[Curve], selected: Curve | None) -> None:
         for line, curve in zip(self.lines, curves, strict=False):

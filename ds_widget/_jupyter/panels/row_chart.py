@@ -60,7 +60,7 @@ class RowChart:
     def centre_on_zero(self, reach: int) -> None:
         """Let the axis run from -`reach` to `reach`, in place of shares."""
         charts.update(self._axis.scale, min=-reach, max=reach)
-        charts.update(self._axis, tick_values=[-reach, 0, reach], tick_format="+d")
+        charts.update(self._axis, tick_values=[-reach, 0, reach], tick_format="d")
 
     def show(
         self, rows: Sequence[Row], *, rule: float | None = None, largest: int | None = None

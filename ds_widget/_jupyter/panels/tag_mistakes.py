@@ -1,9 +1,9 @@
 """Which tags one worker misses, and which they add wrongly."""
 
 from ds_widget._base.ids import Id
-from ds_widget._base.wording import UNKNOWN, percent
+from ds_widget._base.wording import UNKNOWN, distinct_names, percent
 from ds_widget._jupyter.panels.context import PanelContext
-from ds_widget._jupyter.panels.markup import Node, button, cut, div, span
+from ds_widget._jupyter.panels.markup import Node, button, div, span
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
 
@@ -29,8 +29,9 @@ class TagMistakesPanel(Panel):
         self.set_heading(title, hint="Against the consensus. Click a cell for its items.")
         cells = [span(""), span("hint", "Missed where it belongs"), span("hint", "Added wrongly")]
         shown = shown_mistake(now)
-        for tag, counts in now.confusion[1].to_dict("index").items():
-            cells.append(cut(tag))
+        rows = now.confusion[1].to_dict("index")
+        for (tag, counts), name in zip(rows.items(), distinct_names([*rows], 28), strict=True):
+            cells.append(span("cut", name, title=str(tag), dir="auto"))
             for wrong, right in _MISTAKES.items():
                 pick = "cell", worker.id, tag, wrong
                 cells.append(_cell(pick, counts[wrong], counts[right], (tag, wrong) == shown))

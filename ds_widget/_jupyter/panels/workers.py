@@ -6,7 +6,7 @@ from dataclasses import replace
 import ipywidgets
 
 from ds_widget._base.ids import Id
-from ds_widget._base.wording import count, duration, leaning, percent
+from ds_widget._base.wording import LEANS, count, duration, leaning, percent
 from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.crowd import NO_OVERLAP, Worker, WorkerFilter, count_pages
 from ds_widget._jupyter.panels.markup import Node, button, div, pager, span, switch
@@ -23,7 +23,7 @@ _ORDERS = {
 }
 _MEANING = {
     "scale": "A near miss counts as partly right.",
-    "tags": "F1 joins precision and recall.",
+    "tags": "F1 joins precision (P) and recall (R).",
 }
 _MOST_EXTRA = 10  # flagged or excluded workers who are named below the list without a row in it
 
@@ -130,7 +130,7 @@ def _habit(worker: Worker) -> Node | None:
     if not worker.assessed or worker.kind == "classes":
         return None
     if worker.kind == "scale":
-        return span("hint", leaning(worker.leniency) if abs(worker.leniency) >= 0.25 else None)
+        return span("hint", leaning(worker.leniency)) if abs(worker.leniency) > LEANS else None
     return span("hint", f"P {percent(worker.precision)} · R {percent(worker.recall)}")
 
 
