@@ -8,6 +8,7 @@ from typing import IO, TYPE_CHECKING, Any, NoReturn, Self
 import pandas as pd
 
 from ds_widget._base.checks import suggests_options
+from ds_widget._base.display import STORED_MARKUP, Markup
 from ds_widget._base.errors import InputError, Notice
 from ds_widget._base.files import PathLike
 from ds_widget._base.frames import Frame
@@ -16,12 +17,13 @@ from ds_widget._base.policy import Policy
 from ds_widget._base.questions import Given, Names
 from ds_widget._base.records import Annotation, Counts
 from ds_widget._card.keys import Keys
-from ds_widget._card.options import Markup, read_options
+from ds_widget._card.options import read_options
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._io.options import Column, Labels, ReadOptions
 from ds_widget._io.reading import read, tell
 from ds_widget._operations import bulk_actions, editing, exporting, item_changes, recording, results
 from ds_widget._operations.declaring import open_session
+from ds_widget._operations.display import set_display
 from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._operations.import_report import ImportReport
 from ds_widget._operations.importing import for_project, import_readings
@@ -193,7 +195,7 @@ class Project:
         panels: bool = True,
         columns: str | Iterable[str] | None = None,
         render: Callable[[Any], object] | None = None,
-        markup: Markup = "text",
+        markup: Markup = STORED_MARKUP,
         keys: Keys | None = None,
         show_answers: bool = False,
         only: ItemIds | None = None,
@@ -203,9 +205,10 @@ class Project:
         Args:
             worker: Whose answers it saves. Without one it takes the JupyterHub user, or asks.
             panels: Whether live charts stand beside the card.
-            columns: Which columns of a row to show, in order.
+            columns: Which columns of a row to show, in order. By default, those of `set_display`.
             render: A function from an item's content to anything that IPython can display.
-            markup: Whether to read the items' text as plain text, Markdown or HTML.
+            markup: Whether to read the items' text as plain text, Markdown or HTML. By default,
+                as `set_display` last said.
             keys: A mapping from class to key, or the keys in the order of the classes.
             show_answers: Show others' answers and the model's guess, at the cost of independence.
             only: Serve just these items, each once and in this order, even if they are done.
@@ -223,7 +226,7 @@ class Project:
         *,
         columns: str | Iterable[str] | None = None,
         render: Callable[[Any], object] | None = None,
-        markup: Markup = "text",
+        markup: Markup = STORED_MARKUP,
         keys: Keys | None = None,
         show_answers: bool = True,
         only: ItemIds | None = None,
@@ -429,6 +432,17 @@ class Project:
         """Keep `text`, in Markdown, as the instructions that the card shows."""
         editing.set_guidelines(self._session, text)
 
+    def set_display(
+        self, *, columns: str | Iterable[str] | None = None, markup: Markup = "text"
+    ) -> None:
+        """Store how items are shown, for every widget that is not told otherwise.
+
+        Args:
+            columns: Which columns of a row to show, in order. None shows them all.
+            markup: Whether to read the items' text as "text", "markdown" or "html".
+        """
+        set_display(self._session, columns, markup)
+
     def add_class(self, name: Id, description: str | None = None) -> None:
         """Add the class `name`, or give one that exists a new `description`."""
         editing.add_class(self._session, name, description)
@@ -552,7 +566,7 @@ def annotate(
     panels: bool = True,
     columns: str | Iterable[str] | None = None,
     render: Callable[[Any], object] | None = None,
-    markup: Markup = "text",
+    markup: Markup = STORED_MARKUP,
     keys: Keys | None = None,
     show_answers: bool = False,
 ) -> "Annotator":

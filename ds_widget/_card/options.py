@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import Any
 
-from ds_widget._base.errors import InputError, did_you_mean, listing
+from ds_widget._base.display import STORED_MARKUP, Display, Markup
+from ds_widget._base.errors import InputError
 from ds_widget._card.keys import ChosenKeys, Keys, read_keys
+from ds_widget._operations.display import check_columns, check_markup
 from ds_widget._state.session import Session
-
-Markup = Literal["text", "markdown", "html"]
 
 
 @dataclass(frozen=True)
@@ -24,32 +24,18 @@ def read_options(
     session: Session,
     columns: str | Iterable[str] | None = None,
     render: Callable[[Any], object] | None = None,
-    markup: Markup = "text",
+    markup: Markup | None = STORED_MARKUP,
     keys: Keys | None = None,
     show_answers: bool = False,
 ) -> CardOptions:
-    """Check what the user gave, before any widget is made."""
-    if markup not in get_args(Markup):
-        raise InputError(f"markup is {markup!r}. Give one of {listing(get_args(Markup))}.")
+    """Check what the user gave, before any widget is made. The project fills in the rest."""
     if render is not None and not callable(render):
         raise InputError(f"render is {render!r}. Give a function from an item to what shows it.")
     if render is not None and columns is not None:
         raise InputError("Give columns or render, not both: render gets the whole row.")
     chosen = {} if keys is None else read_keys(keys, session)
-    shown = None if columns is None else _columns(columns, session)
-    return CardOptions(shown, render, markup, chosen, bool(show_answers))
-
-
-def _columns(columns: object, session: Session) -> list[str]:
-    given = columns if isinstance(columns, Iterable) and not isinstance(columns, str) else [columns]
-    names = list(dict.fromkeys(map(str, given)))
     with session.reading() as state:
-        known = list({name: None for stored in state.contents for name in stored.get("row", ())})
-        has_items = bool(state.contents)
-    if not names:
-        raise InputError("columns is empty. Name at least one, or leave it out to show them all.")
-    for name in names:
-        if has_items and name not in known:
-            has = f"They have: {listing(known)}." if known else "They are not rows of a table."
-            raise InputError(f"The items have no column {name!r}. {has}{did_you_mean(name, known)}")
-    return names
+        stored = state.display if render is None else Display()
+        shown = stored.columns if columns is None else check_columns(columns, state)
+    markup = stored.markup if markup is None or markup is STORED_MARKUP else check_markup(markup)
+    return CardOptions(shown, render, markup, chosen, bool(show_answers))

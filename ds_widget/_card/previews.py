@@ -27,7 +27,8 @@ def preview_of(session: Session, item_id: Id) -> Preview:
     """Return an item's preview. An image that cannot be read goes by its name."""
     with session.reading() as state:
         content = unpack(state.contents[state.items.code(item_id)])
-    cells = [cell for _, cell in cells_of(content, None)]
+        columns = state.display.columns
+    cells = [cell for _, cell in cells_of(content, columns)]
     first = next((c for c in cells if isinstance(c, Media) and c.kind == "image"), None)
     image = None if first is None else _thumbnail(session, first)
     repeats = "", str(item_id), PurePosixPath(str(item_id)).name

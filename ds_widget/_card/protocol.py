@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from ds_widget._base.advice import Advice
 from ds_widget._base.questions import Kind
 from ds_widget._serving.backend import Given, QueueState, WorkerAnswer
 
@@ -133,6 +134,7 @@ class Setup(Struct, rename="camel"):
     guidelines: str
     in_memory: bool
     drafts_name: str
+    advice: Advice
 
 
 class State(Struct):

@@ -103,6 +103,7 @@ class StateSync:
             guidelines=from_markdown(schema.guidelines),
             in_memory=backend.session.location is None,
             drafts_name=hashlib.sha256(whose).hexdigest()[:16],
+            advice=backend.session.advice,
         )
 
     def _question(self, question: QuestionSchema) -> Question:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
+from ds_widget._base.advice import Advice
 from ds_widget._base.errors import InputError
 from ds_widget._base.wording import count
 from ds_widget._model.answers import NONE, Codes
@@ -81,7 +82,7 @@ class ReviewBackend(CardBackend):
             needs_fit = not keys and self._gold_has_changed
             ending = CHECKING if needs_fit else None
             if not keys and not needs_fit:
-                ending = _ending(state, left, self._asked_for, skipped)
+                ending = _ending(state, left, self._asked_for, skipped, self.session.advice)
                 if self.session.selection and not skipped:
                     ending = Ending("Nothing left to review", ["The chosen items are settled."])
             tabs = [
@@ -241,8 +242,10 @@ def _on_request(left: Unfinished, asked_for: set[int]) -> Codes:
     return disputes if len(disputes) else rest
 
 
-def _ending(state: QuestionState, left: Unfinished, asked_for: set[int], skipped: int) -> Ending:
-    title, lines = "Nothing left to review", explain_unfinished(state, left)
+def _ending(
+    state: QuestionState, left: Unfinished, asked_for: set[int], skipped: int, advice: Advice
+) -> Ending:
+    title, lines = "Nothing left to review", explain_unfinished(state, left, advice)
     more = _on_request(left, asked_for)
     offer = f"Review {count(len(more), 'open item')} too" if len(more) else None
     if np.isin(more, left.waiting_disputed).any():

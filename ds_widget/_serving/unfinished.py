@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 from msgspec import Struct
 
+from ds_widget._base.advice import Advice
 from ds_widget._base.ids import Id, spelling
 from ds_widget._base.records import Status
 from ds_widget._base.wording import count
@@ -106,7 +107,7 @@ def _awaited_assignees(state: QuestionState, status: Codes) -> dict[int, list[Id
     return awaited
 
 
-def explain_unfinished(state: QuestionState, left: Unfinished) -> list[str]:
+def explain_unfinished(state: QuestionState, left: Unfinished, advice: Advice) -> list[str]:
     """Return a line for each kind of item that neither a card nor review offers unasked."""
     lines, spent = [], _budget_spent(state)
     disputes = len(left.waiting_disputed)
@@ -116,8 +117,8 @@ def explain_unfinished(state: QuestionState, left: Unfinished) -> list[str]:
         lines.append(f"{_items_are(waiting)} waiting for {names_of(left.awaited)}{among}.")
     if (n := len(left.unconfirmed)) and left.alone and not (spent or state.policy.is_solo):
         lines.append(
-            f"{_items_are(n)} still open, because the policy wants a second person. To finish "
-            "alone, let one answer finish an item: project.set_policy(dsw.Policy.solo())."
+            f"{_items_are(n)} still open, because the policy wants a second person. "
+            f"{advice.go_solo}"
         )
     elif n:
         cause = "the budget is spent" if spent else "nobody is left to ask"
@@ -127,15 +128,14 @@ def explain_unfinished(state: QuestionState, left: Unfinished) -> list[str]:
             f"{_items_are(n)} still open although no answers differ: the policy wants more "
             f"certainty or more answers, and {cause}. Exports give the agreed class all the same. "
             f"To finish, {'raise the budget' if spent else 'add a worker'}, lower the policy's "
-            "target or min_labels, or settle the rest in review."
+            "target or its least number of answers, or settle the rest in review."
         )
     if n := len(left.close):
         near = near_miss(len(state.classes), state.policy.tolerance)
         wider = max(near, state.policy.tolerance + 1)
         lines.append(
             f"{_items_are(n)} not done, with answers at most {count(near, 'step')} apart. Exports "
-            "give the likeliest step and a range. To finish, let a range count as done with "
-            f"Policy(tolerance={wider}), or settle them in review."
+            f"give the likeliest step and a range. {advice.widen_tolerance.format(steps=wider)}"
         )
     if n := len(left.unanswered):
         cause = "the budget is spent" if spent else "everyone chose to skip"
@@ -146,14 +146,14 @@ def explain_unfinished(state: QuestionState, left: Unfinished) -> list[str]:
 def worker_ending(session: Session, status: Codes, n_skipped: int) -> Ending:
     """Return what a worker's card says when no item needs their answer. `status` is overall."""
     if not (n_items := int(np.count_nonzero(status != Status.REMOVED))):
-        return Ending("No items yet", ["project.add_items adds some, and they will show here."])
+        return Ending("No items yet", [session.advice.add_items])
     questions = session.question_states()
     about = defaultdict[str, list[Id]](list)  # the questions that each line holds for
     for question in questions:
         left = find_unfinished(question, session.live(question).status)
         if n := len(left.contested) + len(left.disputed):
-            about[f"{_items_are(n)} ready to be settled in project.review()."].append(question.name)
-        for line in explain_unfinished(question, left):
+            about[f"{_items_are(n)} {session.advice.review}"].append(question.name)
+        for line in explain_unfinished(question, left, session.advice):
             about[line].append(question.name)
     lines = [
         line

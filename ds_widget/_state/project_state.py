@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ds_widget._base.display import Display
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id, spelling
 from ds_widget._base.policy import Policy
@@ -33,6 +34,7 @@ class ProjectState:
         self.earlier_policy = self.policy  # the last one that was not solo
         self.declared_policy: Policy | None = None  # the last one given to the constructor
         self.guidelines = ""
+        self.display = Display()
         self.skips: dict[int, tuple[int, int]] = {}  # id -> item, worker
         self.skip_notes: dict[int, str] = {}  # by id
         self.undone_skips: set[tuple[int, int]] = set()  # item, worker

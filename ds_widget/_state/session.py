@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
+from ds_widget._base.advice import NOTEBOOK, Advice
 from ds_widget._base.errors import InputError
 from ds_widget._base.records import Media
 from ds_widget._model.live import LiveModel
@@ -32,17 +34,12 @@ class Session:
     Whatever needs exactly one question raises an `InputError` where there are several.
     """
 
-    def __init__(
-        self,
-        project: OpenProject,
-        folders: MediaFolders,
-        position: int | None = None,
-        selection: Selection | None = None,
-    ) -> None:
+    def __init__(self, project: OpenProject, folders: MediaFolders) -> None:
         self.project, self.folders = project, folders
         self.log, self.location, self.watcher = project.log, project.location, project.watcher
-        self.selection = selection
-        self._position = position
+        self.selection: Selection | None = None
+        self.advice = NOTEBOOK
+        self._position: int | None = None
 
     def reading(self) -> AbstractContextManager[ProjectState]:
         """Hold the lock, with everyone's events applied."""
@@ -70,19 +67,25 @@ class Session:
     def questions(self) -> "dict[str, Session]":
         """Return a session for each question, by its name."""
         with self.reading():
-            return {
-                each.name: Session(self.project, self.folders, each.position, self.selection)
-                for each in self.question_states()
-            }
+            return {q.name: self._with(_position=q.position) for q in self.question_states()}
 
     def whole(self) -> "Session":
         """Return a session with all the project's questions."""
-        return Session(self.project, self.folders, None, self.selection)
+        return self._with(_position=None)
 
     def on_items(self, items: list[int], *, from_table: bool = False) -> "Session":
         """Return a session whose cards serve just these items."""
         selection = Selection(items, from_table, self.version() if from_table else 0)
-        return Session(self.project, self.folders, self._position, selection)
+        return self._with(selection=selection)
+
+    def hosted(self, advice: Advice) -> "Session":
+        """Return a session whose widgets give the advice that suits another host."""
+        return self._with(advice=advice)
+
+    def _with(self, **changes: object) -> "Session":
+        changed = copy(self)
+        vars(changed).update(changes)
+        return changed
 
     def live(self, question: QuestionState | None = None) -> LiveModel:
         """Return the live model of a question, or of the one. Only while the lock is held."""

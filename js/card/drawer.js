@@ -154,7 +154,7 @@ function keyList(setup, keymap, tabs) {
     [several ? ["PgUp", "PgDn"] : ["↑", "↓"], "Scroll a long item"],
     [["Space"], "Play or pause; scroll a page"],
     [of("help"), "This list"],
-    [["Esc"], "Close; then give the keys back to the notebook"],
+    [["Esc"], setup.advice.escape],
     ...(several ? classes : []),
   ];
   const entries = lines
@@ -171,7 +171,7 @@ function keyList(setup, keymap, tabs) {
 }
 
 /** @param {Setup} setup */
-function guidelines({ guidelines, questions }) {
+function guidelines({ guidelines, questions, advice }) {
   const described = questions.flatMap((question) =>
     question.classes
       .filter(({ description }) => description)
@@ -180,9 +180,8 @@ function guidelines({ guidelines, questions }) {
         h("dd", { dir: "auto" }, description),
       ]),
   );
-  const none = "This project has no guidelines yet. project.set_guidelines(text) adds them.";
   return [
-    guidelines ? markup(guidelines) : h("p", { class: "dswc-muted" }, none),
+    guidelines ? markup(guidelines) : h("p", { class: "dswc-muted" }, advice.no_guidelines),
     described.length > 0 && h("dl", { class: "dswc-descriptions" }, ...described),
   ];
 }

@@ -71,6 +71,8 @@ export interface Setup {
   inMemory: boolean;
   /** Names this worker at this project, for the drafts that the browser keeps. */
   draftsName: string;
+  /** The sentences that depend on the host. */
+  advice: Record<"no_guidelines" | "escape" | "backend" | "resume", string>;
 }
 
 export interface Ending {

@@ -69,7 +69,9 @@ export class Status {
   #saving() {
     const { unsaved, working, setup, link, refused, noteUnsent, form } = this.#session;
     if (unsaved && !working) return ["bad", `${unsaved} unsaved`];
-    if (unsaved && this.#slow) return ["warn", `${unsaved} unsaved: waiting for the kernel`];
+    if (unsaved && this.#slow) {
+      return ["warn", `${unsaved} unsaved: waiting for ${setup?.advice.backend}`];
+    }
     if (unsaved) return ["busy", `${unsaved} unsaved`];
     if (link.status !== "up") return ["bad", "Disconnected"];
     if (refused) return ["bad", `${refused} not saved`];
@@ -80,11 +82,12 @@ export class Status {
   }
 
   #trouble() {
-    const { link, problem, unsaved } = this.#session;
+    const { link, problem, unsaved, setup } = this.#session;
     const answers = unsaved === 1 ? "Your last answer" : `Your last ${unsaved} answers`;
     if (link.status === "gone") {
       const lost = unsaved ? ` ${answers} may be lost; any item without one will come again.` : "";
-      return `Disconnected: the kernel has stopped.${lost} Run the cell again to resume.`;
+      const { backend = "the kernel", resume = "" } = setup?.advice ?? {};
+      return `Disconnected: ${backend} has stopped.${lost} ${resume}`;
     }
     if (link.status === "down") return "Disconnected from the server. Waiting for it to return.";
     const cause = link.failure || problem;

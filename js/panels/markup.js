@@ -9,7 +9,7 @@ import { followKernel } from "../hosts/kernel.js";
 const OFFLINE = {
   up: "",
   down: "Not live: the connection to the kernel is lost. Trying to reconnect…",
-  gone: "Not live: the kernel behind these figures has stopped. Run the cell again.",
+  gone: "Not live: the kernel behind these figures has stopped.",
 };
 const SLOTS = ["head", "problem", "top", "main", "foot", "cover"];
 const MARKS = ".bqplot :is(.line, .dot, .bar, .heatmapcell)";
@@ -141,7 +141,8 @@ function offlineNotice(model, el, signal) {
   const draw = () => {
     // ipywidgets sets this class after a change of kernel, and on a widget from a saved notebook.
     const orphaned = el.classList.contains("jupyter-widgets-disconnected");
-    notice.textContent = OFFLINE[orphaned ? "gone" : kernel];
+    const state = orphaned ? "gone" : kernel;
+    notice.textContent = OFFLINE[state] + (state === "gone" ? ` ${model.get("resume")}` : "");
   };
   /** @param {KernelState} state */
   const report = (state) => {

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import ds_widget as dsw
+from ds_widget._card.options import read_options
 from ds_widget._state.events import KINDS
 from tests.fixtures import make_format_2
 from tests.store.helpers import sql
@@ -34,6 +35,7 @@ def check_whole(project):
         ["r1", "ann", "stars", 3, True],
         ["r4", "cy", "topic", "service", False],
     ]
+    assert read_options(project._session).markup == "markdown"
     assert project.gold()["label"].tolist() == [1, ("noise",)]
     assert project.suggest(2, worker="bob")["item_id"].tolist() == ["r7", "r2"]
     assert "r2" not in project.suggest(worker="cy")["item_id"].tolist()

@@ -33,7 +33,8 @@ class PanelContext:
         self._previews = lru_cache(maxsize=2000)(lambda item, _: preview_of(self.session, item))
 
     def preview(self, item: Id) -> Preview:
-        return self._previews(item, self.session.project.state.contents.revision)
+        state = self.session.project.state
+        return self._previews(item, (state.contents.revision, *(state.display.columns or ())))
 
     @property
     def session(self) -> Session:

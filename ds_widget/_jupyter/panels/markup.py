@@ -34,6 +34,7 @@ class Markup(anywidget.AnyWidget):
     main = traitlets.List[Node]().tag(sync=True)
     foot = traitlets.List[Node]().tag(sync=True)
     cover = traitlets.List[Node]().tag(sync=True)
+    resume = traitlets.Unicode(help="What to do once the kernel has gone").tag(sync=True)
 
 
 def tag(name: str, kinds: str, *children: Node | None, **attributes: str) -> Node:

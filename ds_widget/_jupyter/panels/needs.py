@@ -45,7 +45,9 @@ class NeedsPanel(Panel):
             return "Every open item is on someone's card just now."
         if progress["contested"]:
             contested = count(progress["contested"], "contested item")
-            return f"No item needs more labels. project.review() settles {contested}."
+            verb = "is" if progress["contested"] == 1 else "are"
+            review = self.context.session.advice.review
+            return f"No item needs more labels. {contested} {verb} {review}"
         return "No item needs more labels."
 
     def _row(self, need: ItemResult, now: Snapshot) -> Row:

@@ -36,7 +36,7 @@ class Panel(ipywidgets.VBox):
         self.drawn: Snapshot | None = None
         self._clicked_view = ""
         self._updating = False
-        self.text = Markup()
+        self.text = Markup(resume=context.session.advice.resume)
         self.text.on_msg(self._on_message)
         self.children = [self.text]
 

@@ -38,7 +38,8 @@ class SummaryPanel(Panel):
         strokes = [[(left, 0), (right, 0)] for left, right in pairwise(edges)]
         charts.plot(self._bar, strokes, [STATUS[status] for status, _ in self._parts])
         self.text.foot = [status_key(STATUS, progress)]
-        return None if progress["items"] else "The project has no items. Add some with add_items()."
+        advice = self.context.session.advice
+        return None if progress["items"] else f"The project has no items. {advice.add_items}"
 
     def on_download(self) -> None:
         file = io.BytesIO()

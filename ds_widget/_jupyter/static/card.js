@@ -1532,7 +1532,7 @@ function keyList(setup, keymap, tabs) {
     [several ? ["PgUp", "PgDn"] : ["↑", "↓"], "Scroll a long item"],
     [["Space"], "Play or pause; scroll a page"],
     [of("help"), "This list"],
-    [["Esc"], "Close; then give the keys back to the notebook"],
+    [["Esc"], setup.advice.escape],
     ...several ? classes : []
   ];
   const entries = lines.filter(([keys]) => keys.length).map(
@@ -1545,16 +1545,15 @@ function keyList(setup, keymap, tabs) {
   );
   return h("dl", { class: "dswc-keys" }, ...entries);
 }
-function guidelines({ guidelines: guidelines2, questions }) {
+function guidelines({ guidelines: guidelines2, questions, advice }) {
   const described = questions.flatMap(
     (question) => question.classes.filter(({ description }) => description).flatMap(({ name, description }) => [
       h("dt", {}, h("bdi", {}, questions.length > 1 ? `${question.name}: ${name}` : name)),
       h("dd", { dir: "auto" }, description)
     ])
   );
-  const none = "This project has no guidelines yet. project.set_guidelines(text) adds them.";
   return [
-    guidelines2 ? markup(guidelines2) : h("p", { class: "dswc-muted" }, none),
+    guidelines2 ? markup(guidelines2) : h("p", { class: "dswc-muted" }, advice.no_guidelines),
     described.length > 0 && h("dl", { class: "dswc-descriptions" }, ...described)
   ];
 }
@@ -1969,7 +1968,9 @@ var Status = class {
   #saving() {
     const { unsaved, working, setup, link, refused, noteUnsent, form } = this.#session;
     if (unsaved && !working) return ["bad", `${unsaved} unsaved`];
-    if (unsaved && this.#slow) return ["warn", `${unsaved} unsaved: waiting for the kernel`];
+    if (unsaved && this.#slow) {
+      return ["warn", `${unsaved} unsaved: waiting for ${setup?.advice.backend}`];
+    }
     if (unsaved) return ["busy", `${unsaved} unsaved`];
     if (link.status !== "up") return ["bad", "Disconnected"];
     if (refused) return ["bad", `${refused} not saved`];
@@ -1979,11 +1980,12 @@ var Status = class {
     return setup.inMemory ? ["warn", "In memory: not saved to disk"] : ["good", "All saved"];
   }
   #trouble() {
-    const { link, problem, unsaved } = this.#session;
+    const { link, problem, unsaved, setup } = this.#session;
     const answers = unsaved === 1 ? "Your last answer" : `Your last ${unsaved} answers`;
     if (link.status === "gone") {
       const lost = unsaved ? ` ${answers} may be lost; any item without one will come again.` : "";
-      return `Disconnected: the kernel has stopped.${lost} Run the cell again to resume.`;
+      const { backend = "the kernel", resume = "" } = setup?.advice ?? {};
+      return `Disconnected: ${backend} has stopped.${lost} ${resume}`;
     }
     if (link.status === "down") return "Disconnected from the server. Waiting for it to return.";
     const cause = link.failure || problem;

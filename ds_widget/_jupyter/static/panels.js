@@ -16,7 +16,7 @@ function followKernel(kernel, report) {
 var OFFLINE = {
   up: "",
   down: "Not live: the connection to the kernel is lost. Trying to reconnect…",
-  gone: "Not live: the kernel behind these figures has stopped. Run the cell again."
+  gone: "Not live: the kernel behind these figures has stopped."
 };
 var SLOTS = ["head", "problem", "top", "main", "foot", "cover"];
 var MARKS = ".bqplot :is(.line, .dot, .bar, .heatmapcell)";
@@ -108,7 +108,8 @@ function offlineNotice(model, el, signal) {
   let kernel = "up";
   const draw = () => {
     const orphaned = el.classList.contains("jupyter-widgets-disconnected");
-    notice.textContent = OFFLINE[orphaned ? "gone" : kernel];
+    const state = orphaned ? "gone" : kernel;
+    notice.textContent = OFFLINE[state] + (state === "gone" ? ` ${model.get("resume")}` : "");
   };
   const report = (state) => {
     if (kernel !== "gone") kernel = state;

@@ -30,7 +30,7 @@ from ds_widget._state.events.items import (
     RestoreItems,
     UndoRelabel,
 )
-from ds_widget._state.events.rules import Create, SetGuidelines, SetPolicy
+from ds_widget._state.events.rules import Create, SetDisplay, SetGuidelines, SetPolicy
 from ds_widget._state.events.workers import (
     ExcludeWorker,
     GroupWorkers,
@@ -69,6 +69,7 @@ __all__ = [
     "RestoreItems",
     "RestoreWorker",
     "Retract",
+    "SetDisplay",
     "SetGold",
     "SetGuidelines",
     "SetPolicy",

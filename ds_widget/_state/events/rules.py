@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
+from ds_widget._base.display import Display, Markup
 from ds_widget._base.ids import Id
 from ds_widget._base.policy import Policy
 from ds_widget._base.questions import LONE_QUESTION, Classes
@@ -57,3 +58,12 @@ class SetGuidelines(Event, kind="guidelines"):
 
     def apply(self, state: ProjectState, entry: Entry) -> None:
         state.guidelines = self.text
+
+
+@dataclass(frozen=True)
+class SetDisplay(Event, kind="display"):
+    columns: list[str] | None = None
+    markup: Markup = "text"
+
+    def apply(self, state: ProjectState, entry: Entry) -> None:
+        state.display = Display(self.columns, self.markup)

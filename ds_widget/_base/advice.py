@@ -1,0 +1,55 @@
+"""The sentences that tell a user what to do next, which depends on where the widget is shown."""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Advice:
+    """One host's sentences. Some have a gap in braces, for `str.format`."""
+
+    add_items: str
+    review: str  # follows "3 items are"
+    go_solo: str
+    widen_tolerance: str
+    no_guidelines: str
+    escape: str  # what the key does on a card
+    backend: str  # what a card waits for, as in "waiting for the kernel"
+    resume: str  # after the backend has stopped
+
+
+NOTEBOOK = Advice(
+    add_items="project.add_items adds some, and they will show here.",
+    review="ready to be settled in project.review().",
+    go_solo="To finish alone, let one answer finish an item: "
+    "project.set_policy(dsw.Policy.solo()).",
+    widen_tolerance="To finish, let a range count as done with Policy(tolerance={steps}), or "
+    "settle them in review.",
+    no_guidelines="This project has no guidelines yet. project.set_guidelines(text) adds them.",
+    escape="Close; then give the keys back to the notebook",
+    backend="the kernel",
+    resume="Run the cell again to resume.",
+)
+
+TAB = replace(
+    NOTEBOOK,
+    add_items="Add some under Settings, and they will show here.",
+    review="ready to be settled under Review.",
+    go_solo="To finish alone, let one answer finish an item: see Policy under Settings.",
+    widen_tolerance="To finish, raise the policy's tolerance to {steps} under Settings, or settle "
+    "them under Review.",
+    no_guidelines="This project has no guidelines yet. Write them under Settings.",
+    escape="Close; then give the keys back to Jupyter",
+    resume="If this tab does not come back by itself, close it and open it again.",
+)
+
+# A colleague's page has neither code nor settings.
+PAGE = Advice(
+    add_items="They will show here once the project's lead adds some.",
+    review="left for the project's lead to settle.",
+    go_solo="The project's lead can invite one, or let one answer finish an item.",
+    widen_tolerance="The project's lead can settle them.",
+    no_guidelines="This project has no guidelines yet.",
+    escape="Close; then leave the card",
+    backend="the server",
+    resume="Reload the page to resume.",
+)
