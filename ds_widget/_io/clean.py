@@ -53,6 +53,30 @@ def clean(table: Table, format: str, raw: RawAnnotations, options: ReadOptions) 
     return reading
 
 
+def name_alike(readings: list[CleanAnnotations]) -> None:
+    """Give an item or a worker one name under all questions, not 7 here and "7" there."""
+    typed = readings[0].typed
+    for role, key in (("item", str if typed else cells.id_key), ("worker", cells.name_key)):
+        columns: list[CodedColumn] = [getattr(reading, role) for reading in readings]
+        if any(len(set(map(key, column.values))) < len(column.values) for column in columns):
+            continue  # the file tells such names apart
+        values = [value for column in columns for value in column.values]
+        starts = np.cumsum([0, *(len(column.values) for column in columns[:-1])])
+        codes = [
+            np.where(c.missing, -1, c.codes + at) for c, at in zip(columns, starts, strict=True)
+        ]
+        as_text = not typed and str in set(map(type, values))
+        joined = CodedColumn(np.concatenate(codes), values).recode(
+            map(str, values) if as_text else values
+        )
+        groups = joined.spellings(key)
+        _tell_of_spellings(readings[0], groups, role)
+        first = {value: group[0] for group in groups for value in group}
+        for reading, column in zip(readings, columns, strict=True):
+            own = map(str, column.values) if as_text else column.values
+            setattr(reading, role, column.recode(first.get(value, value) for value in own))
+
+
 def _clean_items(reading: CleanAnnotations) -> None:
     item = reading.item
     if (nameless := item.missing & ~reading.label.missing).any():

@@ -169,7 +169,8 @@ class Question:
 
 def _rating(value: Id) -> tuple[float | None, int | None]:
     """Return the number in a rating, and the top of the scale if it names that."""
-    text = unicodedata.normalize("NFKC", str(value)[:200]).strip()
+    plain = cells.number(value, "rating")
+    text = unicodedata.normalize("NFKC", str(value if plain is None else plain)[:200]).strip()
     text = text.replace("\ufe0f", "").replace("\u2212", "-")
     if stars := _STARS.fullmatch(text.replace(" ", "")):
         return len(stars[1]), len(stars[0]) if stars[2] else None

@@ -11,7 +11,7 @@ from ds_widget._io import vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.question import Question
 from ds_widget._io.question_names import Chosen, as_asked
-from ds_widget._io.raw import holding_answers
+from ds_widget._io.raw import holding_answers, no_annotations
 from ds_widget._io.shapes import tag_columns
 from ds_widget._io.table import Table
 from ds_widget._io.vocabulary import key
@@ -77,6 +77,8 @@ def _chosen(name: str, table: Table, present: list[Question], options: ReadOptio
         return as_asked(options)
     if len(options.questions) < 2:
         return [(options.question, None)]
+    if not present and table.frame.empty:
+        raise no_annotations(table)
     if not present:
         asks = [question.name for question in options.questions]
         raise InputError(

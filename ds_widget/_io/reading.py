@@ -10,8 +10,8 @@ import pandas as pd
 from ds_widget._base.errors import InputError, Notice, listing
 from ds_widget._base.progress import Progress
 from ds_widget._base.questions import LONE_QUESTION, Classes, Names, as_questions
-from ds_widget._io import cells, labels, vocabulary
-from ds_widget._io.clean import clean
+from ds_widget._io import labels, vocabulary
+from ds_widget._io.clean import clean, name_alike
 from ds_widget._io.clean_annotations import CleanAnnotations, notices
 from ds_widget._io.formats import FORMATS, recognise, with_known_format
 from ds_widget._io.items import item_table
@@ -128,7 +128,7 @@ def read(source: Source, options: ReadOptions) -> list[CleanAnnotations]:
         progress.update()
         readings = [clean(*each) for each in found]
     if len(readings) > 1:
-        _name_alike(readings)
+        name_alike(readings)
     answered = [reading.options.question for reading in readings]
     absent = [question.name for question in options.questions if question not in answered]
     if absent and options.label is None:
@@ -140,19 +140,6 @@ def conform(reading: CleanAnnotations) -> None:
     """Spell the labels as their question does, and refuse others, if its classes were declared."""
     if reading.options.question.classes:
         reading.label = labels.conformed(reading.label, reading.options, reading.row)
-
-
-def _name_alike(readings: list[CleanAnnotations]) -> None:
-    """See that an item or a worker has one name under all questions, not 7 here and "7" there."""
-    for role, key in (("item", cells.id_key), ("worker", cells.name_key)):
-        columns = [getattr(reading, role) for reading in readings]
-        if any(len(set(map(key, column.values))) < len(column.values) for column in columns):
-            continue  # the file tells such names apart
-        names = [value for column in columns for value in column.values]
-        as_text = not readings[0].typed and str in set(map(type, names))
-        first = {key(name): str(name) if as_text else name for name in reversed(names)}
-        for reading, column in zip(readings, columns, strict=True):
-            setattr(reading, role, column.recode(first[key(value)] for value in column.values))
 
 
 def _tell_of_repeats(reading: CleanAnnotations) -> None:

@@ -26,7 +26,8 @@ def read_blanks(reading: CleanAnnotations, blank: Mask) -> None:
     elif said or reading.format in _GRIDS:
         return
     elif n_blank and not raw.blank_is_no_tags:
-        is_answer = not raw.lists_unanswered and () not in reading.label.values
+        given = reading.label.values
+        is_answer = given and () not in given and not raw.lists_unanswered
         meanings = {"the answer that no tag fits": "[]", "no answer": "None"}
         taken, other = meanings if is_answer else reversed(meanings)
         reading.notes.append(

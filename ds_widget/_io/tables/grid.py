@@ -93,8 +93,8 @@ def _is_data(rows: Sequence[Row], index: int, share: float = 0.5) -> bool:
     texts = list(filter(None, map(word, rows[index])))
     repeats = sum(n for n in Counter(texts).values() if n > 1)
     recurs = max(repeats, _recurring(rows, index)) >= max(2, share * len(texts))
-    below = [set(map(word, row)) for row in rows[index + 1 :]]
-    others = set().union(*(own for own in below if own != set(texts) or len(texts) < 4))
+    # Files that were joined repeat their header, which makes it no data.
+    others = {word(cell) for row in rows[index + 1 :] if row != rows[index] for cell in row}
     recurs = recurs or (len(texts) > 1 and not known_names(texts) and others.issuperset(texts))
     return recurs and not _numbers_workers(rows, index)
 
@@ -188,7 +188,7 @@ def _fitted(name: str, row: list[Any], width: int, number: int) -> list[Any]:
             f"Row {number} of {name} has {len(row)} cells, and the table has {width} columns. Put "
             "quotes around a cell that holds the separator, or give the column a header."
         )
-    return [*row, *[None] * width][:width]
+    return [None] * width if all(map(is_missing, row)) else [*row, *[None] * width][:width]
 
 
 def _to_table(name: str, header: list[Any] | None, body: pd.DataFrame) -> Table:

@@ -73,3 +73,8 @@ def test_a_start_and_an_end_may_be_the_items_own_or_the_times_of_the_work():
     head = "item,worker,start,end,label\n"
     assert len(votes(head + "1,a,0,3,x\n1,b,0,3,y\n")) == 2
     assert len(votes(head + "1,a,10:00,10:01,x\n1,b,11:00,11:02,y\n")) == 2
+
+
+def test_a_header_that_comes_again_is_still_the_header():
+    part = "review,ann,bob\nt{0},x,y\nu{0},y,y\n"
+    assert {worker for _, worker, _ in votes(part.format(1) + part.format(2))} == {"ann", "bob"}

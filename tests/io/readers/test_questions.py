@@ -297,3 +297,14 @@ def test_prodigys_options_may_be_numbered():
     options = [{"id": 0, "text": "ui"}, {"id": 1, "text": "api"}]
     task = {"_input_hash": 1, "_annotator_id": "ann", "answer": "accept", "options": options}
     assert votes(lines(task | {"accept": [1, 0]}), classes=AREAS) == TAGGED[:1]
+
+
+def test_items_and_workers_have_one_name_under_all_questions():
+    content = "item,worker,question,label\n7,ANN,p,x\n   \n7,ann,q,1\nb,ann,q,2\n"
+    found, notices = read(content)
+    assert [vote[:2] for vote in found] == [("7", "ann"), ("7", "ann"), ("b", "ann")]
+    assert "Read 'ANN' as 'ann'" in notices
+
+
+def test_a_column_of_tags_that_nobody_filled_in_holds_no_answers():
+    assert votes("item,worker,tags\n1,ann,\n2,ann,\n", classes=AREAS) == []
