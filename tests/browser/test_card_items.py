@@ -164,13 +164,18 @@ project.set_guidelines("See [this](https://example.com).")
 for worker, label in [("x", "c0"), ("y", "c1")]:
     project.record(0, worker=worker, label=label, note="Why")
 """
+    several = """
+project = make(3, None, questions={"n": dsw.Scale(range(11)), "t": dsw.Tags(["a", "b"])})
+"""
     scenes = [
-        (3, "project.annotate('ann', panels=False)", ["1", "h", "g", "?", "n"]),
-        (3, "project.annotate(panels=False)", ["a"]),
-        (12, "project.review()", ["c", "Enter"]),
+        (setup % 3, "project.annotate('ann', panels=False)", ["1", "h", "g", "?", "n"]),
+        (setup % 3, "project.annotate(panels=False)", ["a"]),
+        (setup % 12, "project.review()", ["c", "Enter"]),
+        (several, "project.annotate('ann', panels=False)", ["1", "0", "2"]),
+        (several, "project.review()", ["q"]),
     ]
-    for n_classes, widget, keys in scenes:
-        card = show(f"os.chdir(tempfile.mkdtemp(dir=HOME)){setup % n_classes}{widget}")
+    for project, widget, keys in scenes:
+        card = show(f"os.chdir(tempfile.mkdtemp(dir=HOME)){project}{widget}")
         for key in keys:
             card.press(key)
             card.painted()
