@@ -210,6 +210,7 @@ class Project:
             markup: Whether to read the items' text as plain text, Markdown or HTML. By default,
                 as `set_display` last said.
             keys: A mapping from class to key, or the keys in the order of the classes.
+                With several questions, a mapping from question to either.
             show_answers: Show others' answers and the model's guess, at the cost of independence.
             only: Serve just these items, each once and in this order, even if they are done.
         """

@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 
+import numpy as np
 import pytest
 
 import ds_widget as dsw
@@ -211,3 +212,27 @@ def test_review_opens_on_a_question_and_a_key_in_flight_stays_with_it(project, s
     assert project.question("stars").gold()["label"].to_dict() == {0: 2}
     assert "no question at position 3" in page.request("pick", question=3)["error"]
     assert "no other question" in sit(project, "ann").request("pick", question=0)["error"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_small_team_can_finish_every_question_on_screen(make, sit, seed):
+    rng, project = np.random.default_rng(seed), make(8, questions=QUESTIONS)
+    project.record(0, worker="leaver", label={"stars": 1})
+
+    def choices(key):
+        usual = [[key % 3], [key % 5], [0, 2][: key % 3]]
+        return [own if rng.random() < 0.8 else [int(rng.integers(3))] for own in usual]
+
+    for worker in ["ann", "bob", "cy"][: seed + 1]:
+        page = sit(project, worker)
+        while keys := page.queue:
+            assert "error" not in page.request("answer", key=keys[0], choices=choices(keys[0]))
+        assert "All done" in page.ending
+    page = sit(project, review=True)
+    for question in range(3):
+        page.request("pick", question=question)
+        while page.queue or (
+            page.state["ending"]["question"] is None and page.state["ending"]["offer"]
+        ):
+            page.answer(0) if page.queue else page.request("more")
+    assert project.consensus()["status"].isin(["done", "gold"]).all()
