@@ -3,17 +3,15 @@
 Equation numbers are those of Zhu, Xu and Yan, "Online Crowdsourcing".
 """
 
-import itertools
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
 from ds_widget._model.answers import Answers, Codes, Floats
-from ds_widget._model.arrays import blocks
+from ds_widget._model.arrays import blocks, softmax
 
 FLOOR = 1e-10  # the least expected count, so that no answer is impossible
-UNDERFLOW = 1e-250  # a smaller product of likelihoods is redone with logarithms
 
 
 class AnswerMatrix:
@@ -21,9 +19,6 @@ class AnswerMatrix:
 
     A cell is a (worker, given class) that occurs. Confusion matrices are kept as one array
     (cells, true), so an answer that a worker never gave takes no memory.
-
-    Inside, items are ranked by their number of answers. A run of equals is then a dense block
-    of cells, and the E step multiplies along it, which is quicker than logarithms.
     """
 
     def __init__(self, answers: Answers) -> None:
@@ -31,16 +26,12 @@ class AnswerMatrix:
         self.worker, self.given, cell = answers.cells()
         n_cells = len(self.worker)
         self._by_worker = _incidence(self.worker, np.arange(n_cells), (answers.n_workers, n_cells))
-
-        sizes = answers.per_item()
-        self._order = np.argsort(sizes, kind="stable")
-        ranked = _incidence(answers.item, cell, (answers.n_items, n_cells))[self._order]
-        self._by_cell = ranked.T
-        self._runs = _runs(ranked, answers.n_classes)
+        self._by_item = _incidence(answers.item, cell, (answers.n_items, n_cells))
+        self._by_cell = self._by_item.T
 
     def counts(self, probabilities: Floats) -> Floats:
         """Return the expected counts (cells, true), given probabilities (items, classes)."""
-        return self._by_cell @ probabilities.take(self._order, axis=0)
+        return self._by_cell @ probabilities
 
     def per_worker(self, values: Floats) -> Floats:
         """Sum values (cells, ...) over each worker's cells."""
@@ -57,46 +48,23 @@ class AnswerMatrix:
 
     def posterior(self, confusion: Floats) -> tuple[Floats, float]:
         """Return probabilities (items, classes) and the log-likelihood. Equations 5 and 2."""
-        ranked = np.empty((self.answers.n_items, confusion.shape[1]))
-        log_likelihood = self._expect(confusion, ranked)
-        return self._unranked(ranked), log_likelihood
+        probabilities = self._by_item @ np.log(confusion)
+        return probabilities, softmax(probabilities)
 
     def fit(self, probabilities: Floats, *, n_iter: int, tol: float) -> "Estimate":
         """Alternate equations 6 and 5 from `probabilities`, at least once, with no class prior.
 
         Stops once a round gains no more than `tol` in log-likelihood an answer, unless that is 0.
         """
-        ranked = probabilities.take(self._order, axis=0)
-        del probabilities
         history: list[float] = []
         while True:
-            confusion = self.confusion(self._by_cell @ ranked)
-            history.append(self._expect(confusion, ranked))
+            confusion = self.confusion(self.counts(probabilities))
+            probabilities, log_likelihood = self.posterior(confusion)
+            history.append(log_likelihood)
             gain = history[-1] - history[-2] if len(history) > 1 else np.inf
             if len(history) >= n_iter or (tol and gain <= tol * len(self.answers)):
-                return Estimate(self._unranked(ranked), confusion, self.worker, self.given, history)
+                return Estimate(probabilities, confusion, self.worker, self.given, history)
             del confusion  # else two would be alive at once
-
-    def _expect(self, confusion: Floats, ranked: Floats) -> float:
-        """Write the posteriors into `ranked`, and return the log-likelihood."""
-        ones, log_likelihood = np.ones(ranked.shape[1]), 0.0
-        for rows, cells in self._runs:
-            likelihoods = confusion.take(cells, axis=0)  # (answers an item, items, true)
-            joint = np.multiply.reduce(likelihoods, out=ranked[rows])
-            totals = joint @ ones
-            if totals.min() < UNDERFLOW:
-                scores = np.log(likelihoods).sum(axis=0)
-                top = scores.max(axis=1, keepdims=True)
-                totals = np.exp(scores - top, out=joint) @ ones
-                log_likelihood += top.sum()
-            joint /= totals[:, None]
-            log_likelihood += np.log(totals).sum()
-        return float(log_likelihood)
-
-    def _unranked(self, ranked: Floats) -> Floats:
-        probabilities = np.empty_like(ranked)
-        probabilities[self._order] = ranked
-        return probabilities
 
 
 @dataclass(frozen=True)
@@ -135,17 +103,3 @@ def _incidence(rows: Codes, columns: Codes, shape: tuple[int, int]) -> sparse.cs
         return sparse.csr_array((ones, (rows, columns)), shape=shape)
     starts = np.concatenate([[0], np.cumsum(np.bincount(rows, minlength=shape[0]))])
     return sparse.csr_array((ones, columns, starts), shape=shape)
-
-
-def _runs(ranked: sparse.csr_array, n_classes: int) -> list[tuple[slice, Codes]]:
-    """Return blocks of equally long rows, each with its cells (answers an item, items)."""
-    sizes = np.diff(ranked.indptr)
-    cuts = np.flatnonzero(np.diff(sizes, prepend=-1, append=-1)).tolist()
-    runs = []
-    for first, end in itertools.pairwise(cuts):
-        size = int(sizes[first])
-        cells = ranked.indices[ranked.indptr[first] : ranked.indptr[end]].reshape(end - first, size)
-        for block in blocks(end - first, max(size, 1) * n_classes):
-            rows = slice(first + block.start, first + block.stop)
-            runs.append((rows, np.ascontiguousarray(cells[block].T, dtype=np.intp)))
-    return runs

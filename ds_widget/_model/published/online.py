@@ -1,6 +1,5 @@
 """The online Dawid-Skene scheme of Zhu, Xu and Yan, "Online Crowdsourcing", on integer codes."""
 
-import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -9,8 +8,9 @@ import numpy as np
 from ds_widget._base.errors import InputError
 from ds_widget._model.answers import Answers, Codes, Floats
 from ds_widget._model.arrays import blocks
-from ds_widget._model.published.dawid_skene import FLOOR, UNDERFLOW, AnswerMatrix, vote_shares
+from ds_widget._model.published.dawid_skene import FLOOR, AnswerMatrix, vote_shares
 
+UNDERFLOW = 1e-250  # a smaller product of likelihoods is redone with logarithms
 START_CLIP = 1e-6  # how far inside (0, 1) a majority-vote start is put
 NEWCOMER_SKILL = 0.3  # a newcomer is taken to know this share of the items and to guess the rest
 NEWCOMER_ANSWERS = 2.0  # the weight of that belief, in answers for each true class
@@ -83,26 +83,26 @@ class OnlineScheme:
 
     def run(self, answers: Answers, items: Codes) -> None:
         """Run one iteration on each of `items` in turn. The answers are sorted by item."""
-        counts = answers.per_item()
-        ends = np.cumsum(counts)[items]
-        self._steps(answers, ends - counts[items], ends)
+        bounds = np.append(0, np.cumsum(answers.per_item())).tolist()
+        rows = answers.worker * self.n_classes + answers.label
+        for item in items.tolist():
+            part = slice(bounds[item], bounds[item + 1])
+            self._step(answers.worker[part], rows[part])
 
     def stream(self, answers: Answers) -> None:
         """Run one iteration on each answered item, growing just as workers and classes arrive.
 
         The answers are sorted by item, and new workers and classes are coded in order of arrival.
         """
-        firsts = np.flatnonzero(np.diff(answers.item, prepend=-1))
-        if not len(firsts):
-            return
-        codes = np.stack([answers.worker, answers.label], axis=1)
-        sizes = np.maximum.accumulate(np.maximum.reduceat(codes, firsts)) + 1  # (items, 2)
-        bounds = np.append(firsts, len(answers))
-        cuts = np.flatnonzero(np.diff(sizes.sum(axis=1), prepend=0)).tolist()
-        for first, last in itertools.pairwise([*cuts, len(firsts)]):
-            self.grow(n_workers=int(sizes[first, 0]), n_classes=int(sizes[first, 1]))
-            within = bounds[first : last + 1] - bounds[first]
-            self._steps(answers.take(slice(bounds[first], bounds[last])), within[:-1], within[1:])
+        ends = np.flatnonzero(np.diff(answers.item, append=-1)) + 1
+        met = (
+            np.maximum.accumulate(codes)[ends - 1] + 1 for codes in (answers.worker, answers.label)
+        )
+        start = 0
+        for end, n_workers, n_classes in np.column_stack([ends, *met]).tolist():
+            self.grow(n_workers=n_workers, n_classes=n_classes)
+            self.step(answers.worker[start:end], answers.label[start:end])
+            start = end
 
     def posterior(self, workers: Codes | Sequence[int], labels: Codes | Sequence[int]) -> Floats:
         """Return one item's class probabilities. Equation 5."""
@@ -138,11 +138,6 @@ class OnlineScheme:
         likelihoods = _newcomer_confusion(self.n_classes)[labels]
         likelihoods[met] = self._likelihoods(workers[met], labels[met])
         return likelihoods
-
-    def _steps(self, answers: Answers, starts: Codes, ends: Codes) -> None:
-        workers, rows = answers.worker, answers.worker * self.n_classes + answers.label
-        for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
-            self._step(workers[start:end], rows[start:end])
 
     def _step(self, workers: Codes, rows: Codes) -> Floats:
         """Equation 7. `rows` holds worker * classes + label for each answer."""

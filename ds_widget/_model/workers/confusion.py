@@ -116,8 +116,9 @@ class ConfusionCounts:
         self._counts = sparse.coo_array((weight, (cell + 1, answers.item)), shape=shape) @ belief
         if earlier is not None:
             self._counts[1:, : answers.n_classes] += earlier[worker, :, given]
-        self._totals = np.zeros((answers.n_workers, belief.shape[1]))
-        add_rows(self._totals, worker, self._counts[1:])
+        n = len(worker)
+        by_worker = sparse.coo_array((np.ones(n), (worker, np.arange(n))), (answers.n_workers, n))
+        self._totals = by_worker @ self._counts[1:]
 
     def grow(self, n_workers: int) -> None:
         """Make room for more workers."""
