@@ -167,7 +167,7 @@ def _gain(model: LiveModel, worker: int | None) -> Floats:
     """
     votes = model.votes
     gain = np.where(votes.n_labels > 0, doubt_of(model), 1 - 1 / model.parameters.n_classes)
-    gain /= np.maximum(votes.n_people, 1) ** 2
+    gain /= np.maximum(votes.n_people, 1) + 1
     known = worker is not None and worker < model.index.n_workers and model.team.people[worker]
     if worker is not None and known and isinstance(model, TagsModel):
         gain *= model.sharpness_of(worker).take(model.rivals, mode="wrap")
