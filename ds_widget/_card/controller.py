@@ -1,13 +1,11 @@
 """Carries out a card's requests, and keeps its pages up to date."""
 
-import json
-import logging
 import threading
 import time
 from collections.abc import Callable
 from functools import partial
 
-from msgspec import ValidationError, convert, to_builtins
+from msgspec import ValidationError, convert
 
 from ds_widget._base.errors import Error, InputError, StoreError
 from ds_widget._base.ids import Id
@@ -15,8 +13,9 @@ from ds_widget._base.records import Annotation
 from ds_widget._card import protocol
 from ds_widget._card.media import MediaServer, Renderer
 from ds_widget._card.options import CardOptions
-from ds_widget._card.ordering import CommandOrder
+from ds_widget._card.ordering import Pages
 from ds_widget._card.protocol import LONGEST_NOTE, Message
+from ds_widget._card.replies import as_json, explain
 from ds_widget._card.state_sync import SchemaVersion, StateSync
 from ds_widget._serving.backend import CardBackend, QueueState, Receipt
 from ds_widget._serving.labelling import backend_for, worker_spelled
@@ -25,7 +24,6 @@ from ds_widget._serving.schema import Choice
 AHEAD = 64  # items: enough for a burst of keys while the kernel is held up
 PAGE = 25  # rows of a list
 REST = 0.15  # seconds between rankings while keys come fast
-MOST_PAGES = 100  # whose commands are remembered; each reload is a new page
 CHANGES = ("answer", "skip", "note", "undo")
 
 
@@ -55,7 +53,7 @@ class CardController:
         self._sync = StateSync(options, may_rename=on_name is not None)
         self._media = MediaServer(backend.session, options, renderer)
         self._lock = threading.RLock()
-        self._pages: dict[str, CommandOrder] = {}  # the one that spoke last comes last
+        self._pages = Pages()
         self._showing: int | None = None
         self._ranked: int | None = None  # the project's version then; None when a ranking is owed
         self._rested_at = 0.0
@@ -83,14 +81,14 @@ class CardController:
         try:
             address = convert(request, protocol.Address)
         except ValidationError as error:
-            self._send({"error": _explain(error)}, [])
+            self._send({"error": explain(error)}, [])
             return
         if address.seq is None:
             reply, buffers = self._read(request)
             self._send(reply | {"view": address.view, "read": address.read}, buffers)
             return
         with self._lock:
-            page, saved = self._page(address), []
+            page, saved = self._pages.of(address), []
             before, handle = page.done, partial(self._handle, page.receipts)
             for reply, receipt in page.take(address.seq, request, handle):
                 self._send(reply | {"view": address.view}, [])
@@ -102,13 +100,6 @@ class CardController:
         if progressed and (request.get("op") not in CHANGES or time.monotonic() >= self._rested_at):
             self._follow()
 
-    def _page(self, address: protocol.Address) -> CommandOrder:
-        page = self._pages.pop(address.view, None) or CommandOrder(address.oldest)
-        if len(self._pages) >= MOST_PAGES:
-            del self._pages[next(iter(self._pages))]
-        self._pages[address.view] = page
-        return page
-
     def _handle(self, receipts: dict[int, Receipt], seq: int, request: Message) -> Message:
         self._ranked = None
         try:
@@ -116,8 +107,8 @@ class CardController:
         except (StoreError, KeyboardInterrupt) as error:
             return {"error": str(error) or "Interrupted.", "retry": request.get("op") in CHANGES}
         except Exception as error:
-            return {"error": _explain(error)}
-        return {"result": _as_json(result)}
+            return {"error": explain(error)}
+        return {"result": as_json(result)}
 
     def _carry_out(
         self, command: protocol.Command, seq: int, receipts: dict[int, Receipt]
@@ -186,7 +177,7 @@ class CardController:
             _check_offered(read.key, list(self._sync.offered.values()))
             result, buffers = self._media.serve(read)
         except Exception as error:
-            return {"error": _explain(error), "retry": isinstance(error, StoreError)}, []
+            return {"error": explain(error), "retry": isinstance(error, StoreError)}, []
         return {"result": result}, buffers
 
     def _call_back(self, annotation: Annotation) -> None:
@@ -224,7 +215,7 @@ class CardController:
                 return None
             self._ranked, self._showing = version, next(iter(queue.keys), None)
             if state:
-                self._send({"state": _as_json(state)}, [])
+                self._send({"state": as_json(state)}, [])
             self._rested_at = time.monotonic() + max(REST, time.monotonic() - began)
         self._on_progress(queue.progress)
         return queue
@@ -233,24 +224,9 @@ class CardController:
         with self._lock:
             self._ranked = None
             self._sync.forget()
-            self._send({"problem": _explain(error)}, [])
+            self._send({"problem": explain(error)}, [])
 
 
 def _check_offered(key: int, offered: list[set[int]]) -> None:
     if not any(key in keys for keys in offered):
         raise InputError(f"Item {key} was not offered on this card.")
-
-
-def _as_json(value: object) -> object:
-    """Half of a surrogate pair, as in a note that was cut short, cannot be sent."""
-    return json.loads(json.dumps(to_builtins(value), ensure_ascii=False).encode(errors="replace"))
-
-
-def _explain(error: Exception) -> str:
-    """Return an error in words. Jupyter would show nothing of one that is raised in a handler."""
-    if isinstance(error, Error):
-        return str(error)
-    if isinstance(error, ValidationError):
-        return f"The request is malformed: {error}."
-    logging.getLogger("ds_widget").error("The card met an error", exc_info=error)
-    return f"{type(error).__name__}: {error}"

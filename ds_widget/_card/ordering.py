@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
-from ds_widget._card.protocol import Message
+from ds_widget._card.protocol import Address, Message
 from ds_widget._serving.backend import Receipt
 
 KEPT = 1000  # replies and receipts: more than the browser can undo or be waiting for
+MOST_PAGES = 100  # whose commands are remembered; each reload is a new page
 
 
 class CommandOrder:
@@ -36,3 +37,17 @@ class CommandOrder:
                 self._replies.pop(seq - KEPT, None)
                 self.receipts.pop(seq - KEPT, None)
             yield reply, self.receipts.get(seq) if self.done == seq else None
+
+
+class Pages:
+    """The order of each page's commands, for the pages that spoke last."""
+
+    def __init__(self) -> None:
+        self._orders: dict[str, CommandOrder] = {}  # the latest comes last
+
+    def of(self, address: Address) -> CommandOrder:
+        order = self._orders.pop(address.view, None) or CommandOrder(address.oldest)
+        if len(self._orders) >= MOST_PAGES:
+            del self._orders[next(iter(self._orders))]
+        self._orders[address.view] = order
+        return order

@@ -11,7 +11,7 @@ from ds_widget._base.ids import Id
 from ds_widget._base.records import Media
 from ds_widget._card.content import cells_of, is_on_the_web, summary_of
 from ds_widget._card.media import data_url, read_media
-from ds_widget._state.content import unpack
+from ds_widget._state.content import first_picture, unpack
 from ds_widget._state.session import Session
 
 _THUMBNAIL = 128  # pixels
@@ -29,14 +29,15 @@ def preview_of(session: Session, item_id: Id) -> Preview:
         content = unpack(state.contents[state.items.code(item_id)])
         columns = state.display.columns
     cells = [cell for _, cell in cells_of(content, columns)]
-    first = next((c for c in cells if isinstance(c, Media) and c.kind == "image"), None)
-    image = None if first is None else _thumbnail(session, first)
+    first = first_picture(cells)
+    image = None if first is None else thumbnail_of(session, first, _THUMBNAIL)
     repeats = "", str(item_id), PurePosixPath(str(item_id)).name
     words = [summary_of(cell, None) for cell in cells if not (image and cell is first)]
     return Preview(" · ".join(each for each in words if each not in repeats), image)
 
 
-def _thumbnail(session: Session, media: Media) -> str | None:
+def thumbnail_of(session: Session, media: Media, pixels: int) -> str | None:
+    """Return the URL of a small copy of a picture, or None if it cannot be read."""
     if is_on_the_web(media):
         return media.location
     try:
@@ -44,7 +45,7 @@ def _thumbnail(session: Session, media: Media) -> str | None:
         if piece.mime == "image/svg+xml":
             return data_url(piece.mime, piece.data) if piece.size <= _LARGEST_SVG else None
         with Image.open(io.BytesIO(piece.data)) as image:
-            image.thumbnail((_THUMBNAIL, _THUMBNAIL))
+            image.thumbnail((pixels, pixels))
             small = io.BytesIO()
             ImageOps.exif_transpose(image).convert("RGBA").save(small, "WEBP")
     except (Error, OSError, ValueError, Image.DecompressionBombError):

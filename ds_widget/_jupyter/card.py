@@ -23,6 +23,12 @@ STATIC = Path(__file__).with_name("static")
 Callback = TypeVar("Callback", bound=Callable[[Annotation], object])
 
 
+def worker_or_hub_user(worker: Id | None) -> Id | None:
+    return (
+        (os.environ.get("JUPYTERHUB_USER") or None) if worker is None else as_id(worker, "worker")
+    )
+
+
 class CardWidget(anywidget.AnyWidget):
     """Passes messages between the browser and a `CardController`."""
 
@@ -67,8 +73,7 @@ class Card(CardWidget):
     worker = traitlets.Any(None, allow_none=True, help="Whose answers the card saves.")
 
     def __init__(self, session: Session, worker: Id | None, options: CardOptions) -> None:
-        if worker is None:
-            worker = os.environ.get("JUPYTERHUB_USER") or None
+        worker = worker_or_hub_user(worker)
         on_name = (lambda name: self.set_trait("worker", name)) if worker is None else None
         super().__init__(backend_for(session, worker), options, on_name)
         self.worker = worker

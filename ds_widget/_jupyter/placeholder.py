@@ -25,6 +25,7 @@ def display_with_placeholder(widget: ipywidgets.DOMWidget, text: str) -> None:
         display({"text/plain": text}, raw=True)
         return
     widget.add_class(f"dsw-live-{widget.model_id}")
-    display(widget._repr_mimebundle_(), raw=True)
+    bundle = widget._repr_mimebundle_()  # an anywidget gives its metadata too
+    display(bundle[0] if isinstance(bundle, tuple) else bundle, raw=True)
     html = _HTML.format(key=widget.model_id, text=escape(text))
     display({"text/html": html, "text/plain": text}, raw=True)

@@ -4,7 +4,7 @@ import hashlib
 import io
 import math
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal
@@ -98,6 +98,10 @@ def blobs_in(stored: Stored) -> list[str]:
     """Return the digests of the media that an item keeps in the store."""
     media = (cell["media"] for cell in stored.get("row", {"": stored}).values() if "media" in cell)
     return [each["location"] for each in media if each["source"] == "blob"]
+
+
+def first_picture(cells: Iterable[Content]) -> Media | None:
+    return next((cell for cell in cells if isinstance(cell, Media) and cell.kind == "image"), None)
 
 
 def _media(source: Literal["path", "blob", "url"], location: str, mime: str) -> Stored:

@@ -17,7 +17,7 @@ Tables = Mapping[str, pd.DataFrame]  # by question
 Join = Callable[[Tables], pd.DataFrame]
 
 # From the least far to the furthest: an item waits for answers, for review, or for nothing.
-_STAGES = np.array(
+STAGES = np.array(
     [Status.UNLABELLED, Status.OPEN, Status.CONTESTED, Status.DONE, Status.GOLD, Status.REMOVED]
 )
 
@@ -34,8 +34,8 @@ def overall_status(by_question: Sequence[Codes]) -> Codes:
     """Return each item's status: that of its least advanced question, but open once begun."""
     if len(by_question) == 1:
         return by_question[0]
-    stages = np.argsort(_STAGES)[np.array(by_question)]
-    return _STAGES[np.maximum(stages.min(axis=0), stages.any(axis=0))]
+    stages = np.argsort(STAGES)[np.array(by_question)]
+    return STAGES[np.maximum(stages.min(axis=0), stages.any(axis=0))]
 
 
 def consensus(tables: Tables) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 /** @import { MediaCache } from "./media.js" */
 /** @import { Ending, Host, Item } from "./protocol" */
 import { button, h, keycap } from "./dom.js";
-import { drawPart } from "./parts.js";
+import { drawField } from "./parts.js";
 
 const REMEMBERED_HEIGHTS = 12;
 
@@ -68,12 +68,9 @@ export class ItemView {
   showItem(item) {
     if (!this.#replace(`${item.key} ${item.edition}`)) return;
     const context = { host: this.#host, signal: this.#leaving.signal };
-    const loading = item.parts.flatMap((part) => {
-      const box = h("div", { class: "dswc-part" });
-      const name = part.name !== undefined && h("div", { class: "dswc-column" }, part.name);
-      this.#content.append(h("div", { class: "dswc-field" }, name, box));
-      return drawPart(box, part, this.#media.get(item, part), context) ?? [];
-    });
+    const loading = item.parts.flatMap(
+      (part) => drawField(this.#content, part, this.#media.get(item, part), context) ?? [],
+    );
     const paint = () => requestAnimationFrame(() => context.signal.aborted || this.#onPaint());
     requestAnimationFrame(() => {
       if (!context.signal.aborted) this.begun = true;

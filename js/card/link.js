@@ -3,20 +3,25 @@
 const RETRY_MS = 1500;
 
 /**
+ * @template R
  * @typedef {object} Pending
- * @property {Request} message
+ * @property {R & Request} message
  * @property {(reply: Message, buffers: DataView[]) => void} done
  */
 
-/** Sends requests to the controller. Each is numbered, and kept until it has had its reply. */
+/**
+ * Sends requests to the controller. Each is numbered, and kept until it has had its reply.
+ * @template {object} [C=Command & Context]  the commands
+ * @template {object} [R=Read]  the reads
+ */
 export class Link {
   /** @type {"up" | "down" | "gone"} "down" may come up again; "gone" is final. */
   status = "up";
   /** Why the store refused the oldest command, which is being retried. */
   failure = "";
-  /** @type {Map<number, Pending>} The commands without a reply, oldest first. */
+  /** @type {Map<number, Pending<C>>} The commands without a reply, oldest first. */
   pending = new Map();
-  /** @type {Map<number, Pending>} */
+  /** @type {Map<number, Pending<R>>} */
   #reads = new Map();
   // A reload starts the numbers again, so the controller keeps pages apart by this name.
   #view = Math.random().toString(36).slice(2);
@@ -36,8 +41,8 @@ export class Link {
 
   /**
    * Have something done once, after every command before it. Returns the command's number.
-   * @param {Command & Context} command
-   * @param {Pending["done"]} [done]
+   * @param {C} command
+   * @param {Pending<C>["done"]} [done]
    */
   command(command, done = () => {}) {
     const seq = ++this.#lastSeq;
@@ -49,7 +54,7 @@ export class Link {
 
   /**
    * Fetch something, without waiting in line.
-   * @param {Read} request
+   * @param {R} request
    * @returns {Promise<{result: any, buffers: DataView[]}>}
    */
   read(request) {

@@ -13,6 +13,20 @@ const NOUNS = { image: "image", audio: "sound", video: "film" };
  */
 
 /**
+ * Add one part of an item to `parent`, under its column's name. Returns what `drawPart` does.
+ * @param {HTMLElement} parent
+ * @param {Part} part
+ * @param {Download | null} download
+ * @param {Context} context
+ */
+export function drawField(parent, part, download, context) {
+  const box = h("div", { class: "dswc-part" });
+  const name = part.name !== undefined && h("div", { class: "dswc-column" }, part.name);
+  parent.append(h("div", { class: "dswc-field" }, name, box));
+  return drawPart(box, part, download, context);
+}
+
+/**
  * Fill `box` with one part of an item. Returns nothing if it is there at once, and otherwise a
  * promise of whether it could be shown.
  * @param {HTMLElement} box
@@ -21,7 +35,7 @@ const NOUNS = { image: "image", audio: "sound", video: "film" };
  * @param {Context} context
  * @returns {Promise<boolean> | undefined}
  */
-export function drawPart(box, part, download, context) {
+function drawPart(box, part, download, context) {
   if (download?.value) return drawLoaded(box, part, download.value, context);
   if (download) {
     box.replaceChildren(h("p", { class: "dswc-loading" }, "Loading…"));
@@ -125,7 +139,13 @@ async function widget(box, id, { host, signal }) {
  */
 function fail(box, message) {
   box.replaceChildren(
-    h("p", { class: "dswc-broken" }, message, h("br"), "You can skip this item."),
+    h(
+      "p",
+      { class: "dswc-broken" },
+      message,
+      h("br"),
+      h("span", { class: "dswc-advice" }, "You can skip this item."),
+    ),
   );
   return false;
 }

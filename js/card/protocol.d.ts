@@ -134,10 +134,7 @@ export type Read =
  * A request as it is sent. `view` names the page, since each page counts from 1. A controller that
  * does not know the page starts at `oldest`, the first command that has had no reply.
  */
-export type Request = { view: string; oldest?: number } & (
-  | (Command & Context & { seq: number })
-  | (Read & { read: number })
-);
+export type Request = { view: string; oldest?: number } & ({ seq: number } | { read: number });
 
 /** From the controller: a reply, a state, a problem or a notice. */
 export interface Message {

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import ds_widget as dsw
-from ds_widget._card.controller import MOST_PAGES
+from ds_widget._card.ordering import MOST_PAGES
 from tests.card.page import Page
 
 
@@ -96,8 +96,8 @@ def test_pages_and_early_commands_do_not_pile_up(make, sit):
     for _ in range(MOST_PAGES + 5):
         page.reload()
     page.send(page.message("refresh") | {"seq": 10**6})
-    assert len(page.controller._pages) == MOST_PAGES
-    assert page.controller._pages[page.view]._early == {}
+    assert len(page.controller._pages._orders) == MOST_PAGES
+    assert page.controller._pages._orders[page.view]._early == {}
 
 
 ANY = st.recursive(st.none() | st.integers() | st.floats() | st.text(max_size=3), st.lists)

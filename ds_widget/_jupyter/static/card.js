@@ -215,9 +215,9 @@ var Link = class {
   status = "up";
   /** Why the store refused the oldest command, which is being retried. */
   failure = "";
-  /** @type {Map<number, Pending>} The commands without a reply, oldest first. */
+  /** @type {Map<number, Pending<C>>} The commands without a reply, oldest first. */
   pending = /* @__PURE__ */ new Map();
-  /** @type {Map<number, Pending>} */
+  /** @type {Map<number, Pending<R>>} */
   #reads = /* @__PURE__ */ new Map();
   // A reload starts the numbers again, so the controller keeps pages apart by this name.
   #view = Math.random().toString(36).slice(2);
@@ -235,8 +235,8 @@ var Link = class {
   }
   /**
    * Have something done once, after every command before it. Returns the command's number.
-   * @param {Command & Context} command
-   * @param {Pending["done"]} [done]
+   * @param {C} command
+   * @param {Pending<C>["done"]} [done]
    */
   command(command, done = () => {
   }) {
@@ -248,7 +248,7 @@ var Link = class {
   }
   /**
    * Fetch something, without waiting in line.
-   * @param {Read} request
+   * @param {R} request
    * @returns {Promise<{result: any, buffers: DataView[]}>}
    */
   read(request) {
@@ -1614,6 +1614,12 @@ function startHeartbeat(card, session, signal) {
 var LONG_TEXT = 400;
 var SMALL_IMAGE = 224;
 var NOUNS2 = { image: "image", audio: "sound", video: "film" };
+function drawField(parent, part, download, context) {
+  const box = h("div", { class: "dswc-part" });
+  const name = part.name !== void 0 && h("div", { class: "dswc-column" }, part.name);
+  parent.append(h("div", { class: "dswc-field" }, name, box));
+  return drawPart(box, part, download, context);
+}
 function drawPart(box, part, download, context) {
   if (download?.value) return drawLoaded(box, part, download.value, context);
   if (download) {
@@ -1684,7 +1690,13 @@ async function widget(box, id, { host, signal }) {
 }
 function fail(box, message) {
   box.replaceChildren(
-    h("p", { class: "dswc-broken" }, message, h("br"), "You can skip this item.")
+    h(
+      "p",
+      { class: "dswc-broken" },
+      message,
+      h("br"),
+      h("span", { class: "dswc-advice" }, "You can skip this item.")
+    )
   );
   return false;
 }
@@ -1750,12 +1762,9 @@ var ItemView = class {
   showItem(item) {
     if (!this.#replace(`${item.key} ${item.edition}`)) return;
     const context = { host: this.#host, signal: this.#leaving.signal };
-    const loading = item.parts.flatMap((part) => {
-      const box = h("div", { class: "dswc-part" });
-      const name = part.name !== void 0 && h("div", { class: "dswc-column" }, part.name);
-      this.#content.append(h("div", { class: "dswc-field" }, name, box));
-      return drawPart(box, part, this.#media.get(item, part), context) ?? [];
-    });
+    const loading = item.parts.flatMap(
+      (part) => drawField(this.#content, part, this.#media.get(item, part), context) ?? []
+    );
     const paint = () => requestAnimationFrame(() => context.signal.aborted || this.#onPaint());
     requestAnimationFrame(() => {
       if (!context.signal.aborted) this.begun = true;
@@ -2332,7 +2341,7 @@ function followKernel(kernel, report) {
   };
 }
 
-// js/hosts/jupyter.js
+// js/hosts/widget.js
 function jupyterHost(model) {
   return {
     send: (message) => model.send(message),
@@ -2348,10 +2357,23 @@ function jupyterHost(model) {
       const view = await manager.create_view(await manager.get_model(id));
       if (parent.isConnected) view.luminoWidget.constructor.attach(view.luminoWidget, parent);
       else parent.append(view.el);
-      return () => view.remove();
+      return () => {
+        if (!view.el.isConnected) document.body.append(view.el);
+        view.remove();
+      };
     }
   };
 }
+function connect(model, session) {
+  model.on("msg:custom", (message, buffers) => session.receive(message, buffers));
+  return followKernel(model.widget_manager?.kernel, (state) => {
+    const returned = session.link.status === "down" && state === "up";
+    session.link.setStatus(state);
+    if (returned) session.open();
+  });
+}
+
+// js/hosts/jupyter.js
 var jupyter_default = () => {
   let host;
   let session;
@@ -2360,12 +2382,7 @@ var jupyter_default = () => {
     initialize({ model }) {
       host = jupyterHost(model);
       session = new CardSession(host);
-      model.on("msg:custom", (message, buffers) => session.receive(message, buffers));
-      const unfollow = followKernel(model.widget_manager?.kernel, (state) => {
-        const returned = session.link.status === "down" && state === "up";
-        session.link.setStatus(state);
-        if (returned) session.open();
-      });
+      const unfollow = connect(model, session);
       const warn = (event) => {
         if (session.unsaved && session.link.status !== "gone") event.preventDefault();
       };
