@@ -39,6 +39,7 @@ from ds_widget._tables.recording import read_recording
 
 if TYPE_CHECKING:
     from ds_widget._jupyter.annotator import Annotator
+    from ds_widget._jupyter.browser import Browser
     from ds_widget._jupyter.card import CardWidget
     from ds_widget._jupyter.dashboard import Dashboard
     from ds_widget._jupyter.replay import Replay
@@ -250,6 +251,23 @@ class Project:
         dashboard = Dashboard(self._session)
         dashboard.project = self
         return dashboard
+
+    def browse(
+        self, worker: Id | None = None, *, columns: str | Iterable[str] | None = None
+    ) -> "Browser":
+        """Return a table in which to search, filter and sort the items, and to act on many at once.
+
+        Its trait `selection` holds the ids of the selected items, and can be set.
+
+        Args:
+            worker: Whose answers it saves. Without one it takes the JupyterHub user, or asks.
+            columns: Which columns of a row to show, search and filter by.
+        """
+        from ds_widget._jupyter.browser import Browser
+
+        browser = Browser(self._session, worker, columns)
+        browser.project = self
+        return browser
 
     # Answers and gold
 

@@ -60,7 +60,7 @@ def results():
         table = getattr(project, name)()
         yield f"project.{name}()[{table.index.name or ''}]: {', '.join(table.columns)}"
     yield f"project.progress(): {', '.join(project.progress().index)}"
-    for name in ("annotate", "dashboard", "review"):
+    for name in ("annotate", "browse", "dashboard", "review"):
         widget = getattr(project, name)()
         yield from members(f"project.{name}()", type(widget))
         yield from (f"project.{name}().panels[{key!r}]" for key in getattr(widget, "panels", ()))

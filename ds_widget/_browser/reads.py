@@ -1,0 +1,36 @@
+"""Serves what a row only announces: its thumbnail, the whole item, and that item's media."""
+
+from msgspec.structs import replace
+
+from ds_widget._browser import protocol
+from ds_widget._card.content import cells_of, parts_of
+from ds_widget._card.media import MediaServer
+from ds_widget._card.options import CardOptions
+from ds_widget._card.previews import thumbnail_of
+from ds_widget._card.protocol import Item, Media
+from ds_widget._serving.backend import accuracies_of, answers_on
+from ds_widget._state.content import first_picture, unpack
+from ds_widget._state.session import Session
+
+_THUMBNAIL = 224  # pixels, for a tile of the grid
+
+
+def read_item(
+    session: Session, options: CardOptions, request: protocol.Thumbnail | protocol.Detail | Media
+) -> tuple[object, list[bytes]]:
+    """Return a read's result, and the bytes that go with it."""
+    if isinstance(request, Media):
+        return MediaServer(session, options, None).serve(request)
+    with session.reading() as state:
+        content = unpack(state.contents[request.key])
+    if isinstance(request, protocol.Thumbnail):
+        picture = first_picture(cell for _, cell in cells_of(content, options.columns))
+        return picture and thumbnail_of(session, picture, _THUMBNAIL), []
+    answers = []
+    with session.reading():
+        questions = session.question_states()
+        for question in questions:
+            known = accuracies_of(question.workers.ids, session.live(question).reliability())
+            name = question.name if questions[1:] else None
+            answers += [replace(a, question=name) for a in answers_on(question, request.key, known)]
+    return Item(request.key, parts_of(content, options), answers=answers), []

@@ -1,0 +1,65 @@
+"""Hosts the table of items in a Jupyter widget."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import anywidget
+import traitlets
+
+from ds_widget._base.ids import Id
+from ds_widget._browser.controller import BrowserController, ShownCard
+from ds_widget._card.options import read_options
+from ds_widget._jupyter.card import STATIC, Card, worker_or_hub_user
+from ds_widget._jupyter.lifetime import close_on_rerun
+from ds_widget._jupyter.placeholder import display_with_placeholder
+from ds_widget._state.session import Session
+
+
+class Browser(anywidget.AnyWidget):
+    """Passes messages between the page and a `BrowserController`."""
+
+    _esm = (STATIC / "table.js").read_text(encoding="utf-8")
+    _css = (STATIC / "table.css").read_text(encoding="utf-8")
+
+    # It stays in the kernel: the page needs to know only of the rows that it shows.
+    selection = traitlets.Any(help="The ids of the selected items, as a list.")
+    project: Any  # the `Project` that made this widget
+
+    def __init__(
+        self, session: Session, worker: Id | None, columns: str | Iterable[str] | None
+    ) -> None:
+        def open_card(on_items: Session, worker: Id) -> ShownCard:
+            card = Card(on_items, worker, read_options(session, chosen))
+            return ShownCard(card.model_id, card.close)
+
+        worker, options = worker_or_hub_user(worker), read_options(session, columns)
+        # The columns that the project hides from its cards are still the lead's to filter by.
+        chosen = None if columns is None else options.columns
+        super().__init__()
+        self._controller = BrowserController(
+            session,
+            worker,
+            replace(options, columns=chosen),
+            self.send,
+            open_card=open_card,
+            on_selection=lambda ids: self.set_trait("selection", ids),
+        )
+        self.selection = []
+        self.observe(lambda change: self._controller.select(change["new"]), "selection")
+        self.on_msg(lambda _, request, buffers: self._controller.receive(request))
+        close_on_rerun(self)
+
+    def close(self) -> None:
+        """Stop following the project. The project stays open."""
+        if self.comm is not None and hasattr(self, "_controller"):
+            self._controller.close()
+            self.layout.close()
+        super().close()
+
+    def _ipython_display_(self) -> None:
+        display_with_placeholder(self, "Run this cell again to see the table of items.")
+
+    @traitlets.validate("selection")
+    def _check_selection(self, proposal: dict[str, Any]) -> list[Id]:
+        return self._controller.checked(proposal["value"])

@@ -1,0 +1,1747 @@
+// js/card/link.js
+var RETRY_MS = 1500;
+var Link = class {
+  /** @type {"up" | "down" | "gone"} "down" may come up again; "gone" is final. */
+  status = "up";
+  /** Why the store refused the oldest command, which is being retried. */
+  failure = "";
+  /** @type {Map<number, Pending<C>>} The commands without a reply, oldest first. */
+  pending = /* @__PURE__ */ new Map();
+  /** @type {Map<number, Pending<R>>} */
+  #reads = /* @__PURE__ */ new Map();
+  // A reload starts the numbers again, so the controller keeps pages apart by this name.
+  #view = Math.random().toString(36).slice(2);
+  #lastSeq = 0;
+  #lastRead = 0;
+  #host;
+  #changed;
+  /**
+   * @param {Pick<Host, "send">} host
+   * @param {() => void} changed  called when `status` changes
+   */
+  constructor(host, changed) {
+    this.#host = host;
+    this.#changed = changed;
+  }
+  /**
+   * Have something done once, after every command before it. Returns the command's number.
+   * @param {C} command
+   * @param {Pending<C>["done"]} [done]
+   */
+  command(command, done = () => {
+  }) {
+    const seq = ++this.#lastSeq;
+    const message = { ...command, view: this.#view, seq };
+    this.pending.set(seq, { message, done });
+    this.#send(message);
+    return seq;
+  }
+  /**
+   * Fetch something, without waiting in line.
+   * @param {R} request
+   * @returns {Promise<{result: any, buffers: DataView[]}>}
+   */
+  read(request) {
+    return new Promise((resolve, reject) => {
+      const message = { ...request, view: this.#view, read: ++this.#lastRead };
+      this.#reads.set(message.read, {
+        message,
+        done: ({ error, result }, buffers) => error ? reject(new Error(error)) : resolve({ result, buffers })
+      });
+      this.#send(message);
+    });
+  }
+  /**
+   * @param {Message} reply
+   * @param {DataView[]} buffers
+   */
+  receive(reply, buffers) {
+    if (reply.view !== this.#view) return;
+    const [table, number2] = reply.read ? [this.#reads, reply.read] : [this.pending, reply.seq ?? 0];
+    const waiting = table.get(number2);
+    if (!waiting) return;
+    if (reply.retry) {
+      if (table === this.pending) this.failure = reply.error ?? "";
+      setTimeout(() => table.has(number2) && this.#send(waiting.message), RETRY_MS);
+      return;
+    }
+    table.delete(number2);
+    if (table === this.pending) {
+      this.failure = "";
+      for (const [seq, older] of table) if (seq < number2) this.#send(older.message);
+    }
+    waiting.done(reply, buffers);
+  }
+  /** @param {Link["status"]} status */
+  setStatus(status) {
+    if (this.status === "gone" || this.status === status) return;
+    this.status = status;
+    if (status === "up") {
+      for (const { message } of [...this.pending.values(), ...this.#reads.values()]) {
+        this.#send(message);
+      }
+    }
+    this.#changed();
+  }
+  /** @param {Request} message */
+  #send(message) {
+    if (this.status !== "up") return;
+    try {
+      this.#host.send({ ...message, oldest: this.pending.keys().next().value });
+    } catch {
+      this.setStatus("gone");
+    }
+  }
+};
+
+// js/table/session.js
+var TableSession = class {
+  /** @type {Setup | null} */
+  setup = null;
+  /** @type {State | null} */
+  state = null;
+  /** @type {Query} As the controls have it, which may be ahead of the rows. */
+  query = { search: "", filters: {}, sort: null, descending: false };
+  /** Whether pictures show as a grid. */
+  tiles = false;
+  /** What the latest action did. */
+  last = "";
+  /** Why the latest request was turned down. */
+  refusal = "";
+  /** Why the controller cannot follow the project. */
+  problem = "";
+  /** @type {Set<() => void>} */
+  listeners = /* @__PURE__ */ new Set();
+  /** @type {Map<number, boolean>} Ticks that the controller has not yet confirmed, by key. */
+  #ticks = /* @__PURE__ */ new Map();
+  #queryUnsent = false;
+  #downloading = false;
+  /** @param {Pick<Host, "send">} host */
+  constructor(host) {
+    this.link = new Link(host, () => this.changed());
+  }
+  get rows() {
+    return this.state?.page.rows ?? [];
+  }
+  /** Whether an action is under way. Another would meet a selection that nobody has seen. */
+  get acting() {
+    return this.#downloading || this.#pending().some((each) => "seen" in each || "target" in each);
+  }
+  get working() {
+    return this.link.status === "up" && !this.problem;
+  }
+  /** Whether anything is selected, or is about to be. */
+  get hasSelection() {
+    return Boolean(this.state?.selection.count) || [...this.#ticks.values()].includes(true);
+  }
+  changed() {
+    for (const listener of this.listeners) listener();
+  }
+  /**
+   * @param {Message} message
+   * @param {DataView[]} buffers
+   */
+  receive({ state, ...message }, buffers) {
+    if (message.view) {
+      this.link.receive(message, buffers);
+      return;
+    }
+    if (state) {
+      this.state = state;
+      this.setup = state.setup ?? this.setup;
+      this.problem = "";
+      this.#adoptQuery();
+    } else if (message.problem) this.problem = message.problem;
+    else this.refusal = message.notice ?? message.error ?? "";
+    this.changed();
+  }
+  open() {
+    this.#command({ op: "open" });
+  }
+  /** Change the query. While one is on its way, only the latest of the next ones is sent. */
+  find(change) {
+    this.query = { ...this.query, ...change };
+    this.#queryUnsent = true;
+    this.refusal = "";
+    if (!this.#finding()) this.#sendQuery();
+    this.changed();
+  }
+  /**
+   * @param {string} id
+   * @param {Value | null} value  null drops the filter
+   */
+  filter(id, value) {
+    const { [id]: _, ...others } = this.query.filters;
+    this.find({ filters: value === null ? others : { ...others, [id]: value } });
+  }
+  /** Sort by a column, then by it the other way round, and then not at all. */
+  cycleSort(id) {
+    const { sort, descending } = this.query;
+    if (sort === id && descending) this.find({ sort: null, descending: false });
+    else this.find({ sort: id, descending: sort === id });
+  }
+  relist() {
+    this.#command({ op: "relist" });
+  }
+  /** Go some pages on, or back. Returns whether there is such a page. */
+  turn(pages) {
+    if (!this.state) return false;
+    const { size, total } = this.state.page;
+    const awaited = this.#pending().findLast((each) => each.op === "turn");
+    const from = awaited?.start ?? this.state.page.start;
+    const lastStart = Math.floor(Math.max(total - 1, 0) / size) * size;
+    const start = Math.min(Math.max(from + pages * size, 0), lastStart);
+    if (start !== from) this.#command({ op: "turn", start });
+    return start !== from;
+  }
+  isSelected(key) {
+    return this.#ticks.get(key) ?? this.rows.some((row2) => row2.key === key && row2.selected);
+  }
+  /**
+   * Select or deselect the rows from one key to another, which may be on another page.
+   * @param {number} first
+   * @param {number} last
+   * @param {boolean} on
+   */
+  select(first, last, on) {
+    const keys = this.rows.map(({ key }) => key);
+    const ends = [keys.indexOf(first), keys.indexOf(last)].filter((at) => at >= 0);
+    for (const key of keys.slice(Math.min(...ends), Math.max(...ends) + 1)) {
+      this.#ticks.set(key, on);
+    }
+    this.#command({ op: "select", first, last, on });
+  }
+  /** Select the page or, if it is all selected, deselect it. */
+  togglePage() {
+    const keys = this.rows.map(({ key }) => key);
+    const on = !keys.every((key) => this.isSelected(key));
+    if (keys.length) this.select(keys[0], keys[keys.length - 1], on);
+  }
+  /** Select all that match, or nothing. */
+  selectAll(on) {
+    for (const { key, matches } of this.rows) this.#ticks.set(key, on && matches);
+    this.#command({ op: "selectall", on });
+  }
+  /**
+   * @param {Action} action
+   * @param {number} [seen]  the selection's version when the user chose to act
+   */
+  act(action, seen = this.state?.selection.version ?? 0) {
+    this.last = "";
+    this.#command({ ...action, seen });
+  }
+  undo() {
+    const target = this.state?.undo;
+    if (target && this.working && !this.acting) this.#command({ op: "undo", target });
+  }
+  /** Close the card. */
+  back() {
+    this.#command({ op: "back" });
+  }
+  /** Fetch the selected items as CSV. Resolves to nothing if that was refused. */
+  async download() {
+    this.#downloading = true;
+    this.changed();
+    try {
+      const { buffers } = await this.link.read({ op: "download" });
+      this.refusal = "";
+      return new Blob(
+        /** @type {DataView<ArrayBuffer>[]} */
+        buffers,
+        { type: "text/csv" }
+      );
+    } catch (error) {
+      this.refusal = /** @type {Error} */
+      error.message;
+      return null;
+    } finally {
+      this.#downloading = false;
+      this.changed();
+    }
+  }
+  #pending() {
+    return [...this.link.pending.values()].map(({ message }) => message);
+  }
+  #finding() {
+    return this.#pending().some(({ op }) => op === "find");
+  }
+  #adoptQuery() {
+    if (this.state && !this.#queryUnsent && !this.#finding()) this.query = this.state.query;
+  }
+  #sendQuery() {
+    if (!this.#queryUnsent) return;
+    this.#queryUnsent = false;
+    this.#send({ op: "find", query: this.query });
+  }
+  /** @param {Command} command */
+  #command(command) {
+    if (command.op !== "select") this.#sendQuery();
+    this.refusal = "";
+    this.#send(command);
+    this.changed();
+  }
+  /** @param {Command} command */
+  #send(command) {
+    this.link.command(command, ({ error, result }) => {
+      if (error) this.refusal = error;
+      else if (typeof result === "string") this.last = result;
+      if (!this.#finding()) this.#sendQuery();
+      if (!this.#pending().some(({ op }) => op.startsWith("select"))) this.#ticks.clear();
+      this.#adoptQuery();
+      this.changed();
+    });
+  }
+};
+
+// js/card/dom.js
+function h(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  for (const child of children) if (child) element.append(child);
+  return element;
+}
+function button(className, action, ...children) {
+  const element = h("button", { type: "button", class: className }, ...children);
+  element.addEventListener("click", action);
+  return element;
+}
+function markup(html) {
+  const element = h("div", { class: "dswc-prose", dir: "auto" });
+  element.innerHTML = html;
+  for (const link of element.querySelectorAll("a")) link.target = "_blank";
+  return element;
+}
+function setText(element, text2) {
+  if (element.textContent !== text2) element.textContent = text2;
+}
+function reveal(list, row2) {
+  const outer = list.getBoundingClientRect();
+  const inner = row2.getBoundingClientRect();
+  list.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom));
+}
+
+// js/card/focus.js
+var FIELDS = "textarea, select, [contenteditable], input:not([type=checkbox], [type=radio])";
+function isField(target) {
+  return target instanceof Element && target.closest(FIELDS) !== null;
+}
+function holdFocus(card, host, signal) {
+  host.suppressShortcuts(card);
+  card.addEventListener(
+    "focusin",
+    ({ target }) => host.suppressShortcuts(
+      /** @type {Element} */
+      target
+    )
+  );
+  card.addEventListener("mousedown", (event) => {
+    if (event.target instanceof Element && event.target.closest("button")) event.preventDefault();
+  });
+  const reclaim = ({ target }) => {
+    const area = card.closest(".dsw-annotator") ?? card;
+    if (!(target instanceof Node) || !area.contains(target) || isField(target)) return;
+    const take = () => {
+      const held = document.activeElement;
+      const keeps = area.contains(held) && (isField(held) || held?.matches(".dswc-row"));
+      if (!keeps) card.focus({ preventScroll: true });
+    };
+    take();
+    setTimeout(take);
+  };
+  for (const type of ["pointerdown", "pointerup", "click"]) {
+    document.addEventListener(type, reclaim, { capture: true, signal });
+  }
+}
+
+// js/card/keys.js
+function isChord(event) {
+  return (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+}
+
+// js/table/controls.js
+var Menu = class {
+  #options = "";
+  /**
+   * @param {string} label
+   * @param {(value: string) => void} choose
+   */
+  constructor(label, choose) {
+    this.element = h("select", { "aria-label": label });
+    this.element.addEventListener("change", () => choose(this.element.value));
+  }
+  /**
+   * @param {string[][]} options  each a value, a title and perhaps a group
+   * @param {string} value
+   */
+  draw(options, value) {
+    const content = JSON.stringify(options);
+    if (content !== this.#options) {
+      this.#options = content;
+      this.element.replaceChildren();
+      for (const [id, title, label] of options) {
+        if (label && this.element.lastElementChild?.getAttribute("label") !== label) {
+          this.element.append(h("optgroup", { label }));
+        }
+        const parent = label ? this.element.lastElementChild : this.element;
+        parent?.append(h("option", { value: id }, title));
+      }
+    }
+    if (this.element.value !== value) this.element.value = value;
+    this.element.classList.toggle("dswb-set", value !== "");
+  }
+};
+function show(element, shown) {
+  if (!shown && element.contains(document.activeElement)) {
+    element.closest("div.dsw-browser")?.dispatchEvent(new Event("focus"));
+  }
+  element.hidden = !shown;
+}
+function enable(element, enabled) {
+  element.ariaDisabled = String(!enabled);
+}
+function number(n) {
+  return n.toLocaleString("en");
+}
+function items(n) {
+  return `${number(n)} ${n === 1 ? "item" : "items"}`;
+}
+
+// js/table/forms.js
+var MOST_BUTTONS = 30;
+var NO_NAME = "Give your name.";
+var ADVICE = {
+  label: "Where others have answered, yours is marked as given with theirs in view, and is not counted as independent. To decide an item's label, set gold.",
+  gold: "Gold decides the label, whatever the workers have answered."
+};
+var answerForm = (op) => (session, setup) => {
+  const seen = session.state?.selection.version;
+  const name = op === "label" ? nameField(setup) : null;
+  const fields = setup.questions.map(
+    (question) => classField(question, setup.questions.length > 1)
+  );
+  return {
+    title: () => `${op === "label" ? "Label" : "Set the gold of"} ${selected(session)}`,
+    content: [name?.element ?? false, ...fields.map(({ element }) => element), note(ADVICE[op])],
+    verb: op === "label" ? "Label" : "Set gold",
+    accept() {
+      const choices = fields.map(({ read }) => read());
+      if (name && !name.read()) return NO_NAME;
+      if (choices.every((chosen) => chosen === null)) return "Choose an answer.";
+      session.act({ op, setup: setup.id, choices, ...name && { name: name.read() } }, seen);
+      return void 0;
+    }
+  };
+};
+var labelForm = answerForm("label");
+var goldForm = answerForm("gold");
+function cardForm(session, setup) {
+  const [seen, name] = [session.state?.selection.version, nameField(setup)];
+  return {
+    title: () => `Label ${selected(session)} on a card`,
+    content: [name?.element ?? false],
+    verb: "Start",
+    accept() {
+      if (!name?.read()) return NO_NAME;
+      session.act({ op: "card", name: name.read() }, seen);
+      return void 0;
+    }
+  };
+}
+function assignForm(session, { workers }) {
+  const seen = session.state?.selection.version;
+  const known = ticks("Workers", "checkbox", workers);
+  const others = h("input", {
+    type: "text",
+    dir: "auto",
+    placeholder: "Names, with commas between"
+  });
+  return {
+    title: () => `Assign ${selected(session)}`,
+    content: [
+      workers.length > 0 && known.element,
+      h("label", { class: "dswb-field" }, workers.length ? "Other workers" : "Workers", others),
+      note("Only they are served these items. Choose nobody to serve them to everybody again.")
+    ],
+    verb: "Assign",
+    accept() {
+      const typed = others.value.split(",").filter((name) => name.trim());
+      session.act(
+        { op: "assign", names: [...known.read().map((at) => workers[at]), ...typed] },
+        seen
+      );
+      return void 0;
+    }
+  };
+}
+function eraseForm(session) {
+  const seen = session.state?.selection.version;
+  const warning = "Their content and notes are destroyed for everybody. This cannot be undone.";
+  return {
+    title: () => `Erase ${selected(session)} for good?`,
+    content: [h("p", {}, warning), note("To take items out and keep them, use Remove.")],
+    verb: "Erase for good",
+    final: true,
+    accept() {
+      session.act({ op: "erase", count: session.state?.selection.count ?? 0 }, seen);
+      return void 0;
+    }
+  };
+}
+function selected({ state }) {
+  const { count = 0, listed = 0 } = state?.selection ?? {};
+  return items(count) + (listed < count ? ` (${count - listed} not in this list)` : "");
+}
+function note(text2) {
+  return h("p", { class: "dswb-muted" }, text2);
+}
+function nameField({ worker }) {
+  if (worker !== null) return null;
+  const input = h("input", {
+    type: "text",
+    autocomplete: "username",
+    maxlength: "100",
+    dir: "auto"
+  });
+  const element = h("label", { class: "dswb-field" }, "Your name", input);
+  return { element, read: () => input.value.trim() };
+}
+function classField({ name, kind, classes }, several) {
+  const title = several ? name : { classes: "Class", scale: "Rating", tags: "Tags" }[kind];
+  if (kind !== "tags" && classes.length > MOST_BUTTONS) {
+    const options = ["", ...classes].map((each) => h("option", {}, each));
+    const menu = h("select", {}, ...options);
+    const read2 = () => menu.selectedIndex ? [menu.selectedIndex - 1] : null;
+    return { element: h("label", { class: "dswb-field" }, title, menu), read: read2 };
+  }
+  const extra = kind === "tags" ? ["no tags"] : several ? ["leave as it is"] : [];
+  const field = ticks(title, kind === "tags" ? "checkbox" : "radio", [...classes, ...extra]);
+  const none = field.inputs[classes.length];
+  none?.parentElement?.classList.add("dswb-muted");
+  field.element.addEventListener("change", ({ target }) => {
+    for (const input of field.inputs)
+      if (input === none !== (target === none)) input.checked = false;
+  });
+  const read = () => {
+    if (none?.checked) return kind === "tags" ? [] : null;
+    return field.read().length ? field.read() : null;
+  };
+  return { element: field.element, read };
+}
+function ticks(title, type, names) {
+  const name = Math.random().toString(36);
+  const inputs = names.map(() => h("input", { type, name }));
+  const labels = names.map((each, at) => h("label", {}, inputs[at], h("bdi", {}, each)));
+  const element = h("fieldset", {}, h("legend", {}, title), h("div", {}, ...labels));
+  return { element, inputs, read: () => inputs.flatMap(({ checked }, at) => checked ? at : []) };
+}
+
+// js/table/actions.js
+var ACTIONS = {
+  card: ["Label on a card", "Answer them one by one", "c"],
+  label: ["Label as…", "Give them all one answer", "l"],
+  gold: ["Set gold…", "Decide their label", "g"],
+  prioritize: ["Prioritize", "Put them first in every queue"],
+  unprioritize: ["Drop priority", "Give them their usual place in the queues"],
+  assign: ["Assign…", "Serve them only to some workers"],
+  relabel: ["Relabel", "Withdraw their answers, and serve them again"],
+  remove: ["Remove", "Take them out of the project, until they are restored"],
+  restore: ["Restore", "Bring them back, with their answers"],
+  erase: ["Erase…", "Destroy their content and notes for good"],
+  download: ["Download", "Save their content and consensus as CSV"]
+};
+var ActionBar = class {
+  #count = h("span", { class: "dswb-count", role: "status" });
+  #all;
+  #none;
+  #buttons;
+  #session;
+  #dialog;
+  /**
+   * @param {TableSession} session
+   * @param {Dialog} dialog
+   */
+  constructor(session, dialog) {
+    this.#session = session;
+    this.#dialog = dialog;
+    this.#all = button("dswb-link", () => session.selectAll(true));
+    this.#none = button("dswb-link", () => session.selectAll(false), "Deselect");
+    this.#buttons = new Map(
+      Object.entries(ACTIONS).map(([action, [text2, help, key]]) => {
+        const name = (
+          /** @type {Name} */
+          action
+        );
+        const element = button("dswb-button", () => this.run(name), text2);
+        element.title = key ? `${help} (${key.toUpperCase()})` : help;
+        element.ariaKeyShortcuts = key ?? null;
+        return [name, element];
+      })
+    );
+    const attributes = { class: "dswb-bar dswb-actions", role: "group", "aria-label": "Actions" };
+    const summary = h("span", { class: "dswb-summary" }, this.#count, this.#all, this.#none);
+    this.element = h("div", attributes, summary, ...this.#buttons.values());
+  }
+  draw() {
+    const { state } = this.#session;
+    const { count = 0, listed = 0, removed = 0, first = 0 } = state?.selection ?? {};
+    const total = state?.page.total ?? 0;
+    const hidden = listed < count ? `, ${number(count - listed)} not in this list` : "";
+    setText(this.#count, `${number(count)} selected${hidden}`);
+    setText(this.#all, `Select all ${number(total)}`);
+    show(this.#all, listed < total);
+    show(this.#none, count > 0);
+    const allFirst = count > 0 && first === count;
+    const restoring = count ? removed > 0 : state?.query.filters.status === "removed";
+    const shown = {
+      prioritize: !allFirst,
+      unprioritize: allFirst,
+      remove: !restoring || removed < count,
+      restore: restoring
+    };
+    for (const [name, element] of this.#buttons) {
+      enable(element, this.#allows(name));
+      show(element, shown[name] ?? true);
+    }
+  }
+  /** Act on a key, and return whether it is an action's. */
+  onKey(key) {
+    const [name] = [...this.#buttons].find(([, each]) => each.ariaKeyShortcuts === key) ?? [];
+    if (name) this.run(name);
+    return Boolean(name);
+  }
+  /** @param {Name} name */
+  run(name) {
+    const session = this.#session;
+    const { setup } = session;
+    if (!setup || !this.#allows(name)) return;
+    const forms = { label: labelForm, gold: goldForm, assign: assignForm, erase: eraseForm };
+    const form = name === "card" && setup.worker === null ? cardForm : forms[name];
+    if (form) this.#dialog.open(form(session, setup));
+    else if (name === "download") session.download().then(save);
+    else if (name.endsWith("prioritize"))
+      session.act({ op: "prioritize", first: name === "prioritize" });
+    else session.act({ op: (
+      /** @type {"relabel"} */
+      name
+    ) });
+  }
+  #allows(name) {
+    const { state, working, acting, hasSelection } = this.#session;
+    if (!state || !working || acting || !hasSelection) return false;
+    const { removed, erased } = state.selection;
+    if (name === "restore") return removed > 0 && !erased;
+    return !removed || name === "remove" || name === "erase";
+  }
+};
+function save(file) {
+  if (!file) return;
+  const href = URL.createObjectURL(file);
+  h("a", { href, download: "items.csv" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 6e4);
+}
+
+// js/table/card-place.js
+var CardPlace = class {
+  #holder = h("div");
+  #note = h("span", { class: "dswb-muted", role: "status" });
+  /** @type {string | null} */
+  #shown = null;
+  /** @type {Promise<() => void> | null} */
+  #mounted = null;
+  #leaving = false;
+  #back;
+  #host;
+  /**
+   * @param {TableSession} session
+   * @param {Host} host
+   */
+  constructor(session, host) {
+    this.#host = host;
+    const leave = () => {
+      const failing = this.#holder.querySelector(".dswc-saved[data-tone=bad]");
+      const waits = failing?.textContent.includes("unsaved");
+      setText(this.#note, waits ? "The card has answers to save first." : "");
+      if (waits) return;
+      this.#leaving = true;
+      this.focus();
+      session.back();
+    };
+    this.#back = button("dswb-button", leave, "Back to the table");
+    const bar = h("div", { class: "dswb-bar" }, this.#back, this.#note);
+    this.element = h("div", { class: "dswb-card-place", hidden: "" }, bar, this.#holder);
+  }
+  /** @param {string | null} id  of the card's widget */
+  show(id) {
+    if (id === this.#shown) return;
+    this.#shown = id;
+    this.#leaving = false;
+    this.#mounted?.then((remove) => remove());
+    this.#holder = this.element.appendChild(h("div"));
+    this.#holder.previousElementSibling?.remove();
+    this.element.hidden = !id;
+    this.#mounted = id ? this.#host.mount(id, this.#holder) : null;
+    if (!id) return;
+    const arrival = new MutationObserver(() => {
+      if (!this.#holder.querySelector(".dsw-card")) return;
+      arrival.disconnect();
+      if (this.element.contains(document.activeElement)) this.focus();
+    });
+    arrival.observe(this.#holder, { childList: true, subtree: true });
+  }
+  focus() {
+    const card = this.#leaving ? null : this.#holder.querySelector(".dsw-card");
+    (card ?? this.#back).focus({ preventScroll: true });
+  }
+  holds(element) {
+    return this.#holder.contains(element);
+  }
+};
+
+// js/card/answers.js
+var AnswerTable = class {
+  element = h("div", { class: "dswc-answers", role: "group", "aria-label": "Answers so far" });
+  #shown = "";
+  /** @param {Item | null} item */
+  show(item) {
+    const content = JSON.stringify([item?.explanation, item?.answers]);
+    if (content === this.#shown) return;
+    this.#shown = content;
+    this.element.hidden = !item?.answers;
+    this.element.tabIndex = 0;
+    this.element.replaceChildren(h("p", { class: "dswc-explanation" }, item?.explanation));
+    if (!item?.answers?.length) return;
+    const noted = item.answers.some(({ note: note2 }) => note2);
+    const asked = item.answers[0].question ? ["Question"] : [];
+    const titles = [...asked, "Worker", "Answer", "Accuracy", ...noted ? ["Note"] : []];
+    const head = h("tr", {}, ...titles.map((title) => h("th", { scope: "col" }, title)));
+    const rows = item.answers.map((answer) => row(answer, noted));
+    this.element.append(h("table", {}, h("thead", {}, head), h("tbody", {}, ...rows)));
+  }
+};
+function row({ question, worker, model, label, reliability, note: note2 }, noted) {
+  return h(
+    "tr",
+    {},
+    question && h("td", {}, h("bdi", {}, question)),
+    h("td", {}, h("bdi", {}, worker), model && h("span", { class: "dswc-tag" }, "model")),
+    h("td", {}, h("bdi", { class: "dswc-class-name" }, label)),
+    h("td", {}, reliability),
+    noted && h("td", {}, h("bdi", {}, note2))
+  );
+}
+
+// js/card/media.js
+var BYTES_AHEAD = 4e6;
+var MOST_AHEAD = 48;
+var RENDERED_AHEAD = 8;
+var AT_ONCE = 3;
+var MediaCache = class {
+  /** @type {Map<string, Download>} */
+  #downloads = /* @__PURE__ */ new Map();
+  #typicalBytes = BYTES_AHEAD;
+  #loading = 0;
+  /** @type {(Item | null)[]} */
+  #wanted = [];
+  #link;
+  /** @param {Link} link */
+  constructor(link) {
+    this.#link = link;
+  }
+  /**
+   * Return what a part still needs from the kernel, or null if it is complete.
+   * @param {Item} item
+   * @param {Part} part
+   */
+  get(item, part) {
+    if ("text" in part || "html" in part) return null;
+    const name = nameOf(item, part);
+    const known = this.#downloads.get(name);
+    if (known) return known;
+    this.#loading += 1;
+    const download = {
+      promise: this.#load(item, part, () => Boolean(download.dropped)).then((loaded) => part.kind === "image" && "url" in loaded ? opened(loaded.url) : loaded).catch((error) => ({ problem: String(error.message) })).then((value) => {
+        download.value = value;
+        this.#loading -= 1;
+        if (download.dropped) release(value);
+        this.keep(this.#wanted);
+        return value;
+      })
+    };
+    this.#downloads.set(name, download);
+    return download;
+  }
+  /** Return whether an item's media has all arrived, or null if it has none. */
+  arrived(item) {
+    const wanted = item.parts.filter((part) => !("text" in part || "html" in part));
+    return wanted.length ? wanted.every((p) => this.#downloads.get(nameOf(item, p))?.value) : null;
+  }
+  /** @param {(Item | null)[]} items  in the order in which they will show */
+  keep(items2) {
+    this.#wanted = items2;
+    const rendered = items2[0]?.parts[0]?.kind === "rendered";
+    const ahead = rendered ? RENDERED_AHEAD : BYTES_AHEAD / this.#typicalBytes;
+    const near = items2.slice(0, 1 + Math.min(MOST_AHEAD, Math.max(1, ahead)));
+    const kept = /* @__PURE__ */ new Set();
+    for (const [place, item] of near.entries()) {
+      if (!item) continue;
+      for (const part of item.parts) {
+        kept.add(nameOf(item, part));
+        if (place < 2 || this.#loading < AT_ONCE) this.get(item, part);
+      }
+    }
+    for (const [name, download] of this.#downloads) {
+      if (kept.has(name)) continue;
+      this.#downloads.delete(name);
+      download.dropped = true;
+      if (download.value) release(download.value);
+    }
+  }
+  /**
+   * @param {Item} item
+   * @param {Part} part
+   * @param {() => boolean} dropped
+   * @returns {Promise<Loaded>}
+   */
+  async #load({ key }, part, dropped) {
+    if (part.kind === "rendered") {
+      const keep = [...this.#downloads.keys()].map((name) => Number.parseInt(name, 10));
+      return (await this.#link.read({ op: "render", key, keep })).result;
+    }
+    if ("url" in part && part.url) return { url: part.url };
+    const pieces = [];
+    for (let start = 0; ; ) {
+      const column = part.name ?? null;
+      const { result, buffers } = await this.#link.read({ op: "media", key, column, start });
+      if (result.url) return { url: result.url };
+      pieces.push(
+        /** @type {DataView<ArrayBuffer>} */
+        buffers[0]
+      );
+      start += buffers[0].byteLength;
+      this.#typicalBytes = Math.max(result.size, this.#typicalBytes / 8);
+      if (start >= result.size || !buffers[0].byteLength || dropped()) {
+        return { url: URL.createObjectURL(new Blob(pieces, { type: result.mime })) };
+      }
+    }
+  }
+};
+function nameOf(item, part) {
+  return `${item.key} ${item.edition} ${part.name}`;
+}
+function opened(url) {
+  return new Promise((resolve) => {
+    const image = new Image();
+    image.referrerPolicy = "no-referrer";
+    image.onload = () => resolve({ url, image });
+    image.onerror = () => resolve({ url });
+    image.src = url;
+  });
+}
+function release(loaded) {
+  if ("url" in loaded) URL.revokeObjectURL(loaded.url);
+}
+
+// js/card/parts.js
+var LONG_TEXT = 400;
+var SMALL_IMAGE = 224;
+var NOUNS = { image: "image", audio: "sound", video: "film" };
+function drawField(parent, part, download, context) {
+  const box = h("div", { class: "dswc-part" });
+  const name = part.name !== void 0 && h("div", { class: "dswc-column" }, part.name);
+  parent.append(h("div", { class: "dswc-field" }, name, box));
+  return drawPart(box, part, download, context);
+}
+function drawPart(box, part, download, context) {
+  if (download?.value) return drawLoaded(box, part, download.value, context);
+  if (download) {
+    box.replaceChildren(h("p", { class: "dswc-loading" }, "Loading…"));
+    return download.promise.then(
+      (loaded) => context.signal.aborted ? false : drawLoaded(box, part, loaded, context) ?? true
+    );
+  }
+  if (part.kind === "problem") return Promise.resolve(fail(box, part.text));
+  if (part.kind === "html") box.replaceChildren(markup(part.html));
+  else if (part.kind === "text") box.replaceChildren(text(part.text));
+  else if ("url" in part && part.url) return media(box, part.kind, part.url, context.signal);
+  return void 0;
+}
+function drawLoaded(box, part, loaded, context) {
+  if ("problem" in loaded) return Promise.resolve(fail(box, loaded.problem));
+  if ("widget" in loaded) return widget(box, loaded.widget, context);
+  return drawPart(box, "part" in loaded ? loaded.part : { ...part, ...loaded }, null, context);
+}
+function text(content) {
+  if (!content.trim()) return h("p", { class: "dswc-muted" }, "(empty)");
+  const size = content.length > LONG_TEXT ? "dswc-text dswc-long" : "dswc-text";
+  return h("div", { class: size, dir: "auto" }, content);
+}
+function media(box, kind, url, signal) {
+  const name = `The ${NOUNS[kind]} to label`;
+  const element = kind === "image" ? h("img", { alt: name, referrerpolicy: "no-referrer", draggable: "false" }) : h(kind, { "aria-label": name, controls: "", preload: "auto" });
+  element.src = url;
+  box.replaceChildren(element);
+  signal.addEventListener("abort", () => {
+    element.removeAttribute("src");
+    if (element instanceof HTMLMediaElement) element.load();
+  });
+  if (element instanceof HTMLImageElement && element.complete && element.naturalWidth) {
+    fit(element);
+    return void 0;
+  }
+  return new Promise((resolve) => {
+    const where = url.startsWith("http") ? `at ${url} could not be fetched, or ` : "";
+    const broken = `The ${NOUNS[kind]} ${where}is damaged or in a format that this browser lacks.`;
+    element.addEventListener("error", () => resolve(fail(box, broken)), { signal });
+    element.addEventListener("loadedmetadata", () => resolve(true));
+    element.addEventListener("load", () => {
+      if (element instanceof HTMLImageElement) fit(element);
+      resolve(true);
+    });
+  });
+}
+function fit(image) {
+  const factor = Math.floor(SMALL_IMAGE / Math.max(image.naturalWidth, image.naturalHeight, 1));
+  if (factor > 1) {
+    image.width = image.naturalWidth * factor;
+    image.classList.add("dswc-pixels");
+  } else if (image.naturalHeight > image.height || image.naturalWidth > image.width) {
+    image.classList.add("dswc-zoomable");
+  }
+}
+async function widget(box, id, { host, signal }) {
+  box.replaceChildren();
+  try {
+    const remove = await host.mount(id, box);
+    if (signal.aborted) remove();
+    else signal.addEventListener("abort", remove);
+    return true;
+  } catch (error) {
+    return fail(box, `What render returned could not be shown: ${error}`);
+  }
+}
+function fail(box, message) {
+  box.replaceChildren(
+    h(
+      "p",
+      { class: "dswc-broken" },
+      message,
+      h("br"),
+      h("span", { class: "dswc-advice" }, "You can skip this item.")
+    )
+  );
+  return false;
+}
+
+// js/table/detail.js
+function itemSheet({ link }, host, key, name) {
+  const content = h("div", { class: "dswc-content" }, "Loading…");
+  const answers = new AnswerTable();
+  const media2 = new MediaCache(
+    /** @type {any} */
+    link
+  );
+  const ending = new AbortController();
+  const context = { host, signal: ending.signal };
+  link.read({ op: "detail", key }).then(
+    ({ result: item }) => {
+      if (context.signal.aborted) return;
+      media2.keep([item]);
+      content.replaceChildren();
+      for (const part of item.parts) drawField(content, part, media2.get(item, part), context);
+      answers.show(item);
+    },
+    (error) => content.replaceChildren(error.message)
+  );
+  const closed = () => {
+    ending.abort();
+    media2.keep([]);
+  };
+  return { title: `Item ${name}`, content: [content, answers.element], closed };
+}
+
+// js/table/dialog.js
+var Dialog = class {
+  element = h("div", { class: "dswb-shade", hidden: "" });
+  #title = h("strong", { dir: "auto" });
+  #missing = h("p", { class: "dswb-missing", role: "alert" });
+  /** @type {Sheet | null} */
+  #sheet = null;
+  /** @type {HTMLElement | null} */
+  #opener = null;
+  #behind;
+  /** @param {HTMLElement} behind */
+  constructor(behind) {
+    this.#behind = behind;
+  }
+  get isOpen() {
+    return this.#sheet !== null;
+  }
+  /** @param {Sheet} sheet */
+  open(sheet) {
+    const { verb, final, content } = sheet;
+    this.#sheet = sheet;
+    this.#opener = /** @type {HTMLElement | null} */
+    document.activeElement;
+    const cancel = button("dswb-button", () => this.close(), verb ? "Cancel" : "Close");
+    const tone = final ? "dswb-final" : "dswb-primary";
+    const go = verb && button(`dswb-button ${tone}`, () => this.accept(), verb);
+    const body = h("div", { class: "dswb-sheet", ...!verb && { tabindex: "0" } }, ...content);
+    const box = h(
+      "div",
+      {
+        class: verb ? "dswb-dialog" : "dswb-dialog dswb-wide",
+        role: final ? "alertdialog" : "dialog"
+      },
+      this.#title,
+      body,
+      h("div", { class: "dswb-bar" }, this.#missing, cancel, go)
+    );
+    this.#missing.replaceChildren();
+    this.element.replaceChildren(box);
+    this.element.hidden = false;
+    this.draw();
+    this.focus();
+    this.#behind.inert = true;
+  }
+  draw() {
+    const title = this.#sheet?.title ?? "";
+    setText(this.#title, typeof title === "string" ? title : title());
+    this.element.firstElementChild?.setAttribute("aria-label", this.#title.textContent);
+  }
+  /** Focus the first control. Where there is only a question, that is Cancel. */
+  focus() {
+    const first = this.element.querySelector("input, select, button, [tabindex]");
+    first?.focus({ preventScroll: true });
+  }
+  accept() {
+    const missing = this.#sheet?.accept?.();
+    if (missing) setText(this.#missing, missing);
+    else this.close();
+  }
+  close() {
+    const sheet = this.#sheet;
+    this.#sheet = null;
+    this.#behind.inert = false;
+    const back = this.#behind.contains(this.#opener) && this.#opener?.checkVisibility();
+    const next = back ? this.#opener : this.#behind.querySelector("table");
+    next?.focus({ preventScroll: true });
+    this.element.hidden = true;
+    this.element.replaceChildren();
+    sheet?.closed?.();
+  }
+};
+
+// js/table/filters.js
+var ALWAYS_SHOWN = ["class", "status", "worker", "disagreement"];
+var LONGEST_SEARCH = "500";
+var FilterBar = class {
+  search = h("input", {
+    type: "search",
+    dir: "auto",
+    maxlength: LONGEST_SEARCH,
+    placeholder: "Search the items",
+    "aria-label": "Search",
+    "aria-keyshortcuts": "/"
+  });
+  #usual = h("span", { class: "dswb-usual" });
+  #others = h("div", { class: "dswb-others", role: "group", "aria-label": "More filters" });
+  /** @type {Map<string, Control>} */
+  #controls = /* @__PURE__ */ new Map();
+  #open = false;
+  #more;
+  #clear;
+  #session;
+  /** @param {TableSession} session */
+  constructor(session) {
+    this.#session = session;
+    this.search.addEventListener("input", () => session.find({ search: this.search.value }));
+    this.#more = button("dswb-button", () => {
+      this.#open = !this.#open;
+      this.draw();
+    });
+    this.#clear = button("dswb-link", () => session.find({ search: "", filters: {} }), "Reset");
+    const bar = h("div", { class: "dswb-bar" }, this.search, this.#usual, this.#more, this.#clear);
+    this.element = h("div", { class: "dswb-filters", role: "search" }, bar, this.#others);
+  }
+  draw() {
+    const { setup, query } = this.#session;
+    if (this.search.value !== query.search) this.search.value = query.search;
+    const unused = new Map(this.#controls);
+    for (const filter of setup?.filters ?? []) {
+      const name = `${filter.kind} ${filter.id}`;
+      const control = this.#controls.get(name) ?? this.#add(name, filter);
+      control.draw(filter, query.filters[filter.id]);
+      unused.delete(name);
+    }
+    for (const [name, { element }] of unused) {
+      show(element, false);
+      element.remove();
+      this.#controls.delete(name);
+    }
+    const chosen = Object.keys(query.filters);
+    const folded = chosen.filter((id) => !ALWAYS_SHOWN.includes(id)).length;
+    setText(this.#more, folded ? `More filters (${folded})` : "More filters");
+    this.#more.classList.toggle("dswb-set", folded > 0);
+    this.#more.ariaExpanded = String(this.#open);
+    show(this.#others, this.#open);
+    enable(this.#clear, chosen.length > 0 || query.search !== "");
+  }
+  /**
+   * @param {string} name
+   * @param {Filter} filter
+   */
+  #add(name, filter) {
+    const change = (value) => this.#session.filter(filter.id, value);
+    const usual = ALWAYS_SHOWN.includes(filter.id);
+    const control = CONTROLS[filter.kind](filter.title, change, usual);
+    if (!usual) {
+      const title = h("bdi", { title: filter.title }, filter.title);
+      control.element = h("div", { class: "dswb-filter" }, title, control.element);
+    }
+    (usual ? this.#usual : this.#others).append(control.element);
+    this.#controls.set(name, control);
+    return control;
+  }
+};
+var CONTROLS = {
+  choice(title, change, bare) {
+    const menu = new Menu(title, (value) => change(value || null));
+    const any = ["", bare ? `${title}: any` : "any"];
+    return {
+      element: menu.element,
+      draw: ({ options }, value) => menu.draw([any, ...options], String(value ?? ""))
+    };
+  },
+  words(title, change) {
+    const attributes = { maxlength: LONGEST_SEARCH, placeholder: "contains", dir: "auto" };
+    const element = h("input", { type: "text", "aria-label": `${title} contains`, ...attributes });
+    element.addEventListener("input", () => change(element.value || null));
+    const draw = (_, value = "") => {
+      if (element.value !== value) element.value = String(value);
+    };
+    return { element, draw };
+  },
+  range(title, change) {
+    const ends = ["from", "to"].map(
+      (end) => h("input", {
+        type: "number",
+        step: "any",
+        placeholder: end,
+        "aria-label": `${title} ${end}`
+      })
+    );
+    const typed = () => ends.map(({ value }) => value === "" ? null : Number(value));
+    const element = h("span", { class: "dswb-range" }, ...ends);
+    element.addEventListener("input", () => {
+      const [low, high] = typed();
+      change(low === null && high === null ? null : [low, high]);
+    });
+    const draw = (_, value = [null, null]) => {
+      for (const [at, end] of ends.entries()) {
+        if (typed()[at] !== value[at]) end.value = String(value[at] ?? "");
+      }
+    };
+    return { element, draw };
+  }
+};
+
+// js/table/footer.js
+var Footer = class {
+  #alert = h("div", { class: "dswb-alert", role: "alert" });
+  #last = h("bdi", { role: "status" });
+  #range = h("span", { class: "dswb-place", role: "status" });
+  #undo;
+  #done;
+  #relist;
+  #sort;
+  #direction;
+  #layouts;
+  #previous;
+  #next;
+  #session;
+  /**
+   * @param {TableSession} session
+   * @param {() => void} help
+   */
+  constructor(session, help) {
+    this.#session = session;
+    this.#undo = button("dswb-button", () => session.undo(), "Undo");
+    this.#undo.ariaKeyShortcuts = "u Control+z";
+    this.#done = h("div", { class: "dswb-done" }, this.#last, this.#undo);
+    this.#relist = button("dswb-button dswb-set", () => session.relist(), "Update the list");
+    this.#relist.title = "Items have changed, so that this list would now be another (R)";
+    this.#sort = new Menu("Sort by", (id) => session.find({ sort: id || null }));
+    const turnOver = () => session.find({ descending: !session.query.descending });
+    this.#direction = labelled("Descending", turnOver, "");
+    const layout = (tiles) => () => {
+      session.tiles = tiles;
+      session.changed();
+    };
+    this.#layouts = [
+      button("dswb-button", layout(false), "Table"),
+      button("dswb-button", layout(true), "Grid")
+    ];
+    this.#previous = labelled("Previous page", () => session.turn(-1), "‹");
+    this.#next = labelled("Next page", () => session.turn(1), "›");
+    const bar = h(
+      "div",
+      { class: "dswb-bar" },
+      this.#sort.element,
+      this.#direction,
+      ...this.#layouts,
+      button("dswb-link", help, "Keys and signs"),
+      h("span", { class: "dswb-pages" }, this.#relist, this.#range, this.#previous, this.#next)
+    );
+    this.element = h("div", { class: "dswb-footer" }, this.#alert, this.#done, bar);
+  }
+  draw() {
+    const { state, setup, query, tiles, last, acting, working } = this.#session;
+    const { start = 0, size = 0, total = 0, stale = false } = state?.page ?? {};
+    setText(this.#alert, this.#trouble());
+    setText(this.#last, acting ? "Working…" : last);
+    show(this.#undo, Boolean(state?.undo));
+    enable(this.#undo, working && !acting);
+    this.#done.classList.toggle("dswb-silent", !acting && !last && !state?.undo);
+    show(this.#relist, stale);
+    const columns = (setup?.columns ?? []).map(({ id, title }) => [id, `By ${title}`]);
+    this.#sort.draw([["", "Project's order"], ...columns], query.sort ?? "");
+    setText(this.#direction, query.descending ? "↓" : "↑");
+    this.#direction.ariaPressed = String(query.descending);
+    for (const [at, element] of this.#layouts.entries()) {
+      show(element, Boolean(setup?.pictures));
+      element.ariaPressed = String(tiles === Boolean(at));
+    }
+    const place = `${number(start + 1)} to ${number(Math.min(start + size, total))} of `;
+    setText(this.#range, state ? (total > size ? place : "") + items(total) : "");
+    enable(this.#previous, start > 0);
+    enable(this.#next, start + size < total);
+  }
+  #trouble() {
+    const { link, problem, refusal, setup } = this.#session;
+    if (link.status === "gone") return `Disconnected. ${setup?.advice.resume ?? ""}`;
+    if (link.status === "down") return "Disconnected from the server. Waiting for it to return.";
+    return problem || refusal;
+  }
+};
+function labelled(label, action, sign) {
+  const element = button("dswb-button dswb-sign", action, sign);
+  element.ariaLabel = element.title = label;
+  return element;
+}
+
+// js/table/rows.js
+var RowView = class {
+  #box = h("input", { type: "checkbox", tabindex: "-1" });
+  #picture = h("span", { class: "dswb-picture", hidden: "" });
+  /** @type {string[]} */
+  #drawn = [];
+  /** @type {string | null | undefined} */
+  #url;
+  #cells;
+  /**
+   * @param {string} id
+   * @param {number} key
+   * @param {Column[]} columns
+   */
+  constructor(id, key, columns) {
+    this.key = key;
+    const cell = (kind, ...children) => h("td", { role: "gridcell", class: `dswb-${kind}` }, ...children);
+    this.#cells = columns.map(
+      ({ kind }) => kind === "id" ? h("button", { type: "button", class: "dswb-open", tabindex: "-1", dir: "auto" }) : h("div", {
+        class: "dswb-cell",
+        dir: kind === "content" || kind === "own" ? "auto" : "ltr"
+      })
+    );
+    const cells = columns.map(
+      ({ kind }, at) => at === 1 && kind === "content" ? cell("content", h("div", { class: "dswb-lead" }, this.#picture, this.#cells[at])) : cell(kind, this.#cells[at])
+    );
+    this.element = h("tr", { id, role: "row" }, cell("tick", this.#box), ...cells);
+  }
+  /**
+   * @param {Row} row
+   * @param {boolean} selected
+   * @param {string | null | undefined} url  of its picture: null if that cannot be read
+   */
+  draw({ cells, picture, matches }, selected2, url) {
+    for (const [at, spans] of cells.entries()) {
+      const content = JSON.stringify(spans);
+      if (content !== this.#drawn[at]) this.#cells[at].replaceChildren(...spans.map(drawSpan));
+      this.#drawn[at] = content;
+    }
+    const name = this.#cells[0].textContent;
+    this.#cells[0].title = `Open ${name}`;
+    this.#box.ariaLabel = `Select ${name}`;
+    this.#box.checked = selected2;
+    this.element.ariaSelected = String(selected2);
+    this.element.classList.toggle("dswb-left", !matches);
+    this.element.title = matches ? "" : "This item no longer matches.";
+    this.#picture.hidden = !picture;
+    if (url !== this.#url) this.#drawPicture(url, name);
+  }
+  /**
+   * @param {string | null | undefined} url
+   * @param {string} name
+   */
+  #drawPicture(url, name) {
+    this.#url = url;
+    if (!url) {
+      this.#picture.replaceChildren(url === null ? "no preview" : "");
+      return;
+    }
+    const image = h("img", { alt: name, referrerpolicy: "no-referrer", draggable: "false" });
+    image.addEventListener("error", () => image.replaceWith("no preview"));
+    image.addEventListener("load", () => {
+      image.classList.toggle("dswb-pixels", Math.max(image.naturalWidth, image.naturalHeight) < 64);
+    });
+    image.src = url;
+    this.#picture.replaceChildren(image);
+  }
+};
+function drawSpan({ text: text2, style, title }) {
+  if (!style) return text2;
+  if (style === "match") return h("mark", {}, text2);
+  const classes = style.replace(/\S+/g, "dswb-is-$&");
+  return h("bdi", { class: classes, ...title && { title } }, `${text2} `);
+}
+
+// js/table/thumbnails.js
+var AT_ONCE2 = 2;
+var KEPT = 300;
+var Thumbnails = class {
+  /** @type {Map<string, string | null | undefined>} Null cannot be read; undefined is on its way. */
+  #urls = /* @__PURE__ */ new Map();
+  #loading = 0;
+  #session;
+  #arrived;
+  /**
+   * @param {TableSession} session
+   * @param {() => void} arrived
+   */
+  constructor(session, arrived) {
+    this.#session = session;
+    this.#arrived = arrived;
+  }
+  get(picture) {
+    return this.#urls.get(picture);
+  }
+  fetch() {
+    const { rows, link } = this.#session;
+    for (const { key, picture } of rows) {
+      if (!picture || this.#urls.has(picture)) continue;
+      if (this.#loading >= AT_ONCE2) break;
+      this.#loading += 1;
+      this.#urls.set(picture, void 0);
+      link.read({ op: "thumbnail", key }).catch(() => ({ result: null })).then(({ result }) => {
+        this.#loading -= 1;
+        this.#urls.set(picture, result);
+        this.#arrived();
+      });
+    }
+    this.#forgetOldest(rows);
+  }
+  #forgetOldest(shown) {
+    for (const name of this.#urls.keys()) {
+      if (this.#urls.size <= KEPT) return;
+      if (!shown.some(({ picture }) => picture === name)) this.#urls.delete(name);
+    }
+  }
+};
+
+// js/table/grid.js
+var ItemGrid = class {
+  #tickAll = h("input", { type: "checkbox", tabindex: "-1", "aria-label": "Select this page" });
+  #head = h("tr", { role: "row", "aria-rowindex": "1" });
+  #body = h("tbody", { role: "rowgroup" });
+  table = h(
+    "table",
+    { role: "grid", tabindex: "0", "aria-label": "Items", "aria-multiselectable": "true" },
+    h("thead", { role: "rowgroup" }, this.#head),
+    this.#body
+  );
+  #empty = h("p", { class: "dswb-empty" });
+  element = h("div", { class: "dswb-scroller" }, this.table, this.#empty);
+  #name = `dswb-${Math.random().toString(36).slice(2)}`;
+  /** @type {RowView[]} */
+  #rows = [];
+  /** @type {Column[]} */
+  #columns = [];
+  #cursor = 0;
+  /** Where the cursor goes when the next page comes. */
+  #landing = 0;
+  /** @type {number | null} The key from which a range is selected. */
+  #anchor = null;
+  #drawn = { query: "", start: 0 };
+  #thumbnails;
+  #session;
+  #open;
+  /**
+   * @param {TableSession} session
+   * @param {(key: number, name: string) => void} open  shows a whole item
+   */
+  constructor(session, open) {
+    this.#session = session;
+    this.#open = open;
+    this.#thumbnails = new Thumbnails(session, () => this.draw());
+    this.#tickAll.addEventListener("click", () => session.togglePage());
+    this.#body.addEventListener("click", (event) => this.#onClick(event));
+    this.#body.addEventListener("mousedown", (event) => event.shiftKey && event.preventDefault());
+  }
+  draw() {
+    const session = this.#session;
+    const { state, setup, rows } = session;
+    this.#empty.hidden = rows.length > 0;
+    setText(this.#empty, state ? "No item matches." : "Waiting for the kernel…");
+    if (!state || !setup) return;
+    this.#drawHead(setup.columns.filter(({ kind }) => kind));
+    this.#placeRows();
+    for (const [at, row2] of rows.entries()) {
+      const url = row2.picture ? this.#thumbnails.get(row2.picture) : void 0;
+      this.#rows[at].draw(row2, session.isSelected(row2.key), url);
+      this.#rows[at].element.ariaRowIndex = String(state.page.start + at + 2);
+    }
+    const ticked = rows.filter(({ key }) => session.isSelected(key)).length;
+    this.#tickAll.checked = ticked > 0 && ticked === rows.length;
+    this.#tickAll.indeterminate = ticked > 0 && ticked < rows.length;
+    this.table.ariaRowCount = String(state.page.total + 1);
+    this.table.classList.toggle("dswb-tiles", session.tiles && setup.pictures);
+    this.#placeCursor(JSON.stringify(state.query), state.page.start);
+    this.#thumbnails.fetch();
+  }
+  /** Act on a key, and return whether it is one of the grid's. */
+  onKey({ key, shiftKey, repeat }) {
+    const tiled = this.table.matches(".dswb-tiles");
+    const top = this.#rows[0]?.element.offsetTop;
+    const across = tiled ? this.#rows.filter(({ element }) => element.offsetTop === top).length : 1;
+    const steps = {
+      ArrowDown: across,
+      ArrowUp: -across,
+      ArrowRight: tiled && 1,
+      ArrowLeft: tiled && -1,
+      Home: -this.#cursor,
+      End: this.#rows.length - 1 - this.#cursor
+    };
+    const step = steps[key];
+    if (typeof step === "number") this.#move(step, shiftKey);
+    else if (step === false) this.element.scrollLeft += key === "ArrowRight" ? 160 : -160;
+    else if (key !== " " && key !== "Enter") return false;
+    else if (repeat || !this.#rows.length) return true;
+    else if (key === " ") this.#toggle(shiftKey);
+    else this.#openRow();
+    return true;
+  }
+  /** @param {Column[]} columns */
+  #drawHead(columns) {
+    if (JSON.stringify(columns) !== JSON.stringify(this.#columns)) {
+      this.#columns = columns;
+      this.#rows = [];
+      const several = columns.filter(({ kind }) => kind === "label").length > 1;
+      this.table.classList.toggle("dswb-several", several);
+      const heads = columns.map(({ id, title, kind }) => {
+        const text2 = kind === "probability" && several ? "%" : title;
+        const sorter = h("button", { type: "button", tabindex: "-1", title }, h("bdi", {}, text2));
+        sorter.ariaLabel = title;
+        sorter.addEventListener("click", () => this.#session.cycleSort(id));
+        return h("th", { role: "columnheader", class: `dswb-${kind}` }, sorter);
+      });
+      const ticks2 = h("th", { role: "columnheader", class: "dswb-tick" }, this.#tickAll);
+      this.#head.replaceChildren(ticks2, ...heads);
+    }
+    const { sort, descending } = this.#session.query;
+    for (const [at, { id }] of columns.entries()) {
+      const order = descending ? "descending" : "ascending";
+      this.#head.children[at + 1].ariaSort = id === sort ? order : null;
+    }
+  }
+  #placeRows() {
+    const known = new Map(this.#rows.map((row2) => [row2.key, row2]));
+    this.#rows = this.#session.rows.map(
+      ({ key }) => known.get(key) ?? new RowView(`${this.#name}-${key}`, key, this.#columns)
+    );
+    const elements = this.#rows.map(({ element }) => element);
+    const now = this.#body.children;
+    if (now.length !== elements.length || elements.some((element, at) => element !== now[at])) {
+      this.#body.replaceChildren(...elements);
+    }
+  }
+  /**
+   * @param {string} query
+   * @param {number} start
+   */
+  #placeCursor(query, start) {
+    const turned = query !== this.#drawn.query || start !== this.#drawn.start;
+    if (query !== this.#drawn.query) this.#anchor = null;
+    this.#drawn = { query, start };
+    this.#point(turned ? this.#landing : this.#cursor);
+    if (!turned) return;
+    this.element.scrollTop = this.#landing ? this.element.scrollHeight : 0;
+    this.#landing = 0;
+  }
+  #point(at) {
+    this.#cursor = Math.max(Math.min(at, this.#rows.length - 1), 0);
+    for (const [place, { element }] of this.#rows.entries()) {
+      element.classList.toggle("dswb-cursor", place === this.#cursor);
+    }
+    const id = this.#rows[this.#cursor]?.element.id;
+    if (id) this.table.setAttribute("aria-activedescendant", id);
+    else this.table.removeAttribute("aria-activedescendant");
+  }
+  /**
+   * @param {number} step
+   * @param {boolean} selecting
+   */
+  #move(step, selecting) {
+    const from = this.#cursor;
+    if (!this.#rows.length) return;
+    this.#point(from + step);
+    const { key, element } = this.#rows[this.#cursor];
+    if (selecting) this.#session.select(this.#rows[from].key, key, true);
+    else if (step && this.#cursor === from && this.#session.turn(Math.sign(step))) {
+      this.#landing = step < 0 ? Number.POSITIVE_INFINITY : 0;
+    }
+    reveal(this.element, element);
+    const head = this.#head.children[0].getBoundingClientRect().bottom;
+    this.element.scrollTop -= Math.max(head - element.getBoundingClientRect().top, 0);
+  }
+  /** Select or deselect the cursor's row, or all from the last one that was. */
+  #toggle(range) {
+    const { key } = this.#rows[this.#cursor];
+    this.#session.select(range ? this.#anchor ?? key : key, key, !this.#session.isSelected(key));
+    this.#anchor = key;
+  }
+  #openRow() {
+    const { key, element } = this.#rows[this.#cursor];
+    this.#open(key, element.querySelector(".dswb-open")?.textContent ?? "");
+  }
+  /** @param {MouseEvent} event */
+  #onClick({ target, shiftKey }) {
+    if (!(target instanceof Element)) return;
+    const at = this.#rows.findIndex(({ element }) => element.contains(target));
+    if (at < 0) return;
+    this.#point(at);
+    const marking = !target.closest(".dswb-tick") && !shiftKey && String(getSelection());
+    if (target.closest(".dswb-open")) this.#openRow();
+    else if (!marking) this.#toggle(shiftKey);
+  }
+};
+
+// js/table/help.js
+var KEYS = [
+  ["/", "Search. Enter goes to the rows"],
+  ["Arrows, Home, End", "Move; with Shift, select on the way"],
+  ["Page Up, Page Down", "Turn the page"],
+  ["Space", "Select; with Shift, all from the last one"],
+  ["A, Ctrl A, N", "Select the page, all that match, or nothing"],
+  ["Enter", "Open the item, with every answer and note"],
+  ["C, L, G", "Label on a card, label as one class, set gold"],
+  ["U, Ctrl Z", "Undo the last action"],
+  ["R", "Update the list"],
+  ["Escape", "Close; then give the keys back to Jupyter"]
+];
+var SIGNS = [
+  ["differs", "Differs from the consensus"],
+  ["informed", "Given with others' answers in view, so not independent"],
+  ["noted", "Has a note"],
+  ["excluded", "By a worker who is excluded"]
+];
+function helpSheet() {
+  const keys = KEYS.flatMap(([key, text2]) => [h("dt", {}, key), h("dd", {}, text2)]);
+  const signs = SIGNS.flatMap(([style, text2]) => [
+    h("dt", {}, h("span", { class: `dswb-is-answer dswb-is-${style}` }, "answer")),
+    h("dd", {}, text2)
+  ]);
+  return { title: "Keys and signs", content: [h("dl", {}, ...keys, ...signs)] };
+}
+
+// js/table/view.js
+var TableView = class {
+  element = h("div", {
+    class: "dsw-browser",
+    tabindex: "-1",
+    role: "group",
+    "aria-label": "The project's items"
+  });
+  #main = h("div", { class: "dswb-main" });
+  #dialog = new Dialog(this.#main);
+  #session;
+  #host;
+  #filters;
+  #actions;
+  #grid;
+  #footer;
+  #card;
+  /**
+   * @param {TableSession} session
+   * @param {Host} host
+   * @param {AbortSignal} signal  ends the view
+   */
+  constructor(session, host, signal) {
+    this.#session = session;
+    this.#host = host;
+    this.#filters = new FilterBar(session);
+    this.#actions = new ActionBar(session, this.#dialog);
+    this.#grid = new ItemGrid(
+      session,
+      (key, name) => this.#dialog.open(itemSheet(session, host, key, name))
+    );
+    this.#footer = new Footer(session, () => this.#dialog.open(helpSheet()));
+    this.#card = new CardPlace(session, host);
+    const parts = [this.#filters, this.#actions, this.#grid, this.#footer];
+    this.#main.append(...parts.map(({ element }) => element));
+    this.element.append(this.#main, this.#card.element, this.#dialog.element);
+    this.element.addEventListener("keydown", (event) => this.#onKey(event));
+    this.element.addEventListener("focus", ({ relatedTarget }) => this.#focus(relatedTarget));
+    holdFocus(this.element, host, signal);
+    const draw = () => {
+      this.#drawCard();
+      for (const part of [...parts, this.#dialog]) part.draw();
+    };
+    session.listeners.add(draw);
+    signal.addEventListener("abort", () => {
+      session.listeners.delete(draw);
+      this.#card.show(null);
+    });
+    draw();
+  }
+  #drawCard() {
+    const card = this.#session.state?.card ?? null;
+    const moves = this.element.matches(":focus-within") && this.#main.hidden !== Boolean(card);
+    this.#main.hidden = Boolean(card);
+    this.#card.show(card);
+    if (moves) this.#focus(null);
+  }
+  /** Pass the focus on to the part that is in use. `from` had it before. */
+  #focus(from) {
+    if (from instanceof HTMLElement && this.#dialog.element.contains(from)) from.focus();
+    else if (this.#dialog.isOpen) this.#dialog.focus();
+    else if (this.#main.hidden) this.#card.focus();
+    else this.#grid.table.focus({ preventScroll: true });
+  }
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const { target } = event;
+    if (!(target instanceof HTMLElement) || event.isComposing || this.#card.holds(target)) return;
+    if (!this.#handle(event, target)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  /**
+   * Act on a key, and return whether it was one of ours.
+   * @param {KeyboardEvent} event
+   * @param {HTMLElement} target
+   */
+  #handle(event, target) {
+    const { key, repeat } = event;
+    const { search } = this.#filters;
+    if (key === "Escape") {
+      if (!repeat) this.#escape(target);
+    } else if (key === "Enter" && target !== this.#grid.table) {
+      if (repeat || target instanceof HTMLSelectElement) return repeat;
+      if (target instanceof HTMLButtonElement) target.click();
+      else if (this.#dialog.isOpen) this.#dialog.accept();
+      else this.#focus(null);
+    } else if (key === "ArrowDown" && target === search) this.#focus(null);
+    else if (this.#dialog.isOpen || this.#main.hidden || isField(target)) return false;
+    else if (target === this.#grid.table && !isChord(event) && this.#grid.onKey(event)) return true;
+    else return this.#shortcut(event);
+    return true;
+  }
+  #escape(target) {
+    const { search } = this.#filters;
+    if (this.#dialog.isOpen) this.#dialog.close();
+    else if (target === search && search.value) this.#session.find({ search: "" });
+    else if (isField(target)) this.#focus(null);
+    else this.#host.leave(this.element);
+  }
+  /** @param {KeyboardEvent} event */
+  #shortcut(event) {
+    const session = this.#session;
+    const letter = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    if (isChord(event) && (event.altKey || event.shiftKey)) return false;
+    const key = isChord(event) ? `Control+${letter}` : letter;
+    const shortcuts = {
+      "/": () => {
+        this.#filters.search.focus({ preventScroll: true });
+        this.#filters.search.select();
+      },
+      "?": () => this.#dialog.open(helpSheet()),
+      a: () => session.togglePage(),
+      "Control+a": () => session.selectAll(true),
+      n: () => session.selectAll(false),
+      u: () => session.undo(),
+      "Control+z": () => session.undo(),
+      r: () => session.relist(),
+      PageDown: () => session.turn(1),
+      PageUp: () => session.turn(-1)
+    };
+    if (event.repeat && !key.startsWith("Page")) return key in shortcuts;
+    shortcuts[key]?.();
+    return key in shortcuts || this.#actions.onKey(key);
+  }
+};
+
+// js/hosts/kernel.js
+var ENDINGS = ["restarting", "autorestarting", "terminating", "dead"];
+function followKernel(kernel, report) {
+  const update = () => {
+    if (kernel.isDisposed || ENDINGS.includes(kernel.status)) report("gone");
+    else report(kernel.connectionStatus === "connected" ? "up" : "down");
+  };
+  const signals = [kernel?.statusChanged, kernel?.connectionStatusChanged, kernel?.disposed];
+  for (const signal of signals) signal?.connect(update);
+  return () => {
+    for (const signal of signals) signal?.disconnect(update);
+  };
+}
+
+// js/hosts/widget.js
+function jupyterHost(model) {
+  return {
+    send: (message) => model.send(message),
+    // Lumino reads this attribute on the focused element itself; stopping the event is too late.
+    suppressShortcuts: (element) => element.setAttribute("data-lm-suppress-shortcuts", "true"),
+    leave(card) {
+      const cell = card.closest(".jp-Cell");
+      if (cell instanceof HTMLElement) cell.focus({ preventScroll: true });
+      else if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    },
+    async mount(id, parent) {
+      const manager = model.widget_manager;
+      const view = await manager.create_view(await manager.get_model(id));
+      if (parent.isConnected) view.luminoWidget.constructor.attach(view.luminoWidget, parent);
+      else parent.append(view.el);
+      return () => {
+        if (!view.el.isConnected) document.body.append(view.el);
+        view.remove();
+      };
+    }
+  };
+}
+function connect(model, session) {
+  model.on("msg:custom", (message, buffers) => session.receive(message, buffers));
+  return followKernel(model.widget_manager?.kernel, (state) => {
+    const returned = session.link.status === "down" && state === "up";
+    session.link.setStatus(state);
+    if (returned) session.open();
+  });
+}
+
+// js/hosts/jupyter-table.js
+var jupyter_table_default = () => {
+  let session;
+  return {
+    initialize({ model }) {
+      session = new TableSession(jupyterHost(model));
+      return connect(model, session);
+    },
+    render({ model, el }) {
+      const ending = new AbortController();
+      el.classList.add("dswb-holder");
+      el.append(new TableView(session, jupyterHost(model), ending.signal).element);
+      session.open();
+      return () => ending.abort();
+    }
+  };
+};
+export {
+  jupyter_table_default as default
+};

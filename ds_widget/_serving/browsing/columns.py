@@ -1,0 +1,140 @@
+"""The items' own columns, laid out for searching, filtering and sorting."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import PurePosixPath
+
+import numpy as np
+import pandas as pd
+
+from ds_widget._base.ids import Id
+from ds_widget._base.lazy import lazy
+from ds_widget._base.records import Media
+from ds_widget._model.answers import Floats
+from ds_widget._serving.browsing.search import fold, one_line
+from ds_widget._state.content import Content, first_picture, unpack
+from ds_widget._state.item_contents import ItemContents
+from ds_widget._state.project_state import ProjectState
+
+MOST_COLUMNS = 30  # unless the user names them
+MOST_CHOICES = 50  # a column with more values than this is filtered by a range or by words
+_SHORT = 40  # characters, up to which a value is a name and not a text
+
+
+def words_of(cell: Content) -> str:
+    """Return a cell as one line of text. A file goes by its name."""
+    if isinstance(cell, Media):
+        return "" if cell.source == "blob" else PurePosixPath(cell.location).name
+    if isinstance(cell, list | dict):
+        cell = json.dumps(cell, ensure_ascii=False)
+    return "" if cell is None else one_line(str(cell))
+
+
+class ItemColumn:
+    """One cell for each item. Whatever follows from them is worked out on first use."""
+
+    def __init__(self, cells: Sequence[Content]) -> None:
+        self.cells = cells
+
+    @lazy
+    def words(self) -> list[str]:
+        # A text that is one line already is kept once, not twice.
+        return [cell if cell == (words := words_of(cell)) else words for cell in self.cells]
+
+    @lazy
+    def folded(self) -> list[str]:
+        return list(map(fold, self.words))
+
+    @lazy
+    def has_pictures(self) -> bool:
+        return first_picture(self.cells) is not None
+
+    @lazy
+    def length(self) -> float:
+        """The mean length of the cells that hold something."""
+        return sum(map(len, self.words)) / max(len(self.words) - self.words.count(""), 1)
+
+    @property
+    def is_content(self) -> bool:
+        """Whether it holds what is being labelled, rather than a fact about that."""
+        return self.length > _SHORT or self.has_pictures
+
+    @lazy
+    def numbers(self) -> Floats | None:
+        """The cells, with NaN for an empty one, or None unless they are numbers."""
+        if not set(map(type, self.cells)) <= {int, float, type(None)}:
+            return None
+        return pd.to_numeric(pd.Series(self.words, dtype=object), errors="coerce").to_numpy(float)
+
+    @lazy
+    def choices(self) -> list[str] | None:
+        """The values in order, or None unless they are few, short and not all different."""
+        counts = Counter(self.words)
+        if len(counts) > min(MOST_CHOICES, len(self.words) - 1) or self.is_content:
+            return None
+        return sorted(counts, key=lambda value: (not value, self.ranks[self.words.index(value)]))
+
+    @lazy
+    def ranks(self) -> Floats:
+        """Each cell's place in order: numbers, then text. An empty one is NaN."""
+        keys = [
+            cell if type(cell) in (int, float) else text
+            for cell, text in zip(self.cells, self.folded, strict=True)
+        ]
+        distinct = set(keys) - {""}
+        texts = {key for key in distinct if isinstance(key, str)}
+        order = [*sorted(distinct - texts), *sorted(texts)]  # type: ignore[type-var]
+        place = dict(zip(order, range(len(order)), strict=True))
+        return np.array([place.get(key, np.nan) for key in keys], float)
+
+
+class ItemColumns:
+    """The ids and the shown columns. An item that is no row has its content in the column None."""
+
+    def __init__(self, chosen: Sequence[str] | None) -> None:
+        self.ids = ItemColumn([])
+        self.columns: dict[str | None, ItemColumn] = {}
+        self.searched: list[str] = []  # each item's id and cells, folded
+        self._chosen = chosen
+        self._texts: list[str] = []
+
+    def follow(self, state: ProjectState) -> None:
+        """Read the items that are new or have changed. Only while the project's lock is held."""
+        texts, known = state.contents.texts, self._texts
+        if texts == known:
+            return
+        keys = [key for key, text in enumerate(known) if text != texts[key]]
+        keys += range(len(known), len(texts))
+        changed = ItemContents()
+        changed.texts = [texts[key] for key in keys]
+        rows: list[dict[str | None, Content]] = [
+            unpack(stored) if "row" in stored else {None: unpack(stored)}  # type: ignore[misc]
+            for stored in changed
+        ]
+        self._update(state.items.ids, keys, rows)
+        self._texts = list(texts)
+
+    def picture_of(self, key: int) -> Media | None:
+        return first_picture(column.cells[key] for column in self.columns.values())
+
+    def _update(
+        self, ids: list[Id], keys: list[int], rows: list[dict[str | None, Content]]
+    ) -> None:
+        found = dict.fromkeys([*self.columns, *(name for row in rows for name in row)])
+        names = [None, *self._chosen] if self._chosen else islice(found, MOST_COLUMNS)
+        columns = {}
+        for name in names:
+            cells = list(self.columns[name].cells) if name in self.columns else []
+            cells += [None] * (len(ids) - len(cells))
+            for key, row in zip(keys, rows, strict=True):
+                cells[key] = row.get(name)
+            # An erased item is no row, and must not bring a column into being.
+            if name is not None or cells.count(None) < len(cells):
+                columns[name] = ItemColumn(cells)
+        self.ids, self.columns = ItemColumn(list(ids)), columns
+        lines = [column.words for column in (self.ids, *columns.values())]
+        self.searched += [""] * (len(ids) - len(self.searched))
+        for key in keys:
+            self.searched[key] = fold("\n".join([line[key] for line in lines]))

@@ -1,0 +1,38 @@
+/** @import { Host, Item } from "../card/protocol" */
+/** @import { Sheet } from "./dialog.js" */
+/** @import { TableSession } from "./session.js" */
+import { AnswerTable } from "../card/answers.js";
+import { h } from "../card/dom.js";
+import { MediaCache } from "../card/media.js";
+import { drawField } from "../card/parts.js";
+
+/**
+ * A whole item, as the card shows it, with every answer.
+ * @param {TableSession} session
+ * @param {Host} host
+ * @param {number} key
+ * @param {string} name
+ * @returns {Sheet}
+ */
+export function itemSheet({ link }, host, key, name) {
+  const content = h("div", { class: "dswc-content" }, "Loading…");
+  const answers = new AnswerTable();
+  const media = new MediaCache(/** @type {any} */ (link));
+  const ending = new AbortController();
+  const context = { host, signal: ending.signal };
+  link.read({ op: "detail", key }).then(
+    (/** @type {{result: Item}} */ { result: item }) => {
+      if (context.signal.aborted) return;
+      media.keep([item]);
+      content.replaceChildren();
+      for (const part of item.parts) drawField(content, part, media.get(item, part), context);
+      answers.show(item);
+    },
+    (error) => content.replaceChildren(error.message),
+  );
+  const closed = () => {
+    ending.abort();
+    media.keep([]);
+  };
+  return { title: `Item ${name}`, content: [content, answers.element], closed };
+}
