@@ -20,6 +20,10 @@ class Nearness:
         """Return what an answer of each class can expect to earn, or a power of that."""
         return probabilities
 
+    def decided(self, votes: Votes, probabilities: Floats) -> Floats:
+        """Return the probabilities, with each item's label in the lead."""
+        return probabilities
+
     def sureness(self, probabilities: Floats, confidence: Floats, tolerance: int) -> Floats:
         """Return what must reach the policy's target, given each best class's probability."""
         return confidence

@@ -124,7 +124,8 @@ class ItemScores:
         kept = TUNING.prior_kept * (votes.has_model & (votes.n_people > 0))
         prior = self.prior * (kept + (1 - kept) / heat)[:, None]
         scores = self._people / heat[:, None]
-        return np.log(by_class(self._normalised(scores, prior), k) + 1e-300)
+        belief = by_class(self._normalised(scores, prior), k)
+        return np.log(self.parameters.nearness.decided(votes, belief) + 1e-300)
 
     def probabilities(self) -> Floats:
         """Return calibrated probabilities (items, classes). Gold is certain."""

@@ -29,9 +29,9 @@ def test_habits_are_taken_out_of_the_label(n_steps):
     assert job.steps_off(job.consensus()["label"]) < 0.7 * job.steps_off(job.mean())
 
 
-@pytest.mark.parametrize("noise", [0.5, 0.6])
-def test_raters_who_are_alike_give_about_the_mean(noise):
-    job = Job(dict.fromkeys("abcde", Rater(noise=noise)), n_items=1000, per_item=3)
+@pytest.mark.parametrize(("n_steps", "noise"), [(5, 0.6), (5, 0.9), (5, 1.3), (11, 4.0)])
+def test_raters_who_are_alike_give_about_the_mean(n_steps, noise):
+    job = Job(dict.fromkeys("abcde", Rater(noise=noise)), n_steps=n_steps, n_items=2000, per_item=3)
     assert job.steps_off(job.consensus()["label"]) < 1.05 * job.steps_off(job.mean())
 
 

@@ -10,7 +10,7 @@ from ds_widget._base.ids import Id
 from ds_widget._model.answers import Floats, Mask
 from ds_widget._model.arrays import softmax
 from ds_widget._model.beliefs import pin
-from ds_widget._model.em import Solution
+from ds_widget._model.em import MIN_ROUNDS, Solution
 from ds_widget._questions.scale.habits import HabitPrior
 from ds_widget._questions.scale.models import RatingPrior, RatingRegression
 from ds_widget._questions.scale.steps import Steps, is_descending, positions
@@ -28,11 +28,13 @@ class ScaleSolution(Solution):
     def expect(self, *, regress: bool) -> None:
         super().expect(regress=regress)
         self.log_likelihood -= self.workers.cost
+        self._history.append(self.log_likelihood)
 
     def _begin(self, is_repeat: Mask, hard: bool) -> None:
         """Start from the mean of each item's answers, as if everybody were a stranger."""
         votes, answers = self._votes, self._votes.answers
         n_workers, n_steps = answers.n_workers, answers.n_classes
+        self._history: list[float] = []  # the log-likelihood after each round
         self.nearness = Steps(n_steps, descending=self.descending)
         self.workers = HabitPrior.of_strangers(n_workers, n_steps, hard=hard)
         self.prior = RatingPrior.unfitted(n_workers, n_steps)
@@ -43,6 +45,11 @@ class ScaleSolution(Solution):
         softmax(self.belief)
 
     def _learn(self, counts: Floats, totals: Floats, shares: Floats) -> None:
+        # With a few answers a person, further rounds fit chance and push items to the scale's
+        # ends. That shows as a fall in the likelihood, which counts the habits' cost.
+        so_far = self._history[MIN_ROUNDS // 2 :]
+        if so_far and so_far[-1] < max(so_far) - SCALE.likelihood_fall:
+            return
         self.workers = self.workers.improved(self._worker, self._given, counts)
         self.prior = replace(self.prior, class_shares=_smoothed(shares, len(self.belief)))
 

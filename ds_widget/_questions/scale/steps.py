@@ -12,6 +12,8 @@ from ds_widget._model.votes import Votes
 from ds_widget._questions.scale.ranges import likeliest_range
 from ds_widget._questions.scale.tuning import SCALE
 
+LEAD = 1.001
+
 
 def positions(n_steps: int) -> Floats:
     """Return where the steps lie, in quarters of the scale from its middle."""
@@ -48,6 +50,21 @@ class Steps(Nearness):
         """Credit falls evenly with the distance."""
         return probabilities @ (1 - self._cost * self._distance) ** power
 
+    def decided(self, votes: Votes, probabilities: Floats) -> Floats:
+        """Where people differ, give the lead to the step that costs least if it is wrong.
+
+        After noisy answers the likeliest step leads only narrowly, and is often an end of the
+        scale, far from the other candidates. The steps that are likelier than the cheapest are
+        then levelled with it, so that the label is always the top of the probabilities.
+        """
+        costs = probabilities @ (self._distance + SCALE.miss_cost * (self._distance > 0))
+        label = costs.argmin(axis=1)
+        differ = spread_of(votes.answers.take(votes.by_person)) > 0
+        items = np.flatnonzero(differ & (label != probabilities.argmax(axis=1)))
+        if len(items):
+            probabilities[items] = _levelled(probabilities[items], label[items])
+        return probabilities
+
     def sureness(self, probabilities: Floats, confidence: Floats, tolerance: int) -> Floats:
         """Return the probability of the likeliest range of `tolerance` steps around the label."""
         if not tolerance:
@@ -80,6 +97,19 @@ def spread_of(answers: Answers) -> Codes:
     """Return the steps between each item's lowest and highest answers."""
     lowest, highest = _ends(answers)
     return (highest - lowest).clip(0)
+
+
+def _levelled(probabilities: Floats, label: Codes) -> Floats:
+    """Return the nearest probabilities in which each label leads, by a hair."""
+    rows = np.arange(len(label))
+    own = probabilities[rows, label, None]
+    # The mean of the label and the likeliest steps is highest when it holds all that exceed it.
+    sums = own + np.sort(probabilities, axis=1)[:, ::-1].cumsum(axis=1)
+    level = (sums / np.arange(2, probabilities.shape[1] + 2)).max(axis=1)
+    levelled: Floats = np.minimum(probabilities, level[:, None])
+    levelled[rows, label] = level * LEAD
+    levelled /= levelled.sum(axis=1, keepdims=True)
+    return levelled
 
 
 def _ends(given: Answers) -> tuple[Codes, Codes]:

@@ -1,4 +1,4 @@
-"""Every tuned constant of the scale's model. docs/model.md says on which data they were chosen."""
+"""Every tuned constant of the scale's model. docs/benchmarks.md has the data that chose them."""
 
 from dataclasses import dataclass
 
@@ -18,6 +18,7 @@ class ScaleTuning:
     peak_spread: Habits = (0.35, 0.7, 1.0, 0.22)  # the same where the noise is peaked
     row_answers: float = 15.0  # pseudo-answers that draw each row of a matrix to the habits
     row_growth: float = 5.0  # and so many more for each answer that the habits were fitted to
+    likelihood_fall: float = 1.0  # below its best, at which the habits and shares stay as they are
 
     # The steps' shares
     share_smoothing: float = 20.0  # the penalty on the squared third differences of their logs
@@ -28,6 +29,9 @@ class ScaleTuning:
     model_lean_spread: float = 0.5  # of each model's own lean
     model_weight_spread: float = 1.0  # of the logarithm of its weight in the models' mean
     step_spread: float = 0.5  # of the log-odds that each step gets whatever the models say
+
+    # The label
+    miss_cost: float = 2.5  # steps that a wrong label costs on top of its distance
 
     # Routing and review
     near_share: float = 0.1  # of the scale, and one step at least: answers this close nearly agree
