@@ -12,6 +12,7 @@ from benchmarks._common import ROOT
 
 NAMES = [
     "accuracy",
+    "scale",
     "tags",
     "small_teams",
     "live",
