@@ -27,6 +27,7 @@ from ds_widget._operations.display import set_display
 from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._operations.import_report import ImportReport
 from ds_widget._operations.importing import for_project, import_readings
+from ds_widget._operations.inviting import invitations, invite, revoke
 from ds_widget._operations.items import ItemIds, ItemSource, on_items
 from ds_widget._operations.label_with import ModelRun, label_with
 from ds_widget._operations.training import training_data
@@ -504,6 +505,25 @@ class Project:
     def ungroup_worker(self, worker: Id) -> None:
         """Take `worker` out of their group."""
         editing.ungroup_worker(self._session, worker)
+
+    # Colleagues' links
+
+    def invite(self, worker: Id, *, url: str | None = None) -> str:
+        """Return a new personal link to the page of `ds-widget serve`. It cannot be shown again.
+
+        Args:
+            worker: Whose answers the link saves. Their earlier links go on working.
+            url: Where colleagues reach the server. By default, "http://127.0.0.1:8750/".
+        """
+        return invite(self._session, worker, url)
+
+    def invitations(self) -> pd.DataFrame:
+        """Return who has a link, by `worker`: `n_links`, and when they were last `invited`."""
+        return invitations(self._session)
+
+    def revoke(self, worker: Id) -> int:
+        """End every link of `worker`, also on an open page, and count them. Their answers stay."""
+        return revoke(self._session, worker)
 
     # Files
 

@@ -9,6 +9,7 @@ from ds_widget._io.formats import FORMATS
 from ds_widget._io.options import Labels, ReadOptions
 from ds_widget._io.writers import WRITERS
 from ds_widget._operations.exporting import TABLES
+from ds_widget._operations.inviting import DEFAULT_URL
 
 _PROJECT = "the project's file, or its PostgreSQL URL"
 _FILE = "a table or a labelling tool's export; - is standard input"
@@ -66,6 +67,15 @@ def build_parser() -> ArgumentParser:
     status.add_argument("--json", action="store_true", help="print one JSON object")
     for each in (export, status):
         each.add_argument("--question", metavar="NAME", help="one question (default: all)")
+
+    invite = command("invite", "print a colleague's new link; with no worker, list who has one")
+    invite.add_argument("project", help=_PROJECT)
+    invite.add_argument("worker", nargs="?", help="whose answers the link saves")
+    what = invite.add_mutually_exclusive_group()
+    what.add_argument(
+        "--url", metavar="BASE", help=f"where colleagues reach the server (default: {DEFAULT_URL})"
+    )
+    what.add_argument("--revoke", action="store_true", help="end every link of the worker")
     return parser
 
 

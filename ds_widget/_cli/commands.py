@@ -13,6 +13,7 @@ import pandas as pd
 from ds_widget._base.errors import InputError, NoProjectError
 from ds_widget._base.progress import Progress
 from ds_widget._base.questions import Classes, Names
+from ds_widget._base.wording import count
 from ds_widget._cli import declaring, terminal
 from ds_widget._cli.arguments import options_from
 from ds_widget._cli.status import status_json, status_text
@@ -128,11 +129,28 @@ def _status(arguments: Namespace) -> None:
             terminal.show(status_text(project))
 
 
+def _invite(arguments: Namespace) -> None:
+    worker = arguments.worker
+    if worker is None and arguments.revoke:
+        raise InputError("--revoke needs the worker whose links are to end.")
+    with Project(arguments.project) as project:
+        if arguments.revoke:
+            terminal.tell(f"Revoked {count(project.revoke(worker), 'link')} of {worker}.")
+        elif worker is not None:
+            terminal.show(project.invite(worker, url=arguments.url))
+        elif (links := project.invitations()).empty:
+            terminal.tell("Nobody has a link. Name a worker to make one.")
+        else:
+            links["invited"] = links["invited"].dt.strftime("%Y-%m-%d %H:%M UTC")
+            terminal.show(links.reset_index().to_string(index=False))
+
+
 COMMANDS: dict[str, Callable[[Namespace], None]] = {
     "aggregate": _aggregate,
     "import": _import,
     "export": _export,
     "status": _status,
+    "invite": _invite,
 }
 
 

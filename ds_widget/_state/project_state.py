@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,11 @@ from ds_widget._state.answer_table import AnswerTable
 from ds_widget._state.codebook import Codebook
 from ds_widget._state.item_contents import ItemContents
 from ds_widget._state.tag_sets import TagSets
+
+
+class Invitation(NamedTuple):
+    worker: Id  # as they were called then
+    time: float
 
 
 class ProjectState:
@@ -40,6 +46,8 @@ class ProjectState:
         self.undone_skips: set[tuple[int, int]] = set()  # item, worker
         self.priority: dict[int, int] = {}  # item -> place; the lowest goes first
         self.assigned: dict[int, tuple[Id, ...]] = {}  # item -> the only workers to get it
+        self.invitations: dict[str, Invitation] = {}  # the links that work, by their digest
+        self.invited: dict[Id, None] = {}  # everyone who has ever had a link
         self.excluded: set[int] = set()
         self.models: set[int] = set()
         self.groups: dict[int, int] = {}  # worker -> the id of the event that grouped them
@@ -86,6 +94,15 @@ class ProjectState:
             if all(spelling(self.workers.present(name)) != own for name in team)
         }
         return [item for item, team in self.assigned.items() if team in shut]
+
+    def invited_worker(self, digest: str) -> Id | None:
+        """Return whose link has this digest, unless it is unknown or revoked."""
+        link = self.invitations.get(digest)
+        return None if link is None else self.workers.present(link.worker)
+
+    def links_of(self, worker: Id) -> list[str]:
+        """Return the digests of a worker's links."""
+        return [digest for digest in self.invitations if self.invited_worker(digest) == worker]
 
     def enrol(self, worker: Id) -> int:
         """Return a worker's code, giving a newcomer the next one."""

@@ -1,12 +1,14 @@
 """The tables that list what was saved."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ds_widget._base.ids import Id, id_index
 from ds_widget._model.answers import Codes, Floats
 from ds_widget._store.log import Entry
 
@@ -36,6 +38,13 @@ def event_table(events: Iterable[Entry]) -> pd.DataFrame:
     details = [detail and json.dumps(detail, ensure_ascii=False) for detail in frame["detail"]]
     frame["time"], frame["detail"] = _times(frame["time"]), pd.Series(details, dtype=object)
     return frame.astype({"id": "int64", "kind": str})
+
+
+def invitation_table(links: Sequence[tuple[Id, float]]) -> pd.DataFrame:
+    """Return `invitations()`, from each link's worker and time, oldest first."""
+    latest, counts = dict(links), Counter(worker for worker, _ in links)
+    columns = {"n_links": np.fromiter(counts.values(), int), "invited": _times([*latest.values()])}
+    return pd.DataFrame(columns, index=id_index([*latest], "worker"))
 
 
 def _times(seconds: Any) -> pd.DatetimeIndex:

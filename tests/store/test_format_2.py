@@ -36,6 +36,7 @@ def check_whole(project):
         ["r4", "cy", "topic", "service", False],
     ]
     assert read_options(project._session).markup == "markdown"
+    assert project.invitations().index.tolist() == ["dee"]
     assert project.gold()["label"].tolist() == [1, ("noise",)]
     assert project.suggest(2, worker="bob")["item_id"].tolist() == ["r7", "r2"]
     assert "r2" not in project.suggest(worker="cy")["item_id"].tolist()

@@ -19,6 +19,7 @@ from ds_widget._state.events.classes import (
     RemoveClass,
     RenameClass,
 )
+from ds_widget._state.events.invitations import Invite, Revoke
 from ds_widget._state.events.items import (
     AddItem,
     Assign,
@@ -57,6 +58,7 @@ __all__ = [
     "ExcludeWorker",
     "GroupWorkers",
     "ImportedAnswer",
+    "Invite",
     "MarkAsModel",
     "MergeClasses",
     "MergeWorkers",
@@ -69,6 +71,7 @@ __all__ = [
     "RestoreItems",
     "RestoreWorker",
     "Retract",
+    "Revoke",
     "SetDisplay",
     "SetGold",
     "SetGuidelines",

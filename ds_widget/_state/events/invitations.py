@@ -1,0 +1,29 @@
+"""The events about colleagues' links."""
+
+from dataclasses import dataclass
+
+from ds_widget._base.ids import Id
+from ds_widget._state.events.base import Event
+from ds_widget._state.project_state import Invitation, ProjectState
+from ds_widget._store.log import Entry
+
+
+@dataclass(frozen=True)
+class Invite(Event, kind="invite"):
+    worker: Id
+    digest: str  # the SHA-256 of the link's token, which is itself stored nowhere
+
+    def apply(self, state: ProjectState, entry: Entry) -> None:
+        state.invitations[self.digest] = Invitation(self.worker, entry.time)
+        state.invited[self.worker] = None
+
+
+@dataclass(frozen=True)
+class Revoke(Event, kind="revoke"):
+    """Ends every link of a worker, also those made under a name that was merged into theirs."""
+
+    worker: Id
+
+    def apply(self, state: ProjectState, entry: Entry) -> None:
+        for digest in state.links_of(self.worker):
+            del state.invitations[digest]
