@@ -1,16 +1,11 @@
 """The flags that declare a question's classes, and those that choose a question."""
 
-import re
 from argparse import ArgumentParser, Namespace
-
-import pandas as pd
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.questions import KINDS, LONE_QUESTION, Classes, Kind, as_questions
-from ds_widget._io.coded_column import CodedColumn
+from ds_widget._io.typed_classes import from_list
 from ds_widget._state.session import Session
-
-_RANGE = re.compile(r"(-?\d{1,9})(?:\.\.|-)(-?\d{1,9})")
 
 
 def add_declaring(parser: ArgumentParser, whose: str) -> None:
@@ -70,10 +65,4 @@ def narrowed(session: Session, name: str | None) -> Session:
 
 
 def _classes(kind: Kind, text: str) -> Classes:
-    if kind == "scale" and (ends := _RANGE.fullmatch(text.strip())):
-        first, last = int(ends[1]), int(ends[2])
-        KINDS[kind].check_count(abs(last - first) + 1, [first])
-        step = 1 if first < last else -1
-        return KINDS[kind](range(first, last + step, step))
-    names = pd.Series(text.split(","), dtype=object)
-    return KINDS[kind](CodedColumn.read(names, "class", f"--{kind}").as_numbers("class").values)
+    return from_list(kind, text, f"--{kind}")

@@ -20,9 +20,7 @@ _IDS = (vocabulary.names("item_id"), vocabulary.names("id"), *vocabulary.ITEM)
 
 def item_table(table: Table, options: ReadOptions) -> pd.DataFrame:
     """Return a table with a row an item, indexed by id."""
-    name = table.find("item", _IDS) if options.item is None else table.named("item", options.item)
-    if name is None and table.has_header and table.columns and is_unnamed(table.columns[0]):
-        name = table.columns[0]
+    name = id_column(table) if options.item is None else table.named("item", options.item)
     if name is None:
         table.notes.append(
             f"{table.name} has no column of ids, so its rows number the items from 0. Keep them "
@@ -46,6 +44,12 @@ def item_table(table: Table, options: ReadOptions) -> pd.DataFrame:
     columns = {field: content_values(column, table.typed) for field, column in content.items()}
     frame = pd.DataFrame(columns, index=index.rename("item_id"), dtype=object)
     return frame.infer_objects() if frame.notna().all(axis=None) else frame
+
+
+def id_column(table: Table) -> str | None:
+    """Return the column that has a usual name for ids, or a first one that has none."""
+    unnamed = table.has_header and table.columns and is_unnamed(table.columns[0])
+    return table.find("item", _IDS) or (table.columns[0] if unnamed else None)
 
 
 def _distinct_ids(table: Table, name: str) -> pd.Index:

@@ -30,11 +30,14 @@ class Annotator(PanelGroup):
     ) -> None:
         self.card = Card(session, worker, options)
         super().__init__(session, "dsw-annotator")
-        if not panels:
+        if panels:
+            self._add_panels()
+        else:
             self._start()
             self.layout.display = "block"
             self.children = [self.card]
-            return
+
+    def _add_panels(self) -> None:
         self._side = ipywidgets.Box(_dom_classes=["dsw-side"])
         self.children = [self.card, self._side]
         self.card.observe(self._on_card, ["worker", "progress"])

@@ -27,20 +27,25 @@ class ImportReport:
     notes: list[str]
 
     def __repr__(self) -> str:
-        classes = [f"{name} ({n:,})" for name, n in self.classes.items()]
-        lines = {
-            "Annotations": f"{self.added:,} added, {self.changed:,} changed, "
-            f"{self.unchanged:,} there already",
-            "Items": f"{self.n_items:,}, of which {self.new_items:,} new",
-            "Workers": f"{self.n_workers:,}",
-            "Classes": ", ".join(classes[:20]) + (", ..." if classes[20:] else ""),
-            "New classes": listing(self.new_classes, 20),
-            "Gold": self.new_gold and f"{self.new_gold:,} added",
-            "Skips": self.new_skips and f"{self.new_skips:,} added",
-        }
-        rows = [(name, text) for name, text in lines.items() if text]
-        rows += [("Left out", f"{n:,} {why}") for why, n in self.left_out.items()]
-        rows += [("Note", note) for note in self.notes]
+        rows = [*report_rows(self), *(("Note", note) for note in self.notes)]
         verb = "Dry run, nothing saved:" if self.dry_run else "Imported"
         title = f"{verb} {self.source} ({self.format})"
         return "\n".join([title, *(f"  {name:<12} {text}" for name, text in rows)])
+
+
+def report_rows(report: ImportReport) -> list[tuple[str, str]]:
+    """Return the names and figures of a report, the annotations first."""
+    classes = [f"{name} ({n:,})" for name, n in report.classes.items()]
+    lines = {
+        "Annotations": f"{report.added:,} added, {report.changed:,} changed, "
+        f"{report.unchanged:,} there already",
+        "Items": f"{report.n_items:,}, of which {report.new_items:,} new",
+        "Workers": f"{report.n_workers:,}",
+        "Classes": ", ".join(classes[:20]) + (", ..." if classes[20:] else ""),
+        "New classes": listing(report.new_classes, 20),
+        "Gold": report.new_gold and f"{report.new_gold:,} added",
+        "Skips": report.new_skips and f"{report.new_skips:,} added",
+    }
+    rows = [(name, str(text)) for name, text in lines.items() if text]
+    rows += [("Left out", f"{n:,} {why}") for why, n in report.left_out.items()]
+    return rows

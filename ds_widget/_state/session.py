@@ -16,6 +16,7 @@ from ds_widget._state.estimates import FullFit
 from ds_widget._state.media import MediaFolders
 from ds_widget._state.open_project import OpenProject
 from ds_widget._state.project_state import ProjectState, QuestionState
+from ds_widget._state.watcher import Gate, Watcher
 
 
 class Selection(NamedTuple):
@@ -36,7 +37,8 @@ class Session:
 
     def __init__(self, project: OpenProject, folders: MediaFolders) -> None:
         self.project, self.folders = project, folders
-        self.log, self.location, self.watcher = project.log, project.location, project.watcher
+        self.log, self.location = project.log, project.location
+        self.watcher: Watcher | Gate = project.watcher
         self.selection: Selection | None = None
         self.advice = NOTEBOOK
         self._position: int | None = None
@@ -81,6 +83,10 @@ class Session:
     def hosted(self, advice: Advice) -> "Session":
         """Return a session whose widgets give the advice that suits another host."""
         return self._with(advice=advice)
+
+    def behind(self, gate: Gate) -> "Session":
+        """Return a session whose widgets hear of changes only while `gate` is open."""
+        return self._with(watcher=gate)
 
     def _with(self, **changes: object) -> "Session":
         changed = copy(self)

@@ -75,3 +75,40 @@ class Watcher:
             except Exception:
                 # One broken listener must not freeze the others.
                 logging.getLogger("ds_widget").exception("A widget failed to follow the project")
+
+
+class Gate:
+    """Stands for a watcher. While it is shut, its listeners wait; they catch up when it opens."""
+
+    def __init__(self, watcher: "Watcher | Gate") -> None:
+        self._watcher = watcher
+        self._open = True
+        self._missed: dict[Callable[[], None], None] = {}
+
+    @property
+    def problem(self) -> str | None:
+        return self._watcher.problem
+
+    def watch(self, callback: Callable[[], None]) -> Callable[[], None]:
+        def pass_on() -> None:
+            self._missed[callback] = None
+            if self._open:
+                self._catch_up()
+
+        unwatch = self._watcher.watch(pass_on)
+
+        def stop() -> None:
+            unwatch()
+            self._missed.pop(callback, None)
+
+        return stop
+
+    def set_open(self, is_open: bool) -> None:
+        self._open = is_open
+        if is_open:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        for callback in list(self._missed):
+            self._missed.pop(callback, None)
+            callback()

@@ -1,10 +1,10 @@
-// The text and buttons around the charts. The kernel sends a tree, never HTML, so whatever
-// users wrote can only become text.
+// The text and buttons around the charts.
 
-/** @typedef {string | [tag: string, attributes: Record<string, string>, children: Tree[]]} Tree */
-
+/** @import { Tree } from "./tree.js" */
 /** @import { KernelState } from "../hosts/kernel.js" */
 import { followKernel } from "../hosts/kernel.js";
+import { download } from "./download.js";
+import { patch } from "./tree.js";
 
 const OFFLINE = {
   up: "",
@@ -13,45 +13,6 @@ const OFFLINE = {
 };
 const SLOTS = ["head", "problem", "top", "main", "foot", "cover"];
 const MARKS = ".bqplot :is(.line, .dot, .bar, .heatmapcell)";
-
-/**
- * Make the children of `parent` match `trees`, keeping the elements that are there. Replacing
- * them at each redraw would drop the focus, and any click that was half made.
- * @param {Element} parent
- * @param {Tree[]} trees
- */
-function patch(parent, trees) {
-  trees.forEach((tree, position) => {
-    let node = parent.childNodes[position];
-    const name = typeof tree === "string" ? "#text" : tree[0];
-    if (node?.nodeName.toLowerCase() !== name) {
-      const fresh = name === "#text" ? document.createTextNode("") : document.createElement(name);
-      if (node) node.replaceWith(fresh);
-      else parent.append(fresh);
-      node = fresh;
-    }
-    if (typeof tree === "string") {
-      if (node.nodeValue !== tree) node.nodeValue = tree;
-    } else if (node instanceof Element) {
-      setAttributes(node, tree[1]);
-      patch(node, tree[2]);
-    }
-  });
-  while (parent.childNodes.length > trees.length) parent.lastChild?.remove();
-}
-
-/**
- * @param {Element} element
- * @param {Record<string, string>} attributes
- */
-function setAttributes(element, attributes) {
-  for (const name of element.getAttributeNames()) {
-    if (!(name in attributes)) element.removeAttribute(name);
-  }
-  for (const [name, value] of Object.entries(attributes)) {
-    if (element.getAttribute(name) !== value) element.setAttribute(name, value);
-  }
-}
 
 /**
  * Call `report` whenever `element` is put on screen or taken off it, as by a change of tab.
@@ -112,18 +73,6 @@ function tooltip(el, signal) {
     document.body.append(tip);
     place();
   };
-}
-
-/**
- * @param {string} name
- * @param {BlobPart[]} parts
- */
-function download(name, parts) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob(parts, { type: "text/csv" }));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
 /**

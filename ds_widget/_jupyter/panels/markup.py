@@ -37,7 +37,7 @@ class Markup(anywidget.AnyWidget):
     resume = traitlets.Unicode(help="What to do once the kernel has gone").tag(sync=True)
 
 
-def tag(name: str, kinds: str, *children: Node | None, **attributes: str) -> Node:
+def tag(name: str, kinds: str, /, *children: Node | None, **attributes: str) -> Node:
     """Return an element. Each word of `kinds` is a CSS class, less its `dsw-`.
 
     >>> tag("div", "hint cut", "<b>", None, aria_label="x")

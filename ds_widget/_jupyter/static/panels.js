@@ -12,14 +12,16 @@ function followKernel(kernel, report) {
   };
 }
 
-// js/panels/markup.js
-var OFFLINE = {
-  up: "",
-  down: "Not live: the connection to the kernel is lost. Trying to reconnect…",
-  gone: "Not live: the kernel behind these figures has stopped."
-};
-var SLOTS = ["head", "problem", "top", "main", "foot", "cover"];
-var MARKS = ".bqplot :is(.line, .dot, .bar, .heatmapcell)";
+// js/panels/download.js
+function download(name, parts) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob(parts, { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 6e4);
+}
+
+// js/panels/tree.js
 function patch(parent, trees) {
   trees.forEach((tree, position) => {
     let node = parent.childNodes[position];
@@ -47,6 +49,15 @@ function setAttributes(element, attributes) {
     if (element.getAttribute(name) !== value) element.setAttribute(name, value);
   }
 }
+
+// js/panels/markup.js
+var OFFLINE = {
+  up: "",
+  down: "Not live: the connection to the kernel is lost. Trying to reconnect…",
+  gone: "Not live: the kernel behind these figures has stopped."
+};
+var SLOTS = ["head", "problem", "top", "main", "foot", "cover"];
+var MARKS = ".bqplot :is(.line, .dot, .bar, .heatmapcell)";
 function followVisibility(element, report, signal) {
   let last;
   const check = () => {
@@ -93,13 +104,6 @@ function tooltip(el, signal) {
     document.body.append(tip);
     place();
   };
-}
-function download(name, parts) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob(parts, { type: "text/csv" }));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 6e4);
 }
 function offlineNotice(model, el, signal) {
   const notice = document.createElement("div");

@@ -1,0 +1,68 @@
+"""Classes as people type them, on the command line or into a form."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+
+from ds_widget._base.errors import InputError, listing
+from ds_widget._base.ids import Id, as_id
+from ds_widget._base.questions import KINDS, Classes, Kind
+from ds_widget._io import cells
+from ds_widget._io.coded_column import CodedColumn
+
+_RANGE = re.compile(r"(-?\d{1,9})\s*(?:\.\.+|[-\u2013]|to)\s*(-?\d{1,9})")
+_SEPARATOR = re.compile(r"[,;\t\uff0c、]")
+
+
+def from_list(kind: Kind, text: str, where: str) -> Classes:
+    """Read names between commas, or a scale's range such as 1..5."""
+    if kind == "scale" and (ends := _RANGE.fullmatch(text.strip())):
+        first, last = int(ends[1]), int(ends[2])
+        KINDS[kind].check_count(abs(last - first) + 1, [first])
+        step = 1 if first < last else -1
+        return KINDS[kind](range(first, last + step, step))
+    return KINDS[kind](_read(text.split(","), where))
+
+
+def from_lines(kind: Kind, text: str, known: Iterable[Id] = ()) -> Classes:
+    """Read a class a line, each perhaps with a description; or one line of them.
+
+    A line that spells one of the `known` classes is that class, whatever it holds.
+
+    >>> from_lines("classes", "bug: It is broken\\nyes, but")
+    Classes({'bug': 'It is broken', 'yes, but': ''})
+    >>> from_lines("tags", "ui, api"), from_lines("scale", "1 to 3")
+    (Tags(['ui', 'api']), Scale([1, 2, 3]))
+    """
+    spelt = {str(name): name for name in known}
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    if len(lines) == 1 and lines[0] not in spelt:
+        if kind == "scale" and _RANGE.fullmatch(lines[0]):
+            return from_list(kind, lines[0], "the list")
+        if ": " not in lines[0]:
+            lines = [part.strip() for part in _SEPARATOR.split(lines[0]) if part.strip()]
+    parts = [(line, "", "") if line in spelt else line.partition(": ") for line in lines]
+    texts = [name.strip() for name, _, _ in parts]
+    keys = [text if text in spelt else cells.name_key(text) for text in texts]
+    if twice := {text: None for text, key in zip(texts, keys, strict=True) if keys.count(key) > 1}:
+        raise InputError(f"These are listed more than once: {listing(twice)}. List each once.")
+    read = _read(texts, "the list")
+    if len(read) < len(texts):
+        raise InputError("Each line needs a name of its own, before any colon.")
+    names = [spelt.get(text, name) for text, name in zip(texts, read, strict=True)]
+    return KINDS[kind]({name: part[2].strip() for name, part in zip(names, parts, strict=True)})
+
+
+def class_among(text: str, others: Sequence[Id]) -> Id:
+    """Read one typed class. It is a number if it looks like one, and the others are numbers."""
+    name = as_id(text.strip(), "class")
+    number = cells.number(name, "class")
+    if number is not None and not any(isinstance(other, str) for other in others):
+        return number
+    return next((other for other in others if str(other) == name), name)
+
+
+def _read(names: list[str], where: str) -> list[Id]:
+    column = CodedColumn.read(pd.Series(names, dtype=object), "class", where)
+    return column.as_numbers("class").values

@@ -1,0 +1,214 @@
+// js/panels/download.js
+function download(name, parts) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob(parts, { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 6e4);
+}
+
+// js/panels/tree.js
+function patch(parent, trees) {
+  trees.forEach((tree, position) => {
+    let node = parent.childNodes[position];
+    const name = typeof tree === "string" ? "#text" : tree[0];
+    if (node?.nodeName.toLowerCase() !== name) {
+      const fresh = name === "#text" ? document.createTextNode("") : document.createElement(name);
+      if (node) node.replaceWith(fresh);
+      else parent.append(fresh);
+      node = fresh;
+    }
+    if (typeof tree === "string") {
+      if (node.nodeValue !== tree) node.nodeValue = tree;
+    } else if (node instanceof Element) {
+      setAttributes(node, tree[1]);
+      patch(node, tree[2]);
+    }
+  });
+  while (parent.childNodes.length > trees.length) parent.lastChild?.remove();
+}
+function setAttributes(element, attributes) {
+  for (const name of element.getAttributeNames()) {
+    if (!(name in attributes)) element.removeAttribute(name);
+  }
+  for (const [name, value] of Object.entries(attributes)) {
+    if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+  }
+}
+
+// js/tab/fields.js
+var Fields = class {
+  /** @type {Map<string, string>} As JSON, by field. */
+  #unsent = /* @__PURE__ */ new Map();
+  /** @type {Map<string, string>} */
+  #sent = /* @__PURE__ */ new Map();
+  #root;
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.#root = root;
+  }
+  get changed() {
+    return this.#unsent.size > 0;
+  }
+  /** Keep the value of a control that the user has edited. */
+  note(target) {
+    const control = (
+      /** @type {Control} */
+      target
+    );
+    const { field } = control.dataset;
+    if (field === void 0) return;
+    const checked = "checked" in control && control.checked;
+    if (control.type === "checkbox") this.#unsent.set(field, JSON.stringify(checked));
+    else this.#unsent.set(field, isText(control) ? JSON.stringify(control.value) : control.value);
+  }
+  /** Return the changes to send. */
+  take() {
+    const changes = Object.fromEntries(this.#unsent);
+    this.#sent = new Map([...this.#sent, ...this.#unsent]);
+    this.#unsent.clear();
+    return changes;
+  }
+  acknowledge() {
+    this.#sent.clear();
+  }
+  show() {
+    for (const element of this.#root.querySelectorAll("[data-field]")) {
+      const control = (
+        /** @type {Control} */
+        element
+      );
+      const { field = "", value: kernels = "" } = control.dataset;
+      const own = this.#unsent.get(field) ?? this.#sent.get(field);
+      const value = own === void 0 ? kernels : isText(control) ? JSON.parse(own) : own;
+      if (control instanceof HTMLInputElement && !isText(control)) {
+        control.checked = value === (control.type === "radio" ? control.value : "true");
+      } else if (control.value !== value) control.value = value;
+    }
+  }
+};
+function isText(control) {
+  return control.type === "text" || control.type === "textarea";
+}
+
+// js/tab/keys.js
+function keepKeysWithCard(root, onCard, signal) {
+  const seen = /* @__PURE__ */ new WeakSet();
+  const screen = () => root.closest(".dsw-screen");
+  const card = () => {
+    const cards = screen()?.querySelectorAll(".dsw-card") ?? [];
+    return (
+      /** @type {HTMLElement[]} */
+      [...cards].find((each) => each.offsetWidth > 0)
+    );
+  };
+  let last;
+  const look = () => {
+    const found = card();
+    if (found === last) return;
+    last = found;
+    if (!found) return;
+    const held = document.activeElement;
+    if (!held || held.contains(found) || screen()?.contains(held)) {
+      found.focus({ preventScroll: true });
+    }
+    if (!seen.has(found)) onCard();
+    seen.add(found);
+  };
+  let timer = 0;
+  signal.addEventListener("abort", () => clearInterval(timer));
+  return () => {
+    if (!root.querySelector("[data-keeps-keys]")) return;
+    last = void 0;
+    timer ||= setInterval(look, 50);
+    look();
+  };
+}
+
+// js/tab/form.js
+var TYPING_MS = 300;
+function render({ model, el }) {
+  const view = Math.random().toString(36).slice(2);
+  const removal = new AbortController();
+  const { signal } = removal;
+  const root = el.appendChild(document.createElement("div"));
+  root.className = "dsw-panel dsw-form-root";
+  const fields = new Fields(root);
+  let count = 0;
+  let timer = 0;
+  let awaited = "";
+  let pressed = "";
+  const send = (pick) => {
+    clearTimeout(timer);
+    if (!pick && (awaited || !fields.changed)) return;
+    awaited = `${view}:${++count}`;
+    model.send({ view, number: awaited, changes: fields.take(), ...pick && { pick } });
+  };
+  const press = (pick) => {
+    if (!pick || pick === pressed) return;
+    pressed = pick;
+    send(pick);
+    markPressed();
+  };
+  const markPressed = () => {
+    for (const button of root.querySelectorAll("[data-pick]")) {
+      button.ariaBusy = button.getAttribute("data-pick") === pressed ? "true" : null;
+    }
+  };
+  const followCard = keepKeysWithCard(root, () => send('["painted"]'), signal);
+  const draw = () => {
+    const answered = awaited !== "" && model.get("seen") === awaited;
+    const clicked = answered && pressed !== "";
+    if (answered) {
+      [awaited, pressed] = ["", ""];
+      fields.acknowledge();
+    }
+    patch(root, model.get("tree"));
+    fields.show();
+    markPressed();
+    if (answered) send();
+    if (clicked) {
+      showOutcome(root);
+      followCard();
+    }
+  };
+  const onEdit = ({ target, type }) => {
+    fields.note(target);
+    clearTimeout(timer);
+    timer = setTimeout(send, type === "input" ? TYPING_MS : 0);
+  };
+  root.addEventListener("input", onEdit);
+  root.addEventListener("change", onEdit);
+  root.addEventListener("click", ({ target, detail }) => {
+    if (detail > 1 || !(target instanceof Element)) return;
+    press(target.closest("[data-pick]")?.getAttribute("data-pick"));
+  });
+  root.addEventListener("keydown", ({ target, key, isComposing }) => {
+    if (key === "Enter" && !isComposing && target instanceof HTMLElement)
+      press(target.dataset.enter);
+  });
+  const onMessage = ({ view: addressee, request, file }, buffers) => {
+    if (addressee !== view) return;
+    if (file) download(file, buffers);
+    else el.dispatchEvent(new CustomEvent("dsw-request", { detail: request, bubbles: true }));
+  };
+  const listeners = { "change:tree": draw, "change:seen": draw, "msg:custom": onMessage };
+  for (const [event, listener] of Object.entries(listeners)) model.on(event, listener);
+  draw();
+  followCard();
+  return () => {
+    clearTimeout(timer);
+    removal.abort();
+    for (const [event, listener] of Object.entries(listeners)) model.off(event, listener);
+  };
+}
+function showOutcome(root) {
+  const field = root.querySelector('[aria-invalid="true"]');
+  if (field instanceof HTMLElement) field.focus();
+  const shown = ".dsw-mistake:not(:empty), .dsw-outcome:not(:empty)";
+  root.querySelector(shown)?.scrollIntoView({ block: "nearest" });
+}
+var form_default = { render };
+export {
+  form_default as default
+};

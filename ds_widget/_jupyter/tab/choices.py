@@ -1,0 +1,16 @@
+"""The choices that both the set-up screen and the settings offer, in the same words."""
+
+from ds_widget._base.display import Markup
+from ds_widget._base.questions import Kind
+
+KINDS: dict[Kind, tuple[str, str]] = {
+    "classes": ("One class", "Exactly one"),
+    "scale": ("A scale", "A rating"),
+    "tags": ("Tags", "Any number"),
+}
+MARKUPS: dict[Markup, str] = {"text": "Plain text", "markdown": "Markdown", "html": "HTML"}
+TEAMS = {
+    False: ("I work alone", "One answer finishes an item"),
+    True: ("A team", "Items get answers until they are sure"),
+}
+GUIDELINES_HINT = "Workers can open these on the card. Markdown works."

@@ -1,0 +1,55 @@
+"""Who the user is. That is kept in their own Jupyter folder, since a project may be shared."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from jupyter_core.paths import jupyter_data_dir
+
+from ds_widget._base.errors import Error
+from ds_widget._base.files import atomic_write
+from ds_widget._base.ids import Id
+from ds_widget._serving.labelling import worker_spelled
+from ds_widget._state.session import Session
+
+_LATEST = "latest"
+
+
+def usual_name() -> str:
+    """Return the JupyterHub user, or the name that was last given anywhere, or nothing."""
+    return os.environ.get("JUPYTERHUB_USER") or str(_names().get(_LATEST, ""))
+
+
+def worker_in(session: Session) -> Id | None:
+    """Return the user's name in this project, or else their usual one."""
+    name = _names().get(_key(session), usual_name())
+    if isinstance(name, str):
+        return worker_spelled(session, name) if name.strip() else None
+    return name if isinstance(name, int | float) else None
+
+
+def remember(session: Session, worker: Id) -> None:
+    """Keep the name. Where that cannot be written, the card asks again next time."""
+    names = _names() | {_key(session): worker, _LATEST: worker}
+    with suppress(OSError, Error):
+        _file().parent.mkdir(parents=True, exist_ok=True)
+        with atomic_write(_file()) as file:
+            file.write(json.dumps(names).encode())
+
+
+def _key(session: Session) -> str:
+    """The time of a project's making stays the same when its file is renamed."""
+    with session.reading() as state:
+        return repr(state.created)
+
+
+def _names() -> dict[str, Any]:
+    with suppress(OSError, ValueError, TypeError):
+        return dict(json.loads(_file().read_bytes()))
+    return {}
+
+
+def _file() -> Path:
+    return Path(jupyter_data_dir(), "ds_widget", "names.json")

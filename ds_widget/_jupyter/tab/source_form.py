@@ -1,0 +1,168 @@
+"""The part of a form that previews a file or a folder, and asks how to read it."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from ds_widget._base.errors import Error
+from ds_widget._base.ids import is_missing
+from ds_widget._base.wording import count
+from ds_widget._card.previews import Preview, preview_of
+from ds_widget._jupyter.panels.markup import Node, cut, div, tag, thumbnail
+from ds_widget._jupyter.tab.form import notices, row, warning
+from ds_widget._jupyter.tab.picker import Picking
+from ds_widget._operations.declaring import open_session
+from ds_widget._operations.import_report import ImportReport, report_rows
+from ds_widget._operations.sources import NO_COLUMN, Choices, TableSource
+
+_ROWS, _COLUMNS, _FILES = 5, 30, 6  # in a preview
+_ENCODINGS = {
+    None: "Automatic",
+    "utf-8-sig": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Western European",
+    "mac_roman": "Western European (Mac)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp874": "Thai",
+    "cp932": "Japanese",
+    "gb18030": "Simplified Chinese",
+    "cp950": "Traditional Chinese",
+    "cp949": "Korean",
+}
+
+
+class FolderSource:
+    """A folder's first few items."""
+
+    def __init__(self, path: Path) -> None:
+        with notices() as self.notes:
+            session = open_session(None, path, classes=["a", "b"], media=path)
+        with closing(session), session.reading() as state:
+            self.n_items = len(state.items)
+            self.previews = {id: preview_of(session, id) for id in state.items.ids[:_FILES]}
+
+
+class SourceForm(Picking):
+    """`look` reads the source again only when it, or a choice about it, has changed."""
+
+    _looked: tuple[object, TableSource | FolderSource | Error] | None = None
+
+    def look(self) -> TableSource | FolderSource | None:
+        """Return what the source holds. If it cannot be read, that is the error of `source`."""
+        if (path := self.source) is None:
+            return None
+        names = ("sheet", "encoding", "item", "worker", "label")
+        choices = Choices(*(self.typed.get(f"read.{name}") for name in names))
+        basis = path, choices, path.stat().st_mtime_ns if path.is_file() else None
+        if self._looked is None or self._looked[0] != basis:
+            try:
+                found = FolderSource(path) if path.is_dir() else TableSource(path, choices)
+                self._looked = basis, found
+            except Error as error:
+                self._looked = basis, error
+        self.errors.pop("source", None)
+        self.errors.pop("read.item", None)
+        if isinstance(result := self._looked[1], Error):
+            self.errors["source"] = str(result).replace(f"{self.root}/", "")
+            return None
+        if isinstance(result, TableSource) and self._forget_stale(result):
+            return self.look()
+        if isinstance(result, TableSource) and result.id_problem and not result.answers_problem:
+            self.errors["read.item"] = result.id_problem
+        return result
+
+    def _forget_stale(self, source: TableSource) -> bool:
+        """Drop the choices of columns that another sheet had."""
+        known = (None, NO_COLUMN, *source.table.columns)
+        fields = ("read.item", "read.worker", "read.label")
+        if stale := [name for name in fields if self.typed.get(name) not in known]:
+            self.forget(*stale)
+        return bool(stale)
+
+    def source_part(self, found: TableSource | FolderSource | None, *, quiet: bool = False) -> Node:
+        """Return the list to choose from, or the preview with its choices."""
+        if self.source is None:
+            return self.picker()
+        if isinstance(found, FolderSource):
+            summary, shown = count(found.n_items, "item"), _gallery(found.previews)
+        elif found:
+            summary = count(len(found.table.frame), "row")
+            summary += f", {count(len(found.items), 'item')}" * bool(found.readings)
+            shown = _preview(found)
+        else:
+            summary, shown = "", div("absent")
+        notes: list[str | None] = [*found.notes] if found else []
+        if isinstance(found, TableSource) and not quiet:
+            notes.append(found.answers_problem)
+        return div(
+            "part",
+            self.chosen_source(summary),
+            self.error("source"),
+            shown,
+            div("", *(warning(note.replace(f"{self.root}/", "")) for note in notes if note)),
+            self._choices(found) if self.source.is_file() else None,
+        )
+
+    def _choices(self, found: TableSource | FolderSource | None) -> Node:
+        def choice(name: str, label: str, options: dict[Any, Any]) -> Node:
+            return self.field(f"read.{name}", label, self.select(f"read.{name}", options))
+
+        encoding = choice("encoding", "Encoding", _ENCODINGS)
+        if not isinstance(found, TableSource):
+            return row(encoding)
+        columns = {name: name for name in found.table.columns}
+        raw = found.readings[0].raw if found.readings else None
+
+        def guess(name: str, column: object, otherwise: str) -> dict[Any, str]:
+            if self.typed.get(f"read.{name}") is not None:
+                return {None: "Automatic"}
+            return {None: f"{column if column in columns else otherwise} (guessed)"}
+
+        layout = f"{found.readings[0].format} layout" if raw else "None"
+        unknown = layout if raw else "Row numbers"
+        item = guess("item", found.id_column, "Unclear" if found.id_problem else unknown)
+        worker = guess("worker", raw and raw.worker.name, layout)
+        label = guess("label", raw.label.name if raw else found.label_column, layout)
+        sheets = guess("sheet", None, "All" if raw else found.table.part or "")
+        return row(
+            choice("sheet", "Sheet", sheets | {n: n for n in found.sheets})
+            if found.sheets
+            else None,
+            choice("item", "Item ids", item | {NO_COLUMN: "Row numbers"} | columns),
+            choice("worker", "Workers", worker | {NO_COLUMN: "None: a row is an item"} | columns),
+            choice("label", "Labels", label | columns),
+            None if found.table.typed else encoding,
+        )
+
+
+def report_part(report: ImportReport, without: list[str]) -> Node:
+    """Return an import's account, less the notes that are on screen already."""
+    lines = [(div("hint", name), div("", text)) for name, text in report_rows(report)]
+    notes = [warning(note) for note in report.notes if note not in without]
+    return div("part", div("facts", *(cell for line in lines for cell in line)), *notes)
+
+
+def _preview(source: TableSource) -> Node:
+    frame = source.table.frame.iloc[:_ROWS, :_COLUMNS]
+
+    def line(element: str, values: Any) -> Node:
+        texts = ("" if is_missing(value) else str(value)[:200] for value in values)
+        return tag("tr", "", *(tag(element, "", div("cut", t, title=t, dir="auto")) for t in texts))
+
+    rows = [line("td", values) for values in frame.to_numpy(object)]
+    table = tag("table", "", tag("thead", "", line("th", frame.columns)), tag("tbody", "", *rows))
+    return div("preview", table, tabindex="0", role="region", aria_label="The first rows")
+
+
+def _gallery(previews: dict[Any, Preview]) -> Node:
+    tiles = [
+        div("", thumbnail(preview) or div("excerpt", preview.text), cut(item, "hint"))
+        for item, preview in previews.items()
+    ]
+    return div("gallery", *tiles)
