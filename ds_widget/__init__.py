@@ -11,6 +11,7 @@ from ds_widget._estimators.batch import KOS, DawidSkene, MajorityVote, SpectralD
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._estimators.schedules import Online1, Online2
 from ds_widget._io.reading import read_annotations, read_items
+from ds_widget._operations.label_with import Answer
 from ds_widget._project import Project, annotate, replay
 
 __version__ = "0.1.0"
@@ -18,6 +19,7 @@ __version__ = "0.1.0"
 __all__ = [
     "KOS",
     "Annotation",
+    "Answer",
     "DawidSkene",
     "Error",
     "InputError",

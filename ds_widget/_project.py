@@ -29,7 +29,7 @@ from ds_widget._operations.import_report import ImportReport
 from ds_widget._operations.importing import for_project, import_readings
 from ds_widget._operations.inviting import invitations, invite, revoke
 from ds_widget._operations.items import ItemIds, ItemSource, on_items
-from ds_widget._operations.label_with import ModelRun, label_with
+from ds_widget._operations.label_with import ModelRun, Prompt, label_with, prompt_of
 from ds_widget._operations.training import training_data
 from ds_widget._report import write_report
 from ds_widget._serving.choosing import suggest
@@ -325,18 +325,41 @@ class Project:
         worker: Id,
         limit: int | None = None,
         include_done: bool = False,
+        only: ItemIds | None = None,
+        concurrency: int = 1,
+        batch_size: int | None = None,
+        retries: int = 0,
     ) -> ModelRun:
         """Let a function answer the suggested items. After an interrupt, the same call carries on.
 
         Args:
-            fn: A function from an item's content to a class, a rating, a list of tags, or a
-                mapping from each question to its answer. An exception, or an answer that does not
-                fit, is reported and is no vote; the next call tries that item again.
+            fn: A function, async or not, from an item's content to a label, an `Answer`, a mapping
+                from class to probability, or an LLM's reply. An exception, or a reply that is no
+                label, is reported and is no vote; the next call tries that item again.
             worker: The name to save under. It is marked as a model.
-            limit: The most calls of `fn`.
+            limit: The most items to ask about.
             include_done: Also ask about the items that are done.
+            only: Ask about just these items, gold too, unless this worker has answered them.
+            concurrency: How many calls may run at once.
+            batch_size: Give `fn` a list of up to so many items. It returns a list.
+            retries: How often to try a call again after an exception, with growing pauses. With
+                any, ten failures in a row stop the run.
         """
-        return label_with(self._session, fn, worker, limit, include_done)
+        return label_with(
+            self._session,
+            fn,
+            worker,
+            limit=limit,
+            include_done=include_done,
+            only=only,
+            concurrency=concurrency,
+            batch_size=batch_size,
+            retries=retries,
+        )
+
+    def prompt(self) -> Prompt:
+        """Return the classes and guidelines for an LLM: a prompt's `text`, and a JSON `schema`."""
+        return prompt_of(self._session)
 
     def suggest(
         self, n: int = 10, *, worker: Id | None = None, include_done: bool = False

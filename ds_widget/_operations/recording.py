@@ -59,16 +59,19 @@ def save_together(
     seconds: float | None,
     *,
     informed: bool = False,
+    odds: Mapping[str, Mapping[Id, float]] = {},
 ) -> Annotation:
     """Add a worker's answers to some questions on an item. Retracting one retracts them all.
 
-    `informed` says that the worker could see whatever else the item has.
+    `informed` says that the worker could see whatever else the item has. `odds` holds a model's
+    probabilities, by question and class.
     """
     worker, first = batch.state.workers.present(worker), None
     for question, label in labels.items():
         code = question.items.codes[item]
         saw = answers_in_view(question, code, worker, label) if informed else None
-        answer = events.Answer(item, worker, label, seconds, note, first, saw)
+        pairs = list(odds.get(question.name, {}).items())
+        answer = events.Answer(item, worker, label, seconds, note, first, saw, pairs or None)
         entry = batch.about(question).add(answer)
         first = first or entry.seq
     assert first is not None

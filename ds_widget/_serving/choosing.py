@@ -6,7 +6,7 @@ All but `suggest`, `serve` and `release` are called while the project's lock is 
 import sys
 import zlib
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from contextlib import suppress
 from functools import reduce
 from itertools import chain
@@ -65,25 +65,21 @@ def serve(
     worker: Id,
     n: int,
     *,
-    avoid: Collection[Id] = (),
-    include_done: bool = False,
-) -> list[Id]:
-    """Choose up to `n` items, and claim them all."""
+    held: Sequence[int],
+    avoid: Sequence[int],
+    include_done: bool,
+) -> list[int]:
+    """Choose up to `n` items, and claim them beside those that are `held` already."""
     with session.reading():
         session.live_models()  # a first load is slow, and must not hold up colleagues' writes
     with session.writing() as batch:
-        state = batch.state
+        taken = taken_by_others(session, worker)
         chosen, _ = choose(
-            session,
-            worker,
-            n,
-            taken=taken_by_others(session, worker),
-            avoid=[state.items.codes[item] for item in avoid],
-            include_done=include_done,
+            session, worker, n, taken=taken, held=held, avoid=avoid, include_done=include_done
         )
-        items = [state.items.ids[item] for item in chosen]
-        session.log.claim(holder, worker, items, CLAIM_SECONDS)
-    return items
+        names = [batch.state.items.ids[item] for item in (*held, *chosen)]
+        session.log.claim(holder, worker, names, CLAIM_SECONDS)
+    return chosen
 
 
 def choose(

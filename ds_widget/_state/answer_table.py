@@ -37,6 +37,7 @@ class AnswerTable:
         self.seconds = array("d")  # NaN where unknown
         self.imported = array("b")
         self.notes: dict[int, str] = {}  # by row
+        self.probabilities: dict[int, dict[int, float]] = {}  # a model's own, by row and class
         self.saw: dict[int, Saw] = {}  # by row
         self.retracted: set[int] = set()  # rows, also those that a removal or a relabel withdrew
         self.current = _CurrentRows(self)  # for each worker, item -> row
@@ -143,6 +144,14 @@ class AnswerTable:
         self.label = array("q", labels.tobytes())
         self.withdraw(np.flatnonzero(labels == GONE).tolist())
 
+    def recode_probabilities(self, new_code: list[int]) -> None:
+        """Renumber the classes in models' probabilities. Where two become one, they add up."""
+        for row, odds in self.probabilities.items():
+            self.probabilities[row] = new = dict[int, float]()
+            for code, value in odds.items():
+                if new_code[code] != NONE:
+                    new[new_code[code]] = min(new.get(new_code[code], 0) + value, 1)
+
     def recode_workers(self, new_code: list[int]) -> None:
         """Renumber the workers. Where two become one, the later answer on an item counts."""
         self.worker = array("q", np.take(new_code, self.worker).tobytes())
@@ -157,6 +166,7 @@ class AnswerTable:
         """Take the `columns` of a whole table, of which this one has some rows."""
         new_row = np.searchsorted(columns["id"], self.id).tolist()
         self.notes = {new_row[row]: note for row, note in self.notes.items()}
+        self.probabilities = {new_row[row]: odds for row, odds in self.probabilities.items()}
         self.saw = {new_row[row]: saw for row, saw in self.saw.items()}
         self.retracted = {new_row[row] for row in self.retracted}
         for name in COLUMNS:

@@ -42,7 +42,9 @@ def cache_answers(state: ProjectState, anchor: cache.Anchor) -> None:
     table, columns = question.answers, question.answers.columns()
     replayed = np.ones(state.seq + 1, bool)
     replayed[0] = replayed[columns["id"]] = False
-    replayed[columns["id"][[*table.notes, *table.saw, *table.retracted]]] = True
+    replayed[columns["id"][[*table.notes, *table.saw, *table.probabilities, *table.retracted]]] = (
+        True
+    )
     replayed[state.first_answers] = True
     cache.save(_ANSWERS, anchor, {**columns, "replayed": np.flatnonzero(replayed)})
 

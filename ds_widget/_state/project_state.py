@@ -248,6 +248,7 @@ class QuestionState:
     def recode_classes(self, new_code: list[int]) -> None:
         """Follow a renumbering of `classes`, in which NONE is a class that has gone."""
         self.first_classes = [new_code[c] for c in self.first_classes if new_code[c] != NONE]
+        self.answers.recode_probabilities(new_code)
         new_code = self.tag_sets.recode(new_code) if self.is_tags else new_code
         self.answers.recode_labels(new_code)
         self.gold = {item: new_code[c] for item, c in self.gold.items() if new_code[c] != NONE}

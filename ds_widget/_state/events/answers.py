@@ -24,6 +24,7 @@ class Answer(QuestionEvent, kind="label"):
     note: str | None = None
     saved_with: int | None = None  # the id of the first of several that were given together
     saw: Saw | None = None  # whose answers were in view, if anybody's
+    probabilities: list[tuple[Id, float]] | None = None  # a model's own, of those above 0
 
     def apply_to(self, question: QuestionState, entry: Entry) -> Change:
         state = question.project
@@ -51,6 +52,9 @@ class Answer(QuestionEvent, kind="label"):
             seconds[at] = details[at].get("seconds", nan)
             if "note" in details[at]:
                 table.notes[len(table.id) + at] = details[at]["note"]
+            if pairs := details[at].get("probabilities"):
+                odds = {question.classes.codes[name]: value for name, value in pairs}
+                table.probabilities[len(table.id) + at] = odds
             if "saw" in details[at]:
                 table.saw[len(table.id) + at] = details[at]["saw"]
                 question.informed_items.add(state.items.codes[items[at]])
