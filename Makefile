@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-install test-lowest lint bench screenshots bundle programs
+.PHONY: demo test test-install test-models test-lowest lint bench screenshots bundle programs
 
 demo: .venv/.product
 	$(BIN)/ds-widget demo $(ARGS)
@@ -12,6 +12,10 @@ test: .venv/.dev programs node_modules
 
 test-install: .venv/.dev programs
 	$(BIN)/pytest -m install tests/install
+
+test-models: .venv/.dev
+	$(BIN)/python -m pip install --quiet torch transformers
+	$(BIN)/pytest -m download
 
 # The whole suite, with each dependency at the lowest version that pyproject.toml allows.
 test-lowest: .venv/.dev programs node_modules

@@ -15,6 +15,7 @@ NAMES = [
     "scale",
     "tags",
     "small_teams",
+    "llms",
     "live",
     "routing",
     "paper",

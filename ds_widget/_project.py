@@ -22,6 +22,7 @@ from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._io.options import Column, Labels, ReadOptions
 from ds_widget._io.reading import read, tell
 from ds_widget._operations import bulk_actions, editing, exporting, item_changes, recording, results
+from ds_widget._operations.comparing_models import compare_models
 from ds_widget._operations.declaring import open_session
 from ds_widget._operations.display import set_display
 from ds_widget._operations.estimate_tables import EstimateTables
@@ -425,6 +426,14 @@ class Project:
     def agreement(self) -> pd.DataFrame:
         """Return how often each pair of workers agree, with Cohen's kappa, weighted on a scale."""
         return results.agreement(self._session)
+
+    def compare_models(self) -> pd.DataFrame:
+        """Return, for each model, whether it agrees with people as well as another person does.
+
+        Beside its `agreement` and a left-out person's, on randomly served items, stand the
+        `verdict`, the `more_answers` that one would take, and its `weak_classes`.
+        """
+        return compare_models(self._session)
 
     def worker_history(self) -> pd.DataFrame:
         """Return each worker's accuracy as the live model estimated it over time."""

@@ -14,7 +14,7 @@ from ds_widget import demo
 from ds_widget._cli.arguments import build_parser
 from ds_widget.compat import crowdkit
 
-TABLES = "consensus workers gold agreement annotations worker_history events suggest"
+TABLES = "consensus workers gold agreement annotations worker_history events suggest compare_models"
 
 
 def signature(function):
@@ -52,6 +52,7 @@ def results():
         "live": project.live,
         "record_many()": project.record_many(answers),
         "label_with()": project.label_with(lambda text: "x", worker="c"),
+        "prompt()": project.prompt(),
         "import_annotations()": project.import_annotations(answers),
     }
     for name, value in returned.items():

@@ -17,6 +17,8 @@ class Policy:
     `tolerance` is for a `Scale`, and other questions ignore it. With 1, it is enough that the best
     step and one of its neighbours together reach `target`; with 2, three steps in a row.
 
+    `model_checks` is the number of random items on which two people each check the models.
+
     >>> Policy(target=0.9).max_labels
     7
     """
@@ -27,6 +29,7 @@ class Policy:
     budget: int | None = None
     gold_rate: float = 0.05
     tolerance: int = 0
+    model_checks: int = 50
 
     def __post_init__(self) -> None:
         self._settle_count("min_labels", least=1)
@@ -34,6 +37,7 @@ class Policy:
         if self.budget is not None:
             self._settle_count("budget", least=0)
         self._settle_count("tolerance", least=0)
+        self._settle_count("model_checks", least=0)
         self._settle_share("target")
         self._settle_share("gold_rate")
 

@@ -82,12 +82,13 @@ def _evidence_in(order: Order, evidence: Evidence) -> Evidence:
     items, workers, classes, rows = order
     old, prior, counts = evidence.answers.take(rows), evidence.item_prior, evidence.earlier_counts
     codes = _recode(old.item, items), _recode(old.worker, workers), _recode(old.label, classes)
+    columns = slice(None) if isinstance(evidence, TagEvidence) else classes  # tags stay in order
     return replace(
         evidence,
         answers=Answers(*codes, old.n_items, old.n_workers, old.n_classes),
         gold=_recode(evidence.gold[items], classes),
         team=Team(_recode(evidence.team.group[workers], workers), evidence.team.is_model[workers]),
-        item_prior=None if prior is None else prior[np.ix_(items, classes)],
+        item_prior=None if prior is None else prior[items][:, columns],
         earlier_counts=None if counts is None else counts[np.ix_(workers, classes, classes)],
     )
 

@@ -14,6 +14,7 @@ from ds_widget._jupyter.panels.confusion import ConfusionPanel
 from ds_widget._jupyter.panels.group import Callback, PanelGroup
 from ds_widget._jupyter.panels.item import ItemPanel
 from ds_widget._jupyter.panels.leniency import LeniencyPanel
+from ds_widget._jupyter.panels.models import ModelsPanel
 from ds_widget._jupyter.panels.needs import NeedsPanel
 from ds_widget._jupyter.panels.panel import Panel, close_all
 from ds_widget._jupyter.panels.policy import PolicyPanel
@@ -34,7 +35,16 @@ class Dashboard(PanelGroup):
     """
 
     _TEAM_PANELS = (
-        *("reliability", "workers", "leniency", "precision", "classes", "confusion", "mistakes"),
+        *(
+            "reliability",
+            "workers",
+            "models",
+            "leniency",
+            "precision",
+            "classes",
+            "confusion",
+            "mistakes",
+        ),
         *("cell", "needs", "item", "confidence", "agreement"),
     )
     _LONE_PANELS = ("classes", "workers", "needs", "item")
@@ -88,6 +98,7 @@ class Dashboard(PanelGroup):
             "agreement": AgreementPanel(context),
             "classes": ClassesPanel(context),
             "policy": PolicyPanel(context),
+            "models": ModelsPanel(context),
         }
         if len(kinds) > 1:
             panels["questions"] = QuestionsPanel(context)
@@ -105,11 +116,13 @@ class Dashboard(PanelGroup):
         """Leave out the panels that compare workers while there is nothing to compare."""
         policy = ["policy"] if now.policy.is_solo or now.may_go_solo else []
         lone = len(now.crowd) <= 1 and not now.any_assessed
+        has_model = any(worker.model for worker in now.crowd.values())
+        team = [name for name in self._TEAM_PANELS if has_model or name != "models"]
         return [
             "questions",
             "summary",
             *policy,
-            *(self._LONE_PANELS if lone else self._TEAM_PANELS),
+            *(self._LONE_PANELS if lone else team),
         ]
 
     def _placeholder(self) -> str:

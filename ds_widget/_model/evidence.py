@@ -59,10 +59,10 @@ class Evidence:
     def same_as(self, other: "Evidence") -> bool:
         """Whether a fit of the other is a fit of this, row for row."""
         mine, theirs = (
-            (*vars(each.answers).values(), each.gold, each.team.group, each.team.is_model)
-            for each in (self, other)
+            (*vars(e.answers).values(), e.gold, e.team.group, e.team.is_model, e.item_prior)
+            for e in (self, other)
         )
-        return all(map(np.array_equal, mine, theirs))
+        return all(map(np.array_equal, mine, theirs))  # type: ignore[arg-type]
 
     def changes_since(self, earlier: "Evidence") -> Codes | None:
         """Return rows of (item, worker, label), or None if the classes or the team have changed.

@@ -8,7 +8,6 @@ from ds_widget._base.records import Status
 from ds_widget._model.answers import Codes, Mask
 from ds_widget._model.live import LiveModel
 
-FIRST_CHECKS = 50  # items, with two people each: one alone cannot show who is wrong
 CHECK_SHARE = 0.1  # further items, with one person each, for each answer of a person
 
 
@@ -18,17 +17,18 @@ def checks_wanted(model: LiveModel) -> Mask:
     wanted = np.zeros(len(status), bool)
     if not model.team.models.any():
         return wanted
-    size = FIRST_CHECKS + int(CHECK_SHARE * model.overlap(model.team.people)[0])
-    order = _shuffled(len(status))
+    n_pairs = model.policy.model_checks  # one person alone cannot show who is wrong
+    size = n_pairs + int(CHECK_SHARE * model.overlap(model.team.people)[0])
+    order = random_order(len(status))
     sample = order[votes.has_model[order]][:size]
-    people = np.where(np.arange(len(sample)) < FIRST_CHECKS, min(2, model.policy.max_labels), 1)
+    people = np.where(np.arange(len(sample)) < n_pairs, min(2, model.policy.max_labels), 1)
     settled = (status[sample] == Status.GOLD) | (status[sample] == Status.CONTESTED)
     wanted[sample] = (votes.n_people[sample] < people) & ~settled
     return wanted
 
 
 @lru_cache(maxsize=4)
-def _shuffled(n_items: int) -> Codes:
+def random_order(n_items: int) -> Codes:
     """Return the items in a random order that is the same everywhere, and that new items join."""
     # The raw stream, unlike a Generator's, is promised to stay the same in every NumPy.
     return np.argsort(np.random.PCG64(0).random_raw(n_items))

@@ -18,6 +18,7 @@ from ds_widget._model.workers.ratings import Reliability
 from ds_widget._questions.scale import Steps, solver_of
 from ds_widget._questions.tags import TagEvidence, TagsModel
 from ds_widget._state.project_state import QuestionState
+from ds_widget._state.stated_odds import stated_prior
 from ds_widget._tables.workers import Roster
 
 
@@ -104,7 +105,12 @@ def mark_removed(model: LiveModel, items: Collection[int]) -> LiveModel:
 
 def evidence_of(state: QuestionState) -> Evidence:
     """Return what the model is given of a project."""
-    given = state.coded_answers(), state.gold_codes(), team_of(state)
+    given = (
+        state.coded_answers(),
+        state.gold_codes(),
+        (team := team_of(state)),
+        stated_prior(state, team),
+    )
     if state.is_tags:
         return TagEvidence(*given, sets=state.tag_matrix())
     return Evidence(*given, solver=solver_of(state.classes.ids) if state.kind == "scale" else None)

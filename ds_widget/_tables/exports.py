@@ -73,7 +73,7 @@ def cleanlab_table(
 
 def _wide_by_question(annotations: pd.DataFrame, items: pd.Index) -> pd.DataFrame:
     names = annotations["question"].unique().tolist()
-    workers = encode(annotations.assign(label=0)).workers.rename(None)
+    workers = encode(annotations.drop(columns="question").assign(label=0)).workers.rename(None)
     _check_size(len(items) * len(names), len(workers))
     parts = [
         wide_table(annotations[annotations["question"] == name].drop(columns="question"), items)

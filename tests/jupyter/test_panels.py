@@ -115,6 +115,21 @@ def test_a_model_is_marked_in_every_chart_of_workers(board_of):
     assert "◆ llm" in panels["agreement"].heat.figure.axes[0].tick_labels.values()
 
 
+def test_models_stand_beside_people_and_a_button_buys_a_verdict(board_of):
+    project = project_of(answers({"ann": 0.85, "bob": 0.85, "llm": 0.85}, n_items=40), n_items=400)
+    board = board_of(project)
+    assert board.panels["models"] not in board.children
+    project.mark_as_model("llm")
+    project.label_with(lambda item: CLASSES[int(item[8:]) % 2], worker="rule", only=range(40))
+    board = board_of(project)
+    panel, more = board.panels["models"], project.compare_models().loc["llm", "more_answers"]
+    assert panel in board.children and "rule model worse" in text(panel)
+    assert f"llm: a verdict would take about {more} more answers" in text(panel)
+    assert "rule finds less often than a second person: “eel”" in text(panel)
+    click(panel, "check", 40 + int(more) // 2)
+    assert project.policy.model_checks == 40 + more // 2
+
+
 def test_the_line_of_a_model_that_went_first_moves_as_people_check_it(board_of):
     project = project_of(answers({"llm": 0.6}, n_items=300), n_items=300)
     project.mark_as_model("llm")

@@ -35,10 +35,11 @@ class PolicyPanel(Panel):
         return None
 
     def on_solo(self, wanted: bool) -> None:
-        """Change when an item is done, and keep the budget and the gold checks."""
+        """Change when an item is done, and keep the budget and the checks."""
         with self.context.session.reading() as state:
             now, new = state.policy, Policy.solo() if wanted else state.earlier_policy
-        set_policy(self.context.session, replace(new, budget=now.budget, gold_rate=now.gold_rate))
+        kept = {name: getattr(now, name) for name in ("budget", "gold_rate", "model_checks")}
+        set_policy(self.context.session, replace(new, **kept))
 
 
 def _rule(policy: Policy) -> str:

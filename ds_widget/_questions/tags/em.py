@@ -11,7 +11,7 @@ from ds_widget._model.em import MAX_ROUNDS, MIN_ROUNDS, REGRESS_EVERY, TOLERANCE
 from ds_widget._model.tuning import TUNING
 from ds_widget._model.votes import Votes
 from ds_widget._questions.tags.evidence import tick_shares
-from ds_widget._questions.tags.prior import TagPrior, TagRegression
+from ds_widget._questions.tags.prior import TagPrior, TagRegression, outside
 from ds_widget._questions.tags.rates import TagRates, Tally
 from ds_widget._questions.tags.tuning import TAG_TUNING
 
@@ -37,6 +37,7 @@ def solve_tags(
     has_both = (votes.has_model & judged).any()
     regression = TagRegression(votes, sets, judged, prior) if has_both else None
     by_models = prior.log_odds(votes, sets)
+    offset = outside(votes.evidence)
     # The first round takes everybody for a stranger.
     ticks = totals = np.zeros((answers.n_workers, 2, len(use)))
     affordable = 0 if quick else WORK // (4 * len(answers) * len(use) + 1)
@@ -46,7 +47,7 @@ def solve_tags(
         if regression and done % REGRESS_EVERY == 0:
             prior = regression.improved(prior, scores[regression.items])
             by_models = prior.log_odds(votes, sets)
-        scores += np.where(votes.has_model[:, None], by_models, prior.share_odds)
+        scores += np.where(votes.has_model[:, None], by_models, prior.share_odds + offset)
         uphold(scores, lone[0], sets[lone[1]])
         belief, before = as_states(expit(scores)), totals
         ticks, totals = tally.counts(belief)

@@ -16,6 +16,7 @@ from scipy import sparse
 from scipy.special import expit, logit
 
 from ds_widget._model.answers import Codes, Floats, Mask
+from ds_widget._model.evidence import Evidence
 from ds_widget._model.priors import SAMPLE, STEPS
 from ds_widget._model.tuning import TUNING
 from ds_widget._model.votes import Votes
@@ -55,7 +56,12 @@ class TagPrior:
         if votes.by_model.any():
             by_models = ModelVotes(votes, sets).log_odds(self.verdicts, self.weight)
             np.copyto(scores, by_models, where=votes.has_model[:, None])
-        return scores
+        return scores + outside(votes.evidence)
+
+
+def outside(evidence: Evidence) -> Floats | float:
+    """Return the log-odds (items, tags) that come from outside the answers."""
+    return 0.0 if evidence.item_prior is None else evidence.item_prior
 
 
 class ModelVotes:
@@ -88,6 +94,7 @@ class TagRegression:
         self.items = items[:: 1 + len(items) * n_tags // SAMPLE]
         sample = votes.evidence.on(np.isin(np.arange(len(judged)), self.items))
         self._votes, self._centre = ModelVotes(Votes(sample), sets), start.verdicts
+        self._outside = outside(sample)
         spreads = TAG_TUNING.models_spread, TAG_TUNING.models_tag_spread, TUNING.model_spread
         self._spread = np.repeat(spreads, [3, 3 * n_tags, len(start.weight)])
         self._standard = np.zeros(len(self._spread))  # the coefficients, in units of their spreads
@@ -99,7 +106,7 @@ class TagRegression:
         votes, ratios = self._votes, log_ratios.clip(-30, 30)
 
         def loss(standard: Floats) -> tuple[float, Floats]:
-            before = votes.log_odds(*self._coefficients(standard))
+            before = votes.log_odds(*self._coefficients(standard)) + self._outside
             likelihood = np.logaddexp(0, before + ratios) - np.logaddexp(0, before)
             excess = expit(before) - expit(before + ratios)
             by_tag = np.einsum("vit,it->vt", votes.verdicts, excess)
