@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import PurePosixPath
 
@@ -33,19 +33,23 @@ def words_of(cell: Content) -> str:
 
 
 class ItemColumn:
-    """One cell for each item. Whatever follows from them is worked out on first use."""
+    """One cell for each item, and the same as a line of words, plain and folded."""
 
-    def __init__(self, cells: Sequence[Content]) -> None:
-        self.cells = cells
+    def __init__(self) -> None:
+        self.cells: list[Content] = []
+        self.words: list[str] = []
+        self.folded: list[str] = []
 
-    @lazy
-    def words(self) -> list[str]:
-        # A text that is one line already is kept once, not twice.
-        return [cell if cell == (words := words_of(cell)) else words for cell in self.cells]
-
-    @lazy
-    def folded(self) -> list[str]:
-        return list(map(fold, self.words))
+    def changed(self, n_items: int, cells: Mapping[int, Content]) -> "ItemColumn":
+        """Return a copy with some cells replaced or added."""
+        new, added = ItemColumn(), n_items - len(self.cells)
+        new.cells = self.cells + [None] * added
+        new.words, new.folded = self.words + [""] * added, self.folded + [""] * added
+        for key, cell in cells.items():
+            words = words_of(cell)
+            new.cells[key] = words if words == cell else cell  # so that a text is kept once
+            new.words[key], new.folded[key] = words, fold(words)
+        return new
 
     @lazy
     def has_pictures(self) -> bool:
@@ -94,7 +98,7 @@ class ItemColumns:
     """The ids and the shown columns. An item that is no row has its content in the column None."""
 
     def __init__(self, chosen: Sequence[str] | None) -> None:
-        self.ids = ItemColumn([])
+        self.ids = ItemColumn()
         self.columns: dict[str | None, ItemColumn] = {}
         self.searched: list[str] = []  # each item's id and cells, folded
         self._chosen = chosen
@@ -126,15 +130,13 @@ class ItemColumns:
         names = [None, *self._chosen] if self._chosen else islice(found, MOST_COLUMNS)
         columns = {}
         for name in names:
-            cells = list(self.columns[name].cells) if name in self.columns else []
-            cells += [None] * (len(ids) - len(cells))
-            for key, row in zip(keys, rows, strict=True):
-                cells[key] = row.get(name)
+            cells = {key: row.get(name) for key, row in zip(keys, rows, strict=True)}
+            column = self.columns.get(name, ItemColumn()).changed(len(ids), cells)
             # An erased item is no row, and must not bring a column into being.
-            if name is not None or cells.count(None) < len(cells):
-                columns[name] = ItemColumn(cells)
-        self.ids, self.columns = ItemColumn(list(ids)), columns
-        lines = [column.words for column in (self.ids, *columns.values())]
+            if name is not None or any(cell is not None for cell in column.cells):
+                columns[name] = column
+        self.ids, self.columns = self.ids.changed(len(ids), {k: ids[k] for k in keys}), columns
+        lines = [column.folded for column in (self.ids, *columns.values())]
         self.searched += [""] * (len(ids) - len(self.searched))
         for key in keys:
-            self.searched[key] = fold("\n".join([line[key] for line in lines]))
+            self.searched[key] = "\n".join([line[key] for line in lines])
