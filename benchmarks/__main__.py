@@ -21,6 +21,7 @@ NAMES = [
     "paper",
     "speed",
     "card",
+    "table",
     "team",
     "reading",
 ]
