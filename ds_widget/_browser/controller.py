@@ -83,19 +83,15 @@ class BrowserController:
             self._throttle.stop()
             self._close_card()
 
-    def checked(self, ids: ItemIds) -> list[Id]:
-        """Return the project's own form of some ids, once each, or say which is unknown."""
-        with self._session.reading() as state:
-            return self._ids(item_codes(state, ids, even_removed=True))
-
-    def select(self, ids: ItemIds) -> None:
-        """Make some items the selection."""
+    def select(self, ids: ItemIds) -> list[Id]:
+        """Make some items the selection, and return the project's own form of their ids."""
         with self._lock:
             before = self._selection.version
             with self._session.reading() as state:
                 self._selection.set(item_codes(state, ids, even_removed=True), None)
             if self._selection.version != before:
                 self._follow()
+            return self._ids(self._selection)
 
     def receive(self, request: Message) -> None:
         if self._closed:

@@ -46,7 +46,6 @@ class Browser(anywidget.AnyWidget):
             on_selection=lambda ids: self.set_trait("selection", ids),
         )
         self.selection = []
-        self.observe(lambda change: self._controller.select(change["new"]), "selection")
         self.on_msg(lambda _, request, buffers: self._controller.receive(request))
         close_on_rerun(self)
 
@@ -61,5 +60,6 @@ class Browser(anywidget.AnyWidget):
         display_with_placeholder(self, "Run this cell again to see the table of items.")
 
     @traitlets.validate("selection")
-    def _check_selection(self, proposal: dict[str, Any]) -> list[Id]:
-        return self._controller.checked(proposal["value"])
+    def _select(self, proposal: dict[str, Any]) -> list[Id]:
+        # An observer would miss `selection += [...]`, which changes the old list too.
+        return self._controller.select(proposal["value"])

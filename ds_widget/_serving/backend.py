@@ -167,7 +167,9 @@ def answers_on(state: QuestionState, key: int, accuracies: Accuracies) -> list[W
         WorkerAnswer(
             str(names[code]),
             label_in_words(state, table.label[rows[code]]),
-            _in_words(*accuracies[names[code]]) + ", excluded" * (code in state.project.excluded),
+            _in_words(*accuracies[names[code]])
+            + ", excluded" * (code in state.project.excluded)
+            + ", had others' answers in view" * (rows[code] in table.saw),
             code in state.project.models,
             table.notes.get(rows[code]),
         )

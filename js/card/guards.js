@@ -2,12 +2,16 @@
 
 const DOUBLE_CLICK_MS = 500;
 
-/** Count a double click as one. Its second half would land on whatever the first brought up. */
-export function ignoreDoubleClicks(/** @type {HTMLElement} */ card) {
+/**
+ * Count a double click as one. Its second half would land on whatever the first brought up.
+ * @param {HTMLElement} card
+ * @param {string} [buttons]  selects those to guard
+ */
+export function ignoreDoubleClicks(card, buttons = "button[class^=dswc-]") {
   let counted = 0;
   /** @param {MouseEvent} event */
   const check = (event) => {
-    if (!(event.target instanceof Element && event.target.closest("button[class^=dswc-]"))) return;
+    if (!(event.target instanceof Element && event.target.closest(buttons))) return;
     if (event.detail < 2 || event.timeStamp - counted > DOUBLE_CLICK_MS) counted = event.timeStamp;
     else {
       event.preventDefault();

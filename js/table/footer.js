@@ -7,6 +7,7 @@ export class Footer {
   #alert = h("div", { class: "dswb-alert", role: "alert" });
   #last = h("bdi", { role: "status" });
   #range = h("span", { class: "dswb-place", role: "status" });
+  #waiting = h("span", { class: "dswb-waiting" });
   #undo;
   #done;
   #relist;
@@ -48,6 +49,7 @@ export class Footer {
       this.#direction,
       ...this.#layouts,
       button("dswb-link", help, "Keys and signs"),
+      this.#waiting,
       h("span", { class: "dswb-pages" }, this.#relist, this.#range, this.#previous, this.#next),
     );
     this.element = h("div", { class: "dswb-footer" }, this.#alert, this.#done, bar);
@@ -61,6 +63,8 @@ export class Footer {
     show(this.#undo, Boolean(state?.undo));
     enable(this.#undo, working && !acting);
     this.#done.classList.toggle("dswb-silent", !acting && !last && !state?.undo);
+    setText(this.#waiting, `Waiting for ${setup?.advice.backend}…`);
+    show(this.#waiting, Boolean(setup) && working && this.#session.link.pending.size > 0);
     show(this.#relist, stale);
     const columns = (setup?.columns ?? []).map(({ id, title }) => [id, `By ${title}`]);
     this.#sort.draw([["", "Project's order"], ...columns], query.sort ?? "");

@@ -2,6 +2,7 @@
 /** @import { TableSession } from "./session.js" */
 import { h } from "../card/dom.js";
 import { holdFocus, isField } from "../card/focus.js";
+import { ignoreDoubleClicks } from "../card/guards.js";
 import { isChord } from "../card/keys.js";
 import { ActionBar } from "./actions.js";
 import { CardPlace } from "./card-place.js";
@@ -50,6 +51,7 @@ export class TableView {
     this.element.append(this.#main, this.#card.element, this.#dialog.element);
     this.element.addEventListener("keydown", (event) => this.#onKey(event));
     this.element.addEventListener("focus", ({ relatedTarget }) => this.#focus(relatedTarget));
+    ignoreDoubleClicks(this.element, ":is(.dswb-actions, .dswb-done, .dswb-dialog) button");
     holdFocus(this.element, host, signal);
     const draw = () => {
       this.#drawCard();

@@ -29,6 +29,12 @@ def test_python_and_the_page_share_the_selection(project, table):
     assert table.find(Selection="selected") == ["t2", "t3", "t4"]
 
 
+def test_the_selection_can_be_added_to_in_place(table):
+    table.widget.selection += ["t2"]
+    table.widget.selection += ["t1"]
+    assert table.state["selection"]["count"] == 2
+
+
 @pytest.mark.parametrize("ids", [["t2", "t9"], "t9", [None], [["t1"]]])
 def test_an_unknown_id_raises_and_changes_nothing(table, ids):
     table.widget.selection = ["t1"]
@@ -42,6 +48,12 @@ def test_a_bulk_label_is_marked_and_undone_in_one_step(project, table):
     assert table.act("label", choices=[[0]]).startswith("Labelled 2 items. On 1 of them")
     assert answers_of(project) == {"t3": "bug", "t4": "bug"}
     assert table.spans("informed") == ["bug"] and table.widget.selection == []
+    marked = [
+        a["worker"]
+        for a in table.read("detail", key=2)["result"]["answers"]
+        if "in view" in a["reliability"]
+    ]
+    assert marked == ["lead"]
     assert table.undo() == "Undone: Labelled 2 items."
     assert answers_of(project) == {} and table.widget.selection == ["t3", "t4"]
     assert table.state["undo"] is None

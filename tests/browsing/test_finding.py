@@ -183,6 +183,12 @@ def test_odd_ids_and_cells_are_shown_and_sorted(browse):
     assert table.find(sort="Content")[:3] == ["b", str(2**70), "cut ?"]
 
 
+def test_a_column_of_numbers_may_hold_huge_ones(browse):
+    rows = [{"text": "a", "n": n} for n in (10**400, 2**70, -1, None)]
+    table = browse(dsw.Project.in_memory(items=rows, classes=["x", "y"]))
+    assert table.find(n=[0, None], sort="n") == ["1", "0"]
+
+
 def test_a_project_without_items_shows_an_empty_table(browse):
     table = browse(dsw.Project.in_memory(items={}, classes=["x", "y"]))
     assert table.find("a", sort="Disagreement") == []

@@ -1560,10 +1560,10 @@ function guidelines({ guidelines: guidelines2, questions, advice }) {
 
 // js/card/guards.js
 var DOUBLE_CLICK_MS = 500;
-function ignoreDoubleClicks(card) {
+function ignoreDoubleClicks(card, buttons = "button[class^=dswc-]") {
   let counted = 0;
   const check = (event) => {
-    if (!(event.target instanceof Element && event.target.closest("button[class^=dswc-]"))) return;
+    if (!(event.target instanceof Element && event.target.closest(buttons))) return;
     if (event.detail < 2 || event.timeStamp - counted > DOUBLE_CLICK_MS) counted = event.timeStamp;
     else {
       event.preventDefault();

@@ -353,6 +353,21 @@ function holdFocus(card, host, signal) {
   }
 }
 
+// js/card/guards.js
+var DOUBLE_CLICK_MS = 500;
+function ignoreDoubleClicks(card, buttons = "button[class^=dswc-]") {
+  let counted = 0;
+  const check = (event) => {
+    if (!(event.target instanceof Element && event.target.closest(buttons))) return;
+    if (event.detail < 2 || event.timeStamp - counted > DOUBLE_CLICK_MS) counted = event.timeStamp;
+    else {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  };
+  card.addEventListener("click", check, { capture: true });
+}
+
 // js/card/keys.js
 function isChord(event) {
   return (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
@@ -1150,6 +1165,7 @@ var Footer = class {
   #alert = h("div", { class: "dswb-alert", role: "alert" });
   #last = h("bdi", { role: "status" });
   #range = h("span", { class: "dswb-place", role: "status" });
+  #waiting = h("span", { class: "dswb-waiting" });
   #undo;
   #done;
   #relist;
@@ -1190,6 +1206,7 @@ var Footer = class {
       this.#direction,
       ...this.#layouts,
       button("dswb-link", help, "Keys and signs"),
+      this.#waiting,
       h("span", { class: "dswb-pages" }, this.#relist, this.#range, this.#previous, this.#next)
     );
     this.element = h("div", { class: "dswb-footer" }, this.#alert, this.#done, bar);
@@ -1202,6 +1219,8 @@ var Footer = class {
     show(this.#undo, Boolean(state?.undo));
     enable(this.#undo, working && !acting);
     this.#done.classList.toggle("dswb-silent", !acting && !last && !state?.undo);
+    setText(this.#waiting, `Waiting for ${setup?.advice.backend}…`);
+    show(this.#waiting, Boolean(setup) && working && this.#session.link.pending.size > 0);
     show(this.#relist, stale);
     const columns = (setup?.columns ?? []).map(({ id, title }) => [id, `By ${title}`]);
     this.#sort.draw([["", "Project's order"], ...columns], query.sort ?? "");
@@ -1590,6 +1609,7 @@ var TableView = class {
     this.element.append(this.#main, this.#card.element, this.#dialog.element);
     this.element.addEventListener("keydown", (event) => this.#onKey(event));
     this.element.addEventListener("focus", ({ relatedTarget }) => this.#focus(relatedTarget));
+    ignoreDoubleClicks(this.element, ":is(.dswb-actions, .dswb-done, .dswb-dialog) button");
     holdFocus(this.element, host, signal);
     const draw = () => {
       this.#drawCard();

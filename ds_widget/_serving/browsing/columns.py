@@ -7,7 +7,6 @@ from itertools import islice
 from pathlib import PurePosixPath
 
 import numpy as np
-import pandas as pd
 
 from ds_widget._base.ids import Id
 from ds_widget._base.lazy import lazy
@@ -70,7 +69,7 @@ class ItemColumn:
         """The cells, with NaN for an empty one, or None unless they are numbers."""
         if not set(map(type, self.cells)) <= {int, float, type(None)}:
             return None
-        return pd.to_numeric(pd.Series(self.words, dtype=object), errors="coerce").to_numpy(float)
+        return np.array([float(words or "nan") for words in self.words])  # a huge integer is inf
 
     @lazy
     def choices(self) -> list[str] | None:
