@@ -24,6 +24,7 @@ class ModelsPanel(Panel):
 
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context, "models")
+        self.add_class("dsw-wide")
         self.rows = RowChart(self, "Agreement with people", height=42, stroke_width=7)
         self.set_content(self.rows.figure)
 
