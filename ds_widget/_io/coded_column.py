@@ -61,6 +61,9 @@ class CodedColumn:
 
     def recode(self, values: Iterable[Label | None], empty: Id | None = None) -> "CodedColumn":
         """Replace each value, and the empty cell. Equal replacements become one; None is empty."""
+        values = list(values)
+        if empty is None and values == self.values:  # as most are, which is quick to see
+            return CodedColumn(self.codes, values)
         found: dict[Label, int] = {}
         codes = [-1 if v is None else found.setdefault(v, len(found)) for v in (*values, empty)]
         if codes == [*range(len(codes) - 1), -1]:

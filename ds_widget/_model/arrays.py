@@ -1,13 +1,8 @@
 """Array helpers that know nothing of Dawid-Skene."""
 
-from typing import TypeVar
-
 import numpy as np
-from numpy.typing import NDArray
 
 from ds_widget._model.answers import Codes, Floats
-
-Scalar = TypeVar("Scalar", bound=np.generic)
 
 
 def blocks(n_rows: int, width: int, size: int = 1 << 16) -> list[slice]:
@@ -33,15 +28,6 @@ def softmax(scores: Floats) -> float:
 def one_hot(codes: Codes, n_classes: int) -> Floats:
     """Return (codes, classes), with a 1 at each code."""
     return (codes[:, None] == np.arange(n_classes)).astype(np.float64)
-
-
-def roomy(array: NDArray[Scalar], size: int) -> NDArray[Scalar]:
-    """Return `array`, or a copy with at least `size` rows and some to spare."""
-    if size <= len(array):
-        return array
-    larger = np.zeros((max(size, len(array) * 3 // 2 + 8), *array.shape[1:]), array.dtype)
-    larger[: len(array)] = array
-    return larger
 
 
 def add_rows(table: Floats, rows: Codes, values: Floats) -> None:

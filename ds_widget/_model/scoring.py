@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ds_widget._base.growing import roomy
 from ds_widget._base.lazy import lazy
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
-from ds_widget._model.arrays import add_rows, blocks, one_hot, roomy, softmax
+from ds_widget._model.arrays import add_rows, blocks, one_hot, softmax
 from ds_widget._model.beliefs import add_prior, by_class, lone_answers, pin, uphold
 from ds_widget._model.calibration import item_temperatures
 from ds_widget._model.evidence import Evidence, Team

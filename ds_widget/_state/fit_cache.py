@@ -43,8 +43,9 @@ def _field_names(kind: Any) -> list[str]:
 
 
 def _flattened(path: str, value: Any) -> Iterator[tuple[str, Any]]:
-    """Yield the arrays in a tree of dataclasses and named tuples, and the class of each branch."""
-    if names := _field_names(kind := type(value)):
+    """Yield the arrays in a tree of our own records, and the class of each branch."""
+    names = _field_names(kind := type(value))
+    if names or kind.__module__.startswith("ds_widget."):
         yield f"{path}.class", np.array([kind.__module__, kind.__name__])
         for name in names:
             yield from _flattened(f"{path}.{name}", getattr(value, name))

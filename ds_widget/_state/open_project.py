@@ -71,7 +71,7 @@ class OpenProject:
         """Return what keeps a question's model. Only while the lock is held."""
         if question.position not in self._keepers:
             keeper = ModelKeeper(self._paper_model, lambda: self.watcher.running)
-            if self._is_cached():
+            if self._is_cached() and question.kind == "classes":
                 keeper.on_fit = partial(fit_cache.save, self.state.created)
                 if fit := fit_cache.load(self.log):
                     keeper.offer(fit, 0)

@@ -2,13 +2,15 @@
 
 import random
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import ds_widget as dsw
-from ds_widget._state import cache
+from ds_widget._operations import bulk_actions
+from ds_widget._state import cache, models
 from ds_widget._store.log import Log
 from tests.project.support import simulated
 from tests.store.helpers import new_project
@@ -42,8 +44,8 @@ def fill(location):
         p.record(5, worker="ann", label="a")
 
 
-def tables(location):
-    with dsw.Project(location) as project:
+def tables(opened):
+    with opened if isinstance(opened, dsw.Project) else dsw.Project(opened) as project:
         answers = project.annotations(include_excluded=True)
         return pd.concat([answers, project.consensus(), project.workers(), project.items()], axis=1)
 
@@ -58,6 +60,58 @@ def test_a_project_opens_the_same_from_its_cache_and_reads_less(location, folder
     read.clear()
     pd.testing.assert_frame_equal(cached, tables(location))
     assert n_cached < len(read) - 200
+
+
+def test_the_next_start_needs_no_fit(tmp_path, folder, monkeypatch):
+    fill(path := tmp_path / "p.db")
+    expected = tables(path)
+    monkeypatch.setattr(models, "fit_auto", lambda *_, **__: pytest.fail("it fitted again"))
+    pd.testing.assert_frame_equal(tables(path), expected)
+    with dsw.Project(path) as project:
+        project.record(project.suggest(1, worker="new")["item_id"][0], worker="new", label="a")
+        assert project.live.progress()["annotations"] == len(project.annotations())
+
+
+@pytest.mark.filterwarnings("ignore::ds_widget.Notice")
+@pytest.mark.parametrize("seed", range(2))
+def test_any_mending_of_items_reads_the_same_live_from_the_cache_and_from_the_log(
+    tmp_path, folder, seed
+):
+    rng, path, undoable = random.Random(seed), tmp_path / "p.db", []
+    project = dsw.Project(path, items=list("abcdefgh"), classes=list(range(6)))
+    session = project._session
+
+    def answer(ids, worker, label):
+        project.record(ids[0], worker=worker, label=label, note=rng.choice([None, "note"]))
+
+    def ask(ids, worker, label):
+        project.label_with(lambda text: {label: 0.8}, worker="llm", only=ids)
+
+    steps = [answer] * 8 + [
+        ask,
+        lambda ids, *_: undoable.append(bulk_actions.remove(session, ids[:1])),
+        lambda ids, *_: undoable.append(bulk_actions.restore(session, ids)),
+        lambda ids, *_: undoable.append(bulk_actions.relabel(session, ids)),
+        lambda ids, *given: undoable.append(bulk_actions.label_all(session, ids, *given)),
+        lambda ids, _, label: undoable.append(bulk_actions.set_gold_all(session, ids[:1], label)),
+        lambda *_: undoable and undoable.pop(rng.randrange(len(undoable))).undo(),
+        lambda *_: project.retract(rng.choice([0, *project.annotations()["id"]])),
+        lambda ids, *_: project.edit_items({ids[0]: str(rng.random())}),
+        lambda ids, *_: rng.random() < 0.2 and project.remove_items(ids[0], erase=True),
+        lambda ids, _, label: rng.random() < 0.4 and project.remove_class(label),
+    ]
+    for _ in range(120):
+        with suppress(dsw.InputError):
+            rng.choice(steps)(
+                rng.sample(range(8), 2), rng.choice("xyz"), rng.choice(project.classes)
+            )
+        counts = project.live.consensus()["n_annotations"]
+    pd.testing.assert_series_equal(counts, project.consensus()["n_annotations"])
+    project.backup(copy := tmp_path / "copy.db")
+    followed, cached = tables(project), tables(path)
+    shutil.rmtree(folder)
+    for other in (cached, tables(copy)):
+        pd.testing.assert_frame_equal(other, followed)
 
 
 def test_a_damaged_cache_is_made_again(tmp_path, folder):

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ds_widget._base.growing import roomy
 from ds_widget._base.policy import Policy
 from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
-from ds_widget._model.arrays import add_rows, blocks, roomy
+from ds_widget._model.arrays import add_rows, blocks
 from ds_widget._model.beliefs import by_class
 from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.fit import Fit

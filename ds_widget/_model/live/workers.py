@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ds_widget._base.growing import roomy
 from ds_widget._model.answers import Codes, Floats
-from ds_widget._model.arrays import roomy
 from ds_widget._model.scoring import Scorer
 from ds_widget._model.workers.flags import slump_starts
 from ds_widget._model.workers.marks import CHECKED, GOLD, N_MARKS, VOUCHED, Marks

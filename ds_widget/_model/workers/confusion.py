@@ -14,9 +14,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
+from ds_widget._base.growing import roomy
 from ds_widget._base.lazy import lazy
 from ds_widget._model.answers import Codes, Floats
-from ds_widget._model.arrays import add_rows, roomy
+from ds_widget._model.arrays import add_rows
 from ds_widget._model.evidence import Evidence
 from ds_widget._model.tuning import TUNING
 

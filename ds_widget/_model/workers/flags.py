@@ -1,9 +1,10 @@
-"""Flags on workers. They are about people, so each needs a large effect and strong evidence."""
+"""Raises flags on workers. Each needs a large effect and strong evidence."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
+from ds_widget._base.flags import COPYING, DRIFTING, GUESSING, LITTLE_OVERLAP, Flag
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.tuning import TUNING
 from ds_widget._model.workers.marks import (
@@ -17,33 +18,6 @@ from ds_widget._model.workers.marks import (
     VOUCHED,
     Marks,
     ease,
-)
-
-
-@dataclass(frozen=True)
-class Flag:
-    """A warning about a worker. "{other}" in the sentence stands for the worker `other`."""
-
-    name: str
-    sentence: str
-    other: int | None = None
-
-
-GUESSING = Flag(
-    "guessing",
-    "Their answers match the others' about as often as chance would, "
-    "as if picked at random or always the same.",
-)
-DRIFTING = Flag(
-    "drifting", "Their recent answers match the others' much less often than their earlier ones."
-)
-COPYING = Flag(
-    "copying", "They make the same mistakes as {other} far more often than chance would explain."
-)
-LITTLE_OVERLAP = Flag(
-    "too little overlap",
-    f"Fewer than {TUNING.enough_overlap} of their answers can be checked against another worker "
-    "or gold, so their accuracy is not known yet.",
 )
 
 

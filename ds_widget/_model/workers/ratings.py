@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ds_widget._base.flags import Flag
 from ds_widget._model.answers import NONE, Codes, Floats
 from ds_widget._model.evidence import Team
 from ds_widget._model.parameters import Parameters
 from ds_widget._model.tuning import TUNING
 from ds_widget._model.workers import flags
-from ds_widget._model.workers.flags import Flag
 from ds_widget._model.workers.marks import (
     CHECKED,
     DOUBT,

@@ -13,9 +13,10 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, logit
 
+from ds_widget._base.growing import roomy
 from ds_widget._base.lazy import lazy
 from ds_widget._model.answers import Answers, Codes, Floats, Mask
-from ds_widget._model.arrays import add_rows, roomy
+from ds_widget._model.arrays import add_rows
 from ds_widget._model.tuning import TUNING
 from ds_widget._questions.tags.tuning import TAG_TUNING
 
