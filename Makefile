@@ -1,5 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Even an editable install copies the plugin, so a new build of it is installed again.
+PLUGIN := jupyter-data/labextensions/ds-widget/package.json
+# Where .ci/programs puts Node.js, if the machine's is missing or too old.
+export PATH := $(CURDIR)/.venv/node/bin:$(PATH)
 
 .PHONY: demo test test-install test-models test-lowest lint bench screenshots bundle programs
 
@@ -40,6 +44,7 @@ screenshots: .venv/.dev programs
 
 bundle: node_modules
 	npm run --silent build
+	npm run --silent build:lab
 
 programs: .venv/.dev
 	@bash .ci/programs
@@ -48,11 +53,11 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "ds_widget needs Python 3.11 or later: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 
-.venv/.product: pyproject.toml | $(BIN)/python
+.venv/.product: pyproject.toml $(PLUGIN) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
 	@touch $@
 
-.venv/.dev: pyproject.toml | $(BIN)/python
+.venv/.dev: pyproject.toml $(PLUGIN) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	@touch $@ .venv/.product
 

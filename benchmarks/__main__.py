@@ -22,6 +22,7 @@ NAMES = [
     "speed",
     "card",
     "table",
+    "plugin",
     "team",
     "reading",
 ]

@@ -48,6 +48,7 @@ export class Status {
     const [tone, words] = this.#saving();
     setText(this.#saved, words);
     this.#saved.dataset.tone = tone;
+    this.#saved.dataset.unsaved = String(this.#session.unsaved); // for the page around the card
     const trouble = this.#trouble();
     setText(this.alert, [trouble, ...this.#session.notices.keys()].filter(Boolean).join("\n"));
     this.alert.dataset.tone = trouble ? "bad" : "warn";

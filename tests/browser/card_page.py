@@ -17,10 +17,12 @@ WITNESS = """card => {
 
 
 class CardPage:
-    def __init__(self, notebook, index):
+    def __init__(self, notebook, index=None):
+        """The card in a cell or, without an `index`, the one that is in sight."""
         self.notebook = notebook
         self.page = notebook.page
-        self.root = self.page.locator(".jp-Cell").nth(index).locator(".dsw-card")
+        cell = self.page if index is None else self.page.locator(".jp-Cell").nth(index)
+        self.root = cell.locator(".dsw-card:visible" if index is None else ".dsw-card")
         self.item = self.root.locator(".dswc-item")
         self.saved = self.root.locator(".dswc-saved")
         self.alert = self.root.get_by_role("alert")

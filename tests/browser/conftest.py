@@ -1,10 +1,13 @@
+import os
+import tempfile
 import textwrap
 from pathlib import Path
 
 import pytest
 
 from tests.browser.card_page import CardPage
-from tests.browser.harness import Server, chromium
+from tests.browser.harness import Server, chromium, firefox, until
+from tests.browser.lab_page import LabPage
 
 IMPORTS = """
 import os, pathlib, tempfile, threading, time
@@ -28,7 +31,7 @@ def pytest_collection_modifyitems(items):
 # Playwright keeps an event loop running in this thread, which other tests must not inherit.
 @pytest.fixture(scope="package")
 def browser():
-    with chromium() as browser:
+    with firefox(os.environ["FIREFOX"]) if os.environ.get("FIREFOX") else chromium() as browser:
         yield browser
 
 
@@ -69,3 +72,22 @@ def show(shared_notebook):
     notebook.execute("os.chdir(tempfile.mkdtemp(dir=HOME))")
     yield lambda code: CardPage.show(notebook, 1, textwrap.dedent(code))
     assert notebook.our_errors() + notebook.outside_requests == []
+
+
+@pytest.fixture(scope="package")
+def shared_lab(server):
+    with LabPage.open(server, Path(tempfile.mkdtemp(dir=server.root))) as lab:
+        yield lab
+
+
+@pytest.fixture
+def lab(shared_lab):
+    """JupyterLab, with no tab open and an empty folder in its file browser."""
+    lab = shared_lab
+    lab.errors.clear()
+    lab.folder = Path(tempfile.mkdtemp(dir=lab.server.root))
+    lab.command("filebrowser:go-to-path", path=lab.folder.name)
+    yield lab
+    lab.command("application:close-all")
+    until(lambda: not lab.kernels(), "the tabs' kernels to end")
+    assert lab.our_errors() + lab.outside_requests == []

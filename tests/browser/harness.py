@@ -17,13 +17,14 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import nbformat
 from playwright.sync_api import expect, sync_playwright
 
 TIMEOUT = 120  # seconds; only a failing test waits this long
 THEMES = {"light": "JupyterLab Light", "dark": "JupyterLab Dark"}
+PLUGIN = Path(__file__).parents[2] / "jupyter-data"
 PANEL = "window.jupyterapp?.shell.currentWidget"
 
 expect.set_options(timeout=TIMEOUT * 1000 / 2)
@@ -45,6 +46,20 @@ def chromium():
             browser.close()
 
 
+@contextmanager
+def firefox(executable):
+    """Yield an ordinary Firefox, which Playwright drives by WebDriver BiDi."""
+    only_loopback = {"network.dns.disabled": True, "network.proxy.type": 0}
+    with sync_playwright() as playwright:
+        browser = playwright.firefox.launch(
+            channel="moz-firefox", executable_path=executable, firefox_user_prefs=only_loopback
+        )
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
 def until(condition, what):
     """Poll `condition` until it gives something true, and return that."""
     deadline = time.monotonic() + TIMEOUT
@@ -58,13 +73,15 @@ def until(condition, what):
 class Server:
     """One Jupyter server on loopback, serving JupyterLab and Notebook 7 from `folder / "root"`."""
 
-    def __init__(self, browser, folder, *, python=sys.executable, env=None):
+    def __init__(self, browser, folder, *, python=None, env=None, options=()):
+        """Without a `python` it runs this one, with the plugin as it is built in this clone."""
         self.folder = Path(folder)
         self.root = self.folder / "root"
         self.root.mkdir(parents=True, exist_ok=True)
         self._numbers = itertools.count()
         self._token = secrets.token_hex(16)
-        self._process = self._start(str(python), env or {})
+        plugin = {} if python else dict.fromkeys(["JUPYTER_PATH", "JUPYTER_CONFIG_PATH"], PLUGIN)
+        self._process = self._start(str(python or sys.executable), plugin | (env or {}), options)
         try:
             self.url = until(self._address, "the Jupyter server")
             # Pages share a context, and so a cache of Jupyter's scripts.
@@ -96,6 +113,16 @@ class Server:
 
     def open_file(self, path, *, app="lab", subshells=False, theme="light", viewport=(1400, 1000)):
         """Open a notebook that lies under `root`."""
+        page = self.new_page(subshells=subshells, theme=theme, viewport=viewport)
+        notebook = Notebook(page, Path(path))
+        page.goto(self.address_of(path, app))
+        notebook.wait_until_ready()
+        if app == "lab":
+            page.evaluate("jupyterapp.shell.collapseLeft()")
+        return notebook
+
+    def new_page(self, *, subshells=False, theme="light", viewport=(1400, 1000)):
+        """Return an empty page, in which Jupyter will start with these settings."""
         self._set("apputils-extension/themes", theme=THEMES[theme])
         self._set("apputils-extension/notification", fetchNews="false", checkForUpdates=False)
         self._set(
@@ -106,21 +133,30 @@ class Server:
         self._set("docmanager-extension/plugin", autosave=False)
         page = self.context.new_page()
         page.set_viewport_size({"width": viewport[0], "height": viewport[1]})
-        notebook = Notebook(page, Path(path))
-        prefix = f"lab/workspaces/w{next(self._numbers)}/tree" if app == "lab" else "notebooks"
-        relative = Path(path).relative_to(self.root).as_posix()
-        page.goto(f"{self.url}{prefix}/{relative}?token={self._token}")
-        notebook.wait_until_ready()
+        return page
+
+    def address_of(self, path, app="lab"):
+        """Return the address of a file or a folder: in a new workspace, or in Notebook 7."""
         if app == "lab":
-            page.evaluate("jupyterapp.shell.collapseLeft()")
-        return notebook
+            prefix = f"lab/workspaces/w{next(self._numbers)}/tree"
+        else:
+            prefix = "tree" if Path(path).is_dir() else "notebooks"
+        relative = quote(Path(path).relative_to(self.root).as_posix())
+        return f"{self.url}{prefix}/{relative}?token={self._token}"
+
+    def api(self, path, method="GET"):
+        """Call the server's REST API, as another client would."""
+        token = {"Authorization": f"token {self._token}"}
+        reply = self.context.request.fetch(f"{self.url}api/{path}", method=method, headers=token)
+        assert reply.ok, reply.text()
+        return reply.json() if reply.body() else None
 
     def _set(self, plugin, **values):
         file = self.folder / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(values))
 
-    def _start(self, python, extra):
+    def _start(self, python, extra, more_options):
         private = {
             "JUPYTER_CONFIG_DIR": "config",
             "JUPYTER_DATA_DIR": "data",
@@ -148,7 +184,7 @@ class Server:
         ]
         with (self.folder / "server.log").open("w") as log:
             return subprocess.Popen(
-                [python, "-m", "jupyterlab", *options],
+                [python, "-m", "jupyterlab", *options, *more_options],
                 env=env | {"JUPYTER_TOKEN": self._token} | extra,
                 cwd=self.root,
                 stdin=subprocess.DEVNULL,
@@ -175,12 +211,11 @@ class Server:
             self._process.wait()
 
 
-class Notebook:
-    """An open notebook. `page` is Playwright's, and `folder` is the kernel's working folder."""
+class JupyterPage:
+    """A page of JupyterLab or Notebook 7, and what went wrong in it."""
 
-    def __init__(self, page, path):
+    def __init__(self, page):
         self.page = page
-        self.folder = path.parent
         self.errors = []  # all that reached the console, Jupyter's own included
         self.outside_requests = []  # attempts only: the browser resolves no name
         page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
@@ -193,10 +228,43 @@ class Notebook:
     def __exit__(self, *_):
         self.close()
 
+    def close(self):
+        self.page.close()
+
     def our_errors(self):
         """Return the errors that came from widget code. anywidget loads ours from a blob."""
-        marks = ("blob:", "anywidget", "bqplot", "bqscales", "dsw")
+        marks = ("blob:", "anywidget", "bqplot", "bqscales", "dsw", "extensions/ds-widget")
         return [error for error in self.errors if any(mark in error for mark in marks)]
+
+    def command(self, name, **arguments):
+        """Run one of Jupyter's commands, to its end."""
+        self.page.evaluate(
+            "async ([name, args]) => { await jupyterapp.commands.execute(name, args); }",
+            [name, arguments],
+        )
+
+    def set_theme(self, theme):
+        self.command("apputils:change-theme", theme=THEMES[theme])
+        body = f'body[data-jp-theme-name="{THEMES[theme]}"]'
+        self.page.wait_for_selector(body, state="attached")
+        self.page.wait_for_selector("#jupyterlab-splash", state="detached")
+
+    def _on_console(self, message):
+        if message.type == "error":
+            self.errors.append(f"{message.text} ({message.location.get('url', '')})")
+
+    def _on_request(self, request):
+        address = urlsplit(request.url)
+        if address.scheme in {"http", "https"} and address.hostname != "127.0.0.1":
+            self.outside_requests.append(request.url)
+
+
+class Notebook(JupyterPage):
+    """An open notebook. `page` is Playwright's, and `folder` is the kernel's working folder."""
+
+    def __init__(self, page, path):
+        super().__init__(page)
+        self.folder = path.parent
 
     def wait_until_ready(self):
         self.page.wait_for_function(
@@ -207,13 +275,6 @@ class Notebook:
             }}"""
         )
         self.execute("pass")
-
-    def command(self, name, **arguments):
-        """Run one of Jupyter's commands, to its end."""
-        self.page.evaluate(
-            "async ([name, args]) => { await jupyterapp.commands.execute(name, args); }",
-            [name, arguments],
-        )
 
     def run_all(self):
         """Run every cell. Raise if one fails."""
@@ -269,12 +330,6 @@ class Notebook:
         self.page.reload()
         self.wait_until_ready()
 
-    def set_theme(self, theme):
-        self.command("apputils:change-theme", theme=THEMES[theme])
-        body = f'body[data-jp-theme-name="{THEMES[theme]}"]'
-        self.page.wait_for_selector(body, state="attached")
-        self.page.wait_for_selector("#jupyterlab-splash", state="detached")
-
     def close(self):
         """End the kernel and close the page."""
         if not self.page.is_closed():
@@ -303,12 +358,3 @@ class Notebook:
         if reply["status"] != "ok":
             raise RuntimeError("\n".join(reply.get("traceback", [reply["status"]])))
         return reply["user_expressions"]
-
-    def _on_console(self, message):
-        if message.type == "error":
-            self.errors.append(f"{message.text} ({message.location.get('url', '')})")
-
-    def _on_request(self, request):
-        address = urlsplit(request.url)
-        if address.scheme in {"http", "https"} and address.hostname != "127.0.0.1":
-            self.outside_requests.append(request.url)

@@ -2,16 +2,19 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tomllib
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import Server, chromium, until
+from tests.browser.harness import Notebook, Server, chromium, until
+from tests.browser.lab_page import LabPage
 
 pytestmark = [pytest.mark.install, pytest.mark.timeout(1200)]
 
@@ -19,7 +22,7 @@ ROOT = Path(__file__).parents[2]
 UV = [sys.executable, "-m", "uv", "--quiet"]
 CARD = """
 import ds_widget as dsw
-card = dsw.annotate(["one", "two", "three"], classes=["x", "y"], worker="ann", path="p.db")
+card = dsw.annotate(["one", "two", "three"], classes=["x", "y"], worker="ann", path="p.dsw")
 card
 """
 WITHOUT_EXTRAS = """
@@ -88,7 +91,17 @@ def label_in_jupyterlab(folder, python, env):
         card.press("2")
         notebook.wait_for("card.project.annotations()['label'].tolist() == ['y']")
         assert Path(notebook.evaluate("dsw.__file__")).is_relative_to(python.parents[1])
-        assert notebook.our_errors() == []
+        with LabPage.open(server, notebook.folder) as lab:
+            lab.open_project("p.dsw", "bob")
+            lab.answer("1")
+        notebook.wait_for("card.project.annotations()['label'].tolist() == ['y', 'x']")
+        assert notebook.our_errors() + lab.our_errors() == []
+
+
+def listed_extensions(python, env):
+    command = [python.with_name("jupyter"), "labextension", "list"]
+    listing = subprocess.run(command, env=env, text=True, capture_output=True, check=True)
+    return re.sub(r"\x1b\[\d+m", "", listing.stdout + listing.stderr)
 
 
 def start_demo(folder, python, env):
@@ -107,10 +120,58 @@ def start_demo(folder, python, env):
 
 
 @pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
-def test_the_card_and_the_demo_work_without_node(sources, source, install, tmp_path):
+def test_the_card_the_plugin_and_the_demo_work_without_node(sources, source, install, tmp_path):
     python, env = install(sources[source])
+    assert re.search(r"ds-widget v\S+ enabled OK", listed_extensions(python, env))
     label_in_jupyterlab(tmp_path / "lab", python, env)
     start_demo(tmp_path, python, env)
+
+
+def test_an_editable_install_has_the_plugin(install):
+    python, env = install("--editable", ROOT)
+    assert re.search(r"ds-widget v\S+ enabled OK", listed_extensions(python, env))
+
+
+def test_a_whole_job_from_a_csv_needs_no_code(sources, install, data, tmp_path):
+    table = data / "cebab" / "cebab_dev_stars_long.csv"
+    python, env = install(sources["wheel"])
+    folder = tmp_path / "root" / "job"
+    folder.mkdir(parents=True)
+    shutil.copyfile(table, folder / "reviews.csv")
+    with (
+        chromium() as browser,
+        Server(browser, tmp_path, python=python, env={"PATH": env["PATH"]}) as server,
+        LabPage.open(server, folder) as lab,
+    ):
+        lab.label_these("reviews.csv")
+        expect(lab.screen).to_contain_text("Went there on a date")
+        expect(lab.screen.get_by_label("Import the annotations")).to_be_checked()
+        card = lab.create_project("ann")
+
+        lines = lab.screen.locator(".dsw-history .curve .line")
+        expect(lines.first).to_be_attached()
+        drawn = "lines => lines.map(line => line.getAttribute('d'))"
+        before = lines.evaluate_all(drawn)
+        lab.answer(*"12345" * 3)
+        until(lambda: lines.evaluate_all(drawn) != before, "the chart to move")
+
+        lab.reload()
+        lab.ready_card()
+        expect(card.root).to_contain_text("15 answered")
+        lab.answer("3")
+        for name in ("Settings", "Export", "Save"):
+            lab.button(name).click()
+        expect(lab.screen).to_contain_text("Saved reviews-consensus.csv")
+
+        lab.button("Open in a notebook").click()
+        expect(lab.page.locator(".jp-OutputArea table")).to_contain_text("probability")
+        notebook = Notebook(lab.page, folder / "reviews.ipynb")
+        own = "project.annotations().query('worker == \"ann\"')['label'].tolist()"
+        assert notebook.evaluate(own) == [1, 2, 3, 4, 5] * 3 + [3]
+        exported = pd.read_csv(folder / "reviews-consensus.csv", index_col="item_id")
+        assert len(exported) == pd.read_csv(table)["task"].nunique()
+        assert notebook.evaluate("consensus['label'].to_dict()") == exported["label"].to_dict()
+        assert lab.our_errors() + lab.outside_requests == []
 
 
 def test_a_feature_without_its_extra_names_the_install_command(sources, install, tmp_path):

@@ -1958,6 +1958,7 @@ var Status = class {
     const [tone, words] = this.#saving();
     setText(this.#saved, words);
     this.#saved.dataset.tone = tone;
+    this.#saved.dataset.unsaved = String(this.#session.unsaved);
     const trouble = this.#trouble();
     setText(this.alert, [trouble, ...this.#session.notices.keys()].filter(Boolean).join("\n"));
     this.alert.dataset.tone = trouble ? "bad" : "warn";
