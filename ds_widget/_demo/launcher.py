@@ -1,12 +1,17 @@
-"""Opens JupyterLab on a copy of the quick start."""
+"""Opens JupyterLab on a copy of the quick start, beside a project and a table to click on."""
 
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from ds_widget._base.errors import InputError
+from ds_widget._base.policy import Policy
+from ds_widget._demo.colleagues import ON_THEIR_OWN, work_ahead
+from ds_widget._demo.tickets import CLASSES, tickets
+from ds_widget._project import Project
 
 NOTEBOOK = Path(__file__).with_name("quickstart.ipynb")
+PROJECT, TABLE = "support.dsw", "tickets.csv"
 
 
 def launch(folder: str | os.PathLike[str], jupyter_args: Sequence[str] = ()) -> int:
@@ -14,6 +19,7 @@ def launch(folder: str | os.PathLike[str], jupyter_args: Sequence[str] = ()) -> 
     from jupyterlab.labapp import LabApp
 
     notebook = copy_notebook(Path(folder).expanduser())
+    add_examples(notebook.parent)
     # In this process, so that Ctrl-C and a request to terminate reach Jupyter itself.
     LabApp.launch_instance(argv=arguments(notebook, jupyter_args))
     return 0
@@ -32,6 +38,17 @@ def copy_notebook(folder: Path) -> Path:
             f"The demo cannot be put in {folder}: {error.strerror}. Name another folder."
         ) from None
     return notebook
+
+
+def add_examples(folder: Path) -> None:
+    """Make a project that simulated colleagues have begun, and a table. Keep any that are there."""
+    texts, labels = tickets()["text"], tickets()["model_label"]
+    if not (folder / PROJECT).exists():
+        policy = Policy(min_labels=3, max_labels=5, target=0.9)
+        with Project(folder / PROJECT, items=texts, classes=CLASSES, policy=policy) as project:
+            work_ahead(project, labels, up_to=ON_THEIR_OWN)
+    if not (folder / TABLE).exists():
+        texts.to_csv(folder / TABLE, index_label="id")
 
 
 def arguments(notebook: Path, jupyter_args: Sequence[str]) -> list[str]:

@@ -51,6 +51,7 @@ def test_the_command_serves_the_quick_start(tmp_path):
         finally:
             jupyter.terminate()
     assert (tmp_path / "ds-widget-demo" / "quickstart.ipynb").is_file()
+    assert (tmp_path / "ds-widget-demo" / "support.dsw").is_file()
     assert "yarn" not in log.read_text()
 
 

@@ -5,7 +5,7 @@ import pytest
 import ds_widget as dsw
 from ds_widget import demo
 from ds_widget._demo import colleagues
-from ds_widget._demo.launcher import NOTEBOOK, arguments, copy_notebook
+from ds_widget._demo.launcher import NOTEBOOK, add_examples, arguments, copy_notebook
 from tests.jupyter.scenes import eventually, our_threads
 
 LABELS = demo.tickets()["model_label"]
@@ -29,6 +29,20 @@ def test_the_users_copy_of_the_notebook_is_never_replaced(tmp_path):
     assert notebook.read_bytes() == NOTEBOOK.read_bytes()
     notebook.write_text("my work")
     assert copy_notebook(notebook.parent).read_text() == "my work"
+
+
+def test_the_project_to_click_on_has_work_left_and_keeps_the_users_labels(tmp_path):
+    add_examples(tmp_path)
+    assert len(dsw.read_items(tmp_path / "tickets.csv")) == 100
+    with dsw.Project(tmp_path / "support.dsw") as project:
+        assert len(project.workers()) == 4
+        assert len(project.suggest(100, worker="you")) >= 60
+        project.record(LABELS.index[0], worker="you", label="bug")
+    (tmp_path / "tickets.csv").write_text("mine")
+    add_examples(tmp_path)
+    assert (tmp_path / "tickets.csv").read_text() == "mine"
+    with dsw.Project(tmp_path / "support.dsw") as project:
+        assert "you" in project.workers().index
 
 
 def test_a_folder_that_cannot_be_made_is_named(tmp_path):
