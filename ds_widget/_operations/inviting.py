@@ -21,7 +21,7 @@ TOKEN_BYTES = 32
 
 def invite(session: Session, worker: Id, url: str | None = None) -> str:
     """Return a new link. Its token is the fragment, which no log and no referrer ever holds."""
-    base, token = _base_of(DEFAULT_URL if url is None else url), secrets.token_urlsafe(TOKEN_BYTES)
+    base, token = base_of(DEFAULT_URL if url is None else url), secrets.token_urlsafe(TOKEN_BYTES)
     with session.writing() as batch:
         name = _meant(batch.state, worker)
         if batch.state.workers.find(name) in batch.state.models:
@@ -68,7 +68,7 @@ def _ever_invited(state: ProjectState) -> list[Id]:
     return list(map(state.workers.present, state.invited))
 
 
-def _base_of(url: object) -> str:
+def base_of(url: object) -> str:
     try:
         parts = urlsplit(url.strip()) if isinstance(url, str) else None
         if parts and parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:

@@ -72,7 +72,9 @@ function render({ model, el }) {
   root.addEventListener("click", ({ target, detail }) => {
     // The second half of a double click must not press a button that has just taken this place.
     if (detail > 1 || !(target instanceof Element)) return;
-    press(target.closest("[data-pick]")?.getAttribute("data-pick"));
+    const button = target.closest("[data-pick]");
+    if (button?.hasAttribute("data-copy")) copy(button);
+    else press(button?.getAttribute("data-pick"));
   });
   root.addEventListener("keydown", ({ target, key, isComposing }) => {
     if (key === "Enter" && !isComposing && target instanceof HTMLElement)
@@ -97,6 +99,14 @@ function render({ model, el }) {
     removal.abort();
     for (const [event, listener] of Object.entries(listeners)) model.off(event, listener);
   };
+}
+
+/** Select the text that stands before `button`, and copy it where the browser allows that. */
+function copy(/** @type {Element} */ button) {
+  if (button.previousSibling) getSelection()?.selectAllChildren(button.previousSibling);
+  navigator.clipboard?.writeText(button.getAttribute("data-copy") ?? "").then(() => {
+    button.textContent = "Copied";
+  });
 }
 
 /** After a click, go to the first mistake, or else to what the click came to. */

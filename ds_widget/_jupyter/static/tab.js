@@ -92,37 +92,26 @@ function isText(control) {
 }
 
 // js/tab/keys.js
+var POLL_MS = 30;
 function keepKeysWithCard(root, onCard, signal) {
-  const seen = /* @__PURE__ */ new WeakSet();
-  const screen = () => root.closest(".dsw-screen");
-  const card = () => {
-    const cards = screen()?.querySelectorAll(".dsw-card") ?? [];
-    return (
-      /** @type {HTMLElement[]} */
-      [...cards].find((each) => each.offsetWidth > 0)
-    );
-  };
-  let last;
-  const look = () => {
-    const found = card();
-    if (found === last) return;
-    last = found;
-    if (!found) return;
-    const held = document.activeElement;
-    if (!held || held.contains(found) || screen()?.contains(held)) {
-      found.focus({ preventScroll: true });
-    }
-    if (!seen.has(found)) onCard();
-    seen.add(found);
-  };
   let timer = 0;
-  signal.addEventListener("abort", () => clearInterval(timer));
-  return () => {
-    if (!root.querySelector("[data-keeps-keys]")) return;
-    last = void 0;
-    timer ||= setInterval(look, 50);
-    look();
+  signal.addEventListener("abort", () => clearTimeout(timer));
+  const look = () => {
+    clearTimeout(timer);
+    const selector = root.querySelector("[data-card]")?.getAttribute("data-card");
+    if (!selector) return;
+    const screen = root.closest(".dsw-screen");
+    const card = screen?.querySelector(selector);
+    if (!(card instanceof HTMLElement && card.offsetWidth)) {
+      timer = setTimeout(look, POLL_MS);
+      return;
+    }
+    const held = document.activeElement;
+    const free = !held || held.contains(card) || screen?.contains(held);
+    if (free && !card.contains(held)) card.focus({ preventScroll: true });
+    onCard();
   };
+  return look;
 }
 
 // js/tab/form.js
@@ -181,7 +170,9 @@ function render({ model, el }) {
   root.addEventListener("change", onEdit);
   root.addEventListener("click", ({ target, detail }) => {
     if (detail > 1 || !(target instanceof Element)) return;
-    press(target.closest("[data-pick]")?.getAttribute("data-pick"));
+    const button = target.closest("[data-pick]");
+    if (button?.hasAttribute("data-copy")) copy(button);
+    else press(button?.getAttribute("data-pick"));
   });
   root.addEventListener("keydown", ({ target, key, isComposing }) => {
     if (key === "Enter" && !isComposing && target instanceof HTMLElement)
@@ -201,6 +192,12 @@ function render({ model, el }) {
     removal.abort();
     for (const [event, listener] of Object.entries(listeners)) model.off(event, listener);
   };
+}
+function copy(button) {
+  if (button.previousSibling) getSelection()?.selectAllChildren(button.previousSibling);
+  navigator.clipboard?.writeText(button.getAttribute("data-copy") ?? "").then(() => {
+    button.textContent = "Copied";
+  });
 }
 function showOutcome(root) {
   const field = root.querySelector('[aria-invalid="true"]');

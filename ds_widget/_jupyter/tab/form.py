@@ -92,11 +92,11 @@ class Form(anywidget.AnyWidget):
 
     def confirm(self, question: str, verb: str, *pick: object) -> None:
         """Ask before something that cannot be undone."""
-        answers = action(verb, *pick, kinds="danger"), action("Cancel", "cancel")
+        answers = action(verb, *pick, kinds="danger"), action("Cancel", "nothing")
         self._outcome.append(div("warning ask", span("grow", question), *answers, role="alert"))
 
-    def on_cancel(self) -> None:
-        """Any click takes the question away."""
+    def on_nothing(self) -> None:
+        """Any click takes away a question, or what the last one came to."""
 
     def forget(self, *prefixes: str) -> None:
         """Let the fields whose names start so show their defaults again. With none, all do."""
@@ -124,11 +124,13 @@ class Form(anywidget.AnyWidget):
         self.values[name] = next((option for option in wanted if option in options), None)
         return self.values[name]
 
-    def field(self, name: str, label: str, control: Node, hint: str = "") -> Node:
+    def field(
+        self, name: str, label: str, control: Node, hint: str = "", *, with_error: bool = True
+    ) -> Node:
         """Return a control between its label and its hint, with any mistake below."""
         is_group = not isinstance(control, str) and control[0] == "div"
         named = tag("div" if is_group else "label", "", div("label", label), control)
-        return div("field", named, div("hint", hint), self.error(name))
+        return div("field", named, div("hint", hint), self.error(name) if with_error else None)
 
     def error(self, name: str) -> Node:
         text = self.errors.get(name)

@@ -14,7 +14,7 @@ from ds_widget._jupyter.card import CardWidget
 from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.tab import identity
 from ds_widget._jupyter.tab.form import Form, action, heading
-from ds_widget._jupyter.tab.switcher import Bar, Switcher, View
+from ds_widget._jupyter.tab.switcher import Bar, Switcher, View, css_of
 from ds_widget._jupyter.tab.wording import without_code
 from ds_widget._serving.review import open_review
 from ds_widget._state.session import Session
@@ -53,7 +53,9 @@ class ProjectBar(Bar):
 
     def draw(self) -> list[Node | None]:
         notebook = action("Open in a notebook", "notebook", title="Use the labels from Python")
-        return [div("bar", self.buttons(), notebook, data_keeps_keys="true"), self.outcome()]
+        view = self.switcher.current
+        card = f".{css_of(view)} .dsw-card" if view in ("Label", "Review") else ""
+        return [div("bar", self.buttons(), notebook, data_card=card), self.outcome()]
 
     def on_notebook(self) -> None:
         self.tell_page(request={"op": "notebook"})

@@ -19,7 +19,8 @@ from ds_widget._jupyter.tab.source_form import FolderSource, SourceForm, report_
 from ds_widget._operations.import_report import ImportReport
 from ds_widget._operations.importing import for_project, import_readings
 from ds_widget._operations.new_project import ENDING, NewProject, free_name, new_file
-from ds_widget._operations.sources import TableSource, unreachable_files
+from ds_widget._operations.sources.files import unreachable_files
+from ds_widget._operations.sources.table import TableSource
 from ds_widget._serving.labelling import worker_spelled
 from ds_widget._state.session import Session
 
@@ -80,8 +81,7 @@ class SetupScreen(SourceForm):
 
     def _question_part(self, found: Source, number: int, several: bool) -> Node:
         own = f"ask.{number}"
-        readings = found.readings[number : number + 1] if isinstance(found, TableSource) else []
-        guess = readings[0].options.question.kind if readings else None
+        guess = found.kind if isinstance(found, TableSource) and not number else None
         kinds = self.radios(f"{own}.kind", KINDS, guess)
         kind = self.values[f"{own}.kind"]
         name, known = self._in_file(found, number)
@@ -143,10 +143,10 @@ class SetupScreen(SourceForm):
         shown = self._shown(found) or []
         left = [name for name in telling if name not in shown]
         hint = f"Hidden, since it may give the answer away: {listing(left)}." if left else ""
-        warnings = [unreachable_files(found.items, self._folder())]
+        warnings = [unreachable_files(found.sample(), self._folder())]
         if seen := [name for name in telling if name in shown]:
             warnings.append(f"Workers will see {listing(seen)}, which may give the answer away.")
-        if found.items and not found.fields:
+        if found.rows and not found.fields:
             warnings.append("The file does not say what its items show, so the card shows the ids.")
         columns = self.field("show", "Show on the card", div("checks", *boxes), hint)
         fields = row(columns, markup) if boxes else div("absent")
@@ -162,12 +162,12 @@ class SetupScreen(SourceForm):
         if not isinstance(found, TableSource) or not (found.readings or found.label_column):
             self.values["import"] = False
             return div("absent")
-        offer = f"Import the column {found.label_column!r} as one worker's answers"
+        offer = f"Import the column {found.label_column!r}, which holds labels"
         offer = "Import the annotations that this file holds" if found.readings else offer
         box, report = self.check("import", offer, bool(found.readings)), None
         self.errors.pop("import", None)
         questions, mistakes = self._questions(found)
-        if self.values["import"] and not mistakes and found.items:
+        if self.values["import"] and not mistakes and found.rows:
             basis = found, repr(questions)
             if self._trial is None or self._trial[0] != basis:
                 try:
@@ -176,10 +176,11 @@ class SetupScreen(SourceForm):
                 except Error as error:
                     self._trial = basis, error
             if isinstance(result := self._trial[1], Error):
-                self.errors["import"] = re.split(r"(?<=\.) (?=[^.]*add_classes)", str(result))[0]
+                self.errors["import"] = str(result)
             else:
-                report = report_part(result, without=found.notes)
-        return div("part boxed", box, self.error("import"), report)
+                report = report_part(result, without=["Items", *found.notes])
+        author = self.author_part(found) if self.values["import"] else div("absent")
+        return div("part boxed", box, author, self.error("import"), report)
 
     def _import(self, found: TableSource, session: Session, *, dry_run: bool) -> ImportReport:
         readings = found.read_answers(for_project(session, ReadOptions()))
@@ -214,6 +215,7 @@ class SetupScreen(SourceForm):
     def on_choose(self, name: str) -> None:
         super().on_choose(name)
         self.forget("show", "import", "file")
+        self._asked = None
         self._trial = None
 
     def on_create(self) -> None:
@@ -224,8 +226,6 @@ class SetupScreen(SourceForm):
             return
         questions, mistakes = self._questions(found)
         self.errors |= mistakes
-        if isinstance(found, TableSource) and not found.items:
-            self.errors["read.item"] = found.id_problem or "The file holds no items."
         if (columns := self._shown(found)) == []:
             self.errors["show"] = "Choose at least one column to show."
         with self.checking("file"):

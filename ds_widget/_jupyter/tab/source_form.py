@@ -1,6 +1,7 @@
 """The part of a form that previews a file or a folder, and asks how to read it."""
 
 from contextlib import closing
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,10 @@ from ds_widget._jupyter.tab.form import notices, row, warning
 from ds_widget._jupyter.tab.picker import Picking
 from ds_widget._operations.declaring import open_session
 from ds_widget._operations.import_report import ImportReport, report_rows
-from ds_widget._operations.sources import NO_COLUMN, Choices, TableSource
+from ds_widget._operations.sources.table import NO_COLUMN, Choices, TableSource
 
 _ROWS, _COLUMNS, _FILES = 5, 30, 6  # in a preview
+_COLUMN_FIELDS = ("read.item", "read.worker", "read.label")
 _ENCODINGS = {
     None: "Automatic",
     "utf-8-sig": "UTF-8",
@@ -54,86 +56,96 @@ class SourceForm(Picking):
     _looked: tuple[object, TableSource | FolderSource | Error] | None = None
 
     def look(self) -> TableSource | FolderSource | None:
-        """Return what the source holds. If it cannot be read, that is the error of `source`."""
+        """Return what the source holds, and mark what is wrong with it or with the choices."""
         if (path := self.source) is None:
             return None
-        names = ("sheet", "encoding", "item", "worker", "label")
-        choices = Choices(*(self.typed.get(f"read.{name}") for name in names))
-        basis = path, choices, path.stat().st_mtime_ns if path.is_file() else None
+        choices = Choices(*(self.typed.get(f"read.{each.name}") for each in fields(Choices)))
+        basis = path, choices, path.stat().st_mtime_ns if path.exists() else None
         if self._looked is None or self._looked[0] != basis:
             try:
                 found = FolderSource(path) if path.is_dir() else TableSource(path, choices)
                 self._looked = basis, found
             except Error as error:
                 self._looked = basis, error
-        self.errors.pop("source", None)
-        self.errors.pop("read.item", None)
+        for field in ("source", "read.item", "read.worker"):
+            self.errors.pop(field, None)
         if isinstance(result := self._looked[1], Error):
-            self.errors["source"] = str(result).replace(f"{self.root}/", "")
+            self.errors["source"] = str(result).replace(f"{path.parent}/", "")
             return None
-        if isinstance(result, TableSource) and self._forget_stale(result):
-            return self.look()
-        if isinstance(result, TableSource) and result.id_problem and not result.answers_problem:
-            self.errors["read.item"] = result.id_problem
+        if isinstance(result, TableSource):
+            if self._forget_stale(result):
+                return self.look()
+            if result.answers_problem and (choices.worker or not result.rows):
+                self.errors["read.worker"] = result.answers_problem
+            elif result.id_problem:
+                self.errors["read.item"] = result.id_problem
         return result
 
     def _forget_stale(self, source: TableSource) -> bool:
         """Drop the choices of columns that another sheet had."""
         known = (None, NO_COLUMN, *source.table.columns)
-        fields = ("read.item", "read.worker", "read.label")
-        if stale := [name for name in fields if self.typed.get(name) not in known]:
+        if stale := [name for name in _COLUMN_FIELDS if self.typed.get(name) not in known]:
             self.forget(*stale)
         return bool(stale)
 
-    def source_part(self, found: TableSource | FolderSource | None, *, quiet: bool = False) -> Node:
+    def source_part(self, found: TableSource | FolderSource | None) -> Node:
         """Return the list to choose from, or the preview with its choices."""
         if self.source is None:
             return self.picker()
+        notes = list(found.notes) if found else []
         if isinstance(found, FolderSource):
             summary, shown = count(found.n_items, "item"), _gallery(found.previews)
         elif found:
-            summary = count(len(found.table.frame), "row")
-            summary += f", {count(len(found.items), 'item')}" * bool(found.readings)
-            shown = _preview(found)
+            summary, shown = count(len(found.table.frame), "row"), _preview(found)
+            summary += f", {count(len(found.rows), 'item')}" * bool(found.readings)
+            if found.answers_problem and "read.worker" not in self.errors:
+                notes.append(f"{found.answers_problem} So each row is taken for an item.")
         else:
             summary, shown = "", div("absent")
-        notes: list[str | None] = [*found.notes] if found else []
-        if isinstance(found, TableSource) and not quiet:
-            notes.append(found.answers_problem)
         return div(
             "part",
             self.chosen_source(summary),
             self.error("source"),
             shown,
-            div("", *(warning(note.replace(f"{self.root}/", "")) for note in notes if note)),
-            self._choices(found) if self.source.is_file() else None,
+            self._choices(found) if self.source.is_file() else div("absent"),
+            *map(self.error, _COLUMN_FIELDS),
+            div("", *(warning(note.replace(f"{self.source.parent}/", "")) for note in notes)),
         )
+
+    def author_part(self, found: TableSource) -> Node:
+        """Return the fields that say whose the answers are, where the file does not."""
+        if found.author is None:
+            return div("absent")
+        roles = {False: "A worker's answers", True: "Gold: known to be right"}
+        role = self.field("read.gold", "They are", self.select("read.gold", roles, found.is_gold))
+        author = self.field("read.author", "The worker", self.text("read.author", found.author))
+        return row(role if found.label_column else None, None if found.is_gold else author)
 
     def _choices(self, found: TableSource | FolderSource | None) -> Node:
         def choice(name: str, label: str, options: dict[Any, Any]) -> Node:
-            return self.field(f"read.{name}", label, self.select(f"read.{name}", options))
+            control = self.select(f"read.{name}", options)
+            return self.field(f"read.{name}", label, control, with_error=False)
 
         encoding = choice("encoding", "Encoding", _ENCODINGS)
         if not isinstance(found, TableSource):
             return row(encoding)
+        if found.headless is not None:
+            headless = self.check("read.headless", "The first line is an item too", found.headless)
+            return row(div("field checks", headless), encoding)
         columns = {name: name for name in found.table.columns}
         raw = found.readings[0].raw if found.readings else None
 
         def guess(name: str, column: object, otherwise: str) -> dict[Any, str]:
-            if self.typed.get(f"read.{name}") is not None:
-                return {None: "Automatic"}
-            return {None: f"{column if column in columns else otherwise} (guessed)"}
+            known = column if column in columns else None if raw else otherwise
+            guessed = known and self.typed.get(f"read.{name}") is None
+            return {None: f"{known} (guessed)" if guessed else "Automatic"}
 
-        layout = f"{found.readings[0].format} layout" if raw else "None"
-        unknown = layout if raw else "Row numbers"
-        item = guess("item", found.id_column, "Unclear" if found.id_problem else unknown)
-        worker = guess("worker", raw and raw.worker.name, layout)
-        label = guess("label", raw.label.name if raw else found.label_column, layout)
-        sheets = guess("sheet", None, "All" if raw else found.table.part or "")
+        item = guess("item", found.id_column, "" if found.id_problem else "Row numbers")
+        worker = guess("worker", raw and raw.worker.name, "None")
+        label = guess("label", raw.label.name if raw else found.label_column, "None")
+        sheets = guess("sheet", None, found.table.part or "") | {n: n for n in found.sheets}
         return row(
-            choice("sheet", "Sheet", sheets | {n: n for n in found.sheets})
-            if found.sheets
-            else None,
+            choice("sheet", "Sheet", sheets) if found.sheets else None,
             choice("item", "Item ids", item | {NO_COLUMN: "Row numbers"} | columns),
             choice("worker", "Workers", worker | {NO_COLUMN: "None: a row is an item"} | columns),
             choice("label", "Labels", label | columns),
@@ -142,8 +154,12 @@ class SourceForm(Picking):
 
 
 def report_part(report: ImportReport, without: list[str]) -> Node:
-    """Return an import's account, less the notes that are on screen already."""
-    lines = [(div("hint", name), div("", text)) for name, text in report_rows(report)]
+    """Return an import's account, less the rows and notes that are `without`."""
+    lines = [
+        (div("hint", name), div("", text))
+        for name, text in report_rows(report)
+        if name not in without
+    ]
     notes = [warning(note) for note in report.notes if note not in without]
     return div("part", div("facts", *(cell for line in lines for cell in line)), *notes)
 

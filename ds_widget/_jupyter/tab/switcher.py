@@ -44,7 +44,7 @@ class Switcher(ipywidgets.Box):
         if old is None or old.basis != basis:
             gate = Gate(self._session.watcher)
             widget = self.views[name].make(self._session.behind(gate))
-            frame = old.frame if old else ipywidgets.Box(_dom_classes=["dsw-view"])
+            frame = old.frame if old else ipywidgets.Box(_dom_classes=["dsw-view", css_of(name)])
             frame.children = [widget]
             self._made[name] = _Made(widget, frame, gate, basis)
             if old:
@@ -63,6 +63,11 @@ class Switcher(ipywidgets.Box):
                 made.frame.close()
             self.bar.close()
         super().close()
+
+
+def css_of(view: str) -> str:
+    """Return the class of a view's frame."""
+    return f"dsw-view-{'-'.join(view.lower().split())}"
 
 
 class Bar(Form):

@@ -13,8 +13,9 @@ _CONTROLS = {
     r" If these are annotations, import them: that brings their items too\.": (
         " If these are annotations, choose the columns of workers and of labels."
     ),
-    r"(?:[Gg]ive|[Pp]ass|[Uu]se) add_classes=True": "tick “Add the classes that are missing”",
+    r"Map them, as in .* or pass add_classes=True": "Add them to the classes, or mend the file",
     r"declare the classes as dsw\.Tags\(\[.*?\]\)": "make the question one of tags",
+    r"[^.]*\bproject\.question\(.*": " Choose one question first.",
     r"To join them: merge_classes": "To join them, merge one into the other",
     r"Mend them with edit_items, give the new content new ids, or use another path": (
         "Give the new content new ids"
@@ -24,7 +25,7 @@ _CONTROLS = {
     r",? or choose what the card shows with columns=": ", or hide it under Settings",
     r"choose what the card shows with columns=": "hide it under Settings",
     r" To show it, add the items before you import\.": "",
-    rf",? (?:as in|with|such as) encoding={_QUOTED}?": "",
+    rf"give encoding=(?:, such as {_QUOTED})?": "choose its encoding",
 }
 _SENTENCES = re.compile(rf"(?:(?<!\w){_QUOTED}|[^.]|\.(?! [A-Z]))+\.? ?")
 _CODE = re.compile(rf"\b(?:{_KEYWORDS})=|\bdsw\.[A-Z]|\bproject\.\w+\(| --[a-z]")

@@ -11,7 +11,9 @@ from ds_widget._operations.editing import add_items
 from ds_widget._operations.import_report import ImportReport, report_rows
 from ds_widget._operations.importing import for_project, import_readings
 from ds_widget._operations.items import ItemSource
-from ds_widget._operations.sources import TableSource, unreachable_files
+from ds_widget._operations.sources.files import unreachable_files
+from ds_widget._operations.sources.table import TableSource
+from ds_widget._state.content import Content, Packer, unpack
 
 
 class _FileSection(Section, SourceForm):
@@ -38,7 +40,7 @@ class AddItemsSection(_FileSection):
         with self.session.reading() as state:
             shown = state.display.columns
             questions = {question.name: question.declared() for question in state.questions}
-        notes = [unreachable_files(found.items, self.root)]
+        notes = [unreachable_files(found.sample(), self.root)]
         if seen := [name for name in found.telling(questions) if shown is None or name in shown]:
             notes.append(
                 f"Workers will see {listing(seen)}, which may give the answer away. After adding, "
@@ -56,10 +58,7 @@ class AddItemsSection(_FileSection):
             return
         items: ItemSource = self.source
         if isinstance(found, TableSource):
-            if not found.items:
-                raise InputError(found.id_problem or "The file holds no items.")
-            numbered = found.id_column is None and not found.readings
-            items = list(found.items.values()) if numbered else found.items
+            items = list(found.items.values()) if found.is_numbered else found.items
         n = add_items(self.session, items)
         self.source = None
         self.done(f"Added {count(n, 'item')}." if n else "The project has all of these already.")
@@ -87,17 +86,34 @@ class ImportSection(_FileSection):
         if isinstance(result := self._trial[1], Error):
             self.errors["import"] = str(result)
             self.errors.pop("read.item", None)
+            self.errors.pop("read.worker", None)
             report = button = None
         else:
             report = report_part(result, without=found.notes)
             button = div("", action("Import", "import", kinds="primary"))
         trial = div("part boxed", div("label", "Dry run"), self.error("import"), report)
-        return [question, self.source_part(found, quiet=True), add, trial, button]
+        return [question, self.source_part(found), self.author_part(found), add, trial, button]
 
     def _import(self, found: TableSource, *, dry_run: bool) -> ImportReport:
         readings = found.read_answers(for_project(self.asked, ReadOptions()))
+        if found.is_numbered:
+            self._check_order(found)
         add = self.values["add_classes"]
         return import_readings(self.asked, readings, add_classes=add, dry_run=dry_run)
+
+    def _check_order(self, found: TableSource) -> None:
+        """Row numbers name the project's items only if these are the rows that it was made from."""
+        with self.session.reading() as state:
+            codes = [state.items.codes.get(item) for item in found.rows]
+            held = [None if code is None else unpack(state.contents[code]) for code in codes]
+        packer = Packer(self.session.folders)
+        given = (unpack(packer.pack(row)) for row in found.rows.values())
+        if all(_is_same(*pair, found.label_column) for pair in zip(held, given, strict=True)):
+            return
+        raise InputError(
+            f"{found.table.name} has no column of ids, and its rows are not the project's items in "
+            "their order. Choose the column that says which item each label is on."
+        )
 
     def on_choose(self, name: str) -> None:
         super().on_choose(name)
@@ -108,3 +124,14 @@ class ImportSection(_FileSection):
             report = self._import(found, dry_run=False)
             self.source = None
             self.done(f"Imported {report.source}. Annotations: {report_rows(report)[0][1]}.")
+
+
+def _is_same(held: Content, row: Content, label_column: str | None) -> bool:
+    """Whether a table's row shows what an item does, whatever label it has been given since."""
+    if not isinstance(row, dict) or held is None:
+        return False
+    cells = {name: cell for name, cell in row.items() if name != label_column}
+    if not isinstance(held, dict):
+        return held in cells.values()
+    shared = cells.keys() & held.keys()
+    return bool(shared) and all(cells[name] == held[name] for name in shared)

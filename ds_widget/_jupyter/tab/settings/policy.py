@@ -26,8 +26,9 @@ _NUMBERS = {
     "target": _Number("Certainty, in %", "How sure its label must be.", is_share=True),
     "tolerance": _Number("Tolerance, in steps", "On a scale, how wide a range may be."),
     "budget": _Number("Budget, in answers", "Labelling stops here. Empty is no limit."),
-    "gold_rate": _Number("Gold checks, in %", "Of a worker's items, given gold.", is_share=True),
+    "gold_rate": _Number("Gold checks, in %", "Hidden items that have gold.", is_share=True),
 }
+_RULE = ("min_labels", "max_labels", "target", "tolerance")  # what working alone overrules
 _ALWAYS = ("budget", "gold_rate")
 
 
@@ -40,8 +41,8 @@ class PolicySection(Section):
             has_scale = any(question.kind == "scale" for question in state.questions)
         teams = self.radios("team", TEAMS, not now.is_solo)
         rule = earlier if self.values["team"] else Policy.solo()
-        self._policy = replace(rule, budget=now.budget, gold_rate=now.gold_rate)
-        ruling = ["min_labels", "max_labels", "target", *["tolerance"] * has_scale]
+        self._policy = replace(now, **{name: getattr(rule, name) for name in _RULE})
+        ruling = [name for name in _RULE if has_scale or name != "tolerance"]
         self._shown = [*(ruling if self.values["team"] else ()), *_ALWAYS]
         return [
             teams,

@@ -104,8 +104,12 @@ def _line(state: ProjectState, name: Id) -> Node:
     badges = [span("badge", mark) for mark, codes in marks.items() if code in codes]
     toggle = "restore" if code in state.excluded else "exclude"
     buttons = [
-        action("Ungroup", "ungroup", name) if code in state.groups else None,
-        None if code in state.models else action("Is a model", "model", name),
+        action("Ungroup", "ungroup", name, aria_label=f"Ungroup {name}")
+        if code in state.groups
+        else None,
+        None
+        if code in state.models
+        else action("Is a model", "model", name, aria_label=f"Mark {name} as a model"),
         action(toggle.capitalize(), toggle, name, aria_label=f"{toggle.capitalize()} {name}"),
     ]
     who = div("inline", cut(name, "value"), *badges)

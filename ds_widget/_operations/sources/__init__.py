@@ -1,0 +1,1 @@
+"""A first look at a file or a folder that items or annotations are to come from."""
