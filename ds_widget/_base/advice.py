@@ -12,6 +12,8 @@ class Advice:
     go_solo: str
     widen_tolerance: str
     no_guidelines: str
+    allow_media: str  # after a file outside the folders that may be read
+    moved_media: str
     escape: str  # what the key does on a card
     backend: str  # what a card waits for, as in "waiting for the kernel"
     resume: str  # after the backend has stopped
@@ -25,6 +27,8 @@ NOTEBOOK = Advice(
     widen_tolerance="To finish, let a range count as done with Policy(tolerance={steps}), or "
     "settle them in review.",
     no_guidelines="This project has no guidelines yet. project.set_guidelines(text) adds them.",
+    allow_media="To allow a folder, open the project with media=.",
+    moved_media="If it has moved, name it with media=.",
     escape="Close; then give the keys back to the notebook",
     backend="the kernel",
     resume="Run the cell again to resume.",
@@ -38,6 +42,8 @@ TAB = replace(
     widen_tolerance="To finish, raise the policy's tolerance to {steps} under Settings, or settle "
     "them under Review.",
     no_guidelines="This project has no guidelines yet. Write them under Settings.",
+    allow_media="A tab shows only the files in and below the project's own folder.",
+    moved_media="If the project has moved, move its files with it.",
     escape="Close; then give the keys back to Jupyter",
     resume="If this tab does not come back by itself, close it and open it again.",
 )
@@ -49,6 +55,8 @@ PAGE = Advice(
     go_solo="The project's lead can invite one, or let one answer finish an item.",
     widen_tolerance="The project's lead can settle them.",
     no_guidelines="This project has no guidelines yet.",
+    allow_media="Skip the item, and tell the project's lead.",
+    moved_media="Skip the item, and tell the project's lead.",
     escape="Close; then leave the card",
     backend="the server",
     resume="Reload the page to resume.",

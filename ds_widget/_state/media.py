@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
+from ds_widget._base.advice import Advice
 from ds_widget._base.errors import InputError
 
 Kind = Literal["image", "audio", "video"]
@@ -87,7 +88,7 @@ class MediaFolders:
         except ValueError:  # another drive, on Windows
             return absolute.as_posix()
 
-    def find(self, location: str) -> Path:
+    def find(self, location: str, advice: Advice) -> Path:
         """Return the file at a stored location, or say why it cannot be shown."""
         if "\0" in location:
             raise InputError(f"{location!r} is not a file name.")
@@ -96,13 +97,13 @@ class MediaFolders:
         if not allowed or mime_of(location) is None:
             raise InputError(
                 f"{location} is not a media file in the folders that you named. "
-                "To allow a folder, open the project with media=."
+                f"{advice.allow_media}"
             )
         for path in allowed:
             # A link called cat.png must not lead to a key file in the same folder.
             if path.is_file() and (mime_of(path) or path in self._allowed):
                 return path
-        raise InputError(f"The file {location} is missing. If it has moved, name it with media=.")
+        raise InputError(f"The file {location} is missing. {advice.moved_media}")
 
     def _candidates(self, location: str) -> list[Path]:
         """The stored place, then the same place in each named folder that may have moved."""

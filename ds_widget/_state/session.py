@@ -129,7 +129,7 @@ class Session:
     def locate(self, media: Media) -> Path | bytes | str:
         """Return a piece of media as a file's path, its bytes or a URL."""
         if media.source == "path":
-            return self.folders.find(media.location)
+            return self.folders.find(media.location, self.advice)
         if media.source == "url":
             return media.location
         with self.reading():

@@ -171,11 +171,10 @@ def test_labels_without_ids_are_not_put_on_other_items(project, settings, folder
 
 def test_every_table_and_the_report_can_be_exported(several, settings, folder):
     user = settings("Export")
-    for table in ("consensus", "items", "annotations", "probabilities", "workers"):
+    for table in ("consensus", "items", "annotations", "wide", "probabilities", "workers"):
         assert "Saved" in user.fill(table=table).click("Save").text
         expected = several.export(folder / "expected.csv", table).read_text()
         assert (folder / f"data-{table}.csv").read_text() == expected
-    assert "Choose one question" in user.fill(table="wide").click("Save").text
     user.fill(table="report").click("Save")
     assert "<html" in (folder / "data-report.html").read_text()
     user.fill(question="stars", table="consensus", format="xlsx", name="stars").click("Download")

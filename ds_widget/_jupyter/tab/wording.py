@@ -7,7 +7,8 @@ _KEYWORDS = "item|worker|workers|label|format|sheet|encoding|classes|questions|c
 
 # What the screens offer in a keyword's place.
 _CONTROLS = {
-    r"[Nn]ame (another|the right|a) column with item=": "choose another column of ids",
+    r"name (?:another|a) column with item=": "choose another column of ids",
+    r"Name the right column with item=": "Choose the right column of ids",
     r"Name the column with (?:\w+=,? ?)+(?<! )": "Choose the columns by hand",
     rf"Say which, as in (?:item|worker|label|sheet)={_QUOTED}": "Choose which",
     r" If these are annotations, import them: that brings their items too\.": (
@@ -15,7 +16,11 @@ _CONTROLS = {
     ),
     r"Map them, as in .* or pass add_classes=True": "Add them to the classes, or mend the file",
     r"declare the classes as dsw\.Tags\(\[.*?\]\)": "make the question one of tags",
-    r"[^.]*\bproject\.question\(.*": " Choose one question first.",
+    r"(?<=\.) [^.]*\bproject\.question\(.*": " Choose one question first.",
+    r"item= should name a column": "choose a column of ids",
+    r"Name the field that holds your own ids with item=": "Choose the column of your own ids",
+    r"Say which is which with .*merge_classes": "Merge the two, or mend the file",
+    r"(?<=\.) (?:Check the path|Choose another path)\.": "",
     r"To join them: merge_classes": "To join them, merge one into the other",
     r"Mend them with edit_items, give the new content new ids, or use another path": (
         "Give the new content new ids"

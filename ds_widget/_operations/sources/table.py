@@ -237,7 +237,8 @@ class TableSource:
         readings = read(frame, ReadOptions(format="long", questions=asked))
         for reading in readings:
             reading.name = self.table.name
-            if self.is_gold:
+            # Gold is spelt as the labels are, so they stay until the classes are declared.
+            if self.is_gold and reading.options.question.classes:
                 reading.label = reading.label.without(~reading.label.missing)
         return readings
 

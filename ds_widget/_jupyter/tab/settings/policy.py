@@ -27,9 +27,9 @@ _NUMBERS = {
     "tolerance": _Number("Tolerance, in steps", "On a scale, how wide a range may be."),
     "budget": _Number("Budget, in answers", "Labelling stops here. Empty is no limit."),
     "gold_rate": _Number("Gold checks, in %", "Hidden items that have gold.", is_share=True),
+    "model_checks": _Number("Checks of models", "Items on which two people check them."),
 }
 _RULE = ("min_labels", "max_labels", "target", "tolerance")  # what working alone overrules
-_ALWAYS = ("budget", "gold_rate")
 
 
 class PolicySection(Section):
@@ -38,16 +38,17 @@ class PolicySection(Section):
     def parts(self) -> list[Node | None]:
         with self.session.reading() as state:
             now, earlier = state.policy, state.earlier_policy
+            always = ["budget", "gold_rate", *["model_checks"] * bool(state.models)]
             has_scale = any(question.kind == "scale" for question in state.questions)
         teams = self.radios("team", TEAMS, not now.is_solo)
         rule = earlier if self.values["team"] else Policy.solo()
         self._policy = replace(now, **{name: getattr(rule, name) for name in _RULE})
         ruling = [name for name in _RULE if has_scale or name != "tolerance"]
-        self._shown = [*(ruling if self.values["team"] else ()), *_ALWAYS]
+        self._shown = [*(ruling if self.values["team"] else ()), *always]
         return [
             teams,
             row(*map(self._field, ruling)) if self.values["team"] else None,
-            row(*map(self._field, _ALWAYS)),
+            row(*map(self._field, always)),
             div("", action("Save", "save", kinds="primary")),
         ]
 
