@@ -28,7 +28,7 @@ def shown(project):
 
 def test_a_table_becomes_a_project_that_lab_is_asked_to_open(set_up, project, tab):
     user = set_up(ITEMS).fill(guidelines="Be *fair*", markup="markdown")
-    assert "It crashes" in user.text and "id (guessed)" in user.text
+    assert "It crashes" in user.text and "Item ids id Row numbers" in user.text
     create(user, "bug: Something is broken\nbilling")
     assert user.sent[-1][0]["request"] == {"op": "open", "name": "data.dsw"}
     made = project()
@@ -134,7 +134,7 @@ def test_another_sheet_can_be_chosen(set_up, project, folder):
     with pd.ExcelWriter(folder / "data.xlsx") as book:
         pd.DataFrame({"id": [1], "text": ["old"]}).to_excel(book, sheet_name="Old", index=False)
         pd.DataFrame({"key": [5], "body": ["new"]}).to_excel(book, sheet_name="New", index=False)
-    user = set_up(name="data.xlsx").fill({"read.item": "id", "read.sheet": "New"})
+    user = set_up(name="data.xlsx").fill({"read.item": "text", "read.sheet": "New"})
     create(user.fill({"read.item": "key"}), "a, b")
     assert project().items()["body"].to_dict() == {5: "new"}
 
@@ -194,6 +194,22 @@ def test_a_column_of_labels_is_a_workers_answers_or_gold(set_up, project):
     create(set_up(content.replace("label", "gold")).fill({"import": True}))
     made = project("data-2.dsw")
     assert made.gold()["label"].to_dict() == {0: 1, 1: 0} and made.annotations().empty
+
+
+def test_a_models_column_leaves_the_items_for_the_user(set_up, project):
+    user = set_up("text,gpt_label\nIt crashes,bug\nRefund,billing\n").fill({"import": True})
+    assert user.shown("read.role") == "model" and not user.shown("team")
+    create(user)
+    assert project().suggest(worker="ann")["item_id"].size == 2
+
+
+def test_an_export_that_names_no_worker_is_saved_under_a_name(set_up, project):
+    lines = ['{"text": "Bad", "label": ["no"]}', '{"text": "Good", "label": ["yes"]}']
+    create(set_up("\n".join(lines), "data.jsonl").fill({"read.author": "cy"}))
+    assert project().annotations()[["worker", "label"]].values.tolist() == [
+        ["cy", "no"],
+        ["cy", "yes"],
+    ]
 
 
 def test_several_questions_come_from_the_file_or_the_user(set_up, project):

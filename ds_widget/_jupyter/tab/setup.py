@@ -9,7 +9,6 @@ from ds_widget._base.errors import Error, InputError, listing
 from ds_widget._base.ids import Id, as_id
 from ds_widget._base.policy import Policy
 from ds_widget._base.questions import LONE_QUESTION, MAX_QUESTIONS, Classes, Kind, step_numbers
-from ds_widget._io.options import ReadOptions
 from ds_widget._io.typed_classes import from_lines
 from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.tab import identity
@@ -17,7 +16,6 @@ from ds_widget._jupyter.tab.choices import GUIDELINES_HINT, KINDS, MARKUPS, TEAM
 from ds_widget._jupyter.tab.form import action, heading, row, warning
 from ds_widget._jupyter.tab.source_form import FolderSource, SourceForm, report_part
 from ds_widget._operations.import_report import ImportReport
-from ds_widget._operations.importing import for_project, import_readings
 from ds_widget._operations.new_project import ENDING, NewProject, free_name, new_file
 from ds_widget._operations.sources.files import unreachable_files
 from ds_widget._operations.sources.table import TableSource
@@ -172,7 +170,10 @@ class SetupScreen(SourceForm):
             if self._trial is None or self._trial[0] != basis:
                 try:
                     with NewProject(self._folder(), found.items, questions).draft() as draft:
-                        self._trial = basis, self._import(found, draft, dry_run=True)
+                        self._trial = (
+                            basis,
+                            found.import_into(draft, add_classes=False, dry_run=True),
+                        )
                 except Error as error:
                     self._trial = basis, error
             if isinstance(result := self._trial[1], Error):
@@ -182,19 +183,20 @@ class SetupScreen(SourceForm):
         author = self.author_part(found) if self.values["import"] else div("absent")
         return div("part boxed", box, author, self.error("import"), report)
 
-    def _import(self, found: TableSource, session: Session, *, dry_run: bool) -> ImportReport:
-        readings = found.read_answers(for_project(session, ReadOptions()))
-        return import_readings(session, readings, add_classes=False, dry_run=dry_run)
-
     # The people, and the file
 
     def _work_part(self, found: Source) -> Node:
         guidelines = self.text("guidelines", rows=3, placeholder="Optional")
-        teamed = isinstance(found, TableSource) and bool(found.readings) and self.values["import"]
+        # Alone, an item that came with a person's answer would be done before the user saw it.
+        teamed = isinstance(found, TableSource) and self.values["import"] and found.role == "person"
+        teams = self.radios("team", TEAMS, teamed)
+        done = "Every item that has an imported answer will count as done."
         return div(
             "part",
             self.field("guidelines", "Guidelines", guidelines, GUIDELINES_HINT),
-            self.field("team", "Who labels", self.radios("team", TEAMS, teamed)),
+            self.field(
+                "team", "Who labels", teams, done if teamed and not self.values["team"] else ""
+            ),
         )
 
     def _footer(self) -> Node:
@@ -250,7 +252,7 @@ class SetupScreen(SourceForm):
 
     def _finish(self, found: Source, session: Session) -> None:
         if isinstance(found, TableSource) and self.values["import"]:
-            self._import(found, session, dry_run=False)
+            found.import_into(session, add_classes=False, dry_run=False)
         identity.remember(session, worker_spelled(session, self.values["worker"]))
 
     def on_open(self) -> None:

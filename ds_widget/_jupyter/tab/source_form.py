@@ -116,10 +116,11 @@ class SourceForm(Picking):
         """Return the fields that say whose the answers are, where the file does not."""
         if found.author is None:
             return div("absent")
-        roles = {False: "A worker's answers", True: "Gold: known to be right"}
-        role = self.field("read.gold", "They are", self.select("read.gold", roles, found.is_gold))
-        author = self.field("read.author", "The worker", self.text("read.author", found.author))
-        return row(role if found.label_column else None, None if found.is_gold else author)
+        roles = {"person": "A person's answers", "model": "A model's answers"}
+        roles |= {"gold": "Gold: known to be right"} if found.label_column else {}
+        role = self.field("read.role", "They are", self.select("read.role", roles, found.role))
+        name = self.field("read.author", "Saved under", self.text("read.author", found.author))
+        return row(role, None if found.role == "gold" else name)
 
     def _choices(self, found: TableSource | FolderSource | None) -> Node:
         def choice(name: str, label: str, options: dict[Any, Any]) -> Node:
@@ -135,20 +136,22 @@ class SourceForm(Picking):
         columns = {name: name for name in found.table.columns}
         raw = found.readings[0].raw if found.readings else None
 
-        def guess(name: str, column: object, otherwise: str) -> dict[Any, str]:
-            known = column if column in columns else None if raw else otherwise
-            guessed = known and self.typed.get(f"read.{name}") is None
-            return {None: f"{known} (guessed)" if guessed else "Automatic"}
+        def guessed(name: str, label: str, guess: object, options: dict[str, str]) -> Node:
+            """The guess stands first, in the place of its own option."""
+            if self.typed.get(f"read.{name}") is not None or guess not in options:
+                return choice(name, label, {None: "Automatic"} | options)
+            rest = {value: text for value, text in options.items() if value != guess}
+            return choice(name, label, {None: options[str(guess)]} | rest)
 
-        item = guess("item", found.id_column, "" if found.id_problem else "Row numbers")
-        worker = guess("worker", raw and raw.worker.name, "None")
-        label = guess("label", raw.label.name if raw else found.label_column, "None")
-        sheets = guess("sheet", None, found.table.part or "") | {n: n for n in found.sheets}
+        item = found.id_column or (None if raw or found.id_problem else NO_COLUMN)
+        worker = raw.worker.name if raw else None if found.answers_problem else NO_COLUMN
+        label = raw.label.name if raw else found.label_column
+        sheet, sheets = None if raw else found.table.part, {name: name for name in found.sheets}
         return row(
-            choice("sheet", "Sheet", sheets) if found.sheets else None,
-            choice("item", "Item ids", item | {NO_COLUMN: "Row numbers"} | columns),
-            choice("worker", "Workers", worker | {NO_COLUMN: "None: a row is an item"} | columns),
-            choice("label", "Labels", label | columns),
+            guessed("sheet", "Sheet", sheet, sheets) if sheets else None,
+            guessed("item", "Item ids", item, {NO_COLUMN: "Row numbers"} | columns),
+            guessed("worker", "Workers", worker, {NO_COLUMN: "None"} | columns),
+            guessed("label", "Labels", label, columns),
             None if found.table.typed else encoding,
         )
 

@@ -14,6 +14,7 @@ from ds_widget._state.media import mime_of
 _FEW = 30  # distinct values: more than this, and a column is no list of classes
 _SHORT = 30  # characters, on average: longer than this, and a value is no class
 _LABELS = frozenset().union(*vocabulary.LABEL, *vocabulary.RATING, *vocabulary.TAGS)
+_MODELS = vocabulary.names("model llm ai gpt claude gemini llama pred prediction predicted")
 _CODE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w#:-]{1,64}", re.ASCII)
 
 
@@ -55,6 +56,15 @@ def may_tell(name: str, values: Sequence[object], classes: Collection[str]) -> b
     holds_classes = sum(each in classes for each in names) >= 0.8 * len(names) > 0
     usual = vocabulary.key(name) in _LABELS and may_be_labels(values)
     return vocabulary.is_result(name) or vocabulary.is_label(name) or usual or holds_classes
+
+
+def names_a_model(name: str) -> bool:
+    """Whether a column's name says that a model filled it.
+
+    >>> [names_a_model(name) for name in ("gpt4_label", "Prediction", "label")]
+    [True, True, False]
+    """
+    return not _MODELS.isdisjoint(vocabulary.words(name))
 
 
 def _names(values: Sequence[object]) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -21,8 +21,15 @@ from ds_widget._io.options import ReadOptions
 from ds_widget._io.question import Question
 from ds_widget._io.reading import read
 from ds_widget._io.tables import read_tables
+from ds_widget._operations.editing import mark_as_model
+from ds_widget._operations.import_report import ImportReport
+from ds_widget._operations.importing import for_project, import_readings
 from ds_widget._operations.sources import guessing
 from ds_widget._operations.sources.files import with_files
+from ds_widget._serving.labelling import worker_spelled
+from ds_widget._state.session import Session
+
+Role = Literal["person", "model", "gold"]
 
 NO_COLUMN = ""  # no table has a column of this name
 _ROW = "\0row"  # the column that is added to number the rows
@@ -40,7 +47,7 @@ class Choices:
     label: str | None = None
     headless: bool | None = None  # whether the first line of a lone column is an item
     author: str | None = None  # the worker of answers that name none
-    gold: bool | None = None  # whether the column of labels is gold, and nobody's answers
+    role: Role | None = None  # of those answers
 
 
 @dataclass(frozen=True)
@@ -74,7 +81,7 @@ class TableSource:
         self.label_column: str | None = None  # of a table that has a row an item
         self.author: str | None = None  # where the answers name no worker
         self.headless: bool | None = None  # where that is in doubt
-        self.is_gold = False
+        self.role: Role = "model" if choices.role == "model" else "person"
         self.kind: Kind = "classes"
         self._classes: dict[Kind, dict[str, list[Id]]] = {}
         self.readings = self._find_annotations()
@@ -114,17 +121,25 @@ class TableSource:
             try:
                 if self.label_column or (len(readings) == 1 and kind != self.kind):
                     name = readings[0].options.question.name if readings else LONE_QUESTION
-                    readings = self.read_answers(ReadOptions(questions=(Question(name, kind),)))
+                    readings = self._read_answers(ReadOptions(questions=(Question(name, kind),)))
                 self._classes[kind] = {r.options.question.name: _classes_of(r) for r in readings}
             except InputError:
                 self._classes[kind] = {}  # importing says why
         return self._classes[kind]
 
-    def read_answers(self, asking: ReadOptions) -> list[CleanAnnotations]:
+    def _read_answers(self, asking: ReadOptions) -> list[CleanAnnotations]:
         """Read the annotations, or the column of labels, for the questions of `asking`."""
         if self.label_column is not None:
             return self._read_label_column(self.label_column, asking.questions)
         return read(self._file, self._options(asking))
+
+    def import_into(self, session: Session, *, add_classes: bool, dry_run: bool) -> ImportReport:
+        """Import the answers, and mark their author if that is a model."""
+        readings = self._read_answers(for_project(session, ReadOptions()))
+        report = import_readings(session, readings, add_classes=add_classes, dry_run=dry_run)
+        if self.author and self.role == "model" and not dry_run:
+            mark_as_model(session, worker_spelled(session, self.author))
+        return report
 
     def _options(self, asking: ReadOptions) -> ReadOptions:
         own = self.choices
@@ -150,7 +165,7 @@ class TableSource:
         while True:
             try:
                 asked = (Question(kind="tags"),) if self.kind == "tags" else ()
-                readings = self.read_answers(ReadOptions(questions=asked))
+                readings = self._read_answers(ReadOptions(questions=asked))
             except InputError as error:
                 if expected and self.kind != "tags" and "dsw.Tags" in str(error):
                     self.kind = "tags"
@@ -221,8 +236,9 @@ class TableSource:
         if name is None or not self.rows or (self.answers_problem and not self.choices.label):
             return
         self.label_column, self.author = name, self._author(name)
+        usual: Role = "model" if guessing.names_a_model(name) else "person"
         named_gold = name in self.table.fitting(vocabulary.GOLD)
-        self.is_gold = named_gold if self.choices.gold is None else self.choices.gold
+        self.role = self.choices.role or ("gold" if named_gold else usual)
         if any(isinstance(value, list) and len(value) != 1 for value in self._values(name)):
             self.kind = "tags"
 
@@ -231,14 +247,14 @@ class TableSource:
             raise InputError(f"There are several questions, and none is called {name!r}.")
         rows = self.table.frame.index
         labels = pd.Series([row.get(name) for row in self.rows.values()], rows, dtype=object)
-        given = {"label": labels} | ({"gold": labels} if self.is_gold else {})
+        given = {"label": labels} | ({"gold": labels} if self.role == "gold" else {})
         ids = pd.Series(list(self.rows), rows, dtype=object)
         frame = pd.DataFrame({"item_id": ids, "worker": self.author, **given})
         readings = read(frame, ReadOptions(format="long", questions=asked))
         for reading in readings:
             reading.name = self.table.name
             # Gold is spelt as the labels are, so they stay until the classes are declared.
-            if self.is_gold and reading.options.question.classes:
+            if self.role == "gold" and reading.options.question.classes:
                 reading.label = reading.label.without(~reading.label.missing)
         return readings
 

@@ -15,8 +15,8 @@ from ds_widget._report import render
 
 _REPORT = "report"
 _CONTENTS = {
-    "consensus": ("Consensus", "Each item's label, and how sure it is"),
-    "items": ("Items with labels", "Their content beside the consensus"),
+    "consensus": ("Consensus", "A label and its probability"),
+    "items": ("Items with labels", "Content beside the consensus"),
     _REPORT: ("Report", "One web page of quality figures"),
     "annotations": ("Annotations", "A row for each answer"),
     "wide": ("Wide", "A column for each worker"),

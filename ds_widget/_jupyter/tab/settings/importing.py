@@ -2,14 +2,12 @@
 
 from ds_widget._base.errors import Error, InputError, listing
 from ds_widget._base.wording import count
-from ds_widget._io.options import ReadOptions
 from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.tab.form import action, warning
 from ds_widget._jupyter.tab.settings.section import Section
 from ds_widget._jupyter.tab.source_form import SourceForm, report_part
 from ds_widget._operations.editing import add_items
 from ds_widget._operations.import_report import ImportReport, report_rows
-from ds_widget._operations.importing import for_project, import_readings
 from ds_widget._operations.items import ItemSource
 from ds_widget._operations.sources.files import unreachable_files
 from ds_widget._operations.sources.table import TableSource
@@ -95,11 +93,10 @@ class ImportSection(_FileSection):
         return [question, self.source_part(found), self.author_part(found), add, trial, button]
 
     def _import(self, found: TableSource, *, dry_run: bool) -> ImportReport:
-        readings = found.read_answers(for_project(self.asked, ReadOptions()))
-        if found.is_numbered:
+        if found.is_numbered and found.label_column:
             self._check_order(found)
         add = self.values["add_classes"]
-        return import_readings(self.asked, readings, add_classes=add, dry_run=dry_run)
+        return found.import_into(self.asked, add_classes=add, dry_run=dry_run)
 
     def _check_order(self, found: TableSource) -> None:
         """Row numbers name the project's items only if these are the rows that it was made from."""
