@@ -16,6 +16,7 @@ NAMES = [
     "tags",
     "small_teams",
     "llms",
+    "audit",
     "live",
     "routing",
     "paper",

@@ -22,6 +22,7 @@ from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._io.options import Column, Labels, ReadOptions
 from ds_widget._io.reading import read, tell
 from ds_widget._operations import bulk_actions, editing, exporting, item_changes, recording, results
+from ds_widget._operations.auditing import record_audit, start_audit
 from ds_widget._operations.comparing_models import compare_models
 from ds_widget._operations.declaring import open_session
 from ds_widget._operations.display import set_display
@@ -31,8 +32,10 @@ from ds_widget._operations.importing import for_project, import_readings
 from ds_widget._operations.inviting import invitations, invite, revoke
 from ds_widget._operations.items import ItemIds, ItemSource, on_items
 from ds_widget._operations.label_with import ModelRun, Prompt, label_with, prompt_of
+from ds_widget._operations.quality import quality
 from ds_widget._operations.training import training_data
 from ds_widget._report import write_report
+from ds_widget._serving.auditing import open_audit
 from ds_widget._serving.choosing import suggest
 from ds_widget._serving.review import open_review
 from ds_widget._state.session import Session
@@ -246,6 +249,28 @@ class Project:
         review.project = self
         return review
 
+    @suggests_options
+    def audit(
+        self,
+        worker: Id | None = None,
+        *,
+        columns: str | Iterable[str] | None = None,
+        render: Callable[[Any], object] | None = None,
+        markup: Markup = STORED_MARKUP,
+        keys: Keys | None = None,
+    ) -> "CardWidget":
+        """Return the blind card, which asks for the audit's answers and shows nobody else's.
+
+        If no audit has been started, it draws 100 items. The `worker` is kept in the log as the
+        auditor, and the other arguments are those of `annotate`.
+        """
+        from ds_widget._jupyter.card import CardWidget
+
+        options = read_options(self._session, columns, render, markup, keys)
+        card = CardWidget(open_audit(self._session, worker), options)
+        card.project = self
+        return card
+
     def dashboard(self) -> "Dashboard":
         """Return the lead's view: progress, workers, and the items that need labels."""
         from ds_widget._jupyter.dashboard import Dashboard
@@ -374,6 +399,39 @@ class Project:
         """
         return suggest(self._session, n, worker, include_done)
 
+    # The audit
+
+    def start_audit(
+        self, n: int = 100, *, seed: int | None = None, only: ItemIds | None = None
+    ) -> list[Id]:
+        """Draw a uniform sample of the labelled items, store it, and return its ids.
+
+        They are in random order, so the first of them are a sample too. A later audit draws other
+        items and adds to this one. Repeating a call that has a seed, or whose audit is unfinished,
+        returns the same sample.
+
+        Args:
+            n: How many items to draw. If there are fewer, it takes them all.
+            seed: Makes the draw repeatable.
+            only: Draw from these items alone. `quality` then speaks only for them.
+        """
+        return start_audit(self._session, n, seed, only)
+
+    def record_audit(self, item_id: Id, *, label: Given, worker: Id | None = None) -> None:
+        """Save the true `label` of the drawn item `item_id`, as for `record`, and pin it as gold.
+
+        Decide it without looking at the answers. `worker` is kept in the log as the auditor.
+        """
+        record_audit(self._session, item_id, label, worker)
+
+    def quality(self) -> pd.Series:
+        """Return the `accuracy` of the exported labels, and its `basis`: audit, agreement or none.
+
+        Only an audit gives the 95% interval `accuracy_low, accuracy_high`. It has `n_audited`
+        answers and `n_pending` to go, and speaks for `n_items` items, but not for `n_outside`.
+        """
+        return quality(self._session)
+
     # Estimates
 
     @property
@@ -419,7 +477,8 @@ class Project:
     def gold(self) -> pd.DataFrame:
         """Return the gold items beside the workers' verdict, made without that item's gold.
 
-        The mean of `agrees` is the accuracy on gold. It is missing where nobody has answered.
+        `agrees` is missing where nobody has answered. `source` is "given", "review" or "audit",
+        and only the audit's gold is a random sample.
         """
         return results.gold(self._session)
 
@@ -472,7 +531,7 @@ class Project:
         bulk_actions.assign(self._session, ids, workers)
 
     def relabel(self, ids: ItemIds) -> None:
-        """Serve the items `ids` afresh: their answers, skips and review decisions stop counting."""
+        """Serve the items `ids` afresh: their answers, skips, review and audit stop counting."""
         if caveat := bulk_actions.relabel(self._session, ids).caveat:
             warnings.warn(caveat, Notice, stacklevel=2)
 

@@ -22,12 +22,29 @@ class Terms(NamedTuple):
     rating: str  # the `accuracy` of a worker
     alpha: str
     expected: str  # `expected_accuracy`
+    audited: str  # the same, as an audit measures it
 
 
 TERMS = {
-    "classes": Terms("class", "classes", "Accuracy", "alpha", "expected accuracy"),
-    "scale": Terms("step", "steps", "Accuracy", "ordinal alpha", "expected exactly right"),
-    "tags": Terms("tag", "tags", "F1", "pooled alpha", "expected right on all tags"),
+    "classes": Terms(
+        "class", "classes", "Accuracy", "alpha", "expected accuracy", "audited accuracy"
+    ),
+    "scale": Terms(
+        "step",
+        "steps",
+        "Accuracy",
+        "ordinal alpha",
+        "expected exactly right",
+        "exactly right by audit",
+    ),
+    "tags": Terms(
+        "tag",
+        "tags",
+        "F1",
+        "pooled alpha",
+        "expected right on all tags",
+        "right on all tags by audit",
+    ),
 }
 
 

@@ -128,6 +128,7 @@ class Question(Struct):
 class Setup(Struct, rename="camel"):
     id: str
     review: bool
+    audit: bool
     worker: str | None
     may_rename: bool
     questions: list[Question]

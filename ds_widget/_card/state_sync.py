@@ -93,10 +93,12 @@ class StateSync:
         backend, schema = version
         with backend.session.reading() as state:
             asked = [question.name for question in schema.questions]
-            whose = ascii((state.created, backend.worker, backend.is_review, asked)).encode()
+            role = "audit" if backend.is_audit else backend.is_review
+            whose = ascii((state.created, backend.worker, role, asked)).encode()
         return Setup(
             id=self._setup_id,
             review=backend.is_review,
+            audit=backend.is_audit,
             worker=None if backend.worker is None else str(backend.worker),
             may_rename=self._may_rename,
             questions=[self._question(question) for question in schema.questions],

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ds_widget._base.errors import listing
 from ds_widget._base.questions import MAX_QUESTIONS, Kind, as_classes
-from ds_widget._base.wording import percent
+from ds_widget._base.wording import count, percent
 from ds_widget._project import Project
 from ds_widget._tables.items import STATUS_NAMES
 
@@ -31,7 +31,7 @@ def status_text(project: Project) -> str:
 
 
 def status_json(project: Project) -> str:
-    """Return `progress()` as an object, with the classes and the table of workers.
+    """Return `progress()` as an object, with `quality()`, the classes and the workers.
 
     With several questions, those are under `questions`, by each one's name.
     """
@@ -40,6 +40,7 @@ def status_json(project: Project) -> str:
 
 def _status(project: Project) -> dict[str, Any]:
     progress, questions = _known(project.progress().to_dict()), project.questions
+    progress["quality"] = _known(project.quality().to_dict())
     if len(questions) > 1:
         return {**progress, "questions": {n: _status(project.question(n)) for n in questions}}
     workers = list(map(_known, project.workers().reset_index().to_dict("records")))
@@ -66,8 +67,26 @@ def _figures(project: Project, workers: str = "") -> dict[str, str]:
         "Items": f"{progress['items']:,}" + (f": {statuses}" if statuses else ""),
         "Annotations": f"{progress['annotations']:,}",
         "Workers": workers,
-        "Expected accuracy": percent(progress["expected_accuracy"], 1),
+        **_accuracy(project.quality()),
         "Labels still needed": f"about {progress['labels_needed']:,}",
+    }
+
+
+def _accuracy(quality: pd.Series) -> dict[str, str]:
+    accuracy, low, high = (percent(quality[f"accuracy{end}"], 1) for end in ("", "_low", "_high"))
+    pending = f"{count(quality['n_pending'], 'item')} to answer" * bool(quality["n_pending"])
+    if quality["basis"] != "audit":
+        inferred = ", inferred from agreement" * (quality["basis"] == "agreement")
+        offer = "none yet; start one on the dashboard, or with project.audit()"
+        return {
+            "Expected accuracy": accuracy + inferred,
+            "Audit": pending or offer * bool(quality["n_items"]),
+        }
+    sample = f"{quality['n_audited']:,} of {count(quality['n_items'], 'item')}"
+    outside = f"{count(quality['n_outside'], 'item')} outside it" * bool(quality["n_outside"])
+    return {
+        "Audited accuracy": f"{accuracy} (95% interval: {low} to {high})",
+        "Audit": ", ".join(filter(None, [sample, pending, outside])),
     }
 
 

@@ -7,6 +7,7 @@ from ds_widget._base.errors import InputError
 from ds_widget._base.extras import require
 from ds_widget._base.wording import count, timestamp
 from ds_widget._jupyter.panels.agreement import AgreementPanel
+from ds_widget._jupyter.panels.audit import AuditPanel
 from ds_widget._jupyter.panels.cell import CellPanel
 from ds_widget._jupyter.panels.classes import ClassesPanel
 from ds_widget._jupyter.panels.confidence import ConfidencePanel
@@ -98,6 +99,7 @@ class Dashboard(PanelGroup):
             "agreement": AgreementPanel(context),
             "classes": ClassesPanel(context),
             "policy": PolicyPanel(context),
+            "audit": AuditPanel(context),
             "models": ModelsPanel(context),
         }
         if len(kinds) > 1:
@@ -115,12 +117,14 @@ class Dashboard(PanelGroup):
     def _panels_for(self, now: Snapshot) -> list[str]:
         """Leave out the panels that compare workers while there is nothing to compare."""
         policy = ["policy"] if now.policy.is_solo or now.may_go_solo else []
+        audit = ["audit"] if now.quality.n_items or now.quality.n_pending else []
         lone = len(now.crowd) <= 1 and not now.any_assessed
         has_model = any(worker.model for worker in now.crowd.values())
         team = [name for name in self._TEAM_PANELS if has_model or name != "models"]
         return [
             "questions",
             "summary",
+            *audit,
             *policy,
             *(self._LONE_PANELS if lone else team),
         ]

@@ -54,7 +54,7 @@ class ItemPrior:
         if votes.by_model.any():
             weight = votes.weight * votes.by_model
             own = votes.answers.per_item_and_class(weight * self.weight[votes.answers.worker])
-            by_models = own + self.from_mean_vote(_mean_vote(votes))
+            by_models = own + self.from_mean_vote(mean_vote(votes))
             np.copyto(scores, by_models, where=votes.has_model[:, None])
         if votes.evidence.item_prior is not None:
             scores += votes.evidence.item_prior
@@ -79,7 +79,7 @@ class ModelRegression:
             shape=(len(self.items) * k, answers.n_workers),
         )
         self._by_model = self._answers.T.tocsr()
-        self._mean_vote = _mean_vote(sample)
+        self._mean_vote = mean_vote(sample)
         self._offset = 0.0 if sample.evidence.item_prior is None else sample.evidence.item_prior
         self._centre = _pack(ItemPrior.unfitted(answers.n_workers, k))
         spreads = [TUNING.trust_spread, TUNING.model_spread]
@@ -120,7 +120,7 @@ def _unpack(prior: ItemPrior, values: Floats) -> ItemPrior:
     return ItemPrior(prior.class_shares, values[0], values[1:end], *values[end:].reshape(2, -1))
 
 
-def _mean_vote(votes: Votes) -> Floats:
+def mean_vote(votes: Votes) -> Floats:
     """Return each class's share of the models' votes: (items, classes)."""
     weight = votes.weight * votes.by_model
     return votes.answers.per_item_and_class(weight) / np.maximum(votes.per_item(weight), 1)[:, None]

@@ -7,6 +7,7 @@ from functools import partial
 
 from ds_widget._base.ids import Id
 from ds_widget._base.wording import count
+from ds_widget._operations.auditing import stage_withdrawal
 from ds_widget._operations.items import ItemIds, item_codes, refuse_erased
 from ds_widget._operations.recording import (
     answers_in_view,
@@ -129,7 +130,7 @@ def assign(session: Session, ids: ItemIds, workers: Id | Iterable[Id] | None) ->
 
 
 def relabel(session: Session, ids: ItemIds) -> Done:
-    """Withdraw the answers, the skips and the decisions of review on some items."""
+    """Withdraw the answers, the skips, and the decisions of review and audit on some items."""
     back: list[Step] = []
     with session.writing() as batch:
         state, items = batch.state, item_codes(batch.state, ids)
@@ -140,7 +141,9 @@ def relabel(session: Session, ids: ItemIds) -> Done:
                     _relabel_back(question, own.add(events.Relabel(_names(state, items))).seq)
                 )
             for item in items:
-                if item in question.gold and item in question.reviewed:
+                if item in question.audits.answers:
+                    back.append(stage_withdrawal(batch, question, item))
+                if question.gold_source(item) == "review":
                     back.append(_gold_back(question, item, None))
                     own.add(events.ClearGold(state.items.ids[item]))
         wanted = set(items)
@@ -149,7 +152,7 @@ def relabel(session: Session, ids: ItemIds) -> Done:
                 stage_retraction(batch, id)
                 names = state.items.ids[item], state.workers.ids[by]
                 back.append(_adding(events.Skip(*names, state.skip_notes.get(id))))
-        given = {i for q in batch.questions for i in wanted & q.gold.keys() if i not in q.reviewed}
+        given = {i for q in batch.questions for i in wanted if q.gold_source(i) == "given"}
     caveat = f"The gold that was given for {count(len(given), 'item')} stays, until it is cleared."
     summary = f"{count(len(items), 'item')} will be labelled afresh."
     return Done(summary, session, back, caveat * bool(given))

@@ -91,8 +91,12 @@ def gold(session: Session) -> pd.DataFrame:
         fit.fitted.held_out,
     )
     if now.sets is None:
-        return gold_table(*names, labels, held_out, answered)
-    return tag_gold_table(*names, now.sets[labels], held_out, answered)
+        table = gold_table(*names, labels, held_out, answered)
+    else:
+        table = tag_gold_table(*names, now.sets[labels], held_out, answered)
+    with session.reading_question() as state:
+        sources = [state.gold_source(state.items.codes[id]) for id in table.index.tolist()]
+    return table.assign(source=pd.Series(sources, table.index, str))
 
 
 @for_each_question(several.stacked)

@@ -10,6 +10,8 @@ from ds_widget._base.wording import TERMS, sure_of, timestamp, unfinished_classe
 from ds_widget._card.previews import preview_of
 from ds_widget._operations import results
 from ds_widget._operations.estimate_tables import EstimateTables
+from ds_widget._operations.quality import quality_of
+from ds_widget._report.method import method_paragraph
 from ds_widget._serving.class_counts import count_classes
 from ds_widget._serving.dashboard_queries import DashboardQueries, count_by_sureness, flag_sentences
 from ds_widget._state.estimates import FullFit, ItemEstimate, WorkerEstimate
@@ -41,6 +43,7 @@ def question_figures(session: Session) -> Figures:
         name, kind = state.name, state.kind
     tables, fit = EstimateTables(session), session.full_fit()
     progress, agreement = tables.progress(), DashboardQueries(session).overall_agreement()
+    quality, alpha = quality_of(session), agreement.alpha()
     return {
         "name": name,
         "kind": kind,
@@ -49,8 +52,10 @@ def question_figures(session: Session) -> Figures:
         "checked": pd.notna(progress["expected_accuracy"]),
         "policy": fit.items.policy,
         "sure_of": sure_of(kind, fit.items.policy),
+        "quality": quality,
+        "method": method_paragraph(session, quality, alpha),
         "n_labelled": progress["items"] - progress["unlabelled"],
-        "alpha": None if np.isnan(alpha := agreement.alpha()) else alpha,
+        "alpha": None if np.isnan(alpha) else alpha,
         "class_alphas": agreement.by_class()["alpha"].to_dict(),
         "gold": _gold(session),
         "histogram": count_by_sureness(fit.model, BINS).loc[_STACK].T.to_dict("records"),
@@ -62,12 +67,11 @@ def question_figures(session: Session) -> Figures:
 
 
 def _gold(session: Session) -> dict[str, int]:
-    """Count the gold that tests the consensus. Items settled in review are the hardest ones."""
-    agrees = results.gold(session)["agrees"]
-    with session.reading_question() as state:
-        reviewed = agrees.index.isin([state.items.ids[item] for item in state.reviewed])
-    fair = agrees[~reviewed]
-    return {"checked": int(fair.count()), "right": int(fair.sum()), "reviewed": int(reviewed.sum())}
+    """Count the gold by its source, and how much of the given gold the workers matched."""
+    gold = results.gold(session)
+    given = gold["agrees"][gold["source"] == "given"]
+    sources = {name: int((gold["source"] == name).sum()) for name in ("given", "review", "audit")}
+    return {"all": len(gold), "checked": int(given.count()), "right": int(given.sum()), **sources}
 
 
 def _classes(items: ItemEstimate, kind: Kind) -> Figures:

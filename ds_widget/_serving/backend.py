@@ -91,10 +91,11 @@ class Receipt(Struct):
 
 
 class CardBackend:
-    """The base of labelling and review. By itself, it is a card that waits for a worker's name."""
+    """The base of labelling, review and audit. By itself, it waits for a worker's name."""
 
     worker: Id | None = None
     is_review = False
+    is_audit = False
 
     def __init__(self, session: Session) -> None:
         self.session = session

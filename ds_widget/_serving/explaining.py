@@ -56,7 +56,7 @@ def doubtful_gold(state: QuestionState, fit: Fit) -> dict[int, str]:
     sureties, doubtful = (np.sum if state.kind == "scale" else np.max)(against, axis=1), {}
     for at in np.argsort(-sureties, kind="stable")[: np.count_nonzero(sureties >= STRONG)]:
         key, best = int(pinned[at]), against[at].argmax()
-        if fit.votes.n_labels[key] > 1 and key not in state.reviewed:
+        if fit.votes.n_labels[key] > 1 and state.gold_source(key) == "given":
             verb = ("leave off" if holds[at, best] else "add") if state.is_tags else "say"
             verb += " about" * (state.kind == "scale")
             doubtful[key] = (

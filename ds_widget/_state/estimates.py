@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ds_widget._audit.model import audited_model
+from ds_widget._audit.sample import Sample
 from ds_widget._base.lazy import lazy
 from ds_widget._base.policy import Policy
 from ds_widget._base.records import Status
-from ds_widget._estimators.auto import Names, model_of
+from ds_widget._estimators.auto import Names
 from ds_widget._model.answers import Codes, Floats, Mask
 from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.fit import Fit
@@ -73,7 +75,7 @@ class FullFit:
         self.seq = state.project.seq
         self.names, self.roster = names_of(state), roster_of(state)
         self._policy, self._fit = state.policy, fit
-        self._removed = list(state.items.removed)
+        self._removed, self._sample = list(state.items.removed), sample_of(state)
 
     @lazy
     def fitted(self) -> Fit:
@@ -83,7 +85,7 @@ class FullFit:
     @lazy
     def model(self) -> LiveModel:
         """The fit as a live model that takes no step, so that both are read in the same way."""
-        return mark_removed(model_of(self.fitted, self._policy), self._removed)
+        return mark_removed(audited_model(self.fitted, self._policy, self._sample), self._removed)
 
     @lazy
     def items(self) -> ItemEstimate:
@@ -114,6 +116,14 @@ def evidence_of(state: QuestionState) -> Evidence:
     if state.is_tags:
         return TagEvidence(*given, sets=state.tag_matrix())
     return Evidence(*given, solver=solver_of(state.classes.ids) if state.kind == "scale" else None)
+
+
+def sample_of(state: QuestionState) -> Sample:
+    """Return the audit answers that count."""
+    labels = state.audits.labels()
+    items = sorted(labels.keys() - state.items.removed)
+    truth = np.array([labels[item] for item in items], np.intp)
+    return Sample(np.array(items, np.intp), state.tag_matrix()[truth] if state.is_tags else truth)
 
 
 def team_of(state: QuestionState) -> Team:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from ds_widget._estimators.auto import Names, fit_auto, model_of
+from ds_widget._audit.model import audited_model
+from ds_widget._estimators.auto import Names, fit_auto
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._model.answers import NONE
 from ds_widget._model.em import OnRound
@@ -15,7 +16,14 @@ from ds_widget._model.live.paper import PaperModel, replayed
 from ds_widget._model.published.online import OnlineScheme
 from ds_widget._questions.tags import TagsModel
 from ds_widget._state.background import BackgroundFits
-from ds_widget._state.estimates import FullFit, evidence_of, mark_removed, names_of, team_of
+from ds_widget._state.estimates import (
+    FullFit,
+    evidence_of,
+    mark_removed,
+    names_of,
+    sample_of,
+    team_of,
+)
 from ds_widget._state.events import Change
 from ds_widget._state.project_state import QuestionState
 
@@ -26,6 +34,11 @@ STALE = 0.25  # the share of changed answers past which a fit is no place to sta
 class _Finished(NamedTuple):
     seq: int  # of the state that was fitted
     fit: Fit
+
+
+class _Built(NamedTuple):
+    model: LiveModel
+    audit: int  # the revision of the audit answers that it is recalibrated on
 
 
 class ModelKeeper:
@@ -41,8 +54,9 @@ class ModelKeeper:
         self._paper_model, self._watched = paper_model, watched
         self._latest: _Finished | None = None  # set by whichever thread has fitted
         self._adopted: _Finished | None = None
-        self._prepared: LiveModel | None = None  # made from a background fit, off the lock
+        self._prepared: _Built | None = None  # made from a background fit, off the lock
         self._live: LiveModel | None = None
+        self._audit = 0  # as in `_Built`, for the live model
         self._owed: list[Callable[[], None]] = []  # the steps that the live model is behind
         self._full: FullFit | None = None
         self._background = BackgroundFits()
@@ -63,6 +77,9 @@ class ModelKeeper:
         """Return the live model."""
         self.catch_up()
         if self._live is None or self._adopted is not self._latest:
+            self._live = self._build(state)
+        # While a fit is on its way, new audit answers wait for it, so that no key pays for this.
+        if self._audit != state.audits.revision and not (self._live.behind and self._watched()):
             self._live = self._build(state)
         if self._live.fit_is_due and not self._watched():
             self._fit(evidence_of(state), names_of(state), state.project.seq)
@@ -88,12 +105,13 @@ class ModelKeeper:
                 state.project.seq,
                 state.policy,
             )
+            sample, audit = sample_of(state), state.audits.revision
 
             def fit_and_prepare(on_round: OnRound) -> None:
                 fit = self._fitted(evidence, names, on_round)
-                model = model_of(fit, policy)
+                model = audited_model(fit, policy, sample)
                 model.reliability()
-                self._prepared = model
+                self._prepared = _Built(model, audit)
                 self.offer(fit, seq)
 
             self._background.start(fit_and_prepare)
@@ -177,7 +195,12 @@ class ModelKeeper:
     ) -> LiveModel:
         prepared, self._prepared = self._prepared, None
         if self._paper_model is None or state.is_tags:
-            return prepared if prepared and prepared.fit is fit else model_of(fit, state.policy)
+            if prepared and prepared.model.fit is fit:
+                self._audit = prepared.audit
+                return prepared.model
+            self._audit = state.audits.revision
+            return audited_model(fit, state.policy, sample_of(state))
+        self._audit = state.audits.revision
         return PaperModel(
             fit, state.policy, scheme or replayed(self._paper_model.schedule, evidence)
         )

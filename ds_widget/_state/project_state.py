@@ -14,6 +14,7 @@ from ds_widget._base.policy import Policy
 from ds_widget._base.questions import KINDS, Classes, Kind, Label, as_tags
 from ds_widget._model.answers import NONE, Answers, Codes, Mask
 from ds_widget._state.answer_table import AnswerTable
+from ds_widget._state.audits import Audits, GoldSource
 from ds_widget._state.codebook import Codebook
 from ds_widget._state.item_contents import ItemContents
 from ds_widget._state.tag_sets import TagSets
@@ -136,6 +137,7 @@ class QuestionState:
         self.gold: dict[int, int] = {}  # item -> label
         self.reviewed: dict[int, None] = {}  # items whose gold was set in review, in that order
         self.had_gold: set[int] = set()  # items, though it may have been cleared since
+        self.audits = Audits()
         self.aside: dict[int, list[int]] = {}  # removed item -> the ids of its answers
         self.relabelled: dict[int, list[int]] = {}  # a relabel's id -> those of its answers
         self.informed_items: set[int] = set()  # somebody answered them with others' in view
@@ -245,10 +247,19 @@ class QuestionState:
         gold[list(self.items.removed)] = NONE
         return gold
 
+    def gold_source(self, item: int) -> GoldSource | None:
+        """Return how an item came by its gold, if it has any."""
+        if item not in self.gold:
+            return None
+        if item in self.reviewed:
+            return "review"
+        return "audit" if self.audits.answers.get(item) == self.gold[item] else "given"
+
     def recode_classes(self, new_code: list[int]) -> None:
         """Follow a renumbering of `classes`, in which NONE is a class that has gone."""
         self.first_classes = [new_code[c] for c in self.first_classes if new_code[c] != NONE]
         self.answers.recode_probabilities(new_code)
         new_code = self.tag_sets.recode(new_code) if self.is_tags else new_code
         self.answers.recode_labels(new_code)
+        self.audits.recode(new_code)
         self.gold = {item: new_code[c] for item, c in self.gold.items() if new_code[c] != NONE}

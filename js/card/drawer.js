@@ -147,7 +147,7 @@ function keyList(setup, keymap, tabs) {
     [tabs > 1 ? of("pick") : [], "Review the next question"],
     [of("skip"), "Skip"],
     [of("undo"), "Undo"],
-    [setup.review ? [] : of("note"), "Add a note to this answer"],
+    [setup.review || setup.audit ? [] : of("note"), "Add a note to this answer"],
     [of("list"), listTitle(setup)],
     [of("guidelines"), "Guidelines and classes"],
     [of("zoom"), "Zoom a large picture; arrows then pan"],

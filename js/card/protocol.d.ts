@@ -63,6 +63,8 @@ export interface Tab {
 export interface Setup {
   id: string;
   review: boolean;
+  /** The blind card of an audit. Like review, it has no worker and takes no notes. */
+  audit: boolean;
   worker: string | null;
   mayRename: boolean;
   /** Those that the card asks. Review asks one at a time. */

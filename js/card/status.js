@@ -1,4 +1,4 @@
-/** @import { Queue } from "./protocol" */
+/** @import { Queue, Setup } from "./protocol" */
 /** @import { CardSession } from "./session.js" */
 import { button, h, setText } from "./dom.js";
 
@@ -34,7 +34,7 @@ export class Status {
 
   draw() {
     const { setup, state, last, link } = this.#session;
-    setText(this.#who, setup?.review ? "Review" : (setup?.worker ?? ""));
+    setText(this.#who, setup ? (roleOf(setup) ?? setup.worker ?? "") : "");
     this.#rename.hidden = !(setup?.mayRename && setup.worker !== null);
     const { text, share } = progressOf(state?.queue.progress ?? {});
     setText(this.#progress, text);
@@ -95,6 +95,11 @@ export class Status {
     const kept = unsaved ? ` ${answers} will be kept here and tried again.` : "";
     return cause && `${cause}${kept}`;
   }
+}
+
+/** Return the name of a card that is no worker's. */
+export function roleOf(/** @type {Setup} */ { review, audit }) {
+  return review ? "Review" : audit ? "Blind audit" : null;
 }
 
 /** Return the line above the progress bar, and how full the bar is. */

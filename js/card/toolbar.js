@@ -34,7 +34,7 @@ export class Toolbar {
     const states = {
       skip: [revisiting ? "Leave as it is" : "Skip", working && current !== null],
       undo: ["Undo", working && mayUndo],
-      note: [setup.review ? "" : "Note", working && current !== null],
+      note: [setup.review || setup.audit ? "" : "Note", working && current !== null],
       zoom: [zoomable ? "Zoom" : "", true],
       list: [listTitle(setup), working],
       guidelines: ["Guidelines", true],

@@ -12,7 +12,7 @@ import { ItemView } from "./item.js";
 import { isChord, keyLabel } from "./keys.js";
 import { NameForm } from "./name-form.js";
 import { QuestionPicker } from "./picker.js";
-import { Status } from "./status.js";
+import { roleOf, Status } from "./status.js";
 import { Toolbar } from "./toolbar.js";
 
 /** @type {Record<string, number>} */
@@ -114,7 +114,7 @@ export class CardView {
   #draw() {
     const { setup, current, working, revisiting, tabs } = this.#session;
     if (setup && setup !== this.#setup) this.#applySetup(setup);
-    const naming = this.#renaming || Boolean(setup && !setup.review && setup.worker === null);
+    const naming = this.#renaming || Boolean(setup && !roleOf(setup) && setup.worker === null);
     this.#nameForm.element.hidden = !naming;
     this.#body.hidden = naming;
     this.element.classList.toggle("dswc-stopped", !working);
@@ -150,7 +150,7 @@ export class CardView {
     const same = JSON.stringify(setup.questions) === JSON.stringify(this.#setup?.questions);
     const seen = setup.id === this.#setup?.id;
     this.#setup = setup;
-    this.element.ariaLabel = setup.review ? "Review card" : "Labelling card";
+    this.element.ariaLabel = `${roleOf(setup) ?? "Labelling"} card`;
     if (!same) {
       if (document.activeElement?.matches(".dswc-class")) this.#focusFrom(this.#questions.element);
       this.#questions.setQuestions(setup.questions);
@@ -209,7 +209,8 @@ export class CardView {
       // An item that never finishes loading can still be skipped.
       if (this.#mayAct(this.#item.begun)) session.skip();
     } else if (tool === "note") {
-      if (this.#setup?.review) session.remark("Review takes no notes");
+      if (this.#setup && roleOf(this.#setup))
+        session.remark(`${roleOf(this.#setup)} takes no notes`);
       else if (session.current) {
         this.#note.hidden = false;
         this.#note.focus();

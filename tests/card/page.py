@@ -5,6 +5,7 @@ import secrets
 
 from ds_widget._card.controller import CardController
 from ds_widget._card.options import read_options
+from ds_widget._serving.auditing import open_audit
 from ds_widget._serving.labelling import backend_for
 from ds_widget._serving.review import open_review
 
@@ -16,15 +17,17 @@ class Page:
         self.buffers = []
 
     @classmethod
-    def of(cls, project, worker=None, *, review=False, **options):
+    def of(cls, project, worker=None, *, review=False, audit=False, **options):
         """Open a page on a controller of its own, with no widget."""
         page, session = cls(), project._session
         page.controller = CardController(
-            open_review(session) if review else backend_for(session, worker),
+            open_review(session)
+            if review
+            else (open_audit if audit else backend_for)(session, worker),
             read_options(session, **{"show_answers": review} | options),
             lambda *message: page.receive(*message),
             on_progress=lambda counts: setattr(page, "progress", counts),
-            on_name=(lambda name: None) if worker is None and not review else None,
+            on_name=(lambda name: None) if worker is None and not (review or audit) else None,
         )
         page.deliver = page.controller.receive
         return page.reload()

@@ -407,10 +407,10 @@ def test_images_in_lists_are_upright_thumbnails_that_are_named_once(board_of, tm
 def test_one_workers_answers_get_no_probability_anywhere(board_of):
     board = board_of(project_of(answers({"ann": 0.0}, n_items=100)))
     board.selected_item, board.selected_worker = 3, "ann"
-    assert on_screen(board) == ["summary", "workers", "needs", "item", "classes", "policy"]
-    for name in board.panels.keys() - {"classes", "policy"}:
+    assert on_screen(board) == ["summary", "workers", "needs", "item", "classes", "policy", "audit"]
+    for name in board.panels.keys() - {"classes", "policy", "models"}:
         assert "%" not in text(board.panels[name]), name
     assert not len(board.panels["needs"].rows.strokes.x)
     board.project.record(3, worker="bob", label="cat")
-    eventually(lambda: len(on_screen(board)) == len(board.panels) - 1)
+    eventually(lambda: len(on_screen(board)) == len(board.panels) - 2)
     assert "policy" not in on_screen(board)

@@ -43,7 +43,7 @@ def test_the_page_has_the_figures_loads_nothing_and_shows_text_as_text(tmp_path)
     assert "svg" in page.tags
     assert not page.tags & {"script", "img", "link"}
     assert not page.attributes & {"src", "href"}
-    for text in (MARKUP, "800 annotations by 4 workers", "guessing", "of 1 known", "another look"):
+    for text in (MARKUP, "800 annotations by 4 workers", "guessing", "of 1 given", "another look"):
         assert text in page.text
     assert f"{project.progress()['expected_accuracy']:.1%}" in page.text
 
@@ -95,7 +95,7 @@ def test_items_settled_in_review_do_not_count_as_a_test_of_the_consensus(words):
         project.set_gold(item, CLASSES[item])
     with project._session.reading_question() as state:
         state.reviewed.update(dict.fromkeys([0]))
-    assert "of 2 known answers, each held back in turn. Left out: 1 settled" in words(project)
+    assert "1 settled in review, 2 given. Workers matched" in words(project)
 
 
 @pytest.mark.parametrize("n_classes", [25, 120])

@@ -37,7 +37,9 @@ def check_whole(project):
     ]
     assert read_options(project._session).markup == "markdown"
     assert project.invitations().index.tolist() == ["dee"]
-    assert project.gold()["label"].tolist() == [1, ("noise",)]
+    assert project.gold()["label"].tolist() == ["service", "food", 1, ("noise",)]
+    assert project.gold()["source"].tolist() == ["audit", "audit", "given", "given"]
+    assert project.question("topic").quality()[["n_audited", "n_outside"]].tolist() == [2, 4]
     assert project.suggest(2, worker="bob")["item_id"].tolist() == ["r7", "r2"]
     assert "r2" not in project.suggest(worker="cy")["item_id"].tolist()
     project.restore_items("r5")

@@ -6,11 +6,13 @@ from functools import cached_property
 
 import pandas as pd
 
+from ds_widget._audit.quality import Quality
 from ds_widget._base.ids import Id
 from ds_widget._base.wording import TERMS
 from ds_widget._estimators.agreement.tables import Agreement
 from ds_widget._jupyter.panels.colours import worker_colours
 from ds_widget._jupyter.panels.crowd import Worker, WorkerFilter, choose, read_workers
+from ds_widget._operations.quality import quality_of
 from ds_widget._serving.choosing import budget_left
 from ds_widget._serving.project_queries import ProjectQueries
 
@@ -62,6 +64,11 @@ class Snapshot:
     def agreement(self) -> Agreement:
         """The answers that count, to be measured for agreement."""
         return self.queries.overall_agreement()
+
+    @cached_property
+    def quality(self) -> Quality:
+        """The accuracy of the labels, and how it is known."""
+        return quality_of(self.queries.session, live=True)
 
     @property
     def checked(self) -> bool:

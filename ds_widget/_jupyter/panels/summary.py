@@ -5,6 +5,7 @@ from itertools import accumulate, pairwise
 
 import bqplot as bq
 
+from ds_widget._audit.quality import ends
 from ds_widget._base.wording import coefficient, count, percent
 from ds_widget._io.writers import write_csv
 from ds_widget._jupyter.panels import charts
@@ -67,12 +68,6 @@ def _figures(now: Snapshot) -> list[Node]:
             "Each worker's latest answer on an item",
         ),
         figure(
-            percent(progress["expected_accuracy"]),
-            now.terms.expected if now.checked else "accuracy not known yet",
-            "The share of the consensus that the model expects to be right. It needs answers "
-            "that a second worker or gold has checked.",
-        ),
-        figure(
             coefficient(alpha),
             f"agreement ({now.terms.alpha})",
             "Krippendorff's alpha, without the excluded: 1 is full agreement, and 0 is chance",
@@ -83,6 +78,7 @@ def _figures(now: Snapshot) -> list[Node]:
             "An estimate, to meet the policy with workers like these",
         ),
     ]
+    figures.insert(0 if now.quality.is_audited else 2, _accuracy(now))
     if now.policy.max_labels > 1:
         against = "Against giving each item the policy's maximum"
         figures.append(figure(f"{progress['labels_saved']:,}", "labels saved", against))
@@ -91,3 +87,15 @@ def _figures(now: Snapshot) -> list[Node]:
         alone = f"{progress['done_by_models']:,}"
         figures.append(figure(alone, "finished by models alone", unseen))
     return figures
+
+
+def _accuracy(now: Snapshot) -> Node:
+    quality, terms = now.quality, now.terms
+    captions = {
+        "audit": f"{terms.audited}, {ends(quality.accuracy)}",
+        "agreement": f"{terms.expected}, inferred from agreement",
+        "none": "accuracy not known yet",
+    }
+    interval = " The range is a 95% interval." * quality.is_audited
+    accuracy = percent(quality.accuracy.estimate)
+    return figure(accuracy, captions[quality.basis], quality.source() + interval)

@@ -1525,7 +1525,7 @@ function keyList(setup, keymap, tabs) {
     [tabs > 1 ? of("pick") : [], "Review the next question"],
     [of("skip"), "Skip"],
     [of("undo"), "Undo"],
-    [setup.review ? [] : of("note"), "Add a note to this answer"],
+    [setup.review || setup.audit ? [] : of("note"), "Add a note to this answer"],
     [of("list"), listTitle(setup)],
     [of("guidelines"), "Guidelines and classes"],
     [of("zoom"), "Zoom a large picture; arrows then pan"],
@@ -1944,7 +1944,7 @@ var Status = class {
   }
   draw() {
     const { setup, state, last, link } = this.#session;
-    setText(this.#who, setup?.review ? "Review" : setup?.worker ?? "");
+    setText(this.#who, setup ? roleOf(setup) ?? setup.worker ?? "" : "");
     this.#rename.hidden = !(setup?.mayRename && setup.worker !== null);
     const { text: text2, share } = progressOf(state?.queue.progress ?? {});
     setText(this.#progress, text2);
@@ -2003,6 +2003,9 @@ var Status = class {
     return cause && `${cause}${kept}`;
   }
 };
+function roleOf({ review, audit }) {
+  return review ? "Review" : audit ? "Blind audit" : null;
+}
 function progressOf({ answered, settled, skipped = 0, remaining }) {
   if (remaining === void 0) return { text: "", share: 0 };
   const done = settled ?? answered ?? 0;
@@ -2040,7 +2043,7 @@ var Toolbar = class {
     const states = {
       skip: [revisiting ? "Leave as it is" : "Skip", working && current !== null],
       undo: ["Undo", working && mayUndo],
-      note: [setup.review ? "" : "Note", working && current !== null],
+      note: [setup.review || setup.audit ? "" : "Note", working && current !== null],
       zoom: [zoomable ? "Zoom" : "", true],
       list: [listTitle(setup), working],
       guidelines: ["Guidelines", true],
@@ -2150,7 +2153,7 @@ var CardView = class {
   #draw() {
     const { setup, current, working, revisiting, tabs } = this.#session;
     if (setup && setup !== this.#setup) this.#applySetup(setup);
-    const naming = this.#renaming || Boolean(setup && !setup.review && setup.worker === null);
+    const naming = this.#renaming || Boolean(setup && !roleOf(setup) && setup.worker === null);
     this.#nameForm.element.hidden = !naming;
     this.#body.hidden = naming;
     this.element.classList.toggle("dswc-stopped", !working);
@@ -2182,7 +2185,7 @@ var CardView = class {
     const same = JSON.stringify(setup.questions) === JSON.stringify(this.#setup?.questions);
     const seen = setup.id === this.#setup?.id;
     this.#setup = setup;
-    this.element.ariaLabel = setup.review ? "Review card" : "Labelling card";
+    this.element.ariaLabel = `${roleOf(setup) ?? "Labelling"} card`;
     if (!same) {
       if (document.activeElement?.matches(".dswc-class")) this.#focusFrom(this.#questions.element);
       this.#questions.setQuestions(setup.questions);
@@ -2235,7 +2238,8 @@ var CardView = class {
     } else if (tool === "skip") {
       if (this.#mayAct(this.#item.begun)) session.skip();
     } else if (tool === "note") {
-      if (this.#setup?.review) session.remark("Review takes no notes");
+      if (this.#setup && roleOf(this.#setup))
+        session.remark(`${roleOf(this.#setup)} takes no notes`);
       else if (session.current) {
         this.#note.hidden = false;
         this.#note.focus();

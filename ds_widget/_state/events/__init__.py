@@ -11,6 +11,7 @@ from ds_widget._state.events.answers import (
     SetGold,
     Skip,
 )
+from ds_widget._state.events.audits import AuditAnswer, ClearAudit, StartAudit
 from ds_widget._state.events.base import EVERYTHING, KINDS, Change, Event, QuestionEvent, event_of
 from ds_widget._state.events.classes import (
     AddClass,
@@ -48,7 +49,9 @@ __all__ = [
     "AddItem",
     "Answer",
     "Assign",
+    "AuditAnswer",
     "Change",
+    "ClearAudit",
     "ClearGold",
     "Create",
     "DescribeClass",
@@ -77,6 +80,7 @@ __all__ = [
     "SetGuidelines",
     "SetPolicy",
     "Skip",
+    "StartAudit",
     "UndoRelabel",
     "UngroupWorker",
     "event_of",

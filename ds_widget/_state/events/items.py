@@ -115,9 +115,10 @@ class Relabel(QuestionEvent, kind="relabel"):
     items: list[Id]
 
     def apply_to(self, question: QuestionState, entry: Entry) -> Change:
-        table = question.answers
-        rows = table.standing_on(_codes(question.project, self.items))
-        question.relabelled[entry.seq] = table.withdraw(rows)
+        table, items = question.answers, _codes(question.project, self.items)
+        question.relabelled[entry.seq] = table.withdraw(table.standing_on(items))
+        if question.audits.draws:
+            question.audits.relabelled.update(items)
         return EVERYTHING
 
 

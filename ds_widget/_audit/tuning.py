@@ -1,0 +1,29 @@
+"""Every tuned constant of the audit. docs/quality.md says on which data they were chosen."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class AuditTuning:
+    """The constants, by the part that reads them. A spread is the scale of a prior."""
+
+    # Recalibration
+    least_answers: int = 10  # with fewer, one surprise would reopen every item that is done
+    sharpness_spread: float = 0.35  # of the logarithm of what multiplies the log-odds
+    noise_decay: float = 0.8  # the log prior that each step up in `NOISES` costs
+    trust_spread: float = 1.0  # of the further log-odds for the models' mean vote
+    slips: float = 0.002  # an auditor errs too; this keeps one answer from deciding
+
+    # Ratings: the audited answers at which a correction is half believed
+    shared_answers: float = 15.0  # that of all people, or of all models
+    own_answers: float = 90.0  # a worker's own, beyond that
+
+    # The interval
+    offset: float = -0.15  # of real log-odds from stated ones: shared mistakes go unseen
+    offset_spread: float = 0.45  # of a Cauchy prior, which gives way to a sample that disagrees
+    slope_spread: float = 0.3  # of real log-odds on stated ones, around 1
+    drift: float = 0.4  # the doubt about log-odds that the labels have gained since the sample
+    gold_mistakes: tuple[float, float] = (0.2, 6.0)  # a beta prior: wrong and right gold
+
+
+AUDIT = AuditTuning()
