@@ -106,10 +106,9 @@ def remove_class(session: Session, name: Id) -> None:
                 batch.add(events.Retract(*names, table.id[row]))
         batch.add(events.RemoveClass(question.classes.ids[code]))
     if not question.is_tags and (gone or n_gold):
-        lost = count(len(gone), "answer") + f" and the gold of {count(n_gold, 'item')}" * bool(
-            n_gold
-        )
-        warnings.warn(f"With {name!r}, {lost} were withdrawn.", Notice, stacklevel=3)
+        gold = f" and the gold of {count(n_gold, 'item')}" if n_gold else ""
+        lost = f"Removing {name!r} withdrew {count(len(gone), 'answer')}{gold}."
+        warnings.warn(lost, Notice, stacklevel=3)
 
 
 def merge_workers(session: Session, source: Id, into: Id) -> None:
