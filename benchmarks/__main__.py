@@ -25,6 +25,7 @@ NAMES = [
     "table",
     "plugin",
     "team",
+    "colleagues",
     "reading",
 ]
 PAGE = ROOT / "docs" / "benchmarks.md"

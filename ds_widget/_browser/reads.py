@@ -19,10 +19,10 @@ def read_item(
     session: Session, options: CardOptions, request: protocol.Thumbnail | protocol.Detail | Media
 ) -> tuple[object, list[bytes]]:
     """Return a read's result, and the bytes that go with it."""
-    if isinstance(request, Media):
-        return MediaServer(session, options, None).serve(request)
     with session.reading() as state:
         content = unpack(state.contents[request.key])
+    if isinstance(request, Media):
+        return MediaServer(session, options, None).serve(request, content)
     if isinstance(request, protocol.Thumbnail):
         picture = first_picture(cell for _, cell in cells_of(content, options.columns))
         return picture and thumbnail_of(session, picture, _THUMBNAIL), []

@@ -31,12 +31,13 @@ def parts_of(content: Content, options: CardOptions) -> list[Part]:
     return [_part(cell, markup) | ({} if name is None else {"name": name}) for name, cell in cells]
 
 
-def summary_of(content: Content, columns: Sequence[str] | None) -> str:
+def summary_of(content: Content, columns: Sequence[str] | None, *, file_names: bool = True) -> str:
     """Return one line that tells an item from its neighbours in a list."""
 
     def words(cell: Content) -> str:
         if isinstance(cell, Media):
-            return f"({cell.kind})" if cell.source == "blob" else PurePosixPath(cell.location).name
+            named = file_names and cell.source != "blob"
+            return PurePosixPath(cell.location).name if named else f"({cell.kind})"
         return " ".join(text_of(cell)[:300].split())
 
     return " · ".join(words(cell) for _, cell in cells_of(content, columns))[:200]

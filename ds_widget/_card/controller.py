@@ -81,7 +81,7 @@ class CardController:
         try:
             address = convert(request, protocol.Address)
         except ValidationError as error:
-            self._send({"error": explain(error)}, [])
+            self._send({"error": self._explain(error)}, [])
             return
         if address.seq is None:
             reply, buffers = self._read(request)
@@ -103,16 +103,18 @@ class CardController:
     def _handle(self, receipts: dict[int, Receipt], seq: int, request: Message) -> Message:
         self._ranked = None
         try:
-            result = self._carry_out(convert(request, protocol.AnyCommand), seq, receipts)
+            result = self._carry_out(request, seq, receipts)
         except (StoreError, KeyboardInterrupt) as error:
-            return {"error": str(error) or "Interrupted.", "retry": request.get("op") in CHANGES}
+            return {"error": self._explain(error), "retry": request.get("op") in CHANGES}
         except Exception as error:
-            return {"error": explain(error)}
+            return {"error": self._explain(error)}
         return {"result": as_json(result)}
 
-    def _carry_out(
-        self, command: protocol.Command, seq: int, receipts: dict[int, Receipt]
-    ) -> object:
+    def _explain(self, error: BaseException) -> str:
+        return explain(error) if isinstance(error, Exception) else "Interrupted."
+
+    def _carry_out(self, request: Message, seq: int, receipts: dict[int, Receipt]) -> object:
+        command: protocol.Command = convert(request, protocol.AnyCommand)
         if isinstance(command, protocol.Open):
             self._sync.forget()
             return None
@@ -154,31 +156,41 @@ class CardController:
                 self.set_worker(worker := worker_spelled(self._session, name))
                 self._on_name(worker)
         if backend is self.backend:
-            self._showing = showing if showing in self._sync.offered[backend.worker] else None
+            self._showing = (
+                showing if showing is not None and self._offered(showing, backend) else None
+            )
         return result
 
     def _check(self, command: protocol.Command) -> SchemaVersion:
         """Return what was on screen for a command, or refuse one that no card could have given."""
-        version = self._sync.versions.get(command.setup)
+        version = self._sync.version_named(command.setup, self.backend)
         if version is None:
             self._sync.forget()
             raise InputError("The card was out of date, and has been refreshed. Please try again.")
         if isinstance(command, protocol.Change | protocol.Get):
-            _check_offered(command.key, [self._sync.offered[version.backend.worker]])
+            _check_offered(command.key, self._offered(command.key, version.backend))
         if isinstance(command, protocol.Change) and len(command.note) > LONGEST_NOTE:
             raise InputError(
                 f"The note has {len(command.note):,} characters. Shorten it to {LONGEST_NOTE:,}."
             )
         return version
 
+    def _offered(self, key: int, backend: CardBackend) -> bool:
+        return key in self._sync.offered[backend.worker] or backend.dealt_earlier(key)
+
     def _read(self, request: Message) -> tuple[Message, list[bytes]]:
         try:
             read = convert(request, protocol.Media | protocol.Render)
-            _check_offered(read.key, list(self._sync.offered.values()))
-            result, buffers = self._media.serve(read)
+            sent = any(read.key in keys for keys in list(self._sync.offered.values()))
+            _check_offered(read.key, sent or self.backend.dealt_earlier(read.key))
+            result, buffers = self._serve(read)
         except Exception as error:
-            return {"error": explain(error), "retry": isinstance(error, StoreError)}, []
+            return {"error": self._explain(error), "retry": isinstance(error, StoreError)}, []
         return {"result": result}, buffers
+
+    def _serve(self, read: protocol.Media | protocol.Render) -> tuple[Message, list[bytes]]:
+        [content] = self.backend.contents([read.key])
+        return self._media.serve(read, content)
 
     def _call_back(self, annotation: Annotation) -> None:
         for callback in list(self.on_annotation):
@@ -191,12 +203,15 @@ class CardController:
     def _follow(self) -> None:
         queue = self._refresh(unless_fresh=True)
         if queue is not None and queue.needs_fit:
-            try:
-                self.backend.refit()  # slow, so outside the lock
-            except Error as error:
-                self._report(error)
-            else:
-                self._refresh()
+            self._refit()
+
+    def _refit(self) -> None:
+        try:
+            self.backend.refit()  # slow, so outside the lock
+        except Error as error:
+            self._report(error)
+        else:
+            self._refresh()
 
     def _refresh(self, *, unless_fresh: bool = False) -> QueueState | None:
         """Rank the items again, and tell the page what has changed."""
@@ -224,9 +239,9 @@ class CardController:
         with self._lock:
             self._ranked = None
             self._sync.forget()
-            self._send({"problem": explain(error)}, [])
+            self._send({"problem": self._explain(error)}, [])
 
 
-def _check_offered(key: int, offered: list[set[int]]) -> None:
-    if not any(key in keys for keys in offered):
+def _check_offered(key: int, offered: bool) -> None:
+    if not offered:
         raise InputError(f"Item {key} was not offered on this card.")

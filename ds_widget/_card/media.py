@@ -14,7 +14,7 @@ from ds_widget._base.records import Media
 from ds_widget._card import protocol
 from ds_widget._card.content import cells_of
 from ds_widget._card.options import CardOptions
-from ds_widget._state.content import Content, png_of, unpack
+from ds_widget._state.content import Content, png_of
 from ds_widget._state.media import MIME_TYPES
 from ds_widget._state.session import Session
 
@@ -31,15 +31,13 @@ class MediaServer:
         self._renderer = renderer
 
     def serve(
-        self, request: protocol.Media | protocol.Render
+        self, request: protocol.Media | protocol.Render, content: Content
     ) -> tuple[protocol.Message, list[bytes]]:
-        """Return a read's result, and the bytes that go with it."""
+        """Return the result of a read of an item's content, and the bytes that go with it."""
         if isinstance(request, protocol.Render):
             if self._renderer is None:
                 raise InputError("This card has no render function.")
             return self._renderer(request, self._session.plain_content(request.key)), []
-        with self._session.reading() as state:
-            content = unpack(state.contents[request.key])
         media = dict(cells_of(content, self._options.columns)).get(request.column)
         if self._options.render is not None or not isinstance(media, Media):
             raise InputError("The card shows no image, sound or film in this part of the item.")

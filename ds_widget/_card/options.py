@@ -18,6 +18,7 @@ class CardOptions:
     markup: Markup
     keys: dict[str, ChosenKeys]  # by question
     show_answers: bool
+    file_names: bool = True  # in the list of a worker's answers
 
 
 def read_options(

@@ -12,6 +12,7 @@ Message = dict[str, object]  # as JSON
 Part = dict[str, str]
 Index = Annotated[int, Meta(ge=0, le=2**53)]
 Number = Annotated[int, Meta(ge=1, le=2**53)]
+View = Annotated[str, Meta(max_length=100)]
 
 LONGEST_NOTE = 10_000  # characters
 
@@ -19,10 +20,11 @@ LONGEST_NOTE = 10_000  # characters
 class Address(Struct):
     """What every request says of itself: its page, and its number as a command or as a read."""
 
-    view: Annotated[str, Meta(max_length=100)]
+    view: View
     seq: Number | None = None
     oldest: Number = 1  # of the page's commands that have had no reply
     read: Number | None = None
+    origin: tuple[View, Number] | None = None  # of a command that a closed page left unsaved
 
 
 class Command(Struct, tag_field="op", tag=str.lower):

@@ -1,7 +1,6 @@
 """Builds the states that a page is sent, leaving out what it already has."""
 
 import hashlib
-import secrets
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -41,12 +40,18 @@ class StateSync:
         """Make the next state a complete one."""
         self._last = None
 
+    def version_named(self, name: str | None, backend: CardBackend) -> SchemaVersion | None:
+        """Return the version that a setup's id stands for, if it is known."""
+        if name and name not in self.versions and (schema := backend.earlier_schema(name)):
+            self.versions[name] = SchemaVersion(backend, schema)
+        return self.versions.get(name)
+
     def state(self, backend: CardBackend, queue: QueueState) -> State | None:
         """Return the next state, or None if the page has it already."""
         items = self._items(backend, queue.keys)
         version = SchemaVersion(backend, schema_of(backend.session))
         if version != self.versions.get(self._setup_id):
-            self._setup_id, self._last = secrets.token_hex(8), None
+            self._setup_id, self._last = backend.name_schema(version.schema), None
             self.versions[self._setup_id] = version
         sent = self._sent if self._last else {}
         new = [item for key, item in items.items() if item != sent.get(key)]
@@ -64,14 +69,15 @@ class StateSync:
         [content] = backend.contents([key])
         # Nothing tells which columns of a row `render` hides.
         hidden = self._options.render is not None and isinstance(content, dict)
-        summary = f"Item {key + 1:,}" if hidden else summary_of(content, self._options.columns)
+        shown = summary_of(content, self._options.columns, file_names=self._options.file_names)
+        summary = f"Item {key + 1:,}" if hidden else shown
         return replace(item, summary=summary, **asdict(row)) if row else item
 
     def _items(self, backend: CardBackend, keys: Sequence[int]) -> dict[int, Item]:
         items: dict[int, Item] = {}
         characters = 0
-        with backend.session.reading() as state:
-            editions, contents = list(map(state.contents.edition, keys)), backend.contents(keys)
+        with backend.session.reading():
+            editions, contents = backend.editions(keys), backend.contents(keys)
         for key, edition, content in zip(keys, editions, contents, strict=True):
             sent = self._sent.get(key)
             parts = (

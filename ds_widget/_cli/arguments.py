@@ -9,7 +9,7 @@ from ds_widget._io.formats import FORMATS
 from ds_widget._io.options import Labels, ReadOptions
 from ds_widget._io.writers import WRITERS
 from ds_widget._operations.exporting import TABLES
-from ds_widget._operations.inviting import DEFAULT_URL
+from ds_widget._operations.inviting import DEFAULT_URL, HOST, PORT
 
 _PROJECT = "the project's file, or its PostgreSQL URL"
 _FILE = "a table or a labelling tool's export; - is standard input"
@@ -67,6 +67,20 @@ def build_parser() -> ArgumentParser:
     status.add_argument("--json", action="store_true", help="print one JSON object")
     for each in (export, status):
         each.add_argument("--question", metavar="NAME", help="one question (default: all)")
+
+    serve = command("serve", "serve the page on which invited colleagues label, until Ctrl+C")
+    serve.add_argument("project", help=_PROJECT)
+    serve.add_argument("--host", default=HOST, help=f"the address to listen on (default: {HOST})")
+    serve.add_argument(
+        "--port", type=_port, default=PORT, metavar="N", help=f"0 is any free one (default: {PORT})"
+    )
+    serve.add_argument(
+        "--media",
+        metavar="FOLDER",
+        action="append",
+        default=[],
+        help="a folder, besides the project's own, that holds items' files; may be repeated",
+    )
 
     invite = command("invite", "print a colleague's new link; with no worker, list who has one")
     invite.add_argument("project", help=_PROJECT)
@@ -137,6 +151,12 @@ def _labels(texts: list[str] | None) -> Labels | None:
 
 def _column(text: str) -> str | int:
     return int(text) if text.isascii() and text.isdigit() else text
+
+
+def _port(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and int(text) < 2**16):
+        raise ArgumentTypeError(f"{text!r} is no port. Give a number from 0 to 65535.")
+    return int(text)
 
 
 def _pair(text: str) -> tuple[str | None, str | None]:

@@ -129,6 +129,13 @@ def _status(arguments: Namespace) -> None:
             terminal.show(status_text(project))
 
 
+def _serve(arguments: Namespace) -> None:
+    from ds_widget._server.running import serve
+
+    with closing(open_session(arguments.project, media=arguments.media)) as session:
+        serve(session, arguments.host, arguments.port, terminal.tell)
+
+
 def _invite(arguments: Namespace) -> None:
     worker = arguments.worker
     if worker is None and arguments.revoke:
@@ -150,6 +157,7 @@ COMMANDS: dict[str, Callable[[Namespace], None]] = {
     "import": _import,
     "export": _export,
     "status": _status,
+    "serve": _serve,
     "invite": _invite,
 }
 

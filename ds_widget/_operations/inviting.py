@@ -26,7 +26,7 @@ def invite(session: Session, worker: Id, url: str | None = None) -> str:
         name = _meant(batch.state, worker)
         if batch.state.workers.find(name) in batch.state.models:
             raise InputError(f"The worker {name!r} is a model. Invite a person by another name.")
-        batch.add(events.Invite(name, digest_of(token)))
+        batch.add(events.Invite(name, digest_of(token), secrets.token_hex(16)))
     return f"{base}#{token}"
 
 

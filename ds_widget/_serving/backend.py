@@ -1,6 +1,7 @@
 """What a card asks of a project. An item goes by its `key`: its position among the items."""
 
 import math
+import secrets
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -9,7 +10,7 @@ from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
 from ds_widget._base.records import Annotation
 from ds_widget._model.workers.ratings import Reliability
-from ds_widget._serving.schema import Choice, label_in_words
+from ds_widget._serving.schema import Choice, LabelSchema, label_in_words
 from ds_widget._state.content import Content, unpack
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
@@ -103,6 +104,22 @@ class CardBackend:
     def contents(self, keys: Sequence[int]) -> list[Content]:
         with self.session.reading() as state:
             return [unpack(state.contents[key]) for key in keys]
+
+    def editions(self, keys: Sequence[int]) -> list[int]:
+        with self.session.reading() as state:
+            return list(map(state.contents.edition, keys))
+
+    def name_schema(self, schema: LabelSchema) -> str:
+        """Return the id under which a page is sent a schema."""
+        return secrets.token_hex(8)
+
+    def earlier_schema(self, name: str) -> LabelSchema | None:
+        """Return a schema that another controller sent this worker, if that can be known."""
+        return None
+
+    def dealt_earlier(self, key: int) -> bool:
+        """Whether another controller is known to have sent this worker an item."""
+        return False
 
     def begun(self, keys: Sequence[int]) -> dict[int, ListRow]:
         """Return the served items on which some of the questions have their answer already."""

@@ -6,9 +6,9 @@ All but `suggest`, `serve` and `release` are called while the project's lock is 
 import sys
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from contextlib import suppress
-from functools import reduce
+from functools import partial, reduce
 from itertools import chain
 from numbers import Integral
 from operator import and_
@@ -149,11 +149,38 @@ def seen_by(session: Session, worker: Id) -> set[int]:
     return set() if code is None else {*answered_by(session, worker), *state.skipped(code).values()}
 
 
+def checks_to_come(session: Session, worker: Id, wanted: int, showing: Sequence[int]) -> int:
+    """Return how many gold checks will come among `wanted` items, counting one that is showing."""
+    due, gold, seen = _schedule(session, worker), _gold(session), seen_by(session, worker)
+    unseen, n_checked, n = _checks_left(session, worker, gold - seen), len(seen & gold), 0
+    while wanted and n < len(unseen):
+        if not due(n_answered=len(seen) + wanted - 1 + n, n_checked=n_checked + n):
+            break
+        n += 1
+    return max(n, len(unseen.intersection(showing)))
+
+
+def _schedule(session: Session, worker: Id) -> Callable[..., bool]:
+    """Return `check_due` for one worker."""
+    state = session.project.state
+    secret = next((state.invitations[digest].secret for digest in state.links_of(worker)), "")
+    return partial(check_due, state.policy, secret=secret)
+
+
+def _gold(session: Session) -> set[int]:
+    return {item for question in session.question_states() for item in question.gold}
+
+
+def _checks_left(session: Session, worker: Id, unseen_gold: set[int]) -> set[int]:
+    state = session.project.state
+    return unseen_gold - {*state.items.removed, *state.assigned_to_others(worker)}
+
+
 def _with_checks(
     session: Session, worker: Id, fresh: list[int], held: list[int], own: list[int]
 ) -> list[int]:
     """Mix gold items that the worker has not seen into `fresh`, at the policy's rate."""
-    state, gold = session.project.state, {i for q in session.question_states() for i in q.gold}
+    state, gold = session.project.state, _gold(session)
     if not gold or not fresh:
         return fresh
     before = {*seen_by(session, worker), *held}
@@ -163,15 +190,14 @@ def _with_checks(
     # Gold that took many labels and a review is hard, and a poor measure of a worker: use it
     # last. Among the rest, each worker has their own order.
     unseen = sorted(
-        gold - before - {*own, *state.items.removed, *state.assigned_to_others(worker)},
+        _checks_left(session, worker, gold - before - set(own)),
         key=lambda i: (n_labels[i] >= state.policy.max_labels, hash((salt, i))),
         reverse=True,
     )
+    due = _schedule(session, worker)
     queue: list[int] = []
     for item in fresh:
-        if unseen and check_due(
-            state.policy, n_answered=n_answered + len(queue), n_checked=n_checked
-        ):
+        if unseen and due(n_answered=n_answered + len(queue), n_checked=n_checked):
             queue.append(unseen.pop())
             n_checked += 1
         queue.append(item)

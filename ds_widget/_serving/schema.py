@@ -8,8 +8,17 @@ from ds_widget._base.ids import Id
 from ds_widget._base.questions import Kind, Label
 from ds_widget._base.wording import label_text
 from ds_widget._state import events
-from ds_widget._state.project_state import QuestionState
+from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._state.session import Session
+from ds_widget._store.log import entries_from
+
+_CLASS_EVENTS = (
+    events.Create,
+    events.AddClass,
+    events.RenameClass,
+    events.MergeClasses,
+    events.RemoveClass,
+)
 
 
 @dataclass(frozen=True)
@@ -32,13 +41,28 @@ class LabelSchema:
 
 def schema_of(session: Session) -> LabelSchema:
     with session.reading() as state:
-        questions = tuple(
-            QuestionSchema(
-                q.name, q.kind, tuple(q.classes.ids), dict(q.descriptions), dict(q.classes.former)
-            )
-            for q in session.question_states()
+        return _schema(session.question_states(), state.guidelines, state.seq)
+
+
+def schema_at(session: Session, seq: int) -> LabelSchema:
+    """Return every question's classes as they were after event `seq`. It reads the whole log."""
+    state = ProjectState()
+    with session.reading() as now:
+        for chunk in session.log.chunks_at(range(1, min(seq, now.seq) + 1)):
+            for entry in entries_from(chunk):
+                if issubclass(events.KINDS[entry.kind], _CLASS_EVENTS):
+                    events.event_of(entry).apply(state, entry)
+    return _schema(state.questions, "", seq)
+
+
+def _schema(questions: list[QuestionState], guidelines: str, seq: int) -> LabelSchema:
+    asked = tuple(
+        QuestionSchema(
+            q.name, q.kind, tuple(q.classes.ids), dict(q.descriptions), dict(q.classes.former)
         )
-        return LabelSchema(questions, state.guidelines, state.seq)
+        for q in questions
+    )
+    return LabelSchema(asked, guidelines, seq)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
-from ds_widget._state.events import Answer, Event, QuestionEvent, Skip
+from ds_widget._state.events import Answer, Event, QuestionEvent, Retract, Skip
 from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._store.log import Entry
 from ds_widget._store.values import to_json
@@ -27,6 +27,8 @@ class Batch:
         self.new_items: set[Id] = set()  # what later events of the batch may refer to
         self.new_classes: set[Id] = set()
         self.now = time.time()
+        # Names a request from a colleague's page. Saved with it, it shows a repeat for what it is.
+        self.request: str | None = None
 
     def __len__(self) -> int:
         return len(self.columns[0])
@@ -54,6 +56,8 @@ class Batch:
         erased, items = self.state.contents.erased, self.state.items.codes
         if erased and isinstance(event, Answer | Skip) and items.get(event.item) in erased:
             event = replace(event, note=None)  # it was typed before the erasure
+        if self.request and not self and isinstance(event, Answer | Skip | Retract):
+            event = replace(event, request=self.request)
         entry = event.to_entry(self.state.seq + len(self) + 1, self.now if time is None else time)
         for column, value in zip(self.columns, (*entry[:-1], to_json(entry.detail)), strict=True):
             column.append(value)

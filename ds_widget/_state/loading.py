@@ -46,6 +46,7 @@ def cache_answers(state: ProjectState, anchor: cache.Anchor) -> None:
         True
     )
     replayed[state.first_answers] = True
+    replayed[[saved.event for saved in state.requests.values()]] = True
     cache.save(_ANSWERS, anchor, {**columns, "replayed": np.flatnonzero(replayed)})
 
 

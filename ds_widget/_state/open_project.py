@@ -35,6 +35,7 @@ class OpenProject:
         self._keepers: dict[int, ModelKeeper] = {}  # by question, once its model is wanted
         self._cached_at = 0  # the last event that the cache of answers covers
         self._written_at = 0.0  # the time of this object's last batch
+        self._steady = False
 
     @contextmanager
     def reading(self) -> Iterator[ProjectState]:
@@ -45,13 +46,23 @@ class OpenProject:
             if not self.state.seq:
                 self.state = cached_state(self.log) if self.location else self.state
                 self._cached_at = self.state.seq
-            if self._read_log():
+            if not (self._steady and self.state.seq) and self._read_log():
                 self._cache_if_due()
             self._catch_up()
             yield self.state
 
     @contextmanager
-    def writing(self, position: int | None) -> Iterator[Batch]:
+    def steady(self) -> Iterator[None]:
+        """Hold the lock through many quick readings, which then share one look at the log."""
+        with self.reading():
+            before, self._steady = self._steady, True
+            try:
+                yield
+            finally:
+                self._steady = before
+
+    @contextmanager
+    def writing(self, position: int | None, request: str | None = None) -> Iterator[Batch]:
         """Yield a batch, about one question or all, while nobody else can write. Leaving saves."""
         # Most of the catching up comes before the write lock, where it holds up nobody,
         # and the model's steps for the rest come after it.
@@ -59,6 +70,7 @@ class OpenProject:
             with self.log.writing():
                 self._read_log()
                 batch = Batch(self.state, position)
+                batch.request = request
                 yield batch
                 self._save(batch)
             if batch:

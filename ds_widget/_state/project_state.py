@@ -23,6 +23,13 @@ from ds_widget._state.tag_sets import TagSets
 class Invitation(NamedTuple):
     worker: Id  # as they were called then
     time: float
+    secret: str
+
+
+class SavedRequest(NamedTuple):
+    event: int  # the first that it saved
+    item: int
+    action: int  # the id of the answer or skip that it saved, or withdrew
 
 
 class ProjectState:
@@ -49,6 +56,7 @@ class ProjectState:
         self.assigned: dict[int, tuple[Id, ...]] = {}  # item -> the only workers to get it
         self.invitations: dict[str, Invitation] = {}  # the links that work, by their digest
         self.invited: dict[Id, None] = {}  # everyone who has ever had a link
+        self.requests: dict[str, SavedRequest] = {}  # what came through those links
         self.excluded: set[int] = set()
         self.models: set[int] = set()
         self.groups: dict[int, int] = {}  # worker -> the id of the event that grouped them

@@ -1,3 +1,5 @@
+import { inTab } from "./storage.js";
+
 /**
  * What was typed or chosen and is not yet saved, by item. It is also put in the tab's storage, so
  * that it outlives a reload, a restart and a new run of the cell.
@@ -38,13 +40,13 @@ export class Drafts {
   /** Return the items that have a draft in the tab's storage. */
   stored() {
     const start = this.#nameOf("");
-    const names = withStorage((storage) => Object.keys(storage)) ?? [];
+    const names = inTab((storage) => Object.keys(storage)) ?? [];
     return names.filter((name) => name.startsWith(start)).map((name) => +name.slice(start.length));
   }
 
   #read(/** @type {string} */ name) {
     const text = this.#texts.get(name);
-    return text === undefined ? withStorage((storage) => storage.getItem(name)) : text;
+    return text === undefined ? inTab((storage) => storage.getItem(name)) : text;
   }
 
   /**
@@ -53,25 +55,10 @@ export class Drafts {
    */
   #write(name, text) {
     this.#texts.set(name, text);
-    withStorage((storage) =>
-      text === null ? storage.removeItem(name) : storage.setItem(name, text),
-    );
+    inTab((storage) => (text === null ? storage.removeItem(name) : storage.setItem(name, text)));
   }
 
   #nameOf(/** @type {number | ""} */ key) {
     return `ds-widget ${this.#kind} ${this.owner} ${key}`;
-  }
-}
-
-/**
- * A sandboxed frame has no storage, and a storage may be full.
- * @template T
- * @param {(storage: Storage) => T} use
- */
-function withStorage(use) {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return null;
   }
 }

@@ -171,7 +171,7 @@ function keyList(setup, keymap, tabs) {
 }
 
 /** @param {Setup} setup */
-function guidelines({ guidelines, questions, advice }) {
+export function guidelines({ guidelines, questions, advice }) {
   const described = questions.flatMap((question) =>
     question.classes
       .filter(({ description }) => description)

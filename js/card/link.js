@@ -31,7 +31,7 @@ export class Link {
   #changed;
 
   /**
-   * @param {Pick<Host, "send">} host
+   * @param {Pick<Host, "send" | "outbox">} host
    * @param {() => void} changed  called when `status` changes
    */
   constructor(host, changed) {
@@ -48,6 +48,7 @@ export class Link {
     const seq = ++this.#lastSeq;
     const message = { ...command, view: this.#view, seq };
     this.pending.set(seq, { message, done });
+    this.#host.outbox?.put(message);
     this.#send(message);
     return seq;
   }
@@ -86,6 +87,7 @@ export class Link {
     table.delete(number);
     if (table === this.pending) {
       this.failure = "";
+      this.#host.outbox?.drop(waiting.message);
       // The controller replies in order, so the reply to an older command was dropped on the way.
       for (const [seq, older] of table) if (seq < number) this.#send(older.message);
     }

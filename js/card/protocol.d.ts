@@ -1,6 +1,7 @@
 // The messages between the card and its controller, `ds_widget/_card/protocol.py`. No item id, class
 // or worker travels as itself, since JavaScript rounds large integers: an item goes by its `key`,
-// which is its position in the project, and a class by its position in the setup.
+// which is its position in the project or, on a colleague's page, a disguise of that; and a class
+// by its position in the setup.
 
 /** A piece of an item. `name` is its column, in a row. */
 export type Part = { name?: string } & (
@@ -125,6 +126,16 @@ export type Command =
 export interface Context {
   setup: string | null;
   showing: number | null;
+  /** The view and the number that it was first sent with, if a closed page left it unsaved. */
+  origin?: [string, number];
+}
+
+/** Keeps the commands that have had no reply where they outlive the page. */
+export interface Outbox {
+  put(command: Request): void;
+  drop(command: Request): void;
+  /** Whether the browser has taken every one of them. */
+  readonly safe: boolean;
 }
 
 /** A request that changes nothing, and so does not wait in line. */
@@ -166,6 +177,8 @@ export interface Page {
 export interface Host {
   /** Throws if nobody is at the other end. */
   send(message: Request): void;
+  /** With one, the card takes answers while the link is down. */
+  outbox?: Outbox;
   /** Shows another widget inside `parent`, and resolves to what removes it. */
   mount(id: string, parent: HTMLElement): Promise<() => void>;
   /** Gives the keyboard back. */

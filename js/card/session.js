@@ -1,4 +1,4 @@
-/** @import { Command, Host, Item, Message, Page, Setup, State } from "./protocol" */
+/** @import { Command, Context, Host, Item, Message, Page, Setup, State } from "./protocol" */
 import { changesBetween } from "./changes.js";
 import { Drafts } from "./drafts.js";
 import { Form } from "./form.js";
@@ -7,7 +7,8 @@ import { MediaCache } from "./media.js";
 import { ItemQueue } from "./queue.js";
 
 const UNDO_DEPTH = 200; // within the 1,000 receipts that the controller keeps for a page
-const CHANGES = new Set(["answer", "skip", "note", "undo"]);
+export const CHANGES = new Set(["answer", "skip", "note", "undo"]);
+const LONGEST_NOTE = 10_000; // characters, as in the controller
 const REACTION_MS = 400; // a key this soon after an unasked change was meant for what was there
 const READING_MS = 4000; // a notice stays this long, however fast the answers come
 
@@ -43,9 +44,10 @@ export class CardSession {
   #actions = [];
   #surprisedAt = Number.NEGATIVE_INFINITY;
 
-  /** @param {Pick<Host, "send">} host */
+  /** @param {Pick<Host, "send" | "outbox">} host */
   constructor(host) {
     this.link = new Link(host, () => this.changed());
+    this.outbox = host.outbox;
     this.media = new MediaCache(this.link);
   }
 
@@ -87,9 +89,16 @@ export class CardSession {
     return this.#pending().filter(({ op }) => CHANGES.has(op)).length;
   }
 
-  /** Whether answers can be saved just now. */
+  /** Whether answers can be saved just now, or kept until they can. */
   get working() {
-    return this.link.status === "up" && !this.link.failure && !this.problem;
+    const { status, failure } = this.link;
+    const keeping = status === "down" && Boolean(this.outbox);
+    return (status === "up" || keeping) && !failure && !this.problem;
+  }
+
+  /** Whether the controller can be asked something. */
+  get reachable() {
+    return this.working && this.link.status === "up";
   }
 
   /** Whether the item, its keys or its worker have just changed unasked, or are about to change. */
@@ -98,7 +107,7 @@ export class CardSession {
   }
 
   get mayUndo() {
-    const earlier = Boolean(this.state?.queue.mayUndo) && !this.unsaved;
+    const earlier = Boolean(this.state?.queue.mayUndo) && !this.unsaved && this.reachable;
     return (this.#actions.length > 0 || earlier || this.form.touched) && !this.#awaited();
   }
 
@@ -110,6 +119,11 @@ export class CardSession {
   /** Ask for the whole state. */
   open() {
     if (!this.#pending().some(({ op }) => op === "open")) this.#command({ op: "open" });
+  }
+
+  /** Send a command that a closed page left unsaved. */
+  resume(/** @type {Command & Context} */ command) {
+    this.#command(command);
   }
 
   /** Ask for a new ranking, which also renews the claims. */
@@ -231,6 +245,12 @@ export class CardSession {
   #save(change, text) {
     const { current: item, note } = this;
     if (!item || !this.working || this.#awaited()) return;
+    const length = [...note].length;
+    if (length > LONGEST_NOTE) {
+      const [has, most] = [length, LONGEST_NOTE].map((n) => n.toLocaleString("en"));
+      this.#notify(`Not saved. The note has ${has} characters. Shorten it to ${most}.`);
+      return this.changed();
+    }
     const draft = change.op === "note" ? null : this.#notes.get(item.key);
     const form = change.op === "skip" ? this.#forms.get(item.key) : null;
     const sent = change.op === "note" ? [this.#notes] : [this.#notes, this.#forms];
@@ -256,7 +276,7 @@ export class CardSession {
    */
   #command(command, done) {
     const context = { setup: this.setup?.id ?? null, showing: this.#queue.showing };
-    return this.link.command({ ...command, ...context }, (reply) => {
+    return this.link.command({ ...context, ...command }, (reply) => {
       if (reply.error) {
         const lost = "note" in command;
         this.#notify(lost ? `Not saved. ${reply.error}` : reply.error);

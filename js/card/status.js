@@ -51,7 +51,7 @@ export class Status {
     this.#saved.dataset.unsaved = String(this.#session.unsaved); // for the page around the card
     const trouble = this.#trouble();
     setText(this.alert, [trouble, ...this.#session.notices.keys()].filter(Boolean).join("\n"));
-    this.alert.dataset.tone = trouble ? "bad" : "warn";
+    this.alert.dataset.tone = trouble && !this.#session.working ? "bad" : "warn";
   }
 
   /** Notice when the oldest request has waited long. */
@@ -70,11 +70,11 @@ export class Status {
   #saving() {
     const { unsaved, working, setup, link, refused, noteUnsent, form } = this.#session;
     if (unsaved && !working) return ["bad", `${unsaved} unsaved`];
-    if (unsaved && this.#slow) {
+    if (unsaved && (this.#slow || link.status === "down")) {
       return ["warn", `${unsaved} unsaved: waiting for ${setup?.advice.backend}`];
     }
     if (unsaved) return ["busy", `${unsaved} unsaved`];
-    if (link.status !== "up") return ["bad", "Disconnected"];
+    if (link.status !== "up") return [working ? "warn" : "bad", "Disconnected"];
     if (refused) return ["bad", `${refused} not saved`];
     if (form.touched) return ["busy", "Choices not saved yet"];
     if (noteUnsent) return ["busy", "Note not saved yet"];
@@ -83,12 +83,17 @@ export class Status {
   }
 
   #trouble() {
-    const { link, problem, unsaved, setup } = this.#session;
+    const { link, problem, unsaved, setup, outbox, working } = this.#session;
     const answers = unsaved === 1 ? "Your last answer" : `Your last ${unsaved} answers`;
     if (link.status === "gone") {
       const lost = unsaved ? ` ${answers} may be lost; any item without one will come again.` : "";
       const { backend = "the kernel", resume = "" } = setup?.advice ?? {};
       return `Disconnected: ${backend} has stopped.${lost} ${resume}`;
+    }
+    if (link.status === "down" && outbox) {
+      const where = outbox.safe ? "in this browser" : "while this page stays open";
+      const kept = `${unsaved ? answers : "Answers"} will be kept ${where}, and saved when it returns.`;
+      return `No connection to the server. ${working ? "You can go on. " : ""}${kept}`;
     }
     if (link.status === "down") return "Disconnected from the server. Waiting for it to return.";
     const cause = link.failure || problem;

@@ -28,7 +28,7 @@ export class Toolbar {
    * @param {string | null} open  the tool whose drawer is open
    * @param {boolean} zoomable
    */
-  draw({ setup, current, revisiting, working, mayUndo }, keymap, open, zoomable) {
+  draw({ setup, current, revisiting, working, reachable, mayUndo }, keymap, open, zoomable) {
     if (!setup) return;
     /** @type {Record<string, [string, boolean]>} */
     const states = {
@@ -36,7 +36,7 @@ export class Toolbar {
       undo: ["Undo", working && mayUndo],
       note: [setup.review || setup.audit ? "" : "Note", working && current !== null],
       zoom: [zoomable ? "Zoom" : "", true],
-      list: [listTitle(setup), working],
+      list: [listTitle(setup), reachable],
       guidelines: ["Guidelines", true],
       help: ["Keys", true],
     };

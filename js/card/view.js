@@ -22,7 +22,6 @@ const PANS = { ArrowRight: 0.5, ArrowLeft: -0.5 };
 /** @type {Record<string, number>} */
 const MOVES = { ArrowDown: 1, ArrowUp: -1 };
 const TOO_EARLY = "A key came before its item was on screen, and was ignored";
-const WAITING = { title: "", lines: ["Waiting for the kernel…"], offer: null };
 
 /** The card: draws a session, and turns keys and clicks into its actions. */
 export class CardView {
@@ -119,8 +118,10 @@ export class CardView {
     this.#body.hidden = naming;
     this.element.classList.toggle("dswc-stopped", !working);
     this.element.classList.toggle("dswc-idle", !current);
+    const lines = [`Waiting for ${setup?.advice.backend ?? "the kernel"}…`];
+    const waiting = { title: "", lines, offer: null };
     if (current) this.#item.showItem(current);
-    else this.#item.showEnding(this.#ending ?? WAITING, () => this.#session.more());
+    else this.#item.showEnding(this.#ending ?? waiting, () => this.#session.more());
     setText(this.#earlier, revisiting && !setup?.review ? `Your answer: ${current?.status}` : "");
     this.#answers.show(current);
     if (setup) this.#questions.draw(this.#session.form, current?.key);
@@ -215,7 +216,7 @@ export class CardView {
         this.#note.hidden = false;
         this.#note.focus();
       }
-    } else if (tool !== "list" || session.working) {
+    } else if (tool !== "list" || session.reachable) {
       this.#drawer.show(this.#drawer.topic === tool ? null : tool, this.#keymap);
       this.#draw();
       scrollToCard(this.element, this.element);

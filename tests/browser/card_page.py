@@ -20,9 +20,12 @@ class CardPage:
     def __init__(self, notebook, index=None):
         """The card in a cell or, without an `index`, the one that is in sight."""
         self.notebook = notebook
-        self.page = notebook.page
-        cell = self.page if index is None else self.page.locator(".jp-Cell").nth(index)
-        self.root = cell.locator(".dsw-card:visible" if index is None else ".dsw-card")
+        page = notebook.page
+        cell = page if index is None else page.locator(".jp-Cell").nth(index)
+        self._find(page, cell.locator(".dsw-card:visible" if index is None else ".dsw-card"))
+
+    def _find(self, page, root):
+        self.page, self.root = page, root
         self.item = self.root.locator(".dswc-item")
         self.saved = self.root.locator(".dswc-saved")
         self.alert = self.root.get_by_role("alert")

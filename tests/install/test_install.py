@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 
 from tests.browser.harness import Notebook, Server, chromium, until
 from tests.browser.lab_page import LabPage
+from tests.server.running import ServerProcess
 
 pytestmark = [pytest.mark.install, pytest.mark.timeout(1200)]
 
@@ -96,6 +97,22 @@ def label_in_jupyterlab(folder, python, env):
             lab.answer("1")
         notebook.wait_for("card.project.annotations()['label'].tolist() == ['y', 'x']")
         assert notebook.our_errors() + lab.our_errors() == []
+        return notebook.folder / "p.dsw"
+
+
+def label_by_link(project, python, env):
+    program = python.with_name("ds-widget")
+    server = ServerProcess(project, program=[program], env=env)
+    try:
+        invite = [program, "invite", project, "cat", "--url", server.url]
+        link = subprocess.check_output(invite, env=env, text=True).strip()
+        with chromium() as browser:
+            page = browser.new_page()
+            page.goto(link)
+            page.locator(".dswc-class").first.click()
+            expect(page.locator(".dsw-card")).to_contain_text("1 answered")
+    finally:
+        server.stop()
 
 
 def listed_extensions(python, env):
@@ -120,10 +137,11 @@ def start_demo(folder, python, env):
 
 
 @pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
-def test_the_card_the_plugin_and_the_demo_work_without_node(sources, source, install, tmp_path):
+def test_the_card_the_plugin_the_page_and_the_demo_need_no_node(sources, source, install, tmp_path):
     python, env = install(sources[source])
     assert re.search(r"ds-widget v\S+ enabled OK", listed_extensions(python, env))
-    label_in_jupyterlab(tmp_path / "lab", python, env)
+    project = label_in_jupyterlab(tmp_path / "lab", python, env)
+    label_by_link(project, python, env)
     start_demo(tmp_path, python, env)
 
 

@@ -19,6 +19,18 @@ function changesBetween(before, after) {
   return { notices: notices.filter((text2) => text2 !== false), keysMoved: moved };
 }
 
+// js/card/storage.js
+function inTab(use) {
+  return attempt(() => use(sessionStorage));
+}
+function attempt(work) {
+  try {
+    return work();
+  } catch {
+    return null;
+  }
+}
+
 // js/card/drafts.js
 var Drafts = class {
   /** Whose drafts these are. */
@@ -51,12 +63,12 @@ var Drafts = class {
   /** Return the items that have a draft in the tab's storage. */
   stored() {
     const start = this.#nameOf("");
-    const names = withStorage((storage) => Object.keys(storage)) ?? [];
+    const names = inTab((storage) => Object.keys(storage)) ?? [];
     return names.filter((name) => name.startsWith(start)).map((name) => +name.slice(start.length));
   }
   #read(name) {
     const text2 = this.#texts.get(name);
-    return text2 === void 0 ? withStorage((storage) => storage.getItem(name)) : text2;
+    return text2 === void 0 ? inTab((storage) => storage.getItem(name)) : text2;
   }
   /**
    * @param {string} name
@@ -64,21 +76,12 @@ var Drafts = class {
    */
   #write(name, text2) {
     this.#texts.set(name, text2);
-    withStorage(
-      (storage) => text2 === null ? storage.removeItem(name) : storage.setItem(name, text2)
-    );
+    inTab((storage) => text2 === null ? storage.removeItem(name) : storage.setItem(name, text2));
   }
   #nameOf(key) {
     return `ds-widget ${this.#kind} ${this.owner} ${key}`;
   }
 };
-function withStorage(use) {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return null;
-  }
-}
 
 // js/card/form.js
 var Form = class _Form {
@@ -226,7 +229,7 @@ var Link = class {
   #host;
   #changed;
   /**
-   * @param {Pick<Host, "send">} host
+   * @param {Pick<Host, "send" | "outbox">} host
    * @param {() => void} changed  called when `status` changes
    */
   constructor(host, changed) {
@@ -243,6 +246,7 @@ var Link = class {
     const seq = ++this.#lastSeq;
     const message = { ...command, view: this.#view, seq };
     this.pending.set(seq, { message, done });
+    this.#host.outbox?.put(message);
     this.#send(message);
     return seq;
   }
@@ -278,6 +282,7 @@ var Link = class {
     table.delete(number);
     if (table === this.pending) {
       this.failure = "";
+      this.#host.outbox?.drop(waiting.message);
       for (const [seq, older] of table) if (seq < number) this.#send(older.message);
     }
     waiting.done(reply, buffers);
@@ -487,6 +492,7 @@ var ItemQueue = class {
 // js/card/session.js
 var UNDO_DEPTH = 200;
 var CHANGES = /* @__PURE__ */ new Set(["answer", "skip", "note", "undo"]);
+var LONGEST_NOTE = 1e4;
 var REACTION_MS = 400;
 var READING_MS = 4e3;
 var CardSession = class {
@@ -510,9 +516,10 @@ var CardSession = class {
   /** @type {Action[]} */
   #actions = [];
   #surprisedAt = Number.NEGATIVE_INFINITY;
-  /** @param {Pick<Host, "send">} host */
+  /** @param {Pick<Host, "send" | "outbox">} host */
   constructor(host) {
     this.link = new Link(host, () => this.changed());
+    this.outbox = host.outbox;
     this.media = new MediaCache(this.link);
   }
   get current() {
@@ -545,16 +552,22 @@ var CardSession = class {
   get unsaved() {
     return this.#pending().filter(({ op }) => CHANGES.has(op)).length;
   }
-  /** Whether answers can be saved just now. */
+  /** Whether answers can be saved just now, or kept until they can. */
   get working() {
-    return this.link.status === "up" && !this.link.failure && !this.problem;
+    const { status, failure } = this.link;
+    const keeping = status === "down" && Boolean(this.outbox);
+    return (status === "up" || keeping) && !failure && !this.problem;
+  }
+  /** Whether the controller can be asked something. */
+  get reachable() {
+    return this.working && this.link.status === "up";
   }
   /** Whether the item, its keys or its worker have just changed unasked, or are about to change. */
   get shifting() {
     return this.#awaited() || Date.now() - this.#surprisedAt < REACTION_MS;
   }
   get mayUndo() {
-    const earlier = Boolean(this.state?.queue.mayUndo) && !this.unsaved;
+    const earlier = Boolean(this.state?.queue.mayUndo) && !this.unsaved && this.reachable;
     return (this.#actions.length > 0 || earlier || this.form.touched) && !this.#awaited();
   }
   changed() {
@@ -564,6 +577,10 @@ var CardSession = class {
   /** Ask for the whole state. */
   open() {
     if (!this.#pending().some(({ op }) => op === "open")) this.#command({ op: "open" });
+  }
+  /** Send a command that a closed page left unsaved. */
+  resume(command) {
+    this.#command(command);
   }
   /** Ask for a new ranking, which also renews the claims. */
   refresh() {
@@ -680,6 +697,12 @@ var CardSession = class {
   #save(change, text2) {
     const { current: item, note } = this;
     if (!item || !this.working || this.#awaited()) return;
+    const length = [...note].length;
+    if (length > LONGEST_NOTE) {
+      const [has, most] = [length, LONGEST_NOTE].map((n) => n.toLocaleString("en"));
+      this.#notify(`Not saved. The note has ${has} characters. Shorten it to ${most}.`);
+      return this.changed();
+    }
     const draft = change.op === "note" ? null : this.#notes.get(item.key);
     const form = change.op === "skip" ? this.#forms.get(item.key) : null;
     const sent = change.op === "note" ? [this.#notes] : [this.#notes, this.#forms];
@@ -704,7 +727,7 @@ var CardSession = class {
    */
   #command(command, done) {
     const context = { setup: this.setup?.id ?? null, showing: this.#queue.showing };
-    return this.link.command({ ...command, ...context }, (reply) => {
+    return this.link.command({ ...context, ...command }, (reply) => {
       if (reply.error) {
         const lost = "note" in command;
         this.#notify(lost ? `Not saved. ${reply.error}` : reply.error);
@@ -1961,7 +1984,7 @@ var Status = class {
     this.#saved.dataset.unsaved = String(this.#session.unsaved);
     const trouble = this.#trouble();
     setText(this.alert, [trouble, ...this.#session.notices.keys()].filter(Boolean).join("\n"));
-    this.alert.dataset.tone = trouble ? "bad" : "warn";
+    this.alert.dataset.tone = trouble && !this.#session.working ? "bad" : "warn";
   }
   /** Notice when the oldest request has waited long. */
   #time(oldest) {
@@ -1978,11 +2001,11 @@ var Status = class {
   #saving() {
     const { unsaved, working, setup, link, refused, noteUnsent, form } = this.#session;
     if (unsaved && !working) return ["bad", `${unsaved} unsaved`];
-    if (unsaved && this.#slow) {
+    if (unsaved && (this.#slow || link.status === "down")) {
       return ["warn", `${unsaved} unsaved: waiting for ${setup?.advice.backend}`];
     }
     if (unsaved) return ["busy", `${unsaved} unsaved`];
-    if (link.status !== "up") return ["bad", "Disconnected"];
+    if (link.status !== "up") return [working ? "warn" : "bad", "Disconnected"];
     if (refused) return ["bad", `${refused} not saved`];
     if (form.touched) return ["busy", "Choices not saved yet"];
     if (noteUnsent) return ["busy", "Note not saved yet"];
@@ -1990,12 +2013,17 @@ var Status = class {
     return setup.inMemory ? ["warn", "In memory: not saved to disk"] : ["good", "All saved"];
   }
   #trouble() {
-    const { link, problem, unsaved, setup } = this.#session;
+    const { link, problem, unsaved, setup, outbox, working } = this.#session;
     const answers = unsaved === 1 ? "Your last answer" : `Your last ${unsaved} answers`;
     if (link.status === "gone") {
       const lost = unsaved ? ` ${answers} may be lost; any item without one will come again.` : "";
       const { backend = "the kernel", resume = "" } = setup?.advice ?? {};
       return `Disconnected: ${backend} has stopped.${lost} ${resume}`;
+    }
+    if (link.status === "down" && outbox) {
+      const where = outbox.safe ? "in this browser" : "while this page stays open";
+      const kept2 = `${unsaved ? answers : "Answers"} will be kept ${where}, and saved when it returns.`;
+      return `No connection to the server. ${working ? "You can go on. " : ""}${kept2}`;
     }
     if (link.status === "down") return "Disconnected from the server. Waiting for it to return.";
     const cause = link.failure || problem;
@@ -2038,14 +2066,14 @@ var Toolbar = class {
    * @param {string | null} open  the tool whose drawer is open
    * @param {boolean} zoomable
    */
-  draw({ setup, current, revisiting, working, mayUndo }, keymap, open, zoomable) {
+  draw({ setup, current, revisiting, working, reachable, mayUndo }, keymap, open, zoomable) {
     if (!setup) return;
     const states = {
       skip: [revisiting ? "Leave as it is" : "Skip", working && current !== null],
       undo: ["Undo", working && mayUndo],
       note: [setup.review || setup.audit ? "" : "Note", working && current !== null],
       zoom: [zoomable ? "Zoom" : "", true],
-      list: [listTitle(setup), working],
+      list: [listTitle(setup), reachable],
       guidelines: ["Guidelines", true],
       help: ["Keys", true]
     };
@@ -2067,7 +2095,6 @@ var SCROLLS = { ArrowDown: 0.2, ArrowUp: -0.2, PageDown: 0.9, PageUp: -0.9, " ":
 var PANS = { ArrowRight: 0.5, ArrowLeft: -0.5 };
 var MOVES = { ArrowDown: 1, ArrowUp: -1 };
 var TOO_EARLY = "A key came before its item was on screen, and was ignored";
-var WAITING = { title: "", lines: ["Waiting for the kernel…"], offer: null };
 var CardView = class {
   element = h("div", { class: "dsw-card", tabindex: "0", role: "group" });
   #note = h("input", {
@@ -2158,8 +2185,10 @@ var CardView = class {
     this.#body.hidden = naming;
     this.element.classList.toggle("dswc-stopped", !working);
     this.element.classList.toggle("dswc-idle", !current);
+    const lines = [`Waiting for ${setup?.advice.backend ?? "the kernel"}…`];
+    const waiting = { title: "", lines, offer: null };
     if (current) this.#item.showItem(current);
-    else this.#item.showEnding(this.#ending ?? WAITING, () => this.#session.more());
+    else this.#item.showEnding(this.#ending ?? waiting, () => this.#session.more());
     setText(this.#earlier, revisiting && !setup?.review ? `Your answer: ${current?.status}` : "");
     this.#answers.show(current);
     if (setup) this.#questions.draw(this.#session.form, current?.key);
@@ -2244,7 +2273,7 @@ var CardView = class {
         this.#note.hidden = false;
         this.#note.focus();
       }
-    } else if (tool !== "list" || session.working) {
+    } else if (tool !== "list" || session.reachable) {
       this.#drawer.show(this.#drawer.topic === tool ? null : tool, this.#keymap);
       this.#draw();
       scrollToCard(this.element, this.element);

@@ -16,7 +16,7 @@ var Link = class {
   #host;
   #changed;
   /**
-   * @param {Pick<Host, "send">} host
+   * @param {Pick<Host, "send" | "outbox">} host
    * @param {() => void} changed  called when `status` changes
    */
   constructor(host, changed) {
@@ -33,6 +33,7 @@ var Link = class {
     const seq = ++this.#lastSeq;
     const message = { ...command, view: this.#view, seq };
     this.pending.set(seq, { message, done });
+    this.#host.outbox?.put(message);
     this.#send(message);
     return seq;
   }
@@ -68,6 +69,7 @@ var Link = class {
     table.delete(number2);
     if (table === this.pending) {
       this.failure = "";
+      this.#host.outbox?.drop(waiting.message);
       for (const [seq, older] of table) if (seq < number2) this.#send(older.message);
     }
     waiting.done(reply, buffers);

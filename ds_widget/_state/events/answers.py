@@ -1,6 +1,6 @@
 """Answers, skips and gold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import compress
 from math import nan
 
@@ -8,7 +8,7 @@ from ds_widget._base.ids import Id
 from ds_widget._base.questions import Label
 from ds_widget._state.answer_table import Saw
 from ds_widget._state.events.base import Change, Event, QuestionEvent
-from ds_widget._state.project_state import ProjectState, QuestionState
+from ds_widget._state.project_state import ProjectState, QuestionState, SavedRequest
 from ds_widget._store.log import Columns, Entry
 from ds_widget._store.values import details_from, to_json
 
@@ -24,6 +24,7 @@ class Answer(QuestionEvent, kind="label"):
     note: str | None = None
     saved_with: int | None = None  # the id of the first of several that were given together
     saw: Saw | None = None  # whose answers were in view, if anybody's
+    request: str | None = field(default=None, kw_only=True)  # see `Batch.request`
     probabilities: list[tuple[Id, float]] | None = None  # a model's own, of those above 0
 
     def apply_to(self, question: QuestionState, entry: Entry) -> Change:
@@ -55,6 +56,9 @@ class Answer(QuestionEvent, kind="label"):
             if pairs := details[at].get("probabilities"):
                 odds = {question.classes.codes[name]: value for name, value in pairs}
                 table.probabilities[len(table.id) + at] = odds
+            if "request" in details[at]:
+                saved = SavedRequest(ids[at], state.items.codes[items[at]], ids[at])
+                state.requests[details[at]["request"]] = saved
             if "saw" in details[at]:
                 table.saw[len(table.id) + at] = details[at]["saw"]
                 question.informed_items.add(state.items.codes[items[at]])
@@ -95,8 +99,12 @@ class Skip(Event, kind="skip"):
     item: Id
     worker: Id
     note: str | None = None
+    request: str | None = None
 
     def apply(self, state: ProjectState, entry: Entry) -> None:
+        if self.request:
+            item = state.items.codes[self.item]
+            state.requests[self.request] = SavedRequest(entry.seq, item, entry.seq)
         state.skips[entry.seq] = state.items.codes[self.item], state.enrol(self.worker)
         if self.note:
             state.skip_notes[entry.seq] = self.note
@@ -107,8 +115,12 @@ class Retract(Event, kind="retract"):
     item: Id
     worker: Id
     id: int  # of an answer or a skip
+    request: str | None = None
 
     def apply(self, state: ProjectState, entry: Entry) -> Change | None:
+        if self.request:
+            item = state.items.codes[self.item]
+            state.requests[self.request] = SavedRequest(entry.seq, item, self.id)
         found = state.find_answer(self.id)
         if found is None:
             state.undone_skips.add(state.skips.pop(self.id))

@@ -12,9 +12,10 @@ from ds_widget._store.log import Entry
 class Invite(Event, kind="invite"):
     worker: Id
     digest: str  # the SHA-256 of the link's token, which is itself stored nowhere
+    secret: str  # disguises the items' positions from the link's holder, who never sees it
 
     def apply(self, state: ProjectState, entry: Entry) -> None:
-        state.invitations[self.digest] = Invitation(self.worker, entry.time)
+        state.invitations[self.digest] = Invitation(self.worker, entry.time, self.secret)
         state.invited[self.worker] = None
 
 

@@ -1,0 +1,2589 @@
+// js/card/changes.js
+function changesBetween(before, after) {
+  const pairs = before.questions.map(({ classes }, index) => ({
+    was: classes,
+    now: after.questions[index]?.classes ?? []
+  }));
+  const names = (classes) => JSON.stringify(classes.map(({ name }) => name));
+  const described = pairs.some(
+    ({ was, now }) => was.some((old) => now.some((c) => c.name === old.name && c.description !== old.description))
+  );
+  const notices = [
+    pairs.some(({ was, now }) => names(was) !== names(now)) && "The classes have changed. Check the keys before you go on.",
+    described && "A class's description has changed.",
+    before.guidelines !== after.guidelines && "The guidelines have changed."
+  ];
+  const moved = pairs.some(
+    ({ was, now }) => was.some(({ key }, position) => key !== now[position]?.key) || was.some(({ name }, position) => now.some((c, at) => c.name === name && at !== position))
+  );
+  return { notices: notices.filter((text2) => text2 !== false), keysMoved: moved };
+}
+
+// js/card/storage.js
+function inTab(use) {
+  return attempt(() => use(sessionStorage));
+}
+function inBrowser(use) {
+  return attempt(() => use(localStorage));
+}
+function attempt(work) {
+  try {
+    return work();
+  } catch {
+    return null;
+  }
+}
+
+// js/card/drafts.js
+var Drafts = class {
+  /** Whose drafts these are. */
+  owner = "";
+  /** @type {Map<string, string | null>} */
+  #texts = /* @__PURE__ */ new Map();
+  #kind;
+  /** @param {"note" | "form"} kind */
+  constructor(kind) {
+    this.#kind = kind;
+  }
+  /** Return an item's draft, or null if it has none. An empty draft removes a saved note. */
+  get(key) {
+    return this.#read(this.#nameOf(key));
+  }
+  /**
+   * @param {number} key
+   * @param {string | null} text
+   */
+  set(key, text2) {
+    this.#write(this.#nameOf(key), text2);
+  }
+  /** Return the function that drops an item's draft once it is saved, unless it has changed. */
+  sent(key) {
+    const [name, text2] = [this.#nameOf(key), this.get(key)];
+    return () => {
+      if (text2 !== null && this.#read(name) === text2) this.#write(name, null);
+    };
+  }
+  /** Return the items that have a draft in the tab's storage. */
+  stored() {
+    const start = this.#nameOf("");
+    const names = inTab((storage) => Object.keys(storage)) ?? [];
+    return names.filter((name) => name.startsWith(start)).map((name) => +name.slice(start.length));
+  }
+  #read(name) {
+    const text2 = this.#texts.get(name);
+    return text2 === void 0 ? inTab((storage) => storage.getItem(name)) : text2;
+  }
+  /**
+   * @param {string} name
+   * @param {string | null} text
+   */
+  #write(name, text2) {
+    this.#texts.set(name, text2);
+    inTab((storage) => text2 === null ? storage.removeItem(name) : storage.setItem(name, text2));
+  }
+  #nameOf(key) {
+    return `ds-widget ${this.#kind} ${this.owner} ${key}`;
+  }
+};
+
+// js/card/form.js
+var Form = class _Form {
+  /** @type {(number[] | null)[]} For each question, the positions of its chosen classes. */
+  choices;
+  /** The question that keys answer. */
+  at;
+  /** Whether the last question has just been answered, and no other is open. */
+  finished = false;
+  #questions;
+  #given;
+  /** @type {Step[]} */
+  #steps;
+  /**
+   * @param {Question[]} questions
+   * @param {Item["given"]} given  what is saved already
+   * @param {string | null} draft  of an earlier form on this item
+   */
+  constructor(questions, given, draft) {
+    const { steps = [], at } = JSON.parse(draft ?? "{}");
+    this.#questions = questions;
+    this.#given = given;
+    this.#steps = steps;
+    let lost = -1;
+    this.choices = questions.map((question, index) => {
+      const step = this.#steps.findLast((each) => each.question === question.name);
+      const found = step ? step.picks?.map((pick) => follow(question, pick, step.of)) : given?.[index]?.map((name) => positionOf(question, name));
+      if (found?.includes(-1) && lost < 0) lost = index;
+      return !found || found.includes(-1) ? null : sorted(found);
+    });
+    const places = [lost, questions.findIndex(({ name }) => name === at), this.#firstOpen, 0];
+    this.at = /** @type {number} */
+    places.find((place) => place >= 0);
+  }
+  /** Whether the worker has chosen anything here. */
+  get touched() {
+    return this.#steps.length > 0;
+  }
+  /** Whether every question has an answer. */
+  get complete() {
+    return this.#firstOpen < 0;
+  }
+  get draft() {
+    return JSON.stringify({ steps: this.#steps, at: this.#questions[this.at].name });
+  }
+  /** The choices in words. */
+  get summary() {
+    const said = this.#questions.flatMap(({ name, classes }, index) => {
+      const names = this.choices[index]?.map((position) => `“${classes[position].name}”`);
+      const title = this.#questions.length > 1 ? `${name} ` : "";
+      return names ? `${title}${names.join(", ") || "(no tags)"}` : [];
+    });
+    return said.join(" · ");
+  }
+  /**
+   * Answer a question with a class, or turn a tag on or off.
+   * @param {number} index
+   * @param {number} position
+   */
+  choose(index, position) {
+    if (this.#questions[index].kind !== "tags") return this.#answer(index, [position]);
+    const tags = new Set(this.choices[index]);
+    if (!tags.delete(position)) tags.add(position);
+    return this.#with([...this.#steps, this.#step(index, tags.size ? [...tags] : null)], index);
+  }
+  /** Answer a question with what it shows. Returns null where that is no answer. */
+  confirm(index) {
+    const chosen = this.choices[index];
+    if (this.#questions[index].kind === "tags") return this.#answer(index, chosen ?? []);
+    return chosen && this.#questions.length > 1 ? this.#answer(index, chosen) : null;
+  }
+  /** Answer every question with what it shows. */
+  confirmAll() {
+    return this.confirm(this.#questions.length - 1);
+  }
+  /** Give the keys to another question. */
+  goTo(index) {
+    return this.#with(this.#steps, Math.max(0, Math.min(index, this.#questions.length - 1)));
+  }
+  /** Take back the latest key or click. */
+  back() {
+    const index = this.#questions.findIndex(({ name }) => name === this.#steps.at(-1)?.question);
+    return this.#with(this.#steps.slice(0, -1), Math.max(index, 0));
+  }
+  get #firstOpen() {
+    return this.choices.indexOf(null);
+  }
+  /**
+   * @param {number} index
+   * @param {number[]} positions
+   */
+  #answer(index, positions) {
+    const answered = this.#with([...this.#steps, this.#step(index, positions)], index);
+    if (index < this.#questions.length - 1) return answered.goTo(index + 1);
+    answered.finished = answered.complete;
+    return answered.finished ? answered : answered.goTo(answered.#firstOpen);
+  }
+  /**
+   * @param {number} index
+   * @param {number[] | null} positions
+   * @returns {Step}
+   */
+  #step(index, positions) {
+    const { name, classes } = this.#questions[index];
+    const picks = positions?.map((position) => [position, classes[position].name]) ?? null;
+    return { question: name, picks, of: classes.length };
+  }
+  /**
+   * @param {Step[]} steps
+   * @param {number} at
+   */
+  #with(steps, at) {
+    const draft = JSON.stringify({ steps, at: this.#questions[at].name });
+    return new _Form(this.#questions, this.#given, draft);
+  }
+};
+function positionOf({ classes }, name) {
+  const position = classes.findIndex((each) => each.name === name);
+  return position >= 0 ? position : classes.findIndex((each) => each.formerly?.includes(name));
+}
+function follow(question, [position, name], of) {
+  if (question.classes[position]?.name === name) return position;
+  const now = positionOf(question, name);
+  return now === position || of !== question.classes.length ? now : -1;
+}
+function sorted(positions) {
+  return [...new Set(positions)].sort((a, b) => a - b);
+}
+
+// js/card/link.js
+var RETRY_MS = 1500;
+var Link = class {
+  /** @type {"up" | "down" | "gone"} "down" may come up again; "gone" is final. */
+  status = "up";
+  /** Why the store refused the oldest command, which is being retried. */
+  failure = "";
+  /** @type {Map<number, Pending<C>>} The commands without a reply, oldest first. */
+  pending = /* @__PURE__ */ new Map();
+  /** @type {Map<number, Pending<R>>} */
+  #reads = /* @__PURE__ */ new Map();
+  // A reload starts the numbers again, so the controller keeps pages apart by this name.
+  #view = Math.random().toString(36).slice(2);
+  #lastSeq = 0;
+  #lastRead = 0;
+  #host;
+  #changed;
+  /**
+   * @param {Pick<Host, "send" | "outbox">} host
+   * @param {() => void} changed  called when `status` changes
+   */
+  constructor(host, changed) {
+    this.#host = host;
+    this.#changed = changed;
+  }
+  /**
+   * Have something done once, after every command before it. Returns the command's number.
+   * @param {C} command
+   * @param {Pending<C>["done"]} [done]
+   */
+  command(command, done = () => {
+  }) {
+    const seq = ++this.#lastSeq;
+    const message2 = { ...command, view: this.#view, seq };
+    this.pending.set(seq, { message: message2, done });
+    this.#host.outbox?.put(message2);
+    this.#send(message2);
+    return seq;
+  }
+  /**
+   * Fetch something, without waiting in line.
+   * @param {R} request
+   * @returns {Promise<{result: any, buffers: DataView[]}>}
+   */
+  read(request) {
+    return new Promise((resolve, reject) => {
+      const message2 = { ...request, view: this.#view, read: ++this.#lastRead };
+      this.#reads.set(message2.read, {
+        message: message2,
+        done: ({ error, result }, buffers) => error ? reject(new Error(error)) : resolve({ result, buffers })
+      });
+      this.#send(message2);
+    });
+  }
+  /**
+   * @param {Message} reply
+   * @param {DataView[]} buffers
+   */
+  receive(reply, buffers) {
+    if (reply.view !== this.#view) return;
+    const [table, number] = reply.read ? [this.#reads, reply.read] : [this.pending, reply.seq ?? 0];
+    const waiting = table.get(number);
+    if (!waiting) return;
+    if (reply.retry) {
+      if (table === this.pending) this.failure = reply.error ?? "";
+      setTimeout(() => table.has(number) && this.#send(waiting.message), RETRY_MS);
+      return;
+    }
+    table.delete(number);
+    if (table === this.pending) {
+      this.failure = "";
+      this.#host.outbox?.drop(waiting.message);
+      for (const [seq, older] of table) if (seq < number) this.#send(older.message);
+    }
+    waiting.done(reply, buffers);
+  }
+  /** @param {Link["status"]} status */
+  setStatus(status) {
+    if (this.status === "gone" || this.status === status) return;
+    this.status = status;
+    if (status === "up") {
+      for (const { message: message2 } of [...this.pending.values(), ...this.#reads.values()]) {
+        this.#send(message2);
+      }
+    }
+    this.#changed();
+  }
+  /** @param {Request} message */
+  #send(message2) {
+    if (this.status !== "up") return;
+    try {
+      this.#host.send({ ...message2, oldest: this.pending.keys().next().value });
+    } catch {
+      this.setStatus("gone");
+    }
+  }
+};
+
+// js/card/media.js
+var BYTES_AHEAD = 4e6;
+var MOST_AHEAD = 48;
+var RENDERED_AHEAD = 8;
+var AT_ONCE = 3;
+var MediaCache = class {
+  /** @type {Map<string, Download>} */
+  #downloads = /* @__PURE__ */ new Map();
+  #typicalBytes = BYTES_AHEAD;
+  #loading = 0;
+  /** @type {(Item | null)[]} */
+  #wanted = [];
+  #link;
+  /** @param {Link} link */
+  constructor(link) {
+    this.#link = link;
+  }
+  /**
+   * Return what a part still needs from the kernel, or null if it is complete.
+   * @param {Item} item
+   * @param {Part} part
+   */
+  get(item, part) {
+    if ("text" in part || "html" in part) return null;
+    const name = nameOf(item, part);
+    const known = this.#downloads.get(name);
+    if (known) return known;
+    this.#loading += 1;
+    const download = {
+      promise: this.#load(item, part, () => Boolean(download.dropped)).then((loaded) => part.kind === "image" && "url" in loaded ? opened(loaded.url) : loaded).catch((error) => ({ problem: String(error.message) })).then((value) => {
+        download.value = value;
+        this.#loading -= 1;
+        if (download.dropped) release(value);
+        this.keep(this.#wanted);
+        return value;
+      })
+    };
+    this.#downloads.set(name, download);
+    return download;
+  }
+  /** Return whether an item's media has all arrived, or null if it has none. */
+  arrived(item) {
+    const wanted = item.parts.filter((part) => !("text" in part || "html" in part));
+    return wanted.length ? wanted.every((p) => this.#downloads.get(nameOf(item, p))?.value) : null;
+  }
+  /** @param {(Item | null)[]} items  in the order in which they will show */
+  keep(items) {
+    this.#wanted = items;
+    const rendered = items[0]?.parts[0]?.kind === "rendered";
+    const ahead = rendered ? RENDERED_AHEAD : BYTES_AHEAD / this.#typicalBytes;
+    const near = items.slice(0, 1 + Math.min(MOST_AHEAD, Math.max(1, ahead)));
+    const kept = /* @__PURE__ */ new Set();
+    for (const [place, item] of near.entries()) {
+      if (!item) continue;
+      for (const part of item.parts) {
+        kept.add(nameOf(item, part));
+        if (place < 2 || this.#loading < AT_ONCE) this.get(item, part);
+      }
+    }
+    for (const [name, download] of this.#downloads) {
+      if (kept.has(name)) continue;
+      this.#downloads.delete(name);
+      download.dropped = true;
+      if (download.value) release(download.value);
+    }
+  }
+  /**
+   * @param {Item} item
+   * @param {Part} part
+   * @param {() => boolean} dropped
+   * @returns {Promise<Loaded>}
+   */
+  async #load({ key }, part, dropped) {
+    if (part.kind === "rendered") {
+      const keep = [...this.#downloads.keys()].map((name) => Number.parseInt(name, 10));
+      return (await this.#link.read({ op: "render", key, keep })).result;
+    }
+    if ("url" in part && part.url) return { url: part.url };
+    const pieces = [];
+    for (let start = 0; ; ) {
+      const column = part.name ?? null;
+      const { result, buffers } = await this.#link.read({ op: "media", key, column, start });
+      if (result.url) return { url: result.url };
+      pieces.push(
+        /** @type {DataView<ArrayBuffer>} */
+        buffers[0]
+      );
+      start += buffers[0].byteLength;
+      this.#typicalBytes = Math.max(result.size, this.#typicalBytes / 8);
+      if (start >= result.size || !buffers[0].byteLength || dropped()) {
+        return { url: URL.createObjectURL(new Blob(pieces, { type: result.mime })) };
+      }
+    }
+  }
+};
+function nameOf(item, part) {
+  return `${item.key} ${item.edition} ${part.name}`;
+}
+function opened(url) {
+  return new Promise((resolve) => {
+    const image = new Image();
+    image.referrerPolicy = "no-referrer";
+    image.onload = () => resolve({ url, image });
+    image.onerror = () => resolve({ url });
+    image.src = url;
+  });
+}
+function release(loaded) {
+  if ("url" in loaded) URL.revokeObjectURL(loaded.url);
+}
+
+// js/card/queue.js
+var ItemQueue = class {
+  /** @type {Item | null} */
+  current = null;
+  /** @type {Item[]} Put aside by going back, and shown again before the upcoming ones. */
+  #setAside = [];
+  /** @type {Item[]} */
+  #upcoming = [];
+  /** @type {Map<number, Item>} The items of the latest state, which the next one leaves out. */
+  #known = /* @__PURE__ */ new Map();
+  #mediaArrived;
+  /** @param {(item: Item) => boolean | null} mediaArrived  null for an item without media */
+  constructor(mediaArrived) {
+    this.#mediaArrived = mediaArrived;
+  }
+  /** Whether the item on screen was picked from the list rather than served. */
+  get revisiting() {
+    return this.current?.status !== void 0;
+  }
+  /** The key of the served item that the worker is at, which the controller keeps first. */
+  get showing() {
+    return (this.revisiting ? this.#setAside[0] : this.current)?.key ?? null;
+  }
+  /** Every item, in the order in which they will show. */
+  get items() {
+    return [this.current, ...this.#setAside, ...this.#upcoming];
+  }
+  advance() {
+    const late = this.#upcoming.length > 0 && this.#mediaArrived(this.#upcoming[0]) === false;
+    const next = late ? this.#upcoming.findIndex((item) => this.#mediaArrived(item)) : 0;
+    this.current = this.#setAside.shift() ?? this.#upcoming.splice(Math.max(next, 0), 1)[0] ?? null;
+  }
+  /** Show `item` now, and the served item that was on screen after it. */
+  bringBack(item) {
+    if (this.current && !this.revisiting) this.#setAside.unshift(this.current);
+    this.#setAside = this.#setAside.filter(({ key }) => key !== item.key);
+    this.#upcoming = this.#upcoming.filter(({ key }) => key !== item.key);
+    this.current = item;
+  }
+  /** Forget where the worker was, as when another takes over. */
+  clear() {
+    this.current = null;
+    this.#setAside = [];
+  }
+  /**
+   * Take a new ranking. The item on screen stays.
+   * @param {number[]} keys
+   * @param {Item[]} items  those that are new or have changed
+   * @param {number[]} answered  keys that the controller may still offer, since it has not yet
+   *   seen their answers
+   */
+  update(keys, items, answered) {
+    for (const item of items) this.#known.set(item.key, item);
+    const ranked = keys.flatMap((key) => this.#known.get(key) ?? []);
+    this.#known = new Map(ranked.map((item) => [item.key, item]));
+    const taken = /* @__PURE__ */ new Set([...answered, this.current?.key, ...this.#setAside.map((i) => i.key)]);
+    this.#upcoming = ranked.filter(({ key }) => !taken.has(key));
+    this.#setAside = this.#setAside.map((item) => this.#known.get(item.key) ?? item);
+    if (this.current && !this.revisiting) {
+      this.current = this.#known.get(this.current.key) ?? this.current;
+    }
+  }
+  /** Drop a served item that needs no answer any more. */
+  drop(key) {
+    this.#setAside = this.#setAside.filter((item) => item.key !== key);
+    if (this.current?.key === key && !this.revisiting) this.current = null;
+  }
+};
+
+// js/card/session.js
+var UNDO_DEPTH = 200;
+var CHANGES = /* @__PURE__ */ new Set(["answer", "skip", "note", "undo"]);
+var LONGEST_NOTE = 1e4;
+var REACTION_MS = 400;
+var READING_MS = 4e3;
+var CardSession = class {
+  /** @type {Setup | null} */
+  setup = null;
+  /** @type {State | null} */
+  state = null;
+  /** The latest action, in words. */
+  last = "";
+  /** @type {Map<string, number>} Things to tell the worker, and since when. */
+  notices = /* @__PURE__ */ new Map();
+  /** How many changes the controller has turned down, while their notices show. */
+  refused = 0;
+  /** Why the controller cannot follow the project. */
+  problem = "";
+  /** @type {Set<() => void>} */
+  listeners = /* @__PURE__ */ new Set();
+  #queue = new ItemQueue((item) => this.media.arrived(item));
+  #notes = new Drafts("note");
+  #forms = new Drafts("form");
+  /** @type {Action[]} */
+  #actions = [];
+  #surprisedAt = Number.NEGATIVE_INFINITY;
+  /** @param {Pick<Host, "send" | "outbox">} host */
+  constructor(host) {
+    this.link = new Link(host, () => this.changed());
+    this.outbox = host.outbox;
+    this.media = new MediaCache(this.link);
+  }
+  get current() {
+    return this.#queue.current;
+  }
+  get revisiting() {
+    return this.#queue.revisiting;
+  }
+  /** The note of the item on screen: as typed, or else as saved. */
+  get note() {
+    return this.current ? this.#notes.get(this.current.key) ?? this.current.note ?? "" : "";
+  }
+  set note(text2) {
+    if (this.current) this.#notes.set(this.current.key, text2);
+    this.changed();
+  }
+  /** Whether the note on screen has been changed, and not sent. */
+  get noteUnsent() {
+    return this.note.trim() !== (this.current?.note ?? "").trim();
+  }
+  /** What is chosen on the item on screen. */
+  get form() {
+    return this.#formOf(this.current);
+  }
+  /** The questions that review can go to. */
+  get tabs() {
+    return this.state?.queue.tabs ?? [];
+  }
+  /** The number of changes that are not known to be on disk. */
+  get unsaved() {
+    return this.#pending().filter(({ op }) => CHANGES.has(op)).length;
+  }
+  /** Whether answers can be saved just now, or kept until they can. */
+  get working() {
+    const { status, failure } = this.link;
+    const keeping = status === "down" && Boolean(this.outbox);
+    return (status === "up" || keeping) && !failure && !this.problem;
+  }
+  /** Whether the controller can be asked something. */
+  get reachable() {
+    return this.working && this.link.status === "up";
+  }
+  /** Whether the item, its keys or its worker have just changed unasked, or are about to change. */
+  get shifting() {
+    return this.#awaited() || Date.now() - this.#surprisedAt < REACTION_MS;
+  }
+  get mayUndo() {
+    const earlier = Boolean(this.state?.queue.mayUndo) && !this.unsaved && this.reachable;
+    return (this.#actions.length > 0 || earlier || this.form.touched) && !this.#awaited();
+  }
+  changed() {
+    this.media.keep(this.#queue.items);
+    for (const listener of this.listeners) listener();
+  }
+  /** Ask for the whole state. */
+  open() {
+    if (!this.#pending().some(({ op }) => op === "open")) this.#command({ op: "open" });
+  }
+  /** Send a command that a closed page left unsaved. */
+  resume(command) {
+    this.#command(command);
+  }
+  /** Ask for a new ranking, which also renews the claims. */
+  refresh() {
+    if (this.link.pending.size === 0) this.#command({ op: "refresh" });
+  }
+  /** Take what the ending offers. */
+  more() {
+    const question = this.state?.queue.ending?.question;
+    if (typeof question === "number") this.pick(question);
+    else if (this.working && !this.#pending().some(({ op }) => op === "more"))
+      this.#command({ op: "more" });
+  }
+  /** @param {string} name */
+  setName(name) {
+    this.notices.clear();
+    this.#command({ op: "name", name });
+    this.changed();
+  }
+  /** Review another question. */
+  pick(question) {
+    if (this.working && !this.#awaited()) this.#command({ op: "pick", question });
+  }
+  /**
+   * Take a change to the form. The one that finishes it saves its answers, all together.
+   * @param {Form} form
+   * @param {number} seconds
+   */
+  fill(form, seconds) {
+    if (!this.current || this.#awaited()) return;
+    if (form.finished) {
+      const text2 = `${this.setup?.review ? "Settled as" : "Answered"} ${form.summary}`;
+      const choices = (
+        /** @type {number[][]} */
+        form.choices
+      );
+      this.#save({ op: "answer", choices, seconds }, text2);
+    } else {
+      this.#forms.set(this.current.key, form.draft);
+      this.changed();
+    }
+  }
+  skip() {
+    if (!this.current || !this.revisiting) return this.#save({ op: "skip" }, "Skipped");
+    this.saveNote();
+    this.#forms.set(this.current.key, null);
+    this.#queue.advance();
+    this.changed();
+  }
+  /** Save the changed note of an earlier answer or skip. A served item's goes with its answer. */
+  saveNote() {
+    if (this.revisiting && this.noteUnsent) this.#save({ op: "note" }, "Changed a note");
+  }
+  undo() {
+    if (!this.working) return;
+    if (!this.mayUndo) return this.remark("There is nothing to undo just now");
+    if (this.form.touched) return this.fill(this.form.back(), 0);
+    const action = this.#actions.pop();
+    this.#announce(action ? `Undone: ${action.text}` : "Undone");
+    if (action) this.#bringBack(action.item, action.draft, action.form);
+    this.#command({ op: "undo", target: action?.seq ?? null }, ({ result }) => {
+      const undone = (
+        /** @type {{item: Item, note: string} | null} */
+        result
+      );
+      if (undone) this.#bringBack(undone.item, undone.item.status ? null : undone.note || null);
+    });
+    if (action) this.#updateRevisited();
+    this.changed();
+  }
+  /** Show an item from the list. */
+  revisit(item) {
+    this.saveNote();
+    if (this.revisiting && this.form.touched && this.current?.key !== item.key) {
+      this.#notify(
+        "Your change to the answer that was open is not saved. Open it again to finish."
+      );
+    }
+    this.#queue.bringBack(item);
+    this.changed();
+  }
+  /**
+   * @param {number} start
+   * @param {(page: Page) => void} show
+   */
+  list(start, show2) {
+    this.saveNote();
+    this.#command({ op: "list", start }, ({ result }) => {
+      if (result) show2(
+        /** @type {Page} */
+        result
+      );
+    });
+  }
+  /** Say in the status line why a key did nothing. */
+  remark(text2) {
+    this.last = text2;
+    this.changed();
+  }
+  /**
+   * @param {Message} message
+   * @param {DataView[]} buffers
+   */
+  receive(message2, buffers) {
+    if (message2.state) this.#applyState(message2.state);
+    else if (message2.problem) this.problem = message2.problem;
+    else if (message2.notice) this.#notify(message2.notice);
+    else this.link.receive(message2, buffers);
+    if (!message2.read) this.changed();
+  }
+  /**
+   * @param {{op: "skip" | "note"} | {op: "answer", choices: number[][], seconds: number}} change
+   * @param {string} text
+   */
+  #save(change, text2) {
+    const { current: item, note } = this;
+    if (!item || !this.working || this.#awaited()) return;
+    const length = [...note].length;
+    if (length > LONGEST_NOTE) {
+      const [has, most] = [length, LONGEST_NOTE].map((n) => n.toLocaleString("en"));
+      this.#notify(`Not saved. The note has ${has} characters. Shorten it to ${most}.`);
+      return this.changed();
+    }
+    const draft = change.op === "note" ? null : this.#notes.get(item.key);
+    const form = change.op === "skip" ? this.#forms.get(item.key) : null;
+    const sent = change.op === "note" ? [this.#notes] : [this.#notes, this.#forms];
+    const drops = sent.map((drafts) => drafts.sent(item.key));
+    this.#announce(text2);
+    if (change.op === "note") this.#queue.current = { ...item, note };
+    else this.#queue.advance();
+    const seq = this.#command({ ...change, key: item.key, note }, ({ error }) => {
+      const undone = !this.#actions.some((action2) => action2.seq === seq);
+      if (error) {
+        this.#actions = this.#actions.filter((action2) => action2.seq !== seq);
+        if (this.current?.key === item.key) this.#updateRevisited();
+      } else if (!undone) for (const drop of drops) drop();
+    });
+    const action = { seq, item, text: text2, draft, form };
+    this.#actions = [...this.#actions.slice(1 - UNDO_DEPTH), action];
+    this.changed();
+  }
+  /**
+   * @param {Command} command
+   * @param {(reply: Message) => void} [done]
+   */
+  #command(command, done) {
+    const context = { setup: this.setup?.id ?? null, showing: this.#queue.showing };
+    return this.link.command({ ...context, ...command }, (reply) => {
+      if (reply.error) {
+        const lost = "note" in command;
+        this.#notify(lost ? `Not saved. ${reply.error}` : reply.error);
+        this.refused += Number(lost);
+        this.last = "";
+      }
+      done?.(reply);
+    });
+  }
+  /** @param {string} text */
+  #notify(text2) {
+    this.notices.set(text2, Date.now());
+  }
+  /** @param {string} action */
+  #announce(action) {
+    this.last = action;
+    for (const [text2, since] of this.notices) {
+      if (Date.now() - since >= READING_MS) this.notices.delete(text2);
+    }
+    if (!this.notices.size) this.refused = 0;
+  }
+  #pending() {
+    return [...this.link.pending.values()].map(({ message: message2 }) => message2);
+  }
+  /** Whether the controller has yet to say which item, question or worker comes next. */
+  #awaited() {
+    return this.#pending().some(
+      (sent) => sent.op === "name" || sent.op === "pick" || sent.op === "undo" && !sent.target
+    );
+  }
+  /**
+   * @param {Item} item
+   * @param {string | null} note
+   * @param {string | null} [form]
+   */
+  #bringBack(item, note, form = null) {
+    this.#queue.bringBack(item);
+    this.#notes.set(item.key, note);
+    this.#forms.set(item.key, form);
+  }
+  /** @param {Pick<Item, "key" | "given"> | null} item */
+  #formOf(item) {
+    return new Form(this.setup?.questions ?? [], item?.given, item && this.#forms.get(item.key));
+  }
+  /** An item from the list is in no state that the controller sends, so ask how it is now. */
+  #updateRevisited() {
+    if (!this.current || !this.revisiting) return;
+    const asked = this.current;
+    this.#command({ op: "get", key: asked.key }, ({ result }) => {
+      if (result && this.current === asked) this.#queue.current = /** @type {Item} */
+      result;
+    });
+  }
+  /** @param {State} state */
+  #applyState(state) {
+    if (!state.setup && state.version !== (this.state?.version ?? Number.NaN) + 1) {
+      this.open();
+      return;
+    }
+    const [before, { keys, answeredElsewhere }] = [this.current, state.queue];
+    const arrived = state.setup && state.setup.draftsName !== this.#notes.owner;
+    if (state.setup) this.#applySetup(state.setup);
+    this.state = state;
+    this.problem = "";
+    const answered = this.#pending().flatMap((request) => "note" in request ? request.key : []);
+    this.#queue.update(keys, state.items, answered);
+    const writing = answeredElsewhere !== null && (this.#notes.get(answeredElsewhere) || this.#formOf({ key: answeredElsewhere }).touched);
+    if (!this.unsaved && !writing) this.#queue.drop(answeredElsewhere);
+    if (this.current) return;
+    if (arrived) this.#resumeDrafts(state.items);
+    if (!this.current) this.#queue.advance();
+    const { showing } = this.#queue;
+    const picked = arrived && this.setup?.review;
+    if (before && before.key !== showing && !picked && !this.#awaited()) {
+      this.#surprisedAt = Date.now();
+      if (before.key === answeredElsewhere) this.last = "That item was dealt with somewhere else";
+    }
+    if (showing !== null && showing !== keys[0]) this.#command({ op: "refresh" });
+  }
+  /** Go back to the items that a draft was left on. One that is not offered shows it once. */
+  #resumeDrafts(offered) {
+    for (const key of /* @__PURE__ */ new Set([...this.#notes.stored(), ...this.#forms.stored()])) {
+      const item = offered.find((each) => each.key === key);
+      const [note, { summary }] = [this.#notes.get(key), this.#formOf({ key })];
+      if (item && (note || summary)) this.#queue.bringBack(item);
+      else {
+        const unsaved = "on an item that is not here now may be unsaved";
+        if (note) this.#notify(`A note ${unsaved}: “${note}”`);
+        if (summary) this.#notify(`Choices ${unsaved}: ${summary}`);
+        this.#notes.set(key, null);
+        this.#forms.set(key, null);
+      }
+    }
+  }
+  /** @param {Setup} setup */
+  #applySetup(setup) {
+    const before = this.setup;
+    this.setup = setup;
+    this.#notes.owner = setup.draftsName;
+    this.#forms.owner = setup.draftsName;
+    if (!before || before.id === setup.id) return;
+    if (before.draftsName !== setup.draftsName) {
+      this.#queue.clear();
+      this.#actions = [];
+      this.last = "";
+      return;
+    }
+    const { notices, keysMoved } = changesBetween(before, setup);
+    for (const notice of notices) this.#notify(notice);
+    if (keysMoved) this.#surprisedAt = Date.now();
+    this.#updateRevisited();
+  }
+};
+
+// js/card/focus.js
+var FIELDS = "textarea, select, [contenteditable], input:not([type=checkbox], [type=radio])";
+function isField(target) {
+  return target instanceof Element && target.closest(FIELDS) !== null;
+}
+function holdFocus(card, host, signal) {
+  host.suppressShortcuts(card);
+  card.addEventListener(
+    "focusin",
+    ({ target }) => host.suppressShortcuts(
+      /** @type {Element} */
+      target
+    )
+  );
+  card.addEventListener("mousedown", (event) => {
+    if (event.target instanceof Element && event.target.closest("button")) event.preventDefault();
+  });
+  const reclaim = ({ target }) => {
+    const area = card.closest(".dsw-annotator") ?? card;
+    if (!(target instanceof Node) || !area.contains(target) || isField(target)) return;
+    const take = () => {
+      const held = document.activeElement;
+      const keeps = area.contains(held) && (isField(held) || held?.matches(".dswc-row"));
+      if (!keeps) card.focus({ preventScroll: true });
+    };
+    take();
+    setTimeout(take);
+  };
+  for (const type of ["pointerdown", "pointerup", "click"]) {
+    document.addEventListener(type, reclaim, { capture: true, signal });
+  }
+}
+
+// js/card/keys.js
+var TOOL_KEYS = {
+  skip: ["s", "ArrowRight"],
+  undo: ["u", "Control+z", "Backspace"],
+  note: ["n", ";"],
+  zoom: ["z", "+"],
+  list: ["h", "ArrowLeft"],
+  guidelines: ["g", "!"],
+  help: ["?"],
+  find: ["/"],
+  pick: ["q", "]"]
+};
+var LABELS = { ArrowRight: "→", ArrowLeft: "←", "Control+z": "Ctrl Z" };
+var Keymap = class {
+  /** @type {Map<string, number | Tool>} */
+  #actions = /* @__PURE__ */ new Map();
+  /** @param {Pick<Question, "kind" | "classes">} question */
+  constructor({ kind, classes }) {
+    this.filters = classes.some(({ key }) => key === null);
+    const firsts = new Set(classes.map(({ name }) => name.trim().charAt(0).toLowerCase()));
+    const typed = (key) => this.filters && key !== "/" && firsts.has(key);
+    this.needsSlash = classes.some(({ key }) => key !== null && typed(key));
+    for (const [tool, keys] of Object.entries(TOOL_KEYS)) {
+      const free = keys.filter(
+        (key) => !this.filters || !(/^([a-z]|Backspace)$/.test(key) || typed(key))
+      );
+      for (const key of free) this.#actions.set(
+        key,
+        /** @type {Tool} */
+        tool
+      );
+    }
+    if (!this.filters) this.#actions.delete("/");
+    const numbered = kind === "scale" && classes.some(({ name }) => /^-?\d/.test(name));
+    const positional = !numbered && classes.every(({ key }, i) => !/\d/.test(key ?? "") || key === `${i + 1}`);
+    for (const [position, { key }] of classes.slice(0, positional ? 9 : 0).entries()) {
+      const digit = String(position + 1);
+      if (key !== null && !typed(digit)) this.#actions.set(digit, position);
+    }
+    for (const [position, { key }] of classes.entries()) {
+      if (key !== null) this.#actions.set(key, position);
+    }
+  }
+  /** Return the position of a class, or a tool. */
+  action(event) {
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    if (isChord(event)) {
+      return event.altKey || event.shiftKey ? void 0 : this.#actions.get(`Control+${key}`);
+    }
+    const digit = this.filters ? void 0 : digitOf(event);
+    return this.#actions.get(key) ?? this.#actions.get(digit ?? "");
+  }
+  /** Return the keys of an action, the handiest first. */
+  keys(action) {
+    return [...this.#actions].filter((entry) => entry[1] === action).map(([key]) => key);
+  }
+};
+function digitOf(event) {
+  return event.shiftKey ? void 0 : /^Digit(\d)$/.exec(event.code)?.[1];
+}
+function isChord(event) {
+  return (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+}
+function keyLabel(key) {
+  return LABELS[key] ?? (/^[a-z]$/.test(key) ? key.toUpperCase() : key);
+}
+
+// js/card/dom.js
+function h(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  for (const child of children) if (child) element.append(child);
+  return element;
+}
+function button(className, action, ...children) {
+  const element = h("button", { type: "button", class: className }, ...children);
+  element.addEventListener("click", action);
+  return element;
+}
+function keycap(name) {
+  return h("kbd", { "aria-hidden": "true" }, name);
+}
+function markup(html) {
+  const element = h("div", { class: "dswc-prose", dir: "auto" });
+  element.innerHTML = html;
+  for (const link of element.querySelectorAll("a")) link.target = "_blank";
+  return element;
+}
+function setText(element, text2) {
+  if (element.textContent !== text2) element.textContent = text2;
+}
+function reveal(list, row2) {
+  const outer = list.getBoundingClientRect();
+  const inner = row2.getBoundingClientRect();
+  list.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom));
+}
+
+// js/card/number.js
+var HABIT_MS = 600;
+var NumberEntry = class {
+  /** The start of a number, which waits for its other keys or for Enter. */
+  typed = "";
+  /** @type {string[]} */
+  #keys = [];
+  #endedAt = Number.NEGATIVE_INFINITY;
+  #changed;
+  /** @param {() => void} changed  called when `typed` changes */
+  constructor(changed) {
+    this.#changed = changed;
+  }
+  /** @param {Class[]} classes */
+  setClasses(classes) {
+    const keys = classes.map(({ key }) => key ?? "");
+    this.#keys = keys.some((key) => [...key].length > 1) ? keys : [];
+    this.clear();
+  }
+  /** The step that Enter would choose, or -1. */
+  get position() {
+    return this.typed ? this.#keys.indexOf(this.typed) : -1;
+  }
+  /** Whether a number has only just ended by itself, so that Enter has nothing left to do. */
+  get justEnded() {
+    return Date.now() - this.#endedAt < HABIT_MS;
+  }
+  /** How to type these steps, or nothing if each has one key. */
+  get hint() {
+    if (this.typed)
+      return this.position < 0 ? `${this.typed}…` : `Press Enter for ${this.typed}, or type on`;
+    const waiting = this.#keys.filter((key) => key && this.#continues(key));
+    if (!waiting.length) return this.#keys.length ? "Type the number" : "";
+    const which = waiting.length > 3 ? "one that starts another" : waiting.join(", ");
+    return `Type the number. After ${which}, press Enter`;
+  }
+  /** Whether `key` is part of a number here. */
+  takes(key) {
+    if (this.typed && (key === "Enter" || key === "Backspace")) return true;
+    if (/^\d$/.test(key)) return this.#keys.length > 0;
+    return /^[.,-]$/.test(key) && this.#keys.some((each) => each.includes(key.replace(",", ".")));
+  }
+  /**
+   * Take a key. Returns the position of a step, -1 for a number that is no step, or null while
+   * the number goes on.
+   * @param {string} key
+   */
+  press(key) {
+    const more = key === "Enter" ? "" : key.replace(",", ".");
+    const typed = key === "Backspace" ? this.typed.slice(0, -1) : this.typed + more;
+    const goesOn = key !== "Enter" && this.#continues(typed);
+    this.#set(goesOn ? typed : "");
+    if (goesOn) return null;
+    if (key !== "Enter") this.#endedAt = Date.now();
+    return this.#keys.indexOf(typed);
+  }
+  clear() {
+    this.#set("");
+  }
+  /** @param {string} typed */
+  #set(typed) {
+    if (typed === this.typed) return;
+    this.typed = typed;
+    this.#changed();
+  }
+  /** @param {string} start */
+  #continues(start) {
+    return this.#keys.some((key) => key !== start && key.startsWith(start));
+  }
+};
+
+// js/card/classes.js
+var TITLES = { classes: "Classes", scale: "Scale", tags: "Tags" };
+var NOUNS = { classes: "class", scale: "step", tags: "tag" };
+var ClassButtons = class {
+  #list = h("div", { class: "dswc-classes", role: "group" });
+  filter = h("input", {
+    class: "dswc-filter",
+    type: "text",
+    autocomplete: "off",
+    spellcheck: "false"
+  });
+  #found = h("span", { class: "dswc-found", role: "status" });
+  #search = h("div", { class: "dswc-search" }, this.filter, this.#found);
+  #hint = h("p", { class: "dswc-number", role: "status" });
+  #confirmText = h("span");
+  #confirm;
+  element;
+  keymap = new Keymap({ kind: "classes", classes: [] });
+  number = new NumberEntry(() => this.#showNumber());
+  /** @type {Question["kind"]} */
+  #kind = "classes";
+  /** @type {Class[]} */
+  #classes = [];
+  /** @type {HTMLButtonElement[]} */
+  #buttons = [];
+  /** @type {number[]} */
+  #matches = [];
+  #active = 0;
+  /** @type {string | null} */
+  #marked = null;
+  #choose;
+  /**
+   * @param {(position: number) => void} choose
+   * @param {() => void} confirm  takes the tags that are on
+   */
+  constructor(choose, confirm) {
+    this.#choose = choose;
+    this.#confirm = button("dswc-confirm", confirm, keycap("Enter"), this.#confirmText);
+    this.#confirm.ariaKeyShortcuts = "Enter";
+    this.element = h("div", { class: "dswc-choices" }, this.#search, this.#list);
+    this.element.append(this.#hint, this.#confirm);
+    this.filter.addEventListener("input", () => this.#narrow());
+  }
+  /**
+   * @param {Question} question
+   * @param {boolean} named  whether it is one of several
+   */
+  setQuestion(question, named) {
+    const { kind, classes } = question;
+    this.keymap = new Keymap(question);
+    const { filters, needsSlash } = this.keymap;
+    const noun = NOUNS[kind];
+    this.filter.ariaLabel = `Find a ${noun}`;
+    this.filter.placeholder = needsSlash ? `Press / to type a ${noun}'s name, then Enter` : `Type a ${noun}'s name, then press Enter`;
+    this.#kind = kind;
+    this.#marked = null;
+    this.#classes = classes;
+    this.#buttons = classes.map(({ name, description, key }, position) => {
+      const element = button(
+        "dswc-class",
+        () => this.#choose(position),
+        kind === "tags" && h("span", { class: "dswc-tick" }),
+        key !== null && !(kind === "scale" && key === name) && keycap(keyLabel(key)),
+        h(
+          "span",
+          { class: "dswc-class-text" },
+          h("bdi", { class: "dswc-class-name" }, name),
+          !filters && description && h("small", { dir: "auto" }, description)
+        )
+      );
+      if (description) element.title = description;
+      if (key !== null) element.setAttribute("aria-keyshortcuts", key);
+      if (filters && position > 0) element.tabIndex = -1;
+      return element;
+    });
+    this.#search.hidden = !filters;
+    this.#confirm.hidden = kind !== "tags";
+    this.#list.ariaLabel = named ? question.name : TITLES[kind];
+    this.#list.classList.toggle("dswc-scale", kind === "scale" && !filters);
+    this.#list.classList.toggle("dswc-many", filters);
+    this.#list.classList.toggle("dswc-crowded", classes.length > 24);
+    this.#list.classList.toggle("dswc-described", !filters && classes.some((c) => c.description));
+    const longest = Math.max(...classes.map(({ name }) => name.length));
+    this.#list.style.setProperty("--dsw-name-length", String(Math.min(longest, 30)));
+    this.#list.replaceChildren(...this.#buttons);
+    this.#narrow();
+    this.number.setClasses(classes);
+    this.#showNumber();
+  }
+  /** Mark the classes that the item has now. */
+  mark(chosen) {
+    if (this.#marked === String(chosen)) return;
+    this.#marked = String(chosen);
+    for (const [position, element] of this.#buttons.entries()) {
+      const on = Boolean(chosen?.includes(position));
+      if (this.#kind === "tags") element.ariaPressed = String(on);
+      else element.ariaCurrent = on ? "true" : null;
+    }
+    const names = chosen?.map((position) => this.#classes[position].name).join(", ");
+    setText(this.#confirmText, names ? `Confirm: ${names}` : "None of these");
+    this.#confirm.ariaCurrent = chosen?.length === 0 ? "true" : null;
+  }
+  /** Light a button for a moment, to show which class a key chose. */
+  flash(position) {
+    if (this.#kind === "tags") return;
+    const element = this.#buttons[position];
+    element.classList.add("dswc-chosen");
+    setTimeout(() => element.classList.remove("dswc-chosen"), 180);
+  }
+  /** Whether the start of a name or of a number has been typed. */
+  get typing() {
+    return Boolean(this.filter.value || this.number.typed);
+  }
+  clear() {
+    this.number.clear();
+    if (!this.filter.value) return;
+    this.filter.value = "";
+    this.#narrow();
+  }
+  /** Handle a key in the filter. Returns whether it was one of ours. */
+  handleKey(key) {
+    const count = this.#matches.length;
+    if (key === "Enter" && count) this.#choose(this.#matches[this.#active]);
+    else if (key === "ArrowDown" && count) this.#activate((this.#active + 1) % count);
+    else if (key === "ArrowUp" && count) this.#activate((this.#active + count - 1) % count);
+    else return key === "Enter";
+    return true;
+  }
+  #showNumber() {
+    const { hint, position } = this.number;
+    setText(this.#hint, hint);
+    this.#hint.hidden = !hint;
+    if (hint) this.#highlight(position);
+  }
+  /** @param {number | undefined} position */
+  #highlight(position) {
+    for (const [i, element] of this.#buttons.entries()) {
+      element.classList.toggle("dswc-active", i === position);
+    }
+  }
+  #narrow() {
+    const query = plain(this.filter.value);
+    const ranks = this.#classes.map(({ name, description }) => rank(query, name, description));
+    this.#matches = query ? [...ranks.keys()].filter((i) => ranks[i] >= 0).sort((a, b) => ranks[a] - ranks[b]) : [];
+    this.#list.style.minHeight = query ? `${this.#list.offsetHeight}px` : "";
+    this.#list.classList.toggle("dswc-narrowed", Boolean(query));
+    const shown = query ? this.#matches.map((i) => this.#buttons[i]) : this.#buttons;
+    this.#list.replaceChildren(...shown);
+    this.#found.textContent = query ? `No ${NOUNS[this.#kind]} matches` : "";
+    this.#activate(0);
+  }
+  /** @param {number} index */
+  #activate(index) {
+    this.#active = index;
+    const position = this.#matches[index];
+    this.#highlight(position);
+    if (position === void 0) return;
+    const { name, description } = this.#classes[position];
+    this.#found.textContent = description ? `${name}: ${description}` : name;
+    reveal(this.#list, this.#buttons[position]);
+  }
+};
+function plain(text2) {
+  return text2.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
+}
+function rank(query, name, description) {
+  const text2 = plain(name);
+  const words = query.split(/\s+/);
+  return [
+    text2 === query,
+    text2.startsWith(query),
+    text2.split(/[^\p{L}\p{N}]+/u).some((word) => word.startsWith(query)),
+    words.every((word) => text2.includes(word)),
+    words.every((word) => `${text2} ${plain(description)}`.includes(word))
+  ].indexOf(true);
+}
+
+// js/card/questions.js
+var QuestionList = class {
+  #list = h("div", { class: "dswc-questions" });
+  #place = h("span", { role: "status" });
+  #saveKey = keycap("");
+  #save;
+  #footer;
+  element;
+  /** @type {{classes: ClassButtons, title: HTMLElement, box: HTMLElement}[]} */
+  #rows = [];
+  /** @type {Question[]} */
+  #questions = [];
+  #at = 0;
+  #shown = "";
+  #actions;
+  /** @param {Actions} actions */
+  constructor(actions) {
+    this.#actions = actions;
+    this.#save = button("dswc-confirm", actions.save, this.#saveKey, "Save");
+    this.#footer = h("div", { class: "dswc-place" }, this.#place, this.#save);
+    this.element = h("div", { class: "dswc-asking" }, this.#list, this.#footer);
+    this.#addRow();
+    new ResizeObserver(() => this.#revealAsked()).observe(this.#list);
+  }
+  /** The classes of the question that keys answer. */
+  get active() {
+    return this.#rows[this.#at].classes;
+  }
+  /** @param {number} index */
+  classesOf(index) {
+    return this.#rows[index].classes;
+  }
+  /** @param {Question[]} questions */
+  setQuestions(questions) {
+    this.#questions = questions;
+    while (this.#rows.length < questions.length) this.#addRow();
+    for (const { box } of this.#rows.splice(questions.length)) box.remove();
+    this.#at = Math.min(this.#at, questions.length - 1);
+    const several = questions.length > 1;
+    this.element.classList.toggle("dswc-several", several);
+    this.#footer.hidden = !several;
+    for (const [index, { classes, title }] of this.#rows.entries()) {
+      classes.setQuestion(questions[index], several);
+      title.hidden = !several;
+      title.replaceChildren(h("bdi", {}, questions[index].name));
+    }
+  }
+  /**
+   * @param {Form} form
+   * @param {number | undefined} key  of the item on screen
+   */
+  draw({ choices, at, complete }, key) {
+    for (const [index, { classes, box }] of this.#rows.entries()) {
+      classes.mark(choices[index]);
+      box.classList.toggle("dswc-asked", index === at);
+    }
+    const count = this.#rows.length;
+    if (this.#shown !== `${key} ${at}`) {
+      this.#shown = `${key} ${at}`;
+      this.#at = at;
+      for (const { classes } of this.#rows) classes.number.clear();
+      this.#revealAsked();
+    }
+    if (count === 1) return;
+    const keeps = choices[at] && this.#questions[at].kind !== "tags" && at < count - 1;
+    const hint = keeps ? "Enter keeps this answer" : "↑ ↓ go to another";
+    setText(this.#place, key === void 0 ? "" : `Question ${at + 1} of ${count} · ${hint}`);
+    setText(this.#saveKey, at === count - 1 ? "Enter" : "");
+    this.#save.hidden = !complete || this.#questions[count - 1].kind === "tags";
+  }
+  #revealAsked() {
+    if (this.#rows.length > 1) reveal(this.#list, this.#rows[this.#at].box);
+  }
+  #addRow() {
+    const index = this.#rows.length;
+    const classes = new ClassButtons(
+      (position) => this.#actions.choose(index, position),
+      () => this.#actions.confirm(index)
+    );
+    classes.filter.addEventListener("focus", () => index === this.#at || this.#actions.goTo(index));
+    const title = button("dswc-question-name", () => this.#actions.goTo(index));
+    const box = h("div", { class: "dswc-question" }, title, classes.element);
+    this.#rows.push({ classes, title, box });
+    this.#list.append(box);
+  }
+};
+
+// js/card/answering.js
+var Answering = class {
+  questions = new QuestionList({
+    choose: (index, position) => this.#choose(index, position),
+    confirm: (index) => this.#fill(this.#session.form.confirm(index)),
+    save: () => this.#fill(this.#session.form.confirmAll()),
+    goTo: (index) => this.goTo(index)
+  });
+  /** @type {NumberEntry | null} Where the latest key went, if it was part of a number. */
+  #number = null;
+  #session;
+  #item;
+  #mayAct;
+  #refocus;
+  /**
+   * @param {CardSession} session
+   * @param {ItemView} item
+   * @param {() => boolean} mayAct  whether the worker can mean an answer that comes now
+   * @param {() => void} refocus  gives the focus to the card
+   */
+  constructor(session, item, mayAct, refocus) {
+    this.#session = session;
+    this.#item = item;
+    this.#mayAct = mayAct;
+    this.#refocus = refocus;
+  }
+  /** Return what a key does to the form, if anything. */
+  actionOf(event) {
+    if (isChord(event) || !this.#session.setup) return void 0;
+    const [{ number, keymap }, { form }] = [this.questions.active, this.#session];
+    const digit = [event.key, digitOf(event)].find((key) => key && number.takes(key));
+    if (digit) return () => this.#typeNumber(digit);
+    if (event.key === "Enter" && !event.shiftKey && form.confirm(form.at)) {
+      return () => this.confirm();
+    }
+    const position = keymap.action(event);
+    return typeof position === "number" ? () => this.#choose(form.at, position) : void 0;
+  }
+  /** Answer the question that has the keys with what it shows. */
+  confirm() {
+    const [number, { form }] = [this.#number, this.#session];
+    const confirmed = form.confirm(form.at);
+    this.#number = null;
+    if (confirmed && number?.justEnded) this.#session.remark("That number needed no Enter");
+    else this.#fill(confirmed);
+  }
+  /** Give the keys to another question. */
+  goTo(index) {
+    const classes = this.questions.active;
+    if (document.activeElement === classes.filter) this.#refocus();
+    classes.clear();
+    this.#session.fill(this.#session.form.goTo(index), 0);
+  }
+  /** Take a changed form, if the worker can have meant it. Returns whether they can. */
+  #fill(form) {
+    const classes = this.questions.active;
+    if (!form || !this.#mayAct()) return false;
+    this.#number = null;
+    this.#session.fill(form, this.#item.seconds);
+    if (isField(document.activeElement) || classes.filter.value) this.#refocus();
+    classes.clear();
+    return true;
+  }
+  /**
+   * @param {number} index  of the question
+   * @param {number} position
+   */
+  #choose(index, position) {
+    if (this.#fill(this.#session.form.choose(index, position))) {
+      this.questions.classesOf(index).flash(position);
+    }
+  }
+  /** @param {string} key */
+  #typeNumber(key) {
+    const { number } = this.questions.active;
+    const position = number.press(key);
+    if (position === -1) this.#session.remark("The scale has no such step");
+    else if (position !== null) this.#choose(this.#session.form.at, position);
+    this.#number = number;
+  }
+};
+
+// js/card/answers.js
+var AnswerTable = class {
+  element = h("div", { class: "dswc-answers", role: "group", "aria-label": "Answers so far" });
+  #shown = "";
+  /** @param {Item | null} item */
+  show(item) {
+    const content = JSON.stringify([item?.explanation, item?.answers]);
+    if (content === this.#shown) return;
+    this.#shown = content;
+    this.element.hidden = !item?.answers;
+    this.element.tabIndex = 0;
+    this.element.replaceChildren(h("p", { class: "dswc-explanation" }, item?.explanation));
+    if (!item?.answers?.length) return;
+    const noted = item.answers.some(({ note }) => note);
+    const asked = item.answers[0].question ? ["Question"] : [];
+    const titles = [...asked, "Worker", "Answer", "Accuracy", ...noted ? ["Note"] : []];
+    const head = h("tr", {}, ...titles.map((title) => h("th", { scope: "col" }, title)));
+    const rows = item.answers.map((answer) => row(answer, noted));
+    this.element.append(h("table", {}, h("thead", {}, head), h("tbody", {}, ...rows)));
+  }
+};
+function row({ question, worker, model, label, reliability, note }, noted) {
+  return h(
+    "tr",
+    {},
+    question && h("td", {}, h("bdi", {}, question)),
+    h("td", {}, h("bdi", {}, worker), model && h("span", { class: "dswc-tag" }, "model")),
+    h("td", {}, h("bdi", { class: "dswc-class-name" }, label)),
+    h("td", {}, reliability),
+    noted && h("td", {}, h("bdi", {}, note))
+  );
+}
+
+// js/card/drawer.js
+var Drawer = class {
+  element = h("div", { class: "dswc-drawer", role: "group", tabindex: "0", hidden: "" });
+  /** @type {Topic | null} */
+  topic = null;
+  #session;
+  #refocus;
+  /**
+   * @param {CardSession} session
+   * @param {() => void} refocus  gives the focus to the card
+   */
+  constructor(session, refocus) {
+    this.#session = session;
+    this.#refocus = refocus;
+  }
+  /**
+   * @param {Topic | null} topic
+   * @param {Keymap} keymap
+   */
+  show(topic, keymap) {
+    const setup = this.#session.setup;
+    this.topic = topic;
+    if (topic === null || !setup) this.close();
+    else if (topic === "help")
+      this.#fill("Keys", keyList(setup, keymap, this.#session.tabs.length));
+    else if (topic === "guidelines") this.#fill("Guidelines", ...guidelines(setup));
+    else {
+      this.#fill(listTitle(setup), h("p", { class: "dswc-loading" }, "Loading…"));
+      this.#loadPage(0, 0);
+    }
+  }
+  close() {
+    this.topic = null;
+    this.#fill("");
+  }
+  /** Move through the list. Returns whether the key was one of ours. */
+  handleKey(key) {
+    const step = { ArrowDown: 1, ArrowUp: -1, ArrowRight: 0 }[key];
+    if (this.topic !== "list" || step === void 0) return false;
+    const stops = [...this.element.querySelectorAll("button")];
+    const at = stops.findIndex((stop) => stop.matches(":focus"));
+    this.#focus(stops[at + step]);
+    return true;
+  }
+  /**
+   * @param {string} title
+   * @param {...(Node | false)} content
+   */
+  #fill(title, ...content) {
+    if (this.element.contains(document.activeElement)) this.#refocus();
+    this.element.hidden = !title;
+    this.element.setAttribute("aria-label", title);
+    this.element.replaceChildren(h("div", {}, h("p", { class: "dswc-title" }, title), ...content));
+  }
+  /**
+   * @param {number} start
+   * @param {number} row  to put the focus on
+   */
+  #loadPage(start, row2) {
+    this.#session.list(start, (page) => {
+      if (this.topic !== "list" || !this.#session.setup) return;
+      const rows = page.items.map((item) => this.#row(item));
+      this.#fill(listTitle(this.#session.setup), ...this.#paged(page, rows));
+      if (this.element.parentElement?.contains(document.activeElement)) this.#focus(rows.at(row2));
+    });
+  }
+  /**
+   * @param {Page} page
+   * @param {HTMLElement[]} rows
+   */
+  #paged({ start, size, total }, rows) {
+    if (!total) return [h("p", { class: "dswc-muted" }, "Nothing here yet.")];
+    const end = start + rows.length;
+    const range = `${start + 1} to ${end} of ${total.toLocaleString("en")}`;
+    return [
+      h("p", { class: "dswc-muted" }, `${range}. Choose one with ↑ ↓ and Enter.`),
+      start > 0 && button("dswc-more", () => this.#loadPage(start - size, -1), "Previous page"),
+      ...rows,
+      end < total && button("dswc-more", () => this.#loadPage(end, 0), "Next page")
+    ];
+  }
+  /** @param {Item} item */
+  #row(item) {
+    const open = () => {
+      this.close();
+      this.#session.revisit(item);
+    };
+    return button(
+      "dswc-row",
+      open,
+      h("bdi", { class: "dswc-summary" }, item.summary),
+      item.note && h("bdi", { class: "dswc-summary dswc-muted" }, `Note: ${item.note}`),
+      h("bdi", { class: "dswc-tag" }, item.status)
+    );
+  }
+  /** @param {HTMLElement | undefined} row */
+  #focus(row2) {
+    row2?.focus({ preventScroll: true });
+    if (row2) reveal(this.element, row2);
+  }
+};
+function listTitle(setup) {
+  return setup.review ? "Review list" : "My answers";
+}
+function keyList(setup, keymap, tabs) {
+  const several = setup.questions.length > 1;
+  const tags = setup.questions.some(({ kind }) => kind === "tags");
+  const classes = setup.questions.flatMap((question) => {
+    const own = new Keymap(question);
+    return question.classes.map(({ name }, position) => {
+      const meaning = several ? `${question.name}: ${name}` : name;
+      return (
+        /** @type {[string[], string]} */
+        [own.keys(position).map(keyLabel), meaning]
+      );
+    });
+  });
+  const of = (action) => keymap.keys(action).map(keyLabel);
+  const lines = [
+    ...several ? [] : classes,
+    [keymap.filters ? ["A–Z", ...of("find")] : [], "Find a class; Enter chooses it"],
+    [tags ? ["Enter"] : [], "Confirm the tags that are on, or none"],
+    [several ? ["↑", "↓"] : [], "Go to another question; Enter keeps its answer"],
+    [tabs > 1 ? of("pick") : [], "Review the next question"],
+    [of("skip"), "Skip"],
+    [of("undo"), "Undo"],
+    [setup.review || setup.audit ? [] : of("note"), "Add a note to this answer"],
+    [of("list"), listTitle(setup)],
+    [of("guidelines"), "Guidelines and classes"],
+    [of("zoom"), "Zoom a large picture; arrows then pan"],
+    [several ? ["PgUp", "PgDn"] : ["↑", "↓"], "Scroll a long item"],
+    [["Space"], "Play or pause; scroll a page"],
+    [of("help"), "This list"],
+    [["Esc"], setup.advice.escape],
+    ...several ? classes : []
+  ];
+  const entries = lines.filter(([keys]) => keys.length).map(
+    ([keys, meaning]) => h(
+      "div",
+      {},
+      h("dt", {}, ...keys.map((key) => h("kbd", {}, key))),
+      h("dd", {}, h("bdi", {}, meaning))
+    )
+  );
+  return h("dl", { class: "dswc-keys" }, ...entries);
+}
+function guidelines({ guidelines: guidelines2, questions, advice }) {
+  const described = questions.flatMap(
+    (question) => question.classes.filter(({ description }) => description).flatMap(({ name, description }) => [
+      h("dt", {}, h("bdi", {}, questions.length > 1 ? `${question.name}: ${name}` : name)),
+      h("dd", { dir: "auto" }, description)
+    ])
+  );
+  return [
+    guidelines2 ? markup(guidelines2) : h("p", { class: "dswc-muted" }, advice.no_guidelines),
+    described.length > 0 && h("dl", { class: "dswc-descriptions" }, ...described)
+  ];
+}
+
+// js/card/guards.js
+var DOUBLE_CLICK_MS = 500;
+function ignoreDoubleClicks(card, buttons = "button[class^=dswc-]") {
+  let counted = 0;
+  const check = (event) => {
+    if (!(event.target instanceof Element && event.target.closest(buttons))) return;
+    if (event.detail < 2 || event.timeStamp - counted > DOUBLE_CLICK_MS) counted = event.timeStamp;
+    else {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  };
+  card.addEventListener("click", check, { capture: true });
+}
+function scrollToCard(card, item) {
+  const [outer, inner] = [card.getBoundingClientRect(), item.getBoundingClientRect()];
+  card.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const moved = outer.top - card.getBoundingClientRect().top;
+  return moved > 0 ? moved < outer.bottom - inner.top : -moved < inner.bottom - outer.top;
+}
+function followGrowth(card, signal) {
+  const observer = new ResizeObserver(() => {
+    const { top } = card.getBoundingClientRect();
+    if (card.matches(":focus-within") && top >= 0 && top < innerHeight) scrollToCard(card, card);
+  });
+  observer.observe(card);
+  signal.addEventListener("abort", () => observer.disconnect());
+}
+
+// js/card/heartbeat.js
+var RENEW_MS = 3e4;
+var POLL_MS = 2e3;
+var IDLE_MS = 10 * 6e4;
+function startHeartbeat(card, session, signal) {
+  let active = Date.now();
+  let refreshed = active;
+  for (const type of ["keydown", "pointermove", "focusin"]) {
+    card.addEventListener(type, () => {
+      active = Date.now();
+    });
+  }
+  const timer = setInterval(() => {
+    const now = Date.now();
+    const poll = session.problem || session.state?.queue.poll;
+    const due = poll || session.current && now - refreshed >= RENEW_MS;
+    if (!due || document.hidden || now - active > IDLE_MS) return;
+    refreshed = now;
+    session.refresh();
+  }, POLL_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+}
+
+// js/card/parts.js
+var LONG_TEXT = 400;
+var SMALL_IMAGE = 224;
+var NOUNS2 = { image: "image", audio: "sound", video: "film" };
+function drawField(parent, part, download, context) {
+  const box = h("div", { class: "dswc-part" });
+  const name = part.name !== void 0 && h("div", { class: "dswc-column" }, part.name);
+  parent.append(h("div", { class: "dswc-field" }, name, box));
+  return drawPart(box, part, download, context);
+}
+function drawPart(box, part, download, context) {
+  if (download?.value) return drawLoaded(box, part, download.value, context);
+  if (download) {
+    box.replaceChildren(h("p", { class: "dswc-loading" }, "Loading…"));
+    return download.promise.then(
+      (loaded) => context.signal.aborted ? false : drawLoaded(box, part, loaded, context) ?? true
+    );
+  }
+  if (part.kind === "problem") return Promise.resolve(fail(box, part.text));
+  if (part.kind === "html") box.replaceChildren(markup(part.html));
+  else if (part.kind === "text") box.replaceChildren(text(part.text));
+  else if ("url" in part && part.url) return media(box, part.kind, part.url, context.signal);
+  return void 0;
+}
+function drawLoaded(box, part, loaded, context) {
+  if ("problem" in loaded) return Promise.resolve(fail(box, loaded.problem));
+  if ("widget" in loaded) return widget(box, loaded.widget, context);
+  return drawPart(box, "part" in loaded ? loaded.part : { ...part, ...loaded }, null, context);
+}
+function text(content) {
+  if (!content.trim()) return h("p", { class: "dswc-muted" }, "(empty)");
+  const size = content.length > LONG_TEXT ? "dswc-text dswc-long" : "dswc-text";
+  return h("div", { class: size, dir: "auto" }, content);
+}
+function media(box, kind, url, signal) {
+  const name = `The ${NOUNS2[kind]} to label`;
+  const element = kind === "image" ? h("img", { alt: name, referrerpolicy: "no-referrer", draggable: "false" }) : h(kind, { "aria-label": name, controls: "", preload: "auto" });
+  element.src = url;
+  box.replaceChildren(element);
+  signal.addEventListener("abort", () => {
+    element.removeAttribute("src");
+    if (element instanceof HTMLMediaElement) element.load();
+  });
+  if (element instanceof HTMLImageElement && element.complete && element.naturalWidth) {
+    fit(element);
+    return void 0;
+  }
+  return new Promise((resolve) => {
+    const where = url.startsWith("http") ? `at ${url} could not be fetched, or ` : "";
+    const broken = `The ${NOUNS2[kind]} ${where}is damaged or in a format that this browser lacks.`;
+    element.addEventListener("error", () => resolve(fail(box, broken)), { signal });
+    element.addEventListener("loadedmetadata", () => resolve(true));
+    element.addEventListener("load", () => {
+      if (element instanceof HTMLImageElement) fit(element);
+      resolve(true);
+    });
+  });
+}
+function fit(image) {
+  const factor = Math.floor(SMALL_IMAGE / Math.max(image.naturalWidth, image.naturalHeight, 1));
+  if (factor > 1) {
+    image.width = image.naturalWidth * factor;
+    image.classList.add("dswc-pixels");
+  } else if (image.naturalHeight > image.height || image.naturalWidth > image.width) {
+    image.classList.add("dswc-zoomable");
+  }
+}
+async function widget(box, id, { host, signal }) {
+  box.replaceChildren();
+  try {
+    const remove = await host.mount(id, box);
+    if (signal.aborted) remove();
+    else signal.addEventListener("abort", remove);
+    return true;
+  } catch (error) {
+    return fail(box, `What render returned could not be shown: ${error}`);
+  }
+}
+function fail(box, message2) {
+  box.replaceChildren(
+    h(
+      "p",
+      { class: "dswc-broken" },
+      message2,
+      h("br"),
+      h("span", { class: "dswc-advice" }, "You can skip this item.")
+    )
+  );
+  return false;
+}
+
+// js/card/item.js
+var REMEMBERED_HEIGHTS = 12;
+var ItemView = class {
+  #content = h("div", { class: "dswc-content" });
+  #scroller = h(
+    "div",
+    {
+      class: "dswc-item",
+      role: "group",
+      "aria-label": "Item",
+      "aria-live": "polite",
+      tabindex: "0"
+    },
+    this.#content
+  );
+  element = h("div", { class: "dswc-item-frame" }, this.#scroller);
+  /** Whether the item has a picture that is shown below its own size. */
+  zoomable = false;
+  /** Whether the item has been drawn in a frame, though its media may still be loading. */
+  begun = false;
+  /** Whether the whole item has been drawn in a frame. */
+  painted = false;
+  /** @type {string | null} */
+  #shown = null;
+  #leaving = new AbortController();
+  #since = 0;
+  /** @type {number[]} */
+  #heights = [];
+  #host;
+  #onZoomable;
+  #media;
+  /**
+   * @param {Host} host
+   * @param {MediaCache} media
+   * @param {() => void} onZoomable  called when `zoomable` changes
+   * @param {AbortSignal} signal
+   */
+  constructor(host, media2, onZoomable, signal) {
+    this.#onZoomable = onZoomable;
+    this.#content.addEventListener("click", ({ target, offsetX, offsetY }) => {
+      if (!(target instanceof HTMLImageElement && target.matches(".dswc-zoomable"))) return;
+      this.toggleZoom(target, offsetX / target.width, offsetY / target.height);
+    });
+    this.#host = host;
+    this.#media = media2;
+    let hiddenAt = 0;
+    const leaveOutHiddenTime = () => {
+      if (document.hidden) hiddenAt = performance.now();
+      else if (this.#since < hiddenAt) this.#since += performance.now() - hiddenAt;
+    };
+    document.addEventListener("visibilitychange", leaveOutHiddenTime, { signal });
+    signal.addEventListener("abort", () => this.#leaving.abort());
+  }
+  /** How long the item has been on screen. */
+  get seconds() {
+    return Math.round(performance.now() - this.#since) / 1e3;
+  }
+  /** @param {Item} item */
+  showItem(item) {
+    if (!this.#replace(`${item.key} ${item.edition}`)) return;
+    const context = { host: this.#host, signal: this.#leaving.signal };
+    const loading = item.parts.flatMap(
+      (part) => drawField(this.#content, part, this.#media.get(item, part), context) ?? []
+    );
+    const paint = () => requestAnimationFrame(() => context.signal.aborted || this.#onPaint());
+    requestAnimationFrame(() => {
+      if (!context.signal.aborted) this.begun = true;
+    });
+    if (loading.length) Promise.all(loading).then(paint);
+    else paint();
+  }
+  /**
+   * @param {Ending} ending
+   * @param {() => void} accept  takes what it offers
+   */
+  showEnding(ending, accept) {
+    if (!this.#replace(JSON.stringify(ending))) return;
+    const { title, lines, offer } = ending;
+    const box = h(
+      "div",
+      { class: "dswc-ending" },
+      h("strong", {}, title),
+      ...lines.map((line) => h("p", {}, line)),
+      offer && button("dswc-offer", accept, keycap("Enter"), offer)
+    );
+    this.#content.append(box);
+    this.#scroller.scrollTop = 0;
+    this.zoomable = false;
+  }
+  get zoomed() {
+    return this.#content.matches(".dswc-zoomed");
+  }
+  /**
+   * Show large pictures at their own size, around a point of one, or fit them in again.
+   * @param {Element | null} [image]
+   * @param {number} [x]  as a share of its width
+   * @param {number} [y]
+   */
+  toggleZoom(image = this.#content.querySelector(".dswc-zoomable"), x = 0.5, y = 0.5) {
+    if (!image) return;
+    this.#content.classList.toggle("dswc-zoomed");
+    const [inner, outer] = [image.getBoundingClientRect(), this.#scroller.getBoundingClientRect()];
+    this.#scroller.scrollBy(
+      inner.left + x * inner.width - (outer.left + outer.width / 2),
+      inner.top + y * inner.height - (outer.top + outer.height / 2)
+    );
+  }
+  /** Move sideways through a zoomed or a wide item. Returns whether the item is one. */
+  pan(pages) {
+    const { scrollWidth, clientWidth } = this.#scroller;
+    this.#scroller.scrollLeft += pages * clientWidth;
+    return this.zoomed || scrollWidth > clientWidth + 1;
+  }
+  /** Play or pause the item's sound or film. Returns whether it has one. */
+  togglePlay() {
+    const player = this.#content.querySelector("audio, video");
+    if (!(player instanceof HTMLMediaElement)) return false;
+    if (player.paused)
+      player.play().catch(() => {
+      });
+    else player.pause();
+    return true;
+  }
+  /** @param {number} pages */
+  scroll(pages) {
+    this.#scroller.scrollTop += pages * this.#scroller.clientHeight;
+  }
+  /** @param {string} next */
+  #replace(next) {
+    if (next === this.#shown) return false;
+    this.#shown = next;
+    this.begun = false;
+    this.painted = false;
+    if (this.#content.contains(document.activeElement))
+      this.#scroller.focus({ preventScroll: true });
+    this.#leaving.abort();
+    this.#leaving = new AbortController();
+    this.#content.replaceChildren();
+    this.#content.classList.remove("dswc-zoomed");
+    return true;
+  }
+  #onPaint() {
+    this.painted = true;
+    this.#since = performance.now();
+    this.#scroller.scrollTo(0, 0);
+    if (this.zoomable !== Boolean(this.#content.querySelector(".dswc-zoomable"))) {
+      this.zoomable = !this.zoomable;
+      this.#onZoomable();
+    }
+    this.#heights = [...this.#heights.slice(1 - REMEMBERED_HEIGHTS), this.#content.offsetHeight];
+    this.element.style.setProperty("--dsw-recent-height", `${Math.max(...this.#heights)}px`);
+  }
+};
+
+// js/card/name-form.js
+var NameForm = class {
+  input = h("input", { type: "text", autocomplete: "username", maxlength: "100", dir: "auto" });
+  element = h(
+    "form",
+    { class: "dswc-welcome", hidden: "" },
+    h("label", {}, h("strong", {}, "Your name"), this.input),
+    h("button", { type: "submit", class: "dswc-start" }, "Start"),
+    h("p", { class: "dswc-muted" }, "Your answers are saved under it. Use the same one each time.")
+  );
+  /** @param {(name: string) => void} setName */
+  constructor(setName) {
+    const submit = (event) => {
+      event.preventDefault();
+      if (this.input.value.trim()) setName(this.input.value);
+    };
+    this.element.addEventListener("submit", submit);
+    this.element.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && !event.isComposing) submit(event);
+    });
+  }
+};
+
+// js/card/picker.js
+var QuestionPicker = class {
+  element = h("div", { class: "dswc-picker", role: "group", "aria-label": "Question", hidden: "" });
+  #key = keycap("");
+  /** @type {{element: HTMLElement, name: HTMLElement, count: HTMLElement}[]} */
+  #tabs = [];
+  #pick;
+  /** @param {(index: number) => void} pick */
+  constructor(pick) {
+    this.#pick = pick;
+    this.#key.title = "Goes to the next question";
+    this.element.append(this.#key);
+  }
+  /**
+   * @param {Tab[]} tabs
+   * @param {string} key  that goes to the next question
+   */
+  draw(tabs, key) {
+    this.element.hidden = tabs.length < 2;
+    setText(this.#key, key);
+    for (const [index, { name, waiting, open }] of tabs.entries()) {
+      const tab = this.#tabs[index] ?? this.#add();
+      setText(tab.name, name);
+      setText(tab.count, waiting.toLocaleString("en"));
+      tab.element.ariaLabel = `${name}: ${waiting} to review`;
+      tab.element.ariaPressed = String(open);
+    }
+  }
+  #add() {
+    const [index, name, count] = [this.#tabs.length, h("bdi"), h("span", { class: "dswc-tag" })];
+    const element = button("dswc-tab", () => this.#pick(index), name, count);
+    this.#key.before(element);
+    this.#tabs.push({ element, name, count });
+    return this.#tabs[index];
+  }
+};
+
+// js/card/status.js
+var SLOW_MS = 1500;
+var Status = class {
+  #who = h("bdi", { class: "dswc-worker" });
+  #rename;
+  #progress = h("span", { class: "dswc-progress" });
+  #saved = h("span", { class: "dswc-saved" });
+  #fill = h("div");
+  #bar = h("div", { class: "dswc-bar", role: "progressbar", "aria-label": "Progress" }, this.#fill);
+  #last = h("bdi", { class: "dswc-last", role: "status" });
+  #hint = h("span", { class: "dswc-hint" }, "Click the card to use the keys");
+  alert = h("div", { class: "dswc-alert", role: "alert" });
+  footer = h("div", { class: "dswc-footer" }, this.#last, this.#hint, this.#saved);
+  #slow = false;
+  #oldest = 0;
+  #timer = 0;
+  #session;
+  /**
+   * @param {CardSession} session
+   * @param {() => void} rename
+   */
+  constructor(session, rename) {
+    this.#session = session;
+    this.#rename = button("dswc-link", rename, "Not you?");
+    const line = h("div", { class: "dswc-header" }, this.#who, this.#rename, this.#progress);
+    this.header = h("div", {}, line, this.#bar);
+  }
+  draw() {
+    const { setup, state, last, link } = this.#session;
+    setText(this.#who, setup ? roleOf(setup) ?? setup.worker ?? "" : "");
+    this.#rename.hidden = !(setup?.mayRename && setup.worker !== null);
+    const { text: text2, share } = progressOf(state?.queue.progress ?? {});
+    setText(this.#progress, text2);
+    const percent = (100 * share).toFixed(1);
+    if (this.#bar.getAttribute("aria-valuenow") !== percent) {
+      this.#bar.setAttribute("aria-valuenow", percent);
+      this.#fill.style.width = `${percent}%`;
+    }
+    this.#time(link.pending.keys().next().value ?? 0);
+    setText(this.#last, last);
+    const [tone, words] = this.#saving();
+    setText(this.#saved, words);
+    this.#saved.dataset.tone = tone;
+    this.#saved.dataset.unsaved = String(this.#session.unsaved);
+    const trouble = this.#trouble();
+    setText(this.alert, [trouble, ...this.#session.notices.keys()].filter(Boolean).join("\n"));
+    this.alert.dataset.tone = trouble && !this.#session.working ? "bad" : "warn";
+  }
+  /** Notice when the oldest request has waited long. */
+  #time(oldest) {
+    if (oldest === this.#oldest) return;
+    this.#oldest = oldest;
+    this.#slow = false;
+    clearTimeout(this.#timer);
+    if (!oldest) return;
+    this.#timer = setTimeout(() => {
+      this.#slow = true;
+      this.draw();
+    }, SLOW_MS);
+  }
+  #saving() {
+    const { unsaved, working, setup, link, refused, noteUnsent, form } = this.#session;
+    if (unsaved && !working) return ["bad", `${unsaved} unsaved`];
+    if (unsaved && (this.#slow || link.status === "down")) {
+      return ["warn", `${unsaved} unsaved: waiting for ${setup?.advice.backend}`];
+    }
+    if (unsaved) return ["busy", `${unsaved} unsaved`];
+    if (link.status !== "up") return [working ? "warn" : "bad", "Disconnected"];
+    if (refused) return ["bad", `${refused} not saved`];
+    if (form.touched) return ["busy", "Choices not saved yet"];
+    if (noteUnsent) return ["busy", "Note not saved yet"];
+    if (!setup) return ["busy", ""];
+    return setup.inMemory ? ["warn", "In memory: not saved to disk"] : ["good", "All saved"];
+  }
+  #trouble() {
+    const { link, problem, unsaved, setup, outbox, working } = this.#session;
+    const answers = unsaved === 1 ? "Your last answer" : `Your last ${unsaved} answers`;
+    if (link.status === "gone") {
+      const lost = unsaved ? ` ${answers} may be lost; any item without one will come again.` : "";
+      const { backend = "the kernel", resume = "" } = setup?.advice ?? {};
+      return `Disconnected: ${backend} has stopped.${lost} ${resume}`;
+    }
+    if (link.status === "down" && outbox) {
+      const where = outbox.safe ? "in this browser" : "while this page stays open";
+      const kept2 = `${unsaved ? answers : "Answers"} will be kept ${where}, and saved when it returns.`;
+      return `No connection to the server. ${working ? "You can go on. " : ""}${kept2}`;
+    }
+    if (link.status === "down") return "Disconnected from the server. Waiting for it to return.";
+    const cause = link.failure || problem;
+    const kept = unsaved ? ` ${answers} will be kept here and tried again.` : "";
+    return cause && `${cause}${kept}`;
+  }
+};
+function roleOf({ review, audit }) {
+  return review ? "Review" : audit ? "Blind audit" : null;
+}
+function progressOf({ answered, settled, skipped = 0, remaining }) {
+  if (remaining === void 0) return { text: "", share: 0 };
+  const done = settled ?? answered ?? 0;
+  const pieces = [
+    `${done.toLocaleString("en")} ${settled === void 0 ? "answered" : "settled"}`,
+    skipped && `${skipped.toLocaleString("en")} skipped`,
+    `${remaining.toLocaleString("en")} to go`
+  ];
+  const share = remaining ? (done + skipped) / (done + skipped + remaining) : 1;
+  return { text: pieces.filter(Boolean).join(" · "), share };
+}
+
+// js/card/toolbar.js
+var ORDER = ["skip", "undo", "note", "zoom", "list", "guidelines", "help"];
+var Toolbar = class {
+  element = h("div", { class: "dswc-tools", role: "group", "aria-label": "Commands" });
+  #tools;
+  /** @param {(tool: Tool) => void} run */
+  constructor(run) {
+    this.#tools = ORDER.map((tool) => {
+      const [key, name] = [keycap(""), h("span")];
+      const element = button(`dswc-tool dswc-${tool}`, () => run(tool), key, name);
+      this.element.append(element);
+      return { tool, element, key, name };
+    });
+  }
+  /**
+   * @param {CardSession} session
+   * @param {Keymap} keymap
+   * @param {string | null} open  the tool whose drawer is open
+   * @param {boolean} zoomable
+   */
+  draw({ setup, current, revisiting, working, reachable, mayUndo }, keymap, open, zoomable) {
+    if (!setup) return;
+    const states = {
+      skip: [revisiting ? "Leave as it is" : "Skip", working && current !== null],
+      undo: ["Undo", working && mayUndo],
+      note: [setup.review || setup.audit ? "" : "Note", working && current !== null],
+      zoom: [zoomable ? "Zoom" : "", true],
+      list: [listTitle(setup), reachable],
+      guidelines: ["Guidelines", true],
+      help: ["Keys", true]
+    };
+    for (const { tool, element, key, name } of this.#tools) {
+      const [title, enabled] = states[tool];
+      const keys = keymap.keys(tool);
+      setText(name, title);
+      setText(key, keyLabel(keys[0] ?? ""));
+      element.hidden = !title;
+      element.ariaDisabled = String(!enabled);
+      element.ariaKeyShortcuts = keys.join(" ");
+      if (ORDER.indexOf(tool) > 3) element.ariaExpanded = String(tool === open);
+    }
+  }
+};
+
+// js/card/view.js
+var SCROLLS = { ArrowDown: 0.2, ArrowUp: -0.2, PageDown: 0.9, PageUp: -0.9, " ": 0.9 };
+var PANS = { ArrowRight: 0.5, ArrowLeft: -0.5 };
+var MOVES = { ArrowDown: 1, ArrowUp: -1 };
+var TOO_EARLY = "A key came before its item was on screen, and was ignored";
+var CardView = class {
+  element = h("div", { class: "dsw-card", tabindex: "0", role: "group" });
+  #note = h("input", {
+    class: "dswc-note-text",
+    type: "text",
+    dir: "auto",
+    placeholder: "A note, saved with your answer. Enter returns to the classes.",
+    "aria-label": "Note"
+  });
+  #earlier = h("p", { class: "dswc-earlier" });
+  #answers = new AnswerTable();
+  #picker = new QuestionPicker((index) => this.#session.pick(index));
+  #toolbar = new Toolbar((tool) => this.#run(tool));
+  /** @type {Setup | null} */
+  #setup = null;
+  #classesPainted = false;
+  #renaming = false;
+  #session;
+  #host;
+  #item;
+  #answering;
+  #questions;
+  #status;
+  #drawer;
+  #nameForm;
+  #body;
+  /**
+   * @param {CardSession} session
+   * @param {Host} host
+   * @param {AbortSignal} signal  ends the view
+   */
+  constructor(session, host, signal) {
+    this.#session = session;
+    this.#host = host;
+    this.#item = new ItemView(host, session.media, () => this.#draw(), signal);
+    const mayAnswer = () => this.#mayAct(this.#item.painted);
+    this.#answering = new Answering(session, this.#item, mayAnswer, () => this.#focus());
+    this.#questions = this.#answering.questions;
+    this.#drawer = new Drawer(session, () => this.#focus());
+    this.#status = new Status(session, () => this.#askName(true));
+    this.#nameForm = new NameForm((name) => {
+      session.setName(name);
+      this.#askName(false);
+    });
+    this.#body = h(
+      "div",
+      { class: "dswc-body" },
+      this.#picker.element,
+      this.#earlier,
+      this.#item.element,
+      this.#answers.element,
+      this.#questions.element,
+      this.#note,
+      this.#toolbar.element
+    );
+    const { header, alert, footer } = this.#status;
+    this.element.append(header, this.#nameForm.element, this.#body, alert, footer);
+    this.element.append(this.#drawer.element);
+    this.element.addEventListener("keydown", (event) => this.#onKey(event));
+    this.#note.addEventListener("input", () => {
+      session.note = this.#note.value;
+    });
+    this.#note.addEventListener("blur", () => {
+      session.saveNote();
+      this.#drawNote();
+    });
+    ignoreDoubleClicks(this.element);
+    followGrowth(this.element, signal);
+    holdFocus(this.element, host, signal);
+    startHeartbeat(this.element, session, signal);
+    const draw = () => this.#draw();
+    session.listeners.add(draw);
+    signal.addEventListener("abort", () => session.listeners.delete(draw));
+    draw();
+  }
+  /** The classes of the question that keys answer. */
+  get #classes() {
+    return this.#questions.active;
+  }
+  get #keymap() {
+    return this.#classes.keymap;
+  }
+  #draw() {
+    const { setup, current, working, revisiting, tabs } = this.#session;
+    if (setup && setup !== this.#setup) this.#applySetup(setup);
+    const naming = this.#renaming || Boolean(setup && !roleOf(setup) && setup.worker === null);
+    this.#nameForm.element.hidden = !naming;
+    this.#body.hidden = naming;
+    this.element.classList.toggle("dswc-stopped", !working);
+    this.element.classList.toggle("dswc-idle", !current);
+    const lines = [`Waiting for ${setup?.advice.backend ?? "the kernel"}…`];
+    const waiting = { title: "", lines, offer: null };
+    if (current) this.#item.showItem(current);
+    else this.#item.showEnding(this.#ending ?? waiting, () => this.#session.more());
+    setText(this.#earlier, revisiting && !setup?.review ? `Your answer: ${current?.status}` : "");
+    this.#answers.show(current);
+    if (setup) this.#questions.draw(this.#session.form, current?.key);
+    this.#picker.draw(tabs, keyLabel(this.#keymap.keys("pick")[0] ?? ""));
+    this.#drawNote();
+    this.#toolbar.element.hidden = !setup;
+    this.#questions.element.hidden = !setup;
+    this.#toolbar.draw(this.#session, this.#keymap, this.#drawer.topic, this.#item.zoomable);
+    this.#status.draw();
+  }
+  /** Why there is no item, once the controller has seen every answer and said so. */
+  get #ending() {
+    const { state, current, unsaved } = this.#session;
+    return current || unsaved || state?.queue.keys.length ? null : state?.queue.ending ?? null;
+  }
+  #drawNote() {
+    const { note } = this.#session;
+    if (this.#note.value !== note) this.#note.value = note.replace(/\r?\n/g, " ");
+    this.#note.hidden = !note && document.activeElement !== this.#note;
+  }
+  /** @param {Setup} setup */
+  #applySetup(setup) {
+    const same = JSON.stringify(setup.questions) === JSON.stringify(this.#setup?.questions);
+    const seen = setup.id === this.#setup?.id;
+    this.#setup = setup;
+    this.element.ariaLabel = `${roleOf(setup) ?? "Labelling"} card`;
+    if (!same) {
+      if (document.activeElement?.matches(".dswc-class")) this.#focusFrom(this.#questions.element);
+      this.#questions.setQuestions(setup.questions);
+      this.#classesPainted = false;
+      requestAnimationFrame(() => {
+        this.#classesPainted = true;
+      });
+    }
+    const { topic } = this.#drawer;
+    if (!seen) this.#drawer.show(topic === "list" ? null : topic, this.#keymap);
+  }
+  #focus() {
+    this.element.focus({ preventScroll: true });
+  }
+  /** Take the focus from a part that is about to go. */
+  #focusFrom(part) {
+    if (part.contains(document.activeElement)) this.#focus();
+  }
+  /** @param {boolean} asking */
+  #askName(asking) {
+    this.#renaming = asking;
+    this.#focus();
+    this.#draw();
+    if (asking) this.#nameForm.input.select();
+  }
+  /**
+   * Return whether the worker can mean an answer or a skip that comes now. If not, say why.
+   * @param {boolean} painted  whether enough of the item is on screen
+   */
+  #mayAct(painted) {
+    const session = this.#session;
+    if (!session.current || !session.working) return false;
+    const seen = painted && this.#classesPainted && !this.#body.hidden && !session.shifting;
+    if (!seen) session.remark(TOO_EARLY);
+    else if (this.#drawer.topic === "list") this.#drawer.close();
+    return seen;
+  }
+  /** @param {Tool} tool */
+  #run(tool) {
+    const session = this.#session;
+    if ((tool === "skip" || tool === "undo") && isField(document.activeElement)) this.#focus();
+    if (tool === "find") this.#classes.filter.focus();
+    else if (tool === "pick") {
+      const { tabs } = session;
+      if (tabs.length > 1) session.pick((tabs.findIndex(({ open }) => open) + 1) % tabs.length);
+    } else if (tool === "zoom") this.#item.toggleZoom();
+    else if (tool === "undo") {
+      if (this.#drawer.topic === "list") this.#drawer.close();
+      if (!this.#classes.number.typed) session.undo();
+    } else if (tool === "skip") {
+      if (this.#mayAct(this.#item.begun)) session.skip();
+    } else if (tool === "note") {
+      if (this.#setup && roleOf(this.#setup))
+        session.remark(`${roleOf(this.#setup)} takes no notes`);
+      else if (session.current) {
+        this.#note.hidden = false;
+        this.#note.focus();
+      }
+    } else if (tool !== "list" || session.reachable) {
+      this.#drawer.show(this.#drawer.topic === tool ? null : tool, this.#keymap);
+      this.#draw();
+      scrollToCard(this.element, this.element);
+    }
+    this.#classes.number.clear();
+  }
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    if (event.isComposing) return;
+    let handled = event.key === "Escape";
+    if (handled) this.#escape();
+    else handled = isField(event.target) ? this.#fieldKey(event) : this.#cardKey(event);
+    if (!handled) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  #escape() {
+    if (this.#renaming) this.#askName(false);
+    else if (isField(document.activeElement) || this.#classes.typing) {
+      this.#focus();
+      this.#classes.clear();
+    } else if (this.#drawer.topic) {
+      this.#drawer.close();
+      this.#draw();
+    } else if (this.#item.zoomed) this.#item.toggleZoom();
+    else this.#host.leave(this.element);
+  }
+  /** @param {KeyboardEvent} event */
+  #fieldKey(event) {
+    const { filter } = this.#classes;
+    if (event.target === filter) {
+      if (event.key === "Enter" && !filter.value && !event.repeat) this.#answering.confirm();
+      if (event.key !== "Backspace" || filter.value.length > 1)
+        return this.#classes.handleKey(event.key);
+      this.#escape();
+      return true;
+    }
+    if (event.target !== this.#note || event.key !== "Enter") return false;
+    this.#focus();
+    return true;
+  }
+  /** @param {KeyboardEvent} event */
+  #cardKey(event) {
+    const { key, repeat } = event;
+    const typed = key.length === 1 && key !== " " && !isChord(event);
+    const onControl = event.target instanceof Element && event.target.matches("a, button, [controls]");
+    if (onControl && (key === "Enter" || key === " ")) return repeat;
+    if (this.#body.hidden) {
+      if (typed) this.#nameForm.input.focus();
+      return false;
+    }
+    if (key === "Enter" && !repeat && this.#ending?.offer) {
+      this.#session.more();
+      return true;
+    }
+    if (key in PANS && event.target instanceof HTMLMediaElement) return false;
+    if (this.#drawer.handleKey(key)) return true;
+    if (key in PANS && this.#drawer.topic !== "list" && this.#item.pan(PANS[key])) return true;
+    const { form } = this.#session;
+    if (key in MOVES && form.choices.length > 1 && !this.#item.zoomed && !isChord(event)) {
+      this.#answering.goTo(form.at + MOVES[key]);
+      return true;
+    }
+    const [answer, action] = [this.#answering.actionOf(event), this.#keymap.action(event)];
+    const command = answer ?? (typeof action === "string" ? () => this.#run(action) : void 0);
+    if ((answer || action === "skip" || !command && typed) && this.#drawer.topic === "list") {
+      this.#session.remark("Open a row with Enter, or close the list with Esc");
+      return true;
+    }
+    if (command) {
+      if (repeat) return true;
+      if (scrollToCard(this.element, this.#item.element)) command();
+      else this.#session.remark(TOO_EARLY);
+      return true;
+    }
+    if (typed && this.#keymap.filters) {
+      this.#classes.filter.focus();
+      return false;
+    }
+    if (key === " " && this.#item.togglePlay()) return true;
+    if (!(key in SCROLLS) || event.target === this.#drawer.element) return typed;
+    if (event.target === this.#answers.element) return false;
+    this.#item.scroll(event.shiftKey ? -SCROLLS[key] : SCROLLS[key]);
+    return true;
+  }
+};
+
+// js/page/connection.js
+var FIRST_WAIT_MS = 250;
+var LONGEST_WAIT_MS = 3e3;
+var SILENCE_MS = 5e4;
+var OPENING_MS = 1e4;
+var FINAL = 4e3;
+var Connection = class {
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #wait = FIRST_WAIT_MS;
+  #timer = 0;
+  #token;
+  #listener;
+  /**
+   * @param {string} token
+   * @param {Listener} listener
+   */
+  constructor(token2, listener) {
+    this.#token = token2;
+    this.#listener = listener;
+    window.addEventListener("offline", () => this.#socket && this.#lost(0, ""));
+    this.#connect();
+  }
+  /** A request that does not get through is sent again after `up`. */
+  send(request) {
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(request));
+  }
+  #connect() {
+    const socket = new WebSocket(new URL("socket", location.href).href.replace(/^http/, "ws"));
+    this.#socket = socket;
+    this.#expect(OPENING_MS);
+    let admitted = false;
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => socket.send(JSON.stringify({ token: this.#token }));
+    socket.onclose = ({ code, reason }) => this.#lost(code, reason);
+    socket.onmessage = ({ data }) => {
+      this.#expect(SILENCE_MS);
+      const [message2, buffers] = decode(data);
+      this.#listener.receive(message2, buffers);
+      if (admitted) return;
+      admitted = true;
+      this.#wait = FIRST_WAIT_MS;
+      this.#listener.up();
+    };
+  }
+  #expect(within) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#lost(0, ""), within);
+  }
+  /**
+   * @param {number} code
+   * @param {string} reason
+   */
+  #lost(code, reason) {
+    clearTimeout(this.#timer);
+    if (this.#socket) {
+      Object.assign(this.#socket, { onopen: null, onclose: null, onmessage: null }).close();
+    }
+    this.#socket = null;
+    if (code >= FINAL) return this.#listener.refused(reason);
+    this.#listener.down(reason);
+    this.#timer = setTimeout(() => this.#connect(), this.#wait * (0.5 + Math.random() / 2));
+    this.#wait = Math.min(LONGEST_WAIT_MS, 2 * this.#wait);
+  }
+};
+function decode(data) {
+  if (typeof data === "string") return [JSON.parse(data), []];
+  const end = 4 + new DataView(data).getUint32(0);
+  return [JSON.parse(new TextDecoder().decode(data.slice(4, end))), [new DataView(data, end)]];
+}
+
+// js/page/outbox.js
+var StoredOutbox = class {
+  /** @type {Set<string>} Those that the browser would not store. */
+  #refused = /* @__PURE__ */ new Set();
+  #prefix;
+  /** @param {string} owner */
+  constructor(owner) {
+    this.#prefix = `ds-widget outbox ${owner} `;
+  }
+  get safe() {
+    return this.#refused.size === 0 && inBrowser((storage) => storage.length) !== null;
+  }
+  put(request) {
+    const sent = (
+      /** @type {Sent} */
+      request
+    );
+    if (!CHANGES.has(sent.op) || sent.origin) return;
+    const place = 1 + Math.max(0, ...this.#entries().map((entry) => entry.place));
+    const [name, text2] = [this.#nameOf(sent), JSON.stringify({ place, sent })];
+    if (inBrowser((storage) => storage.setItem(name, text2)) === null) this.#refused.add(name);
+  }
+  drop(request) {
+    const name = this.#nameOf(
+      /** @type {Sent} */
+      request
+    );
+    this.#refused.delete(name);
+    inBrowser((storage) => storage.removeItem(name));
+  }
+  /**
+   * Return what other pages have left, oldest first. If one of them is still open and sends its
+   * own, the server saves each change once all the same.
+   * @returns {(Command & Context)[]}
+   */
+  left() {
+    return this.#entries().sort((a, b) => a.place - b.place).map(({ sent }) => ({ ...sent, showing: null, origin: [sent.view, sent.seq] }));
+  }
+  /** @returns {{place: number, sent: Sent}[]} */
+  #entries() {
+    const names = inBrowser((storage) => Object.keys(storage)) ?? [];
+    return names.filter((name) => name.startsWith(this.#prefix)).flatMap((name) => inBrowser((storage) => JSON.parse(storage.getItem(name) ?? "")) ?? []);
+  }
+  #nameOf({ view, seq, origin }) {
+    return this.#prefix + (origin ?? [view, seq]).join(" ");
+  }
+};
+
+// js/page/screens.js
+function message(title, ...lines) {
+  const text2 = lines.filter(Boolean).map((line) => h("p", {}, line));
+  return h("section", { class: "dswp-sheet", role: "alert" }, h("h1", {}, title), ...text2);
+}
+function welcome(setup, start) {
+  const name = `ds-widget guidelines ${setup.draftsName}`;
+  if (!setup.guidelines || inBrowser((storage) => storage.getItem(name)) === setup.guidelines) {
+    return null;
+  }
+  const read = () => {
+    inBrowser((storage) => storage.setItem(name, setup.guidelines));
+    start();
+  };
+  const sheet = h(
+    "section",
+    { class: "dswp-sheet", tabindex: "-1", "aria-label": "Guidelines" },
+    h("h1", {}, "Hello, ", h("bdi", {}, setup.worker)),
+    h("p", { class: "dswp-muted" }, "Please read the guidelines first. The card has them too."),
+    h("div", { class: "dswp-guidelines" }, ...guidelines(setup)),
+    button("dswp-start", read, "Start labelling")
+  );
+  sheet.addEventListener("keydown", ({ key, target }) => {
+    if (key === "Enter" && target === sheet) read();
+  });
+  return sheet;
+}
+
+// js/hosts/page.js
+var main = (
+  /** @type {HTMLElement} */
+  document.querySelector("main")
+);
+function show(screen) {
+  main.replaceChildren(screen);
+  screen.focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+function visit(token2) {
+  const outbox = new StoredOutbox(token2.slice(0, 8));
+  const host = {
+    send: (request) => connection.send(request),
+    outbox,
+    mount: () => Promise.reject(new Error("This page shows no widgets.")),
+    leave: (card) => card.blur(),
+    suppressShortcuts() {
+    }
+  };
+  const session = new CardSession(host);
+  const ending = new AbortController();
+  let begun = false;
+  const unsaved = (fate) => {
+    const n = session.unsaved;
+    return n ? `${n === 1 ? "Your last answer" : `Your last ${n} answers`} ${fate}.` : "";
+  };
+  const wait = (reason) => {
+    const kept = unsaved("will be saved when it returns");
+    if (!begun) show(message("Waiting for the server", reason, "This page keeps trying.", kept));
+  };
+  const start = () => show(new CardView(session, host, ending.signal).element);
+  session.link.setStatus("down");
+  for (const command of outbox.left()) session.resume(command);
+  const connection = new Connection(token2, {
+    up() {
+      session.link.setStatus("up");
+      session.open();
+    },
+    down(reason) {
+      session.link.setStatus("down");
+      wait(reason);
+    },
+    refused(reason) {
+      session.link.setStatus("gone");
+      ending.abort();
+      const fate = unsaved("could not be saved") || (begun ? "All your answers were saved." : "");
+      show(message("This link does not work here", reason, fate));
+    },
+    receive(received, buffers) {
+      session.receive(received, buffers);
+      if (session.problem) wait(session.problem);
+      if (begun || !session.setup) return;
+      begun = true;
+      document.title = `Labelling as ${session.setup.worker}`;
+      const guidelines2 = welcome(session.setup, start);
+      if (guidelines2) show(guidelines2);
+      else start();
+    }
+  });
+  window.addEventListener("beforeunload", (event) => {
+    if (session.unsaved && session.link.status !== "gone") event.preventDefault();
+  });
+  document.addEventListener("click", ({ target }) => {
+    if (target === main || !main.contains(
+      /** @type {Node} */
+      target
+    )) {
+      main.querySelector("div")?.focus({ preventScroll: true });
+    }
+  });
+}
+window.addEventListener("hashchange", () => location.reload());
+var token = location.hash.match(/[\w-]+/)?.[0];
+if (token) visit(token);
+else show(message("This link is not complete", "Open the whole link, with the part after the #."));

@@ -1,0 +1,78 @@
+"""Who is connected, and what ends their visit."""
+
+import asyncio
+from collections import defaultdict
+from contextlib import suppress
+from enum import IntEnum
+from typing import Protocol
+
+from ds_widget._base.errors import StoreError
+from ds_widget._server.controller import VisitorController
+from ds_widget._server.limits import MOST_PAGES, Allowance
+from ds_widget._server.scheduler import Scheduler
+from ds_widget._state.session import Session
+
+
+class Closing(IntEnum):
+    """Why a WebSocket was closed. After a code from 4000 up, the page does not connect again."""
+
+    RESTART = 1012
+    TRY_LATER = 1013
+    MALFORMED = 4400
+    NO_LINK = 4401
+    TOO_MANY_PAGES = 4409
+
+
+NO_LINK = "This link has been revoked, or is not complete. Ask the project's lead for a new one."
+
+
+class Visit(Protocol):
+    digest: str
+    controller: VisitorController | None
+
+    def end(self, code: Closing, reason: str) -> None: ...
+
+
+class Visits:
+    """The open pages of one project. Its methods are for the event loop's thread."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.scheduler = Scheduler()
+        self._allowances = defaultdict[str | None, Allowance](Allowance)  # by digest
+        self._open: dict[Visit, None] = {}  # the oldest first
+        self._loop = asyncio.get_running_loop()
+        self._stop_watching = session.watcher.watch(self._end_outdated)
+
+    def allowance(self, digest: str) -> Allowance:
+        """Return a link's own allowance, or the one that all unknown tokens share."""
+        # Without the lock, which the loop must not wait for. At worst the state is a poll behind.
+        known = digest in self.session.project.state.invitations
+        return self._allowances[digest if known else None]
+
+    def add(self, visit: Visit) -> None:
+        self._open[visit] = None
+        for old in [each for each in self._open if each.digest == visit.digest][:-MOST_PAGES]:
+            reason = f"This link is open in {MOST_PAGES} other places. Reload to go on here."
+            old.end(Closing.TOO_MANY_PAGES, reason)
+
+    def remove(self, visit: Visit) -> None:
+        self._open.pop(visit, None)
+
+    def close(self) -> None:
+        """Send every page away to try again, and give up their claims."""
+        self._stop_watching()
+        for visit in list(self._open):
+            visit.end(Closing.RESTART, "The server is stopping.")
+        self.scheduler.close()
+
+    def _end_outdated(self) -> None:
+        """On the watcher's thread. A page that connects again gets a card that is up to date."""
+        with suppress(StoreError), self.session.reading() as state:
+            for visit in list(self._open):
+                card, worker = visit.controller, state.invited_worker(visit.digest)
+                if worker is None:
+                    self._loop.call_soon_threadsafe(visit.end, Closing.NO_LINK, NO_LINK)
+                elif card and (card.backend.worker, card.display) != (worker, state.display):
+                    reason = "The project has changed."
+                    self._loop.call_soon_threadsafe(visit.end, Closing.RESTART, reason)

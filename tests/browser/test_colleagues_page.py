@@ -1,0 +1,180 @@
+"""The colleagues' page in a browser, against `ds-widget serve`."""
+
+import re
+from contextlib import closing
+
+import pandas as pd
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+import ds_widget as dsw
+from tests.browser.card_page import CardPage
+from tests.browser.harness import until
+from tests.server.running import ServerProcess, Site
+
+PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
+
+
+class Colleague(CardPage):
+    def __init__(self, context, link):
+        self._find(page := context.new_page(), page.locator(".dsw-card"))
+        page.goto(link)
+
+    def all_saved(self):
+        expect(self.saved).to_have_text("All saved")
+
+    def shown(self):
+        self.painted()
+        return int(self.item.inner_text().split()[1])
+
+    def label(self, *keys):
+        """Answer with each key, and return the items that were on screen."""
+        return [(self.shown(), self.press(key))[0] for key in keys]
+
+
+@pytest.fixture
+def serve(tmp_path):
+    sites = []
+    yield (
+        lambda *items, **options: (
+            sites.append(Site(tmp_path / "p.dsw", *items, **options)) or sites[-1]
+        )
+    )
+    for site in sites:
+        site.close()
+
+
+@pytest.fixture
+def device(browser):
+    """Returns a browser with a storage of its own. Its pages must raise and violate nothing."""
+    contexts, errors = [], []
+
+    def device(**options):
+        contexts.append(context := browser.new_context(**options))
+        context.on("weberror", lambda raised: errors.append(raised.error))
+        context.on("console", lambda m: "Security Policy" in m.text and errors.append(m.text))
+        return context
+
+    yield device
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+def test_two_people_read_the_guidelines_and_label_while_the_lead_watches(serve, device):
+    site = serve(4)
+    site.project.set_guidelines("Pick **one** class.")
+    people = {name: Colleague(device(), site.link(name)) for name in ("ann", "bob")}
+    given = []
+    for name, person in people.items():
+        expect(person.page.get_by_role("heading")).to_have_text(f"Hello, {name}")
+        expect(person.page.locator("strong")).to_have_text("one")
+        expect(person.root).to_have_count(0)
+        person.page.keyboard.press("Enter")
+        given += [[item, name, "billing"] for item in person.label(*"2222")]
+        person.all_saved()
+    assert site.answers() == given
+    assert site.project.live.workers()["n_annotations"].to_dict() == {"ann": 4, "bob": 4}
+    people["ann"].page.reload()
+    expect(people["ann"].item).to_contain_text("All done on your side")
+
+
+def test_every_kind_of_question_is_answered_by_finger_on_a_phone(serve, device, tmp_path):
+    Image.new("RGB", (1600, 1200), "teal").save(tmp_path / "photo.png")
+    row = {"text": ["A long review. " * 60], "photo": [tmp_path / "photo.png"], "pay": ["secret"]}
+    questions = {"topic": ["a", "b"], "stars": dsw.Scale(range(1, 6)), "tags": dsw.Tags(["x", "y"])}
+    site = serve(pd.DataFrame(row), questions=questions)
+    site.project.set_display(columns=["photo", "text"])
+    ann = Colleague(device(**PHONE), site.link("ann"))
+    ann.painted()
+    assert ann.item.locator("img").evaluate("image => image.naturalWidth") == 1600
+    assert ann.page.evaluate("document.documentElement.scrollWidth") == 360
+    expect(ann.root).not_to_contain_text("secret")
+    for name in ("b", "4", "y"):
+        button = ann.root.locator(".dswc-class", has=ann.page.get_by_text(name, exact=True)).last
+        expect(button).to_be_in_viewport()
+        assert button.bounding_box()["height"] >= 44
+        button.tap()
+    ann.root.locator(".dswc-confirm:visible").last.tap()
+    ann.all_saved()
+    assert [label for *_, label in site.answers()] == ["b", 4, ("y",)]
+
+
+def test_answers_across_a_killed_server_are_saved_once(device, tmp_path):
+    items = [f"item {i}" for i in range(20)]
+    with closing(dsw.Project(tmp_path / "p.dsw", items=items, classes=["a", "b"])) as project:
+        server = ServerProcess(project.location)
+        try:
+            ann = Colleague(device(), project.invite("ann", url=server.url))
+            given = ann.label("1")
+            ann.all_saved()
+            # The next answer is saved, and its reply never arrives.
+            ann.page.evaluate("""() => {
+                const { send } = WebSocket.prototype;
+                WebSocket.prototype.send = function (text) {
+                    this.onmessage = null;
+                    WebSocket.prototype.send = send;
+                    send.call(this, text);
+                };
+            }""")
+            given += ann.label("1")
+            until(lambda: len(project.annotations()) == 2, "the second answer")
+            server.stop(kill=True)
+            expect(ann.alert).to_contain_text("You can go on")
+            given += ann.label("2", "2")
+            expect(ann.saved).to_have_text("3 unsaved: waiting for the server")
+            expect(ann.alert).to_contain_text("last 3 answers will be kept in this browser")
+            server.start()
+            ann.all_saved()
+            expect(ann.alert).to_be_empty()
+            given += ann.label("1")
+            ann.all_saved()
+        finally:
+            server.stop()
+        saved = project.events().query("kind == 'label'")
+    assert (saved["item_id"].tolist(), "".join(saved["label"])) == (given, "aabba")
+    assert len(set(given)) == 5
+
+
+def test_answers_given_offline_outlive_the_page(serve, device):
+    site = serve()
+    link, laptop = site.link("ann"), device()
+    ann = Colleague(laptop, link)
+    ann.all_saved()
+    laptop.set_offline(True)
+    site.server.stop()
+    expect(ann.saved).to_have_text("Disconnected")
+    first, second = ann.label("1", "1")
+    ann.button("Undo").click()
+    assert ann.label("2") == [second]
+    ann.page.close()
+    site.server.start()
+    laptop.set_offline(False)
+    tabs = [Colleague(laptop, link) for _ in range(2)]
+    for tab in tabs:
+        tab.page.reload()
+        tab.all_saved()
+        expect(tab.root).to_contain_text("2 answered")
+        assert tab.shown() not in (first, second)
+    assert site.answers() == [[first, "ann", "bug"], [second, "ann", "billing"]]
+    assert site.saved() == ["label", "label", "retract", "label"]
+    assert tabs[0].page.evaluate("localStorage.length") == 0
+
+
+def test_a_revoked_link_stops_on_the_open_page(serve, device):
+    site = serve()
+    context, addresses = device(), []
+    context.on("request", lambda request: addresses.append(request.headers.get("referer", "")))
+    link = site.project.invite("ann", url=site.server.url + "team/label")
+    ann = Colleague(context, link)
+    ann.label("1")
+    ann.all_saved()
+    site.project.revoke("ann")
+    expect(ann.page.get_by_role("alert")).to_contain_text(re.compile("revoked.*were saved"))
+    expect(ann.root).to_have_count(0)
+    ann.page.keyboard.press("1")
+    ann.page.reload()
+    expect(ann.page.get_by_role("alert")).to_contain_text("revoked")
+    assert site.saved() == ["label"]
+    assert set(addresses) == {""}
