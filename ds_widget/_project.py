@@ -21,7 +21,16 @@ from ds_widget._card.options import read_options
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._io.options import Column, Labels, ReadOptions
 from ds_widget._io.reading import read, tell
-from ds_widget._operations import bulk_actions, editing, exporting, item_changes, recording, results
+from ds_widget._operations import (
+    bulk_actions,
+    editing,
+    exporting,
+    item_changes,
+    learning,
+    predicting,
+    recording,
+    results,
+)
 from ds_widget._operations.auditing import record_audit, start_audit
 from ds_widget._operations.comparing_models import compare_models
 from ds_widget._operations.declaring import open_session
@@ -474,6 +483,22 @@ class Project:
         """
         return EstimateTables(self._session).progress()
 
+    def predictions(self) -> pd.DataFrame:
+        """Return a `label` and its `probability` for every item, labelled or not, by `item_id`.
+
+        A labelled item has the label of the consensus, and any other the classifier's. It needs
+        `learn_from_content`. With several questions, the columns are named as in `consensus`.
+        """
+        return predicting.predictions(self._session)
+
+    def likely_mistakes(self, n: int = 20) -> pd.DataFrame:
+        """Return the `n` answers of people that the content or the other answers doubt most.
+
+        The columns are `item_id, worker, label, suggested, score`, where `score` is the
+        probability that the answer is wrong. Gold items are left out.
+        """
+        return predicting.likely_mistakes(self._session, n)
+
     def gold(self) -> pd.DataFrame:
         """Return the gold items beside the workers' verdict, made without that item's gold.
 
@@ -502,14 +527,18 @@ class Project:
 
     def add_items(self, items: ItemSource) -> int:
         """Add `items`, as for a new project, and count the new ones. A list is numbered on."""
-        return editing.add_items(self._session, items)
+        n_added = editing.add_items(self._session, items)
+        learning.embed_changes(self._session)
+        return n_added
 
     def edit_items(self, items: ItemSource) -> int:
         """Give new content to some `items`, by id, and count those that change. Answers stay.
 
         A frame changes or adds only its own columns.
         """
-        return item_changes.edit_items(self._session, items)
+        n_changed = item_changes.edit_items(self._session, items)
+        learning.embed_changes(self._session)
+        return n_changed
 
     def remove_items(self, ids: ItemIds, *, erase: bool = False) -> None:
         """Take the items `ids` out of the queues, the model and the tables.
@@ -553,6 +582,19 @@ class Project:
             markup: Whether to read the items' text as "text", "markdown" or "html".
         """
         set_display(self._session, columns, markup)
+
+    def learn_from_content(self, features: Any = None) -> None:
+        """Let a classifier learn from the items as labels arrive, for everybody on the project.
+
+        It counts only as far as it predicts the answers, and never overrules a person who works
+        alone. Questions with tags are left as they are.
+
+        Args:
+            features: By default, the items' own text. Otherwise names of their columns; a Series
+                of texts or a numeric frame, by item id; or a function from a list of contents to
+                vectors. The project keeps what it is given. False turns learning off.
+        """
+        learning.learn_from_content(self._session, features)
 
     def add_class(self, name: Id, description: str | None = None) -> None:
         """Add the class `name`, or give one that exists a new `description`."""

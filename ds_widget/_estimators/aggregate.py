@@ -13,6 +13,7 @@ from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missi
 from ds_widget._base.policy import Policy
 from ds_widget._base.questions import Classes, Label, Names, Scale, Tags, as_classes
 from ds_widget._base.wording import count
+from ds_widget._content.features import NOT_FOR_TAGS, Features
 from ds_widget._estimators.auto import fit_auto
 from ds_widget._estimators.base import Estimator, coded_probabilities
 from ds_widget._estimators.batch import KOS, DawidSkene, MajorityVote, SpectralDawidSkene
@@ -24,6 +25,7 @@ from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.status import VoteCounts, statuses
 from ds_widget._questions.scale import solver_of
 from ds_widget._tables.coding import Coded, class_codes, code_tag_sets, encode, with_classes
+from ds_widget._tables.features import features_for
 from ds_widget._tables.items import consensus_table
 from ds_widget._tables.scales import scale_consensus_table
 
@@ -45,6 +47,7 @@ def aggregate(
     groups: Iterable[Iterable[Id]] | None = None,
     prior: Mapping[Any, pd.DataFrame] | None = None,
     models: Iterable[Id] | None = None,
+    features: Any = None,
 ) -> pd.DataFrame:
     """Return the consensus of a frame with the columns `item_id`, `worker` and `label`.
 
@@ -54,12 +57,14 @@ def aggregate(
         classes: A list, a `Scale` for ratings, or `Tags` for labels that are lists. Any other
             label is then an error. Without it, the classes are the labels that occur, in no order.
         method: "auto", "dawid_skene", "online", "majority", "spectral", "kos" or an estimator.
-            Only "auto" takes `groups`, `prior` and `models`.
+            Only "auto" takes `groups`, `prior`, `models` and `features`.
         gold: Maps items to their known classes. Under "auto" it also rates the workers.
         groups: Lists of workers who share one vote.
         prior: Maps a person to their `confusion_matrix(worker, counts=True)` from another project.
         models: The workers who are models. Their answers count as far as people and gold bear
             them out.
+        features: The items' content, by item id: a Series of texts or a numeric frame. A classifier
+            learns from it, and counts as far as it predicts the answers. Not for `Tags`.
 
     >>> answers = pd.DataFrame({"item_id": [1, 1, 1], "worker": [*"abc"], "label": [*"xxy"]})
     >>> aggregate(answers).loc[1, "label"]
@@ -67,7 +72,11 @@ def aggregate(
     """
     estimator = _estimator(method)
     declared = None if classes is None else as_classes(classes)
+    if features is not None and estimator is not None:
+        raise InputError(f'Only method="auto" learns from features, not {method!r}.')
     if isinstance(declared, Tags):
+        if features is not None:
+            raise InputError(NOT_FOR_TAGS)
         if prior:
             raise InputError("A prior is for classes. Tags take gold, groups and models.")
         coded, gold_codes = _with_gold(_encode(annotations, declared), gold, declared)
@@ -80,7 +89,8 @@ def aggregate(
     if estimator is None:
         solver = solver_of(declared.names) if isinstance(declared, Scale) else None
         evidence = Evidence(coded.answers, gold_codes, team, None, _prior(coded, prior), solver)
-        fit = fit_auto(evidence, (coded.items, coded.workers, coded.classes))
+        names = coded.items, coded.workers, coded.classes
+        fit = fit_auto(evidence, names, features=_features(features, coded.items.tolist()))
         probabilities, votes = fit.probabilities, fit.votes
     elif prior:
         raise _only_auto(method)
@@ -109,6 +119,10 @@ def _encode(annotations: Any, tags: Tags | None = None) -> Coded:
             stacklevel=3,
         )
     return coded
+
+
+def _features(given: Any, items: list[Id]) -> Features | None:
+    return None if given is None else Features.of(items, features_for(given, items))
 
 
 def _estimator(method: object) -> Estimator | None:

@@ -9,6 +9,9 @@ import pandas as pd
 from ds_widget._base.ids import sort_order
 from ds_widget._base.policy import Policy
 from ds_widget._base.progress import Progress
+from ds_widget._content.features import Features
+from ds_widget._content.learning import fit_with_content
+from ds_widget._content.lesson import lesson_of, with_lesson
 from ds_widget._model.answers import NONE, Answers, Codes
 from ds_widget._model.em import OnRound
 from ds_widget._model.evidence import Evidence, Team
@@ -29,11 +32,18 @@ class Order(NamedTuple):
 
 
 def fit_auto(
-    evidence: Evidence, names: Names, *, quick: bool = False, on_round: OnRound | None = None
+    evidence: Evidence,
+    names: Names,
+    *,
+    quick: bool = False,
+    on_round: OnRound | None = None,
+    features: Features | None = None,
+    curve: bool = False,
 ) -> Fit:
     """Fit with everything in the order of its id, and return the fit under the caller's codes.
 
     `on_round` is called after each round of EM. Without it, a long fit shows a progress bar.
+    With `features` it learns from the content too, and with `curve` measures how that has gone.
     """
     items, workers, classes = map(_in_order, names)
     if isinstance(evidence, TagEvidence):  # its labels are sets, and its tags keep their order
@@ -47,11 +57,20 @@ def fit_auto(
         ordered, on_round = _evidence_in(order, evidence), on_round or progress.update
         if isinstance(ordered, TagEvidence):
             fit = fit_tags(replace(ordered, sets=ordered.sets[classes]), on_round, quick=quick)
-        elif evidence.solver:
+        elif features is None:
             fit = full_fit(ordered, on_round, quick=quick)
         else:
-            fit = _classes_in(_places(classes), full_fit(ordered, on_round, quick=quick))
-    return _fit_in(Order(*map(_places, order)), fit, evidence)
+            fit = fit_with_content(
+                ordered, features, items, order.rows if curve else None, on_round
+            )
+    back = Order(*map(_places, order))
+    if not isinstance(evidence, TagEvidence) and not evidence.solver:
+        fit = _classes_in(back.classes, fit)
+    if lesson := lesson_of(fit):
+        fit = with_lesson(fit, lesson.recoded(back.items, back.classes), evidence.item_prior)
+        if (prior := fit.evidence.item_prior) is not None:
+            evidence = replace(evidence, item_prior=prior[np.ix_(back.items, back.classes)])
+    return _fit_in(back, fit, evidence)
 
 
 def model_of(fit: Fit, policy: Policy) -> LiveModel:

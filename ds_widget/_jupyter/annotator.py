@@ -7,6 +7,7 @@ from ds_widget._card.options import CardOptions
 from ds_widget._jupyter.card import Card
 from ds_widget._jupyter.panels.classes import OwnClassesPanel
 from ds_widget._jupyter.panels.group import Callback, PanelGroup
+from ds_widget._jupyter.panels.learning import LearningPanel
 from ds_widget._jupyter.panels.needs import NeedsPanel
 from ds_widget._jupyter.panels.pace import PacePanel
 from ds_widget._jupyter.panels.policy import PolicyPanel
@@ -49,6 +50,7 @@ class Annotator(PanelGroup):
             needs=NeedsPanel(self._context, blind=True),
             pace=PacePanel(self._context),
             policy=PolicyPanel(self._context),
+            learning=LearningPanel(self._context, height=150),
             classes=OwnClassesPanel(self._context),
             **({"questions": QuestionsPanel(self._context, lead=False)} if several else {}),
         )
@@ -61,8 +63,10 @@ class Annotator(PanelGroup):
         names = ["pace", "policy", "classes"] if now.alone else ["reliability", "workers", "needs"]
         if now.alone and not now.may_go_solo:
             names.remove("policy")
+        if now.alone and now.queries.learns() and now.kind != "tags":
+            names.append("learning")
         if now.several:
-            names.insert(-1 if now.alone else 0, "questions")
+            names.insert(names.index("classes") if now.alone else 0, "questions")
         self._side.children = [self.panels[name] for name in names]
 
     def _placeholder(self) -> str:

@@ -14,6 +14,7 @@ from ds_widget._jupyter.panels.confidence import ConfidencePanel
 from ds_widget._jupyter.panels.confusion import ConfusionPanel
 from ds_widget._jupyter.panels.group import Callback, PanelGroup
 from ds_widget._jupyter.panels.item import ItemPanel
+from ds_widget._jupyter.panels.learning import LearningPanel
 from ds_widget._jupyter.panels.leniency import LeniencyPanel
 from ds_widget._jupyter.panels.models import ModelsPanel
 from ds_widget._jupyter.panels.needs import NeedsPanel
@@ -101,6 +102,7 @@ class Dashboard(PanelGroup):
             "policy": PolicyPanel(context),
             "audit": AuditPanel(context),
             "models": ModelsPanel(context),
+            "learning": LearningPanel(context),
         }
         if len(kinds) > 1:
             panels["questions"] = QuestionsPanel(context)
@@ -127,6 +129,7 @@ class Dashboard(PanelGroup):
             *audit,
             *policy,
             *(self._LONE_PANELS if lone else team),
+            *(["learning"] if now.queries.learns() else []),
         ]
 
     def _placeholder(self) -> str:

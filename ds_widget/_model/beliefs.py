@@ -27,10 +27,11 @@ def lone_answers(votes: Votes, n_vouched: Floats) -> tuple[Codes, Codes]:
     """Return the items, and their classes, on which one person's answer has to stand.
 
     Until people or gold have checked a person, nothing says that the class shares or a model
-    know better. `n_vouched` (workers,) counts those checks.
+    know better, though the content may. `n_vouched` (workers,) counts those checks.
     """
     answers = votes.answers
     lone = (votes.person_weight > 0.5) & ~votes.vouched
+    lone &= (votes.has_model | ~votes.has_prior)[answers.item]
     lone &= n_vouched[answers.worker] < TUNING.known_answers
     return answers.item[lone], answers.label[lone]
 

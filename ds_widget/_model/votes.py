@@ -56,6 +56,12 @@ class Votes:
         return self.per_item(self.by_model) > 0
 
     @lazy
+    def has_prior(self) -> Mask:
+        """Whether the content speaks about each item: (items,)."""
+        prior = self.evidence.item_prior
+        return np.zeros(self.answers.n_items, bool) if prior is None else np.any(prior, axis=1)
+
+    @lazy
     def is_gold(self) -> Mask:
         """Whether each answer is on a gold item."""
         return self.evidence.gold[self.answers.item] != NONE
@@ -67,9 +73,9 @@ class Votes:
 
     @lazy
     def checked(self) -> Mask:
-        """Whether anything can check each answer. Models check people, but not each other."""
+        """Whether anything can check each answer. Models and the content check only people."""
         is_person = ~self.evidence.team.is_model[self.answers.worker]
-        return self.vouched | (is_person & self.has_model[self.answers.item])
+        return self.vouched | (is_person & (self.has_model | self.has_prior)[self.answers.item])
 
     @lazy
     def agreement(self) -> float:

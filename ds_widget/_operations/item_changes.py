@@ -13,6 +13,7 @@ from ds_widget._operations.items import (
     prepare_items,
     refuse_erased,
 )
+from ds_widget._operations.learning import stage_erasure
 from ds_widget._state import events
 from ds_widget._state.content import Stored, blobs_in
 from ds_widget._state.item_contents import ItemContents, fingerprint
@@ -53,7 +54,7 @@ def _edited(old: Stored, given: Stored, name: object) -> Stored:
 
 
 def erase(session: Session, ids: ItemIds) -> None:
-    """Remove some items, and destroy their content and notes in the store."""
+    """Remove some items, and destroy their content, features and notes in the store."""
     with session.writing() as batch:
         state, contents = batch.state, batch.state.contents
         items = item_codes(state, ids, even_removed=True)
@@ -61,6 +62,7 @@ def erase(session: Session, ids: ItemIds) -> None:
         if fresh := [item for item in items if item not in contents.erased]:
             batch.erased += [state.items.ids[item] for item in fresh]
             batch.erased_blobs += _own_blobs(contents, fresh)
+            stage_erasure(batch, session, fresh)
             batch.add(events.Erase(batch.erased, [_fingerprints(contents, i) for i in fresh]))
     try:
         with session.reading():

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ds_widget._base.records import Status
+from ds_widget._content.lesson import Lesson, lesson_of
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.live import LiveModel
 from ds_widget._questions.scale import Steps, near_miss
@@ -15,6 +16,7 @@ from ds_widget._routing.model_checks import checks_wanted
 OVERLAP_FIRST = 30  # a person's first answers go to items that other people have answered
 OVERLAP_SHARE = 0.25  # and so does this share of the later ones
 ECHO = 0.1  # what an answer is worth where the worker's own group has answered
+TURNS = 0.001  # of an unlabelled item's gain: it orders them, and keeps their place among others
 SAMPLE = 2000  # scores
 WIDE_OPEN = 0.7  # a best class below this is hardly a lean
 MAX_RIVALS = 100  # classes; with more, comparing every pair of them costs more than it tells
@@ -24,6 +26,8 @@ SHORT, OVERLAP, CHECK = np.uint8(1), np.uint8(2), np.uint8(4)
 
 # pandas cuts a cell of 50 characters short.
 UNLABELLED = "Nobody has labelled it yet."
+BY_LOT = "It is unlabelled, and was drawn at random."
+UNCLEAR = "It is unlabelled, and its content is unclear."
 SPOT_CHECK = "It is in the sample that checks the models."
 NO_PERSON = "Only models have labelled it."
 SECOND_OPINION = "A second opinion shows who is reliable."
@@ -121,7 +125,14 @@ class Need:
     def reasons(self, items: Codes) -> list[str]:
         """Say why each of some items needs an answer."""
         model, found = self._model, self._model.votes.take(items)
+        by_lot, unclear = np.zeros((2, len(items)), bool)
+        if lesson := _teaching(model):
+            waiting = np.flatnonzero((found.n_labels == 0) & (items < len(lesson.turn)))
+            by_lot[waiting] = lesson.at_random[items[waiting]]
+            unclear[waiting] = lesson.probabilities[items[waiting]].max(axis=1) < WIDE_OPEN
         cases = {
+            BY_LOT: by_lot,
+            UNCLEAR: unclear,
             UNLABELLED: found.n_labels == 0,
             SPOT_CHECK: self._checks[items],
             DONE: model.status[items] == Status.DONE,
@@ -167,6 +178,9 @@ def _gain(model: LiveModel, worker: int | None) -> Floats:
     """
     votes = model.votes
     gain = np.where(votes.n_labels > 0, doubt_of(model), 1 - 1 / model.parameters.n_classes)
+    if lesson := _teaching(model):
+        turns = slice(len(lesson.turn))
+        gain[turns] *= 1 + TURNS * lesson.turn * (votes.n_labels[turns] == 0)
     gain /= np.maximum(votes.n_people, 1) + 1
     known = worker is not None and worker < model.index.n_workers and model.team.people[worker]
     if worker is not None and known and isinstance(model, TagsModel):
@@ -174,6 +188,12 @@ def _gain(model: LiveModel, worker: int | None) -> Floats:
     elif worker is not None and known and model.n_classes <= MAX_RIVALS:
         gain *= _sharpness(model.likelihoods_of(worker)).take(model.rivals, mode="wrap")
     return gain
+
+
+def _teaching(model: LiveModel) -> Lesson | None:
+    """Return what the content has taught, if that orders the unlabelled items."""
+    lesson = lesson_of(model.fit)
+    return lesson if lesson and lesson.tells else None
 
 
 def doubt_of(model: LiveModel) -> Floats:

@@ -12,6 +12,7 @@ from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
 from ds_widget._base.questions import Classes, Label
 from ds_widget._base.records import Annotation, Status
+from ds_widget._content.lesson import Lesson, lesson_of
 from ds_widget._estimators.agreement.tables import Agreement
 from ds_widget._model.answers import NONE, Codes, Floats
 from ds_widget._model.live import LiveModel
@@ -79,6 +80,18 @@ class DashboardQueries:
         with self.session.reading_question() as state:
             model, classes = self.session.live(), state.classes.index()
             return count_classes(classes, model.probabilities(), model.status, tags=state.is_tags)
+
+    def learns(self) -> bool:
+        with self.session.reading() as state:
+            return state.features.is_on
+
+    def lesson(self) -> tuple[Lesson | None, int]:
+        """Return what the latest fit has learnt from content, and the items without features."""
+        with self.session.reading_question() as state:
+            if (lesson := lesson_of(self.session.live().fit)) is None:
+                return None, 0
+            kept = state.items.kept()
+            return lesson, int(np.sum(~lesson.known[kept[kept < len(lesson.known)]]))
 
     def edition(self, item_id: Id | None) -> tuple[Id, int] | None:
         """Return an item with the edition of its content, or None if it has been removed."""

@@ -1,6 +1,7 @@
 """Review: the lead settles the items that more answers will not finish, by setting their gold."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 from msgspec.structs import replace
@@ -25,12 +26,15 @@ from ds_widget._serving.backend import (
 )
 from ds_widget._serving.explaining import doubtful_gold, odds_of
 from ds_widget._serving.schema import Choice, label_in_words, names_in, positions_in, schema_of
+from ds_widget._serving.suspects import suspects
 from ds_widget._serving.unfinished import Unfinished, explain_unfinished, find_unfinished, names_of
 from ds_widget._state import events
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
 
 DOUBTFUL = "doubtful gold"
+MISTAKE = "likely mistake"
+MISTAKES_AT_ONCE = 20
 _EXPLANATIONS = {
     "contested": "Contested after {answers}: {odds}.",
     "disputed": "Disputed, and nobody is left to ask: {odds}.",
@@ -60,6 +64,7 @@ class ReviewBackend(CardBackend):
         self._settled: set[int] = set()  # since this review opened
         self._skipped: set[int] = set()
         self._asked_for: set[int] = set()  # of the items that review offers only on request
+        self._mistakes: dict[int, str] = {}  # those that were asked for, each with its explanation
         self.refit()
 
     def refit(self) -> None:
@@ -83,6 +88,8 @@ class ReviewBackend(CardBackend):
             ending = CHECKING if needs_fit else None
             if not keys and not needs_fit:
                 ending = _ending(state, left, self._asked_for, skipped, self.session.advice)
+                if mistakes := self._next_mistakes(state, left):
+                    ending = _offering_mistakes(ending, len(mistakes), skipped)
                 if self.session.selection and not skipped:
                     ending = Ending("Nothing left to review", ["The chosen items are settled."])
             tabs = [
@@ -113,6 +120,7 @@ class ReviewBackend(CardBackend):
         kinds = _kinds_of(left, list(self._asked_for))
         least_sure = sorted(kinds, key=(-doubt_of(model)).__getitem__)
         self._kinds = dict.fromkeys(doubtful, DOUBTFUL) | {k: kinds[k] for k in least_sure}
+        self._kinds |= {key: MISTAKE for key in self._mistakes if key not in state.gold}
         if chosen := self.session.selection:
             settled = {key for key in self._settled if _is_settled(state, key)}
             keys = (key for key in chosen.items if key not in settled)
@@ -123,7 +131,18 @@ class ReviewBackend(CardBackend):
     def offer_more(self) -> None:
         with self.session.reading_question() as state:
             left = find_unfinished(state, self.session.live().status)
-        self._asked_for.update(_on_request(left, self._asked_for).tolist())
+            mistakes = self._next_mistakes(state, left)
+        self._mistakes |= mistakes
+        if not mistakes:
+            self._asked_for.update(_on_request(left, self._asked_for).tolist())
+
+    def _next_mistakes(self, state: QuestionState, left: Unfinished) -> dict[int, str]:
+        """Return the likely mistakes to offer now: after disputes, and before the rest."""
+        if not self._asked_for.issuperset(left.waiting_disputed.tolist()):
+            return {}
+        found = suspects(state, self.session.live()).items()
+        offered = self._mistakes.keys() | self._kinds.keys()
+        return dict(islice(((k, why) for k, why in found if k not in offered), MISTAKES_AT_ONCE))
 
     def answer(self, key: int, choice: Choice, note: str, seconds: float) -> Receipt:
         with self.session.writing() as batch:
@@ -178,12 +197,15 @@ class ReviewBackend(CardBackend):
             model = self.session.live()
             accuracies = accuracies_of(state.workers.ids, model.reliability())
             doubtful = doubtful_gold(state, model.fit)
+            mistakes = self._mistakes | (suspects(state, model) if self.session.selection else {})
 
             def explanation(key: int) -> str:
                 if key in doubtful:
                     return doubtful[key]
                 if key in state.gold:
                     return f"The gold is “{_gold_of(state, key)}”. Choose a class to correct it."
+                if key in mistakes:
+                    return mistakes[key]
                 answers, odds = count(model.n_labels[key], "answer"), odds_of(state, model, key)
                 text = _EXPLANATIONS.get(self._kinds.get(key, ""), "After {answers}: {odds}.")
                 return text.format(answers=answers, odds=odds)
@@ -259,6 +281,13 @@ def _ending(
         done = f"Every item is done{here}." if len(state.items) else "There are no items yet."
         lines = [f"{done} Disputes and doubtful gold will show here."]
     return Ending(title, lines, offer)
+
+
+def _offering_mistakes(ending: Ending, n: int, skipped: int) -> Ending:
+    mistakes = count(n, "likely mistake")
+    line = "The items' content speaks against some answers that nobody else has checked."
+    title = ending.title if skipped else f"{mistakes} to look at"
+    return replace(ending, title=title, lines=[line, *ending.lines], offer=f"Review {mistakes}")
 
 
 def _among_questions(ending: Ending, name: str, tabs: list[Tab]) -> Ending:

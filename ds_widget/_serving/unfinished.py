@@ -122,11 +122,12 @@ def explain_unfinished(state: QuestionState, left: Unfinished, advice: Advice) -
         )
     elif n:
         cause = "the budget is spent" if spent else "nobody is left to ask"
+        given = "likeliest" if state.project.features.is_on else "agreed"
         if not spent and state.project.assigned.keys() & set(left.unconfirmed.tolist()):
             cause += " among those to whom they are assigned"
         lines.append(
             f"{_items_are(n)} still open although no answers differ: the policy wants more "
-            f"certainty or more answers, and {cause}. Exports give the agreed class all the same. "
+            f"certainty or more answers, and {cause}. Exports give the {given} class all the same. "
             f"To finish, {'raise the budget' if spent else 'add a worker'}, lower the policy's "
             "target or its least number of answers, or settle the rest in review."
         )

@@ -33,7 +33,7 @@ def load(log: Log) -> Fit | None:
 def _name() -> str:
     """Name the cache for the code that fits, so that no other version's result is taken."""
     package = Path(__file__).parents[1]
-    layers = "_model", "_questions", "_estimators"
+    layers = "_model", "_questions", "_content", "_estimators"
     files = sorted(file for layer in layers for file in (package / layer).rglob("*.py"))
     return "fit-" + hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:12]
 

@@ -1,10 +1,12 @@
 """Keeps a question's live model level with its state, and on its latest fit."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from ds_widget._audit.model import audited_model
+from ds_widget._content.lesson import TaughtFit, edition_of_fit, is_fit_of, lesson_of
 from ds_widget._estimators.auto import Names, fit_auto
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._model.answers import NONE
@@ -14,6 +16,7 @@ from ds_widget._model.fit import Fit
 from ds_widget._model.live import LiveModel
 from ds_widget._model.live.paper import PaperModel, replayed
 from ds_widget._model.published.online import OnlineScheme
+from ds_widget._model.tuning import TUNING
 from ds_widget._questions.tags import TagsModel
 from ds_widget._state.background import BackgroundFits
 from ds_widget._state.estimates import (
@@ -25,6 +28,7 @@ from ds_widget._state.estimates import (
     team_of,
 )
 from ds_widget._state.events import Change
+from ds_widget._state.item_features import FeatureKeeper, FeatureSnapshot, edition_of
 from ds_widget._state.project_state import QuestionState
 
 LARGE = 300_000  # answers * classes, from which a live model with no fit starts on a quick one
@@ -34,6 +38,26 @@ STALE = 0.25  # the share of changed answers past which a fit is no place to sta
 class _Finished(NamedTuple):
     seq: int  # of the state that was fitted
     fit: Fit
+
+    @property
+    def rank(self) -> tuple[int, bool, bool]:
+        return self.seq, self.fit.complete, lesson_of(self.fit) is not None
+
+
+class _Task(NamedTuple):
+    """All that a fit needs, safe to read without the lock."""
+
+    evidence: Evidence
+    names: Names
+    content: FeatureSnapshot | None
+
+
+def _unlearnt(state: QuestionState, fit: Fit) -> float:
+    """Return the share of the project's features that a fit has not seen."""
+    if edition_of_fit(fit) != ("" if state.is_tags else edition_of(state.project)):
+        return 1.0
+    lesson = lesson_of(fit)
+    return 1 - len(lesson.known) / len(state.items) if lesson and len(state.items) else 0.0
 
 
 class _Built(NamedTuple):
@@ -48,10 +72,15 @@ class ModelKeeper:
     when it is due. Call the methods only while the project's lock is held.
     """
 
-    def __init__(self, paper_model: OnlineDawidSkene | None, watched: Callable[[], bool]) -> None:
+    def __init__(
+        self,
+        paper_model: OnlineDawidSkene | None,
+        watched: Callable[[], bool],
+        features: FeatureKeeper,
+    ) -> None:
         self.revision = 0  # grows with each fit that finishes
         self.on_fit: Callable[[Fit], object] = lambda _: None  # called on any thread
-        self._paper_model, self._watched = paper_model, watched
+        self._paper_model, self._watched, self._features = paper_model, watched, features
         self._latest: _Finished | None = None  # set by whichever thread has fitted
         self._adopted: _Finished | None = None
         self._prepared: _Built | None = None  # made from a background fit, off the lock
@@ -69,7 +98,7 @@ class ModelKeeper:
     def offer(self, fit: Fit, seq: int) -> None:
         """Take a fit of the state as of event `seq`. This one may be called without the lock."""
         latest = self._latest
-        if latest is None or (seq, fit.complete) > (latest.seq, latest.fit.complete):
+        if latest is None or _Finished(seq, fit).rank > latest.rank:
             self._latest = _Finished(seq, fit)
             self.revision += 1
 
@@ -81,16 +110,19 @@ class ModelKeeper:
         # While a fit is on its way, new audit answers wait for it, so that no key pays for this.
         if self._audit != state.audits.revision and not (self._live.behind and self._watched()):
             self._live = self._build(state)
-        if self._live.fit_is_due and not self._watched():
-            self._fit(evidence_of(state), names_of(state), state.project.seq)
+        unlearnt = _unlearnt(state, self._live.fit)
+        if (self._live.fit_is_due or unlearnt > TUNING.refit_growth) and not self._watched():
+            self._fit(self._task(state), state.project.seq)
             self._live = self._build(state)
+        elif unlearnt:
+            self._live.n_changes = max(self._live.n_changes, 1)  # so that it is behind
         self._live.set_policy(state.policy)
         return mark_removed(self._live, state.items.removed)
 
     def full_fit(self, state: QuestionState) -> FullFit:
         """Return the full fit of this state."""
         if self._full is None or self._full.seq != state.project.seq:
-            fit = partial(self._fit, evidence_of(state), names_of(state), state.project.seq)
+            fit = partial(self._fit, self._task(state), state.project.seq)
             self._full = FullFit(state, fit)
         return self._full
 
@@ -99,16 +131,11 @@ class ModelKeeper:
         if self._live is None or not (live := self.live(state)).behind:
             return
         if self._background.is_time(live.n_answers * live.n_classes, due=live.fit_is_due):
-            evidence, names, seq, policy = (
-                evidence_of(state),
-                names_of(state),
-                state.project.seq,
-                state.policy,
-            )
+            task, seq, policy = self._task(state), state.project.seq, state.policy
             sample, audit = sample_of(state), state.audits.revision
 
             def fit_and_prepare(on_round: OnRound) -> None:
-                fit = self._fitted(evidence, names, on_round)
+                fit = self._fitted(task, on_round)
                 model = audited_model(fit, policy, sample)
                 model.reliability()
                 self._prepared = _Built(model, audit)
@@ -160,21 +187,33 @@ class ModelKeeper:
         """Stop fitting in the background."""
         self._background.stop()
 
-    def _fit(self, evidence: Evidence, names: Names, seq: int) -> Fit:
-        fit = self._fitted(evidence, names)
+    def _task(self, state: QuestionState) -> _Task:
+        content = None if state.is_tags else self._features.snapshot(state.project)
+        return _Task(evidence_of(state), names_of(state), content)
+
+    def _fit(self, task: _Task, seq: int) -> Fit:
+        fit = self._fitted(task)
         self.offer(fit, seq)
         return fit
 
-    def _fitted(self, evidence: Evidence, names: Names, on_round: OnRound | None = None) -> Fit:
+    def _fitted(self, task: _Task, on_round: OnRound | None = None) -> Fit:
         """Return a complete fit of the evidence: the latest one, if nothing has changed since."""
-        fit = self.latest_fit
-        if fit and fit.complete and evidence.same_as(fit.evidence):
+        (evidence, names, content), fit = task, self.latest_fit
+        edition = content.edition if content else ""
+        if fit and fit.complete and is_fit_of(fit, evidence, edition):
             return fit
-        self.on_fit(fit := fit_auto(evidence, names, on_round=on_round))
+        features = content.features if content else None
+        fit = fit_auto(evidence, names, on_round=on_round, features=features, curve=True)
+        if isinstance(fit, TaughtFit):
+            fit = replace(fit, edition=edition)
+        self.on_fit(fit)
         return fit
 
     def _build(self, state: QuestionState) -> LiveModel:
-        """Make the live model from the latest fit and the changes since, or else from a new fit."""
+        """Make the live model from the latest fit and the changes since, or else from a new fit.
+
+        That one leaves out the content, for which nobody should wait under the lock.
+        """
         scheme = self._live.scheme if isinstance(self._live, PaperModel) else None
         evidence, start = evidence_of(state), self._latest
         changes = evidence.changes_since(start.fit.evidence) if start else None

@@ -1,9 +1,10 @@
 """An open project: its log, its state and its models, behind one lock."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain
+from typing import Any
 
 from ds_widget._base.errors import StoreError
 from ds_widget._base.progress import Progress
@@ -12,6 +13,7 @@ from ds_widget._state import cache, fit_cache
 from ds_widget._state.batch import Batch
 from ds_widget._state.erasing import overwrite
 from ds_widget._state.events import ImportedAnswer, Skip
+from ds_widget._state.item_features import FeatureKeeper
 from ds_widget._state.loading import apply_chunks, apply_entry, cache_answers, cached_state
 from ds_widget._state.lock import ProjectLock
 from ds_widget._state.models import ModelKeeper
@@ -30,6 +32,8 @@ class OpenProject:
         self.watcher = Watcher(self._poll)
         self.state = ProjectState()  # only while the lock is held
         self.closed = ""  # or the message that says so
+        self.embed: Callable[[list[Any]], Any] | None = None  # this process's, for new items
+        self._features = FeatureKeeper(log)
         self._lock = ProjectLock()
         self._paper_model = model
         self._keepers: dict[int, ModelKeeper] = {}  # by question, once its model is wanted
@@ -82,7 +86,7 @@ class OpenProject:
     def keeper(self, question: QuestionState) -> ModelKeeper:
         """Return what keeps a question's model. Only while the lock is held."""
         if question.position not in self._keepers:
-            keeper = ModelKeeper(self._paper_model, lambda: self.watcher.running)
+            keeper = ModelKeeper(self._paper_model, lambda: self.watcher.running, self._features)
             if self._is_cached() and question.kind == "classes":
                 keeper.on_fit = partial(fit_cache.save, self.state.created)
                 if fit := fit_cache.load(self.log):

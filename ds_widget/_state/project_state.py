@@ -17,6 +17,7 @@ from ds_widget._state.answer_table import AnswerTable
 from ds_widget._state.audits import Audits, GoldSource
 from ds_widget._state.codebook import Codebook
 from ds_widget._state.item_contents import ItemContents
+from ds_widget._state.stored_features import StoredFeatures
 from ds_widget._state.tag_sets import TagSets
 
 
@@ -44,6 +45,7 @@ class ProjectState:
         self.first_answers: list[int] = []  # the ids of the answers that brought a new worker
         self.saved_together: dict[int, list[int]] = {}  # an answer's id -> all, in order
         self.contents = ItemContents()
+        self.features = StoredFeatures()
         self.policy = Policy()
         self.earlier_policy = self.policy  # the last one that was not solo
         self.declared_policy: Policy | None = None  # the last one given to the constructor

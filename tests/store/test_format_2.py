@@ -42,6 +42,7 @@ def check_whole(project):
     assert project.question("topic").quality()[["n_audited", "n_outside"]].tolist() == [2, 4]
     assert project.suggest(2, worker="bob")["item_id"].tolist() == ["r7", "r2"]
     assert "r2" not in project.suggest(worker="cy")["item_id"].tolist()
+    assert project.predictions().index.equals(contents.index)
     project.restore_items("r5")
     assert project.annotations()["note"].iloc[-1] == "On r5"
     with pytest.raises(dsw.InputError, match="erased"):

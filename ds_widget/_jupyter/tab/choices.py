@@ -14,3 +14,7 @@ TEAMS = {
     True: ("A team", "Items get answers until they are sure"),
 }
 GUIDELINES_HINT = "Workers can open these on the card. Markdown works."
+LEARNING_HINT = (
+    "A classifier learns as labels arrive. It brings doubtful items sooner, and finds likely "
+    "mistakes."
+)

@@ -12,10 +12,11 @@ from ds_widget._base.questions import LONE_QUESTION, MAX_QUESTIONS, Classes, Kin
 from ds_widget._io.typed_classes import from_lines
 from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.tab import identity
-from ds_widget._jupyter.tab.choices import GUIDELINES_HINT, KINDS, MARKUPS, TEAMS
+from ds_widget._jupyter.tab.choices import GUIDELINES_HINT, KINDS, LEARNING_HINT, MARKUPS, TEAMS
 from ds_widget._jupyter.tab.form import action, heading, row, warning
 from ds_widget._jupyter.tab.source_form import FolderSource, SourceForm, report_part
 from ds_widget._operations.import_report import ImportReport
+from ds_widget._operations.learning import learn_from_content
 from ds_widget._operations.new_project import ENDING, NewProject, free_name, new_file
 from ds_widget._operations.sources.files import unreachable_files
 from ds_widget._operations.sources.table import TableSource
@@ -197,7 +198,21 @@ class SetupScreen(SourceForm):
             self.field(
                 "team", "Who labels", teams, done if teamed and not self.values["team"] else ""
             ),
+            self._learning_part(found),
         )
+
+    def _learning_part(self, found: Source) -> Node:
+        """Offer to learn from the content, unless it is all pictures or only tags are asked."""
+        kinds = {self.values[f"ask.{number}.kind"] for number in self._numbers(found)}
+        if isinstance(found, TableSource):
+            readable = bool(found.fields)
+        else:
+            readable = any(not preview.image for preview in found.previews.values())
+        if kinds == {"tags"} or not readable:
+            self.values["learn"] = False
+            return div("absent")
+        box = self.check("learn", "Learn from the items' content")
+        return div("field", box, div("hint", LEARNING_HINT))
 
     def _footer(self) -> Node:
         source = self.source or self.root
@@ -253,6 +268,8 @@ class SetupScreen(SourceForm):
     def _finish(self, found: Source, session: Session) -> None:
         if isinstance(found, TableSource) and self.values["import"]:
             found.import_into(session, add_classes=False, dry_run=False)
+        if self.values["learn"]:
+            learn_from_content(session)
         identity.remember(session, worker_spelled(session, self.values["worker"]))
 
     def on_open(self) -> None:

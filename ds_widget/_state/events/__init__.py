@@ -20,6 +20,7 @@ from ds_widget._state.events.classes import (
     RemoveClass,
     RenameClass,
 )
+from ds_widget._state.events.features import LearnFromContent, SetFeatures
 from ds_widget._state.events.invitations import Invite, Revoke
 from ds_widget._state.events.items import (
     AddItem,
@@ -62,6 +63,7 @@ __all__ = [
     "GroupWorkers",
     "ImportedAnswer",
     "Invite",
+    "LearnFromContent",
     "MarkAsModel",
     "MergeClasses",
     "MergeWorkers",
@@ -76,6 +78,7 @@ __all__ = [
     "Retract",
     "Revoke",
     "SetDisplay",
+    "SetFeatures",
     "SetGold",
     "SetGuidelines",
     "SetPolicy",

@@ -38,7 +38,10 @@ class AddItem(Event, kind="item"):
 @dataclass(frozen=True)
 class EditItem(AddItem, kind="edit_item"):
     def apply(self, state: ProjectState, entry: Entry) -> None:
-        state.contents.replace(state.items.codes[self.item], encode(self.content))
+        item = state.items.codes[self.item]
+        state.contents.replace(item, encode(self.content))
+        if state.features.source == "function":  # its vector was made from the old content
+            state.features.blob_of.pop(item, None)
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,7 @@ class Erase(Event, kind="erase"):
         items = _codes(state, self.items)
         for item, fingerprints in zip(items, self.fingerprints, strict=True):
             state.contents.erase(item, fingerprints)
+        state.features.erase(items)
         erased = state.contents.erased
         for table in (question.answers for question in state.questions):
             table.notes = {

@@ -8,6 +8,7 @@ from ds_widget._jupyter.tab.settings.display import DisplaySection
 from ds_widget._jupyter.tab.settings.exporting import ExportSection
 from ds_widget._jupyter.tab.settings.guidelines import GuidelinesSection
 from ds_widget._jupyter.tab.settings.importing import AddItemsSection, ImportSection
+from ds_widget._jupyter.tab.settings.learning import LearningSection
 from ds_widget._jupyter.tab.settings.links import LinksSection
 from ds_widget._jupyter.tab.settings.policy import PolicySection
 from ds_widget._jupyter.tab.settings.section import Section
@@ -20,6 +21,7 @@ SECTIONS: list[type[Section]] = [
     GuidelinesSection,
     DisplaySection,
     PolicySection,
+    LearningSection,
     WorkersSection,
     LinksSection,
     AddItemsSection,

@@ -1,0 +1,90 @@
+"""What the classifier has gained from the labels so far, and whether more would help it."""
+
+import bqplot as bq
+import numpy as np
+
+from ds_widget._base.wording import count, percent
+from ds_widget._content.lesson import Lesson
+from ds_widget._content.tuning import CONTENT
+from ds_widget._jupyter.panels import charts
+from ds_widget._jupyter.panels.colours import INK, PALETTE
+from ds_widget._jupyter.panels.context import PanelContext
+from ds_widget._jupyter.panels.markup import Node, div
+from ds_widget._jupyter.panels.panel import Panel
+from ds_widget._jupyter.panels.snapshot import Snapshot
+
+_GAIN = 0.015  # of accuracy from the last doubling, below which the curve has levelled off
+
+
+class LearningPanel(Panel):
+    kinds = ("classes", "scale")
+
+    def __init__(self, context: PanelContext, *, height: int = 220) -> None:
+        super().__init__(context, "learning")
+        scales = {"x": charts.linear(0, 1), "y": charts.linear(0, 1)}
+        shared = {"scales": scales, "apply_clip": False}
+        self.line = bq.Lines(colors=[PALETTE[0]], stroke_width=2, **shared)
+        self.points = bq.Scatter(colors=[PALETTE[0]], default_size=40, **shared)
+        self.connect_mark(self.points, self._describe)
+        self.baseline = bq.Lines(colors=[INK], stroke_width=1, line_style="dashed", **shared)
+        self._caption = bq.Label(
+            text=np.array(["Always the commonest class"]),
+            colors=[INK],
+            default_size=11,
+            font_weight="normal",
+            align="end",
+            y_offset=10,
+            **shared,
+        )
+        self._spent = bq.Axis(
+            scale=scales["x"], label="Labels spent", grid_lines="none", label_offset="32px"
+        )
+        self._accuracy = bq.Axis(scale=scales["y"], side="left", tick_format=".0%")
+        marks = [self.baseline, self._caption, self.line, self.points]
+        margins = {"top": 12, "bottom": 40, "left": 44, "right": 16}
+        self.set_content(charts.figure(marks, [self._spent, self._accuracy], height, **margins))
+
+    def draw(self, now: Snapshot) -> str | None:
+        hint = "How often the classifier matches the labels of items that it has not learnt from"
+        self.set_heading("Learning from content", hint=hint)
+        lesson, n_blind = now.queries.lesson()
+        self.text.foot = []
+        if n_blind:
+            self.text.foot = [div("hint", f"{count(n_blind, 'item')} without features left out.")]
+        if lesson is None or not len(lesson.curve.n_labels):
+            return verdict(lesson)
+        self.text.foot = [div("", verdict(lesson)), *self.text.foot]
+        spent, accuracy, baseline = lesson.curve
+        charts.count_up_to(self._spent, spent[-1], 5)
+        low = max(np.floor(5 * min(accuracy.min(), baseline) - 0.4), 0) / 5
+        charts.update(self._accuracy.scale, min=low)
+        self._accuracy.tick_values = np.arange(low, 1.01, 0.1 if low > 0.5 else 0.2)
+        for mark in (self.line, self.points):
+            charts.plot(mark, np.column_stack([spent, accuracy]))
+        end = self._spent.scale.max
+        charts.plot(self.baseline, [(0, baseline), (end, baseline)])
+        charts.plot(self._caption, [(end, baseline)])
+        return None
+
+    def _describe(self, at: int) -> list[Node]:
+        after = f"after {count(int(self.points.x[at]), 'label')}"
+        return [div("value", f"{percent(self.points.y[at])} held out"), div("", after)]
+
+
+def verdict(lesson: Lesson | None) -> str:
+    """Say whether the content helps, and whether it still gains from labels."""
+    if lesson is None:
+        return "The classifier is being trained."
+    if not len(lesson.curve.n_labels):
+        return f"The classifier starts once {CONTENT.least_items} items have a label."
+    if not lesson.tells:
+        return "So far the content tells nothing about the class, so it changes nothing."
+    accuracy = lesson.curve.accuracy
+    gain = accuracy[-1] - accuracy[-2:][0]
+    trend = "It has levelled off: more labels add little to it."
+    if accuracy[-1] < lesson.curve.baseline + _GAIN:
+        trend = "It ranks the items, but does not beat the commonest class yet."
+    elif gain >= _GAIN:
+        trend = f"The later half of the labelled items added {count(round(100 * gain), 'point')}."
+    use = "counts in the consensus and orders the queue" if lesson.counts else "orders the queue"
+    return f"The content tells the class, with {percent(accuracy[-1])} right, and {use}. {trend}"

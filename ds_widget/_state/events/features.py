@@ -1,0 +1,32 @@
+"""The events about learning from the items' content."""
+
+from dataclasses import dataclass
+
+from ds_widget._base.ids import Id
+from ds_widget._state.events.base import Event
+from ds_widget._state.project_state import ProjectState
+from ds_widget._state.stored_features import Source
+from ds_widget._store.log import Entry
+
+
+@dataclass(frozen=True)
+class LearnFromContent(Event, kind="learn_from_content"):
+    source: Source | None = None  # None turns it off
+    columns: list[str] | None = None
+
+    def apply(self, state: ProjectState, entry: Entry) -> None:
+        features = state.features
+        features.source, features.columns, features.blob_of = self.source, self.columns, {}
+        features.chosen_at = entry.seq
+
+
+@dataclass(frozen=True)
+class SetFeatures(Event, kind="features"):
+    items: list[Id]
+    digest: str  # of the blob that has a row for each
+
+    def apply(self, state: ProjectState, entry: Entry) -> None:
+        features = state.features
+        features.blobs[self.digest] = items = [state.items.codes[item] for item in self.items]
+        features.blob_of |= dict.fromkeys(items, self.digest)
+        features.changed_at = entry.seq
