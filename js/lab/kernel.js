@@ -5,6 +5,8 @@ const KERNEL = "ds-widget"; // as in ds_widget_lab/kernels.py
 const MODULE = "import ds_widget._jupyter.lab_kernel as tab";
 const WIDGET = "application/vnd.jupyter.widget-view+json";
 const CLOSING_MS = 10_000;
+/** @type {Set<string>} The paths of this page's sessions, with those that are still ending. */
+const taken = new Set();
 
 /**
  * @typedef {object} Subject What a tab shows.
@@ -33,15 +35,12 @@ export class TabKernel {
   /**
    * @param {{sessions: any, rendermime: any}} lab
    * @param {Subject} subject
-   * @param {Promise<void> | undefined} after the end of the tab's last kernel
    * @param {Listener} listener
    */
-  constructor(lab, subject, after, listener) {
+  constructor(lab, subject, listener) {
     this.#subject = subject;
     this.#listener = listener;
-    this.#started = Promise.resolve(after)
-      .then(() => this.#start(lab))
-      .catch((error) => this.#fail(error));
+    this.#started = this.#start(lab).catch((error) => this.#fail(error));
   }
 
   async restart() {
@@ -53,31 +52,33 @@ export class TabKernel {
   async close() {
     this.#closed = true;
     await this.#started;
-    const kernel = this.#session?.kernel;
-    if (!kernel) return;
+    if (!this.#session) return;
     if (this.#shown) {
       const patience = new Promise((resolve) => setTimeout(resolve, CLOSING_MS));
       await Promise.race([this.#run("close").done.catch(console.warn), patience]);
     }
-    // If the server is out of reach, it ends the kernel itself when nobody comes back.
-    await this.#session.shutdown().catch(() => this.#session.dispose());
+    try {
+      if (!this.#session.isDisposed) await this.#session.shutdown();
+      taken.delete(this.#session.path);
+    } catch {
+      this.#session.dispose(); // a server that is out of reach ends the kernel itself, later
+    }
   }
 
   async #start(/** @type {{sessions: any, rendermime: any}} */ { sessions, rendermime }) {
     const { path, name } = this.#subject;
-    // With the file's own path, two windows would share a kernel, and closing one would end it.
-    // After a reload the server gives back the session that it has for this path.
-    const options = { path: `${path}-${pageId}`, name, type: KERNEL, kernel: { name: KERNEL } };
+    const options = { path: takePath(path), name, type: KERNEL, kernel: { name: KERNEL } };
     const session = await sessions.startNew(options);
     this.#session = session;
     // In JupyterLab 4.4, a page's second kernel is sent the first one's subshell.
     session.kernel.commsOverSubshells = "disabled";
-    session.disposed.connect(() => this.#closed || this.#listener.ended());
+    session.disposed.connect(() => this.#end());
     session.iopubMessage.connect((/** @type {any} */ _, /** @type {any} */ message) =>
       this.#noticeRestart(message),
     );
     session.statusChanged.connect((/** @type {any} */ _, /** @type {string} */ status) => {
       if (status === "restarting") this.#lose();
+      if (status === "dead") this.#end();
     });
     const manager = await widgetManager(session, rendermime);
     // Only now are a new or restarted kernel's widgets heard.
@@ -120,6 +121,11 @@ export class TabKernel {
     if (!this.#closed) this.#listener.waiting("restarting");
   }
 
+  #end() {
+    this.#shown = null;
+    if (!this.#closed) this.#listener.ended();
+  }
+
   #fail(/** @type {any} */ error) {
     if (this.#closed) return;
     const unknownKernel = error.response?.status === 501;
@@ -130,6 +136,18 @@ export class TabKernel {
         : error.message,
     );
   }
+}
+
+/**
+ * Return a session's path for one tab alone: two on one path would share a kernel, and closing
+ * either would end it. A reload comes to the same path, and so gets its kernel back.
+ * @param {string} file
+ */
+function takePath(file) {
+  let path = `${file}-${pageId}`;
+  for (let n = 2; taken.has(path); n++) path = `${file}-${pageId}-${n}`;
+  taken.add(path);
+  return path;
 }
 
 /**

@@ -49,8 +49,8 @@ export class Screen extends Panel {
       });
     };
     this.#wait("Starting Python…");
-    const closed = this.#kernel?.close();
-    this.#kernel = new TabKernel(this.#lab, subject, closed, {
+    this.#kernel?.close();
+    this.#kernel = new TabKernel(this.#lab, subject, {
       waiting: (stage) => this.#wait(stages[stage]),
       show: (widget) => this.#show(widget),
       failed: (cause) => again(`${subject.name} could not be opened. ${cause}`, "Try again"),

@@ -85,7 +85,7 @@ def test_two_projects_keep_their_own_keys_and_come_back_after_a_reload(lab):
     assert (labels(first), labels(second)) == (["bug", "other", "bug"], ["billing", "billing"])
 
 
-def test_a_second_window_has_a_kernel_of_its_own(lab):
+def test_a_second_window_and_a_second_view_have_kernels_of_their_own(lab):
     path = make(lab.folder / "p.dsw")
     lab.open_project("p.dsw")
     # A page that another opens starts with a copy of its storage, as a duplicated tab does.
@@ -96,6 +96,11 @@ def test_a_second_window_has_a_kernel_of_its_own(lab):
         assert len(lab.kernels()) == 2
         other.close_tab("p.dsw")
         until(lambda: len(lab.kernels()) == 1, "one kernel to end")
+    lab.menu("File", "New View for Labelling Project")
+    expect(lab.page.locator(".dswc-saved", has_text="All saved")).to_have_count(2)
+    lab.tab("p.dsw").last.locator(".lm-TabBar-tabCloseIcon").click()
+    until(lambda: len(lab.kernels()) == 1, "one kernel to end")
+    lab.tab("p.dsw").click()
     lab.ready_card()
     lab.answer("1")
     assert labels(path) == ["bug"]
