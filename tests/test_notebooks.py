@@ -36,7 +36,7 @@ def test_the_team_notebook_runs_a_real_model(tmp_path, monkeypatch):
         cell.source = cell.source.replace("REAL_MODEL = None", f"REAL_MODEL = {model!r}")
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
-    with dsw.Project(tmp_path / "team.db") as project:
+    with dsw.Project(tmp_path / "team.dsw") as project:
         given = project.annotations().query("worker == @model").set_index("item_id")["label"]
         assert len(given) == len(project.items())
         assert given.eq(demo.tickets()["model_label"]).mean() > 0.4  # a guess gets a quarter

@@ -87,7 +87,7 @@ def explained(path: Path) -> Iterator[None]:
 
 def _check_place(path: Path, *, create: bool) -> None:
     if path.is_dir():
-        raise StoreError(f"{path} is a folder. Name a file, such as {path / 'labels.db'}.")
+        raise StoreError(f"{path} is a folder. Name a file, such as {path / 'labels.dsw'}.")
     if path.exists():
         if not path.is_file() or 0 < path.stat().st_size < _SMALLEST_DATABASE:
             raise StoreError(_no_project(path))
