@@ -3,7 +3,7 @@
 import { download } from "../panels/download.js";
 import { patch } from "../panels/tree.js";
 import { Fields } from "./fields.js";
-import { keepKeysWithCard } from "./keys.js";
+import { focusFirstBlank, keepKeysWithCard } from "./keys.js";
 
 const TYPING_MS = 300;
 
@@ -94,6 +94,7 @@ function render({ model, el }) {
   for (const [event, listener] of Object.entries(listeners)) model.on(event, listener);
   draw();
   followCard();
+  focusFirstBlank(root, signal);
   return () => {
     clearTimeout(timer);
     removal.abort();

@@ -1,6 +1,23 @@
 const POLL_MS = 30;
 
 /**
+ * When a form first comes on screen, put the cursor in the first field that must still be filled.
+ * @param {HTMLElement} root
+ * @param {AbortSignal} signal
+ */
+export function focusFirstBlank(root, signal) {
+  const observer = new ResizeObserver(() => {
+    if (!root.offsetWidth) return;
+    observer.disconnect();
+    const blank = root.querySelector('[aria-required="true"][data-value=""]');
+    const free = document.activeElement?.contains(root);
+    if (free && blank instanceof HTMLElement) blank.focus({ preventScroll: true });
+  });
+  observer.observe(root);
+  signal.addEventListener("abort", () => observer.disconnect());
+}
+
+/**
  * Return a function that gives the keys to the card of the view on screen, so that nobody need
  * click it. The form names that card in `data-card`, if the view has one.
  * @param {HTMLElement} root

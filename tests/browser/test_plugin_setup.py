@@ -15,7 +15,8 @@ def test_a_folder_of_images_becomes_a_project_and_then_a_dataframe(lab):
 
     lab.label_these("pets")
     expect(lab.screen).to_contain_text("3 items")
-    lab.screen.get_by_label("Classes", exact=True).fill("cat\ndog")
+    expect(lab.screen.get_by_label("Classes", exact=True)).to_be_focused()
+    lab.page.keyboard.type("cat\ndog")
     card = lab.create_project()
     expect(lab.tab("pets.dsw")).to_contain_class("lm-mod-current")
     expect(card.item.locator("img")).to_have_js_property("naturalWidth", 80)

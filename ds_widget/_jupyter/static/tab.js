@@ -93,6 +93,17 @@ function isText(control) {
 
 // js/tab/keys.js
 var POLL_MS = 30;
+function focusFirstBlank(root, signal) {
+  const observer = new ResizeObserver(() => {
+    if (!root.offsetWidth) return;
+    observer.disconnect();
+    const blank = root.querySelector('[aria-required="true"][data-value=""]');
+    const free = document.activeElement?.contains(root);
+    if (free && blank instanceof HTMLElement) blank.focus({ preventScroll: true });
+  });
+  observer.observe(root);
+  signal.addEventListener("abort", () => observer.disconnect());
+}
 function keepKeysWithCard(root, onCard, signal) {
   let timer = 0;
   signal.addEventListener("abort", () => clearTimeout(timer));
@@ -187,6 +198,7 @@ function render({ model, el }) {
   for (const [event, listener] of Object.entries(listeners)) model.on(event, listener);
   draw();
   followCard();
+  focusFirstBlank(root, signal);
   return () => {
     clearTimeout(timer);
     removal.abort();

@@ -88,7 +88,8 @@ class SetupScreen(SourceForm):
         hint = _CLASS_HINTS[kind]
         if kind == "classes" and len(step_numbers(known) or ()) > 2:
             hint = "These are numbers. If they are ratings, choose “A scale”."
-        listed = self.text(f"{own}.classes", "\n".join(map(str, known)), rows=3 if several else 5)
+        lines, rows = "\n".join(map(str, known)), 3 if several else 5
+        listed = self.text(f"{own}.classes", lines, rows=rows, aria_required="true")
         label = {"classes": "Classes", "scale": "Steps", "tags": "Tags"}[kind]
         named = row(
             self.field(
@@ -218,7 +219,7 @@ class SetupScreen(SourceForm):
         source = self.source or self.root
         stem = source.name if source.is_dir() else Path(source.name.removesuffix(".gz")).stem
         stem = re.sub(r'[\\:*?"<>|]', "-", stem).lstrip(".")[:60] or "labels"
-        worker = self.text("worker", identity.usual_name(), enter="create")
+        worker = self.text("worker", identity.usual_name(), enter="create", aria_required="true")
         name = self.text("file", free_name(self._folder(), stem, ENDING), enter="create")
         fields = self.field("worker", "Your name", worker), self.field("file", "Save as", name)
         create = action("Create the project", "create", kinds="primary")
