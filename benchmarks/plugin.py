@@ -75,8 +75,8 @@ def run() -> str:
 
 From a double click on a project with {ITEMS:,} texts and {LABELS:,} simulated labels to the
 frame that holds its first item. Beside it, from the command for a new notebook until its kernel has
-run `import ds_widget`. The two take turns in one page of JupyterLab. A tab's kernel holds
-{memory:.0f} MB.
+run `import ds_widget`. The two take turns in one page of JupyterLab, and the notebook goes first.
+The aim is a ratio of at most 1.5. A tab's kernel holds {memory:.0f} MB.
 
 {table(["", "New notebook (s)", "Double click (s)", "Ratio"], rows)}
 """
