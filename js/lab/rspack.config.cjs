@@ -1,2 +1,2 @@
-// By default one module's id depends on the folder, so two clones would build different bytes.
-module.exports = { optimization: { moduleIds: "natural" } };
+// The default ids are hashes of paths, so the build would depend on where the clone lies.
+module.exports = { optimization: { moduleIds: "natural", chunkIds: "natural" } };
