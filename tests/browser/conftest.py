@@ -89,5 +89,7 @@ def lab(shared_lab):
     lab.command("filebrowser:go-to-path", path=lab.folder.name)
     yield lab
     lab.command("application:close-all")
+    # After a reload Jupyter asks for each recent file, and logs an error for one that was renamed.
+    lab.command("docmanager:clear-recents")
     until(lambda: not lab.kernels(), "the tabs' kernels to end")
     assert lab.our_errors() + lab.outside_requests == []
