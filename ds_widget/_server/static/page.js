@@ -1788,9 +1788,10 @@ var ItemView = class {
   showItem(item) {
     if (!this.#replace(`${item.key} ${item.edition}`)) return;
     const context = { host: this.#host, signal: this.#leaving.signal };
-    const loading = item.parts.flatMap(
-      (part) => drawField(this.#content, part, this.#media.get(item, part), context) ?? []
-    );
+    const loading = item.parts.flatMap((part) => {
+      const shown = item.parts.length > 1 ? part : { ...part, name: void 0 };
+      return drawField(this.#content, shown, this.#media.get(item, part), context) ?? [];
+    });
     const paint = () => requestAnimationFrame(() => context.signal.aborted || this.#onPaint());
     requestAnimationFrame(() => {
       if (!context.signal.aborted) this.begun = true;
