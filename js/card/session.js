@@ -265,6 +265,8 @@ export class CardSession {
         if (this.current?.key === item.key) this.#updateRevisited();
       } else if (!undone) for (const drop of drops) drop();
     });
+    // The outbox has them now. After a reload, drafts would bring the item back beside its answer.
+    if (this.outbox?.safe) for (const drop of drops) drop();
     const action = { seq, item, text, draft, form };
     this.#actions = [...this.#actions.slice(1 - UNDO_DEPTH), action];
     this.changed();
@@ -281,6 +283,9 @@ export class CardSession {
         const lost = "note" in command;
         this.#notify(lost ? `Not saved. ${reply.error}` : reply.error);
         this.refused += Number(lost);
+        if (lost && command.note && this.outbox && this.#notes.get(command.key) === null) {
+          this.#notes.set(command.key, command.note);
+        }
         this.last = "";
       }
       done?.(reply);

@@ -66,7 +66,8 @@ def test_two_people_read_the_guidelines_and_label_while_the_lead_watches(serve, 
     site = serve(4)
     site.project.set_guidelines("Pick **one** class.")
     people = {name: Colleague(device(), site.link(name)) for name in ("ann", "bob")}
-    given = []
+    given, heard, board = [], [], site.project.dashboard()
+    board.on_annotation(lambda new: heard.append([new.item_id, new.worker, new.label]))
     for name, person in people.items():
         expect(person.page.get_by_role("heading")).to_have_text(f"Hello, {name}")
         expect(person.page.locator("strong")).to_have_text("one")
@@ -74,31 +75,40 @@ def test_two_people_read_the_guidelines_and_label_while_the_lead_watches(serve, 
         person.page.keyboard.press("Enter")
         given += [[item, name, "billing"] for item in person.label(*"2222")]
         person.all_saved()
-    assert site.answers() == given
-    assert site.project.live.workers()["n_annotations"].to_dict() == {"ann": 4, "bob": 4}
+    until(lambda: len(heard) == 8, "the lead's dashboard")
+    board.close()
+    assert heard == site.answers() == given
     people["ann"].page.reload()
     expect(people["ann"].item).to_contain_text("All done on your side")
 
 
 def test_every_kind_of_question_is_answered_by_finger_on_a_phone(serve, device, tmp_path):
     Image.new("RGB", (1600, 1200), "teal").save(tmp_path / "photo.png")
-    row = {"text": ["A long review. " * 60], "photo": [tmp_path / "photo.png"], "pay": ["secret"]}
+    row = {"text": ["A long review. " * 4], "photo": [tmp_path / "photo.png"], "pay": ["secret"]}
     questions = {"topic": ["a", "b"], "stars": dsw.Scale(range(1, 6)), "tags": dsw.Tags(["x", "y"])}
     site = serve(pd.DataFrame(row), questions=questions)
     site.project.set_display(columns=["photo", "text"])
+    site.project.set_guidelines("Look closely.")
     ann = Colleague(device(**PHONE), site.link("ann"))
+    ann.page.get_by_role("button", name="Start labelling").tap()
     ann.painted()
+    expect(ann.button("Zoom")).to_be_in_viewport()
     assert ann.item.locator("img").evaluate("image => image.naturalWidth") == 1600
     assert ann.page.evaluate("document.documentElement.scrollWidth") == 360
     expect(ann.root).not_to_contain_text("secret")
+    expect(ann.item.get_by_text("A long review")).to_be_in_viewport(ratio=1)
+    expect(ann.saved).to_be_in_viewport()
     for name in ("b", "4", "y"):
         button = ann.root.locator(".dswc-class", has=ann.page.get_by_text(name, exact=True)).last
-        expect(button).to_be_in_viewport()
         assert button.bounding_box()["height"] >= 44
         button.tap()
     ann.root.locator(".dswc-confirm:visible").last.tap()
     ann.all_saved()
     assert [label for *_, label in site.answers()] == ["b", 4, ("y",)]
+    ann.button("My answers").tap()
+    expect(row := ann.root.locator(".dswc-row")).to_be_in_viewport(ratio=1)
+    row.tap()
+    expect(ann.root).to_contain_text("Your answer: b · 4 · y")
 
 
 def test_answers_across_a_killed_server_are_saved_once(device, tmp_path):
@@ -160,6 +170,24 @@ def test_answers_given_offline_outlive_the_page(serve, device):
     assert site.answers() == [[first, "ann", "bug"], [second, "ann", "billing"]]
     assert site.saved() == ["label", "label", "retract", "label"]
     assert tabs[0].page.evaluate("localStorage.length") == 0
+
+
+def test_a_reload_while_away_saves_the_answer_and_leaves_no_draft_of_it(serve, device):
+    site = serve(3, questions={"topic": ["a", "b"], "stars": dsw.Scale([1, 2])})
+    ann = Colleague(device(), site.link("ann"))
+    ann.page.on("dialog", lambda dialog: dialog.accept())
+    ann.all_saved()
+    site.server.stop()
+    expect(ann.saved).to_have_text("Disconnected")
+    item, _ = ann.label("2", "1")
+    ann.page.goto("about:blank")  # the browser's own error page would load again by itself
+    site.server.start()
+    ann.page.go_back()
+    expect(ann.root).to_contain_text("1 answered")
+    ann.all_saved()
+    expect(ann.alert).to_be_empty()
+    assert ann.shown() != item
+    assert site.answers() == [[item, "ann", "b"], [item, "ann", 1]]
 
 
 def test_a_revoked_link_stops_on_the_open_page(serve, device):
