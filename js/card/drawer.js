@@ -89,7 +89,12 @@ export class Drawer {
     const end = start + rows.length;
     const range = `${start + 1} to ${end} of ${total.toLocaleString("en")}`;
     return [
-      h("p", { class: "dswc-muted" }, `${range}. Choose one with ↑ ↓ and Enter.`),
+      h(
+        "p",
+        { class: "dswc-muted" },
+        `${range}. `,
+        h("span", { class: "dswc-by-key" }, "Choose one with ↑ ↓ and Enter."),
+      ),
       start > 0 && button("dswc-more", () => this.#loadPage(start - size, -1), "Previous page"),
       ...rows,
       end < total && button("dswc-more", () => this.#loadPage(end, 0), "Next page"),

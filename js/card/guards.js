@@ -8,7 +8,7 @@ const DOUBLE_CLICK_MS = 500;
  * @param {string} [buttons]  selects those to guard
  */
 export function ignoreDoubleClicks(card, buttons = "button[class^=dswc-]") {
-  let counted = 0;
+  let counted = performance.now(); // a click may have brought up the card itself
   /** @param {MouseEvent} event */
   const check = (event) => {
     if (!(event.target instanceof Element && event.target.closest(buttons))) return;

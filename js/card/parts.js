@@ -90,7 +90,9 @@ function media(box, kind, url, signal) {
     if (element instanceof HTMLMediaElement) element.load();
   });
   if (element instanceof HTMLImageElement && element.complete && element.naturalWidth) {
-    fit(element);
+    // A new card draws its first item just before it is put in the page.
+    if (element.isConnected) fit(element);
+    else queueMicrotask(() => fit(element));
     return undefined;
   }
   return new Promise((resolve) => {

@@ -717,6 +717,7 @@ var CardSession = class {
         if (this.current?.key === item.key) this.#updateRevisited();
       } else if (!undone) for (const drop of drops) drop();
     });
+    if (this.outbox?.safe) for (const drop of drops) drop();
     const action = { seq, item, text: text2, draft, form };
     this.#actions = [...this.#actions.slice(1 - UNDO_DEPTH), action];
     this.changed();
@@ -732,6 +733,9 @@ var CardSession = class {
         const lost = "note" in command;
         this.#notify(lost ? `Not saved. ${reply.error}` : reply.error);
         this.refused += Number(lost);
+        if (lost && command.note && this.outbox && this.#notes.get(command.key) === null) {
+          this.#notes.set(command.key, command.note);
+        }
         this.last = "";
       }
       done?.(reply);
@@ -1497,7 +1501,12 @@ var Drawer = class {
     const end = start + rows.length;
     const range = `${start + 1} to ${end} of ${total.toLocaleString("en")}`;
     return [
-      h("p", { class: "dswc-muted" }, `${range}. Choose one with ↑ ↓ and Enter.`),
+      h(
+        "p",
+        { class: "dswc-muted" },
+        `${range}. `,
+        h("span", { class: "dswc-by-key" }, "Choose one with ↑ ↓ and Enter.")
+      ),
       start > 0 && button("dswc-more", () => this.#loadPage(start - size, -1), "Previous page"),
       ...rows,
       end < total && button("dswc-more", () => this.#loadPage(end, 0), "Next page")
@@ -1584,7 +1593,7 @@ function guidelines({ guidelines: guidelines2, questions, advice }) {
 // js/card/guards.js
 var DOUBLE_CLICK_MS = 500;
 function ignoreDoubleClicks(card, buttons = "button[class^=dswc-]") {
-  let counted = 0;
+  let counted = performance.now();
   const check = (event) => {
     if (!(event.target instanceof Element && event.target.closest(buttons))) return;
     if (event.detail < 2 || event.timeStamp - counted > DOUBLE_CLICK_MS) counted = event.timeStamp;
@@ -1677,7 +1686,8 @@ function media(box, kind, url, signal) {
     if (element instanceof HTMLMediaElement) element.load();
   });
   if (element instanceof HTMLImageElement && element.complete && element.naturalWidth) {
-    fit(element);
+    if (element.isConnected) fit(element);
+    else queueMicrotask(() => fit(element));
     return void 0;
   }
   return new Promise((resolve) => {

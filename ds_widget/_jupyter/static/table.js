@@ -358,7 +358,7 @@ function holdFocus(card, host, signal) {
 // js/card/guards.js
 var DOUBLE_CLICK_MS = 500;
 function ignoreDoubleClicks(card, buttons = "button[class^=dswc-]") {
-  let counted = 0;
+  let counted = performance.now();
   const check = (event) => {
     if (!(event.target instanceof Element && event.target.closest(buttons))) return;
     if (event.detail < 2 || event.timeStamp - counted > DOUBLE_CLICK_MS) counted = event.timeStamp;
@@ -902,7 +902,8 @@ function media(box, kind, url, signal) {
     if (element instanceof HTMLMediaElement) element.load();
   });
   if (element instanceof HTMLImageElement && element.complete && element.naturalWidth) {
-    fit(element);
+    if (element.isConnected) fit(element);
+    else queueMicrotask(() => fit(element));
     return void 0;
   }
   return new Promise((resolve) => {
