@@ -32,14 +32,18 @@ def scores(project: dsw.Project, truth: pd.Series) -> list[float]:
 
 
 def real_set(answers: pd.DataFrame, truth: pd.Series) -> list[float]:
-    runs = []
-    for seed in range(REAL_RUNS):
+    def load(gold: pd.Series) -> dsw.Project:
         items = {item: str(item) for item in truth.index}
         project = dsw.Project.in_memory(items=items, classes=sorted(answers["label"].unique()))
         project.record_many(answers)
-        for item in project.consensus()["probability"].nsmallest(HARD_GOLD).index:
-            project.set_gold(item, truth[item])
-        before = stated_off(project, truth)
+        for item in gold.index:
+            project.set_gold(item, gold[item])
+        return project
+
+    hard = truth[load(truth.iloc[:0]).consensus()["probability"].nsmallest(HARD_GOLD).index]
+    runs, before = [], stated_off(load(hard), truth)
+    for seed in range(REAL_RUNS):
+        project = load(hard)
         for item in project.start_audit(seed=1000 + seed):
             project.record_audit(item, label=truth[item])
         runs.append([*scores(project, truth), before])

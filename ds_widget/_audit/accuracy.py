@@ -36,7 +36,8 @@ class Population:
     gold: Codes
     replaced_gold: Codes  # what an audit answer took the place of, or NONE
     early_gold: Mask  # it was gold before the first draw
-    n_lost: int  # drawn items that may have left the sample because their label was wrong
+    n_skipped: int
+    n_cleared_out: int  # audited items that may have left because their label was wrong
     sets: Mask | None  # for tags: whether each label holds each tag
 
 
@@ -86,7 +87,8 @@ def accuracy(population: Population, answered: Mask, verdicts: Verdicts) -> Inte
         predicted = predict_right(chance[seen], right[seen], chance[rest | known], rng)
         n_right += (predicted - right[known].sum()).clip(0, rest.sum())
     # Of the items like those that the sample lost, anything from none to all may be right.
-    lost = population.n_lost / max(population.n_lost + sampled.sum(), 1)
+    n_lost = population.n_skipped + population.n_cleared_out
+    lost = n_lost / max(n_lost + sampled.sum(), 1)
     n_right += lost * (rng.beta(0.5, 0.5, DRAWS) * free.sum() - n_right)
 
     n_right += _right_gold(population, audited, (inside & pinned & ~audited).sum(), rng)

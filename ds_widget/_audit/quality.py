@@ -25,8 +25,10 @@ class Quality:
     n_audited: int = 0
     n_corrected: int = 0  # audited items whose label would be another without the audit
     n_skipped: int = 0
+    n_cleared_out: int = 0  # as in `Population`
     n_outside: int = 0  # items that no audit speaks for
     within_one: Interval | None = None  # on a scale: the share at most one step off
+    out_of_reach: bool = False  # no number of answers now gives an item the policy's target
 
     @property
     def is_audited(self) -> bool:
@@ -51,6 +53,7 @@ class Quality:
         sentences = {
             "The audit has {} still to answer.": self.n_pending,
             "The auditor skipped {}, which widens the interval.": self.n_skipped,
+            "Removing or relabelling {} in its sample widens the interval.": self.n_cleared_out,
             "Outside the audit: {} added since, unlabelled or left out.": self.n_outside,
         }
         return [text.format(count(n, "item")) for text, n in sentences.items() if n]

@@ -1,11 +1,15 @@
 """The lead's view of a project."""
 
+from collections.abc import Callable
+
 import ipywidgets
 from IPython.display import display
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.extras import require
+from ds_widget._base.ids import Id
 from ds_widget._base.wording import count, timestamp
+from ds_widget._jupyter.card import worker_or_hub_user
 from ds_widget._jupyter.panels.agreement import AgreementPanel
 from ds_widget._jupyter.panels.audit import AuditPanel
 from ds_widget._jupyter.panels.cell import CellPanel
@@ -51,7 +55,10 @@ class Dashboard(PanelGroup):
     )
     _LONE_PANELS = ("classes", "workers", "needs", "item")
 
-    def __init__(self, session: Session) -> None:
+    def __init__(
+        self, session: Session, auditor: Callable[[], Id | None] = lambda: worker_or_hub_user(None)
+    ) -> None:
+        self._auditor = auditor
         self._callbacks: list[Callback] = []
         self._called_up_to = 0  # the version of the project that the callbacks know
         self._failure: str | None = None
@@ -100,7 +107,7 @@ class Dashboard(PanelGroup):
             "agreement": AgreementPanel(context),
             "classes": ClassesPanel(context),
             "policy": PolicyPanel(context),
-            "audit": AuditPanel(context),
+            "audit": AuditPanel(context, self._auditor),
             "models": ModelsPanel(context),
             "learning": LearningPanel(context),
         }

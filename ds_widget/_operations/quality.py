@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.special import bdtrc
 
 from ds_widget._audit.accuracy import Interval, Population, accuracy, judge
+from ds_widget._audit.model import AuditedModel
 from ds_widget._audit.quality import Quality, quality_table
 from ds_widget._model.answers import NONE, Codes, Mask
 from ds_widget._model.live import LiveModel
@@ -29,7 +30,7 @@ def quality_of(session: Session, *, live: bool = False) -> Quality:
     if not live:
         _ = session.full_fit().fitted  # the live model adopts it
     with session.reading_question() as state:
-        model, audits = session.live(), state.audits
+        model = session.live()
         answered, n_items = model.fit.votes.n_labels > 0, len(state.items.kept())
         population, n_pending = _population(state, answered), len(pending(state))
         inside = population.stratum != NONE
@@ -37,7 +38,6 @@ def quality_of(session: Session, *, live: bool = False) -> Quality:
         if not audited.any():
             return _inferred(model, n_pending)
         fit, sample, classes = model.fit, sample_of(state), state.classes.index()
-        n_skipped = len(audits.answers.keys() - audits.labels().keys() - state.items.removed)
         is_scale = state.kind == "scale" and len(classes) > 2
     verdicts = judge(fit, sample, population, classes)
     near = judge(fit, sample, population, classes, within=1) if is_scale else None
@@ -50,9 +50,11 @@ def quality_of(session: Session, *, live: bool = False) -> Quality:
         n_pending=n_pending,
         n_audited=int(audited.sum()),
         n_corrected=int((audited & (tested | (replaced != NONE)) & ~agreed).sum()),
-        n_skipped=n_skipped,
+        n_skipped=population.n_skipped,
+        n_cleared_out=population.n_cleared_out,
         n_outside=n_items - int(inside.sum()),
         within_one=near and accuracy(population, answered, near),
+        out_of_reach=isinstance(model, AuditedModel) and model.target_is_out_of_reach(),
     )
 
 
@@ -81,7 +83,8 @@ def _population(state: QuestionState, answered: Mask) -> Population:
         gold,
         by_item({item: was.label for item, was in audits.replaced.items()}),
         np.isin(items, list(audits.early_gold)),
-        _count_lost(state, np.flatnonzero(stratum != NONE).tolist()),
+        len(audits.answers.keys() - audits.labels().keys() - state.items.removed),
+        _count_cleared_out(state, np.flatnonzero(stratum != NONE).tolist()),
         state.tag_matrix() if state.is_tags else None,
     )
 
@@ -104,19 +107,27 @@ def _strata(state: QuestionState) -> Codes:
     return np.where(covered, stratum, NONE)
 
 
-def _count_lost(state: QuestionState, population: Sequence[int]) -> int:
-    """Count the skips, and the audited items that were removed or relabelled beyond their share.
+def _count_cleared_out(state: QuestionState, population: Sequence[int]) -> int:
+    """Count the audited items that were removed or relabelled beyond their share, if maybe wrong.
 
     Somebody who clears out the mistakes that an audit found has not mended those that it missed.
     """
     audits, removed = state.audits, state.items.removed
     labelled = audits.labels().keys()
     gone = (labelled & removed) | (audits.withdrawn & audits.relabelled) - audits.answers.keys()
-    n_lost = len(audits.answers.keys() - labelled - removed)
-    if gone:
-        others = set(population) - labelled - gone
-        share = len(others & (removed | audits.relabelled)) / max(len(others), 1)
-        n_sampled = len(labelled | gone)
-        if bdtrc(len(gone) - 1, n_sampled, share) < BY_CHANCE:
-            n_lost += round(len(gone) - share * n_sampled)
-    return n_lost
+    if not gone:
+        return 0
+    others = set(population) - labelled - gone
+    share = len(others & (removed | audits.relabelled)) / max(len(others), 1)
+    n_sampled = len(labelled | gone)
+    if bdtrc(len(gone) - 1, n_sampled, share) >= BY_CHANCE:
+        return 0
+    n_suspect = sum(not _was_confirmed(state, item) for item in gone)
+    return min(round(len(gone) - share * n_sampled), n_suspect)
+
+
+def _was_confirmed(state: QuestionState, item: int) -> bool:
+    """Return whether most of a removed item's answers were the audit's."""
+    table, answer = state.answers, state.audits.answers.get(item)
+    rows = np.searchsorted(table.id, state.aside.get(item, [])).tolist()
+    return 2 * sum(table.label[row] == answer for row in rows) > len(rows)

@@ -72,7 +72,8 @@ def _who(state: QuestionState, model: LiveModel) -> Iterator[str]:
         parts.append(f"{count(len(models), 'model')} ({names}) gave {answers}")
     if parts:
         each = model.n_labels[model.n_labels > 0].mean()
-        yield f"{' and '.join(parts)}, an average of {each:.1f} for each answered item."
+        average = f", an average of {each:.1f} for each answered item" * bool(each > 1)
+        yield f"{' and '.join(parts)}{average}."
     n_unseen = int(np.count_nonzero(model.votes.has_model & (model.votes.n_people == 0)))
     if n_unseen and len(people):
         yield f"{count(n_unseen, 'item')} {_were(n_unseen)} answered by models alone."
@@ -140,6 +141,10 @@ def _audited(state: QuestionState, quality: Quality) -> Iterator[str]:
         yield "A model gave audit answers."
     if any(code is not None and state.answers.current[code] for code in names):
         yield "An auditor was also one of the workers."
+    if n == quality.n_items:
+        yield "The audit's answers are those items' final labels."
+        yield from quality.caveats()
+        return
     near = quality.within_one
     also = f", and {percent(near.estimate, 1)} ({ends(near, 1)}) within one step" if near else ""
     yield (

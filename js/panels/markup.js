@@ -3,6 +3,7 @@
 /** @import { Tree } from "./tree.js" */
 /** @import { KernelState } from "../hosts/kernel.js" */
 import { followKernel } from "../hosts/kernel.js";
+import { focusComingCard } from "./card-keys.js";
 import { download } from "./download.js";
 import { patch } from "./tree.js";
 
@@ -174,6 +175,7 @@ function render({ model, el }) {
     if (!pick || (detail > 1 && pick !== lastPick)) return;
     lastPick = pick;
     send({ pick });
+    if (target.closest("[data-opens-card]")) focusComingCard(target);
   });
   on("msg:custom", (message, buffers) => {
     if (message.tip) showTip(message.tip);

@@ -79,6 +79,17 @@ def test_removed_items_leave_the_audit_and_come_back():
     assert job.project.quality().equals(before)
 
 
+def test_only_the_removal_of_found_mistakes_widens_the_interval():
+    job = team()
+    job.audit()
+    before, gold = job.project.quality(), job.project.gold()
+    confirmed = gold.index[gold["agrees"] & (gold["crowd_probability"] > 0.9)][:10]
+    job.project.remove_items(confirmed, erase=True)
+    assert job.project.quality()["accuracy_low"] == pytest.approx(before["accuracy_low"], abs=0.03)
+    job.project.remove_items(gold.index[~gold["agrees"]])
+    assert covers(job.project.quality(), job.right().mean())
+
+
 def test_a_relabelled_item_is_served_and_audited_afresh():
     job = team(n=100)
     item = job.audit(20)[0]

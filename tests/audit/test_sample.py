@@ -31,6 +31,21 @@ def test_the_sample_is_of_labelled_items_and_is_stored(tmp_path):
         assert Page.of(copy, audit=True).queue == sample[12:]
 
 
+def test_two_kernels_share_an_audit_in_postgresql(postgres):
+    url = postgres.new_project()
+    with dsw.Project(url, items=list("abcdefgh"), questions=QUESTIONS) as lead:
+        for item in range(8):
+            lead.record(item, worker="ann", label=ANSWER)
+        first, *rest = lead.start_audit(3)
+        lead.record_audit(first, label=ANSWER | {"tags": []}, worker="lead")
+        with dsw.Project(url) as colleague:
+            page = Page.of(colleague, audit=True)
+            assert page.queue == rest
+            page.request("skip", key=rest[0])
+            assert lead.quality().equals(colleague.quality())
+        assert lead.quality()[["basis", "n_audited", "n_pending"]].tolist() == ["audit", 1, 1]
+
+
 def test_running_a_cell_again_changes_nothing():
     job = team(n=50)
     assert job.project.start_audit(10) == job.project.start_audit(10)

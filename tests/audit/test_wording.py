@@ -82,3 +82,14 @@ def test_the_dashboard_starts_an_audit_and_then_leads_with_it():
     board._redraw()
     assert re.search(r"consensus \d+% audited accuracy", text(board.panels["summary"]))
     board.close()
+
+
+def test_the_dashboard_says_when_more_answers_cannot_reach_the_target():
+    job = team(n=150, skill=0.97, shared=0.3)
+    job.audit()
+    board = job.project.dashboard()
+    assert "lower the target" in text(board.panels["audit"])
+    job.project.set_policy(dsw.Policy(target=0.6))
+    board._redraw()
+    assert "lower the target" not in text(board.panels["audit"])
+    board.close()

@@ -12,6 +12,22 @@ function followKernel(kernel, report) {
   };
 }
 
+// js/panels/card-keys.js
+var POLL_MS = 30;
+var PATIENCE_MS = 6e4;
+function focusComingCard(button) {
+  const panel = button.closest(".dsw-panel");
+  const deadline = Date.now() + PATIENCE_MS;
+  const look = () => {
+    const held = document.activeElement;
+    if (!panel?.isConnected || !(held?.contains(panel) || panel.contains(held))) return;
+    const card = panel.querySelector(".dsw-card");
+    if (card instanceof HTMLElement && card.offsetWidth) card.focus();
+    else if (Date.now() < deadline) setTimeout(look, POLL_MS);
+  };
+  look();
+}
+
 // js/panels/download.js
 function download(name, parts) {
   const link = document.createElement("a");
@@ -177,6 +193,7 @@ function render({ model, el }) {
     if (!pick || detail > 1 && pick !== lastPick) return;
     lastPick = pick;
     send({ pick });
+    if (target.closest("[data-opens-card]")) focusComingCard(target);
   });
   on("msg:custom", (message, buffers) => {
     if (message.tip) showTip(message.tip);

@@ -105,7 +105,7 @@ def _items(session: Session) -> ipywidgets.Widget:
 def _dashboard(session: Session) -> ipywidgets.Widget:
     from ds_widget._jupyter.dashboard import Dashboard
 
-    return Dashboard(session)
+    return Dashboard(session, lambda: identity.worker_in(session))
 
 
 def _review(session: Session) -> ipywidgets.Widget:
