@@ -10,7 +10,7 @@ import ds_widget as dsw
 from benchmarks._common import crowd_sets, table
 from tests.audit.jobs import SCENES, Job
 
-REAL_RUNS, SIMULATED_RUNS = 20, 40
+REAL_RUNS, SIMULATED_RUNS = 10, 20
 MOST_ITEMS, LEAST_ITEMS, HARD_GOLD = 1500, 300, 30
 CROWDS = (0.85, 0.0), (0.9, 0.05), (0.8, 0.1), (0.95, 0.2)  # skill, and the share misread by all
 
@@ -88,7 +88,7 @@ def run() -> str:
     simulated = (
         f"Each scene has {SIMULATED_RUNS} runs on 1,000 items and three classes. The simulated "
         "workers are right on 80 to 95% of the items, apart from 0 to 20% that they all misread, "
-        "which the model cannot see. With so few runs, a true 95% shows as anything from 88%. "
+        "which the model cannot see. With so few runs, a true 95% shows as anything from 85%. "
         "`tests/audit/jobs.py` defines the scenes."
     )
     return "\n\n".join(

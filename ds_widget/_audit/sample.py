@@ -28,8 +28,9 @@ class Sample:
 def unaided(fit: Fit) -> Floats:
     """Return every item's probabilities as they would be if it had no gold.
 
-    A scorer leaves an item's own part out of its workers' counts. The fit's `held_out` is stricter,
-    but comes from other fits, whose probabilities are not on the same footing as the other items'.
+    A scorer leaves an item's own part out of its people's counts, which keeps it on the same
+    footing as the other items. It cannot do so for the regression on the models' answers, where
+    gold would vouch for itself. There the fit's `held_out`, from fits without that gold, is used.
     """
     kind = TagScorer if isinstance(fit.evidence, TagEvidence) else Scorer
     scorer, probabilities = kind(fit.evidence, fit.parameters, fit.belief), fit.probabilities.copy()
@@ -37,6 +38,9 @@ def unaided(fit: Fit) -> Floats:
     scorer.gold[pinned] = NONE
     for scores in scorer.scores(pinned):
         probabilities[scores.items] = scores.probabilities()
+    if fit.complete:
+        by_model = fit.votes.has_model[pinned]
+        probabilities[pinned[by_model]] = fit.held_out[by_model]
     return probabilities
 
 

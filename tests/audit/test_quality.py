@@ -114,6 +114,16 @@ def test_shared_mistakes_lower_the_probabilities_done_and_the_ratings():
     assert project.live.consensus().loc[rest[0], "probability"] < 0.95
 
 
+def test_audit_answers_do_not_vouch_for_the_weights_that_they_gave_the_models():
+    job = Job(n=300, skill=0.36, shared=0)
+    models = [f"model {n}" for n in range(30)]
+    job.answer(*models)
+    for model in models:
+        job.project.mark_as_model(model)
+    job.audit(40)
+    assert covers(job.project.quality(), job.right().mean())
+
+
 def test_a_careful_person_alone_is_found_to_be_so():
     job = Job(skill=0.98, shared=0).answer("ann")
     job.audit()
