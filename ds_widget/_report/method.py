@@ -10,6 +10,7 @@ from ds_widget._audit.quality import Quality, ends
 from ds_widget._base.errors import listing
 from ds_widget._base.records import Status
 from ds_widget._base.wording import TERMS, coefficient, count, percent, sure_of
+from ds_widget._content.lesson import lesson_of
 from ds_widget._model.answers import NONE
 from ds_widget._model.live import LiveModel
 from ds_widget._state.audits import GoldSource
@@ -92,6 +93,8 @@ def _how(state: QuestionState, model: LiveModel) -> Iterator[str]:
         yield f"The answers were combined by {_MODELS[state.kind]}{prior}."
     else:
         yield "The models' answers were combined by a weighted vote."
+    if (lesson := lesson_of(model.fit)) and lesson.counts:
+        yield "A classifier of the items' content, trained on the other items, was a further prior."
     n_open = np.isin(model.status, [Status.OPEN, Status.CONTESTED]).sum()
     if policy.is_solo and votes.n_people.any():
         yield "One person's answer finished an item."
@@ -149,7 +152,7 @@ def _audited(state: QuestionState, quality: Quality) -> Iterator[str]:
     also = f", and {percent(near.estimate, 1)} ({ends(near, 1)}) within one step" if near else ""
     yield (
         f"Taking the audit's answers as true, an estimated {percent(quality.accuracy.estimate, 1)} "
-        f"of those items' final labels are {_RIGHT[state.kind]} (95% credible interval "
+        f"of all {quality.n_items:,} final labels are {_RIGHT[state.kind]} (95% credible interval "
         f"{ends(quality.accuracy, 1)}){also}, by a Bayesian logistic regression of the audit's "
         "results on the model's probabilities."
     )

@@ -8,6 +8,7 @@ from ds_widget._cli.status import status_text
 from tests.audit.jobs import Job, models_alone, team
 from tests.audit.test_sample import ANSWER, several
 from tests.card.page import Page
+from tests.content import tickets
 from tests.jupyter.scenes import click, text
 
 
@@ -66,6 +67,16 @@ def test_the_method_claims_only_what_was_done(tmp_path):
     assert "right on all tags" in tags
 
 
+def test_an_audit_holds_for_labels_that_the_content_helped_to_choose(tmp_path):
+    texts, truth = tickets.tickets(300)
+    project = tickets.project_of(texts, tickets.answers(truth, dict.fromkeys("abc", 0.7), each=2))
+    for item in project.start_audit(60, seed=0):
+        project.record_audit(item, label=truth[item])
+    quality, real = project.quality(), tickets.right(project.consensus()["label"], truth)
+    assert quality["accuracy_low"] <= real <= quality["accuracy_high"]
+    assert "classifier of the items' content" in report(project, tmp_path)[1][0]
+
+
 def test_the_dashboard_starts_an_audit_and_then_leads_with_it():
     job = team(n=120)
     board = job.project.dashboard()
@@ -85,8 +96,9 @@ def test_the_dashboard_starts_an_audit_and_then_leads_with_it():
 
 
 def test_the_dashboard_says_when_more_answers_cannot_reach_the_target():
-    job = team(n=150, skill=0.97, shared=0.3)
+    job = team(n=600, skill=0.97, shared=0.3)
     job.audit()
+    assert job.project.progress()["done"] == 0
     board = job.project.dashboard()
     assert "lower the target" in text(board.panels["audit"])
     job.project.set_policy(dsw.Policy(target=0.6))
