@@ -48,15 +48,6 @@ class AuditedModel(LiveModel):
     def score(self, items: Codes) -> ItemScores:
         return AuditedScores(self, items)
 
-    def target_is_out_of_reach(self) -> bool:
-        """Return whether the mistakes that all workers share exceed what the policy allows."""
-        return not self.policy.is_solo and self._surest() < self.policy.target
-
-    def _surest(self) -> float:
-        noise, k = self.recalibration.noise, self.n_classes
-        best = (1 - noise) * np.eye(1, k) + noise / k
-        return float(self.parameters.nearness.sureness(best, best[:, 0], self.policy.tolerance)[0])
-
     def _corrections(self, sample: Sample, stated: Floats) -> Floats:
         """Return what each worker's answers earn beyond what the probabilities expect of them."""
         votes, credit = votes_on(self.fit, sample.items), self.parameters.nearness.credit
@@ -107,9 +98,6 @@ class AuditedTagsModel(AuditedModel, TagsModel):
 
     def _corrections(self, sample: Sample, stated: Floats) -> Floats:
         return np.zeros(0)
-
-    def _surest(self) -> float:
-        return 1 - float(self.recalibration.noise) / 2
 
 
 class AuditedTagScores(AuditedScores, TagScores):

@@ -28,7 +28,6 @@ class Quality:
     n_cleared_out: int = 0  # as in `Population`
     n_outside: int = 0  # items that no audit speaks for
     within_one: Interval | None = None  # on a scale: the share at most one step off
-    out_of_reach: bool = False  # no number of answers now gives an item the policy's target
 
     @property
     def is_audited(self) -> bool:

@@ -8,7 +8,6 @@ import pandas as pd
 from scipy.special import bdtrc
 
 from ds_widget._audit.accuracy import Interval, Population, accuracy, judge
-from ds_widget._audit.model import AuditedModel
 from ds_widget._audit.quality import Quality, quality_table
 from ds_widget._model.answers import NONE, Codes, Mask
 from ds_widget._model.live import LiveModel
@@ -54,7 +53,6 @@ def quality_of(session: Session, *, live: bool = False) -> Quality:
         n_cleared_out=population.n_cleared_out,
         n_outside=n_items - int(inside.sum()),
         within_one=near and accuracy(population, answered, near),
-        out_of_reach=isinstance(model, AuditedModel) and model.target_is_out_of_reach(),
     )
 
 

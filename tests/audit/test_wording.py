@@ -95,7 +95,7 @@ def test_the_dashboard_starts_an_audit_and_then_leads_with_it():
     board.close()
 
 
-def test_the_dashboard_says_when_more_answers_cannot_reach_the_target():
+def test_the_dashboard_warns_when_the_audit_leaves_no_item_done():
     job = team(n=600, skill=0.97, shared=0.3)
     job.audit()
     assert job.project.progress()["done"] == 0

@@ -16,8 +16,8 @@ from ds_widget._serving.auditing import open_audit
 _OFFER = "An audit measures it: you label a random sample without seeing any answer."
 _BLIND = "Take your time: each answer counts as the truth. You can stop and go on later."
 _OUT_OF_REACH = (
-    "Workers share so many mistakes that more answers will not bring an item to the policy's "
-    "target. Mend the guidelines, or lower the target."
+    "No item reaches the policy's target now. If workers share their mistakes, more answers will "
+    "not help: mend the guidelines, or lower the target."
 )
 
 
@@ -36,7 +36,7 @@ class AuditPanel(Panel):
             self.set_heading("How good are the labels?")
             return "Once items have labels, an audit can measure their accuracy."
         hint = " ".join([quality.source(), *quality.caveats()])
-        if quality.out_of_reach:
+        if quality.is_audited and _nothing_is_done(now):
             hint += f" {_OUT_OF_REACH}"
         if self.card and quality.n_pending:
             self.set_heading("Audit", self._button(now), hint=_BLIND)
@@ -77,6 +77,11 @@ class AuditPanel(Panel):
             why = "A further sample narrows the interval, and takes in new items"
             return _opener("action", "start", f"Audit {n:,} more", title=why)
         return _opener("action primary", "start", f"Audit {count(n, 'item')}")
+
+
+def _nothing_is_done(now: Snapshot) -> bool:
+    short = now.quality.accuracy.estimate < now.policy.target
+    return short and not now.policy.is_solo and not now.progress["done"]
 
 
 def _opener(kinds: str, action: str, text: str, **attributes: str) -> Node:
