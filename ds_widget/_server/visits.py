@@ -52,6 +52,7 @@ class Visits:
 
     def add(self, visit: Visit) -> None:
         self._open[visit] = None
+        self.scheduler.submit(self._end_outdated)  # a change may have come since its card was made
         for old in [each for each in self._open if each.digest == visit.digest][:-MOST_PAGES]:
             reason = f"This link is open in {MOST_PAGES} other places. Reload to go on here."
             old.end(Closing.TOO_MANY_PAGES, reason)
@@ -67,7 +68,7 @@ class Visits:
         self.scheduler.close()
 
     def _end_outdated(self) -> None:
-        """On the watcher's thread. A page that connects again gets a card that is up to date."""
+        """Off the loop's thread. A page that connects again gets a card that is up to date."""
         with suppress(StoreError), self.session.reading() as state:
             for visit in list(self._open):
                 card, worker = visit.controller, state.invited_worker(visit.digest)

@@ -1,5 +1,9 @@
 """A page sends again whatever had no reply. Each request is saved once, whatever came between."""
 
+import random
+
+import pytest
+
 import ds_widget as dsw
 from ds_widget._state import cache
 from tests.server.running import Visitor
@@ -50,6 +54,33 @@ async def test_a_whole_history_that_comes_again_changes_nothing(serve, monkeypat
     left = [c | {"view": reloaded.view, "origin": [ann.view, c["seq"]]} for c in history]
     assert [reply.get("error") for reply in await reloaded.send(*left)] == [None] * len(history)
     assert (site.saved(), site.answers()) == before
+
+
+@pytest.mark.parametrize("seed", range(2))
+async def test_any_history_is_saved_once_wherever_the_connection_breaks(serve, seed):
+    rng, site = random.Random(seed), serve(40)
+    ann = await site.visit("ann")
+    keys, standing, kinds, unanswered = list(ann.queue["keys"]), [], [], []
+    for _ in range(20):
+        op = rng.choice(["answer", "answer", "skip", "undo"] if standing else ["answer"])
+        if op == "undo":
+            command = ann.command(op, target=standing.pop()["seq"])
+        else:
+            standing.append(command := ann.command(op, key=keys.pop()))
+        kinds.append({"answer": "label", "skip": "skip", "undo": "retract"}[op])
+        unanswered.append(command)
+        await ann.send(*unanswered[: rng.randint(0, len(unanswered))])
+        if rng.random() < 0.3:  # the replies were lost, and the server may have gone too
+            if rng.random() < 0.3:
+                site.restart()
+            await ann.connect()
+        elif rng.random() < 0.5:
+            await ann.send(*unanswered)
+            unanswered = []
+    await ann.send(*unanswered)
+    assert site.saved() == kinds
+    answered = [position(ann, each["key"]) for each in standing if each["op"] == "answer"]
+    assert [item for item, *_ in site.answers()] == answered
 
 
 async def test_an_answer_that_the_lead_withdrew_is_not_saved_again(serve):
