@@ -80,8 +80,9 @@ class Server:
         self.root.mkdir(parents=True, exist_ok=True)
         self._numbers = itertools.count()
         self._token = secrets.token_hex(16)
-        plugin = {} if python else dict.fromkeys(["JUPYTER_PATH", "JUPYTER_CONFIG_PATH"], PLUGIN)
-        self._process = self._start(str(python or sys.executable), plugin | (env or {}), options)
+        clone = dict.fromkeys(["JUPYTER_PATH", "JUPYTER_CONFIG_PATH"], PLUGIN)
+        paths = {"PYTHONPATH": ""} if python else clone  # another Python uses what it installed
+        self._process = self._start(str(python or sys.executable), paths | (env or {}), options)
         try:
             self.url = until(self._address, "the Jupyter server")
             # Pages share a context, and so a cache of Jupyter's scripts.
