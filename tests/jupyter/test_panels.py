@@ -412,5 +412,6 @@ def test_one_workers_answers_get_no_probability_anywhere(board_of):
         assert "%" not in text(board.panels[name]), name
     assert not len(board.panels["needs"].rows.strokes.x)
     board.project.record(3, worker="bob", label="cat")
-    eventually(lambda: len(on_screen(board)) == len(board.panels) - 2)
-    assert "policy" not in on_screen(board)
+    eventually(
+        lambda: set(on_screen(board)) == board.panels.keys() - {"policy", "models", "learning"}
+    )
