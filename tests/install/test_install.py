@@ -177,8 +177,10 @@ def test_a_whole_job_from_a_csv_needs_no_code(sources, install, data, tmp_path):
         lab.ready_card()
         expect(card.root).to_contain_text("15 answered")
         lab.answer("3")
-        for name in ("Settings", "Export", "Save"):
-            lab.button(name).click()
+        lab.button("Settings").click()
+        lab.button("Export").click()
+        expect(lab.button("Download")).to_be_visible()  # until then, Save is another section's
+        lab.button("Save").click()
         expect(lab.screen).to_contain_text("Saved reviews-consensus.csv")
 
         lab.button("Open in a notebook").click()
