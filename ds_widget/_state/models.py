@@ -217,7 +217,10 @@ class ModelKeeper:
         scheme = self._live.scheme if isinstance(self._live, PaperModel) else None
         evidence, start = evidence_of(state), self._latest
         changes = evidence.changes_since(start.fit.evidence) if start else None
-        if start is None or changes is None or len(changes) > STALE * len(evidence.answers):
+        # A live model that has kept up took those steps already, and the next fit is on its way.
+        kept_up = self._live is not None and self._watched()
+        stale = changes is None or (not kept_up and len(changes) > STALE * len(evidence.answers))
+        if start is None or stale:
             quick = len(evidence.answers) * len(state.classes) >= LARGE
             start = _Finished(state.project.seq, fit_auto(evidence, names_of(state), quick=quick))
             self._latest, changes = start, None
