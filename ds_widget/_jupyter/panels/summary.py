@@ -74,7 +74,7 @@ def _figures(now: Snapshot) -> list[Node]:
         ),
         figure(
             f"{progress['labels_needed']:,}",
-            "labels still needed",
+            f"{'label' if progress['labels_needed'] == 1 else 'labels'} still needed",
             "An estimate, to meet the policy with workers like these",
         ),
     ]
