@@ -82,7 +82,9 @@ def test_buttons_work_and_leave_the_keys_with_the_card_until_escape(show):
         card.painted()
         card.button(name).click()
         expect(card.root).to_be_focused()
-    card.press("x", "d", "d", "0", "0", "Tab", "Tab", "x", "Enter")
+    card.press("x", "d", "d", "0", "0")
+    card.item.focus()  # Firefox would tab on from the last click
+    card.press("Tab", "x", "Enter")
     assert [label for _, label in card.answers()] == ["billing", "bug"]
     assert card.notebook.sources() == cells
     card.press("Escape")
