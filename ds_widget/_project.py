@@ -53,9 +53,9 @@ from ds_widget._tables.recording import read_recording
 
 if TYPE_CHECKING:
     from ds_widget._jupyter.annotator import Annotator
-    from ds_widget._jupyter.browser import Browser
     from ds_widget._jupyter.card import CardWidget
     from ds_widget._jupyter.dashboard import Dashboard
+    from ds_widget._jupyter.item_table import ItemTable
     from ds_widget._jupyter.replay import Replay
 
 
@@ -290,7 +290,7 @@ class Project:
 
     def browse(
         self, worker: Id | None = None, *, columns: str | Iterable[str] | None = None
-    ) -> "Browser":
+    ) -> "ItemTable":
         """Return a table in which to search, filter and sort the items, and to act on many at once.
 
         Its trait `selection` holds the ids of the selected items, and can be set.
@@ -299,11 +299,11 @@ class Project:
             worker: Whose answers it saves. Without one it takes the JupyterHub user, or asks.
             columns: Which columns of a row to show, search and filter by.
         """
-        from ds_widget._jupyter.browser import Browser
+        from ds_widget._jupyter.item_table import ItemTable
 
-        browser = Browser(self._session, worker, columns)
-        browser.project = self
-        return browser
+        table = ItemTable(self._session, worker, columns)
+        table.project = self
+        return table
 
     # Answers and gold
 

@@ -97,9 +97,9 @@ class Refusal(Form):
 
 
 def _items(session: Session) -> ipywidgets.Widget:
-    from ds_widget._jupyter.browser import Browser
+    from ds_widget._jupyter.item_table import ItemTable
 
-    return Browser(session, identity.worker_in(session), None)
+    return ItemTable(session, identity.worker_in(session), None)
 
 
 def _dashboard(session: Session) -> ipywidgets.Widget:

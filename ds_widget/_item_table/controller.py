@@ -12,15 +12,15 @@ from ds_widget._base.errors import InputError, StoreError
 from ds_widget._base.ids import Id
 from ds_widget._base.throttle import Throttle
 from ds_widget._base.wording import count
-from ds_widget._browser import protocol
-from ds_widget._browser.actions import act, named
-from ds_widget._browser.paging import Pager
-from ds_widget._browser.reads import read_item
-from ds_widget._browser.selection import Selection
 from ds_widget._card.options import CardOptions
 from ds_widget._card.ordering import Pages
 from ds_widget._card.protocol import Address, Message
 from ds_widget._card.replies import as_json, explain
+from ds_widget._item_table import protocol
+from ds_widget._item_table.actions import act, named
+from ds_widget._item_table.paging import Pager
+from ds_widget._item_table.reads import read_item
+from ds_widget._item_table.selection import Selection
 from ds_widget._operations.bulk_actions import Done
 from ds_widget._operations.item_changes import erase
 from ds_widget._operations.items import ItemIds, item_codes
@@ -43,7 +43,7 @@ class _Undoable(NamedTuple):
     selection: list[int]
 
 
-class BrowserController:
+class TableController:
     """A host gives each message from the page to `receive`, on any thread, and `send` takes
     messages and their bytes back. `open_card` makes a worker's card on a session's items.
 

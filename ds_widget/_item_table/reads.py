@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from ds_widget._browser import protocol
 from ds_widget._card.content import cells_of, parts_of
 from ds_widget._card.media import MediaServer
 from ds_widget._card.options import CardOptions
 from ds_widget._card.previews import thumbnail_of
 from ds_widget._card.protocol import Item, Media
+from ds_widget._item_table import protocol
 from ds_widget._serving.backend import accuracies_of, answers_on
 from ds_widget._state.content import first_picture, unpack
 from ds_widget._state.session import Session

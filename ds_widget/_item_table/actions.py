@@ -6,7 +6,7 @@ from dataclasses import replace
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
 from ds_widget._base.questions import Label
-from ds_widget._browser import protocol
+from ds_widget._item_table import protocol
 from ds_widget._operations import bulk_actions
 from ds_widget._operations.bulk_actions import Done
 from ds_widget._serving.labelling import worker_spelled

@@ -7,8 +7,8 @@ import numpy as np
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id, sort_order
-from ds_widget._browser.protocol import Page, Row, Selected, Setup
-from ds_widget._browser.selection import Selection
+from ds_widget._item_table.protocol import Page, Row, Selected, Setup
+from ds_widget._item_table.selection import Selection
 from ds_widget._serving.browsing.columns import ItemColumns
 from ds_widget._serving.browsing.facts import Facts
 from ds_widget._serving.browsing.filters import Filter, check_values, followed

@@ -8,16 +8,16 @@ import anywidget
 import traitlets
 
 from ds_widget._base.ids import Id
-from ds_widget._browser.controller import BrowserController, ShownCard
 from ds_widget._card.options import read_options
+from ds_widget._item_table.controller import ShownCard, TableController
 from ds_widget._jupyter.card import STATIC, Card, worker_or_hub_user
 from ds_widget._jupyter.lifetime import close_on_rerun
 from ds_widget._jupyter.placeholder import display_with_placeholder
 from ds_widget._state.session import Session
 
 
-class Browser(anywidget.AnyWidget):
-    """Passes messages between the page and a `BrowserController`."""
+class ItemTable(anywidget.AnyWidget):
+    """Passes messages between the page and a `TableController`."""
 
     _esm = (STATIC / "table.js").read_text(encoding="utf-8")
     _css = (STATIC / "table.css").read_text(encoding="utf-8")
@@ -37,7 +37,7 @@ class Browser(anywidget.AnyWidget):
         # The columns that the project hides from its cards are still the lead's to filter by.
         chosen = None if columns is None else options.columns
         super().__init__()
-        self._controller = BrowserController(
+        self._controller = TableController(
             session,
             worker,
             replace(options, columns=chosen),
