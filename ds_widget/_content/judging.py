@@ -6,6 +6,7 @@ import numpy as np
 from scipy import special
 
 from ds_widget._content.lesson import lesson_of
+from ds_widget._content.tuning import CONTENT
 from ds_widget._content.verdicts import answer_worth
 from ds_widget._model.answers import NONE, Codes, Floats
 from ds_widget._model.arrays import add_rows, one_hot
@@ -35,12 +36,13 @@ def beliefs(model: LiveModel, *, audited: bool) -> Floats:
     unlabelled = free & (model.n_labels == 0)
     probabilities[unlabelled] = by_content[unlabelled]
     if lesson.alone and lesson.tells:
-        item, _, label = _peoples_answers(model)
+        item, worker, label = _peoples_answers(model)
         scores, k = np.log(by_content + 1e-300), model.n_classes
-        if audited:
-            scores += np.log(probabilities + 1e-300) - np.log(lesson.shares)
-        else:
-            add_rows(scores, item, answer_worth(lesson.shares, alone=True) * one_hot(label, k))
+        rated = model.reliability().accuracy[worker]
+        slips = CONTENT.slips
+        if audited and np.isfinite(rated).any():
+            slips = max(1 - float(np.nanmean(rated)), slips / 4)
+        add_rows(scores, item, answer_worth(lesson.shares, slips) * one_hot(label, k))
         theirs = free & (model.votes.n_people == 1)
         probabilities[theirs] = special.softmax(scores[theirs], axis=1)
     return probabilities

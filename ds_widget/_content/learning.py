@@ -5,6 +5,8 @@
 3. Where they do so strongly, rate the workers under that prior, and regress once more. The targets
    are again the answers' evidence alone, since the classifier must not learn from itself.
 4. Fit with a part of the prior. The rest would count twice what misleads people and words alike.
+
+A person who works alone is rated under the prior once they have gold, but their answers stand.
 """
 
 from dataclasses import replace
@@ -22,7 +24,8 @@ from ds_widget._content.verdicts import Verdicts, as_rated, at_face_value, share
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.em import OnRound
 from ds_widget._model.evidence import Evidence
-from ds_widget._model.fit import Fit, full_fit
+from ds_widget._model.fit import Fit, full_fit, judge_all
+from ds_widget._model.scoring import Scorer
 from ds_widget._model.votes import Votes
 
 NO_CURVE = Curve(np.empty(0, np.intp), np.empty(0), 0.0)
@@ -58,12 +61,19 @@ def fit_with_content(
         return with_lesson(fit, lesson)
 
     judged = ((votes.n_people > 0) | is_gold)[rows]
-    if not alone and (z := _z_beyond_models(scores[rows], heard, judged)) >= CONTENT.gate:
+    z = _z_beyond_models(scores[rows], heard, judged)
 
-        def prior() -> Floats:
-            added = log_odds(scores, heard.before[judged], heard.people[judged], rows[judged])
-            return added * known[:, None]
+    def prior() -> Floats:
+        added = log_odds(scores, heard.before[judged], heard.people[judged], rows[judged])
+        return added * known[:, None]
 
+    if alone:
+        # Their gold tends to lie on likely mistakes. Unless the content vouches for their other
+        # answers, those would all seem as bad.
+        if z >= CONTENT.gate and (votes.by_person & votes.is_gold).any():
+            fit = full_fit(_adding(evidence, prior()), on_round)
+        fit = _upheld(fit)
+    elif z >= CONTENT.gate:
         if z >= CONTENT.strong:
             under = full_fit(_adding(evidence, prior()), on_round, quick=True)
             heard = heard.toward(as_rated(under, rows), 1)
@@ -101,6 +111,16 @@ def _verdicts(fit: Fit, rows: Codes, alone: bool) -> tuple[Verdicts, Verdicts, f
 def _adding(evidence: Evidence, prior: Floats) -> Evidence:
     given = evidence.item_prior
     return replace(evidence, item_prior=prior if given is None else prior + given)
+
+
+def _upheld(fit: Fit) -> Fit:
+    """Judge the items again, so that nothing overrules an answer that is an item's only vote."""
+    parameters = replace(fit.parameters, upheld=True)
+    scorer = Scorer(fit.evidence, parameters, fit.belief)
+    probabilities, votes, marks = judge_all(scorer, parameters.n_classes, fit.marks.shape[1])
+    return replace(
+        fit, parameters=parameters, probabilities=probabilities, votes=votes, marks=marks
+    )
 
 
 def _is_alone(votes: Votes) -> bool:

@@ -30,9 +30,9 @@ class Lesson:
     shares: Floats  # (classes,)
     n_learnt: int  # items with an answer or gold, and features
     z: float  # how surely the scores go with the answers
-    alone: bool  # at most one person is at work, so the consensus takes no notice of the content
+    alone: bool  # at most one person is at work, whose answers the content never overrules
     curve: Curve
-    counts: bool = False  # whether the consensus has taken it as a prior
+    counts: bool = False  # whether it may change a label
 
     @property
     def tells(self) -> bool:

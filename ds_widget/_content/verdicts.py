@@ -59,17 +59,20 @@ def at_face_value(fit: Fit, rows: Codes, *, alone: bool) -> Verdicts:
     shares = shares_of(given / given.sum(axis=1, keepdims=True))
     before = fit.parameters.prior.log_odds(votes)
     before[(judged & alone) | ~votes.has_model] = np.log(shares)
-    worth = answer_worth(shares, alone=alone)
+    worth = answer_worth(shares, CONTENT.slips if alone else None)
     return Verdicts(before[rows], _with_gold(worth * tally[rows], gold[rows]))
 
 
-def answer_worth(shares: Floats, *, alone: bool) -> Floats:
+def answer_worth(shares: Floats, slips: float | None) -> Floats:
     """Return the log-odds that a person's answer of each class is taken to be worth.
 
-    They know the class or else guess, and their guesses are as common as the classes.
+    They know the class or else guess, and their guesses are as common as the classes. `slips` is
+    the share of their answers that is wrong, or None for a stranger in a team.
     """
     k = len(shares)
-    guesses = CONTENT.slips * k / max(k - 1, 1) if alone else 1 / (1 + TUNING.stranger_skill)
+    guesses = (
+        1 / (1 + TUNING.stranger_skill) if slips is None else min(slips * k / max(k - 1, 1), 1)
+    )
     return np.log1p((1 - guesses) / (guesses * shares))
 
 

@@ -23,16 +23,17 @@ def by_class(belief: Floats, n_classes: int) -> Floats:
     return belief if belief.shape[1] == n_classes else belief[:, :n_classes] + belief[:, n_classes:]
 
 
-def lone_answers(votes: Votes, n_vouched: Floats) -> tuple[Codes, Codes]:
+def lone_answers(votes: Votes, n_vouched: Floats, upheld: bool = False) -> tuple[Codes, Codes]:
     """Return the items, and their classes, on which one person's answer has to stand.
 
     Until people or gold have checked a person, nothing says that the class shares or a model
     know better, though the content may. `n_vouched` (workers,) counts those checks.
     """
     answers = votes.answers
-    lone = (votes.person_weight > 0.5) & ~votes.vouched
-    lone &= (votes.has_model | ~votes.has_prior)[answers.item]
+    lone = (votes.has_model | ~votes.has_prior)[answers.item]
     lone &= n_vouched[answers.worker] < TUNING.known_answers
+    lone |= upheld & ~votes.has_model[answers.item]
+    lone &= (votes.person_weight > 0.5) & ~votes.vouched
     return answers.item[lone], answers.label[lone]
 
 

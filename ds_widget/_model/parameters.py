@@ -24,6 +24,7 @@ class Parameters:
     correlation: float = 0.0  # between answers on one item, as far as they show it
     gold_temperature: float = 1.0
     nearness: Nearness = field(default_factory=Nearness)
+    upheld: bool = False  # whether a person's answer stands wherever it is the only vote
 
     @property
     def n_classes(self) -> int:

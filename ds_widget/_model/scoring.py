@@ -100,7 +100,7 @@ class ItemScores:
         self._each = np.log(self.likelihood) * votes.person_weight[:, None]
         self._people = np.zeros((answers.n_items, own.shape[1]))
         add_rows(self._people, answers.item, self._each)
-        self._lone = lone_answers(votes, scorer.n_vouched)
+        self._lone = lone_answers(votes, scorer.n_vouched, parameters.upheld)
 
     @lazy
     def prior(self) -> Floats:

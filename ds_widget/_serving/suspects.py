@@ -20,8 +20,8 @@ def suspects(state: QuestionState, model: LiveModel) -> dict[int, str]:
     rows = np.flatnonzero((model.votes.n_people[found.item] == 1) & (found.score >= WORTH_A_LOOK))
     rows = rows[np.argsort(-found.score[rows], kind="stable")]
     return {
-        item: f"A likely mistake ({sureness(score)}): {state.workers.ids[worker]} answered "
-        f"“{names[label]}”, but items like this one are mostly “{names[suggested]}”."
+        item: f"{state.workers.ids[worker]} answered “{names[label]}”, but items like this one are "
+        f"mostly “{names[suggested]}”. The chance of a mistake is {sureness(score)}."
         for item, worker, label, suggested, score in zip(
             *(column[rows].tolist() for column in found), strict=True
         )

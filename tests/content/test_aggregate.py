@@ -44,9 +44,10 @@ def test_the_order_of_rows_and_further_rows_do_not_matter(features):
 
 
 def test_a_lone_person_is_never_overruled_even_beside_gold():
-    given, gold = answers(TRUTH, {"ann": 0.8}), TRUTH[:60]
-    taught = dsw.aggregate(given, features=TEXTS, gold=gold)
-    pd.testing.assert_frame_equal(taught, dsw.aggregate(given, gold=gold))
+    given = answers(TRUTH, {"ann": 0.8})
+    pd.testing.assert_frame_equal(dsw.aggregate(given, features=TEXTS), dsw.aggregate(given))
+    taught = dsw.aggregate(given, features=TEXTS, gold=TRUTH[:60])
+    assert right(taught["label"], given.set_index("item_id")["label"][60:]) == 1
 
 
 def test_ratings_gain_too():

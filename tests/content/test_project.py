@@ -247,7 +247,7 @@ def test_an_open_dashboard_retrains_in_the_background_and_says_what_it_found():
     assert panel in dashboard.children
     wait_for("starts once 20 items")
     project.record_many(TEAM)
-    wait_for("The content tells the class")
+    wait_for("The content helps")
     assert panel.points.x[-1] == len(TEAM)
     assert panel.points.y[-1] > panel.points.y[0] + 0.1
     project.learn_from_content(pd.Series(TEXTS.to_numpy()[::-1], TEXTS.index))
@@ -284,3 +284,16 @@ def test_an_audit_recalibrates_what_content_and_a_model_have_said(people):
     assert predicted["probability"][rest.index].mean() == pytest.approx(accuracy, abs=0.1)
     assert quality["accuracy"] == pytest.approx(right(predicted["label"], SEEN), abs=0.06)
     pd.testing.assert_frame_equal(project.live.consensus(), project.consensus())
+
+
+def test_mending_likely_mistakes_does_not_turn_the_model_against_a_person_alone():
+    texts, truth = tickets(500, shares=(0.75, 0.2, 0.05))
+    given = answers(truth, {"ann": 0.93})
+    project = project_of(texts, given[:-5], policy=dsw.Policy.solo())
+    for item in (mended := project.likely_mistakes(30)["item_id"]):
+        project.set_gold(item, truth[item])
+    project.record_many(given[-5:])
+    for consensus in (project.live.consensus(), project.consensus()):
+        assert right(consensus["label"], given.set_index("item_id")["label"].drop(mended)) == 1
+        assert set(consensus["status"]) == {"done", "gold"}
+    assert project.workers().loc["ann", "accuracy"] > 0.8

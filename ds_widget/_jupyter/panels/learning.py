@@ -45,7 +45,7 @@ class LearningPanel(Panel):
         self.set_content(charts.figure(marks, [self._spent, self._accuracy], height, **margins))
 
     def draw(self, now: Snapshot) -> str | None:
-        hint = "How often the classifier matches the labels of items that it has not learnt from"
+        hint = "Accuracy on labelled items that the classifier has not learnt from"
         self.set_heading("Learning from content", hint=hint)
         lesson, n_blind = now.queries.lesson()
         self.text.foot = []
@@ -85,6 +85,7 @@ def verdict(lesson: Lesson | None) -> str:
     if accuracy[-1] < lesson.curve.baseline + _GAIN:
         trend = "It ranks the items, but does not beat the commonest class yet."
     elif gain >= _GAIN:
-        trend = f"The later half of the labelled items added {count(round(100 * gain), 'point')}."
-    use = "counts in the consensus and orders the queue" if lesson.counts else "orders the queue"
-    return f"The content tells the class, with {percent(accuracy[-1])} right, and {use}. {trend}"
+        trend = f"The last doubling of the labels added {count(round(100 * gain), 'point')}."
+    use = "counts in the consensus" if lesson.counts else "orders the queue"
+    share = percent(accuracy[-1])
+    return f"The content helps: it predicts {share} of the labels, and {use}. {trend}"
