@@ -18,7 +18,7 @@ test-install: .venv/.dev programs
 	$(BIN)/pytest -m install tests/install
 
 test-models: .venv/.dev
-	$(BIN)/python -m pip install --quiet torch transformers
+	$(BIN)/python -m pip install --quiet torch transformers sentence-transformers
 	$(BIN)/pytest -m download
 
 # The whole suite, with each dependency at the lowest version that pyproject.toml allows.

@@ -19,6 +19,8 @@ NAMES = [
     "audit",
     "live",
     "routing",
+    "content",
+    "content_speed",
     "paper",
     "speed",
     "card",
