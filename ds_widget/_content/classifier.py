@@ -12,6 +12,7 @@ from ds_widget._model.arrays import one_hot
 from ds_widget._model.em import OnRound
 
 CURVE_POINTS = 6  # each with half the labelled items of the next
+TESTED = 4000  # rows that the curve is judged on, at most
 
 
 class Classifier:
@@ -22,38 +23,50 @@ class Classifier:
     ) -> None:
         self._ridges = features.ridges(items[rows], on_round)
         self._items, self._rows, self._is_scale, self._on_round = items, rows, is_scale, on_round
+        self._lots, self._blend = features.lots[items[rows]], np.ones(len(self._ridges))
 
-    def scores(self, verdicts: Floats, among: Codes | None = None) -> Floats:
-        """Learn the probabilities of the labelled rows, or of some. Score every item, held out."""
-        from scipy.optimize import nnls  # slow to import
+    def scores(self, verdicts: Floats) -> Floats:
+        """Learn the probabilities of the labelled rows. Score every item, held out."""
+        targets = self._targets(verdicts)
+        each = self._each(targets, np.arange(len(targets)), None)[:, self._items]
+        if len(each) > 1:
+            from scipy.optimize import nnls  # slow to import
 
-        among = np.arange(len(verdicts)) if among is None else among
-        targets = verdicts @ _smoothing(verdicts.shape[1]) if self._is_scale else verdicts
-        each = []
-        for ridge in self._ridges:
-            each.append(ridge.scores(targets, among)[self._items])
-            self._on_round()
-        if len(each) == 1:
-            return each[0]
-        columns = np.column_stack([scores[self._rows[among]].ravel() for scores in each])
-        weights = nnls(columns, (targets[among] - targets[among].mean(axis=0)).ravel())[0]
-        return np.tensordot(weights, each, 1)
+            columns = each[:, self._rows].reshape(len(each), -1).T
+            self._blend = nnls(columns, (targets - targets.mean(axis=0)).ravel())[0]
+        return np.tensordot(self._blend, each, 1)
 
     def curve(self, verdicts: Floats, scores: Floats, spent: Codes) -> Curve:
-        """Learn from the earliest labels only, and judge each such classifier on all the rows.
+        """Learn from the earliest labels only, and judge each such classifier on the same rows.
 
         `scores` are those from all labels, and `spent` (rows,) says how many each row came after.
         """
-        order, best, k = np.argsort(spent, kind="stable"), verdicts.argmax(1), verdicts.shape[1]
+        order, targets = np.argsort(spent, kind="stable"), self._targets(verdicts)
         sizes = np.unique(len(order) >> np.arange(CURVE_POINTS))
         sizes, accuracy = sizes[sizes >= CONTENT.least_items // 2], []
-        truth = one_hot(best, k)
-        before = np.tile(np.log(truth.mean(axis=0) + 1e-9), (len(order), 1))
+        # Of many rows, one fold is enough to judge by, and takes a fraction of the work.
+        tested = np.flatnonzero((self._lots % CONTENT.folds[0] == 0) | (len(order) < TESTED))
+        rows, best = self._rows[tested[:TESTED]], verdicts[tested[:TESTED]].argmax(axis=1)
+        truth = one_hot(best, verdicts.shape[1])
+        before = np.tile(np.log(truth.mean(axis=0) + 1e-9), (len(rows), 1))
         for size in sizes:
-            own = scores if size == len(order) else self.scores(verdicts, np.sort(order[:size]))
-            added = log_odds(own, before, CERTAIN * truth, self._rows)[self._rows]
+            own = scores[rows]
+            if size < len(order):
+                each = self._each(targets, np.sort(order[:size]), self._items[rows])
+                own = np.tensordot(self._blend, each, 1)
+            added = log_odds(own, before, CERTAIN * truth, np.arange(len(rows)))
             accuracy.append(np.mean((before + added).argmax(axis=1) == best))
         return Curve(spent[order[sizes - 1]], np.array(accuracy), float(truth.mean(axis=0).max()))
+
+    def _targets(self, verdicts: Floats) -> Floats:
+        return verdicts @ _smoothing(verdicts.shape[1]) if self._is_scale else verdicts
+
+    def _each(self, targets: Floats, among: Codes, wanted: Codes | None) -> Floats:
+        each = []
+        for ridge in self._ridges:
+            each.append(ridge.scores(targets, among, wanted))
+            self._on_round()
+        return np.array(each)
 
 
 def _smoothing(n_steps: int) -> Floats:

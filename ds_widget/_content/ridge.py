@@ -18,9 +18,9 @@ from ds_widget._model.em import OnRound
 
 Singles = NDArray[np.float32]
 
-CHEAP, AFFORDABLE = 2e7, 6e8  # stored grams * folds * classes, in one step of the solver
+CHEAP, AFFORDABLE = 2e7, 5e8  # stored grams * folds * classes, in one step of the solver
 MAX_COLUMNS = 100  # folds * classes that are solved together
-STEPS, TOLERANCE = 25, 0.03  # of conjugate gradients
+STEPS, TOLERANCE = 12, 0.05  # of conjugate gradients
 MAX_WIDTH = 1024  # more numeric columns are projected onto this many
 MAX_ROWS = 20_000  # that a regression on vectors learns from
 LANDMARKS = 500
@@ -29,10 +29,10 @@ PENALTIES = np.logspace(-3, 2.5, 12)  # times the mean eigenvalue
 
 
 class Ridge(Protocol):
-    def scores(self, targets: Floats, among: Codes) -> Floats:
+    def scores(self, targets: Floats, among: Codes, wanted: Codes | None) -> Floats:
         """Learn the targets (rows, classes) of the rows `among`, which are places in `rows`.
 
-        Returns (items, classes): how far each item's targets lie from the mean.
+        Returns how far the targets lie from the mean, for every item or for the labelled `wanted`.
         """
 
 
@@ -56,7 +56,7 @@ class TextRidge:
             scale = 1 / np.maximum(lengths * len(counts) ** 0.5, 1e-9)
             self._weights.append((kept, rarity[kept, None], scale[:, None]))
 
-    def scores(self, targets: Floats, among: Codes) -> Floats:
+    def scores(self, targets: Floats, among: Codes, wanted: Codes | None) -> Floats:
         k = targets.shape[1]
         n_grams = np.sum([np.diff(each.indptr) for each in self._counts], axis=0)
         work = k * n_grams[self._rows[among]].cumsum()
@@ -64,18 +64,22 @@ class TextRidge:
         among = among[: max(np.searchsorted(work, AFFORDABLE / n_folds), CONTENT.least_items)]
         rows, fold = self._rows[among], np.full(len(self._lots), -1)
         fold[self._rows] = self._lots[self._rows] % n_folds
+        asked = fold if wanted is None else fold[wanted]
+        folds = np.arange(n_folds) if wanted is None else np.unique(asked)
+        learnt = (fold[rows, None] != folds)[:, :, None]
+        n_learnt = np.maximum(learnt.sum(axis=0), 1)
         # The scores of a row add up to 0, so the last class needs no regression of its own.
-        learnt = (fold[rows, None] != np.arange(n_folds))[:, :, None]
-        means = (learnt * targets[among, None, :-1]).sum(0) / np.maximum(learnt.sum(0), 1)
-        matrix, scores = self._matrix(rows), np.zeros((len(fold), k))
-        for block in blocks(k - 1, n_folds, MAX_COLUMNS):
+        means = (learnt * targets[among, None, :-1]).sum(axis=0) / n_learnt
+        matrices, scores = self._matrix(rows), np.zeros((len(asked), k))
+        for block in blocks(k - 1, len(folds), MAX_COLUMNS):
             centred = (targets[among, None, :-1][..., block] - means[:, block]) * learnt
             mask = np.broadcast_to(learnt, centred.shape).reshape(len(rows), -1)
-            slopes = self._solve(matrix, centred.reshape(mask.shape).astype(np.float32), mask)
-            each = self._times(slopes).reshape(len(fold), n_folds, -1)
-            each -= (each[rows] * learnt).sum(axis=0) / np.maximum(learnt.sum(axis=0), 1)
-            own = each[np.arange(len(fold)), fold]
-            scores[:, :-1][:, block] = np.where(fold[:, None] < 0, each.mean(axis=1), own)
+            slopes = self._solve(matrices, centred.reshape(mask.shape).astype(np.float32), mask)
+            each = self._times(slopes, wanted).reshape(len(asked), len(folds), -1)
+            fitted = each[rows] if wanted is None else _product(matrices, slopes)
+            each -= (fitted.reshape(centred.shape) * learnt).sum(axis=0) / n_learnt
+            own = each[np.arange(len(asked)), np.searchsorted(folds, asked)]
+            scores[:, :-1][:, block] = np.where(asked[:, None] < 0, each.mean(axis=1), own)
         scores[:, -1] = -scores.sum(axis=1)
         return scores
 
@@ -95,8 +99,10 @@ class TextRidge:
             matrices.append(matrix)
         return matrices
 
-    def _times(self, slopes: list[Singles]) -> Singles:
-        """Multiply every item's TF-IDF by some slopes."""
+    def _times(self, slopes: list[Singles], rows: Codes | None) -> Singles:
+        """Multiply the TF-IDF of some rows, or of every item, by some slopes."""
+        if rows is not None:
+            return _product(self._matrix(rows), slopes)
         total: Any = 0
         for counts, (kept, rarity, scale), own in zip(
             self._counts, self._weights, slopes, strict=True
@@ -128,13 +134,21 @@ class TextRidge:
         return [matrix.T @ dual for matrix in matrices]
 
 
+def _product(matrices: list[sparse.csr_array], slopes: list[Singles]) -> Singles:
+    return np.sum([matrix @ own for matrix, own in zip(matrices, slopes, strict=True)], axis=0)
+
+
 class VectorRidge:
     """On dense columns, leaving one row out at a time, at the penalty that then errs least."""
 
     def __init__(self, columns: Singles, rows: Codes) -> None:
         self._columns, self._rows = columns, rows
 
-    def scores(self, targets: Floats, among: Codes) -> Floats:
+    def scores(self, targets: Floats, among: Codes, wanted: Codes | None) -> Floats:
+        scores = self._every(targets, among)
+        return scores if wanted is None else scores[wanted]
+
+    def _every(self, targets: Floats, among: Codes) -> Floats:
         among = among[:MAX_ROWS]
         rows, n = self._rows[among], len(among)
         known, targets = self._columns[rows].astype(np.float64), targets[among]
