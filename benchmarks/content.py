@@ -97,7 +97,7 @@ def _alone() -> str:
     jobs["cebab, thinned"] = texts, pd.concat([common, rare])
     rows = []
     for name, (texts, truth) in sorted(jobs.items()):
-        share = f"{truth.value_counts(normalize=True).min():.0%}"
+        share = f"{truth.value_counts(normalize=True).min():.1%}"
         for routed, order in enumerate(("File order", "Routed")):
             runs = [_lone_job(texts, truth, seed, routed=bool(routed)) for seed in SEEDS]
             rows.append([name, share, order, *(f"{x:.1f}" for x in np.mean(runs, axis=0))])
@@ -111,19 +111,20 @@ def run() -> str:
     return f"""## Learning from content
 
 Error in percent on three real sets with texts, thinned at random to a few answers an item, as the
-mean of {len(SEEDS)} draws. The words of `rte` say nothing of its class. CROWDLAB is cleanlab's, with
-five-fold logistic regression on the majority's labels and the TF-IDF of the same n-grams; it
-refuses a set with one answer an item. Our constants were chosen with these sets in view, and CROWDLAB's were not.
+mean of {len(SEEDS)} draws. The words of `rte` say nothing of its class. CROWDLAB is cleanlab's,
+with five-fold logistic regression on the majority's labels and the TF-IDF of the same n-grams; it
+refuses a set with one answer an item. Our constants were chosen with these sets in view, and
+CROWDLAB's were not.
 
 {crowds}
 
 ### Working alone
 
 One simulated person gives the true class but for {SLIPS:.0%} of slips, in the order of a shuffled
-file or of `suggest`, {BATCH} items at a time. Each figure is the mean of {len(SEEDS)} shuffles, after so
-many labels. The error, in percent, is that of `predictions()` on a quarter of the items that is
-never served. `cebab, thinned` keeps few of the good reviews. The last column counts real slips
-among `likely_mistakes({LISTED})` after {SPENT[-1]} labels.
+file or of `suggest`, {BATCH} items at a time. Each figure is the mean of {len(SEEDS)} shuffles,
+after so many labels. The error, in percent, is that of `predictions()` on a quarter of the items
+that is never served. `cebab, thinned` keeps few of the good reviews. The last column counts real
+slips among `likely_mistakes({LISTED})` after {SPENT[-1]} labels.
 
 {alone}
 """

@@ -56,13 +56,13 @@ def run() -> str:
     return f"""## The cost of content
 
 `consensus()` of a project in which each text is two real reviews, about 240 characters, and has
-{ANSWERS} simulated answers on five classes. The first fit also counts the n-grams. A refit follows one
-more answer, and includes the panel's curve. The memory is the peak of the whole process.
+{ANSWERS} simulated answers on five classes. The first fit also counts the n-grams. A refit follows
+one more answer, and includes the panel's curve. The memory is the peak of the whole process.
 
 {table(["Texts", *titles, "Memory (MB)"], fits)}
 
-From a key to the next item painted, as for [the card](#the-card), with {SIZES[0]:,} such texts and the
-panels live. In real use the fits rest between them.
+From a key to the next item painted, as for [the card](#the-card), with {SIZES[0]:,} such texts and
+the panels live. In real use the fits rest between them.
 
 {table(["", "Median (ms)", "Upper quartile (ms)", "Median, against the first"], _key_rows())}
 """
