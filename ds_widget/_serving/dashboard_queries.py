@@ -237,6 +237,8 @@ class DashboardQueries:
         item, _, given = state.answers.codes(_rows_of(state, worker))
         own_vote = state.workers.code(worker) not in state.project.excluded
         checked = (model.n_labels[item] > own_vote) | (model.gold[item] != NONE)
+        if model.item_prior is not None:  # the content has a say too
+            checked |= model.item_prior[item].any(axis=1)
         if state.is_tags:
             present = chosen(model.probabilities()[item[checked]])
             outcome = 2 * ~present + ~state.tag_matrix()[given[checked]]

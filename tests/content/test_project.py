@@ -250,6 +250,7 @@ def test_an_open_dashboard_retrains_in_the_background_and_says_what_it_found():
     wait_for("The content helps")
     assert panel.points.x[-1] == len(TEAM)
     assert panel.points.y[-1] > panel.points.y[0] + 0.1
+    assert np.isfinite(dashboard.panels["confusion"].heat.cells.color).all()
     project.learn_from_content(pd.Series(TEXTS.to_numpy()[::-1], TEXTS.index))
     wait_for("tells nothing")
     dashboard.close()
