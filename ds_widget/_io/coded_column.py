@@ -1,5 +1,6 @@
 """A column of items, workers or classes, cleaned one distinct value at a time."""
 
+import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -62,7 +63,8 @@ class CodedColumn:
     def recode(self, values: Iterable[Label | None], empty: Id | None = None) -> "CodedColumn":
         """Replace each value, and the empty cell. Equal replacements become one; None is empty."""
         values = list(values)
-        if empty is None and values == self.values:  # as most are, which is quick to see
+        # Most stay as they are. Identity is quick to see, and holds for cells that are arrays too.
+        if empty is None and all(map(operator.is_, values, self.values)):
             return CodedColumn(self.codes, values)
         found: dict[Label, int] = {}
         codes = [-1 if v is None else found.setdefault(v, len(found)) for v in (*values, empty)]

@@ -76,7 +76,6 @@ def test_steps_may_be_words_or_negative():
         *('["ui", "api"]', "['ui', 'api']", "['ui' 'api']", "('ui', 'api')", "[ui, api]"),
         *({"ui": 1, "api": True, "C#": 0}, '{"choices": ["ui", "api"]}'),
     ],
-    ids=repr,
 )
 def test_tags_are_read_as_people_write_them(cell):
     assert votes(one_cell(cell), classes=AREAS) == [(1, "ann", ("ui", "api"))]
