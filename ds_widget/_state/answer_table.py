@@ -62,9 +62,9 @@ class AnswerTable:
             self._link_all()
             return
         for row in range(start, end):
-            worker = self.worker[row]
-            rows = self.current[worker]
-            earlier, rows[self.item[row]] = rows.get(self.item[row], NONE), row
+            worker, item = self.worker[row], self.item[row]
+            earlier = self.current.find(worker, item)
+            self.current.put(worker, item, row)
             self._previous.append(earlier)
             self._is_current.append(True)
             if earlier == NONE:
@@ -179,8 +179,8 @@ class AnswerTable:
 
     def label_of(self, item: int, worker: int) -> int:
         """Return a worker's current answer on an item, or NONE."""
-        row = self.current[worker].get(item)
-        return NONE if row is None else self.label[row]
+        row = self.current.find(worker, item)
+        return NONE if row == NONE else self.label[row]
 
     def current_rows(self) -> Codes:
         return np.flatnonzero(np.array(self._is_current).view(bool))
@@ -212,6 +212,7 @@ class _CurrentRows:
     """For each worker, the row of their current answer on each item.
 
     A dictionary is built when it is first asked for, so opening a project builds almost none.
+    `find` and `put` need none, so a worker's next answer costs the same however many they have.
     """
 
     def __init__(self, table: AnswerTable) -> None:
@@ -219,17 +220,31 @@ class _CurrentRows:
         self._table = table
         self._built: dict[int, dict[int, int]] = {}
         self._rows: Sequence[Codes] = []  # by worker, at the last `start_from`
+        self._since: dict[int, dict[int, int]] = {}  # later rows, of workers not yet built
 
     def start_from(self, rows: Codes, counts: Codes) -> None:
-        """Start again from all current rows, sorted by worker, and each worker's count."""
-        self._built, self._rows = {}, np.split(rows, np.cumsum(counts))
+        """Start again from all current rows, sorted by worker and item, and each worker's count."""
+        self._built, self._since, self._rows = {}, {}, np.split(rows, np.cumsum(counts))
+
+    def find(self, worker: int, item: int) -> int:
+        """Return the row of a worker's current answer on an item, or NONE."""
+        if worker in self._built:
+            return self._built[worker].get(item, NONE)
+        if item in (since := self._since.get(worker, {})) or worker >= len(self._rows):
+            return since.get(item, NONE)
+        rows, items = self._rows[worker], self._table.item
+        at = bisect_left(rows, item, key=items.__getitem__)
+        return int(rows[at]) if at < len(rows) and items[rows[at]] == item else NONE
+
+    def put(self, worker: int, item: int, row: int) -> None:
+        (self._built if worker in self._built else self._since).setdefault(worker, {})[item] = row
 
     def __getitem__(self, worker: int) -> dict[int, int]:
         if worker not in self._built:
             rows = np.sort(self._rows[worker]).tolist() if worker < len(self._rows) else []
-            self._built[worker] = dict(
-                zip(map(self._table.item.__getitem__, rows), rows, strict=True)
-            )
+            own = dict(zip(map(self._table.item.__getitem__, rows), rows, strict=True))
+            own.update(self._since.get(worker, {}))
+            self._built[worker] = own
         return self._built[worker]
 
     def __iter__(self) -> Iterator[dict[int, int]]:
