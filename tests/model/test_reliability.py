@@ -118,6 +118,15 @@ def test_a_person_who_only_breaks_ties_is_not_marked_down():
     assert found.accuracy[2] > found.accuracy[:2].mean() - 0.05
 
 
+def test_a_guesser_who_gets_only_disputed_items_gets_no_allowance():
+    team = Team(0, 900, [1] * 5)
+    columns = [team.column(0.8) for _ in range(5)]
+    disputed = np.max([np.equal(columns, label).sum(axis=0) for label in range(5)], axis=0) <= 3
+    found = assessed(team.answers([*columns, np.where(disputed, team.column(0.2), NONE)]))
+    assert flag_names(found)[5] == ["guessing"]
+    assert found.accuracy[5] == pytest.approx(0.2, abs=0.08)
+
+
 def test_a_poor_worker_on_ordinary_items_gets_no_allowance():
     team = Team(0, 800, [1] * 3)
     found = assessed(team.answers([team.column(each) for each in (0.9, 0.9, 0.9, 0.6)]))

@@ -28,7 +28,7 @@ def raised(sums: Floats, refereed: Mask, drifting: Mask, partner: Codes) -> list
     """
     judged = np.where(refereed, sums[:, VOUCHED], sums[:, GOLD])
     masks = {
-        GUESSING: _guessing(sums) & (judged >= TUNING.guess_answers),
+        GUESSING: (most_skill(sums) == 0) & (judged >= TUNING.guess_answers),
         DRIFTING: drifting,
         COPYING: partner != NONE,
         LITTLE_OVERLAP: sums[:, CHECKED] < TUNING.enough_overlap,
@@ -40,14 +40,13 @@ def raised(sums: Floats, refereed: Mask, drifting: Mask, partner: Codes) -> list
     return flags
 
 
-def _guessing(marks: Floats) -> Mask:
-    """Skill is 1 for a faultless worker and 0 for a guesser, whatever the class shares."""
+def most_skill(marks: Floats) -> Floats:
+    """Return the highest skill that the marks allow: 1 is faultless, and a sure guesser has 0."""
     ideal = np.maximum(marks[:, IDEAL], 1e-9) * ease(marks)
     skill = np.abs(marks[:, LIFT]) / ideal
     error = np.sqrt(np.maximum(marks[:, LIFT_SQUARED], 0)) / ideal
-    return (skill + TUNING.guess_sigmas * error < TUNING.guess_skill) & (
-        skill < np.maximum(2 * error, TUNING.no_skill)
-    )
+    most = skill + TUNING.guess_sigmas * error
+    return most * ((most >= TUNING.guess_skill) | (skill >= np.maximum(2 * error, TUNING.no_skill)))
 
 
 def slump_starts(vouched: Marks, n_classes: int) -> Codes:

@@ -103,7 +103,8 @@ class Ratings:
         # As far as a person's items were hard for the others too, a shortfall from their
         # colleagues says nothing about them. The interval reaches over both readings.
         shortfall = np.maximum(self._colleagues[workers] - plain, 0) * ~self._is_model[workers]
-        accuracy = plain + hardness(sums) * shortfall
+        room = np.maximum(chance + (1 - chance) * flags.most_skill(sums) - plain, 0)
+        accuracy = plain + np.minimum(hardness(sums) * shortfall, room)  # none for a guesser
 
         doubt = sums[:, DOUBT] / (np.maximum(checked, 1) * plain * (1 - plain))
         n = self._worth(workers, sums, checked, doubt)
