@@ -77,6 +77,17 @@ def test_each_line_ends_at_the_workers_accuracy_in_their_colour(board):
     assert len(ends) == len(SKILL)
 
 
+def test_the_lines_of_workers_who_have_stopped_run_on_beside_a_newcomers(board_of):
+    project = project_of(answers())
+    for item in range(60):
+        project.record(item, worker="new", label="cat")
+    board = board_of(project)
+    board.selected_worker = "new"
+    lines = [line for line in board.panels["reliability"].lines if len(line.x)]
+    assert [line.x[-1] for line in lines] == [len(project.annotations())] * (len(SKILL) + 1)
+    assert all(line.x[0] < line.x[-1] for line in lines)
+
+
 def test_the_selected_worker_has_a_band_around_the_overall_line(board):
     panel = board.panels["reliability"]
     assert not len(panel.band.x)

@@ -42,6 +42,14 @@ class Curve(NamedTuple):
         step = np.append(start, self.step[cut + 1 :])
         return Curve(self.worker, step, accuracy, low, high, self.flags[cut:])
 
+    def until(self, last: int) -> "Curve":
+        """Carry the latest rating on to a later step, where it still holds."""
+        if last <= self.step[-1]:
+            return self
+        accuracy, low, high = (np.append(c, c[-1]) for c in (self.accuracy, self.low, self.high))
+        step = np.append(self.step, last)
+        return Curve(self.worker, step, accuracy, low, high, [*self.flags, self.flags[-1]])
+
     def raised(self) -> list[Point]:
         """Return where each flag first appears. One that comes and goes would litter the line."""
         first: dict[str, Point] = {}

@@ -67,9 +67,10 @@ class ReliabilityPanel(Panel):
         # Only the assessed get a dot at the end, so they come first: a dot's place is its line's.
         curves.sort(key=lambda curve: not curve.worker.assessed)
         self._workers = [curve.worker for curve in curves]
-        start = self._start(now, curves)
+        last = int(max((curve.step[-1] for curve in curves), default=0))
+        start = self._start(now, curves, last)
         self._raised = [p for curve in curves for p in curve.raised() if p.step >= start]
-        curves = [curve.since(start) for curve in curves]
+        curves = [curve.until(last).since(start) for curve in curves]
         selected = next(
             (curve for curve in curves if curve.worker.id == now.selection.worker), None
         )
@@ -90,18 +91,17 @@ class ReliabilityPanel(Panel):
     def on_span(self, span: str) -> None:
         self._span = span
 
-    def _start(self, now: Snapshot, curves: list[Curve]) -> int:
+    def _start(self, now: Snapshot, curves: list[Curve], last: int) -> int:
         """Return the first step to show. After an import, a newcomer's line would be a speck."""
         subject = (
             now.selection.card_worker if now.selection.worker is None else now.selection.worker
         )
         for curve in curves:
-            first, last = int(curve.step[0]), int(curve.step[-1])
+            first = int(curve.step[0])
             if curve.worker.id == subject and first > LATE * last:
                 return max(min(first, last - NARROWEST), 0)
         # After a model's first pass nobody can be rated for long, and all the lines start late.
         first = int(min((curve.step[0] for curve in curves), default=0))
-        last = int(max((curve.step[-1] for curve in curves), default=0))
         return max(min(first, last - NARROWEST), 0) if first > last / 2 else 0
 
     def _draw_lines(self, curves: list[Curve], selected: Curve | None) -> None:
