@@ -9,10 +9,14 @@ from html import escape
 import ipywidgets
 from IPython.display import display
 
-# The delay keeps the text from flashing up while a live widget loads.
+# The delay keeps the text from flashing up while a live widget loads. A variable carries the news,
+# since with a selector like `body:has(...) p` Chromium restyles the whole page at every key.
 _HTML = """<style>
-body:has(.dsw-live-{key}) :is(.dsw-saved-{key}, .jp-OutputArea-child:has(.dsw-saved-{key})) {{
-  display: none;
+:is(.jp-OutputArea, body:not([data-jp-theme-name])):has(.dsw-live-{key}) {{
+  --dsw-saved-{key}: none;
+}}
+.dsw-saved-{key}, .jp-OutputArea-child:has(.dsw-saved-{key}) {{
+  display: var(--dsw-saved-{key}, flex);
 }}
 @keyframes dsw-wait {{ from, to {{ visibility: hidden; }} }}
 .dsw-saved-{key} {{ animation: dsw-wait 2s; }}
