@@ -145,8 +145,9 @@ def _has_parquet_type(column: pd.Series) -> bool:
     kind = pd.api.types.infer_dtype(column)
     if len(filled := column.dropna()) and all(isinstance(cell, tuple) for cell in filled):  # tags
         tags = id_index(list({tag for cell in filled for tag in cell}))
-        is_spelt = all(_as_text(tag) == tag for tag in tags if isinstance(tag, str))
-        return is_spelt and (tags.empty or _has_parquet_type(pd.Series(tags)))
+        if all(isinstance(tag, str) for tag in tags):
+            return all(_as_text(tag) == tag for tag in tags)
+        return _has_parquet_type(pd.Series(tags))
     if kind == "integer":
         return bool(column.dropna().between(-(2**63), 2**63 - 1).all())
     return not kind.startswith("mixed") and (kind != "string" or column.dtype != object)

@@ -34,4 +34,6 @@ def add_rows(table: Floats, rows: Codes, values: Floats) -> None:
     """`np.add.at` on rows of the table's last axis, in the flat form that has a fast path."""
     width = table.shape[-1]
     places = (rows * width)[:, None] + np.arange(width)
-    np.add.at(table.ravel(), places.ravel(), values.ravel())
+    np.add.at(flat := table.ravel(), places.ravel(), values.ravel())
+    if not table.flags.c_contiguous:  # then `flat` is a copy
+        table[...] = flat.reshape(table.shape)

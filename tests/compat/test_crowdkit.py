@@ -123,8 +123,15 @@ def test_initial_errors_start_em_as_in_crowd_kit(tasks, strategy, initial):
 @pytest.mark.parametrize("strategy", ["addition", "assign"])
 def test_with_no_round_the_errors_are_the_initial_ones_in_crowd_kits_order(tasks, strategy):
     initial = history([f"w{n}" for n in reversed(range(9))], 9, 1)
-    settings = {"n_iter": 0, "initial_error_strategy": strategy}
-    assert_same("DawidSkene", settings, tasks, initial_error=initial)
+    # The order of crowd-kit's tasks depends on the version of pandas here, so that is left out.
+    mine, real = (
+        library.DawidSkene(n_iter=0, initial_error_strategy=strategy)
+        .fit(tasks, initial_error=initial)
+        .errors_
+        for library in (ours, theirs)
+    )
+    assert list(mine.index) == list(real.index)
+    np.testing.assert_allclose(mine[real.columns], real, atol=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -114,12 +114,13 @@ class ConfusionCounts:
         self._cell = np.zeros((answers.n_workers, answers.n_classes), np.intp)
         self._cell[worker, given] = np.arange(1, self._n_cells)
         shape = self._n_cells, answers.n_items
-        self._counts = sparse.coo_array((weight, (cell + 1, answers.item)), shape=shape) @ belief
+        by_cell = sparse.coo_array((weight, (cell + 1, answers.item)), shape=shape)
+        self._counts = np.ascontiguousarray(by_cell @ belief)  # SciPy 1.14 gives it by columns
         if earlier is not None:
             self._counts[1:, : answers.n_classes] += earlier[worker, :, given]
         n = len(worker)
         by_worker = sparse.coo_array((np.ones(n), (worker, np.arange(n))), (answers.n_workers, n))
-        self._totals = by_worker @ self._counts[1:]
+        self._totals = np.ascontiguousarray(by_worker @ self._counts[1:])
 
     def grow(self, n_workers: int) -> None:
         """Make room for more workers."""
