@@ -35,7 +35,7 @@ def test_a_hidden_view_waits_and_catches_up_when_shown(project, tab):
     until(lambda: dashboard.progress["annotations"] == 1, "the dashboard")
     assert card.progress["answered"] == 0
     user.click("Label")
-    assert card.progress["answered"] == 1
+    until(lambda: card.progress["answered"] == 1, "the card")
 
 
 def test_the_card_is_made_anew_only_when_the_display_changes(project, tab):
