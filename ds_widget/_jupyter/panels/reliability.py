@@ -79,7 +79,7 @@ class ReliabilityPanel(Panel):
         self._draw_band(selected if self._span == "overall" else None)
         _draw_points(self.ends, [curve.end() for curve in curves if curve.worker.assessed])
         _draw_points(self.flags, self._raised)
-        self._fit_axes(curves, start)
+        self._fit_axes(curves, start, last)
         self._draw_key(now)
         if curves:
             return None
@@ -127,9 +127,8 @@ class ReliabilityPanel(Panel):
             fill_colors=[curve.worker.colour] if curve else self.band.fill_colors,
         )
 
-    def _fit_axes(self, curves: list[Curve], start: int) -> None:
-        end = max((curve.step.max() for curve in curves), default=1)
-        charts.count_up_to(self._time, end, 6, start)
+    def _fit_axes(self, curves: list[Curve], start: int, last: int) -> None:
+        charts.count_up_to(self._time, max(last, 1), 6, start)
         lowest = min([0.6, *self.band.y, *(curve.accuracy.min() for curve in curves)])
         fifths = np.arange(math.floor(lowest * 5 + 1e-9), 6) / 5
         charts.update(self._accuracy.scale, min=float(fifths[0]))

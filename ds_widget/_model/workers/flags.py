@@ -46,7 +46,8 @@ def most_skill(marks: Floats) -> Floats:
     skill = np.abs(marks[:, LIFT]) / ideal
     error = np.sqrt(np.maximum(marks[:, LIFT_SQUARED], 0)) / ideal
     most = skill + TUNING.guess_sigmas * error
-    return most * ((most >= TUNING.guess_skill) | (skill >= np.maximum(2 * error, TUNING.no_skill)))
+    guesses = (most < TUNING.guess_skill) & (skill < np.maximum(2 * error, TUNING.no_skill))
+    return np.where(guesses, 0, most)
 
 
 def slump_starts(vouched: Marks, n_classes: int) -> Codes:
