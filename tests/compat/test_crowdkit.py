@@ -29,7 +29,7 @@ def tasks():
     return annotations.rename(columns={"item_id": "task"}).sample(frac=0.9, random_state=0)
 
 
-def assert_same(name, settings, *arguments, **keywords):
+def assert_same(name, settings, *arguments, tasks_in_order=True, **keywords):
     mine, real = (
         getattr(library, name)(**settings).fit(*arguments, **keywords) for library in (ours, theirs)
     )
@@ -47,7 +47,7 @@ def assert_same(name, settings, *arguments, **keywords):
     clear = tied.index[~tied]
     pd.testing.assert_series_equal(mine.labels_.loc[clear], real.labels_.loc[clear])
     if name != "MajorityVote":
-        assert mine.labels_.index.equals(real.labels_.index)
+        assert mine.labels_.index.equals(real.labels_.index) or not tasks_in_order
         assert list(mine.errors_.index) == list(real.errors_.index)
     elif not tied.any():
         pd.testing.assert_series_equal(mine.skills_, real.skills_)
@@ -123,15 +123,9 @@ def test_initial_errors_start_em_as_in_crowd_kit(tasks, strategy, initial):
 @pytest.mark.parametrize("strategy", ["addition", "assign"])
 def test_with_no_round_the_errors_are_the_initial_ones_in_crowd_kits_order(tasks, strategy):
     initial = history([f"w{n}" for n in reversed(range(9))], 9, 1)
-    # The order of crowd-kit's tasks depends on the version of pandas here, so that is left out.
-    mine, real = (
-        library.DawidSkene(n_iter=0, initial_error_strategy=strategy)
-        .fit(tasks, initial_error=initial)
-        .errors_
-        for library in (ours, theirs)
-    )
-    assert list(mine.index) == list(real.index)
-    np.testing.assert_allclose(mine[real.columns], real, atol=1e-6)
+    settings = {"n_iter": 0, "initial_error_strategy": strategy}
+    in_order = not pd.__version__.startswith("2.")  # there crowd-kit sorts the tasks
+    assert_same("DawidSkene", settings, tasks, tasks_in_order=in_order, initial_error=initial)
 
 
 @pytest.mark.parametrize(
