@@ -85,6 +85,7 @@ class Solution:
         self._fresh_by_cell, self._repeats_by_cell = self._fresh.T, self._repeats.T
 
         self._lone = lone_answers(votes, votes.count(votes.vouched))
+        self._most_shares = TUNING.most_missed * votes.use
         self._begin(is_repeat, hard)
         self._plain_prior = not self._regression and votes.evidence.item_prior is None
         self.share = np.zeros(n_workers)  # how often each repeats their leader
@@ -131,6 +132,8 @@ class Solution:
         by_kind = counts.reshape(len(counts), len(self.workers.kind_shares), k)
         self.n_right = by_kind[np.arange(len(counts)), :, given].sum(axis=1)
         self._learn(counts, totals, _class_shares(self.belief, k))
+        shares = np.minimum(self.prior.class_shares, self._most_shares)
+        self.prior = replace(self.prior, class_shares=shares / shares.sum())
         totals += self.workers.row_answers[:, None]
         for block in blocks(*counts.shape):
             counts[block] += self.workers.pseudo_counts(worker[block], given[block])

@@ -62,7 +62,10 @@ class ItemPrior:
 
     def from_mean_vote(self, mean_vote: Floats) -> Floats:
         """Return the part of the log-odds that all models share."""
-        return self.intercept + (self.trust + self.class_trust) * mean_vote
+        # Only a vote can raise a class above its share, or an unused one would take the hard items.
+        rare = rarity(self.class_shares)
+        unvoted = np.where(rare < 0, rare * (1 - mean_vote), self.intercept)
+        return unvoted + (self.trust + self.class_trust) * mean_vote
 
 
 class ModelRegression:
@@ -102,13 +105,19 @@ class ModelRegression:
             totals = after.sum(axis=1) + 1e-300
             excess = before - after / totals[:, None]
             by_vote = np.einsum("ic,ic->c", excess, self._mean_vote)
-            slopes = [by_vote.sum()], self._by_model @ excess.ravel(), excess.sum(axis=0), by_vote
+            by_class = excess.sum(axis=0) * (rarity(prior.class_shares) == 0)
+            slopes = [by_vote.sum()], self._by_model @ excess.ravel(), by_class, by_vote
             value = standard @ standard / 2 - np.log(totals).sum()
             return value, standard + self._spread * np.concatenate(slopes)
 
         start = (_pack(prior) - self._centre) / self._spread
         best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": STEPS}).x
         return _unpack(prior, self._centre + self._spread * best)
+
+
+def rarity(shares: Floats) -> Floats:
+    """Return the log-odds by which each class is far rarer than an even share, or 0."""
+    return np.minimum(np.log(len(shares) * shares * TUNING.most_missed), 0)
 
 
 def _pack(prior: ItemPrior) -> Floats:

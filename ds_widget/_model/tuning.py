@@ -19,6 +19,7 @@ class Tuning:
 
     # The prior on each item. A spread is the standard deviation of a normal prior on log-odds.
     vote_anchor: float = 0.12  # the part of the class shares that stays where the vote put it
+    most_missed: float = 3.0  # a class is at most this many times as common as it is given
     trust_spread: float = 1.0  # of the weight of the models' mean vote, around a stranger's
     model_spread: float = 0.5  # of each model's own weight
     class_spread: float = 1.0  # of each class's intercept

@@ -78,6 +78,15 @@ class Votes:
         return self.vouched | (is_person & (self.has_model | self.has_prior)[self.answers.item])
 
     @lazy
+    def use(self) -> Floats:
+        """Each class's share of the votes and the gold, with one more vote for all: (classes,)."""
+        k, gold = self.answers.n_classes, self.evidence.gold
+        given = np.bincount(self.answers.label, self.weight, k)
+        given = given + np.bincount(gold[gold != NONE], minlength=k) + 1 / max(k, 1)
+        shares: Floats = given / given.sum()
+        return shares
+
+    @lazy
     def agreement(self) -> float:
         """How often two people agree on an item, on average over the items; 0 with no pair."""
         tally, n = self.answers.per_item_and_class(self.person_weight), self.n_people

@@ -15,6 +15,7 @@ class TagSets:
     def __init__(self) -> None:
         self.sets: list[TagSet] = []
         self.codes: dict[TagSet, int] = {}
+        self.added: dict[int, int] = {}  # tag -> the event that added it, if it came later
 
     def enter(self, tags: Iterable[int]) -> int:
         """Return a set's code, giving a new set the next one."""
@@ -26,6 +27,10 @@ class TagSets:
 
     def recode(self, new_code: list[int]) -> list[int]:
         """Renumber the tags, and return each set's new code. A tag that is NONE drops out."""
+        since: dict[int, int] = {}
+        for tag, new in enumerate(new_code):  # merged tags are as old as the older one
+            since[new] = min(since.get(new, seq := self.added.get(tag, 0)), seq)
+        self.added = {tag: seq for tag, seq in since.items() if seq and tag != NONE}
         old, self.sets, self.codes = self.sets, [], {}
         return [self.enter({new_code[tag] for tag in tags} - {NONE}) for tags in old]
 

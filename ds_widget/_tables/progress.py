@@ -19,13 +19,11 @@ def status_counts(status: Codes) -> dict[str, int]:
 def progress_table(model: LiveModel, labels_needed: float) -> pd.Series:
     """Return `progress()`. Counts stay integers, so the Series holds objects."""
     status, n_labels = model.status, model.n_labels
-    saved = model.policy.max_labels - model.votes.n_votes[status == Status.DONE]
     figures = {
         **status_counts(status),
         "annotations": int(n_labels.sum()),
         "expected_accuracy": expected_accuracy(model),
         "labels_needed": round(labels_needed),
-        "labels_saved": int(saved.clip(0).sum()),
         "done_by_models": int(model.done_by_models.sum()),
     }
     return pd.Series(figures, dtype=object, name="progress")

@@ -126,3 +126,10 @@ def test_one_careful_person_can_earn_a_model_the_right_to_finish_items(accuracy,
     person = np.where(np.arange(1000) < 200, team.column(0.98), NONE)
     model = team_of(team, [person], [team.column(accuracy)])
     assert model.done_by_models[200:].mean() == pytest.approx(earned, abs=0.4)
+
+
+def test_a_class_that_nobody_gave_takes_none_of_the_hard_items():
+    team = Team(0, 1000, [1, 1])
+    accuracy = np.where(team.rng.random(1000) < 0.3, 0.5, 0.95)
+    answers = from_table(np.transpose([team.column(accuracy) for _ in range(4)]), 3)
+    assert loaded(answers, models=[3]).probabilities().argmax(axis=1).max() == 1

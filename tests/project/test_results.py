@@ -81,7 +81,6 @@ def test_the_policy_decides_status_and_progress_agrees(tables):
     assert progress["expected_accuracy"] == pytest.approx(consensus["probability"].mean())
     project.set_policy(dsw.Policy(min_labels=3, target=0.8))
     progress = tables(project).progress()
-    assert progress["labels_saved"] == 3 * progress["done"] > 0
     assert progress["labels_needed"] >= progress["open"] > 0
 
 

@@ -79,9 +79,6 @@ def _figures(now: Snapshot) -> list[Node]:
         ),
     ]
     figures.insert(0 if now.quality.is_audited else 2, _accuracy(now))
-    if now.policy.max_labels > 1:
-        against = "Against giving each item the policy's maximum"
-        figures.append(figure(f"{progress['labels_saved']:,}", "labels saved", against))
     if any(worker.model for worker in now.voters):
         unseen = "Done items that no person has answered"
         alone = f"{progress['done_by_models']:,}"

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import special
 
 from ds_widget._model.answers import Codes, Floats
-from ds_widget._model.priors import SAMPLE, STEPS
+from ds_widget._model.priors import SAMPLE, STEPS, rarity
 from ds_widget._model.votes import Votes
 from ds_widget._questions.scale.steps import positions
 from ds_widget._questions.scale.tuning import SCALE
@@ -107,9 +107,10 @@ class _Bells:
         self._rating = at[answers.label] - model.lean[answers.worker]
         self._mean = votes.per_item(self._weight * self._rating)
         self._z = (at - (1 + stretch) * self._mean[:, None] + lean) / np.exp(log_noise)
-        self._bell = special.softmax(model.intercept - self._z**2 / 2, axis=1)
+        rare = rarity(model.class_shares)
+        self._bell = special.softmax(model.intercept + rare - self._z**2 / 2, axis=1)
         self._lapse = special.expit(lapse)
-        self.prior: Floats = (1 - self._lapse) * self._bell + self._lapse / len(at)
+        self.prior: Floats = (1 - self._lapse) * self._bell + self._lapse * model.class_shares
 
     def slopes(self, by_prior: Floats) -> RatingPrior:
         """Carry a loss's slope by the prior (items, steps) back to each parameter."""
@@ -121,7 +122,7 @@ class _Bells:
         habits = [
             -by_centre.sum(),
             (by_log_odds * self._z**2).sum(),
-            lapse * (1 - lapse) * (by_prior * (1 / answers.n_classes - self._bell)).sum(),
+            lapse * (1 - lapse) * (by_prior * (model.class_shares - self._bell)).sum(),
             by_centre @ self._mean,
         ]
         by_rating = (1 + stretch) * by_centre[answers.item] * self._weight
