@@ -623,6 +623,10 @@ class Project:
         """
         editing.mark_as_model(self._session, worker)
 
+    def mark_as_person(self, worker: Id) -> None:
+        """Say that `worker` is a person, though they were marked as a model or named like one."""
+        editing.mark_as_person(self._session, worker)
+
     def exclude_worker(self, worker: Id) -> None:
         """Stop counting the answers of `worker`. They stay in the log, and are still assessed."""
         editing.exclude_worker(self._session, worker)

@@ -124,6 +124,12 @@ def mark_as_model(session: Session, worker: Id) -> None:
             batch.add(events.MarkAsModel(batch.state.workers.name(worker)))
 
 
+def mark_as_person(session: Session, worker: Id) -> None:
+    with session.writing() as batch:
+        if batch.state.workers.code(worker) not in batch.state.people:
+            batch.add(events.MarkAsPerson(batch.state.workers.name(worker)))
+
+
 def exclude_worker(session: Session, worker: Id) -> None:
     with session.writing() as batch:
         if batch.state.workers.code(worker) not in batch.state.excluded:

@@ -61,6 +61,8 @@ class ProjectState:
         self.requests: dict[str, SavedRequest] = {}  # what came through those links
         self.excluded: set[int] = set()
         self.models: set[int] = set()
+        self.people: set[int] = set()  # said to be people, whatever their names suggest
+        self.sources: set[str] = set()  # the SHA-256 of each file that was read in
         self.groups: dict[int, int] = {}  # worker -> the id of the event that grouped them
 
     @property

@@ -82,8 +82,11 @@ _FORMAT_2 = Migration(
     ),
 )
 
+# The tables stay. There are events and fields that earlier releases would misread.
+_FORMAT_3 = Migration(sqlite=(), postgres=())
+
 # Format n is the first n steps. A released step never changes.
-MIGRATIONS = [_FORMAT_1, _FORMAT_2]
+MIGRATIONS = [_FORMAT_1, _FORMAT_2, _FORMAT_3]
 
 
 def check_format(found: int, location: str) -> None:

@@ -45,6 +45,16 @@ class EditItem(AddItem, kind="edit_item"):
 
 
 @dataclass(frozen=True)
+class ReadSource(Event, kind="source"):
+    """A file brought items or answers. Its path stays out, since projects are shared."""
+
+    digest: str
+
+    def apply(self, state: ProjectState, entry: Entry) -> None:
+        state.sources.add(self.digest)
+
+
+@dataclass(frozen=True)
 class RemoveItems(Event, kind="remove_items"):
     items: list[Id]
 

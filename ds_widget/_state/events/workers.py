@@ -22,6 +22,7 @@ class MergeWorkers(Event, kind="merge_workers"):
         state.undone_skips = {(item, new_code[by]) for item, by in state.undone_skips}
         state.excluded = {new_code[worker] for worker in state.excluded - {gone}}
         state.models = {new_code[worker] for worker in state.models}
+        state.people = {new_code[worker] for worker in state.people} - state.models
         state.groups = {new_code[w]: group for w, group in state.groups.items() if w != gone}
         return EVERYTHING
 
@@ -32,8 +33,20 @@ class MarkAsModel(Event, kind="model"):
 
     def apply(self, state: ProjectState, entry: Entry) -> Change | None:
         known = state.workers.find(self.worker) is not None
-        state.models.add(state.enrol(self.worker))
+        state.models.add(worker := state.enrol(self.worker))
+        state.people.discard(worker)
         return EVERYTHING if known else None
+
+
+@dataclass(frozen=True)
+class MarkAsPerson(Event, kind="person"):
+    worker: Id
+
+    def apply(self, state: ProjectState, entry: Entry) -> Change | None:
+        state.people.add(worker := state.enrol(self.worker))
+        was_model = worker in state.models
+        state.models.discard(worker)
+        return EVERYTHING if was_model else None
 
 
 @dataclass(frozen=True)
