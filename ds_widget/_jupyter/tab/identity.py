@@ -1,7 +1,6 @@
 """Who the user is. That is kept in their own Jupyter folder, since a project may be shared."""
 
 import json
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from jupyter_core.paths import jupyter_data_dir
 from ds_widget._base.errors import Error
 from ds_widget._base.files import atomic_write
 from ds_widget._base.ids import Id
+from ds_widget._jupyter.signed_in import hub_user, server_owner
 from ds_widget._serving.labelling import worker_spelled
 from ds_widget._state.session import Session
 
@@ -19,7 +19,7 @@ _LATEST = "latest"
 
 def usual_name() -> str:
     """Return the JupyterHub user, or the name that was last given anywhere, or nothing."""
-    return os.environ.get("JUPYTERHUB_USER") or str(_names().get(_LATEST, ""))
+    return hub_user() or str(_names().get(_LATEST, ""))
 
 
 def worker_in(session: Session) -> Id | None:
@@ -41,8 +41,10 @@ def remember(session: Session, worker: Id) -> None:
 
 def _key(session: Session) -> str:
     """The time of a project's making stays the same when its file is renamed."""
+    # Those who share a JupyterHub server share its Jupyter folder too.
+    guest = "" if hub_user() == server_owner() else f" {hub_user()}"
     with session.reading() as state:
-        return repr(state.created)
+        return f"{state.created!r}{guest}"
 
 
 def _names() -> dict[str, Any]:
