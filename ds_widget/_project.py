@@ -8,7 +8,7 @@ from typing import IO, TYPE_CHECKING, Any, NoReturn, Self
 import pandas as pd
 
 from ds_widget._base.checks import suggests_options
-from ds_widget._base.display import STORED_MARKUP, Markup
+from ds_widget._base.display import Markup
 from ds_widget._base.errors import InputError, Notice
 from ds_widget._base.files import PathLike
 from ds_widget._base.frames import Frame
@@ -185,6 +185,12 @@ class Project:
         with self._session.reading() as state:
             return state.guidelines
 
+    @property
+    def shown_columns(self) -> list[str]:
+        """The items' columns that labellers, links and models see. `set_display` changes them."""
+        with self._session.reading() as state:
+            return list(state.shown_columns or ())
+
     def items(self) -> pd.DataFrame:
         """Return the items' content by `item_id`. Media shows as its path, URL or digest."""
         return results.items(self._session)
@@ -210,7 +216,7 @@ class Project:
         panels: bool = True,
         columns: str | Iterable[str] | None = None,
         render: Callable[[Any], object] | None = None,
-        markup: Markup = STORED_MARKUP,
+        markup: Markup | None = None,
         keys: Keys | None = None,
         show_answers: bool = False,
         only: ItemIds | None = None,
@@ -242,7 +248,7 @@ class Project:
         *,
         columns: str | Iterable[str] | None = None,
         render: Callable[[Any], object] | None = None,
-        markup: Markup = STORED_MARKUP,
+        markup: Markup | None = None,
         keys: Keys | None = None,
         show_answers: bool = True,
         only: ItemIds | None = None,
@@ -265,7 +271,7 @@ class Project:
         *,
         columns: str | Iterable[str] | None = None,
         render: Callable[[Any], object] | None = None,
-        markup: Markup = STORED_MARKUP,
+        markup: Markup | None = None,
         keys: Keys | None = None,
     ) -> "CardWidget":
         """Return the blind card, which asks for the audit's answers and shows nobody else's.
@@ -476,10 +482,9 @@ class Project:
         return EstimateTables(self._session).confusion_matrix(worker, counts=counts)
 
     def progress(self) -> pd.Series:
-        """Return the items by status, the expected accuracy, and the labels needed and saved.
+        """Return the items by status, the expected accuracy, and the labels still needed.
 
-        `expected_accuracy` is over the items that have a label. `labels_saved` counts what the
-        items that are done did not need of a fixed overlap of the policy's `max_labels`.
+        `expected_accuracy` is over the items that have a label.
         """
         return EstimateTables(self._session).progress()
 
@@ -573,12 +578,15 @@ class Project:
         editing.set_guidelines(self._session, text)
 
     def set_display(
-        self, *, columns: str | Iterable[str] | None = None, markup: Markup = "text"
+        self, *, columns: str | Iterable[str] | None = None, markup: Markup | None = None
     ) -> None:
-        """Store how items are shown, for every widget that is not told otherwise.
+        """Store how items are shown to labellers, links and models. What is not given stays.
+
+        Until `columns` are chosen, all are shown but those that may give the answer away or hold
+        personal data. Once they are, any other column is hidden, also one that comes later.
 
         Args:
-            columns: Which columns of a row to show, in order. None shows them all.
+            columns: Which columns of a row to show, in order.
             markup: Whether to read the items' text as "text", "markdown" or "html".
         """
         set_display(self._session, columns, markup)
@@ -742,7 +750,7 @@ def annotate(
     panels: bool = True,
     columns: str | Iterable[str] | None = None,
     render: Callable[[Any], object] | None = None,
-    markup: Markup = STORED_MARKUP,
+    markup: Markup | None = None,
     keys: Keys | None = None,
     show_answers: bool = False,
 ) -> "Annotator":

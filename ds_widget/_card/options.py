@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from ds_widget._base.display import STORED_MARKUP, Display, Markup
+from ds_widget._base.display import Markup
 from ds_widget._base.errors import InputError
 from ds_widget._card.keys import ChosenKeys, Keys, read_keys
 from ds_widget._operations.display import check_columns, check_markup
@@ -13,19 +13,32 @@ from ds_widget._state.session import Session
 
 @dataclass(frozen=True)
 class CardOptions:
-    columns: list[str] | None
+    """What the user gave for one card. The rest is read from the project each time."""
+
+    session: Session
+    given_columns: list[str] | None
     render: Callable[[Any], object] | None
-    markup: Markup
+    given_markup: Markup | None
     keys: dict[str, ChosenKeys]  # by question
     show_answers: bool
     file_names: bool = True  # in the list of a worker's answers
+
+    @property
+    def columns(self) -> list[str] | None:
+        """The columns to show, perhaps none. None if no item is a row."""
+        return self.given_columns or self.session.project.state.shown_columns
+
+    @property
+    def markup(self) -> Markup:
+        stored = "text" if self.render else self.session.project.state.markup
+        return self.given_markup or stored
 
 
 def read_options(
     session: Session,
     columns: str | Iterable[str] | None = None,
     render: Callable[[Any], object] | None = None,
-    markup: Markup | None = STORED_MARKUP,
+    markup: Markup | None = None,
     keys: Keys | None = None,
     show_answers: bool = False,
 ) -> CardOptions:
@@ -36,7 +49,6 @@ def read_options(
         raise InputError("Give columns or render, not both: render gets the whole row.")
     chosen = {} if keys is None else read_keys(keys, session)
     with session.reading() as state:
-        stored = state.display if render is None else Display()
-        shown = stored.columns if columns is None else check_columns(columns, state)
-    markup = stored.markup if markup is None or markup is STORED_MARKUP else check_markup(markup)
-    return CardOptions(shown, render, markup, chosen, bool(show_answers))
+        shown = None if columns is None else check_columns(columns, state)
+    markup = None if markup is None else check_markup(markup)
+    return CardOptions(session, shown, render, markup, chosen, bool(show_answers))

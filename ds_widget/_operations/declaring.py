@@ -103,7 +103,7 @@ class Declaration:
         if self.policy is not None and self.policy != state.declared_policy:
             batch.add(events.SetPolicy.to(self.policy, declared=True))
         if self.items is not None:
-            self.items.stage(batch)
+            self.items.stage(batch, None if state.seq else questions)
 
     def _held(self, state: ProjectState, name: str) -> QuestionState:
         return state.questions[0] if len(state.questions) == 1 else state.question(name)

@@ -18,8 +18,10 @@ from ds_widget._base.frames import Frame, as_frame, is_frame
 from ds_widget._base.ids import Id, as_id
 from ds_widget._base.progress import Progress
 from ds_widget._io.reading import read_items
+from ds_widget._operations.hiding import stage_new_columns
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
+from ds_widget._state.column_samples import column_samples
 from ds_widget._state.content import Packer, Stored, blobs_in
 from ds_widget._state.media import MediaFolders, describe_left_out, mime_of
 from ds_widget._state.project_state import ProjectState
@@ -38,11 +40,16 @@ class Items:
     contents: dict[Id, str]  # as JSON
     blobs: dict[str, bytes]
     by_position: bool = False
+    same_columns: bool = False
 
-    def stage(self, batch: Batch) -> int:
+    def stage(self, batch: Batch, questions: Mapping[str, Iterable[Id]] | None = None) -> int:
         """Add the new ones to a batch and count them. Other content under a known id raises."""
         new = self.new_to(batch.state)
-        batch.add_many(events.AddItem, new, details=[self.contents[item] for item in new])
+        details = [self.contents[item] for item in new]
+        if new:
+            samples = column_samples(details, same_columns=self.same_columns)
+            stage_new_columns(batch, samples, questions)
+        batch.add_many(events.AddItem, new, details=details)
         batch.new_items.update(new)
         if self.blobs:  # only the new items' own, or an erased picture would come back
             digests = (d for item in new for d in blobs_in(json.loads(self.contents[item])))
@@ -131,7 +138,7 @@ def prepare_items(items: ItemSource, folders: MediaFolders) -> Items:
         for item, content in zip(ids, contents, strict=True):
             stored[item] = content
             progress.update()
-    return Items(stored, packer.blobs, by_position)
+    return Items(stored, packer.blobs, by_position, is_frame(items))
 
 
 def _split(items: Any, packer: Packer) -> tuple[list[Id], Iterator[str]]:

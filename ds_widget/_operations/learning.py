@@ -88,8 +88,9 @@ def learnable_columns(state: ProjectState) -> dict[str, bool]:
     Those are the ones on show, less any that seem to hold a label: the classifier would only count
     it twice. Beside text, numbers are mostly ids, and are left out too.
     """
-    has_text, shown = column_kinds(state.contents), state.display.columns
-    seen = [name for name in has_text if shown is None or name in shown]
+    has_text, shown = column_kinds(state.contents), state.shown_columns
+    hidden = set(state.column_verdicts).difference(shown or ())
+    seen = [name for name in has_text if name not in hidden]
     plain = [name for name in seen if not (is_label(name) or is_result(name))] or seen
     usual = [name for name in plain if has_text[name]] or plain
     return {name: name in usual for name in has_text}
@@ -147,7 +148,7 @@ def _embed(session: Session, embed: Embed) -> None:
         probes, stored = _probes(session, have)
 
     def vectors_of(items: list[int]) -> Vectors:
-        made = embed([session.plain_content(item) for item in items])
+        made = embed([session.shown_content(item) for item in items])
         return _in_order(made, [ids[item] for item in items], "The function's vectors")
 
     same = False

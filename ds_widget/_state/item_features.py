@@ -22,7 +22,7 @@ class FeatureSnapshot:
     def __init__(self, state: ProjectState, log: Log) -> None:
         stored = state.features
         self.edition, self._ids = edition_of(state), list(state.items.ids)
-        self._own, self._columns = stored.source == "items", stored.columns
+        self._own, self._columns = stored.source == "items", learnt_columns(state)
         self._contents, self._blob_of = ItemContents(), dict(stored.blob_of)
         self._contents.texts = list(state.contents.texts)
         digests = set(stored.blob_of.values())
@@ -64,11 +64,22 @@ class FeatureKeeper:
         return self._latest
 
 
+def learnt_columns(state: ProjectState) -> list[str] | None:
+    """Return the items' own columns that are learnt from. One that is hidden later drops out."""
+    stored, shown = state.features, state.shown_columns
+    if shown is None:
+        return stored.columns
+    allowed = {*shown, *stored.named_hidden, *{"content"}.difference(state.column_verdicts)}
+    return [name for name in stored.columns or ["content", *shown] if name in allowed]
+
+
 def edition_of(state: ProjectState) -> str:
     """Return what changes whenever the features may have, but for new items' own content."""
     stored = state.features
-    parts = stored.chosen_at, stored.changed_at, state.contents.revision
-    return " ".join(map(str, parts)) if stored.is_on else ""
+    if not stored.is_on:
+        return ""
+    columns = learnt_columns(state) if stored.source == "items" else None
+    return f"{stored.chosen_at} {stored.changed_at} {state.contents.revision} {columns}"
 
 
 def read(log: Log, digest: str) -> Rows:
@@ -119,7 +130,7 @@ def _kinds(rows: Iterable[dict[str, Any]]) -> dict[str, bool]:
 
 def _values(stored: Stored, columns: Sequence[str] | None) -> dict[str, Any]:
     cells = stored.get("row", {"content": stored})
-    return {name: cells[name].get("value") for name in cells if not columns or name in columns}
+    return {name: cells[name].get("value") for name in cells if columns is None or name in columns}
 
 
 def _strings(value: Any) -> Iterator[str]:

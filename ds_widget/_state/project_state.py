@@ -7,16 +7,20 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ds_widget._base.display import Display
+from ds_widget._base.display import Display, Markup, Verdict
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id, spelling
 from ds_widget._base.policy import Policy
 from ds_widget._base.questions import KINDS, Classes, Kind, Label, as_tags
+from ds_widget._io.sensitive_columns import Asked, judge_columns
 from ds_widget._model.answers import NONE, Answers, Codes, Mask
 from ds_widget._state.answer_table import AnswerTable
 from ds_widget._state.audits import Audits, GoldSource
 from ds_widget._state.codebook import Codebook
+from ds_widget._state.column_samples import column_samples
+from ds_widget._state.content import Stored
 from ds_widget._state.item_contents import ItemContents
+from ds_widget._state.shown_columns import ShownColumns
 from ds_widget._state.stored_features import StoredFeatures
 from ds_widget._state.tag_sets import TagSets
 
@@ -50,7 +54,9 @@ class ProjectState:
         self.earlier_policy = self.policy  # the last one that was not solo
         self.declared_policy: Policy | None = None  # the last one given to the constructor
         self.guidelines = ""
-        self.display = Display()
+        self.markup: Markup = "text"
+        self.columns = ShownColumns()
+        self._unstored_verdicts: tuple[int, dict[str, Verdict]] = 0, {}  # for so many items
         self.skips: dict[int, tuple[int, int]] = {}  # id -> item, worker
         self.skip_notes: dict[int, str] = {}  # by id
         self.undone_skips: set[tuple[int, int]] = set()  # item, worker
@@ -62,6 +68,7 @@ class ProjectState:
         self.excluded: set[int] = set()
         self.models: set[int] = set()
         self.people: set[int] = set()  # said to be people, whatever their names suggest
+        self.unanswered: dict[Id, dict[int, int]] = {}  # function -> item -> its latest failure
         self.sources: set[str] = set()  # the SHA-256 of each file that was read in
         self.groups: dict[int, int] = {}  # worker -> the id of the event that grouped them
 
@@ -69,6 +76,36 @@ class ProjectState:
     def is_plain(self) -> bool:
         """Whether every answer is one class of one question, as the log's columns can hold it."""
         return len(self.questions) == 1 and self.questions[0].kind != "tags"
+
+    @property
+    def column_verdicts(self) -> dict[str, Verdict]:
+        """What each column was taken for. Formats 1 and 2 stored none, so theirs are made here."""
+        if self.columns.verdicts:
+            return self.columns.verdicts
+        if self._unstored_verdicts[0] != len(self.contents):
+            judged = self._unstored_verdicts[0]
+            asked = Asked.of({q.name: [*q.classes.ids, *q.classes.former] for q in self.questions})
+            verdicts = judge_columns(column_samples(self.contents.texts[judged:]), asked)
+            self._unstored_verdicts = len(self.contents), verdicts | self._unstored_verdicts[1]
+        return self._unstored_verdicts[1]
+
+    @property
+    def shown_columns(self) -> list[str] | None:
+        """The columns that labellers and models see, perhaps none. None if no item is a row."""
+        verdicts = self.column_verdicts
+        return self.columns.among(verdicts) if verdicts else self.columns.chosen
+
+    @property
+    def display(self) -> Display:
+        return Display(self.shown_columns, self.markup)
+
+    def shown_content(self, item: int) -> Stored:
+        """Return an item without its hidden columns."""
+        stored = self.contents[item]
+        if "row" not in stored:
+            return stored
+        row = stored["row"]
+        return {"row": {name: row[name] for name in self.shown_columns or () if name in row}}
 
     def question(self, name: object) -> "QuestionState":
         """Return the question that a user named, or say why there is none."""

@@ -127,6 +127,11 @@ class Session:
         with self.reading() as state:
             return unpack(state.contents[item], self.locate)
 
+    def shown_content(self, item: int) -> Content:
+        """Return the same without the hidden columns."""
+        with self.reading() as state:
+            return unpack(state.shown_content(item), self.locate)
+
     def locate(self, media: Media) -> Path | bytes | str:
         """Return a piece of media as a file's path, its bytes or a URL."""
         if media.source == "path":

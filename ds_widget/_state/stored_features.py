@@ -21,7 +21,8 @@ class StoredFeatures:
     def __init__(self) -> None:
         self.source: Source | None = None
         self.columns: list[str] | None = None  # of the items themselves; None is their text
-        self.chosen_at = 0  # the event that last changed those two
+        self.named_hidden: list[str] = []  # those that were asked for although they were hidden
+        self.chosen_at = 0  # the event that last changed these
         self.changed_at = 0  # the same for the blobs
         self.blobs: dict[str, list[int]] = {}  # digest -> its items; superseded ones too
         self.blob_of: dict[int, str] = {}  # item -> the digest that has its present features

@@ -34,13 +34,14 @@ from ds_widget._state.events.items import (
     RestoreItems,
     UndoRelabel,
 )
-from ds_widget._state.events.rules import Create, SetDisplay, SetGuidelines, SetPolicy
+from ds_widget._state.events.rules import Create, JudgeColumns, SetDisplay, SetGuidelines, SetPolicy
 from ds_widget._state.events.workers import (
     ExcludeWorker,
     GroupWorkers,
     MarkAsModel,
     MarkAsPerson,
     MergeWorkers,
+    NoAnswer,
     RestoreWorker,
     UngroupWorker,
 )
@@ -65,11 +66,13 @@ __all__ = [
     "GroupWorkers",
     "ImportedAnswer",
     "Invite",
+    "JudgeColumns",
     "LearnFromContent",
     "MarkAsModel",
     "MarkAsPerson",
     "MergeClasses",
     "MergeWorkers",
+    "NoAnswer",
     "Prioritize",
     "QuestionEvent",
     "ReadSource",

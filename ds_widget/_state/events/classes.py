@@ -15,7 +15,7 @@ class AddClass(QuestionEvent, kind="add_class"):
 
     def apply_to(self, question: QuestionState, entry: Entry) -> Change:
         if self.position is None:
-            question.classes.add(self.label)
+            question.tag_sets.added[question.classes.add(self.label)] = entry.seq
         else:
             question.recode_classes(question.classes.insert(self.label, self.position))
         return EVERYTHING

@@ -17,6 +17,7 @@ class LearnFromContent(Event, kind="learn_from_content"):
     def apply(self, state: ProjectState, entry: Entry) -> None:
         features = state.features
         features.source, features.columns, features.blob_of = self.source, self.columns, {}
+        features.named_hidden = state.columns.hidden_of(self.columns or ())
         features.chosen_at = entry.seq
 
 

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
-from ds_widget._base.display import Display, Markup
+from ds_widget._base.display import Markup, Verdict
 from ds_widget._base.ids import Id
 from ds_widget._base.policy import Policy
 from ds_widget._base.questions import LONE_QUESTION, Classes
+from ds_widget._state.column_samples import column_samples
 from ds_widget._state.events.base import Event
 from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._store.log import Entry
@@ -66,4 +67,17 @@ class SetDisplay(Event, kind="display"):
     markup: Markup = "text"
 
     def apply(self, state: ProjectState, entry: Entry) -> None:
-        state.display = Display(self.columns, self.markup)
+        if self.columns is not None:
+            state.columns.chosen = self.columns
+        elif state.columns.chosen and self.markup == state.markup:
+            # In format 2 this was the choice to show all. Beside a new markup it was a mishap.
+            state.columns.chosen = list(column_samples(state.contents.texts))
+        state.markup = self.markup
+
+
+@dataclass(frozen=True)
+class JudgeColumns(Event, kind="columns"):
+    verdicts: dict[str, Verdict]
+
+    def apply(self, state: ProjectState, entry: Entry) -> None:
+        state.columns.verdicts = state.columns.verdicts | self.verdicts

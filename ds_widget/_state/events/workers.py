@@ -50,6 +50,17 @@ class MarkAsPerson(Event, kind="person"):
 
 
 @dataclass(frozen=True)
+class NoAnswer(Event, kind="no_answer"):
+    """A function was asked and gave no answer. It is no vote, and makes nobody a worker."""
+
+    item: Id
+    worker: Id
+
+    def apply(self, state: ProjectState, entry: Entry) -> None:
+        state.unanswered.setdefault(self.worker, {})[state.items.codes[self.item]] = entry.seq
+
+
+@dataclass(frozen=True)
 class ExcludeWorker(Event, kind="exclude"):
     worker: Id
 

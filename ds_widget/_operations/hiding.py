@@ -1,0 +1,69 @@
+"""Judges columns as they come into a project, and tells the lead which are hidden."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from ds_widget._base.display import WHY_HIDDEN, Verdict
+from ds_widget._base.errors import Notice
+from ds_widget._base.ids import Id
+from ds_widget._io.sensitive_columns import Asked, judge_columns
+from ds_widget._state import events
+from ds_widget._state.batch import Batch
+from ds_widget._state.project_state import ProjectState
+from ds_widget._state.session import Session
+
+
+def stage_new_columns(
+    batch: Batch,
+    samples: Mapping[str, Sequence[object]],
+    questions: Mapping[str, Iterable[Id]] | None = None,
+) -> None:
+    """Store a verdict on each column that new items bring. A new project gives its `questions`."""
+    state, known = batch.state, batch.state.column_verdicts
+    if all(known.get(name, "blank") != "blank" for name in samples):
+        return _stage(batch, {})
+    held = {
+        q.name: [*q.classes.ids, *q.classes.former, *batch.new_classes] for q in state.questions
+    }
+    beside = {name: [] for name in known} | dict(samples)
+    judged = judge_columns(beside, Asked.of(questions or held))
+    return _stage(batch, {n: judged[n] for n in samples if known.get(n, "blank") == "blank"})
+
+
+def stage_added_columns(batch: Batch, names: Iterable[str]) -> None:
+    """Hide the columns that an edit adds. "content" is where a plain item's own text moves."""
+    new = [name for name in names if name not in batch.state.column_verdicts]
+    _stage(batch, {name: "plain" if name == "content" else "added" for name in new})
+
+
+def _stage(batch: Batch, verdicts: Mapping[str, Verdict]) -> None:
+    state = batch.state
+    whole, stored = state.column_verdicts | dict(verdicts), state.columns.verdicts
+    if changed := {name: verdict for name, verdict in whole.items() if stored.get(name) != verdict}:
+        batch.add(events.JudgeColumns(changed))
+
+
+def hidden_columns(state: ProjectState) -> dict[str, str]:
+    """Return each hidden column with the reason, such as "holds personal data"."""
+    shown, verdicts = set(state.shown_columns or ()), state.column_verdicts
+    return {name: WHY_HIDDEN[verdict] for name, verdict in verdicts.items() if name not in shown}
+
+
+@contextmanager
+def telling_of_hidden_columns(session: Session) -> Iterator[None]:
+    """Give a notice of the columns that come in during the block and are hidden."""
+    with session.reading() as state:
+        before = set(state.column_verdicts)
+    yield
+    with session.reading() as state:
+        new = [
+            f"{name!r} {why}" for name, why in hidden_columns(state).items() if name not in before
+        ]
+    if new:
+        warnings.warn(
+            f"Labellers and models do not see every column: {', '.join(new[:8])}"
+            f"{', ...' * (len(new) > 8)}. To choose the columns, call set_display(columns=[...]).",
+            Notice,
+            stacklevel=5,
+        )
