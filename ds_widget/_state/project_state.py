@@ -63,7 +63,7 @@ class ProjectState:
         self.priority: dict[int, int] = {}  # item -> place; the lowest goes first
         self.assigned: dict[int, tuple[Id, ...]] = {}  # item -> the only workers to get it
         self.invitations: dict[str, Invitation] = {}  # the links that work, by their digest
-        self.invited: dict[Id, None] = {}  # everyone who has ever had a link
+        self.invited: dict[Id, str] = {}  # everyone who has ever had a link -> its secret
         self.requests: dict[str, SavedRequest] = {}  # what came through those links
         self.excluded: set[int] = set()
         self.models: set[int] = set()
@@ -185,6 +185,7 @@ class QuestionState:
         self.answers = AnswerTable()
         self.gold: dict[int, int] = {}  # item -> label
         self.reviewed: dict[int, None] = {}  # items whose gold was set in review, in that order
+        self.gold_events: dict[int, int] = {}  # item -> the event that last set or cleared its gold
         self.had_gold: set[int] = set()  # items, though it may have been cleared since
         self.audits = Audits()
         self.aside: dict[int, list[int]] = {}  # removed item -> the ids of its answers
