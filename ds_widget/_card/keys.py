@@ -26,29 +26,44 @@ def keys_for(question: QuestionSchema, given: ChosenKeys) -> list[str | None]:
     numbers = _step_numbers(question)
     if numbers and not any(numbers[at][0] in chosen.values() for at in rest):
         return [chosen.get(at, number) for at, number in enumerate(numbers)]
-    free = [digit for digit in DIGITS if digit not in chosen.values()]
-    typed = _typed_digits(question.classes) if len(rest) > len(free) else set()
-    by_position = len(free) == len(DIGITS)
-    pairs = enumerate(DIGITS) if by_position else zip(rest, free, strict=False)
-    chosen |= {at: digit for at, digit in pairs if at in rest and digit not in typed}
+    chosen |= _digits_for(question.classes, rest, set(chosen.values()))
     return [chosen.get(at) for at in position.values()]
 
 
+def _digits_for(classes: Sequence[Id], rest: list[int], taken: set[str]) -> dict[int, str]:
+    """Give the classes at `rest` a digit: the one that names them, or else a free one."""
+    named: dict[str, int] = {}
+    # "1" comes before "1 or more".
+    for at in sorted(range(len(classes)), key=lambda at: len(str(classes[at]))):
+        if (number := _number_of(classes[at])) and len(number) == 1:
+            named.setdefault(number, at)
+    own = {at: digit for digit, at in named.items() if at in rest and digit not in taken}
+    others = [at for at in rest if at not in own]
+    free = [digit for digit in DIGITS if digit not in taken and digit not in named]
+    typed = _typed_digits(classes) if len(others) > len(free) else set()
+    by_position = taken.isdisjoint(DIGITS) and bool(typed or not named)
+    pairs = enumerate(DIGITS) if by_position else zip(others, free, strict=False)
+    keys = {at: digit for at, digit in pairs if at in others} | own
+    return {at: digit for at, digit in keys.items() if digit not in typed}
+
+
 def _step_numbers(question: QuestionSchema) -> list[str] | None:
-    """Return what is typed for each step, if this is a scale whose steps have their own numbers."""
-    if question.kind != "scale":
+    """Return what is typed for each class, if each has its own number: any step's, or -9 to 9."""
+    numbers = [number for name in question.classes if (number := _number_of(name))]
+    if question.kind != "scale" and any(len(number.lstrip("-")) > 1 for number in numbers):
         return None
-    found = [
-        _STEP.match(str(name).strip().replace("\N{MINUS SIGN}", "-")) for name in question.classes
-    ]
-    numbers = [match[1] or match[2] for match in found if match]
-    return numbers if len(set(numbers)) == len(found) else None
+    return numbers if len(set(numbers)) == len(question.classes) else None
+
+
+def _number_of(name: Id) -> str | None:
+    match = _STEP.match(str(name).strip().replace("\N{MINUS SIGN}", "-"))
+    return (match[1] or match[2]) if match else None
 
 
 def _typed_digits(classes: Sequence[Id]) -> set[str]:
     """Return the digits that are no keys where classes are found by name: 12 is not 1, then 2."""
     digits = [first for name in classes if (first := str(name).strip()[:1]).isdigit()]
-    return set(DIGITS if len(digits) > len(classes) / 2 else digits)
+    return set(f"0{DIGITS}" if len(digits) > len(classes) / 2 else digits)
 
 
 def read_keys(keys: Keys, session: Session) -> dict[str, ChosenKeys]:

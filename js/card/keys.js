@@ -39,13 +39,17 @@ export class Keymap {
       for (const key of free) this.#actions.set(key, /** @type {Tool} */ (tool));
     }
     if (!this.filters) this.#actions.delete("/");
-    // Digits go by position as well, unless they belong to other classes or are steps.
-    const numbered = kind === "scale" && classes.some(({ name }) => /^-?\d/.test(name));
+    // Digits go by position as well, unless they belong to other classes or are their names.
+    const number = kind === "scale" ? /^[-+−]?\d/ : /^[-+−]?\d(?![.,]?\d)/;
+    const numbered = classes.some(({ name }) => number.test(name.trim()));
     const positional =
       !numbered && classes.every(({ key }, i) => !/\d/.test(key ?? "") || key === `${i + 1}`);
     for (const [position, { key }] of classes.slice(0, positional ? 9 : 0).entries()) {
       const digit = String(position + 1);
       if (key !== null && !typed(digit)) this.#actions.set(digit, position);
+    }
+    for (const [position, { name }] of classes.entries()) {
+      if (!this.filters && /^\d$/.test(name)) this.#actions.set(name, position);
     }
     for (const [position, { key }] of classes.entries()) {
       if (key !== null) this.#actions.set(key, position);

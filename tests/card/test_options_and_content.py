@@ -40,10 +40,16 @@ def test_a_wrong_option_is_refused_with_a_way_out(make, options, message):
     ("classes", "keys", "expected"),
     [
         ([*"abcdefghijk"], None, [*"123456789", None, None]),
-        (range(3), "yn", ["y", "n", "3"]),
+        (range(3), "yn", ["y", "n", "2"]),
         (range(3), {0: 0, 1: 1, 2: 2}, ["0", "1", "2"]),
-        (range(3), {2: "1"}, ["2", "3", "1"]),
-        (range(9), None, [*"123456789"]),
+        (range(3), {2: "1"}, ["0", "3", "1"]),
+        # A digit picks the class that it names.
+        (range(10), None, [*"0123456789"]),
+        ([2, 1], None, ["2", "1"]),
+        (["unsure", 0, 1], None, ["2", "0", "1"]),
+        (["-1", "0", "+1"], None, ["-1", "0", "1"]),
+        (["5 stars", "1 star"], None, ["5", "1"]),
+        ([2023, 2024], None, ["1", "2"]),
         # Where classes are found by name, a digit that starts a name is typed, and picks nothing.
         (range(14), None, [None] * 14),
         (range(2010, 2022), {2010: "x"}, ["x", *[None] * 11]),

@@ -52,7 +52,9 @@ def dispute(project, item, **answers):
         (["low", "medium", "high"], None, "1 2 3"),
         (["10-19", "20-29"], None, "1 2"),
         (range(8, 11), {10: "0"}, "8 9 0"),
-        (range(3), {2: "1"}, "2 3 1"),
+        (range(3), {2: "1"}, "0 3 1"),
+        ([0, 1, 2, "3 or more", "n/a"], None, "0 1 2 3 4"),
+        (["none", 1, 2], None, "3 1 2"),
     ],
 )
 def test_a_step_is_typed_as_its_own_number(make, sit, steps, keys, expected):
