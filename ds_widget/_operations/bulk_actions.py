@@ -1,11 +1,12 @@
 """What can be done to many items at once. Each is one transaction, and can be undone in another."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from ds_widget._base.ids import Id
+from ds_widget._base.errors import did_you_mean
+from ds_widget._base.ids import Id, spelling
 from ds_widget._base.wording import count
 from ds_widget._operations.auditing import stage_withdrawal
 from ds_widget._operations.items import ItemIds, item_codes, refuse_erased
@@ -47,18 +48,43 @@ def label_all(session: Session, ids: ItemIds, worker: Id, label: object) -> Done
     """Give one answer to some items, as a worker who has the others' answers in view."""
     with session.writing() as batch:
         state, labels = batch.state, read_labels(batch, label)
-        items, saved, no_vote = item_codes(state, ids), [], 0
+        items, saved, no_vote, kept, left_alone = item_codes(state, ids), [], 0, 0, 0
         for item in items:
-            if new := {q: each for q, each in labels.items() if each != q.answer_of(item, worker)}:
+            differing = {q: each for q, each in labels.items() if each != q.answer_of(item, worker)}
+            new = {q: each for q, each in differing.items() if not vote_at_stake(q, item, worker)}
+            kept += len(new) < len(differing)
+            left_alone += bool(differing and not new)
+            if new:
                 name = state.items.ids[item]
                 saved.append(save_together(batch, name, worker, new, None, None, informed=True).id)
                 no_vote += any(answers_in_view(q, item, worker, new[q]) == "people" for q in new)
-    caveat = (
+    caveats = [
         f"On {no_vote:,} of them you could see other people's answers or gold, so yours is kept "
-        "but is no vote. To decide those, set gold."
-    )
+        "but is no vote. To decide those, set gold." * bool(no_vote),
+        votes_stay(kept) * bool(kept),
+    ]
     back: list[Step] = [partial(stage_retraction, id=id) for id in saved]
-    return Done(f"Labelled {count(len(items), 'item')}.", session, back, caveat * bool(no_vote))
+    summary = f"Labelled {count(len(items) - left_alone, 'item')}."
+    return Done(summary, session, back, " ".join(filter(None, caveats)))
+
+
+def vote_at_stake(question: QuestionState, item: int, worker: Id) -> bool:
+    """Whether a new answer, given with the others in view, would be no vote in place of a vote."""
+    state, table = question.project, question.answers
+    own = state.workers.find(state.workers.present(worker))
+    row = None if own is None else table.current[own].get(item)
+    if row is None or table.saw.get(row) == "people":
+        return False
+    others = {by for by, rows in enumerate(table.current) if item in rows} - {own}
+    return bool(others - state.excluded - state.models) or item in question.gold
+
+
+def votes_stay(n_items: int) -> str:
+    """Explain why a worker's answers on some items were not replaced."""
+    return (
+        f"Your earlier vote on {count(n_items, 'item')} stays, since an answer given with others' "
+        "in view would not count. To decide an item, set its gold."
+    )
 
 
 def set_gold_all(session: Session, ids: ItemIds, label: object) -> Done:
@@ -72,6 +98,19 @@ def set_gold_all(session: Session, ids: ItemIds, label: object) -> Done:
                     event = events.SetGold(question.items.ids[item], gold, reviewed=True)
                     batch.about(question).add(event)
     return Done(f"Set the gold of {count(len(items), 'item')}.", session, back)
+
+
+def clear_gold_all(session: Session, ids: ItemIds, questions: Collection[str]) -> Done:
+    """Let the workers' answers to some questions decide some items again."""
+    with session.writing() as batch:
+        items, back, cleared = item_codes(batch.state, ids), list[Step](), set[int]()
+        for question in batch.questions:
+            for item in items:
+                if question.name in questions and item in question.gold:
+                    back.append(_gold_back(question, item, None))
+                    batch.about(question).add(events.ClearGold(question.items.ids[item]))
+                    cleared.add(item)
+    return Done(f"Cleared the gold of {count(len(cleared), 'item')}.", session, back)
 
 
 def _gold_back(question: QuestionState, item: int, after: object) -> Step:
@@ -111,8 +150,13 @@ def prioritize(session: Session, ids: ItemIds, first: bool = True) -> Done:
     return Done(what.format(count(len(items), "item")), session, back)
 
 
-def assign(session: Session, ids: ItemIds, workers: Id | Iterable[Id] | None) -> Done:
-    """Serve some items only to some workers. With none, serve them to everybody again."""
+def assign(
+    session: Session, ids: ItemIds, workers: Id | Iterable[Id] | None, by: Id | None = None
+) -> Done:
+    """Serve some items only to some workers. With none, serve them to everybody again.
+
+    The caveat names those whom the project does not know, other than the one it is done `by`.
+    """
     if isinstance(workers, str) or not isinstance(workers, Iterable):
         workers = [] if workers is None else [workers]
     with session.writing() as batch:
@@ -124,9 +168,18 @@ def assign(session: Session, ids: ItemIds, workers: Id | Iterable[Id] | None) ->
                 before[state.assigned.get(item, ())].append(state.items.ids[item])
         if before:
             batch.add(events.Assign([name for own in before.values() for name in own], list(team)))
+        known = [*state.workers.ids, *(link.worker for link in state.invitations.values())]
+    known += [] if by is None else [by]
+    spellings = set(map(spelling, known))
+    caveat = " ".join(
+        f"The name {name!r} is new here, and nobody has labelled under it yet."
+        + did_you_mean(name, known)
+        for name in team
+        if spelling(name) not in spellings
+    )
     back = [_adding(events.Assign(names, list(old))) for old, names in before.items()]
     whom = ", ".join(map(str, team)) or "everybody"
-    return Done(f"Assigned {count(len(items), 'item')} to {whom}.", session, back)
+    return Done(f"Assigned {count(len(items), 'item')} to {whom}.", session, back, caveat)
 
 
 def relabel(session: Session, ids: ItemIds) -> Done:
