@@ -2,23 +2,24 @@
 
 import base64
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
-
-import numpy as np
-from PIL import ExifTags, Image, ImageOps
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.records import Media
 from ds_widget._card import protocol
-from ds_widget._card.content import cells_of
+from ds_widget._card.content import cells_of, is_on_the_web
 from ds_widget._card.options import CardOptions
-from ds_widget._state.content import Content, png_of
+from ds_widget._card.pictures import PictureError, converted, reduced
+from ds_widget._state.content import Content
 from ds_widget._state.media import MIME_TYPES
 from ds_widget._state.session import Session
 
 PIECE = 2_000_000  # bytes of media in a message
+THUMBNAIL = 128  # pixels, in a list
+_LARGEST_SVG = 50_000  # bytes, as a thumbnail
 
 # A host's way to show what the user's `render` function makes of an item.
 Renderer = Callable[[protocol.Render, Content], protocol.Message]
@@ -41,6 +42,8 @@ class MediaServer:
         media = dict(cells_of(content, self._options.columns)).get(request.column)
         if self._options.render is not None or not isinstance(media, Media):
             raise InputError("The card shows no image, sound or film in this part of the item.")
+        if getattr(request, "thumbnail", False):
+            return {"url": thumbnail_of(self._session, media, THUMBNAIL)}, []
         piece = read_media(self._session, media, request.start, PIECE)
         if piece.mime == "image/svg+xml":
             # Opened in a tab, a blob's scripts would run as the page's. A data URL's would not.
@@ -60,34 +63,36 @@ def data_url(mime: str, data: bytes) -> str:
 
 def read_media(session: Session, media: Media, start: int, most: int) -> Piece:
     """Return up to `most` bytes of a file or a stored picture, from `start` on."""
+    with _opened(session, media) as file:
+        if start == 0 and (picture := converted(file, media.mime)):
+            return Piece(picture[0], len(picture[0]), picture[1])
+        size = file.seek(0, io.SEEK_END)
+        file.seek(start)
+        return Piece(file.read(-1 if media.mime == "image/svg+xml" else most), size, media.mime)
+
+
+def thumbnail_of(session: Session, media: Media, pixels: int) -> str | None:
+    """Return the URL of a small copy of a picture, or None if it cannot be read."""
+    if is_on_the_web(media):
+        return media.location
+    with suppress(InputError), _opened(session, media) as file:
+        if media.mime != "image/svg+xml":
+            return data_url("image/webp", reduced(file, pixels))
+        if len(drawing := file.read(_LARGEST_SVG + 1)) <= _LARGEST_SVG:
+            return data_url(media.mime, drawing)
+    return None
+
+
+@contextmanager
+def _opened(session: Session, media: Media) -> Iterator[IO[bytes]]:
     source = session.locate(media)
     # A project may come from anyone, so what it says of its media is checked again.
     if media.mime not in MIME_TYPES.values() or isinstance(source, str):
         raise InputError(f"{media.location} is no image, sound or film that the card shows.")
     try:
         with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
-            if start == 0 and (converted := _converted(file, media.mime)):
-                return converted
-            size = file.seek(0, io.SEEK_END)
-            file.seek(start)
-            return Piece(file.read(-1 if media.mime == "image/svg+xml" else most), size, media.mime)
-    except OSError as error:
-        cause = error.strerror or "it is damaged"
-        raise InputError(f"The {media.kind} {media.location} cannot be read: {cause}.") from None
-
-
-def _converted(file: IO[bytes], mime: str) -> Piece | None:
-    """Return a picture in another form, if browsers would show it sideways or not at all."""
-    if mime not in ("image/tiff", "image/webp"):
-        return None
-    with Image.open(file) as image:
-        if mime == "image/tiff":
-            deep = image.mode in ("I", "I;16", "I;16B", "F")
-            data, mime = png_of(np.asarray(image) if deep else image), "image/png"
-        elif image.getexif().get(ExifTags.Base.Orientation, 1) == 1:
-            return None
-        else:
-            buffer = io.BytesIO()
-            ImageOps.exif_transpose(image).save(buffer, "WEBP", quality=95, method=0)
-            data = buffer.getvalue()
-    return Piece(data, len(data), mime)
+            yield file
+    except (OSError, PictureError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        name = "" if media.source == "blob" else f" {media.location}"
+        raise InputError(f"The {media.kind}{name} cannot be read: {cause}.") from None

@@ -3,9 +3,8 @@
 from msgspec.structs import replace
 
 from ds_widget._card.content import cells_of, parts_of
-from ds_widget._card.media import MediaServer
+from ds_widget._card.media import MediaServer, thumbnail_of
 from ds_widget._card.options import CardOptions
-from ds_widget._card.previews import thumbnail_of
 from ds_widget._card.protocol import Item, Media
 from ds_widget._item_table import protocol
 from ds_widget._serving.backend import accuracies_of, answers_on

@@ -28,14 +28,6 @@ export function keycap(/** @type {string} */ name) {
   return h("kbd", { "aria-hidden": "true" }, name);
 }
 
-/** Markup that the kernel has sanitised, or that the user's own `render` made. */
-export function markup(/** @type {string} */ html) {
-  const element = h("div", { class: "dswc-prose", dir: "auto" });
-  element.innerHTML = html;
-  for (const link of element.querySelectorAll("a")) link.target = "_blank";
-  return element;
-}
-
 /**
  * Set an element's text if it differs, so that live regions do not repeat themselves.
  * @param {Element} element

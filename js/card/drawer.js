@@ -1,8 +1,10 @@
 /** @import { Tool } from "./keys.js" */
 /** @import { Item, Page, Setup } from "./protocol" */
 /** @import { CardSession } from "./session.js" */
-import { button, h, markup, reveal } from "./dom.js";
+import { button, h, reveal } from "./dom.js";
 import { Keymap, keyLabel } from "./keys.js";
+import { NOUNS } from "./parts.js";
+import { markup } from "./prose.js";
 
 /** @typedef {"help" | "guidelines" | "list"} Topic */
 
@@ -11,6 +13,8 @@ export class Drawer {
   element = h("div", { class: "dswc-drawer", role: "group", tabindex: "0", hidden: "" });
   /** @type {Topic | null} */
   topic = null;
+  /** @type {{key: number, start: number, row: number} | null} The row that is open on the card. */
+  #opened = null;
   #session;
   #refocus;
 
@@ -34,10 +38,25 @@ export class Drawer {
     else if (topic === "help")
       this.#fill("Keys", keyList(setup, keymap, this.#session.tabs.length));
     else if (topic === "guidelines") this.#fill("Guidelines", ...guidelines(setup));
-    else {
-      this.#fill(listTitle(setup), h("p", { class: "dswc-loading" }, "Loading…"));
-      this.#loadPage(0, 0);
-    }
+    else this.#showList(setup);
+  }
+
+  /** Go back to the list once the row that was opened from it has been dealt with. */
+  follow() {
+    const { setup, current, revisiting, reachable } = this.#session;
+    if (!this.#opened || (revisiting && current?.key === this.#opened.key)) return;
+    // An undo or a lost link has taken the worker elsewhere.
+    if (!setup || revisiting || !reachable || this.topic) this.#opened = null;
+    else this.#showList(setup);
+  }
+
+  /** @param {Setup} setup */
+  #showList(setup) {
+    const { start = 0, row = 0 } = this.#opened ?? {};
+    this.#opened = null;
+    this.topic = "list";
+    this.#fill(listTitle(setup), h("p", { class: "dswc-loading" }, "Loading…"));
+    this.#loadPage(start, row);
   }
 
   close() {
@@ -74,10 +93,27 @@ export class Drawer {
   #loadPage(start, row) {
     this.#session.list(start, (page) => {
       if (this.topic !== "list" || !this.#session.setup) return;
-      const rows = page.items.map((item) => this.#row(item));
+      if (start && start >= page.total) return this.#loadPage(Math.max(start - page.size, 0), -1);
+      const rows = page.items.map((item, at) => this.#row(item, page, at));
       this.#fill(listTitle(this.#session.setup), ...this.#paged(page, rows));
-      if (this.element.parentElement?.contains(document.activeElement)) this.#focus(rows.at(row));
+      if (this.element.parentElement?.contains(document.activeElement))
+        this.#focus(rows.at(row) ?? rows.at(-1));
+      this.#loadThumbnails(page.items, rows);
     });
+  }
+
+  /**
+   * Fetch them one by one, so that no answer waits behind a page of photos.
+   * @param {Item[]} items
+   * @param {HTMLElement[]} rows
+   */
+  async #loadThumbnails(items, rows) {
+    for (const [at, item] of items.entries()) {
+      const place = rows[at].querySelector(".dswc-thumbnail");
+      if (!place?.isConnected) continue;
+      const src = await this.#session.media.thumbnail(item);
+      if (src) place.append(h("img", { src, alt: "", referrerpolicy: "no-referrer" }));
+    }
   }
 
   /**
@@ -93,7 +129,11 @@ export class Drawer {
         "p",
         { class: "dswc-muted" },
         `${range}. `,
-        h("span", { class: "dswc-by-key" }, "Choose one with ↑ ↓ and Enter."),
+        h(
+          "span",
+          { class: "dswc-by-key" },
+          "Choose one with ↑ ↓ and Enter, or close the list with Esc.",
+        ),
       ),
       start > 0 && button("dswc-more", () => this.#loadPage(start - size, -1), "Previous page"),
       ...rows,
@@ -101,15 +141,24 @@ export class Drawer {
     ];
   }
 
-  /** @param {Item} item */
-  #row(item) {
+  /**
+   * @param {Item} item
+   * @param {Page} page
+   * @param {number} row  on the page
+   */
+  #row(item, { start, total }, row) {
     const open = () => {
       this.close();
       this.#session.revisit(item);
+      this.#opened = { key: item.key, start, row };
     };
+    // Media may have no name to show, so it goes by its place among the worker's answers.
+    const numbered = !this.#session.setup?.review && item.parts.some(({ kind }) => kind in NOUNS);
     return button(
       "dswc-row",
       open,
+      item.parts.some(({ kind }) => kind === "image") && h("span", { class: "dswc-thumbnail" }),
+      numbered && h("span", { class: "dswc-ordinal" }, `No. ${total - start - row}`),
       h("bdi", { class: "dswc-summary" }, item.summary),
       item.note && h("bdi", { class: "dswc-summary dswc-muted" }, `Note: ${item.note}`),
       h("bdi", { class: "dswc-tag" }, item.status),

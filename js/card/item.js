@@ -87,13 +87,21 @@ export class ItemView {
    */
   showEnding(ending, accept) {
     if (!this.#replace(JSON.stringify(ending))) return;
-    const { title, lines, offer } = ending;
+    const { title, lines, offer, onward = [] } = ending;
+    // The host that named these places listens for the event.
+    const show = (/** @type {string} */ detail) =>
+      this.element.dispatchEvent(new CustomEvent("dsw-show", { detail, bubbles: true }));
     const box = h(
       "div",
       { class: "dswc-ending" },
       h("strong", {}, title),
       ...lines.map((line) => h("p", {}, line)),
-      offer && button("dswc-offer", accept, keycap("Enter"), offer),
+      h(
+        "div",
+        { class: "dswc-ways" },
+        offer && button("dswc-offer", accept, keycap("Enter"), offer),
+        ...onward.map(([place, text]) => button("dswc-offer", () => show(place), text)),
+      ),
     );
     this.#content.append(box);
     this.#scroller.scrollTop = 0;

@@ -57,6 +57,20 @@ export class MediaCache {
     return download;
   }
 
+  /**
+   * Return the URL of a small copy of an item's first picture, if it has one that can be read.
+   * @param {Item} item
+   * @returns {Promise<string | null>}
+   */
+  async thumbnail({ key, parts }) {
+    const part = parts.find(({ kind }) => kind === "image");
+    if (part?.kind !== "image" || part.url)
+      return part && "url" in part ? (part.url ?? null) : null;
+    const column = part.name ?? null;
+    const reply = this.#link.read({ op: "media", key, column, start: 0, thumbnail: true });
+    return reply.then(({ result }) => result.url ?? null).catch(() => null);
+  }
+
   /** Return whether an item's media has all arrived, or null if it has none. */
   arrived(/** @type {Item} */ item) {
     const wanted = item.parts.filter((part) => !("text" in part || "html" in part));

@@ -1,10 +1,11 @@
 /** @import { Download, Loaded } from "./media.js" */
 /** @import { Host, Part } from "./protocol" */
-import { h, markup } from "./dom.js";
+import { h } from "./dom.js";
+import { markup } from "./prose.js";
 
 const LONG_TEXT = 400; // characters, past which text is set smaller
 const SMALL_IMAGE = 224; // pixels, up to which a picture is enlarged
-const NOUNS = { image: "image", audio: "sound", video: "film" };
+export const NOUNS = { image: "image", audio: "sound", video: "film" };
 
 /**
  * @typedef {object} Context
