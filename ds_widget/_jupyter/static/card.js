@@ -349,6 +349,19 @@ var MediaCache = class {
     this.#downloads.set(name, download);
     return download;
   }
+  /**
+   * Return the URL of a small copy of an item's first picture, if it has one that can be read.
+   * @param {Item} item
+   * @returns {Promise<string | null>}
+   */
+  async thumbnail({ key, parts }) {
+    const part = parts.find(({ kind }) => kind === "image");
+    if (part?.kind !== "image" || part.url)
+      return part && "url" in part ? part.url ?? null : null;
+    const column = part.name ?? null;
+    const reply = this.#link.read({ op: "media", key, column, start: 0, thumbnail: true });
+    return reply.then(({ result }) => result.url ?? null).catch(() => null);
+  }
   /** Return whether an item's media has all arrived, or null if it has none. */
   arrived(item) {
     const wanted = item.parts.filter((part) => !("text" in part || "html" in part));
@@ -912,11 +925,15 @@ var Keymap = class {
       );
     }
     if (!this.filters) this.#actions.delete("/");
-    const numbered = kind === "scale" && classes.some(({ name }) => /^-?\d/.test(name));
+    const number = kind === "scale" ? /^[-+−]?\d/ : /^[-+−]?\d(?![.,]?\d)/;
+    const numbered = classes.some(({ name }) => number.test(name.trim()));
     const positional = !numbered && classes.every(({ key }, i) => !/\d/.test(key ?? "") || key === `${i + 1}`);
     for (const [position, { key }] of classes.slice(0, positional ? 9 : 0).entries()) {
       const digit = String(position + 1);
       if (key !== null && !typed(digit)) this.#actions.set(digit, position);
+    }
+    for (const [position, { name }] of classes.entries()) {
+      if (!this.filters && /^\d$/.test(name)) this.#actions.set(name, position);
     }
     for (const [position, { key }] of classes.entries()) {
       if (key !== null) this.#actions.set(key, position);
@@ -960,12 +977,6 @@ function button(className, action, ...children) {
 }
 function keycap(name) {
   return h("kbd", { "aria-hidden": "true" }, name);
-}
-function markup(html) {
-  const element = h("div", { class: "dswc-prose", dir: "auto" });
-  element.innerHTML = html;
-  for (const link of element.querySelectorAll("a")) link.target = "_blank";
-  return element;
 }
 function setText(element, text2) {
   if (element.textContent !== text2) element.textContent = text2;
@@ -1426,11 +1437,159 @@ function row({ question, worker, model, label, reliability, note }, noted) {
   );
 }
 
+// js/card/prose.js
+function markup(html) {
+  const prose = h("div", { class: "dswc-prose", dir: "auto" });
+  prose.innerHTML = html;
+  for (const link of prose.querySelectorAll("a")) direct(link, prose);
+  for (const image of prose.querySelectorAll("img")) {
+    image.referrerPolicy = "no-referrer";
+    if (image.getAttribute("src")) image.addEventListener("error", () => explain(image));
+    else explain(image);
+  }
+  for (const table of prose.querySelectorAll("table")) {
+    const frame = h("div", { class: "dswc-table", role: "group", "aria-label": "Table" });
+    table.replaceWith(frame);
+    frame.append(table);
+  }
+  return prose;
+}
+function direct(link, prose) {
+  const address = link.getAttribute("href") ?? "";
+  const inside = address.startsWith("#");
+  const needsJupyter = !/^([a-z][\w+.-]*:|\/\/)/i.test(address);
+  if (address && !inside && !(needsJupyter && document.body.matches(".dsw-page"))) {
+    link.target = "_blank";
+    return;
+  }
+  link.removeAttribute("href");
+  const target = inside && placeNamed(new URLSearchParams(`to=${address.slice(1)}`).get("to"), prose);
+  if (!target)
+    return link.replaceWith(...link.childNodes, inside || !address ? "" : ` (${address})`);
+  link.role = "link";
+  link.tabIndex = 0;
+  const go = () => {
+    const frame = prose.closest(".dswc-drawer, .dswc-item, .dswb-sheet");
+    const top = frame?.getBoundingClientRect().top ?? 0;
+    (frame ?? window).scrollBy(0, target.getBoundingClientRect().top - top);
+  };
+  link.addEventListener("click", go);
+  link.addEventListener("keydown", ({ key }) => key === "Enter" && go());
+}
+function placeNamed(name, prose) {
+  const letters = (text2) => text2.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const headings = [...prose.querySelectorAll("h1, h2, h3, h4, h5, h6")];
+  const named = (text2) => headings.filter(({ textContent }) => letters(textContent) === letters(text2));
+  if (!name) return prose;
+  const [, first = "", repeat = "0"] = /^(.*)-(\d+)$/.exec(name) ?? [];
+  return named(name)[0] ?? named(first)[Number(repeat)] ?? (name === "top" ? prose : null);
+}
+function explain(image) {
+  const address = image.getAttribute("src") ?? "";
+  const name = address.startsWith("data:") ? image.alt : address || image.alt;
+  const text2 = name ? `The picture “${name}” cannot be shown.` : "A picture cannot be shown.";
+  image.replaceWith(h("span", { class: "dswc-missing" }, text2));
+}
+
+// js/card/parts.js
+var LONG_TEXT = 400;
+var SMALL_IMAGE = 224;
+var NOUNS2 = { image: "image", audio: "sound", video: "film" };
+function drawField(parent, part, download, context) {
+  const box = h("div", { class: "dswc-part" });
+  const name = part.name !== void 0 && h("div", { class: "dswc-column" }, part.name);
+  parent.append(h("div", { class: "dswc-field" }, name, box));
+  return drawPart(box, part, download, context);
+}
+function drawPart(box, part, download, context) {
+  if (download?.value) return drawLoaded(box, part, download.value, context);
+  if (download) {
+    box.replaceChildren(h("p", { class: "dswc-loading" }, "Loading…"));
+    return download.promise.then(
+      (loaded) => context.signal.aborted ? false : drawLoaded(box, part, loaded, context) ?? true
+    );
+  }
+  if (part.kind === "problem") return Promise.resolve(fail(box, part.text));
+  if (part.kind === "html") box.replaceChildren(markup(part.html));
+  else if (part.kind === "text") box.replaceChildren(text(part.text));
+  else if ("url" in part && part.url) return media(box, part.kind, part.url, context.signal);
+  return void 0;
+}
+function drawLoaded(box, part, loaded, context) {
+  if ("problem" in loaded) return Promise.resolve(fail(box, loaded.problem));
+  if ("widget" in loaded) return widget(box, loaded.widget, context);
+  return drawPart(box, "part" in loaded ? loaded.part : { ...part, ...loaded }, null, context);
+}
+function text(content) {
+  if (!content.trim()) return h("p", { class: "dswc-muted" }, "(empty)");
+  const size = content.length > LONG_TEXT ? "dswc-text dswc-long" : "dswc-text";
+  return h("div", { class: size, dir: "auto" }, content);
+}
+function media(box, kind, url, signal) {
+  const name = `The ${NOUNS2[kind]} to label`;
+  const element = kind === "image" ? h("img", { alt: name, referrerpolicy: "no-referrer", draggable: "false" }) : h(kind, { "aria-label": name, controls: "", preload: "auto" });
+  element.src = url;
+  box.replaceChildren(element);
+  signal.addEventListener("abort", () => {
+    element.removeAttribute("src");
+    if (element instanceof HTMLMediaElement) element.load();
+  });
+  if (element instanceof HTMLImageElement && element.complete && element.naturalWidth) {
+    if (element.isConnected) fit(element);
+    else queueMicrotask(() => fit(element));
+    return void 0;
+  }
+  return new Promise((resolve) => {
+    const where = url.startsWith("http") ? `at ${url} could not be fetched, or ` : "";
+    const broken = `The ${NOUNS2[kind]} ${where}is damaged or in a format that this browser lacks.`;
+    element.addEventListener("error", () => resolve(fail(box, broken)), { signal });
+    element.addEventListener("loadedmetadata", () => resolve(true));
+    element.addEventListener("load", () => {
+      if (element instanceof HTMLImageElement) fit(element);
+      resolve(true);
+    });
+  });
+}
+function fit(image) {
+  const factor = Math.floor(SMALL_IMAGE / Math.max(image.naturalWidth, image.naturalHeight, 1));
+  if (factor > 1) {
+    image.width = image.naturalWidth * factor;
+    image.classList.add("dswc-pixels");
+  } else if (image.naturalHeight > image.height || image.naturalWidth > image.width) {
+    image.classList.add("dswc-zoomable");
+  }
+}
+async function widget(box, id, { host, signal }) {
+  box.replaceChildren();
+  try {
+    const remove = await host.mount(id, box);
+    if (signal.aborted) remove();
+    else signal.addEventListener("abort", remove);
+    return true;
+  } catch (error) {
+    return fail(box, `What render returned could not be shown: ${error}`);
+  }
+}
+function fail(box, message) {
+  box.replaceChildren(
+    h(
+      "p",
+      { class: "dswc-broken" },
+      message,
+      h("br"),
+      h("span", { class: "dswc-advice" }, "You can skip this item.")
+    )
+  );
+  return false;
+}
+
 // js/card/drawer.js
 var Drawer = class {
   element = h("div", { class: "dswc-drawer", role: "group", tabindex: "0", hidden: "" });
   /** @type {Topic | null} */
   topic = null;
+  /** @type {{key: number, start: number, row: number} | null} The row that is open on the card. */
+  #opened = null;
   #session;
   #refocus;
   /**
@@ -1452,10 +1611,22 @@ var Drawer = class {
     else if (topic === "help")
       this.#fill("Keys", keyList(setup, keymap, this.#session.tabs.length));
     else if (topic === "guidelines") this.#fill("Guidelines", ...guidelines(setup));
-    else {
-      this.#fill(listTitle(setup), h("p", { class: "dswc-loading" }, "Loading…"));
-      this.#loadPage(0, 0);
-    }
+    else this.#showList(setup);
+  }
+  /** Go back to the list once the row that was opened from it has been dealt with. */
+  follow() {
+    const { setup, current, revisiting, reachable } = this.#session;
+    if (!this.#opened || revisiting && current?.key === this.#opened.key) return;
+    if (!setup || revisiting || !reachable || this.topic) this.#opened = null;
+    else this.#showList(setup);
+  }
+  /** @param {Setup} setup */
+  #showList(setup) {
+    const { start = 0, row: row2 = 0 } = this.#opened ?? {};
+    this.#opened = null;
+    this.topic = "list";
+    this.#fill(listTitle(setup), h("p", { class: "dswc-loading" }, "Loading…"));
+    this.#loadPage(start, row2);
   }
   close() {
     this.topic = null;
@@ -1487,10 +1658,26 @@ var Drawer = class {
   #loadPage(start, row2) {
     this.#session.list(start, (page) => {
       if (this.topic !== "list" || !this.#session.setup) return;
-      const rows = page.items.map((item) => this.#row(item));
+      if (start && start >= page.total) return this.#loadPage(Math.max(start - page.size, 0), -1);
+      const rows = page.items.map((item, at) => this.#row(item, page, at));
       this.#fill(listTitle(this.#session.setup), ...this.#paged(page, rows));
-      if (this.element.parentElement?.contains(document.activeElement)) this.#focus(rows.at(row2));
+      if (this.element.parentElement?.contains(document.activeElement))
+        this.#focus(rows.at(row2) ?? rows.at(-1));
+      this.#loadThumbnails(page.items, rows);
     });
+  }
+  /**
+   * Fetch them one by one, so that no answer waits behind a page of photos.
+   * @param {Item[]} items
+   * @param {HTMLElement[]} rows
+   */
+  async #loadThumbnails(items, rows) {
+    for (const [at, item] of items.entries()) {
+      const place = rows[at].querySelector(".dswc-thumbnail");
+      if (!place?.isConnected) continue;
+      const src = await this.#session.media.thumbnail(item);
+      if (src) place.append(h("img", { src, alt: "", referrerpolicy: "no-referrer" }));
+    }
   }
   /**
    * @param {Page} page
@@ -1505,22 +1692,34 @@ var Drawer = class {
         "p",
         { class: "dswc-muted" },
         `${range}. `,
-        h("span", { class: "dswc-by-key" }, "Choose one with ↑ ↓ and Enter.")
+        h(
+          "span",
+          { class: "dswc-by-key" },
+          "Choose one with ↑ ↓ and Enter, or close the list with Esc."
+        )
       ),
       start > 0 && button("dswc-more", () => this.#loadPage(start - size, -1), "Previous page"),
       ...rows,
       end < total && button("dswc-more", () => this.#loadPage(end, 0), "Next page")
     ];
   }
-  /** @param {Item} item */
-  #row(item) {
+  /**
+   * @param {Item} item
+   * @param {Page} page
+   * @param {number} row  on the page
+   */
+  #row(item, { start, total }, row2) {
     const open = () => {
       this.close();
       this.#session.revisit(item);
+      this.#opened = { key: item.key, start, row: row2 };
     };
+    const numbered = !this.#session.setup?.review && item.parts.some(({ kind }) => kind in NOUNS2);
     return button(
       "dswc-row",
       open,
+      item.parts.some(({ kind }) => kind === "image") && h("span", { class: "dswc-thumbnail" }),
+      numbered && h("span", { class: "dswc-ordinal" }, `No. ${total - start - row2}`),
       h("bdi", { class: "dswc-summary" }, item.summary),
       item.note && h("bdi", { class: "dswc-summary dswc-muted" }, `Note: ${item.note}`),
       h("bdi", { class: "dswc-tag" }, item.status)
@@ -1642,98 +1841,6 @@ function startHeartbeat(card, session, signal) {
   signal.addEventListener("abort", () => clearInterval(timer));
 }
 
-// js/card/parts.js
-var LONG_TEXT = 400;
-var SMALL_IMAGE = 224;
-var NOUNS2 = { image: "image", audio: "sound", video: "film" };
-function drawField(parent, part, download, context) {
-  const box = h("div", { class: "dswc-part" });
-  const name = part.name !== void 0 && h("div", { class: "dswc-column" }, part.name);
-  parent.append(h("div", { class: "dswc-field" }, name, box));
-  return drawPart(box, part, download, context);
-}
-function drawPart(box, part, download, context) {
-  if (download?.value) return drawLoaded(box, part, download.value, context);
-  if (download) {
-    box.replaceChildren(h("p", { class: "dswc-loading" }, "Loading…"));
-    return download.promise.then(
-      (loaded) => context.signal.aborted ? false : drawLoaded(box, part, loaded, context) ?? true
-    );
-  }
-  if (part.kind === "problem") return Promise.resolve(fail(box, part.text));
-  if (part.kind === "html") box.replaceChildren(markup(part.html));
-  else if (part.kind === "text") box.replaceChildren(text(part.text));
-  else if ("url" in part && part.url) return media(box, part.kind, part.url, context.signal);
-  return void 0;
-}
-function drawLoaded(box, part, loaded, context) {
-  if ("problem" in loaded) return Promise.resolve(fail(box, loaded.problem));
-  if ("widget" in loaded) return widget(box, loaded.widget, context);
-  return drawPart(box, "part" in loaded ? loaded.part : { ...part, ...loaded }, null, context);
-}
-function text(content) {
-  if (!content.trim()) return h("p", { class: "dswc-muted" }, "(empty)");
-  const size = content.length > LONG_TEXT ? "dswc-text dswc-long" : "dswc-text";
-  return h("div", { class: size, dir: "auto" }, content);
-}
-function media(box, kind, url, signal) {
-  const name = `The ${NOUNS2[kind]} to label`;
-  const element = kind === "image" ? h("img", { alt: name, referrerpolicy: "no-referrer", draggable: "false" }) : h(kind, { "aria-label": name, controls: "", preload: "auto" });
-  element.src = url;
-  box.replaceChildren(element);
-  signal.addEventListener("abort", () => {
-    element.removeAttribute("src");
-    if (element instanceof HTMLMediaElement) element.load();
-  });
-  if (element instanceof HTMLImageElement && element.complete && element.naturalWidth) {
-    if (element.isConnected) fit(element);
-    else queueMicrotask(() => fit(element));
-    return void 0;
-  }
-  return new Promise((resolve) => {
-    const where = url.startsWith("http") ? `at ${url} could not be fetched, or ` : "";
-    const broken = `The ${NOUNS2[kind]} ${where}is damaged or in a format that this browser lacks.`;
-    element.addEventListener("error", () => resolve(fail(box, broken)), { signal });
-    element.addEventListener("loadedmetadata", () => resolve(true));
-    element.addEventListener("load", () => {
-      if (element instanceof HTMLImageElement) fit(element);
-      resolve(true);
-    });
-  });
-}
-function fit(image) {
-  const factor = Math.floor(SMALL_IMAGE / Math.max(image.naturalWidth, image.naturalHeight, 1));
-  if (factor > 1) {
-    image.width = image.naturalWidth * factor;
-    image.classList.add("dswc-pixels");
-  } else if (image.naturalHeight > image.height || image.naturalWidth > image.width) {
-    image.classList.add("dswc-zoomable");
-  }
-}
-async function widget(box, id, { host, signal }) {
-  box.replaceChildren();
-  try {
-    const remove = await host.mount(id, box);
-    if (signal.aborted) remove();
-    else signal.addEventListener("abort", remove);
-    return true;
-  } catch (error) {
-    return fail(box, `What render returned could not be shown: ${error}`);
-  }
-}
-function fail(box, message) {
-  box.replaceChildren(
-    h(
-      "p",
-      { class: "dswc-broken" },
-      message,
-      h("br"),
-      h("span", { class: "dswc-advice" }, "You can skip this item.")
-    )
-  );
-  return false;
-}
-
 // js/card/item.js
 var REMEMBERED_HEIGHTS = 12;
 var ItemView = class {
@@ -1812,13 +1919,19 @@ var ItemView = class {
    */
   showEnding(ending, accept) {
     if (!this.#replace(JSON.stringify(ending))) return;
-    const { title, lines, offer } = ending;
+    const { title, lines, offer, onward = [] } = ending;
+    const show = (detail) => this.element.dispatchEvent(new CustomEvent("dsw-show", { detail, bubbles: true }));
     const box = h(
       "div",
       { class: "dswc-ending" },
       h("strong", {}, title),
       ...lines.map((line) => h("p", {}, line)),
-      offer && button("dswc-offer", accept, keycap("Enter"), offer)
+      h(
+        "div",
+        { class: "dswc-ways" },
+        offer && button("dswc-offer", accept, keycap("Enter"), offer),
+        ...onward.map(([place, text2]) => button("dswc-offer", () => show(place), text2))
+      )
     );
     this.#content.append(box);
     this.#scroller.scrollTop = 0;

@@ -307,12 +307,6 @@ function button(className, action, ...children) {
   element.addEventListener("click", action);
   return element;
 }
-function markup(html) {
-  const element = h("div", { class: "dswc-prose", dir: "auto" });
-  element.innerHTML = html;
-  for (const link of element.querySelectorAll("a")) link.target = "_blank";
-  return element;
-}
 function setText(element, text2) {
   if (element.textContent !== text2) element.textContent = text2;
 }
@@ -787,6 +781,19 @@ var MediaCache = class {
     this.#downloads.set(name, download);
     return download;
   }
+  /**
+   * Return the URL of a small copy of an item's first picture, if it has one that can be read.
+   * @param {Item} item
+   * @returns {Promise<string | null>}
+   */
+  async thumbnail({ key, parts }) {
+    const part = parts.find(({ kind }) => kind === "image");
+    if (part?.kind !== "image" || part.url)
+      return part && "url" in part ? part.url ?? null : null;
+    const column = part.name ?? null;
+    const reply = this.#link.read({ op: "media", key, column, start: 0, thumbnail: true });
+    return reply.then(({ result }) => result.url ?? null).catch(() => null);
+  }
   /** Return whether an item's media has all arrived, or null if it has none. */
   arrived(item) {
     const wanted = item.parts.filter((part) => !("text" in part || "html" in part));
@@ -856,6 +863,60 @@ function opened(url) {
 }
 function release(loaded) {
   if ("url" in loaded) URL.revokeObjectURL(loaded.url);
+}
+
+// js/card/prose.js
+function markup(html) {
+  const prose = h("div", { class: "dswc-prose", dir: "auto" });
+  prose.innerHTML = html;
+  for (const link of prose.querySelectorAll("a")) direct(link, prose);
+  for (const image of prose.querySelectorAll("img")) {
+    image.referrerPolicy = "no-referrer";
+    if (image.getAttribute("src")) image.addEventListener("error", () => explain(image));
+    else explain(image);
+  }
+  for (const table of prose.querySelectorAll("table")) {
+    const frame = h("div", { class: "dswc-table", role: "group", "aria-label": "Table" });
+    table.replaceWith(frame);
+    frame.append(table);
+  }
+  return prose;
+}
+function direct(link, prose) {
+  const address = link.getAttribute("href") ?? "";
+  const inside = address.startsWith("#");
+  const needsJupyter = !/^([a-z][\w+.-]*:|\/\/)/i.test(address);
+  if (address && !inside && !(needsJupyter && document.body.matches(".dsw-page"))) {
+    link.target = "_blank";
+    return;
+  }
+  link.removeAttribute("href");
+  const target = inside && placeNamed(new URLSearchParams(`to=${address.slice(1)}`).get("to"), prose);
+  if (!target)
+    return link.replaceWith(...link.childNodes, inside || !address ? "" : ` (${address})`);
+  link.role = "link";
+  link.tabIndex = 0;
+  const go = () => {
+    const frame = prose.closest(".dswc-drawer, .dswc-item, .dswb-sheet");
+    const top = frame?.getBoundingClientRect().top ?? 0;
+    (frame ?? window).scrollBy(0, target.getBoundingClientRect().top - top);
+  };
+  link.addEventListener("click", go);
+  link.addEventListener("keydown", ({ key }) => key === "Enter" && go());
+}
+function placeNamed(name, prose) {
+  const letters = (text2) => text2.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const headings = [...prose.querySelectorAll("h1, h2, h3, h4, h5, h6")];
+  const named = (text2) => headings.filter(({ textContent }) => letters(textContent) === letters(text2));
+  if (!name) return prose;
+  const [, first = "", repeat = "0"] = /^(.*)-(\d+)$/.exec(name) ?? [];
+  return named(name)[0] ?? named(first)[Number(repeat)] ?? (name === "top" ? prose : null);
+}
+function explain(image) {
+  const address = image.getAttribute("src") ?? "";
+  const name = address.startsWith("data:") ? image.alt : address || image.alt;
+  const text2 = name ? `The picture “${name}” cannot be shown.` : "A picture cannot be shown.";
+  image.replaceWith(h("span", { class: "dswc-missing" }, text2));
 }
 
 // js/card/parts.js
