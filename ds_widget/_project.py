@@ -31,10 +31,12 @@ from ds_widget._operations import (
     recording,
     results,
 )
+from ds_widget._operations.adding_items import add_items
 from ds_widget._operations.auditing import record_audit, start_audit
 from ds_widget._operations.comparing_models import compare_models
 from ds_widget._operations.declaring import open_session
 from ds_widget._operations.display import set_display
+from ds_widget._operations.editing_items import edit_items
 from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._operations.import_report import ImportReport
 from ds_widget._operations.importing import for_project, import_readings
@@ -67,8 +69,8 @@ class Project:
 
     Args:
         path: A file or a PostgreSQL URL.
-        items: A mapping or a Series (id to content), a DataFrame (the index is the id), a list
-            (ids are positions), a folder or a table file.
+        items: A mapping or a Series (id to content), a DataFrame (the ids are its column
+            `item_id`, or else its index), a list (ids are positions), a folder or a table file.
         classes: A list, a mapping from class to description, a `Scale` or `Tags`. Without it or
             `questions`, the project must exist.
         questions: To ask several questions about each item, a mapping from name to classes.
@@ -303,7 +305,8 @@ class Project:
 
         Args:
             worker: Whose answers it saves. Without one it takes the JupyterHub user, or asks.
-            columns: Which columns of a row to show, search and filter by.
+            columns: Which columns of a row to show, search and filter by. By default, those that
+                the project shows.
         """
         from ds_widget._jupyter.item_table import ItemTable
 
@@ -531,17 +534,22 @@ class Project:
     # Changes. Repeating one changes nothing.
 
     def add_items(self, items: ItemSource) -> int:
-        """Add `items`, as for a new project, and count the new ones. A list is numbered on."""
-        n_added = editing.add_items(self._session, items)
+        """Add `items`, as for a new project, and count the new ones.
+
+        Of a list or a file without ids, the known items are passed over and the rest numbered on.
+        Files whose names another folder has taken come in under their own folder's name.
+        """
+        n_added = add_items(self._session, items)
         learning.embed_changes(self._session)
         return n_added
 
     def edit_items(self, items: ItemSource) -> int:
         """Give new content to some `items`, by id, and count those that change. Answers stay.
 
-        A frame changes or adds only its own columns.
+        A frame changes or adds only its own columns. An added column is hidden until `set_display`
+        chooses it.
         """
-        n_changed = item_changes.edit_items(self._session, items)
+        n_changed = edit_items(self._session, items)
         learning.embed_changes(self._session)
         return n_changed
 
@@ -562,7 +570,8 @@ class Project:
 
     def assign(self, ids: ItemIds, *, workers: Id | Iterable[Id] | None) -> None:
         """Serve the items `ids` only to these `workers`, or with None to everybody again."""
-        bulk_actions.assign(self._session, ids, workers)
+        if caveat := bulk_actions.assign(self._session, ids, workers).caveat:
+            warnings.warn(caveat, Notice, stacklevel=2)
 
     def relabel(self, ids: ItemIds) -> None:
         """Serve the items `ids` afresh: their answers, skips, review and audit stop counting."""
@@ -616,9 +625,12 @@ class Project:
         """Count every answer and gold of the class `source` as `into`, and drop `source`."""
         editing.merge_classes(self._session, source, into)
 
-    def remove_class(self, name: Id) -> None:
-        """Drop the class `name`. Its answers and gold are withdrawn; a tag only leaves them."""
-        editing.remove_class(self._session, name)
+    def remove_class(self, name: Id, *, withdraw: bool = False) -> None:
+        """Drop the class `name`. One that has answers or gold is refused, unless you `withdraw`.
+
+        They are then withdrawn for good; a tag is only taken out of them.
+        """
+        editing.remove_class(self._session, name, withdraw=withdraw)
 
     def merge_workers(self, source: Id, *, into: Id) -> None:
         """Make `source` a spelling of `into`. Where both answered an item, the later one counts."""
@@ -717,15 +729,17 @@ class Project:
         return exporting.export(self._session, path, table, format)
 
     def training_data(
-        self, *, soft: bool = False, include_unfinished: bool = False
+        self, *, soft: bool = False, include_unfinished: bool | None = None
     ) -> pd.DataFrame:
         """Return the finished items, by `item_id`: their content, and their `label`.
 
-        A notice names any class of which most items are unfinished.
+        It refuses where a class has no finished item, and a notice names any class of which most
+        items are unfinished.
 
         Args:
             soft: Give each label as a list of probabilities, in the order of the classes.
-            include_unfinished: Take every item that has a label, however unsure.
+            include_unfinished: True takes every item that has a label, however unsure. False takes
+                the finished ones, even if a class is then missing.
         """
         return training_data(self._session, soft=soft, include_unfinished=include_unfinished)
 

@@ -1,14 +1,15 @@
 """What a question offers to choose from: plain classes, the steps of a scale, or tags."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from itertools import islice
 from numbers import Real
 from typing import Any, ClassVar, Literal
 
 import numpy as np
 
 from ds_widget._base.errors import InputError, listing
-from ds_widget._base.ids import Id, as_id, check_class_count, is_missing
+from ds_widget._base.ids import MAX_CLASSES, Id, as_id, check_class_count, is_missing
 
 Kind = Literal["classes", "scale", "tags"]
 Names = Iterable[Id] | Mapping[Any, str]
@@ -30,7 +31,9 @@ class Classes:
     def __init__(self, classes: Names) -> None:
         if isinstance(classes, str | bytes) or not isinstance(classes, Iterable):
             raise InputError(f"classes is {classes!r}. Give a list, such as ['bug', 'other'].")
-        names = [as_id(name, "class") for name in classes]
+        if isinstance(classes, Sized) and len(classes) > MAX_CLASSES:
+            self.check_count(len(classes))
+        names = [as_id(name, "class") for name in islice(classes, 2 * MAX_CLASSES)]
         if isinstance(classes, set | frozenset):
             names.sort(key=str)
         if repeated := [name for name, count in Counter(names).items() if count > 1]:

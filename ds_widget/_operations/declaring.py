@@ -1,16 +1,20 @@
 """Opens a project, and reconciles what `Project(...)` was given with what it holds."""
 
+import json
 import os
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ds_widget._base.errors import InputError, NoProjectError, Notice, listing
+from ds_widget._base.errors import InputError, NoProjectError, Notice, StoreError, listing
 from ds_widget._base.files import PathLike
+from ds_widget._base.frames import is_frame
 from ds_widget._base.policy import Policy
 from ds_widget._base.questions import LONE_QUESTION, Classes, Kind, Names, as_classes, as_questions
 from ds_widget._estimators.online import OnlineDawidSkene
+from ds_widget._operations.hiding import telling_of_hidden_columns
 from ds_widget._operations.items import Items, ItemSource, prepare_items
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
@@ -56,7 +60,13 @@ def open_session(
     log = MemoryLog() if path is None else open_log(path, create=asked is not None)
     session = Session(OpenProject(log, model), folders)
     try:
-        declaration.save(session)
+        with session.reading() as state:
+            columns = list(state.column_verdicts)
+        if items is not None and is_frame(items) and declaration.lacks(columns):
+            # The project holds as content a column that was just taken for the ids.
+            declaration = replace(declaration, items=prepare_items(items, folders, columns))
+        with telling_of_hidden_columns(session):
+            declaration.save(session)
         if model is not None:
             with session.reading() as state:
                 _check_paper_model(question.kind for question in state.questions)
@@ -74,15 +84,22 @@ class Declaration:
     items: Items | None
     policy: Policy | None
 
+    def lacks(self, columns: list[str]) -> bool:
+        """Whether the items are without one of a project's columns."""
+        first = next(iter(self.items.contents.values()), "{}") if self.items else "{}"
+        return not set(columns) <= set(json.loads(first).get("row", ()))
+
     def save(self, session: Session) -> None:
         # A trial first, so that a project that needs no change opens even if it is read-only.
         with session.reading() as state:
             trial = session.batch()
             self._stage(trial, session.log.location)
+        # That the items' file was read is worth keeping, but no reason to refuse a reader.
+        needed = len(trial) > trial.columns[2].count(events.ReadSource.kind)
         if trial:
-            with session.writing() as batch:
+            with nullcontext() if needed else suppress(StoreError), session.writing() as batch:
                 self._stage(batch, session.log.location)
-        elif self.policy not in (None, state.policy):
+        if not needed and self.policy not in (None, state.policy):
             message = f"The policy was changed after this one was given, and stays {state.policy}."
             warnings.warn(message, Notice, stacklevel=4)
 

@@ -1,25 +1,18 @@
 """Changes to a project's items, classes, workers and rules. Repeating one changes nothing."""
 
-import warnings
 from collections.abc import Iterable
 
-from ds_widget._base.errors import InputError, Notice
+from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id, as_id
 from ds_widget._base.policy import Policy
 from ds_widget._base.questions import KINDS, Scale, step_numbers
 from ds_widget._base.wording import count
+from ds_widget._operations.adding_items import add_items as add_items
 from ds_widget._operations.declaring import check_policy
-from ds_widget._operations.items import ItemSource, prepare_items
 from ds_widget._state import events
 from ds_widget._state.codebook import Codebook
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
-
-
-def add_items(session: Session, items: ItemSource) -> int:
-    prepared = prepare_items(items, session.folders)
-    with session.writing() as batch:
-        return prepared.continuing(batch.state).stage(batch)
 
 
 def set_policy(session: Session, policy: Policy) -> None:
@@ -40,15 +33,11 @@ def add_class(session: Session, name: Id, description: str | None) -> None:
     name = as_id(name, "class")
     with session.writing() as batch:
         question = batch.question
-        if is_new := name not in question.classes.codes:
+        if name not in question.classes.codes:
             KINDS[question.kind].check_count(len(question.classes) + 1)
             batch.add(events.AddClass(name, _place_on_scale(question, name)))
         if description is not None and description != question.descriptions.get(name):
             batch.add(events.DescribeClass(name, str(description)))
-        earlier = question.answers.count if is_new and question.is_tags else 0
-    if earlier:
-        message = f"The {count(earlier, 'answer')} given so far will count as without {name!r}."
-        warnings.warn(message, Notice, stacklevel=3)
 
 
 def _place_on_scale(question: QuestionState, step: Id) -> int | None:
@@ -87,7 +76,7 @@ def merge_classes(session: Session, source: Id, into: Id) -> None:
         batch.add(merge)
 
 
-def remove_class(session: Session, name: Id) -> None:
+def remove_class(session: Session, name: Id, *, withdraw: bool = False) -> None:
     with session.writing() as batch:
         question, table = batch.question, batch.question.answers
         if as_id(name, "class") in question.classes.dropped:
@@ -96,8 +85,12 @@ def remove_class(session: Session, name: Id) -> None:
         if len(question.classes) == (least := KINDS[question.kind].least):
             needs = "two classes" if least == 2 else "a tag"
             raise InputError(f"{name!r} cannot be removed: a project needs {needs}.")
-        rows, n_gold = table.current_rows(), list(question.gold.values()).count(code)
-        item, worker, label = table.codes(rows)
+        if not withdraw and (used := uses_of(question, code)):
+            raise InputError(
+                f"{name!r} has {used}, which removing it would withdraw for good. To keep them, "
+                "use merge_classes; to lose them, pass withdraw=True."
+            )
+        item, worker, label = table.codes(table.current_rows())
         # The answers that these replaced must not count again in their place.
         gone = set(zip(item[label == code].tolist(), worker[label == code].tolist(), strict=True))
         for row in [] if question.is_tags else table.standing_on(item[label == code].tolist()):
@@ -105,17 +98,39 @@ def remove_class(session: Session, name: Id) -> None:
                 names = question.items.ids[table.item[row]], question.workers.ids[table.worker[row]]
                 batch.add(events.Retract(*names, table.id[row]))
         batch.add(events.RemoveClass(question.classes.ids[code]))
-    if not question.is_tags and (gone or n_gold):
-        gold = f" and the gold of {count(n_gold, 'item')}" if n_gold else ""
-        lost = f"Removing {name!r} withdrew {count(len(gone), 'answer')}{gold}."
-        warnings.warn(lost, Notice, stacklevel=3)
+
+
+def uses_of(question: QuestionState, code: int) -> str:
+    """Count in words the answers and gold that hold a class, also on removed items."""
+    table = question.answers
+    aside = (table.row_of(id) for ids in question.aside.values() for id in ids)
+    given = [
+        *table.codes(table.current_rows())[2].tolist(),
+        *(table.label[r] for r in aside if r is not None),
+    ]
+    sets = enumerate(question.tag_sets.sets)
+    holding = {label for label, tags in sets if code in tags} if question.is_tags else {code}
+    n_answers, n_gold = (
+        sum(map(holding.__contains__, each)) for each in (given, question.gold.values())
+    )
+    uses = [count(n_answers, "answer")] * bool(n_answers)
+    return " and ".join(uses + [f"the gold of {count(n_gold, 'item')}"] * bool(n_gold))
 
 
 def merge_workers(session: Session, source: Id, into: Id) -> None:
     with session.writing() as batch:
         workers = batch.state.workers
-        if not _already_one(workers, source, into):
-            batch.add(events.MergeWorkers(workers.name(source), workers.name(into)))
+        if _already_one(workers, source, into):
+            return
+        names = workers.name(source), workers.name(into)
+        models = [name for name in names if workers.codes[name] in batch.state.models]
+        if len(models) == 1:
+            [person] = set(names) - set(models)
+            raise InputError(
+                f"{models[0]!r} is a model and {person!r} is not. If they are one worker, say "
+                f"which first: mark_as_model({person!r}), or mark_as_person({models[0]!r})."
+            )
+        batch.add(events.MergeWorkers(*names))
 
 
 def mark_as_model(session: Session, worker: Id) -> None:

@@ -27,7 +27,9 @@ def invite(session: Session, worker: Id, url: str | None = None) -> str:
         if batch.state.workers.find(name) in batch.state.models:
             raise InputError(f"The worker {name!r} is a model. Invite a person by another name.")
         # With the same secret, answers that a browser kept under a revoked link fit a new one.
-        earlier = {batch.state.workers.present(who): own for who, own in batch.state.invited.items()}
+        earlier = {
+            batch.state.workers.present(who): own for who, own in batch.state.invited.items()
+        }
         batch.add(events.Invite(name, digest_of(token), earlier.get(name) or secrets.token_hex(16)))
     return f"{base}#{token}"
 

@@ -1,11 +1,12 @@
 """The user's items, in any of their forms, as ids with stored content."""
 
+import hashlib
 import json
 import os
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias, Union
 
@@ -18,6 +19,7 @@ from ds_widget._base.frames import Frame, as_frame, is_frame
 from ds_widget._base.ids import Id, as_id
 from ds_widget._base.progress import Progress
 from ds_widget._io.reading import read_items
+from ds_widget._operations.frame_ids import indexed_by_id
 from ds_widget._operations.hiding import stage_new_columns
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
@@ -41,6 +43,8 @@ class Items:
     blobs: dict[str, bytes]
     by_position: bool = False
     same_columns: bool = False
+    folder: Path | None = None  # whose files they are
+    source: str | None = None  # the SHA-256 of the table file that they were read from
 
     def stage(self, batch: Batch, questions: Mapping[str, Iterable[Id]] | None = None) -> int:
         """Add the new ones to a batch and count them. Other content under a known id raises."""
@@ -49,6 +53,8 @@ class Items:
         if new:
             samples = column_samples(details, same_columns=self.same_columns)
             stage_new_columns(batch, samples, questions)
+        if self.source and self.source not in batch.state.sources:
+            batch.add(events.ReadSource(self.source))
         batch.add_many(events.AddItem, new, details=details)
         batch.new_items.update(new)
         if self.blobs:  # only the new items' own, or an erased picture would come back
@@ -65,31 +71,13 @@ class Items:
             if not known.holds(codes[item], content)
         ]
         if changed:
-            cause = " A list's ids are its positions: was it reordered?" if self.by_position else ""
+            cause = " Their ids are their positions: is the order new?" if self.by_position else ""
             raise InputError(
                 f"The project has other content for {len(changed):,} of these items "
                 f"({listing(changed)}), and its labels belong to that content.{cause} "
                 "Mend them with edit_items, give the new content new ids, or use another path."
             )
         return [item for item in self.contents if item not in codes]
-
-    def continuing(self, state: ProjectState) -> "Items":
-        """Number a list on from the project's last position, unless it was added before."""
-        if not self.by_position or not self.contents:
-            return self
-        given = list(self.contents.values())
-        held = {i: c for i, c in state.items.codes.items() if type(i) is int}
-        end = max(held, default=-1) + 1
-
-        def holds(position: int, content: str) -> bool:
-            return position in held and state.contents.holds(held[position], content)
-
-        def fits(start: int) -> bool:
-            overlap = range(min(len(given), end - start))
-            return all(holds(start + k, given[k]) for k in overlap)
-
-        start = next((i for i in held if fits(i)), end)
-        return replace(self, contents=dict(enumerate(given, start)))
 
 
 def item_codes(state: ProjectState, ids: ItemIds, *, even_removed: bool = False) -> list[int]:
@@ -115,42 +103,53 @@ def refuse_erased(state: ProjectState, items: Iterable[int]) -> None:
         raise InputError(f"These items were erased for good: {listing(erased)}.")
 
 
-def prepare_items(items: ItemSource, folders: MediaFolders) -> Items:
+def prepare_for(session: Session, items: ItemSource) -> Items:
+    """Read items for a project that has some, whose columns stay columns."""
+    with session.reading() as state:
+        columns = list(state.column_verdicts)
+    return prepare_items(items, session.folders, columns)
+
+
+def prepare_items(items: ItemSource, folders: MediaFolders, columns: Collection[str] = ()) -> Items:
     """Read a mapping, a Series, a frame, a list, a folder or a table file."""
-    packer = Packer(folders)
+    packer, source = Packer(folders), None
+    by_position = not (is_frame(items) or isinstance(items, Mapping | pd.Series))
     if isinstance(items, str | os.PathLike):
         path = Path(items).expanduser()
         if os.path.isdir(path):
             folders.allow(path)
             found = _from_folder(path, packer)
-            return Items({item: encode(stored) for item, stored in found.items()}, {})
+            return Items({item: encode(stored) for item, stored in found.items()}, {}, folder=path)
         items = read_items(path)
-    by_position = not (is_frame(items) or isinstance(items, Mapping | pd.Series))
-    ids, contents = _split(items, packer)
+        packer, by_position = Packer(folders, path.parent), isinstance(items.index, pd.RangeIndex)
+        if path.is_file():  # a pipe can be read only once
+            with path.open("rb") as file:
+                source = hashlib.file_digest(file, "sha256").hexdigest()
+    ids, contents = _split(items, packer, columns)
     repeated = [item for item, count in Counter(ids).items() if count > 1]
     if repeated:
         raise InputError(
             f"These item ids are duplicates: {listing(repeated)}. Each item needs its own id; "
-            "a frame's ids are its index."
+            "a frame's ids are its column item_id, or else its index."
         )
     stored = {}
     with Progress("Preparing", len(ids), "items") as progress:
         for item, content in zip(ids, contents, strict=True):
             stored[item] = content
             progress.update()
-    return Items(stored, packer.blobs, by_position, is_frame(items))
+    return Items(stored, packer.blobs, by_position, is_frame(items), source=source)
 
 
-def _split(items: Any, packer: Packer) -> tuple[list[Id], Iterator[str]]:
+def _split(items: Any, packer: Packer, columns: Collection[str]) -> tuple[list[Id], Iterator[str]]:
     """Return the ids, and the JSON of each one's content as it is asked for."""
     ids: Iterable[object]
     if is_frame(items):
         frame = as_frame(items)
-        if frame is not items and "item_id" in frame:  # Polars and Arrow have no index
-            frame = frame.set_index("item_id")
         if frame.columns.has_duplicates:
             twice = frame.columns[frame.columns.duplicated()]
             raise InputError(f"The items have more than one column {listing(twice)}. Rename one.")
+        # Polars and Arrow have no index, so their `item_id` is never content.
+        frame = indexed_by_id(frame, columns if frame is items else set(columns) - {"item_id"})
         return [as_id(item, "item id") for item in frame.index], _rows(frame, packer)
     if isinstance(items, Mapping | pd.Series):
         ids, contents = items.keys(), [content for _, content in items.items()]

@@ -34,7 +34,7 @@ class NewProject:
         """Yield the project in memory."""
         session = open_session(None, self.items, media=self.folder, questions=self.questions)
         with closing(session):
-            set_display(session, *self.display)
+            set_display(session, self.display.columns, self.display.markup)
             set_guidelines(session, self.guidelines)
             set_policy(session, self.policy)
             yield session

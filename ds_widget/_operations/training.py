@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ds_widget._base.errors import Notice
+from ds_widget._base.errors import InputError, Notice, listing
 from ds_widget._base.records import Media
 from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._state.content import unpack
@@ -18,7 +18,7 @@ from ds_widget._tables.items import content_table
 FINISHED = ("done", "gold")
 
 
-def training_data(session: Session, *, soft: bool, include_unfinished: bool) -> pd.DataFrame:
+def training_data(session: Session, *, soft: bool, include_unfinished: bool | None) -> pd.DataFrame:
     """Return `Project.training_data`'s table."""
     sessions = session.questions()
     tables = {name: EstimateTables(each) for name, each in sessions.items()}
@@ -27,7 +27,8 @@ def training_data(session: Session, *, soft: bool, include_unfinished: bool) -> 
     wanted = (status != "unlabelled" if include_unfinished else status.isin(FINISHED)).all(axis=1)
     ids, labels = status.index[wanted], {}
     for name, result in results.items():
-        _warn_of_lost_classes(result, ids, f" of {name!r}" * (len(results) > 1))
+        whose = f" of {name!r}" * (len(results) > 1)
+        _check_classes(result, ids, whose, may_lack=include_unfinished is not None)
         column = result["label"].loc[ids]
         if soft:
             column = pd.Series(
@@ -49,7 +50,7 @@ def _contents(session: Session, ids: pd.Index) -> pd.DataFrame:
         return content_table(ids, [unpack(state.contents[item], usable) for item in codes])
 
 
-def _warn_of_lost_classes(result: pd.DataFrame, kept: pd.Index, whose: str) -> None:
+def _check_classes(result: pd.DataFrame, kept: pd.Index, whose: str, *, may_lack: bool) -> None:
     """Easy classes finish first, so the finished items may be no fair sample."""
 
     def by_class(labels: pd.Series) -> Counter[object]:
@@ -59,6 +60,12 @@ def _warn_of_lost_classes(result: pd.DataFrame, kept: pd.Index, whose: str) -> N
         return Counter(chain.from_iterable(each))
 
     total, taken = by_class(result["label"]), by_class(result["label"].loc[kept])
+    if not may_lack and (lacking := [name for name in total if not taken[name]]):
+        raise InputError(
+            f"No item of the classes {listing(lacking)}{whose} is finished, so a classifier would "
+            "never learn them. Label or review those items first; or pass include_unfinished=True "
+            "for every labelled item, or False for the finished ones all the same."
+        )
     short = [name for name, n in total.most_common() if 2 * taken[name] < n]
     if short:
         counts = ", ".join(f"{name!r} ({taken[name]:,} of {total[name]:,})" for name in short[:10])

@@ -29,9 +29,10 @@ _PLAYED_AS = {"apng": "png", "m4v": "mp4", "mov": "mp4", "3gp": "mp4", "mkv": "w
 class Packer:
     """Turns users' content into its stored form, and collects the blobs that this needs."""
 
-    def __init__(self, folders: MediaFolders) -> None:
+    def __init__(self, folders: MediaFolders, beside: Path | None = None) -> None:
         self.blobs: dict[str, bytes] = {}
         self._folders = folders
+        self._beside = beside  # the folder of the table that the content comes from
 
     def pack(self, content: object) -> Stored:
         if isinstance(content, Mapping | pd.Series):
@@ -68,15 +69,22 @@ class Packer:
             return _media("url", text, mime) if mime else {"value": text}
         like_a_file = text[-5:].lower().endswith(_SUFFIXES) and mime_of(text) and "\0" not in text
         # A sentence may end in ".png". A name without spaces is a file, even a missing one.
-        if like_a_file and (len(text.split()) == 1 or os.path.isfile(text)):
+        if like_a_file and (len(text.split()) == 1 or os.path.isfile(self._meant(Path(text)))):
             return self._named_file(Path(text))
         return {"value": str(text)}
 
     def _named_file(self, path: Path) -> Stored:
-        path = Path(os.path.expanduser(path))
+        path = self._meant(path)
         stored = self.file(path)
         self._folders.allow(path)
         return stored
+
+    def _meant(self, name: Path) -> Path:
+        """Return the file that a name means: the one beside its table, if there is one."""
+        name = Path(os.path.expanduser(name))
+        if self._beside is None or not os.path.isfile(beside := self._beside / name):
+            return name
+        return name if self._folders.leads_to(name, beside) else beside
 
     def _blob(self, data: bytes) -> Stored:
         digest = hashlib.sha256(data).hexdigest()
@@ -136,6 +144,8 @@ def png_of(picture: Any) -> bytes:
     """Return a PIL image or an array of pixels as a PNG file, the right way up."""
     from PIL import Image, ImageOps
 
+    if getattr(picture, "mode", "").startswith(("I", "F")) and picture.mode != "I;16":
+        picture = np.asarray(picture)  # converting these would clip them to white
     if isinstance(picture, np.ndarray):
         picture = Image.fromarray(_pixels(picture))
     picture = ImageOps.exif_transpose(picture)

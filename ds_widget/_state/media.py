@@ -105,6 +105,11 @@ class MediaFolders:
                 return path
         raise InputError(f"The file {location} is missing. {advice.moved_media}")
 
+    def leads_to(self, name: Path, file: Path) -> bool:
+        """Whether a name, stored as it is, would be found as this file."""
+        found = (path for path in self._candidates(self.location(name)) if os.path.isfile(path))
+        return next((path.samefile(file) for path in found), False)
+
     def _candidates(self, location: str) -> list[Path]:
         """The stored place, then the same place in each named folder that may have moved."""
         parts = PurePosixPath(location).parts

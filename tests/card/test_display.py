@@ -15,13 +15,12 @@ ROWS = pd.DataFrame({"text": ["**a**"], "gold": ["bug"]})
 def test_the_stored_display_holds_in_another_kernel_unless_arguments_are_given(make):
     make(ROWS).set_display(columns="text", markup="markdown")
     session = make()._session
-    assert (
-        vars(read_options(session)).items() >= {"columns": ["text"], "markup": "markdown"}.items()
-    )
+    stored = read_options(session)
+    assert (stored.columns, stored.markup) == (["text"], "markdown")
     given = read_options(session, ["gold"], markup="text")
     assert (given.columns, given.markup) == (["gold"], "text")
     rendered = read_options(session, render=str)
-    assert (rendered.columns, rendered.markup) == (None, "text")
+    assert (rendered.columns, rendered.markup) == (["text"], "text")
     assert preview_of(session, 0).text == "**a**"
 
 

@@ -98,3 +98,14 @@ def test_a_group_counts_as_one_voice():
 def test_an_impossible_change_is_refused(call, cause):
     with pytest.raises(dsw.Error, match=cause):
         call(in_memory(classes="xy"))
+
+
+def test_a_model_can_be_a_person_again_and_the_two_are_not_merged_unsaid(project):
+    for worker in ("ann", "rule"):
+        project.record(0, worker=worker, label="x")
+    project.mark_as_model("rule")
+    with pytest.raises(dsw.InputError, match="'rule' is a model and 'ann' is not"):
+        project.merge_workers("rule", into="ann")
+    project.mark_as_person("rule")
+    project.merge_workers("rule", into="ann")
+    assert project.workers()["kind"].to_dict() == {"ann": "person"}

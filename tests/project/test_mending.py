@@ -197,8 +197,9 @@ def test_a_removed_class_takes_its_answers_and_the_old_cell_still_runs(location)
         project.set_gold(7, "z")
         project.remove_items(2)
         page, n_before = Page.of(project, "new"), len(project.annotations().query("label == 'z'"))
-        with pytest.warns(dsw.Notice, match=f"{n_before} answers and the gold of 1 item"):
+        with pytest.raises(dsw.InputError, match=f"{n_before + 3} answers and the gold of 1 item"):
             project.remove_class("z")
+        project.remove_class("z", withdraw=True)
         project.remove_class("z")
         assert (
             "It was removed"
@@ -220,6 +221,8 @@ def test_a_removed_tag_leaves_the_rest_of_each_answer():
     project = dsw.Project.in_memory(items=ITEMS, classes=dsw.Tags(CLASSES))
     frame = pd.DataFrame({"item_id": [0, 1], "worker": "a", "label": [["x", "z"], ["x"]]})
     project.record_many(frame)
-    project.remove_class("x")
+    with pytest.raises(dsw.InputError, match="2 answers"):
+        project.remove_class("x")
+    project.remove_class("x", withdraw=True)
     assert project.record_many(frame).unchanged == 2
     assert project.annotations()["label"].tolist() == [("z",), ()]

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from PIL import Image
 
@@ -46,3 +47,15 @@ def test_pictures_come_as_paths_that_open_and_each_question_has_a_column(tmp_pat
         [row] = project.training_data().to_dict("records")
         assert project.training_data(soft=True)["seen"].item() == [0, 1]
     assert Image.open(row.pop("content")).size == (4, 3) and row == {"stars": 3, "seen": ("dog",)}
+
+
+def test_training_data_is_refused_while_a_whole_class_is_unfinished():
+    rows = [(i, w, "bug") for i in range(180) for w in ("ann", "bob", "cy")]
+    rows += [(i, "ann", "billing") for i in range(180, 200)]
+    project = dsw.Project.in_memory(items=list(map(str, range(200))), classes=["bug", "billing"])
+    project.record_many(pd.DataFrame(rows, columns=["item_id", "worker", "label"]))
+    with pytest.raises(dsw.InputError, match="No item of the classes 'billing' is finished"):
+        project.training_data()
+    assert set(project.training_data(include_unfinished=True)["label"]) == {"bug", "billing"}
+    with pytest.warns(dsw.Notice, match="'billing' \\(0 of 20\\)"):
+        assert set(project.training_data(include_unfinished=False)["label"]) == {"bug"}
