@@ -63,7 +63,7 @@ class TableController:
         self._session, self._worker, self._options = session, worker, options
         self._send, self._open_card, self._on_selection = send, open_card, on_selection
         self._selection = Selection()
-        self._pager = Pager(session, options.columns, self._selection)
+        self._pager = Pager(session, options.given_columns, self._selection)
         self._pager.relist()
         self._lock = threading.RLock()
         self._pages = Pages()

@@ -7,9 +7,9 @@ import ipywidgets
 from ds_widget._base.errors import Error
 from ds_widget._base.ids import Id
 from ds_widget._base.records import Media
-from ds_widget._card.content import cells_of, is_on_the_web, text_of
+from ds_widget._card.content import NOTHING_SHOWN, cells_of, is_on_the_web, text_of
 from ds_widget._card.media import data_url, read_media
-from ds_widget._serving.dashboard_queries import DashboardQueries
+from ds_widget._state.content import unpack
 from ds_widget._state.session import Session
 
 _LARGEST_INLINE = 20_000_000  # bytes
@@ -17,8 +17,10 @@ _LARGEST_INLINE = 20_000_000  # bytes
 
 def item_view(session: Session, item_id: Id) -> ipywidgets.Widget:
     """Return a widget that needs no reply from the kernel, which may be busy."""
-    blocks = []
-    for name, cell in cells_of(DashboardQueries(session).content(item_id), None):
+    with session.reading() as state:
+        cells = cells_of(unpack(state.shown_content(state.items.code(item_id))), None)
+    blocks = [] if cells else [_block(NOTHING_SHOWN)]
+    for name, cell in cells:
         if name is not None:
             blocks.append(_block(name, "font-size: 12px; font-weight: 600; margin-top: 6px"))
         blocks.append(_inline(session, cell) if isinstance(cell, Media) else _block(text_of(cell)))

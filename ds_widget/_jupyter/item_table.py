@@ -1,7 +1,6 @@
 """Hosts the table of items in a Jupyter widget."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
 import anywidget
@@ -30,17 +29,15 @@ class ItemTable(anywidget.AnyWidget):
         self, session: Session, worker: Id | None, columns: str | Iterable[str] | None
     ) -> None:
         def open_card(on_items: Session, worker: Id) -> ShownCard:
-            card = Card(on_items, worker, read_options(session, chosen))
+            card = Card(on_items, worker, read_options(session, options.given_columns))
             return ShownCard(card.model_id, card.close)
 
         worker, options = worker_or_hub_user(worker), read_options(session, columns)
-        # The columns that the project hides from its cards are still the lead's to filter by.
-        chosen = None if columns is None else options.columns
         super().__init__()
         self._controller = TableController(
             session,
             worker,
-            replace(options, columns=chosen),
+            options,
             self.send,
             open_card=open_card,
             on_selection=lambda ids: self.set_trait("selection", ids),

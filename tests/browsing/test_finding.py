@@ -126,6 +126,7 @@ def test_cells_follow_the_project_but_rows_keep_their_places(project, table):
 
 def test_a_search_sees_edits_and_forgets_what_was_erased(project, table):
     project.edit_items(pd.DataFrame({"text": ["Frozen"], "team": ["ios"]}, index=["t1"]))
+    project.set_display(columns=["text", "team"])
     project.remove_items(["t3"], erase=True)
     assert (table.find("crashes"), table.find("frozen ios")) == ([], ["t1"])
     assert table.find("twice", Status="removed") == []

@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import islice
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -94,17 +93,24 @@ class ItemColumn:
 
 
 class ItemColumns:
-    """The ids and the shown columns. An item that is no row has its content in the column None."""
+    """The ids and the shown columns. An item that is no row has its content in the column None.
+
+    The columns are those `chosen` for this table, or else those that the project shows.
+    """
 
     def __init__(self, chosen: Sequence[str] | None) -> None:
         self.ids = ItemColumn()
         self.columns: dict[str | None, ItemColumn] = {}
         self.searched: list[str] = []  # each item's id and cells, folded
         self._chosen = chosen
+        self._names: Sequence[str] = ()
         self._texts: list[str] = []
 
     def follow(self, state: ProjectState) -> None:
         """Read the items that are new or have changed. Only while the project's lock is held."""
+        names = self._chosen or (state.shown_columns or [])[:MOST_COLUMNS]
+        if names != self._names:
+            self._names, self._texts, self.columns = names, [], {}
         texts, known = state.contents.texts, self._texts
         if texts == known:
             return
@@ -125,10 +131,8 @@ class ItemColumns:
     def _update(
         self, ids: list[Id], keys: list[int], rows: list[dict[str | None, Content]]
     ) -> None:
-        found = dict.fromkeys([*self.columns, *(name for row in rows for name in row)])
-        names = [None, *self._chosen] if self._chosen else islice(found, MOST_COLUMNS)
         columns = {}
-        for name in names:
+        for name in [None, *self._names]:
             cells = {key: row.get(name) for key, row in zip(keys, rows, strict=True)}
             column = self.columns.get(name, ItemColumn()).changed(len(ids), cells)
             # An erased item is no row, and must not bring a column into being.
