@@ -77,5 +77,5 @@ def names_a_model(name: object) -> bool:
 
 
 def may_name_a_model(name: object) -> bool:
-    """Whether a name is both a model's and a person's, as `claude` is."""
-    return isinstance(name, str) and name.strip().casefold() in ("claude", "gemma")
+    """Whether a name is both a model's and a person's, as `claude` in small letters is."""
+    return name in ("claude", "gemma")
