@@ -12,14 +12,15 @@ from typing import Any
 
 import numpy as np
 
-from ds_widget._base.errors import InputError
+from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, as_id, is_missing, spelling
 
 ONLY_CLASSES = "Spans, boxes and free text cannot be read; export a classification task."
 SHEET_ERRORS = ("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!")
 
-_YES = ("1", "1.0", "true", "yes", "y", "x", "on", "checked", "✓", "✔", "☑")
-_NO = ("", "0", "0.0", "false", "no", "n", "-", "off", "unchecked", "☐")
+_REGION_FIELDS = {"start", "start_offset", "x", "xmin", "x1", "left", "points", "bbox", "text"}
+_YES = ("1", "1.0", "true", "yes", "y", "x", "on", "checked", "present", "✓", "✔", "☑")
+_NO = ("", "0", "0.0", "false", "no", "n", "-", "off", "unchecked", "absent", "☐")
 _TICKS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 
 # Not 1.000, which may be a thousand; not 007, which is a name.
@@ -124,6 +125,11 @@ def _only_choice(cell: Any) -> Any:
         value = nested(value["choices"])
     elif isinstance(value, dict) and not value:
         return None  # MTurk's empty box
+    elif isinstance(value, dict) and _REGION_FIELDS.isdisjoint(value):
+        raise InputError(
+            f"The label {cell!r:.80} is an object with the fields {listing(value)}, not one class. "
+            "Put the class in a column of its own, and name that with label=."
+        )
     elif isinstance(value, dict) or (
         isinstance(value, list)
         and any(isinstance(v, dict | list | tuple | np.ndarray) for v in value)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
-from ds_widget._io import cells, labels, tag_answers
+from ds_widget._io import cells, labels, ratings, tag_answers
 from ds_widget._io.classes import check_classes
 from ds_widget._io.clean_annotations import CleanAnnotations
 from ds_widget._io.coded_column import CodedColumn
@@ -15,6 +15,7 @@ from ds_widget._io.table import Table
 from ds_widget._io.times import read_times
 
 _MAY_MEAN_NOTHING = ("na", "n/a", "nan", "null", "none", "-", "*", ".", "?")
+_NO_NUMBER = {"NA", "NaN", "nan", "NULL", "null", "<NA>"}  # as R, pandas and SQL write a gap
 
 
 def clean(table: Table, format: str, raw: RawAnnotations, options: ReadOptions) -> CleanAnnotations:
@@ -44,6 +45,7 @@ def clean(table: Table, format: str, raw: RawAnnotations, options: ReadOptions) 
     reading.leave_out(
         reading.label.among(reading.sheet_errors), "with a spreadsheet error for a label"
     )
+    _leave_out_gaps(reading)
     _clean_items(reading)
     _clean_workers(reading)
     {"classes": _clean_classes, "scale": _clean_steps, "tags": _clean_tags}[options.question.kind](
@@ -69,12 +71,31 @@ def name_alike(readings: list[CleanAnnotations]) -> None:
         joined = CodedColumn(np.concatenate(codes), values).recode(
             map(str, values) if as_text else values
         )
-        groups = joined.spellings(key)
+        distinct = (list(dict.fromkeys(group)) for group in joined.spellings(key))
+        groups = [group for group in distinct if len(group) > 1]
         _tell_of_spellings(readings[0], groups, role)
         first = {value: group[0] for group in groups for value in group}
         for reading, column in zip(readings, columns, strict=True):
             own = map(str, column.values) if as_text else column.values
             setattr(reading, role, column.recode(first.get(value, value) for value in own))
+
+
+def _leave_out_gaps(reading: CleanAnnotations) -> None:
+    """Among numbers, `NA` is a gap and no class, unless the user has named it."""
+    options, values = reading.options, reading.label.values
+    named = set(map(cells.name_key, [*options.question.classes, *options.class_mapping]))
+    gaps = {
+        value for value in _NO_NUMBER.intersection(values) if cells.name_key(value) not in named
+    }
+    others = [value for value in values if value not in gaps]
+    if gaps and others and options.question.kind != "tags" and all(map(_is_number, others)):
+        gap = min(gaps)
+        why = f"with {gap!r} among numbers (to make it a class, pass classes={{{gap!r}: {gap!r}}})"
+        reading.leave_out(reading.label.among(gaps), why)
+
+
+def _is_number(value: Id) -> bool:
+    return cells.number(value, "class") is not None
 
 
 def _clean_items(reading: CleanAnnotations) -> None:
@@ -155,7 +176,14 @@ def _clean_classes(reading: CleanAnnotations) -> None:
 
 def _clean_steps(reading: CleanAnnotations) -> None:
     _map_classes(reading)
+    question, written = reading.options.question, reading.label.values
     reading.label = labels.conformed(reading.label, reading.options, reading.row)
+    worded = {v: r.words for v in written if question.find(v) is None and (r := ratings.parse(v))}
+    if unchecked := [v for v, words in worded.items() if words and not question.named_by(words)]:
+        reading.notes.append(
+            f"Only the number was read of {listing(unchecked)} in {reading.name}, since the scale "
+            "has no such words. Describe its steps to have them checked, or map them with classes=."
+        )
 
 
 def _clean_tags(reading: CleanAnnotations) -> None:

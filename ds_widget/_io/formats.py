@@ -45,7 +45,6 @@ FORMATS: dict[str, ModuleType] = {
 }
 
 
-_ALIASES = {"amt": "mturk", "appen": "crowdflower", "figureeight": "crowdflower"}
 _CONTAINERS = names("csv tsv json jsonl ndjson xlsx excel parquet zip auto")
 
 
@@ -53,7 +52,7 @@ def with_known_format(options: ReadOptions) -> ReadOptions:
     """Return the options with a name in `FORMATS`, or none. Kinds of file are told by content."""
     if options.format is None or key(options.format) in _CONTAINERS:
         return replace(options, format=None)
-    known = {key(name): name for name in FORMATS} | _ALIASES
+    known = {key(name): name for name in FORMATS}
     if key(options.format) not in known:
         raise InputError(
             f"format={options.format!r} is unknown. Choose from {', '.join(FORMATS)}."

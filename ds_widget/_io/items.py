@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ds_widget._base.errors import InputError, listing
+from ds_widget._base.errors import InputError
 from ds_widget._base.ids import is_missing
-from ds_widget._io import cells, vocabulary
+from ds_widget._io import cells, limits, vocabulary
 from ds_widget._io.coded_column import CodedColumn
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import other_columns
@@ -33,14 +33,8 @@ def item_table(table: Table, options: ReadOptions) -> pd.DataFrame:
     data = content.get("data")
     if data is not None and all(isinstance(cell, dict) for cell in data):  # Label Studio's tasks
         fields = {field: None for task in data for field in task}
+        limits.check_shape(table.name, len(data), len(fields))
         content = {f: pd.Series([task.get(f) for task in data], dtype=object) for f in fields}
-    if telling := [
-        n for n in map(str, content) if vocabulary.is_result(n) or vocabulary.is_label(n)
-    ]:
-        table.notes.append(
-            f"Labellers will see {listing(telling)} of {table.name}. If that gives the answer "
-            "away, drop it, or choose what the card shows with columns=."
-        )
     columns = {field: content_values(column, table.typed) for field, column in content.items()}
     frame = pd.DataFrame(columns, index=index.rename("item_id"), dtype=object)
     return frame.infer_objects() if frame.notna().all(axis=None) else frame

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,20 +12,13 @@ from typing import Any
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id, as_id, is_missing
 from ds_widget._base.questions import LONE_QUESTION, Classes, Kind, Label
-from ds_widget._io import cells
+from ds_widget._io import cells, ratings
 
-_NUMBER = r"[+-]?\d+(?:[.,]\d{1,2})?"
-# 4, 4 stars, 4/5, 4 out of 5, 4 - Good, Good (4). Not 3-4, 3 or 4, 4+, <3 or 40%.
-_RATING = re.compile(
-    rf"(?:[^\W\d_][^\d()]*\()?(?P<number>{_NUMBER})(?:\s*(?:/|out of|of)\s*(?P<top>\d+))?"
-    r"(?:[.)]|\s*[-\u2013:=.)(]?\s*(?:[^\W\d_]|[*★⭐])[^\d?]*)?"
-)
-_STARS = re.compile(r"([★⭐*]+)(☆*)")
 _SEPARATORS = r"[;|,\n\uff0c\uff1b、]"
 _LOOSE_SEPARATORS = re.compile(r"\s+and\s+|[\s/+&#]+")  # these may be part of a tag, too
 _QUOTED = re.compile(r"""'([^'\\]*)'|"([^"\\]*)\"""")
 _SAMPLE = 200
-_NO_TAGS = ("none", "(none)", "no tags", "no tag", "set()")
+_NO_TAGS = ("none", "(none)", "no tags", "no tag", "none of the above", "set()")
 
 
 @dataclass(frozen=True)
@@ -67,12 +61,22 @@ class Question:
             return None
         if (found := self.find(value)) is not None:
             return found
-        numbers = [_rating(step)[0] for step in self.classes]
-        number, top = _rating(value)
-        if number is None or numbers.count(number) != 1:
+        if (rating := ratings.parse(value)) is None or rating.top not in (None, self._top):
             return None
-        fits = top is None or top == max(n for n in numbers if n is not None)
-        return self.classes[numbers.index(number)] if fits else None
+        numbered = self._by_number.get(rating.number)
+        if named := self.named_by(rating.words):
+            if self._by_number:
+                return numbered if numbered in named else None
+            # Steps that are only words are numbered from 1.
+            return next((s for s in named if self.classes.index(s) + 1 == rating.number), None)
+        return numbered if rating.is_captioned or not rating.words else None
+
+    def named_by(self, words: str) -> list[Id]:
+        """Return the steps whose name or description is these words, or opens as they do."""
+        if not words:
+            return []
+        found = self.find(words)
+        return [found] if found is not None else self._by_opening.get(ratings.opening(words), [])
 
     def tags(self, cell: Any, joiner: str | None = None) -> list[Id] | None:
         """Return the tags in a cell as it spells them, or None if it is empty.
@@ -89,6 +93,9 @@ class Question:
         if isinstance(value, str):
             return [] if cells.word(value) in _NO_TAGS else self._split(value, joiner)
         values = value if isinstance(value, list) else [value]
+        # MTurk lists the box that says that no tag fits as if it were a tag.
+        if list(map(cells.word, values)) == ["none of the above"] and self.find(values[0]) is None:
+            return []
         if any(isinstance(cells.nested(v), dict | list) for v in values if not isinstance(v, str)):
             raise InputError(f"The label {cell!r:.80} is no choice of tags. {cells.ONLY_CLASSES}")
         return [tag for each in values if (tag := cells.plain(each, "tag")) is not None]
@@ -134,6 +141,9 @@ class Question:
         what = {"classes": "is none of", "scale": "is off the scale", "tags": "is none of the tags"}
         asked = "" if self.name == LONE_QUESTION else f" of {self.name!r}"
         hint = did_you_mean(value, self.classes) if isinstance(value, str) else ""
+        rating = ratings.parse(value) if self.kind == "scale" else None
+        if rating and (named := self.named_by(rating.words)):
+            hint = f" Its words name the step {named[0]!r}, and its number does not."
         return f"{value!r:.80} {what[self.kind]} {listing(self.classes, 20)}{asked}.{hint}"
 
     @cached_property
@@ -147,6 +157,26 @@ class Question:
             found.setdefault(cells.name_key(name), []).append(name)
         for alias, name in self.aliases.items():
             found.setdefault(cells.name_key(alias), [name])
+        return found
+
+    @cached_property
+    def _by_number(self) -> dict[float, Id]:
+        """The steps that are numbers or start with one, unless two have the same."""
+        pairs = [(r.number, step) for step in self.classes if (r := ratings.parse(step))]
+        uses = Counter(number for number, _ in pairs)
+        return {number: step for number, step in pairs if uses[number] == 1}
+
+    @cached_property
+    def _top(self) -> float:
+        return max(self._by_number, default=len(self.classes))
+
+    @cached_property
+    def _by_opening(self) -> dict[str, list[Id]]:
+        found: dict[str, list[Id]] = {}
+        for name, step in self._by_name.items():
+            rating = ratings.parse(name)
+            if words := rating.words if rating else name:
+                found.setdefault(ratings.opening(words), []).append(step)
         return found
 
     def _split(self, text: str, joiner: str | None) -> list[Id]:
@@ -165,18 +195,6 @@ class Question:
             apart = self.find(tag) is None and all(self.find(word) is not None for word in words)
             tags += words if apart else [tag]
         return [unicodedata.normalize("NFC", tag) for tag in tags]
-
-
-def _rating(value: Id) -> tuple[float | None, int | None]:
-    """Return the number in a rating, and the top of the scale if it names that."""
-    plain = cells.number(value, "rating")
-    text = unicodedata.normalize("NFKC", str(value if plain is None else plain)[:200]).strip()
-    text = text.replace("\ufe0f", "").replace("\u2212", "-")
-    if stars := _STARS.fullmatch(text.replace(" ", "")):
-        return len(stars[1]), len(stars[0]) if stars[2] else None
-    if not (found := _RATING.fullmatch(text)) or re.search(r"\b(half|or)\b", text):
-        return None, None
-    return float(found["number"].replace(",", ".")), int(found["top"]) if found["top"] else None
 
 
 def _listed(cell: Any) -> Any:

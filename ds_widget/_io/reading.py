@@ -22,6 +22,10 @@ from ds_widget._io.splitting import split
 from ds_widget._io.table import Table
 from ds_widget._io.tables import archive, read_tables
 
+_BATCH = dict.fromkeys(("response", "result", "error"), "the replies") | dict.fromkeys(
+    ("body", "params"), "the requests"
+)
+
 
 def read_annotations(
     source: Source,
@@ -120,6 +124,7 @@ def read(source: Source, options: ReadOptions) -> list[CleanAnnotations]:
     options = with_known_format(options)
     with Progress("Finding the annotations", total=3, unit="steps") as progress:
         tables = read_tables(source, options)
+        _refuse_batch_file(tables[0], options)
         progress.update()
         found = []
         for part in split(archive.name_of(source), tables, options):
@@ -140,6 +145,19 @@ def conform(reading: CleanAnnotations) -> None:
     """Spell the labels as their question does, and refuse others, if its classes were declared."""
     if reading.options.question.classes:
         reading.label = labels.conformed(reading.label, reading.options, reading.row)
+
+
+def _refuse_batch_file(table: Table, options: ReadOptions) -> None:
+    """Refuse the requests or the replies of OpenAI's or Anthropic's batch API."""
+    if "custom_id" not in table.columns or options.label_column not in (None, *_BATCH):
+        return
+    for field, what in _BATCH.items():
+        if any(isinstance(cell, dict) for cell in table.cells(field).iloc[:100]):
+            raise InputError(
+                f"{table.name} holds {what} of an LLM's batch API, not a table of labels. Take the "
+                "text of each reply out, and give project.label_with a function that looks it up, "
+                "or make a table of item_id (from custom_id), worker and label."
+            )
 
 
 def _tell_of_repeats(reading: CleanAnnotations) -> None:

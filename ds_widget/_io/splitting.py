@@ -3,6 +3,7 @@
 The questions may be a tool's own, be named in a column, be a sheet each, or head a column each.
 """
 
+import operator
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
@@ -33,8 +34,8 @@ def split(name: str, tables: list[Table], options: ReadOptions) -> list[Part]:
             if hasattr(FORMATS[tool], "questions"):
                 return _by_tool(name, tables, table, tool, options)
             return question_columns.split(name, tables, options, is_tool=True)
-    if options.label is None and options.question.kind == "tags" and len(options.questions) == 1:
-        tables = [tag_columns.with_verdicts(table, options.question) for table in tables]
+    if options.question.kind == "tags" and len(options.questions) == 1:
+        tables, options = _with_verdicts(tables, options)
     for table in tables:
         if column := question_column(table, options):
             return _by_rows(name, tables, column, options)
@@ -76,6 +77,15 @@ def question_column(table: Table, options: ReadOptions) -> str | None:
     differing, several = n_varying(column, items)
     few = column.astype(str).nunique() <= MAX_QUESTIONS
     return usual[0] if few and 2 * differing > several else None
+
+
+def _with_verdicts(tables: list[Table], options: ReadOptions) -> tuple[list[Table], ReadOptions]:
+    if options.label is not None and options.label_column is None:
+        return tables, options
+    folded = [tag_columns.with_verdicts(table, options) for table in tables]
+    if all(map(operator.is_, folded, tables)):
+        return tables, options
+    return folded, replace(question_columns.by_name(tables[0], options), label="tag")
 
 
 def _by_tool(

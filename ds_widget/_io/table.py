@@ -21,6 +21,7 @@ class Table:
     has_header: bool = True
     notes: list[str] = field(default_factory=list)
     untouched: Sequence[int] = ()  # the rows that answer none of several questions
+    not_asked: Sequence[str] = ()  # the columns that a survey marks as no question
 
     @property
     def columns(self) -> list[str]:

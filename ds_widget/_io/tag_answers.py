@@ -9,6 +9,7 @@ from ds_widget._io import cells, vocabulary
 from ds_widget._io.clean_annotations import CleanAnnotations
 from ds_widget._io.coded_column import CodedColumn, Mask
 from ds_widget._io.raw import n_varying
+from ds_widget._io.shapes.tag_columns import is_ticks
 
 _GRIDS = ("wide", "worker-rows")  # in which an empty cell is an item that the worker never saw
 
@@ -52,6 +53,7 @@ def join_rows(reading: CleanAnnotations) -> None:
     joined: dict[int, set[Id]] = {}
     for pair, code in zip(pairs.tolist(), label.codes[pairs.index].tolist(), strict=True):
         joined.setdefault(pair, set()).update(label.values[code])
+    _refuse_unread_verdicts(reading, pairs, list(joined.values()))
     last = pairs.drop_duplicates(keep="last")
     in_order = reading.options.question.in_order
     values = [*label.values, *(in_order(joined[pair]) for pair in last.tolist())]
@@ -64,6 +66,30 @@ def join_rows(reading: CleanAnnotations) -> None:
         reading.notes.append(
             f"{reading.name} has a row for each tag, so a worker's rows on an item were joined."
         )
+
+
+def _refuse_unread_verdicts(
+    reading: CleanAnnotations, repeated: pd.Series, answers: list[set[Id]]
+) -> None:
+    """Refuse rows that list every tag for every item, since another column says which fit."""
+    raw = reading.raw
+    has_lists = any(isinstance(cell, list) for cell in raw.label.iloc[:100])
+    if reading.format == "tag-rows" or has_lists:
+        return
+    n_given = len(set().union(*answers))
+    lists_all = len(repeated) == (~reading.label.missing).sum() and all(
+        len(tags) == n_given for tags in answers
+    )
+    for name, column in raw.content.items():
+        own = column.iloc[repeated.index]
+        if (lists_all or is_ticks(own)) and n_varying(own, repeated.tolist())[0]:
+            if vocabulary.is_detail(name) or vocabulary.is_text(name):
+                continue
+            raise InputError(
+                f"In {reading.name}, each row names a tag, and column {name!r} may say whether it "
+                f"fits. If so, write 1 or 0 there and give label={name!r}. If every row is a tag "
+                "that fits, give format='tag-rows'."
+            )
 
 
 def _is_a_row_a_tag(reading: CleanAnnotations, repeated: pd.Series) -> bool:

@@ -46,7 +46,12 @@ GOLD: Tiers = (
 TIME: Tiers = (names("time timestamp"), names("submitted_at created_at"), names("date"))
 SECONDS: Tiers = (names("seconds lead_time"),)
 NOTE: Tiers = (names("note"), names("notes comment comments"))
-FORM_TIME: Tiers = (names("timestamp start_time start_date submitted_at completion_time"),)
+FORM_TIME: Tiers = (
+    names(
+        "timestamp start_time start_date submitted_at completion_time recorded_date submit_date "
+        "date_submitted start_date_utc submit_date_utc"
+    ),
+)
 RESPONDENT: Tiers = (
     names("email email_address participant participant_id respondent respondent_id prolific_pid"),
     names("response_id"),
@@ -61,12 +66,12 @@ PRIVATE = names("ip ip_address")
 _TOOLS = names("assignment_id assignment:worker_id assignment:status annotation_id _golden")
 KNOWN = frozenset().union(*ITEM, *WORKER, *LABEL, CONTENT, _TOOLS)
 
+_STATISTICS = names("mean average avg median total sum std stdev stddev var variance entropy")
 _RESULT_WORDS = names(
     "gold golden truth groundtruth gt majority consensus final adjudicated adjudication agreed "
     "agreement disagreement aggregated aggregate agg mv maj resolved overall winner tiebreak "
-    "solution silver plurality "
-    "mean average avg median mode total sum count std entropy"
-)
+    "solution silver plurality supposed intended mode count"
+).union(_STATISTICS)
 _RESULTS = names("y y_true y_pred answer_key most_common most_frequent")
 _RIGHT_WORDS = names("true correct expected reference target original orig result decision verdict")
 _LABEL_WORDS = frozenset().union(*LABEL, names("pred prediction predicted"))
@@ -112,6 +117,11 @@ def is_result(name: str) -> bool:
         return False
     is_right = found & _RIGHT_WORDS and (len(found) == 1 or found & _LABEL_WORDS)
     return bool(found & _RESULT_WORDS or is_right or key(name) in _RESULTS)
+
+
+def is_statistic(name: str) -> bool:
+    """Whether a name says that a column is a figure such as the answers' mean."""
+    return is_result(name) and not _STATISTICS.isdisjoint(words(name))
 
 
 def is_label(name: str) -> bool:

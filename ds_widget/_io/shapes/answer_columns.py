@@ -35,6 +35,13 @@ class AnswerColumns:
         looks = {_look(value) for name in group for value in self.values[name]}
         return [name for name in self.alone if set(map(_look, self.values[name])) <= looks]
 
+    def is_larger(self, name: str, group: list[str]) -> bool:
+        """Whether a column's numbers are all far past a group's, as ages are past ratings."""
+        own, theirs = list(self.values[name]), [v for other in group for v in self.values[other]]
+        if not all(map(is_number, [*own, *theirs])):
+            return False
+        return min(map(float, own)) > 2 * max(5, *map(float, theirs))
+
 
 def find(
     table: Table, taken: Iterable[str | None], question: Question | None = None
@@ -93,7 +100,7 @@ def value_counts(column: pd.Series) -> Counter[str]:
 
 def is_number(value: str) -> bool:
     """Whether one of the values that `value_counts` gives is a number."""
-    return value.lstrip("-").replace(".", "", 1).isdigit()
+    return value.lstrip("-").replace(".", "", 1).isdecimal() and "--" not in value
 
 
 def never_repeats(column: pd.Series) -> bool:

@@ -4,14 +4,23 @@ import re
 from typing import Any
 
 from ds_widget._base.errors import InputError, listing
-from ds_widget._io import cells, vocabulary
+from ds_widget._io import cells, forms, vocabulary
 from ds_widget._io.options import Column, ReadOptions
-from ds_widget._io.raw import RawAnnotations, no_annotations, other_columns, reasons, varies
+from ds_widget._io.raw import (
+    RawAnnotations,
+    n_varying,
+    no_annotations,
+    other_columns,
+    reasons,
+    varies,
+)
 from ds_widget._io.shapes import answer_columns, tag_columns
-from ds_widget._io.table import Table
+from ds_widget._io.table import Table, is_unnamed
 
 _ID = re.compile(r"[_ ](?i:id)$|[a-z]I[dD]$")
 _MOMENT = re.compile(r"\d:\d\d|\d{10}")  # `start` and `end` may be when the work was done
+_SAMPLE = 2000  # rows
+_FEW = 30  # distinct values
 _ROLES = {"item": vocabulary.ITEM, "worker": vocabulary.WORKER, "label": vocabulary.LABEL}
 _EXTRAS = {
     "gold": vocabulary.GOLD,
@@ -95,11 +104,46 @@ def drop_unknown_header(table: Table, names: dict[str, str]) -> None:
 
 def _check_rival_labels(table: Table, names: dict[str, str]) -> None:
     """Refuse a `label` that describes the item, beside a column in which the workers differ."""
-    rivals = table.fitting(vocabulary.LABEL, names.values())
-    items = table.frame[names["item"]].astype(str).tolist() if rivals else []
-    rivals = [name for name in rivals if varies(table.frame[name], items)]
-    if rivals and not varies(table.frame[names["label"]], items):
+    others = [name for name in table.columns if name not in names.values() and _may_answer(name)]
+    label, ids = table.frame[names["label"]], table.frame[names["item"]]
+    if not others or varies(label.iloc[:_SAMPLE], ids.iloc[:_SAMPLE].astype(str).tolist()):
+        return
+    items = ids.astype(str).tolist()
+    differing, several = n_varying(label, items)
+    if differing:
+        return
+    workers = table.frame[names["worker"]].astype(str).tolist() if "worker" in names else items
+    usual = frozenset().union(*vocabulary.LABEL)
+    is_rating = {name: vocabulary.key(name) in vocabulary.RATING[0] for name in others}
+    rivals = [
+        name
+        for name in others
+        if (
+            vocabulary.key(name) in usual or is_rating[name] or _holds_classes(table, name, workers)
+        )
+        and varies(table.frame[name], items)
+    ]
+    is_vague = vocabulary.key(names["label"]) in vocabulary.LABEL[-1]
+    if rivals and (is_vague or not usual.isdisjoint(map(vocabulary.key, rivals))):
         raise table.ambiguous("label", [*rivals, names["label"]])
+    doubted = rivals if several > 1 else []
+    if doubted := doubted or [name for name in others if is_vague and is_rating[name]]:
+        table.notes.append(
+            f"Column {names['label']!r} of {table.name} was read as the label, though no item has "
+            f"two values in it. If the answers are in {listing(doubted)}, give that as label=."
+        )
+
+
+def _may_answer(name: str) -> bool:
+    kinds = (vocabulary.is_detail, vocabulary.is_text, vocabulary.is_statistic, is_unnamed)
+    return not any(kind(name) for kind in kinds)
+
+
+def _holds_classes(table: Table, name: str, workers: list[str]) -> bool:
+    """Whether a column has a few values, and says more than who the worker is."""
+    column = table.frame[name]
+    counts = answer_columns.value_counts(column)
+    return len(counts) <= _FEW and len(counts) < counts.total() and varies(column, workers)
 
 
 def _refuse_regions(table: Table, names: dict[str, str]) -> None:
@@ -136,7 +180,7 @@ def _lacks(table: Table, roles: list[str], names: dict[str, str]) -> InputError:
             advice += f" If these columns are each a tag, declare the classes as dsw.Tags({ticks})."
         elif len(others) > 1:
             advice += " If several columns are each a question, list them with label=[...]."
-    if roles == ["item", "label"]:
+    if roles == ["item", "label"] or forms.is_export(table.columns):
         advice += " If each row is a worker and each column an item, give format='worker-rows'."
     if "worker" in roles:
         advice += " If one person gave all the answers, name them with workers={None: 'name'}."

@@ -8,6 +8,7 @@ import pandas as pd
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, is_missing
 from ds_widget._io import cells, vocabulary
+from ds_widget._io.options import ReadOptions
 from ds_widget._io.question import Question
 from ds_widget._io.raw import holding_answers
 from ds_widget._io.table import Table
@@ -53,20 +54,32 @@ def folded(table: Table, question: Question, columns: Sequence[str], into: str) 
     return replace(table, frame=rest.assign(**lists), notes=[*table.notes, note])
 
 
-def with_verdicts(table: Table, question: Question) -> Table:
-    """Where each row has a tag and says whether it fits, return the tags that do as `tag`."""
+def with_verdicts(table: Table, options: ReadOptions) -> Table:
+    """Where each row has a tag and says whether it fits, return the tags that do as `tag`.
+
+    `label=` may name either column.
+    """
+    question, given = options.question, options.label_column
+    if isinstance(given, str) and not table.has(given):
+        return table
+    asked = [] if given is None else [table.named("label", given)]
     usual = frozenset().union(*_TAG_NAMES)
-    named = holding_answers(
-        table, [n for n in table.columns if vocabulary.key(n) in usual], question
-    )
-    verdicts = [n for n in table.fitting(_VERDICTS, named) if is_ticks(table.frame[n])]
+    named = holding_answers(table, asked, question)
+    marks = table.fitting(_VERDICTS, named) if named or not asked else asked
+    if not named:
+        plain = [name for name in table.columns if vocabulary.key(name) in usual]
+        free = [name for name in table.columns if vocabulary.key(name) not in vocabulary.KNOWN]
+        named = holding_answers(table, plain, question) or holding_answers(
+            table, free if marks else [], question
+        )
+    verdicts = [name for name in marks if name not in named and is_ticks(table.frame[name])]
     if len(named) != 1 or len(verdicts) != 1 or all(map(is_missing, table.frame[verdicts[0]])):
         return table
     own = list(map(question.tags, table.frame[named[0]].tolist()))
     if any(len(tags or ()) > 1 for tags in own):
         return table
-    marks = map(cells.ticked, table.frame[verdicts[0]].tolist())
-    lists = [tags if mark else [] for tags, mark in zip(own, marks, strict=True)]
+    ticks = map(cells.ticked, table.frame[verdicts[0]].tolist())
+    lists = [tags if tick else [] for tags, tick in zip(own, ticks, strict=True)]
     frame = table.frame.drop(columns=[*named, *verdicts])
     note = f"Column {verdicts[0]!r} of {table.name} was read as whether each row's tag fits."
     tags = pd.Series(lists, frame.index, dtype=object)

@@ -1,19 +1,16 @@
 """A wide table: a row an item, a column a worker."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
 from ds_widget._base.errors import InputError, listing
-from ds_widget._io import vocabulary
+from ds_widget._io import forms, vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import RawAnnotations, filled_cells, no_annotations, other_columns
-from ds_widget._io.shapes import answer_columns
+from ds_widget._io.shapes import answer_columns, computed_columns
 from ds_widget._io.shapes.answer_columns import is_number, never_repeats, value_counts
 from ds_widget._io.table import Table, is_unnamed
 
-_MOMENT = re.compile(r"\d+[-/.]\d+[-/.]\d+[ T,]+\d+:\d\d")  # as a form stamps each response
 _SCALE = 11  # the most points that a numeric scale commonly has
 
 
@@ -171,6 +168,7 @@ def _guess_workers(table: Table, item: str | None, options: ReadOptions) -> list
     if len(chosen) - len(results) > 1 and not is_own:
         chosen -= set(results)
     workers = [name for name in table.columns if name in chosen]
+    workers = computed_columns.without(table, workers)
     if not workers and (found.empty or table.frame.empty):
         raise no_annotations(table)
     if not workers:
@@ -200,7 +198,13 @@ def _refuse_other_shapes(
             "to count the votes for each class, and do not say who voted. Export a row for each "
             f"answer. If they are workers after all, give {listed}."
         )
-    timed = options.item is None and item and _MOMENT.match(str(table.frame[item].iloc[0]))
+    # In any language, a form starts with a time, or with a number and two times.
+    stamps = [bool(forms.MOMENT.match(str(cell))) for cell in table.frame.iloc[0, :3]]
+    is_form = stamps[1:] == [True, True] or forms.is_export(table.columns)
+    timed = options.item is None and (
+        (item and forms.MOMENT.match(str(table.frame[item].iloc[0])))
+        or (is_form and not table.fitting((*vocabulary.ITEM[:-1], vocabulary.CONTENT)))
+    )
     if options.format is None and (timed or vocabulary.are_questions(workers)):
         raise InputError(
             f"Columns {listing(workers)} of {table.name} may be questions, not workers. If each "

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import is_missing
-from ds_widget._io import cells, vocabulary
+from ds_widget._io import cells, limits, vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import RawAnnotations, ids_from_content
 from ds_widget._io.shapes import long
@@ -75,6 +75,8 @@ def join(name: str, tables: list[Table]) -> Table:
         names = [spelt.setdefault(column.casefold(), column) for column in table.columns]
         names = names if len(set(names)) == len(names) else table.columns
         frames.append(table.frame.astype(object).set_axis(names, axis=1).assign(**{WORKER: worker}))
+    columns = {name for frame in frames for name in frame.columns}
+    limits.check_shape(name, sum(map(len, frames)), len(columns))
     notes = [note for table in tables for note in table.notes]
     return Table(name, pd.concat(frames), typed=all(table.typed for table in tables), notes=notes)
 

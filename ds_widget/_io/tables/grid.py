@@ -11,22 +11,24 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import is_missing
-from ds_widget._io import limits
+from ds_widget._io import forms, limits
 from ds_widget._io.cells import word
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.table import Table, distinct_names, is_unnamed
-from ds_widget._io.vocabulary import KNOWN, LABEL, key
+from ds_widget._io.vocabulary import FORM_TIME, KNOWN, LABEL, RESPONDENT, WORKER, are_questions, key
 
 Row = Sequence[Any]
 
 HEAD = 60  # the header is among this many rows
 BATCH = 256  # rows; more would outlive a young collection and slow the garbage collector
 
+_CHUNK_CELLS = 5_000_000
 _SUMMARY = re.compile(
     r"\s*([\w%'\u2019]+ )?(totals?|sum|count|mean|average|avg|median|std|"
     r"agreement|accuracy|kappa|alpha)( \(?%\)?)?:?\s*",
     re.IGNORECASE,
 )
+_FIRST_OF_A_FORM = frozenset().union(*FORM_TIME, *RESPONDENT, *WORKER)
 _NUMBER = re.compile(r"\s*-?[\d.,]+ ?%?\s*")
 
 
@@ -91,10 +93,16 @@ def _top_of_table(rows: Sequence[Row], fullest: int) -> tuple[int, bool]:
 def _is_data(rows: Sequence[Row], index: int, share: float = 0.5) -> bool:
     """Whether a row's cells come again in their columns, as classes do and names do not."""
     texts = list(filter(None, map(word, rows[index])))
-    repeats = sum(n for n in Counter(texts).values() if n > 1)
-    recurs = max(repeats, _recurring(rows, index)) >= max(2, share * len(texts))
     # Files that were joined repeat their header, which makes it no data.
     others = {word(cell) for row in rows[index + 1 :] if row != rows[index] for cell in row}
+    # A form may ask the same of every item, but no answer repeats its question.
+    is_named = any(key(text) in _FIRST_OF_A_FORM for text in texts)
+    repeats = sum(
+        n
+        for text, n in Counter(texts).items()
+        if n > 1 and (text in others or not (is_named or are_questions([text])))
+    )
+    recurs = max(repeats, _recurring(rows, index)) >= max(2, share * len(texts))
     recurs = recurs or (len(texts) > 1 and not known_names(texts) and others.issuperset(texts))
     return recurs and not _numbers_workers(rows, index)
 
@@ -133,13 +141,21 @@ def from_rows(
     numbered = dropwhile(lambda pair: all(map(is_missing, pair[1])), enumerate(rows, 1))
     if not (top := list(islice(numbered, HEAD))):
         return
-    top = _with_one_header(top)
-    start, has_header = find_header([row for _, row in top], options)
+    survey = forms.find_header([row for _, row in top])
+    if survey:
+        top = [(top[survey.last][0], survey.names), *top[survey.last + 1 :]]
+    else:
+        top = _with_one_header(top)
+    start, has_header = (0, True) if survey else find_header([row for _, row in top], options)
     number, first = top[start]
     body = chain((row for _, row in top[start + has_header :]), rows)
+    n_rows = n_rows and min(n_rows, max(_CHUNK_CELLS // len(first), 1))
     while True:
         cells = _cells(name, islice(body, n_rows), len(first), number + has_header)
-        yield _to_table(name, first if has_header else None, cells)
+        table = _to_table(name, first if has_header else None, cells)
+        if survey:
+            table.not_asked = [n for i, n in enumerate(cells.columns) if i in survey.not_asked]
+        yield table
         number += len(cells)
         if len(cells) != n_rows:
             return

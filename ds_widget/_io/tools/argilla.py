@@ -1,6 +1,9 @@
 """Argilla 2's records, flat (`to_datasets`, `to_list(flatten=True)`) or nested (`to_json`)."""
 
+from numbers import Integral, Real
 from typing import Any
+
+import pandas as pd
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import is_missing
@@ -10,6 +13,7 @@ from ds_widget._io.raw import SKIPPED, RawAnnotations, pick_question
 from ds_widget._io.table import Table
 
 _USERS = ".responses.users"
+_SHORT = 16  # a list of more whole numbers than this is no metadata
 _OWN = ("id", "status", "inserted_at", "updated_at", "vectors", "metadata")
 
 
@@ -55,6 +59,7 @@ def _flat(table: Table, options: ReadOptions) -> list[tuple[Any, list[dict[str, 
         for field in table.columns
         if field not in _OWN and ".responses" not in field and ".suggestion" not in field
     ]
+    fields = [field for field in fields if not _holds_vectors(table.frame[field])]
     columns = [table.cells(name + end).tolist() for end in ("", ".users", ".status")]
     contents = table.frame[fields].to_dict("records") or [{}] * len(table.frame)
     tasks = []
@@ -81,10 +86,19 @@ def _nested(table: Table, options: ReadOptions) -> list[tuple[Any, list[dict[str
     return tasks
 
 
+def _holds_vectors(column: pd.Series) -> bool:
+    """Flattening leaves each vector under its own name, among the fields."""
+    first = next((cell for cell in column if not is_missing(cell)), None)
+    value = cells.nested(first)
+    is_numbers = isinstance(value, list) and all(isinstance(n, Real) for n in value)
+    return is_numbers and (len(value) > _SHORT or not all(isinstance(n, Integral) for n in value))
+
+
 def _response(value: Any, user: Any, status: Any) -> dict[str, Any]:
     void = {"submitted": None, "": None, "discarded": SKIPPED}.get(
         cells.word(status), "not submitted"
     )
+    user = None if isinstance(user, str) and user == "None" else user  # flattened with str()
     return {"worker": user, "label": value, "void": void, "status": cells.word(status)}
 
 

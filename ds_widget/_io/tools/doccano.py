@@ -13,21 +13,32 @@ from ds_widget._io.raw import (
     no_classification,
     other_columns,
 )
+from ds_widget._io.shapes.answer_columns import never_repeats
 from ds_widget._io.shapes.worker_sheets import WORKER
 from ds_widget._io.table import Table
+from ds_widget._io.tables import archive
 
 _LABELS = ("label", "cats")  # an intent detection project writes `cats`
+_COMMENTS = "Comments"
 _REGIONS = ("entities", "relations", "bbox", "segmentation")
 
 
 def recognises(table: Table, options: ReadOptions) -> bool:
-    """Whether the rows are texts with labels as doccano writes them, and name no worker."""
+    """Whether the rows are texts with labels as doccano writes them, a row an item."""
     texts = table.has("text") or table.has("data") or table.has("filename")
-    if not texts or options.worker or table.fitting(vocabulary.WORKER):
+    if not texts or options.worker:
         return False
     listed = any(isinstance(cell, list) for cell in table.cells(*_LABELS, *_REGIONS).iloc[:100])
     in_csv = (table.part or "").endswith(".csv") and table.has("id", "label")
-    return listed or (in_csv and ("Comments" in table.columns or table.has("data")))
+    is_marked = _COMMENTS in table.columns
+    if not (listed or (in_csv and (is_marked or table.has("data")))):
+        return False
+    if not table.fitting(vocabulary.WORKER):
+        return True
+    # doccano spreads the uploaded columns beside its own, and those may name an item's author.
+    is_packed = archive.is_table(table.part or "")
+    may_be_author = not table.fitting(vocabulary.WORKER[:-1])
+    return is_marked + is_packed + may_be_author > 1 and never_repeats(table.cells("id"))
 
 
 def read(table: Table, options: ReadOptions) -> RawAnnotations:
@@ -37,7 +48,12 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
     label = table.chosen("label", options.label_column, *_LABELS)
     if regions := [name for name in _REGIONS if name in table.columns]:
         table.notes.append(f"Only {label.name!r} of {table.name} was read, not {regions[0]!r}.")
-    remarks = table.fitting(vocabulary.NOTE)
+    # A `comment` or a `note` was uploaded with the item.
+    remarks = [name for name in table.columns if name == _COMMENTS] or [
+        name
+        for name in table.fitting((vocabulary.names("comments"),))
+        if any(isinstance(cell, list) for cell in table.frame[name])
+    ]
     content = other_columns(table, [label.name, WORKER, "id", *remarks, *regions])
     if options.item is not None or table.has("id"):
         item = table.chosen("item", options.item, "id")

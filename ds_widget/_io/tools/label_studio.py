@@ -1,14 +1,18 @@
 """Label Studio's full JSON: a record a task, with its annotations inside."""
 
+from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from ds_widget._base.errors import InputError, listing
-from ds_widget._io import cells, vocabulary
+from ds_widget._io import cells, limits, vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import REPLACED, SKIPPED, RawAnnotations, pick_question
 from ds_widget._io.table import Table
 
 _REGION_KEYS = {"start", "x", "points", "rle", "ranges", "sequence"}  # of a span, a box or a mask
+_NO_VOTE = {"rejected": "rejected", "skipped": SKIPPED, "prediction": "copied from a prediction"}
 
 
 def recognises(table: Table, options: ReadOptions) -> bool:
@@ -43,8 +47,11 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
     # A control in which no box was ticked leaves no result.
     nothing: Any = [] if options.question.kind == "tags" else None
     records = []
+    fields: set[str] = set()
     for position, (row, data) in enumerate(table.cells("data").items()):
         content = next(iter(_objects(table, row, data)), {})
+        fields.update(content)
+        limits.check_shape(table.name, len(tasks), len(fields))
         item = ids.iloc[position] if options.item is None else _field(table, content, options.item)
         task = {"row": row, "item": item, "content": content}
         pairs = zip(tasks[position], answers[position], strict=True)
@@ -60,20 +67,47 @@ def picked_in(value: dict[str, Any]) -> list[Any] | None:
     """Return the classes in one result's value, or None if it is no choice about the whole item."""
     if not _REGION_KEYS.isdisjoint(value):
         return None
-    if isinstance(paths := value.get("taxonomy"), list):
-        return [" / ".join(map(str, path)) if isinstance(path, list) else path for path in paths]
-    for kind in ("choices", "rating", "number", "selected"):
+    for kind in ("taxonomy", "choices", "rating", "number", "selected"):
         if (picked := cells.nested(value.get(kind))) is not None:
-            return picked if isinstance(picked, list) else [picked]
+            return list(map(as_path, picked)) if isinstance(picked, list) else [picked]
     return None
+
+
+def as_path(pick: Any) -> Any:
+    """Return the class of a pick. In a taxonomy or in nested choices, it lists its parents."""
+    return " / ".join(map(str, pick)) if isinstance(pick, list | np.ndarray) else pick
+
+
+def why_void(annotation: Mapping[str, Any]) -> str | None:
+    """Return why an annotation is no vote, if it is none."""
+    if any(cells.is_true(annotation.get(name)) for name in ("was_cancelled", "skipped")):
+        return SKIPPED
+    action = cells.word(annotation.get("last_action"))
+    if not action:  # a flat export has only the steps, and an older one only the reviews
+        action = cells.word(_latest(annotation.get("history")).get("action"))
+    if not action and _latest(annotation.get("reviews")).get("accepted") is False:
+        action = "rejected"
+    return _NO_VOTE.get(action)
+
+
+def _latest(cell: Any) -> dict[str, Any]:
+    entries = cells.nested(cell)
+    steps = [e for e in entries if isinstance(e, dict)] if isinstance(entries, list) else []
+    return max(steps, key=lambda step: str(step.get("created_at")), default={})
 
 
 def _pick_control(
     table: Table, tasks: list[list[dict[str, Any]]], readable: list[str], options: ReadOptions
 ) -> str:
     """Choose among the controls that are choices, and speak of those that are not."""
+    results = [r for task in tasks for a in task for r in _objects(table, "", a.get("result"))]
+    of_parts = {str(r.get("from_name")) for r in results if r.get("item_index") is not None}
+    if of_parts and (not readable or options.label_column in of_parts):
+        raise InputError(
+            f"In {table.name}, {listing(sorted(of_parts))} has an answer for each picture or part "
+            "of a task (perItem), not one for the task. Reshape it to a row for each part."
+        )
     control = pick_question(table, readable, options.label_column)
-    results = (r for task in tasks for a in task for r in _objects(table, "", a.get("result")))
     names = dict.fromkeys(str(result["from_name"]) for result in results if "from_name" in result)
     unread = [name for name in names if name not in readable]
     if unread and options.label is None:
@@ -88,14 +122,16 @@ def _pick_control(
 
 def _record(annotation: dict[str, Any], label: Any, emails: dict[str, Any]) -> dict[str, Any]:
     person = annotation.get("completed_by")
+    if annotation.get("last_action") == "fixed_and_accepted":  # the result is the reviewer's now
+        person = annotation.get("last_created_by") or annotation.get("updated_by") or person
     number = person.get("id") if isinstance(person, dict) else person
     email = person.get("email") if isinstance(person, dict) else emails.get(str(number))
-    cancelled = any(cells.is_true(annotation.get(name)) for name in ("was_cancelled", "skipped"))
+    void = why_void(annotation)
     return {
         "worker": email or number,
         "label": label,
-        "void": SKIPPED if cancelled else None,
-        "gold": label if cells.is_true(annotation.get("ground_truth")) and not cancelled else None,
+        "void": void,
+        "gold": label if cells.is_true(annotation.get("ground_truth")) and not void else None,
         "time": _time(annotation),
         "seconds": annotation.get("lead_time"),
     }
@@ -120,7 +156,7 @@ def _choices(table: Table, row: Any, annotation: dict[str, Any]) -> dict[str, li
     chosen: dict[str, list[Any]] = {}
     for result in _objects(table, row, annotation.get("result")):
         for value in _objects(table, row, result.get("value")):
-            if (picked := picked_in(value)) is not None:
+            if result.get("item_index") is None and (picked := picked_in(value)) is not None:
                 picks = chosen.setdefault(str(result.get("from_name")), [])
                 picks += [pick for pick in picked if pick not in picks]
     return chosen

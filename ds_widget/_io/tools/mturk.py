@@ -8,7 +8,7 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import is_missing
-from ds_widget._io import cells, vocabulary
+from ds_widget._io import cells, limits, vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import RawAnnotations, each, pick_question, reasons
 from ds_widget._io.shapes.answer_columns import is_number, value_counts
@@ -139,7 +139,9 @@ def _answers(table: Table) -> Columns:
             answers[name] = column
             continue
         forms = [_form(table, row, cell) for row, cell in column.items()]
-        for field in {field: None for form in forms for field in form}:
+        fields = {field: None for form in forms for field in form}
+        limits.check_shape(table.name, len(forms), len(fields))
+        for field in fields:
             values = [form.get(field) for form in forms]
             answers[field] = pd.Series(values, index=column.index, dtype=object)
     buttons: dict[str, dict[str, str]] = defaultdict(dict)  # question, then option, to column
@@ -160,7 +162,7 @@ def _answers(table: Table) -> Columns:
                 for row in rows
             ]
             answers[question] = pd.Series(chosen, index=table.frame.index, dtype=object)
-    return {name.removesuffix(".label"): column for name, column in answers.items()}
+    return {re.sub(r"\.labels?$", "", name): column for name, column in answers.items()}
 
 
 def _form(table: Table, row: Any, cell: Any) -> dict[str, Any]:

@@ -60,6 +60,10 @@ class _Model:
         self.priors_ = pd.Series(priors, coded.classes, name="prior")
         self.errors_ = _errors(coded, matrix, confusion) if losses or start is None else start
         self.loss_history_ = losses
+        if not len(coded.answers):  # crowd-kit then gives frames with no names and no types
+            self.probas_, self.errors_ = pd.DataFrame(), pd.DataFrame()
+            self.priors_ = pd.Series(dtype=float, name="prior")
+            self.labels_ = pd.Series(dtype=float, name="agg_label")
         return matrix, counts
 
 

@@ -228,4 +228,3 @@ def test_a_label_that_may_be_the_question_is_shown_with_a_notice():
     content = "HITId,WorkerId,Input.label,Answer.right\n1,a,cat,yes\n2,a,dog,no\n"
     assert "show column 'label'" in noticed(project.import_annotations, as_file(content))[1]
     assert project.items()["label"].tolist() == ["cat", "dog"]
-    assert "will see 'gold'" in noticed(dsw.read_items, as_file("id,text,gold\n1,Hi,x\n"))[1]

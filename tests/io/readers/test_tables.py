@@ -168,10 +168,12 @@ def test_workers_who_differ_by_case_stay_apart_if_they_share_an_item():
     assert [w for _, w, _ in votes(f"{HEADER}\n1,ann,x\n2,Ann,y\n3,ann,x\n")] == ["ann"] * 3
 
 
-def test_na_among_numbers_is_told_and_can_be_left_out():
+def test_na_among_numbers_is_a_gap_unless_it_is_named():
     content = f"{HEADER}\n1,a,1\n1,b,NA\n1,c,#N/A\n"
-    assert "classes={'NA': None}" in read(content)[1]
-    assert votes(content, classes={"NA": None}) == [(1, "a", 1)]
+    found, notices = read(content)
+    assert found == votes(content, classes={"NA": None}) == [(1, "a", 1)]
+    assert "classes={'NA': 'NA'}" in notices
+    assert votes(content, classes={"NA": "NA"})[1] == (1, "b", "NA")
 
 
 def test_names_are_mapped_on_request_and_an_idle_mapping_is_told():
