@@ -1,6 +1,7 @@
 """A table with a row an item."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,15 @@ from ds_widget._io import cells, limits, vocabulary
 from ds_widget._io.coded_column import CodedColumn
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import other_columns
-from ds_widget._io.table import Table, is_unnamed
+from ds_widget._io.table import Table, distinct_names, is_unnamed
+from ds_widget._io.tables.dialect import is_text_file
 
 # Beside an `id`, a column called `task` or `item` is more likely what is to be shown.
 _IDS = (vocabulary.names("item_id"), vocabulary.names("id"), *vocabulary.ITEM)
+_TEXTS = vocabulary.names(
+    "texts sentences tweet tweets review reviews comment comments message messages question "
+    "questions query document headline utterance input filename file_name"
+)
 
 
 def item_table(table: Table, options: ReadOptions) -> pd.DataFrame:
@@ -38,6 +44,41 @@ def item_table(table: Table, options: ReadOptions) -> pd.DataFrame:
     columns = {field: content_values(column, table.typed) for field, column in content.items()}
     frame = pd.DataFrame(columns, index=index.rename("item_id"), dtype=object)
     return frame.infer_objects() if frame.notna().all(axis=None) else frame
+
+
+def with_first_row(table: Table, options: ReadOptions) -> Table:
+    """Return the table with its first row among the items, if that is no header."""
+    if table.typed or not table.has_header or isinstance(options.item, str):
+        return table
+    first = [name.rpartition(" (#")[0] or name for name in table.columns]
+    if any(vocabulary.key(n) in vocabulary.KNOWN | _TEXTS and len(n) < 30 for n in first):
+        return table
+    if len(first) > 1:
+        is_stated = any(vocabulary.is_sentence(n) and not n.endswith("?") for n in first)
+        is_like_others = any(
+            n.isdigit() or table.frame[c].iloc[:200].eq(n).any()
+            for n, c in zip(first, table.columns, strict=True)
+        )
+        is_item = is_stated and is_like_others
+    else:
+        is_item = (
+            is_text_file(table.name) or not vocabulary.may_be_name(first[0]) or "." in first[0]
+        )
+        if not is_item:
+            table.notes.append(
+                f"The first line of {table.name}, {first[0]!r}, was read as the column's name. If "
+                "it is an item, put a line that says text above it."
+            )
+    if not is_item:
+        return table
+    table.notes.append(
+        f"{table.name} has no header, so its first row is an item too. If it is a header, call "
+        "the column of texts text."
+    )
+    names = ["text"] if len(first) == 1 else distinct_names([None] * len(first))
+    rows = [[None if is_unnamed(n) else n for n in first], *table.frame.to_numpy(object).tolist()]
+    numbers = [min(table.frame.index, default=2) - 1, *table.frame.index]
+    return replace(table, frame=pd.DataFrame(rows, numbers, names, dtype=object), has_header=False)
 
 
 def id_column(table: Table) -> str | None:

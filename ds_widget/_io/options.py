@@ -29,6 +29,7 @@ class ReadOptions:
     workers: Mapping[Any, Any] | None = None
     questions: tuple[Question, ...] = ()  # to read; a label that is a class is never mended
     other_questions: tuple[Question, ...] = ()  # of the same project, and to be passed over
+    may_be_texts: bool = True  # whether the file may have one text a line, as only items can
 
     def __post_init__(self) -> None:
         if self.label is not None and not self.label_columns:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from ds_widget._io import labels, vocabulary
 from ds_widget._io.clean import clean, name_alike
 from ds_widget._io.clean_annotations import CleanAnnotations, notices
 from ds_widget._io.formats import FORMATS, recognise, with_known_format
-from ds_widget._io.items import item_table
+from ds_widget._io.items import item_table, with_first_row
 from ds_widget._io.options import Column, Labels, ReadOptions, Source
 from ds_widget._io.question import Question
 from ds_widget._io.shapes import worker_sheets
@@ -113,7 +114,7 @@ def read_items(
     keyed = [
         t for t in tables if (t.has(item) if isinstance(item, str) else t.fitting(vocabulary.ITEM))
     ]
-    table = _only(source, keyed or tables)
+    table = with_first_row(_only(source, keyed or tables), options)
     frame = item_table(table, options)
     tell(table.notes)
     return frame
@@ -121,7 +122,7 @@ def read_items(
 
 def read(source: Source, options: ReadOptions) -> list[CleanAnnotations]:
     """Read all that a file says of annotations and their items, for each question in it."""
-    options = with_known_format(options)
+    options = replace(with_known_format(options), may_be_texts=False)
     with Progress("Finding the annotations", total=3, unit="steps") as progress:
         tables = read_tables(source, options)
         _refuse_batch_file(tables[0], options)

@@ -29,7 +29,8 @@ class Stream:
 
     def __init__(self, name: str, file: BinaryIO, options: ReadOptions, progress: Progress) -> None:
         self._progress = progress
-        self._name, self._file, self._options = name, file, with_known_format(options)
+        self._name, self._file = name, file
+        self._options = replace(with_known_format(options), may_be_texts=False)
         self._notes: dict[str, None] = {}
         self._left_out: Counter[str] = Counter()
         self._classes: dict[str, Id] = {}  # the first spelling under each key

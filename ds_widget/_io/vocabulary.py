@@ -162,6 +162,19 @@ def is_text(name: str) -> bool:
     return is_remark(name) or ("?" not in name and not CONTENT.isdisjoint(words(name)[-1:]))
 
 
+def may_be_name(text: str) -> bool:
+    """Whether a cell is as short and plain as a column's name."""
+    return len(text.split()) <= 3 and bool(
+        re.fullmatch(r"[^\W\d][\w ():/-]*(\.\w+)?", text.strip())
+    )
+
+
+def is_sentence(text: str) -> bool:
+    """Whether a cell reads as a sentence, and not as a column's name."""
+    n_words = len(text.split())
+    return n_words > 4 or (n_words > 1 and text.rstrip("\"'\r\n ").endswith((".", "!", "?")))
+
+
 def is_numbered_worker(name: str) -> bool:
     """Whether a name is like `annotator_0`, `Rater B` or `label2`."""
     *stem, last = words(name) or [""]

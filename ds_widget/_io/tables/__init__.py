@@ -3,6 +3,7 @@
 import gzip
 import io
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from typing import IO, Any
 
@@ -10,6 +11,7 @@ from ds_widget._base.errors import InputError, listing
 from ds_widget._base.files import SQLITE
 from ds_widget._base.frames import is_frame
 from ds_widget._base.progress import Progress
+from ds_widget._io import limits
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.table import Table
 from ds_widget._io.tables import archive, delimited, excel, frames, json_rows, text
@@ -31,11 +33,16 @@ def read_tables(source: Any, options: ReadOptions) -> list[Table]:
     name, members = archive.open_source(source)
     if options.sheet is not None and any(part == options.sheet for part, _ in members):
         members = [member for member in members if member[0] == options.sheet]
-    tables = []
+    tables, budget = [], limits.Budget(name)
     with Progress("Reading", sum(len(data) for _, data in members), "bytes") as progress:
+        measured = []
         for part, data in members:
             where = f"{part} in {name}" if part else name
-            for table in _parse(where, io.BytesIO(data), data, options, progress):
+            measured.append(
+                (part, _parse(where, io.BytesIO(data), data, options, progress, budget))
+            )
+        for part, own in measured:
+            for table in own:
                 table.part = table.part or part
                 tables.append(table)
     if not tables:
@@ -58,7 +65,8 @@ def read_chunks(name: str, file: Any, options: ReadOptions, progress: Progress) 
             raise InputError(
                 f"--stream takes CSV, TSV, JSON Lines or Parquet, and {name} is a zip or Excel."
             )
-        yield from _parse(name, plain, plain.peek(_PEEK), options, progress, CHUNK_ROWS)
+        start, budget = plain.peek(_PEEK), limits.Budget(name)
+        yield from _parse(name, plain, start, options, progress, budget, CHUNK_ROWS)
 
 
 def _parse(
@@ -67,22 +75,25 @@ def _parse(
     start: bytes,
     options: ReadOptions,
     progress: Progress,
+    budget: limits.Budget,
     n_rows: int | None = None,
 ) -> Iterator[Table]:
-    """Yield a file's tables. `start` is all of its bytes, unless it is read `n_rows` at a time."""
+    """Measure a file, and return its tables, which are read when they are asked for.
+
+    `start` is all of its bytes, unless it is read `n_rows` at a time.
+    """
     for mark, kind in _NO_TABLES.items():
         if start.startswith(mark):
             raise InputError(f"{name} is {kind}.")
     if start.startswith(archive.ZIP):
-        yield from excel.read_sheets(name, start, options)
-    elif start.startswith(frames.PARQUET):
-        yield from frames.from_parquet(name, file, n_rows)
-    else:
-        given = options.encoding
-        encoding, notes = text.encoding_of(name, start) if given is None else (str(given), [])
-        lines = chain.from_iterable(text.blocks(name, file, encoding, progress))
-        top = list(islice(lines, 100))
-        parser = json_rows if json_rows.looks_like_json("".join(top)) else delimited
-        for table in parser.parse(name, chain(top, lines), options, n_rows):
-            table.notes[:0] = notes
-            yield table
+        excel.measure(name, start, budget)
+        return excel.read_sheets(name, start, options)
+    if start.startswith(frames.PARQUET):
+        return frames.from_parquet(name, file, budget, n_rows)
+    given = options.encoding
+    encoding, notes = text.encoding_of(name, start) if given is None else (str(given), [])
+    rest = text.blocks(name, file, encoding)
+    top = list(islice(rest, 4))
+    parser = json_rows if json_rows.looks_like_json("".join(top)) else delimited
+    tables = parser.parse(name, chain(top, rest), options, progress, budget, n_rows)
+    return (replace(table, notes=[*notes, *table.notes]) for table in tables)

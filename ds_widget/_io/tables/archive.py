@@ -81,14 +81,13 @@ def unpack(archive: zipfile.ZipFile, member: str) -> bytes:
 
 
 def _read_all(name: str, file: Any) -> bytes:
-    pieces, size = [], 0
+    data = io.BytesIO()  # joining pieces would take the memory twice
     with Progress("Loading", unit="bytes") as progress:
         while piece := file.read(16 * 1024**2):
-            pieces.append(piece.encode(errors="replace") if isinstance(piece, str) else piece)
-            size += len(pieces[-1])
-            limits.check(name, size, limits.MAX_BYTES, "bytes")
+            data.write(piece.encode(errors="replace") if isinstance(piece, str) else piece)
+            limits.check(name, data.tell(), limits.MAX_BYTES, "bytes")
             progress.update(len(piece))
-    return b"".join(pieces)
+    return data.getvalue()
 
 
 def _folder(name: str, folder: Path) -> list[Member]:

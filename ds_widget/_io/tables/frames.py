@@ -9,7 +9,7 @@ from ds_widget._base.extras import require
 from ds_widget._base.frames import as_frame
 from ds_widget._io import limits
 from ds_widget._io.table import Table, distinct_names
-from ds_widget._io.tables import archive
+from ds_widget._io.tables import archive, parquet_size
 
 PARQUET = b"PAR1"
 
@@ -27,16 +27,20 @@ def from_frame(name: str, source: Any, first_number: int = 0) -> Table:
     return Table(name, frame.set_axis(distinct_names(names), axis=1), typed=True)
 
 
-def from_parquet(name: str, file: IO[bytes], n_rows: int | None = None) -> Iterator[Table]:
-    """Yield the table in a Parquet file, whole or `n_rows` at a time."""
+def from_parquet(
+    name: str, file: IO[bytes], budget: limits.Budget, n_rows: int | None = None
+) -> Iterator[Table]:
+    """Return the table in a Parquet file, whole or `n_rows` at a time. A whole one is measured."""
     library = require("pyarrow.parquet", extra="parquet", purpose="Reading a Parquet file")
     with archive.reading(f"{name} as a Parquet file"):
         parquet = library.ParquetFile(file)
         if n_rows is None:
-            about = parquet.metadata
-            size = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
-            limits.check(name, size, limits.MAX_BYTES, "unpacked bytes")
-            limits.check_shape(name, about.num_rows, about.num_columns)
+            parquet_size.measure(name, file, parquet.metadata, budget)
+    return _tables(name, parquet, n_rows)
+
+
+def _tables(name: str, parquet: Any, n_rows: int | None) -> Iterator[Table]:
+    with archive.reading(f"{name} as a Parquet file"):
         number = 1
         for cells in parquet.iter_batches(n_rows) if n_rows else [parquet.read()]:
             cells.validate(full=True)

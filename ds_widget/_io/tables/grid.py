@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, dropwhile, islice, pairwise, zip_longest
 from typing import Any
 
@@ -135,9 +135,16 @@ def from_sheet(name: str, rows: list[list[Any]], options: ReadOptions) -> Table 
 
 
 def from_rows(
-    name: str, rows: Iterator[list[Any]], options: ReadOptions, n_rows: int | None
+    name: str,
+    rows: Iterator[list[Any]],
+    options: ReadOptions,
+    n_rows: int | None,
+    at_once: Callable[[int, Row], pd.DataFrame | None] | None = None,
 ) -> Iterator[Table]:
-    """Yield the table in some rows, if there is one, whole or `n_rows` at a time."""
+    """Yield the table in some rows, if there is one, whole or `n_rows` at a time.
+
+    `at_once` may have a quicker way to the cells below some rows, under a header.
+    """
     numbered = dropwhile(lambda pair: all(map(is_missing, pair[1])), enumerate(rows, 1))
     if not (top := list(islice(numbered, HEAD))):
         return
@@ -151,7 +158,11 @@ def from_rows(
     body = chain((row for _, row in top[start + has_header :]), rows)
     n_rows = n_rows and min(n_rows, max(_CHUNK_CELLS // len(first), 1))
     while True:
-        cells = _cells(name, islice(body, n_rows), len(first), number + has_header)
+        cells = at_once(number, first) if at_once and has_header else None
+        if cells is None:
+            cells = _cells(name, islice(body, n_rows), len(first), number + has_header)
+        else:
+            cells.index += number + 1
         table = _to_table(name, first if has_header else None, cells)
         if survey:
             table.not_asked = [n for i, n in enumerate(cells.columns) if i in survey.not_asked]
@@ -188,12 +199,11 @@ def _cells(name: str, rows: Iterator[list[Any]], width: int, number: int) -> pd.
     """Return rows as a frame, indexed by their numbers, and refuse one whose cells have slipped."""
     cells: list[Any] = []
     while batch := list(islice(rows, BATCH)):
+        limits.check_shape(name, len(cells) // width + len(batch), width)
         if set(map(len, batch)) != {width}:
-            limits.check_shape(name, len(cells) // width, width)
             numbered = enumerate(batch, number + len(cells) // width)
             batch = [_fitted(name, row, width, at) for at, row in numbered]
         cells.extend(chain.from_iterable(batch))
-    limits.check_shape(name, len(cells) // width, width)
     table = np.fromiter(cells, object, len(cells)).reshape(-1, width)
     return pd.DataFrame(table, pd.RangeIndex(number, number + len(table)), dtype=object, copy=False)
 
@@ -211,7 +221,10 @@ def _to_table(name: str, header: list[Any] | None, body: pd.DataFrame) -> Table:
     """Name the columns, and drop what holds no data: blank rows, repeats of the header, a total."""
     body.columns = distinct_names(header or [None] * body.shape[1])
     repeat = header if header and len(header) > 1 else []  # joining files leaves these
-    suspects = body[body.iloc[:, 0].isin([None, "", " ", *repeat[:1]])]
+    first = body.iloc[:, 0]
+    suspects = (
+        body[:0] if first.dtype.kind == "i" else body[first.isin([None, "", " ", *repeat[:1]])]
+    )
     rows = zip(suspects.index, suspects.to_numpy().tolist(), strict=True)
     if filler := [number for number, row in rows if row == repeat or all(map(is_missing, row))]:
         body = body.drop(index=filler)

@@ -3,9 +3,11 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import accumulate, islice
+from functools import partial
+from itertools import islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ds_widget._base.errors import InputError
@@ -14,9 +16,12 @@ from ds_widget._io import limits
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.table import Table, distinct_names
 from ds_widget._io.tables import grid
+from ds_widget._io.tables.text import lines
 
 _START = re.compile(r'(?:\s|//[^\r\n]*+)*+(?:\{\s*["}\']|\[\s*(?:[\[\]{"]|\Z))')
 _BETWEEN = re.compile(r"(?:[\s,\ufeff]|//[^\r\n]*+)*+")
+_FIRST_ROW = re.compile(r"\s*+\[\s*+[\[{][^][{}]*+")
+_PIECE = 2**20  # characters
 _STRING = re.compile(r'"(?:[^"\\]++|\\.?)*+"?', re.DOTALL)
 _SURROGATES = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)", re.IGNORECASE)
 
@@ -27,30 +32,64 @@ def looks_like_json(start: str) -> bool:
 
 
 def parse(
-    name: str, lines: Iterator[str], options: ReadOptions, n_rows: int | None
+    name: str,
+    blocks: Iterator[str],
+    options: ReadOptions,
+    progress: Progress,
+    budget: limits.Budget,
+    n_rows: int | None,
 ) -> Iterator[Table]:
-    """Yield the table in one JSON value, or in one value a line, whole or `n_rows` at a time."""
+    """Return the table in one JSON value, or in one value a line, whole or `n_rows` at a time."""
+    if n_rows:
+        return _chunks(name, lines(blocks, progress), n_rows)
+    text = "".join(blocks)
+    values = _documents(name, text, 1)
+    progress.update(len(text))
+    if len(values) == 1 and isinstance(values[0], dict):
+        table = _from_object(name, values[0], options)
+        budget.add_cells(table.frame.size if table else 0)
+        return iter([table] if table else [])
+    rows = values[0] if len(values) == 1 else values
+    fields = {field for row in rows if isinstance(row, dict) for field in row}
+    width = max(
+        (
+            len(row)
+            for row in rows
+            if isinstance(row, list) and row and not isinstance(row[0], dict)
+        ),
+        default=len(fields),
+    )
+    limits.check(name, width, limits.MAX_COLUMNS, "columns")
+    budget.add_cells(len(rows) * width)
+    return filter(None, map(partial(_from_list, name, options=options), [rows]))
+
+
+def _chunks(name: str, lines: Iterator[str], n_rows: int) -> Iterator[Table]:
     line = 1
     while text := "".join(islice(lines, n_rows)):
-        if n_rows and text.lstrip().startswith("["):
+        if text.lstrip().startswith("["):
             raise InputError(f"--stream takes an object a line, and {name} is one JSON array.")
-        values = _documents(name, text, line)
-        if n_rows:
-            table = _from_records(name, values, line) if values else None
-        elif len(values) == 1 and isinstance(values[0], dict):
-            table = _from_object(name, values[0], options)
-        else:
-            table = _from_list(name, values[0] if len(values) == 1 else values, options)
-        if table:
-            yield table
-        line += n_rows or 0
+        if values := _documents(name, text, line):
+            yield _from_records(name, values, line)
+        line += n_rows
+
+
+def _check_outline(name: str, text: str) -> None:
+    """Refuse nesting that is too deep, and a first row that is too wide, before they are built."""
+    outline, depth = _STRING.sub("", text), 0
+    for start in range(0, len(outline), _PIECE):
+        codes = np.frombuffer(outline[start : start + _PIECE].encode(errors="replace"), np.uint8)
+        brackets = codes[np.isin(codes, list(b"[]{}"))]
+        depths = depth + np.cumsum(np.where(np.isin(brackets, list(b"[{")), 1, -1))
+        limits.check(name, int(depths.max(initial=0)), limits.MAX_DEPTH, "levels of nesting")
+        depth = int(depths[-1]) if len(depths) else depth
+    if row := _FIRST_ROW.match(outline):
+        limits.check(name, outline.count(",", *row.span()) + 1, limits.MAX_COLUMNS, "columns")
 
 
 def _documents(name: str, text: str, first_line: int) -> list[Any]:
     """Return the JSON values that follow each other in some text."""
-    brackets = re.findall(r"[][{}]", _STRING.sub("", text))
-    depth = max(accumulate(1 if bracket in "[{" else -1 for bracket in brackets), default=0)
-    limits.check(name, depth, limits.MAX_DEPTH, "levels of nesting")
+    _check_outline(name, text)
     # Half of an emoji, left where text was cut short, cannot be saved or printed.
     text = _SURROGATES.sub(lambda match: r"\ufffd" if match[1] else match[0], text)
     progress, values, position = Progress("Parsing", text.count("{"), "objects"), [], 0
@@ -110,17 +149,20 @@ def _from_object(name: str, value: dict[str, Any], options: ReadOptions) -> Tabl
         return None
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         rows = [row for row in value["data"] if isinstance(row, list)]
+        limits.check_shape(name, len(rows), len(value["columns"]))
         return _from_records(
             name, [dict(zip(map(str, value["columns"]), r, strict=False)) for r in rows]
         )
     familiar = grid.known_names(list(value), options)
     if familiar > 1 and all(isinstance(part, list) for part in parts):
+        limits.check_shape(name, len(parts[0]), len(parts))
         if len(set(map(len, parts))) > 1:
             raise InputError(f"The lists in {name} differ in length, so they make no table.")
         cells = zip(*parts, strict=True)
         return _from_records(name, [dict(zip(value, row, strict=True)) for row in cells])
     if familiar > 1 and all(isinstance(part, dict) for part in parts):
         keys = {key: None for part in parts for key in part}
+        limits.check_shape(name, len(keys), len(parts))
         return _from_records(name, [{c: part.get(k) for c, part in value.items()} for k in keys])
     lists = [p for p in parts if isinstance(p, list) and p and isinstance(p[0], dict)]
     if len(lists) == 1 and familiar < 2 and "id" not in value:

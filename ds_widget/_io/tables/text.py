@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import IO
 
 import chardet
@@ -28,20 +29,20 @@ def encoding_of(name: str, data: bytes) -> tuple[str, list[str]]:
     ]
 
 
-def blocks(
-    name: str, file: IO[bytes], encoding: str, progress: Progress
-) -> Iterator[Iterable[str]]:
-    """Yield a file's lines, many at a time, with no byte-order mark, padding or code fence."""
-    number, fenced = 0, False
+def blocks(name: str, file: IO[bytes], encoding: str) -> Iterator[str]:
+    """Yield a file's text with no byte-order mark, padding or code fence.
+
+    A block holds whole lines, unless a line is so long that it may be past a limit.
+    """
+    number, fenced, is_first = 0, False, True
     try:
         with io.TextIOWrapper(file, encoding, newline="") as text:
-            while block := (text.read(2**13) + text.readline()).replace("\0", ""):
-                if not number:
+            while block := (text.read(2**13) + text.readline(2**20)).replace("\0", ""):
+                if is_first:
                     block = block.removeprefix("\ufeff")
-                    fenced = block.startswith("```")
-                yield io.StringIO(_FENCE.sub("", block) if fenced else block, newline="")
+                    fenced, is_first = block.startswith("```"), False
+                yield _FENCE.sub("", block) if fenced else block
                 number += block.count("\n")
-                progress.update(len(block))
     except LookupError as error:
         raise InputError(f"encoding={encoding!r} is unknown. Try 'cp1252'.") from error
     except UnicodeError as error:
@@ -50,3 +51,19 @@ def blocks(
             f"Line {number + 1} of {name} is not {encoding} text. Save the table as CSV in UTF-8, "
             "or give encoding=, such as 'cp1252'."
         ) from error
+
+
+def lines(blocks: Iterable[str], progress: Progress) -> Iterator[str]:
+    """Return the lines of some blocks, with their ends."""
+
+    def whole() -> Iterator[Iterable[str]]:
+        parts = []
+        for block in blocks:
+            progress.update(len(block))
+            parts.append(block)
+            if block.endswith(("\n", "\r")):
+                yield io.StringIO("".join(parts), newline="")
+                parts = []
+        yield io.StringIO("".join(parts), newline="")
+
+    return chain.from_iterable(whole())
