@@ -12,7 +12,6 @@ from ds_widget._state.events import KINDS, AddItem, Answer, Change, EditItem, ev
 from ds_widget._state.project_state import ProjectState
 from ds_widget._store.log import Columns, Entry, Log, entries_from
 
-_ANSWERS = "answers-1"  # the name of the cache
 _MISUNDERSTOOD = LookupError, TypeError, ValueError, AttributeError, AssertionError
 
 
@@ -36,7 +35,7 @@ def apply_chunks(state: ProjectState, chunks: Iterable[Columns], total: int) -> 
     _link(state)
 
 
-def cache_answers(state: ProjectState, anchor: cache.Anchor) -> None:
+def cache_answers(state: ProjectState, log: Log) -> None:
     """Keep the answer table, and the numbers of the events that do more than add a row to it."""
     [question] = state.questions
     table, columns = question.answers, question.answers.columns()
@@ -47,13 +46,13 @@ def cache_answers(state: ProjectState, anchor: cache.Anchor) -> None:
     )
     replayed[state.first_answers] = True
     replayed[[saved.event for saved in state.requests.values()]] = True
-    cache.save(_ANSWERS, anchor, {**columns, "replayed": np.flatnonzero(replayed)})
+    cache.save(log, state.seq, {**columns, "replayed": np.flatnonzero(replayed)})
 
 
 def cached_state(log: Log) -> ProjectState:
     """Return the state up to the last `cache_answers`, or an empty one."""
     state = ProjectState()
-    if found := cache.load(_ANSWERS, log):
+    if found := cache.load(log):
         seq, arrays = found
         replayed = arrays["replayed"].tolist()
         apply_chunks(state, log.chunks_at(replayed), len(replayed))

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from itertools import chain
 from typing import Any
 
 from ds_widget._base.errors import StoreError
 from ds_widget._base.progress import Progress
 from ds_widget._estimators.online import OnlineDawidSkene
-from ds_widget._state import cache, fit_cache
+from ds_widget._state import cache
 from ds_widget._state.batch import Batch
 from ds_widget._state.erasing import overwrite
 from ds_widget._state.events import ImportedAnswer, Skip
@@ -86,12 +85,9 @@ class OpenProject:
     def keeper(self, question: QuestionState) -> ModelKeeper:
         """Return what keeps a question's model. Only while the lock is held."""
         if question.position not in self._keepers:
-            keeper = ModelKeeper(self._paper_model, lambda: self.watcher.running, self._features)
-            if self._is_cached() and question.kind == "classes":
-                keeper.on_fit = partial(fit_cache.save, self.state.created)
-                if fit := fit_cache.load(self.log):
-                    keeper.offer(fit, 0)
-            self._keepers[question.position] = keeper
+            self._keepers[question.position] = ModelKeeper(
+                self._paper_model, lambda: self.watcher.running, self._features
+            )
         return self._keepers[question.position]
 
     def revision(self) -> int:
@@ -166,7 +162,7 @@ class OpenProject:
             raise
 
     def _is_cached(self) -> bool:
-        """Whether this is a project whose answers and fit are kept in the user's cache."""
+        """Whether this is a project whose answers are kept in the user's cache."""
         return self.location is not None and self.state.seq >= cache.LARGE and self.state.is_plain
 
     def _cache_if_due(self) -> None:
@@ -176,5 +172,5 @@ class OpenProject:
         [last] = entries_from(next(self.log.chunks_at([self.state.seq])))
         # An imported event may have its file's time, and so be the same in another history.
         if last.kind not in (ImportedAnswer.kind, Skip.kind) or last.time == self._written_at:
-            cache_answers(self.state, cache.Anchor(last.seq, last.time, self.state.created))
+            cache_answers(self.state, self.log)
             self._cached_at = last.seq

@@ -2,15 +2,17 @@
 
 import random
 import shutil
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import ds_widget as dsw
 from ds_widget._operations import bulk_actions
-from ds_widget._state import cache, models
+from ds_widget._state import cache
 from ds_widget._store.log import Log
 from tests.project.support import simulated
 from tests.store.helpers import new_project
@@ -50,6 +52,11 @@ def tables(opened):
         return pd.concat([answers, project.consensus(), project.workers(), project.items()], axis=1)
 
 
+def labels(location):
+    with dsw.Project(location) as project:
+        return {*project.annotations()["label"], *project.live.consensus()["label"]}
+
+
 def test_a_project_opens_the_same_from_its_cache_and_reads_less(location, folder, monkeypatch):
     fill(location)
     read, chunks_at = [], Log.chunks_at
@@ -60,16 +67,6 @@ def test_a_project_opens_the_same_from_its_cache_and_reads_less(location, folder
     read.clear()
     pd.testing.assert_frame_equal(cached, tables(location))
     assert n_cached < len(read) - 200
-
-
-def test_the_next_start_needs_no_fit(tmp_path, folder, monkeypatch):
-    fill(path := tmp_path / "p.db")
-    expected = tables(path)
-    monkeypatch.setattr(models, "fit_auto", lambda *_, **__: pytest.fail("it fitted again"))
-    pd.testing.assert_frame_equal(tables(path), expected)
-    with dsw.Project(path) as project:
-        project.record(project.suggest(1, worker="new")["item_id"][0], worker="new", label="a")
-        assert project.live.progress()["annotations"] == len(project.annotations())
 
 
 @pytest.mark.filterwarnings("ignore::ds_widget.Notice")
@@ -98,14 +95,17 @@ def test_any_mending_of_items_reads_the_same_live_from_the_cache_and_from_the_lo
         lambda *_: project.retract(rng.choice([0, *project.annotations()["id"]])),
         lambda ids, *_: project.edit_items({ids[0]: str(rng.random())}),
         lambda ids, *_: rng.random() < 0.2 and project.remove_items(ids[0], erase=True),
-        lambda ids, _, label: rng.random() < 0.4 and project.remove_class(label),
+        lambda ids, _, label: rng.random() < 0.4 and project.remove_class(label, withdraw=True),
     ]
+    taken = Counter()
     for _ in range(120):
+        step, before = rng.choice(steps), session.log.end()
         with suppress(dsw.InputError):
-            rng.choice(steps)(
-                rng.sample(range(8), 2), rng.choice("xyz"), rng.choice(project.classes)
-            )
+            step(rng.sample(range(8), 2), rng.choice("xyz"), rng.choice(project.classes))
+        taken[step] += session.log.end() > before
         counts = project.live.consensus()["n_annotations"]
+    assert taken.total() >= 60 and len(+taken) >= 10, taken.values()
+    assert list(folder.iterdir())
     pd.testing.assert_series_equal(counts, project.consensus()["n_annotations"])
     project.backup(copy := tmp_path / "copy.db")
     followed, cached = tables(project), tables(path)
@@ -126,8 +126,24 @@ def test_a_damaged_cache_is_made_again(tmp_path, folder):
         pd.testing.assert_frame_equal(tables(path), expected)
 
 
+def test_a_flipped_bit_anywhere_never_changes_what_is_loaded(tmp_path, folder, opened):
+    new_project(path := tmp_path / "p.db").close()
+    log, arrays = opened(path), {"label": np.arange(3000)}  # more than zipfile reads ahead
+    cache.save(log, 5, arrays)
+    [file] = folder.iterdir()
+    whole, n_passed_over = file.read_bytes(), 0
+    assert cache.load(log)[0] == 5
+    start = whole.index(arrays["label"].tobytes())
+    for at in [*range(start + 9), *range(start + arrays["label"].nbytes, len(whole))]:
+        file.write_bytes(whole[:at] + bytes([whole[at] ^ 1 << at % 8]) + whole[at + 1 :])
+        if found := cache.load(log):
+            np.testing.assert_equal(found, (5, arrays))
+        n_passed_over += found is None
+    assert n_passed_over > 500
+
+
 @pytest.mark.parametrize("time", [None, pd.Timestamp("2024-01-31")])
-def test_the_cache_of_another_history_of_the_same_length_is_not_used(tmp_path, folder, time):
+def test_a_cache_serves_no_other_history_of_the_same_length(tmp_path, folder, time):
     first, second = tmp_path / "first.db", tmp_path / "second.db"
     with new_project(first) as project:
         project.backup(second)
@@ -135,11 +151,30 @@ def test_the_cache_of_another_history_of_the_same_length_is_not_used(tmp_path, f
         with dsw.Project(path) as project:
             rows = {"item_id": range(20), "worker": "ann", "label": label, "time": time}
             project.record_many(pd.DataFrame(rows))
-            project.consensus()
-    for path, label in ((first, "a"), (second, "b")):
-        with dsw.Project(path) as project:
-            assert set(project.annotations()["label"]) == {label}
-            assert set(project.live.consensus()["label"]) == {label}
+    assert len(list(folder.iterdir())) == 2
+    assert (labels(first), labels(second)) == ({"a"}, {"b"})
+    shutil.copy(first, second)
+    assert labels(second) == {"a"}
+
+
+def test_a_cache_that_other_code_wrote_is_not_used(tmp_path, folder, monkeypatch, opened):
+    fill(path := tmp_path / "p.db")
+    assert cache.load(opened(path))
+    monkeypatch.setattr(cache, "_CODE", 0)
+    assert cache.load(opened(path)) is None
+
+
+def test_the_caches_of_format_2_do_no_harm(tmp_path, folder, opened):
+    fill(path := tmp_path / "p.db")
+    expected, [first, *_, last] = tables(path), opened(path).read(0)
+    [file] = folder.iterdir()
+    with np.load(file) as archive:
+        arrays = {**archive, "anchor": np.array([last.seq, last.time, first.time])}
+    file.unlink()
+    arrays["label"][:] = 0
+    for name in ("answers-1", "fit-0123456789ab"):
+        np.savez(folder / f"{first.time:.6f}-{name}.npz", **arrays)
+    pd.testing.assert_frame_equal(tables(path), expected)
 
 
 def test_a_cache_folder_that_cannot_be_written_is_no_error(tmp_path, folder):
