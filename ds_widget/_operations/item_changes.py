@@ -1,60 +1,41 @@
-"""Changes the content of items that a project has: mends it, or destroys it."""
+"""Erases items: destroys their content, features and notes in the store."""
 
-import json
+import warnings
 from collections.abc import Iterable, Iterator
 
-from ds_widget._base.errors import InputError, StoreError
+from ds_widget._base.errors import Notice, StoreError
+from ds_widget._base.interrupts import postponed
 from ds_widget._operations.bulk_actions import stage_removal
 from ds_widget._operations.import_matching import text_fingerprint
 from ds_widget._operations.items import (
     ItemIds,
-    ItemSource,
     item_codes,
-    prepare_items,
-    refuse_erased,
 )
 from ds_widget._operations.learning import stage_erasure
 from ds_widget._state import events
-from ds_widget._state.content import Stored, blobs_in
+from ds_widget._state.content import blobs_in
 from ds_widget._state.item_contents import ItemContents, fingerprint
 from ds_widget._state.session import Session
 
-
-def edit_items(session: Session, items: ItemSource) -> int:
-    """Give items new content, and count those that it changes."""
-    prepared = prepare_items(items, session.folders)
-    with session.writing() as batch:
-        state = batch.state
-        if prepared.by_position and len(prepared.contents) != len(state.items):
-            raise InputError("A list does not say which items to edit. Map each id to its content.")
-        codes = item_codes(state, list(prepared.contents), even_removed=True)
-        refuse_erased(state, codes)
-        for item, text in zip(codes, prepared.contents.values(), strict=True):
-            old = state.contents[item]
-            if (new := _edited(old, json.loads(text), state.items.ids[item])) != old:
-                batch.add(events.EditItem(state.items.ids[item], new))
-                batch.blobs |= {d: prepared.blobs[d] for d in blobs_in(new) if d in prepared.blobs}
-        return len(batch)
-
-
-def _edited(old: Stored, given: Stored, name: object) -> Stored:
-    """A row changes only in the columns that are given. A plain item is the column "content"."""
-    cells = old.get("row", {"content": old})
-    if "row" not in given:
-        if "row" not in old:
-            return given
-        if len(cells) > 1 and "content" not in cells:
-            raise InputError(
-                f"Item {name!r} has the columns {', '.join(cells)}. Say which to change, as in "
-                f"{{{name!r}: {{{next(iter(cells))!r}: ...}}}}."
-            )
-        given = {"row": {"content" if "content" in cells else next(iter(cells), "content"): given}}
-    cells = cells | given["row"]
-    return cells["content"] if "row" not in old and len(cells) == 1 else {"row": cells}
+_STOPPED = (
+    "The erasure was stopped before it had finished, so the content may still be in the store's "
+    "files. Erase the same items again to finish."
+)
 
 
 def erase(session: Session, ids: ItemIds) -> None:
     """Remove some items, and destroy their content, features and notes in the store."""
+    with postponed:  # so that stop acts only where the store waits, and never between the two steps
+        try:
+            _overwrite(session, ids)
+            _scrub(session)
+        except KeyboardInterrupt as stop:
+            stop.add_note(_STOPPED)
+            warnings.warn(_STOPPED, Notice, stacklevel=3)  # a caller may catch the interrupt
+            raise
+
+
+def _overwrite(session: Session, ids: ItemIds) -> None:
     with session.writing() as batch:
         state, contents = batch.state, batch.state.contents
         items = item_codes(state, ids, even_removed=True)
@@ -64,13 +45,16 @@ def erase(session: Session, ids: ItemIds) -> None:
             batch.erased_blobs += _own_blobs(contents, fresh)
             stage_erasure(batch, session, fresh)
             batch.add(events.Erase(batch.erased, [_fingerprints(contents, i) for i in fresh]))
+
+
+def _scrub(session: Session) -> None:
     try:
         with session.reading():
             session.log.scrub()
     except StoreError as error:
         raise StoreError(
-            f"The items are erased, but traces may be left in the store's free space. {error} "
-            "Erasing them again removes those."
+            "The erasure is not finished: the items are gone from the project, but their content "
+            f"is still in the store's files. {error} Then erase the same items again to finish."
         ) from error
 
 

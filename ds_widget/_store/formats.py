@@ -82,8 +82,21 @@ _FORMAT_2 = Migration(
     ),
 )
 
-# The tables stay. There are events and fields that earlier releases would misread.
-_FORMAT_3 = Migration(sqlite=(), postgres=())
+# There are events and fields that earlier releases would misread. And PostgreSQL's planner takes
+# no more samples of content, which an erasure cannot reach. Stating the type again drops those that
+# it has; where a user's view forbids that, an erasure has them taken anew.
+_FORMAT_3 = Migration(
+    sqlite=(),
+    postgres=tuple(
+        f"""DO $$ BEGIN
+            ALTER TABLE {table} ALTER {column} TYPE {type}, ALTER {column} SET STATISTICS 0;
+        EXCEPTION WHEN feature_not_supported THEN NULL; END $$"""
+        for table, column, type in [
+            ("dsw_events", "detail", "text"),
+            ("dsw_blobs", "data", "bytea"),
+        ]
+    ),
+)
 
 # Format n is the first n steps. A released step never changes.
 MIGRATIONS = [_FORMAT_1, _FORMAT_2, _FORMAT_3]

@@ -13,7 +13,7 @@ from ds_widget._store.values import details_from, to_json
 
 
 class Entry(NamedTuple):
-    """One event as the log holds it. The store gives no meaning to `kind` or `detail`."""
+    """One event as the log holds it. The store knows no `kind` but `ERASURE`, and no `detail`."""
 
     seq: int  # 1, 2, 3, ... with no gap
     time: float  # seconds since the epoch
@@ -27,6 +27,7 @@ class Entry(NamedTuple):
 # Events as seven columns, in the order of Entry's fields. The details are JSON texts, or None.
 Columns = Sequence[Sequence[Any]]
 CHUNK = 5000  # events in one query
+ERASURE = "erase"  # the one kind of event whose transaction changes earlier events and blobs
 
 
 def entries_from(columns: Columns) -> Iterator[Entry]:
@@ -96,7 +97,7 @@ class Log(ABC):
 
     @abstractmethod
     def scrub(self) -> None:
-        """Rewrite the storage, so that nothing erased lingers in its free space."""
+        """Rewrite the storage, so that nothing erased lingers in it, or say why that failed."""
 
     @abstractmethod
     def claim(self, holder: str, worker: Id, items: Iterable[Id], seconds: float) -> None:
@@ -131,8 +132,8 @@ class Log(ABC):
 
     def chunks(self, after: int) -> Iterator[Columns]:
         """Yield the same events as `read`, some thousands at a time, which is quicker."""
-        # The end is fixed first. It closes a transaction, and nothing before it ever changes,
-        # so the chunks need no common snapshot.
+        # The end is fixed first. It closes a transaction, and only an erasure changes what
+        # is before it, so the chunks need no common snapshot.
         return self.chunks_at(range(after + 1, self.end() + 1))
 
     def chunks_at(self, seqs: Sequence[int]) -> Iterator[Columns]:

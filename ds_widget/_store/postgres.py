@@ -11,7 +11,7 @@ import psycopg
 
 from ds_widget._base.errors import NoProjectError, StoreError, listing
 from ds_widget._base.ids import Id
-from ds_widget._store import log
+from ds_widget._store import log, postgres_scrubbing
 from ds_widget._store.address import Server
 from ds_widget._store.formats import APPLICATION_ID, MIGRATIONS, check_format
 from ds_widget._store.log import Columns, Log, Mark
@@ -81,12 +81,13 @@ class PostgresLog(Log):
                 try:
                     for statement in MIGRATIONS[found].postgres:
                         db.execute(statement)
+                    reached = found + 1, time.time()
+                    db.execute("INSERT INTO dsw_migrations VALUES (%s, %s)", reached)
                 except _NO_PERMISSION:
                     if not found:
                         raise
                     return found
                 found += 1
-                db.execute("INSERT INTO dsw_migrations VALUES (%s, %s)", (found, time.time()))
             db.commit()
         return found
 
@@ -240,8 +241,8 @@ class PostgresLog(Log):
         db.execute(drop, (self._id, list(blobs)))
 
     def scrub(self) -> None:
-        # ANALYZE, since the planner's statistics hold samples of each column.
-        self._query("VACUUM (FULL, ANALYZE) dsw_events, dsw_blobs")
+        self._check_open()
+        postgres_scrubbing.scrub(self._link, self._name)
 
     def claim(self, holder: str, worker: Id, items: Iterable[Id], seconds: float) -> None:
         # The server's clock: the kernels' own may disagree.

@@ -34,6 +34,8 @@ _ADVICE = {  # by SQLSTATE
 class _Connection(psycopg.Connection[Any]):
     """Gives up on a frozen server, whose own timeouts and keepalives no longer help."""
 
+    unhurried = False
+
     def wait(self, gen: Any, *args: Any, **kwargs: Any) -> Any:
         return super().wait(self._timed(gen), *args, **kwargs)
 
@@ -45,7 +47,7 @@ class _Connection(psycopg.Connection[Any]):
                 ready = yield steps.send(ready)
                 if ready:
                     deadline = time.monotonic() + ANSWER_SECONDS
-                elif time.monotonic() > deadline:
+                elif time.monotonic() > deadline and not self.unhurried:
                     raise psycopg.OperationalError(f"no answer in {ANSWER_SECONDS:g} s")
                 else:
                     interrupts.check()
@@ -97,6 +99,16 @@ class Link:
                         db.rollback()
                 if db.info.transaction_status != psycopg.pq.TransactionStatus.IDLE:
                     self.drop()
+
+    @contextmanager
+    def unhurried(self) -> Iterator[None]:
+        """Wait for statements however long they take. The stop button cancels them."""
+        db = self._connected()
+        db.unhurried = True
+        try:
+            yield
+        finally:
+            db.unhurried = False
 
     @contextmanager
     def explained(self) -> Iterator[None]:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -51,12 +51,11 @@ _CLAIMS = f"SELECT {_ids('item')}, {_ids('worker')} FROM claims WHERE expires > 
 @lru_cache(maxsize=32)
 def _insertion(n_rows: int, same: tuple[int, ...]) -> str:
     """Return an INSERT that takes the values of the columns in `same`, then each row's others."""
-    own = count(len(same) + 1)
-    rows = (
-        ",".join(f"?{same.index(at) + 1 if at in same else next(own)}" for at in range(7))
-        for _ in range(n_rows)
-    )
-    return f"INSERT INTO events VALUES ({'),('.join(rows)})"
+    # Not numbered placeholders, of which Python 3.12.0 to 3.12.3 warn.
+    own = [at for at in range(7) if at not in same]
+    selected = ",".join("?" if at in same else f"column{own.index(at) + 1}" for at in range(7))
+    rows = ",".join([f"({','.join('?' * len(own))})"] * n_rows)
+    return f"INSERT INTO events SELECT {selected} FROM (VALUES {rows})"
 
 
 class SqliteLog(Log):
@@ -123,7 +122,7 @@ class SqliteLog(Log):
         seqs, times, kinds, *ids, details = columns
         fields = [seqs, times, kinds, *map(native_column, ids), details]
         # Binding values takes most of the time, so a column with one value binds it once.
-        same = [at for at, column in enumerate(fields) if column.count(column[0]) == len(seqs)]
+        same = [at for at in range(1, 7) if fields[at].count(fields[at][0]) == len(seqs)]
         shared = [fields[at][0] for at in same]
         own = [column for at, column in enumerate(fields) if at not in same]
         values = list(chain.from_iterable(zip(*own, strict=True)))

@@ -5,12 +5,15 @@ replaced or made writable again is met afresh, and no handle is shared across a 
 never opened but through SQLite: closing any other handle would drop this process's locks on it.
 """
 
+import errno
 import os
 import random
 import sqlite3
+import sys
+import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path, PurePath
 
 from ds_widget._base.errors import NoProjectError, StoreError
@@ -58,7 +61,28 @@ def vacuum(path: Path) -> None:
     """Write the file afresh. Deleting is not enough: moved rows leave copies in free space."""
     with _begin(path, write=False) as (db, _):
         db.execute("COMMIT")
+        _patiently(db, path, "PRAGMA synchronous = EXTRA")
         _patiently(db, path, "VACUUM")
+
+
+def journal_of(path: Path) -> Path:
+    """Return where SQLite keeps what undoes an unfinished transaction."""
+    return path.with_name(f"{path.name}-journal")
+
+
+def move(path: Path, to: Path) -> None:
+    """Rename a project between two transactions. A damaged one takes its journal along."""
+    with explained(path), closing(_connect(path, "rw")) as db:
+        try:
+            _patiently(db, path, "BEGIN EXCLUSIVE")
+        except sqlite3.DatabaseError as error:
+            if _code(error) not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise
+        if sys.platform == "win32":  # which renames no file that anybody has open
+            db.close()
+        path.rename(to)
+        with suppress(FileNotFoundError):
+            journal_of(path).rename(journal_of(to))
 
 
 def _migrate(db: sqlite3.Connection, found: int) -> int:
@@ -103,17 +127,20 @@ def sqlite_uri(path: PurePath) -> str:
     return uri if uri.startswith("file:///") else uri.replace("file:", "file://", 1)
 
 
+def _connect(path: Path, mode: str) -> sqlite3.Connection:
+    uri = f"{sqlite_uri(path)}?mode={mode}"
+    db = sqlite3.connect(uri, timeout=0, isolation_level=None, uri=True)
+    # On macOS a plain fsync leaves the data in the drive's cache. Readers sync too, after a crash.
+    db.execute("PRAGMA fullfsync = ON")
+    return db
+
+
 @contextmanager
 def _begin(
     path: Path, *, write: bool, create: bool = False
 ) -> Iterator[tuple[sqlite3.Connection, int]]:
-    uri = f"{sqlite_uri(path)}?mode={'rwc' if create else 'rw'}"
     # Closing a connection rolls back whatever it has not committed.
-    with (
-        postponed,
-        explained(path),
-        closing(sqlite3.connect(uri, timeout=0, isolation_level=None, uri=True)) as db,
-    ):
+    with postponed, explained(path), closing(_connect(path, "rwc" if create else "rw")) as db:
         opened = path.stat()
         if write:
             # EXTRA also syncs the journal's removal, which is the moment of the commit.
@@ -175,6 +202,11 @@ def _code(error: BaseException | None) -> int:
 
 def _explain(error: sqlite3.Error, path: Path) -> str:
     code = _code(error)
+    if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_IOERR) and _lacks_locks(path.parent):
+        return (
+            f"{path} is on a file system without locks, as some network drives are, and a project "
+            "needs them. Keep it on this machine's own disk, or in PostgreSQL."
+        )
     if code == sqlite3.SQLITE_BUSY:
         return (
             f"{path} is locked: another program has held it for {log.WAIT_SECONDS:g} s. "
@@ -199,6 +231,20 @@ def _explain(error: sqlite3.Error, path: Path) -> str:
             "Saving needs permission to write to both: get it, and try again."
         )
     return f"{path} cannot be used: {error}."
+
+
+def _lacks_locks(folder: Path) -> bool:
+    """Try a lock on a new file. SQLite reports their lack as a busy file, or as a failing disk."""
+    if sys.platform == "win32":
+        return False
+    import fcntl
+
+    try:
+        with tempfile.TemporaryFile(dir=folder) as file:
+            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        return error.errno in (errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP)
+    return False
 
 
 def _gone(path: Path) -> str:

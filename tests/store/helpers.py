@@ -5,10 +5,11 @@ import sqlite3
 import sys
 import time
 import traceback
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import ds_widget as dsw
-from ds_widget._store import Entry
+from ds_widget._store import Entry, copy_log, open_log
+from ds_widget._store.formats import MIGRATIONS
 from ds_widget._store.log import columns_of
 from tests import postgres
 
@@ -42,6 +43,25 @@ def sql(location, statement):
         return postgres.sql(location, statement.format(t="dsw_"))
     with closing(sqlite3.connect(location, isolation_level=None)) as db:
         return db.execute(statement.format(t="")).fetchall()
+
+
+@contextmanager
+def release_of(format):
+    """Let the store know only the formats up to this one."""
+    later = MIGRATIONS[format:]
+    del MIGRATIONS[format:]
+    try:
+        yield
+    finally:
+        MIGRATIONS.extend(later)
+
+
+def copy_as_released(path, url, format):
+    """Copy a kept project to an empty database, as the release of its format would have."""
+    with release_of(format), closing(open_log(path, create=False)) as log:
+        copy_log(log, url)
+    assert sql(url, "SELECT max(format) FROM dsw_migrations") == [(format,)]
+    return url
 
 
 def everything_said(error):

@@ -1,6 +1,9 @@
 """What can go wrong with a project's file."""
 
+import errno
+import fcntl
 import os
+import re
 import shutil
 import sqlite3
 import tempfile
@@ -222,3 +225,33 @@ def test_a_large_write_keeps_no_more_than_256_mb_in_memory(tmp_path):
     with transaction(tmp_path / "p.db", write=True) as db:
         [(pages,)], [(size,)] = db.execute("PRAGMA cache_spill"), db.execute("PRAGMA page_size")
     assert 200 * 2**20 < pages * size <= 256 * 2**20
+
+
+def test_a_commit_asks_macos_to_empty_the_drives_cache(project, path):
+    with transaction(path, write=True) as db:
+        assert db.execute("PRAGMA fullfsync").fetchall() == [(1,)]
+
+
+def test_a_file_system_without_locks_is_named_as_the_cause(project, path, impatient, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr(fcntl, "lockf", refuse)
+    with closing(sqlite3.connect(path, isolation_level=None)) as other:
+        other.execute("BEGIN EXCLUSIVE")  # SQLite reports ENOLCK as it does this
+        with pytest.raises(dsw.StoreError, match=r"without locks.*PostgreSQL"):
+            dsw.Project(path)
+
+
+def test_no_statement_has_the_numbered_placeholders_of_which_python_3_12_3_warns(path, monkeypatch):
+    statements = []
+
+    class Watched(sqlite3.Connection):
+        def executemany(self, statement, rows):
+            statements.append(statement)
+            return super().executemany(statement, rows)
+
+    connect = sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda *a, **k: connect(*a, **k, factory=Watched))
+    new_project(path).close()
+    assert statements and not re.search(r"\?\d", " ".join(statements))

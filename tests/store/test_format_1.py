@@ -14,7 +14,7 @@ from ds_widget._state.events import KINDS
 from ds_widget._store.formats import MIGRATIONS
 from tests.fixtures import make_format_1
 from tests.store import processes
-from tests.store.helpers import sql
+from tests.store.helpers import copy_as_released, sql
 
 KEPT = Path(make_format_1.__file__).with_name("format_1.db")
 
@@ -64,23 +64,16 @@ def test_the_kept_project_opens_whole_and_takes_more_labels(kept):
 
 @pytest.fixture
 def kept_in_postgres(kept, postgres):
-    """The kept project in a database of its own, as a release of format 1 would have copied it."""
-    url, later = postgres.new_database(), MIGRATIONS[1:]
-    del MIGRATIONS[1:]
-    try:
-        with dsw.Project(kept) as project:
-            project.backup(url)
-    finally:
-        MIGRATIONS.extend(later)
-    assert sql(url, "SELECT max(format) FROM dsw_migrations") == [(1,)]
-    return url
+    return copy_as_released(kept, postgres.new_database(), 1)
 
 
 @pytest.mark.parametrize("where", ["kept", "kept_in_postgres"])
 def test_a_migrated_project_is_whole_and_can_be_erased_from(where, request):
     location = request.getfixturevalue(where)
+    events = sql(location, "SELECT * FROM {t}events ORDER BY seq")
     with dsw.Project(location) as project:
         check_whole(project)
+        assert sql(location, "SELECT * FROM {t}events ORDER BY seq") == events
         project.remove_items(7, erase=True)
         assert "On start-up" not in project.events().to_csv()
     assert sql(location, "SELECT max(format) FROM {t}migrations") == [(len(MIGRATIONS),)]

@@ -8,8 +8,9 @@ import pytest
 import ds_widget as dsw
 from ds_widget._card.options import read_options
 from ds_widget._state.events import KINDS
+from ds_widget._store.formats import MIGRATIONS
 from tests.fixtures import make_format_2
-from tests.store.helpers import sql
+from tests.store.helpers import copy_as_released, release_of, sql
 
 FIXTURES = Path(make_format_2.__file__).parent
 
@@ -49,8 +50,58 @@ def check_whole(project):
         project.restore_items("r6")
 
 
-def test_the_kept_project_opens_whole(tmp_path):
-    with dsw.Project(shutil.copy(FIXTURES / "format_2.db", tmp_path)) as project:
+@pytest.fixture
+def kept(tmp_path):
+    """A copy, since opening migrates it."""
+    return shutil.copy(FIXTURES / "format_2.db", tmp_path)
+
+
+@pytest.fixture
+def kept_in_postgres(kept, postgres):
+    return copy_as_released(kept, postgres.new_database(), 2)
+
+
+@pytest.mark.parametrize("where", ["kept", "kept_in_postgres"])
+def test_the_kept_project_migrates_whole_and_its_release_then_refuses_it(where, request):
+    def stored():
+        return [sql(location, f"SELECT * FROM {{t}}{t} ORDER BY 1, 2") for t in ("events", "blobs")]
+
+    location = request.getfixturevalue(where)
+    before = stored()
+    with dsw.Project(location) as project:
+        assert stored() == before
+        check_whole(project)
+        project.remove_items("r5", erase=True)
+        assert "On r5" not in project.events().to_csv()
+    formats = sql(location, "SELECT format FROM {t}migrations ORDER BY format")
+    assert formats == [(n + 1,) for n in range(len(MIGRATIONS))]
+    with release_of(2), pytest.raises(dsw.StoreError, match="Upgrade"):
+        dsw.Project(location)
+
+
+@pytest.mark.parametrize("has_view", [False, True])
+def test_postgres_keeps_no_sample_of_erased_content(kept_in_postgres, has_view):
+    url, samples = kept_in_postgres, "SELECT string_agg(pg_stats::text, '') FROM pg_stats"
+    if has_view:
+        sql(url, "CREATE VIEW mine AS SELECT detail FROM dsw_events")
+    sql(url, "ANALYZE dsw_events")
+    assert "Review 3" in sql(url, samples)[0][0]
+    with dsw.Project(url) as project:
+        project.remove_items("r3", erase=True)
+    [(sampled,)] = sql(url, samples)
+    assert ("Review 3" in sampled, "Review 2" in sampled) == (False, has_view)
+
+
+def test_a_colleague_who_may_not_migrate_reads_until_the_owner_has(kept_in_postgres, postgres):
+    url = kept_in_postgres
+    sql(url, "CREATE ROLE early LOGIN PASSWORD 'of-a-test'")
+    sql(url, "GRANT SELECT, INSERT, UPDATE ON dsw_events, dsw_projects TO early")
+    sql(url, "GRANT SELECT ON ALL TABLES IN SCHEMA public TO early")
+    with dsw.Project(url.replace(f"dsw:{postgres.password}", "early:of-a-test")) as project:
+        assert len(project.annotations()) == 7
+        with pytest.raises(dsw.StoreError, match=r"format 2.*open it once"):
+            project.restore_items("r5")
+        dsw.Project(url).close()
         check_whole(project)
 
 
