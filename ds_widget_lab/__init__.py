@@ -5,6 +5,7 @@ It is a package of its own, so that starting Jupyter does not import pandas.
 
 from jupyter_server.serverapp import ServerApp
 
+from ds_widget_lab.copies import copy_projects_safely
 from ds_widget_lab.kernels import TabKernels
 
 
@@ -14,3 +15,4 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 def _load_jupyter_server_extension(server: ServerApp) -> None:
     TabKernels(server).start()
+    copy_projects_safely(server.contents_manager)

@@ -4,6 +4,7 @@ import sys
 import time
 from typing import Any
 
+from ipykernel.kernelspec import get_kernel_dict
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_core.utils import ensure_async
 from jupyter_server.serverapp import ServerApp
@@ -39,6 +40,9 @@ class TabKernels(Configurable):
         # An installed kernelspec would be listed in the Launcher and in every kernel picker.
         installed = self._specs.get_kernel_spec
         ours = KernelSpec(name=NAME, argv=COMMAND, display_name="ds_widget", language="python")
+        # The server encrypts a kernel's messages only if its spec says that it can.
+        encryption = get_kernel_dict()["metadata"].get("supported_encryption", [])
+        ours.metadata = {"supported_encryption": encryption}
         self._specs.get_kernel_spec = lambda name: ours if name == NAME else installed(name)
         PeriodicCallback(self._end_abandoned, 1000 * self.grace_seconds / 8).start()
 

@@ -7,6 +7,7 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 from ipywidgets import Widget
 
+from ds_widget._jupyter.signed_in import sign_in
 from ds_widget._jupyter.tab import project_view, setup_view
 
 _screen: Widget | None = None
@@ -21,6 +22,7 @@ def show() -> None:
     if _screen is None:
         shell: Any = get_ipython()
         request = shell.kernel.get_parent()["metadata"]["ds_widget"]
+        sign_in(request.get("user"))
         if "project" in request:
             _screen = project_view(Path(request["project"]).absolute())
         else:

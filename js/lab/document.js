@@ -81,8 +81,11 @@ function keepJupyterOffTheFile(context) {
     restoreCheckpoint: nothing,
     listCheckpoints: async () => [],
     async saveAs() {
-      const advice = "Labels are saved as they come. For a copy, duplicate the project's file.";
-      Notification.info(advice, { autoClose: 6000 });
+      // ds_widget_lab/copies.py makes Duplicate safe. Jupyter cuts a notice at 140 characters.
+      const advice =
+        "Labels are saved as they come. For a copy, right-click the file and choose Duplicate. " +
+        "That is safe while others label.";
+      Notification.info(advice, { autoClose: 8000 });
       return false;
     },
   });

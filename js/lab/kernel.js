@@ -1,4 +1,5 @@
 import { registerWidgetManager } from "@jupyter-widgets/jupyterlab-manager";
+import { signedInUser } from "../hosts/signed-in.js";
 import { pageId } from "./page-id.js";
 
 const KERNEL = "ds-widget"; // as in ds_widget_lab/kernels.py
@@ -29,6 +30,7 @@ export class TabKernel {
   #session;
   #started;
   #closed = false;
+  #user = "";
   /** @type {{model: string, process: string} | null} */
   #shown = null;
 
@@ -68,6 +70,7 @@ export class TabKernel {
   async #start(/** @type {{sessions: any, rendermime: any}} */ { sessions, rendermime }) {
     const { path, name } = this.#subject;
     const options = { path: takePath(path), name, type: KERNEL, kernel: { name: KERNEL } };
+    this.#user = await signedInUser();
     const session = await sessions.startNew(options);
     this.#session = session;
     // In JupyterLab 4.4, a page's second kernel is sent the first one's subshell.
@@ -105,7 +108,8 @@ export class TabKernel {
 
   #run(/** @type {"show" | "close"} */ name) {
     const content = { code: `${MODULE}; tab.${name}()`, store_history: false, allow_stdin: false };
-    return this.#session.kernel.requestExecute(content, true, { ds_widget: this.#subject.request });
+    const request = { ...this.#subject.request, user: this.#user };
+    return this.#session.kernel.requestExecute(content, true, { ds_widget: request });
   }
 
   /** Nobody announces a restart that another client asked for. Another process just answers. */

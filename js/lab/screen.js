@@ -68,9 +68,12 @@ export class Screen extends Panel {
     const deadline = Date.now() + SAVING_MS;
     while (this.#unsaved && Date.now() < deadline) await new Promise((go) => setTimeout(go, 50));
     if (!this.#unsaved) return true;
+    const then = this.#unkept
+      ? "The card says why."
+      : "This browser keeps what you gave, and saves it when you next open the project here.";
     const { button } = await showDialog({
       title: "Close without saving?",
-      body: `${lastAnswers(this.#unsaved)} could not be saved yet. The card says why.`,
+      body: `${lastAnswers(this.#unsaved)} could not be saved yet. ${then}`,
       buttons: [Dialog.cancelButton({ label: "Keep open" }), Dialog.warnButton({ label: "Close" })],
       defaultButton: 0,
     });
@@ -91,7 +94,16 @@ export class Screen extends Panel {
   }
 
   get #unsaved() {
-    const cards = [...this.node.querySelectorAll("[data-unsaved]")];
+    return this.#countUnsaved("[data-unsaved]");
+  }
+
+  /** The unsaved answers that the browser does not keep for the next card. */
+  get #unkept() {
+    return this.#countUnsaved('[data-unsaved]:not([data-kept="true"])');
+  }
+
+  #countUnsaved(/** @type {string} */ selector) {
+    const cards = [...this.node.querySelectorAll(selector)];
     return cards.reduce((sum, card) => sum + Number(card.dataset.unsaved), 0);
   }
 
@@ -116,7 +128,7 @@ export class Screen extends Panel {
   }
 
   #clear() {
-    this.#lost += this.#unsaved;
+    this.#lost += this.#unkept;
     const hadFocus = this.#widget?.node.contains(document.activeElement);
     this.#widget?.dispose();
     this.#widget = null;

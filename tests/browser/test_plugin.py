@@ -2,8 +2,11 @@
 
 import json
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+from ipykernel.kernelspec import get_kernel_dict
+from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
 from playwright.sync_api import expect
 
 import ds_widget as dsw
@@ -44,6 +47,7 @@ def test_a_double_click_opens_a_project_that_jupyter_never_copies_or_reverts(lab
             await context.saveAs();
         }"""
     )
+    expect(lab.page.locator(".jp-toast-message")).to_contain_text("choose Duplicate")
     assert [file.name for file in lab.folder.rglob("*.dsw")] == [path.name]
     calls = [(method, url) for method, url in fetched if "/api/contents/" in url and ".dsw" in url]
     assert {(method, "content=0" in url) for method, url in calls} == {("GET", True)}
@@ -59,6 +63,36 @@ def test_a_double_click_opens_a_project_that_jupyter_never_copies_or_reverts(lab
     )
     until(lambda: not lab.kernels() and not kernel.is_running(), "the kernel's end")
     assert labels(path) == ["bug", "billing", "other"]
+
+
+def test_duplicating_a_project_or_its_folder_while_somebody_writes_gives_a_whole_copy(lab):
+    path = make(lab.folder / "work" / "p.dsw")
+    with dsw.Project(path) as project:
+        project.record(0, worker="ann", label="bug", note="x" * 50_000)
+
+    def write_until(n_copies):
+        """Stay in a transaction that has reached the file until Jupyter has read that."""
+        with closing(sqlite3.connect(path, isolation_level=None)) as db:
+            db.executescript("PRAGMA cache_size = 1; BEGIN; DROP TABLE events")
+            db.execute("INSERT INTO blobs VALUES ('', zeroblob(500000))")
+            until(lambda: len(list(lab.folder.rglob("*.dsw"))) > n_copies, "the copy")
+
+    for n, (folder, name) in enumerate([(lab.folder, "work"), (path.parent, "p.dsw")], 1):
+        lab.command("filebrowser:go-to-path", path=str(folder.relative_to(lab.server.root)))
+        lab.file(name).click(button="right")
+        if name == "work":  # a folder has no Duplicate
+            lab.menu("Copy")
+            lab.file(name).click(button="right")
+        with ThreadPoolExecutor() as pool:
+            writing = pool.submit(write_until, n)
+            until(lambda: path.stat().st_size > 400_000, "the writer")
+            with lab.page.expect_response(lambda reply: reply.request.method == "POST") as reply:
+                lab.menu("Paste" if name == "work" else "Duplicate")
+            writing.result()
+        assert reply.value.status == 201
+    copies = [path.with_name("p-Copy1.dsw"), lab.folder / "work-Copy1" / "p.dsw"]
+    assert set(lab.folder.rglob("*.dsw*")) == {path, *copies}
+    assert list(map(labels, copies)) == [["bug"], ["bug"]]
 
 
 def test_two_projects_keep_their_own_keys_and_come_back_after_a_reload(lab):
@@ -186,11 +220,18 @@ def test_notebook_7_opens_a_project_in_a_page_of_its_own(server):
         server.api(f"kernels/{kernel}", "DELETE")
 
 
-def test_the_kernel_is_the_servers_python_and_ends_when_the_browser_has_gone(browser, tmp_path):
+def test_the_kernel_is_the_servers_python_encrypted_and_ends_without_a_browser(
+    browser, tmp_path
+):
     elsewhere = tmp_path / "data" / "kernels" / "python3" / "kernel.json"
     elsewhere.parent.mkdir(parents=True)
     elsewhere.write_text(json.dumps({"argv": ["false"], "display_name": "Other", "language": "c"}))
-    with Server(browser, tmp_path, options=["--TabKernels.grace_seconds=10"]) as server:
+    options = ["--TabKernels.grace_seconds=10"]
+    encrypts = hasattr(MappingKernelManager, "transport_encryption")
+    encrypts &= "supported_encryption" in get_kernel_dict()["metadata"]
+    if encrypts:
+        options.append("--MappingKernelManager.transport_encryption=required")
+    with Server(browser, tmp_path, options=options) as server:
         path = make(server.root / "work" / "p.dsw")
         for module in ("ds_widget", "ipykernel_launcher", "pandas"):
             (path.parent / f"{module}.py").write_text("raise SystemExit")
@@ -199,6 +240,8 @@ def test_the_kernel_is_the_servers_python_and_ends_when_the_browser_has_gone(bro
             lab.open_project("p.dsw")
             lab.answer("1")
             kernel = lab.kernel_process()
+            [connection] = (tmp_path / "runtime").glob("kernel-*.json")
+            assert ("curve" in connection.read_text()) == encrypts
         until(lambda: not kernel.is_running(), "the kernel's end")
         assert server.api("kernels") == []
     assert labels(path) == ["bug"]
