@@ -29,10 +29,13 @@ def act(
             )
         case protocol.Gold():
             return bulk_actions.set_gold_all(session, ids, _meant(session, action, schemas))
+        case protocol.ClearGold(questions=questions):
+            return bulk_actions.clear_gold_all(session, ids, questions)
         case protocol.Prioritize(first=first):
             return bulk_actions.prioritize(session, ids, first)
         case protocol.Assign(names=names):
-            return bulk_actions.assign(session, ids, [worker_spelled(session, n) for n in names])
+            team = [worker_spelled(session, name) for name in names]
+            return bulk_actions.assign(session, ids, team, by=worker)
         case protocol.Relabel():
             return bulk_actions.relabel(session, ids)
         case protocol.Remove():

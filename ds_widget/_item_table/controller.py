@@ -21,7 +21,8 @@ from ds_widget._item_table.actions import act, named
 from ds_widget._item_table.paging import Pager
 from ds_widget._item_table.reads import read_item
 from ds_widget._item_table.selection import Selection
-from ds_widget._operations.bulk_actions import Done
+from ds_widget._operations.bulk_actions import Done, vote_at_stake, votes_stay
+from ds_widget._operations.cell_editing import edit_cells
 from ds_widget._operations.item_changes import erase
 from ds_widget._operations.items import ItemIds, item_codes
 from ds_widget._serving.browsing.download import csv_of
@@ -144,6 +145,11 @@ class TableController:
                 self._close_card()
             case protocol.Undo(target=target):
                 return self._undo(target, page)
+            case protocol.Edit(key=key, changes=changes):
+                self._check_offered(key)
+                texts = {change.column: (change.was, change.text) for change in changes}
+                done = edit_cells(self._session, key, self._options.columns, texts)
+                return self._remember(done, list(self._selection))
             case protocol.Action(seen=seen):
                 self._selection.check_seen(page, seen)
                 return self._act(command, page)
@@ -157,11 +163,7 @@ class TableController:
                 raise InputError(f"This table's worker is {self._worker!r}, so it takes no name.")
             self._worker = worker_spelled(self._session, action.name)
         if isinstance(action, protocol.Card):
-            with self._session.reading() as state:
-                session = self._session.on_items(item_codes(state, ids), from_table=True)
-            self._close_card()
-            self._card = self._open_card(session, named(self._worker))
-            return None
+            return self._start_card(ids, named(self._worker))
         if isinstance(action, protocol.Erase):
             if action.count != len(ids):
                 raise InputError("The selection has just changed, so nothing was erased.")
@@ -170,15 +172,38 @@ class TableController:
             message = f"Erased {count(len(ids), 'item')} for good."
         else:
             done = act(self._session, action, ids, self._worker, self._pager.schemas)
-            self._n_actions += 1
-            self._undoable[self._n_actions] = _Undoable(done, keys)
-            self._undoable.pop(self._n_actions - UNDO_DEPTH, None)
-            message = done.message
+            message = self._remember(done, keys)
         # What was labelled must not come along unseen into the next action.
         if not isinstance(action, protocol.Prioritize | protocol.Assign):
             self._selection.set([], page)
         self._pager.relist()
         return message
+
+    def _start_card(self, ids: list[Id], worker: Id) -> str | None:
+        """Serve those of the items on which no vote of the worker's would be lost."""
+        with self._session.reading() as state:
+            questions = self._session.question_states()
+            items = [
+                item
+                for item in item_codes(state, ids)
+                if not any(vote_at_stake(question, item, worker) for question in questions)
+            ]
+        if not items:
+            raise InputError(votes_stay(len(ids)))
+        self._close_card()
+        self._card = self._open_card(self._session.on_items(items, from_table=True), worker)
+        return votes_stay(len(ids) - len(items)) if len(items) < len(ids) else None
+
+    def _remember(self, done: Done, selection: list[int]) -> str:
+        """Keep an action for Undo, and return what to say of it."""
+        self._n_actions += 1
+        self._undoable[self._n_actions] = _Undoable(done, selection)
+        self._undoable.pop(self._n_actions - UNDO_DEPTH, None)
+        return done.message
+
+    def _check_offered(self, key: int) -> None:
+        if key not in self._pager.offered:
+            raise InputError(f"Item {key} was not shown in this table.")
 
     def _undo(self, target: int, page: str) -> str:
         if target != max(self._undoable, default=None):
@@ -199,8 +224,7 @@ class TableController:
             if isinstance(read, protocol.Download):
                 ids = self._ids(self._selection)
                 return {"result": len(ids)}, [csv_of(self._session, ids, self._options.columns)]
-            if read.key not in self._pager.offered:
-                raise InputError(f"Item {read.key} was not shown in this table.")
+            self._check_offered(read.key)
             result, buffers = read_item(self._session, self._options, read)
         except Exception as error:
             return {"error": explain(error)}, []

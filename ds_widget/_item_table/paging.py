@@ -7,8 +7,10 @@ import numpy as np
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id, sort_order
+from ds_widget._card.keys import keys_for
 from ds_widget._item_table.protocol import Page, Row, Selected, Setup
 from ds_widget._item_table.selection import Selection
+from ds_widget._operations.hiding import hidden_columns
 from ds_widget._serving.browsing.columns import ItemColumns
 from ds_widget._serving.browsing.facts import Facts
 from ds_widget._serving.browsing.filters import Filter, check_values, followed
@@ -32,6 +34,7 @@ class Pager:
         self.schemas: dict[str, LabelSchema] = {}  # by the id of their setup
         self._session, self._selection = session, selection
         self._items = ItemColumns(columns)
+        self._has_own_columns = columns is not None
         self._start = 0
         self._setup_id = ""
         self._found: tuple[object, np.ndarray] | None = None  # the last search, and what it saw
@@ -104,7 +107,8 @@ class Pager:
         facts, state = listing.facts, listing.facts.state
         chosen = facts.among(self._selection)
         among = self.keys, list(state.items.removed), list(state.contents.erased), [*state.priority]
-        counts = (int(chosen[keys].sum()) for keys in among)
+        gold = list({key for question in facts.questions for key in question.state.gold})
+        counts = (int(chosen[keys].sum()) for keys in (*among, gold))
         return Selected(self._selection.version, len(self._selection), *counts)
 
     def _setup(self, listing: Listing, worker: Id | None) -> Setup:
@@ -119,7 +123,12 @@ class Pager:
             worker=None if worker is None else str(worker),
             workers=[str(workers[at]) for at in sort_order(workers)],
             questions=[
-                {"name": each.name, "kind": each.kind, "classes": list(map(str, each.classes))}
+                {
+                    "name": each.name,
+                    "kind": each.kind,
+                    "classes": list(map(str, each.classes)),
+                    "keys": keys_for(each, {}),
+                }
                 for each in schema.questions
             ],
             columns=[
@@ -128,6 +137,7 @@ class Pager:
             ],
             filters=[_described(id, each) for id, each in listing.filters.items()],
             pictures=any(column.has_pictures for column in self._items.columns.values()),
+            hidden=[] if self._has_own_columns else list(hidden_columns(state)),
             advice=self._session.advice,
         )
 

@@ -54,6 +54,19 @@ class Back(Command):
     """Closes the card."""
 
 
+class Change(Struct):
+    column: str | None
+    was: str
+    text: str
+
+
+class Edit(Command):
+    """Changes some cells of one item."""
+
+    key: Index
+    changes: list[Change]
+
+
 class Action(Command):
     """Something to do to the selection, which the page last saw at the version `seen`."""
 
@@ -71,6 +84,10 @@ class Label(Answers):
 
 class Gold(Answers):
     pass
+
+
+class ClearGold(Action):
+    questions: list[str]
 
 
 class Card(Action):
@@ -113,13 +130,21 @@ class Detail(Read):
     key: Index
 
 
+class Fields(Read):
+    """Asks for the cells of an item as text to edit."""
+
+    key: Index
+
+
 class Download(Read):
     pass
 
 
-AnyAction = Label | Gold | Card | Prioritize | Assign | Relabel | Remove | Restore | Erase
-AnyCommand = Open | Find | Relist | Turn | Select | SelectAll | Undo | Back | AnyAction
-AnyRead = Thumbnail | Detail | Download | Media
+AnyAction = (
+    Label | Gold | ClearGold | Card | Prioritize | Assign | Relabel | Remove | Restore | Erase
+)
+AnyCommand = Open | Find | Relist | Turn | Select | SelectAll | Undo | Back | Edit | AnyAction
+AnyRead = Thumbnail | Detail | Fields | Download | Media
 
 
 class Row(Struct):
@@ -145,6 +170,7 @@ class Selected(Struct):
     removed: int
     erased: int
     first: int
+    gold: int
 
 
 class Setup(Struct):
@@ -155,6 +181,7 @@ class Setup(Struct):
     columns: list[dict[str, object]]
     filters: list[dict[str, object]]
     pictures: bool
+    hidden: list[str]
     advice: Advice
 
 

@@ -7,6 +7,7 @@ from ds_widget._card.media import MediaServer, thumbnail_of
 from ds_widget._card.options import CardOptions
 from ds_widget._card.protocol import Item, Media
 from ds_widget._item_table import protocol
+from ds_widget._operations.cell_editing import editable_cells
 from ds_widget._serving.backend import accuracies_of, answers_on
 from ds_widget._state.content import first_picture, unpack
 from ds_widget._state.session import Session
@@ -15,11 +16,17 @@ _THUMBNAIL = 224  # pixels, for a tile of the grid
 
 
 def read_item(
-    session: Session, options: CardOptions, request: protocol.Thumbnail | protocol.Detail | Media
+    session: Session,
+    options: CardOptions,
+    request: protocol.Thumbnail | protocol.Detail | protocol.Fields | Media,
 ) -> tuple[object, list[bytes]]:
     """Return a read's result, and the bytes that go with it."""
     with session.reading() as state:
-        content = unpack(state.contents[request.key])
+        stored = state.contents[request.key]
+    if isinstance(request, protocol.Fields):
+        cells = editable_cells(stored, options.columns)
+        return [{"column": column, "text": text} for column, text in cells.items()], []
+    content = unpack(stored)
     if isinstance(request, Media):
         return MediaServer(session, options, None).serve(request, content)
     if isinstance(request, protocol.Thumbnail):

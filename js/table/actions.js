@@ -3,13 +3,16 @@
 /** @import { TableSession } from "./session.js" */
 import { button, h, setText } from "../card/dom.js";
 import { enable, number, show } from "./controls.js";
-import { assignForm, cardForm, eraseForm, goldForm, labelForm } from "./forms.js";
+import { editSheet } from "./editor.js";
+import { assignForm, cardForm, clearGoldForm, eraseForm, goldForm, labelForm } from "./forms.js";
 
 /** Each action's button, what it does, and its key. */
 const ACTIONS = {
   card: ["Label on a card", "Answer them one by one", "c"],
   label: ["Label as…", "Give them all one answer", "l"],
   gold: ["Set gold…", "Decide their label", "g"],
+  cleargold: ["Clear gold", "Let the answers decide their label again"],
+  edit: ["Edit…", "Mend the text of one item on this page", "e"],
   prioritize: ["Prioritize", "Put them first in every queue"],
   unprioritize: ["Drop priority", "Give them their usual place in the queues"],
   assign: ["Assign…", "Serve them only to some workers"],
@@ -94,16 +97,28 @@ export class ActionBar {
     const forms = { label: labelForm, gold: goldForm, assign: assignForm, erase: eraseForm };
     const form = name === "card" && setup.worker === null ? cardForm : forms[name];
     if (form) this.#dialog.open(form(session, setup));
-    else if (name === "download") session.download().then(save);
+    else if (name === "cleargold") {
+      if (setup.questions.length > 1) this.#dialog.open(clearGoldForm(session, setup));
+      else session.act({ op: name, questions: [setup.questions[0].name] });
+    } else if (name === "edit") {
+      const [{ key, cells }] = this.#selectedRows();
+      this.#dialog.open(editSheet(session, key, cells[0].map(({ text }) => text).join("")));
+    } else if (name === "download") session.download().then(save);
     else if (name.endsWith("prioritize"))
       session.act({ op: "prioritize", first: name === "prioritize" });
     else session.act({ op: /** @type {"relabel"} */ (name) });
   }
 
+  #selectedRows() {
+    return this.#session.rows.filter(({ key }) => this.#session.isSelected(key));
+  }
+
   #allows(/** @type {Name} */ name) {
     const { state, working, acting, hasSelection } = this.#session;
     if (!state || !working || acting || !hasSelection) return false;
-    const { removed, erased } = state.selection;
+    const { count, removed, erased, gold } = state.selection;
+    if (name === "edit") return count <= 1 && this.#selectedRows().length === 1 && !erased;
+    if (name === "cleargold") return gold > 0 && !removed;
     if (name === "restore") return removed > 0 && !erased;
     return !removed || name === "remove" || name === "erase";
   }

@@ -5,6 +5,7 @@ import { AnswerTable } from "../card/answers.js";
 import { h } from "../card/dom.js";
 import { MediaCache } from "../card/media.js";
 import { drawField } from "../card/parts.js";
+import { editSheet } from "./editor.js";
 
 /**
  * A whole item, as the card shows it, with every answer.
@@ -14,7 +15,8 @@ import { drawField } from "../card/parts.js";
  * @param {string} name
  * @returns {Sheet}
  */
-export function itemSheet({ link }, host, key, name) {
+export function itemSheet(session, host, key, name) {
+  const { link } = session;
   const content = h("div", { class: "dswc-content" }, "Loading…");
   const answers = new AnswerTable();
   const media = new MediaCache(/** @type {any} */ (link));
@@ -34,5 +36,10 @@ export function itemSheet({ link }, host, key, name) {
     ending.abort();
     media.keep([]);
   };
-  return { title: `Item ${name}`, content: [content, answers.element], closed };
+  return {
+    title: `Item ${name}`,
+    content: [content, answers.element],
+    next: ["Edit…", () => editSheet(session, key, name)],
+    closed,
+  };
 }

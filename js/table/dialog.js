@@ -1,11 +1,17 @@
 import { button, h, setText } from "../card/dom.js";
 
+/** @typedef {string | undefined} Missing */
+
 /**
  * @typedef {object} Sheet  What a dialog shows.
  * @property {string | (() => string)} title
  * @property {(Node | false)[]} content
  * @property {string} [verb]  on the button that goes ahead; without one there is nothing to decide
- * @property {() => string | undefined} [accept]  goes ahead, or returns what is missing
+ * @property {() => Missing | Promise<Missing>} [accept]  goes ahead, or returns what is missing
+ * @property {(event: KeyboardEvent) => boolean} [onKey]  returns whether the key was its own
+ * @property {() => boolean} [unsaved]  whether closing would lose typed text
+ * @property {[text: string, open: () => Sheet]} [next]  a button to another sheet
+ * @property {boolean} [wide]
  * @property {boolean} [final]  whether going ahead cannot be undone
  * @property {() => void} [closed]
  */
@@ -19,6 +25,7 @@ export class Dialog {
   #sheet = null;
   /** @type {HTMLElement | null} */
   #opener = null;
+  #accepting = false;
   #behind;
 
   /** @param {HTMLElement} behind */
@@ -32,22 +39,25 @@ export class Dialog {
 
   /** @param {Sheet} sheet */
   open(sheet) {
-    const { verb, final, content } = sheet;
+    const { verb, final, content, next, wide = !verb } = sheet;
+    if (this.isOpen) this.close();
+    this.#accepting = false;
     this.#sheet = sheet;
     this.#opener = /** @type {HTMLElement | null} */ (document.activeElement);
     const cancel = button("dswb-button", () => this.close(), verb ? "Cancel" : "Close");
     const tone = final ? "dswb-final" : "dswb-primary";
     const go = verb && button(`dswb-button ${tone}`, () => this.accept(), verb);
+    const on = next && button("dswb-button", () => this.open(next[1]()), next[0]);
     const body = h("div", { class: "dswb-sheet", ...(!verb && { tabindex: "0" }) }, ...content);
     const box = h(
       "div",
       {
-        class: verb ? "dswb-dialog" : "dswb-dialog dswb-wide",
+        class: wide ? "dswb-dialog dswb-wide" : "dswb-dialog",
         role: final ? "alertdialog" : "dialog",
       },
       this.#title,
       body,
-      h("div", { class: "dswb-bar" }, this.#missing, cancel, go),
+      h("div", { class: "dswb-bar" }, this.#missing, on, cancel, go),
     );
     this.#missing.replaceChildren();
     this.element.replaceChildren(box);
@@ -70,9 +80,29 @@ export class Dialog {
     first?.focus({ preventScroll: true });
   }
 
-  accept() {
-    const missing = this.#sheet?.accept?.();
+  async accept() {
+    const sheet = this.#sheet;
+    if (this.#accepting) return;
+    let missing = sheet?.accept?.();
+    if (missing instanceof Promise) {
+      this.#accepting = true;
+      setText(this.#missing, "Saving…");
+      missing = await missing;
+      if (sheet !== this.#sheet) return;
+      this.#accepting = false;
+    }
     if (missing) setText(this.#missing, missing);
+    else this.close();
+  }
+
+  /** Give a key to the sheet, and return whether it took it. */
+  onKey(/** @type {KeyboardEvent} */ event) {
+    return this.#sheet?.onKey?.(event) ?? false;
+  }
+
+  /** Close on Escape, unless typed text would be lost. */
+  escape() {
+    if (this.#sheet?.unsaved?.()) setText(this.#missing, "Save your changes, or choose Cancel.");
     else this.close();
   }
 

@@ -8,6 +8,7 @@ export class Footer {
   #last = h("bdi", { role: "status" });
   #range = h("span", { class: "dswb-place", role: "status" });
   #waiting = h("span", { class: "dswb-waiting" });
+  #hidden = h("span", { class: "dswb-muted" });
   #undo;
   #done;
   #relist;
@@ -49,6 +50,7 @@ export class Footer {
       this.#direction,
       ...this.#layouts,
       button("dswb-link", help, "Keys and signs"),
+      this.#hidden,
       this.#waiting,
       h("span", { class: "dswb-pages" }, this.#relist, this.#range, this.#previous, this.#next),
     );
@@ -65,6 +67,11 @@ export class Footer {
     this.#done.classList.toggle("dswb-silent", !acting && !last && !state?.undo);
     setText(this.#waiting, `Waiting for ${setup?.advice.backend}…`);
     show(this.#waiting, Boolean(setup) && working && this.#session.link.pending.size > 0);
+    const hidden = setup?.hidden ?? [];
+    const several = `${hidden.length} hidden columns`;
+    setText(this.#hidden, hidden.length > 3 ? several : `Hidden: ${hidden.join(", ")}`);
+    this.#hidden.title = `The project's display hides ${hidden.join(", ")}`;
+    show(this.#hidden, hidden.length > 0);
     show(this.#relist, stale);
     const columns = (setup?.columns ?? []).map(({ id, title }) => [id, `By ${title}`]);
     this.#sort.draw([["", "Project's order"], ...columns], query.sort ?? "");

@@ -3,15 +3,17 @@
 /** @import { Sheet } from "./dialog.js" */
 /** @import { Question, Setup } from "./protocol" */
 /** @import { TableSession } from "./session.js" */
-import { h } from "../card/dom.js";
+import { h, keycap } from "../card/dom.js";
+import { digitOf } from "../card/keys.js";
 import { items } from "./controls.js";
 
 const MOST_BUTTONS = 30; // classes, past which they are a menu
+const NUMBER_MS = 1000; // keys this close together may spell one number
 const NO_NAME = "Give your name.";
 const ADVICE = {
   label:
     "Where others have answered, yours is marked as given with theirs in view, and is not counted " +
-    "as independent. To decide an item's label, set gold.",
+    "as independent. A vote that you gave before stays. To decide an item's label, set gold.",
   gold: "Gold decides the label, whatever the workers have answered.",
 };
 
@@ -28,6 +30,10 @@ const answerForm = (op) => (session, setup) => {
     title: () => `${op === "label" ? "Label" : "Set the gold of"} ${selected(session)}`,
     content: [name?.element ?? false, ...fields.map(({ element }) => element), note(ADVICE[op])],
     verb: op === "label" ? "Label" : "Set gold",
+    onKey(event) {
+      const focused = fields.find(({ element }) => element.contains(document.activeElement));
+      return (focused ?? fields[0]).onKey?.(event) ?? false;
+    },
     accept() {
       const choices = fields.map(({ read }) => read());
       if (name && !name.read()) return NO_NAME;
@@ -40,6 +46,22 @@ const answerForm = (op) => (session, setup) => {
 
 export const labelForm = answerForm("label");
 export const goldForm = answerForm("gold");
+
+/** @type {Form} */
+export function clearGoldForm(session, { questions }) {
+  const [seen, names] = [session.state?.selection.version, questions.map(({ name }) => name)];
+  const field = ticks("Questions", "checkbox", names);
+  return {
+    title: () => `Clear the gold of ${selected(session)}`,
+    content: [field.element],
+    verb: "Clear gold",
+    accept() {
+      if (!field.read().length) return "Choose a question.";
+      session.act({ op: "cleargold", questions: field.read().map((at) => names[at]) }, seen);
+      return undefined;
+    },
+  };
+}
 
 /** @type {Form} */
 export function cardForm(session, setup) {
@@ -126,9 +148,9 @@ function nameField(/** @type {Setup} */ { worker }) {
  * Ask one question. `read` gives the chosen positions, or null if it was left alone.
  * @param {Question} question
  * @param {boolean} several
- * @returns {{element: HTMLElement, read: () => number[] | null}}
+ * @returns {{element: HTMLElement, read: () => number[] | null, onKey?: Sheet["onKey"]}}
  */
-function classField({ name, kind, classes }, several) {
+function classField({ name, kind, classes, keys }, several) {
   const title = several ? name : { classes: "Class", scale: "Rating", tags: "Tags" }[kind];
   if (kind !== "tags" && classes.length > MOST_BUTTONS) {
     const options = ["", ...classes].map((each) => h("option", {}, each));
@@ -149,7 +171,32 @@ function classField({ name, kind, classes }, several) {
     if (none?.checked) return kind === "tags" ? [] : null;
     return field.read().length ? field.read() : null;
   };
-  return { element: field.element, read };
+  for (const [at, key] of keys.entries()) {
+    if (key !== null && key !== classes[at]) field.inputs[at].after(keycap(key));
+  }
+  return { element: field.element, read, onKey: pickByNumber(keys, field.inputs) };
+}
+
+/**
+ * Return a handler of keys that ticks the class whose number is typed: 1, and on 0 then 10.
+ * @param {(string | null)[]} keys
+ * @param {HTMLInputElement[]} inputs
+ */
+function pickByNumber(keys, inputs) {
+  let [typed, typedAt] = ["", 0];
+  return (/** @type {KeyboardEvent} */ event) => {
+    const key = /^[\d.,-]$/.test(event.key) ? event.key.replace(",", ".") : undefined;
+    const next = key ?? digitOf(event);
+    if (!next) return false;
+    const longer = typed + next;
+    const goesOn = typed.endsWith("-") || event.timeStamp - typedAt < NUMBER_MS;
+    typed = goesOn && keys.some((each) => each?.startsWith(longer)) ? longer : next;
+    typedAt = event.timeStamp;
+    const input = inputs[keys.indexOf(typed)];
+    input?.focus({ preventScroll: true });
+    input?.click();
+    return true;
+  };
 }
 
 /**

@@ -34,6 +34,8 @@ export interface Question {
   name: string;
   kind: "classes" | "scale" | "tags";
   classes: string[];
+  /** What is typed for each class, as on the card. */
+  keys: (string | null)[];
 }
 
 /** What changes seldom. An answer names the `id` of the setup that was on screen. */
@@ -46,6 +48,8 @@ export interface Setup {
   columns: Column[];
   filters: Filter[];
   pictures: boolean;
+  /** The names of the columns that the project hides, and this table with it. */
+  hidden: string[];
   advice: CardSetup["advice"];
 }
 
@@ -87,7 +91,17 @@ export interface Selected {
   removed: number;
   erased: number;
   first: number;
+  gold: number;
 }
+
+/** A cell as text to edit. An item that is no row has one, with no column. */
+export interface Field {
+  column: string | null;
+  text: string;
+}
+
+/** A cell's new text. It is saved only while the cell holds what it `was`. */
+export type Change = Field & { was: string };
 
 export interface State {
   /** Null if it is as before. */
@@ -108,6 +122,7 @@ export type Choices = (number[] | null)[];
 export type Action =
   | { op: "label"; setup: string; choices: Choices; name?: string }
   | { op: "gold"; setup: string; choices: Choices }
+  | { op: "cleargold"; questions: string[] }
   | { op: "card"; name?: string }
   | { op: "prioritize"; first: boolean }
   | { op: "assign"; names: string[] }
@@ -121,8 +136,9 @@ export type Command =
   | { op: "select"; first: number; last: number; on: boolean }
   | { op: "selectall"; on: boolean }
   | { op: "undo"; target: number }
+  | { op: "edit"; key: number; changes: Change[] }
   | (Action & { seen: number });
 
-export type Read = { op: "thumbnail" | "detail"; key: number } | { op: "download" };
+export type Read = { op: "thumbnail" | "detail" | "fields"; key: number } | { op: "download" };
 
 export type Message = Omit<CardMessage, "state"> & { state?: State };

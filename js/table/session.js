@@ -1,5 +1,5 @@
 /** @import { Host } from "../card/protocol" */
-/** @import { Action, Command, Message, Query, Read, Setup, State, Value } from "./protocol" */
+/** @import { Action, Change, Command, Message, Query, Read, Setup, State, Value } from "./protocol" */
 import { Link } from "../card/link.js";
 
 /** A table's state and what can be done to it, with no DOM. Views draw it. */
@@ -156,6 +156,25 @@ export class TableSession {
   act(action, seen = this.state?.selection.version ?? 0) {
     this.last = "";
     this.#command({ ...action, seen });
+  }
+
+  /**
+   * Change some cells of an item. Resolves to why that was refused, if it was.
+   * @param {number} key
+   * @param {Change[]} changes
+   * @returns {Promise<string | undefined>}
+   */
+  async edit(key, changes) {
+    if (!this.working) return "Not saved: the table is disconnected.";
+    this.last = "";
+    this.refusal = "";
+    /** @type {Omit<Message, "state">} */
+    const { error, result } = await new Promise((done) => {
+      this.link.command({ op: "edit", key, changes }, done);
+    });
+    if (typeof result === "string") this.last = result;
+    this.changed();
+    return error;
   }
 
   undo() {

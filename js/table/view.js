@@ -100,6 +100,9 @@ export class TableView {
     const { search } = this.#filters;
     if (key === "Escape") {
       if (!repeat) this.#escape(target);
+    } else if (key === "Enter" && target instanceof HTMLTextAreaElement && !isChord(event)) {
+      // The notebook cancels Enter, and runs the cell on Shift Enter.
+      document.execCommand("insertLineBreak");
     } else if (key === "Enter" && target !== this.#grid.table) {
       // The notebook cancels Enter, so no button would be pressed.
       if (repeat || target instanceof HTMLSelectElement) return repeat;
@@ -107,7 +110,8 @@ export class TableView {
       else if (this.#dialog.isOpen) this.#dialog.accept();
       else this.#focus(null);
     } else if (key === "ArrowDown" && target === search) this.#focus(null);
-    else if (this.#dialog.isOpen || this.#main.hidden || isField(target)) return false;
+    else if (this.#main.hidden || isField(target)) return false;
+    else if (this.#dialog.isOpen) return !isChord(event) && !repeat && this.#dialog.onKey(event);
     else if (target === this.#grid.table && !isChord(event) && this.#grid.onKey(event)) return true;
     else return this.#shortcut(event);
     return true;
@@ -115,7 +119,7 @@ export class TableView {
 
   #escape(/** @type {HTMLElement} */ target) {
     const { search } = this.#filters;
-    if (this.#dialog.isOpen) this.#dialog.close();
+    if (this.#dialog.isOpen) this.#dialog.escape();
     else if (target === search && search.value) this.#session.find({ search: "" });
     else if (isField(target)) this.#focus(null);
     else this.#host.leave(this.element);

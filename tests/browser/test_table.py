@@ -197,3 +197,44 @@ def test_pictures_come_as_a_grid_and_axe_finds_no_serious_fault(browse, shared_n
     check()
     table.press("Escape", "l")
     check()
+
+
+def test_the_table_mends_text_and_gold_and_keeps_a_blind_vote(browse):
+    table = browse(
+        "rows = {'text': ['crashse', 'slow'], 'email': ['a@example.org', 'b@example.org']}\n"
+        "project = make(pd.DataFrame(rows), classes=[0, 1]); project.set_gold(0, 1)\n"
+        "for worker in 'lead', 'ann': project.record(1, worker=worker, label=0)"
+    )
+    notebook, sources = table.notebook, table.notebook.sources()
+    table.ids.first.click()
+    table.dialog.get_by_role("button", name="Edit…").click()
+    expect(table.dialog.get_by_role("textbox")).to_be_focused()
+    table.press("Control+a", *"dd", "Enter", "x", "Shift+Enter", "y", "Escape")
+    expect(table.dialog).to_contain_text("Save your changes")
+    table.press("Control+Enter")
+    expect(table.root).to_contain_text("Edited item 0.")
+    assert notebook.evaluate("project.items().values[0]") == ["dd\nx\ny", "a@example.org"]
+    expect(table.root).not_to_contain_text("example.org")
+    expect(table.root).to_contain_text("Hidden: email")
+
+    table.tick(0)
+    table.click("Edit…")
+    table.dialog.get_by_label("text").fill("mine")
+    notebook.execute("project.edit_items({0: {'text': 'theirs'}})")
+    table.click("Save")
+    expect(table.dialog).to_contain_text("just changed")
+    expect(table.dialog.get_by_role("textbox")).to_have_value("mine")
+    table.click("Cancel", "Clear gold")
+    expect(table.root).to_contain_text("Cleared the gold of 1 item.")
+
+    table.press("a", "l", "0", "1")
+    table.press("Enter")
+    expect(table.root).to_contain_text("Your earlier vote on 1 item stays")
+    assert sorted(notebook.evaluate(LEADS)) == [[0, 1], [1, 0]]
+
+    table.tick(0)
+    table.click("Assign…")
+    table.dialog.get_by_label("Other workers").fill("anne")
+    table.click("Assign")
+    expect(table.root).to_contain_text("'anne' is new here")
+    assert notebook.sources() == sources

@@ -82,7 +82,8 @@ def test_each_action_shows_on_the_rows_and_is_undone(table, op, fields, column, 
 
 def test_the_queues_can_be_filtered_and_sorted_by(project, table):
     project.prioritize(["t5", "t2"])
-    project.assign(["t4"], workers=["marie"])
+    with pytest.warns(dsw.Notice, match="is new"):
+        project.assign(["t4"], workers=["marie"])
     table.do("relist")
     assert (table.find(Queue="prioritized"), table.find(Queue="for marie")) == (
         ["t2", "t5"],

@@ -139,8 +139,7 @@ def test_a_filter_follows_a_renamed_class_and_goes_with_a_removed_one(project, t
     project.rename_class("billing", "money")
     table.do("relist")
     assert [row["Consensus"] for row in table.rows] == ["money", "money"]
-    with pytest.warns(UserWarning, match="withdrew"):
-        project.remove_class("money")
+    project.remove_class("money", withdraw=True)
     table.do("relist")
     assert table.state["query"]["filters"] == {} and len(table.ids) == 5
 
