@@ -49,9 +49,12 @@ def test_short_work_shows_nothing(tmp_path):
     assert on_a_terminal(tmp_path, delay=600) == ""
 
 
-def test_long_work_shows_its_progress_in_a_notebook(tmp_path):
+def test_long_work_shows_its_progress_in_a_notebook_and_leaves_nothing_there(tmp_path):
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(JOB.format(delay=0))])
-    nbclient.execute(notebook, cwd=tmp_path)
-    bars = [output["data"] for output in notebook.cells[0].outputs]
-    assert all("application/vnd.jupyter.widget-view+json" in bar for bar in bars)
-    assert [s for s in STAGES if any(s in bar["text/plain"] for bar in bars)] == STAGES
+    client, shown = nbclient.NotebookClient(notebook), []
+    process = client.process_message
+    client.process_message = lambda *message: (shown.append(message[0]), process(*message))[1]
+    client.execute(cwd=tmp_path)
+    lines = [each["content"].get("data", {}).get("text/plain", "") for each in shown]
+    assert [s for s in STAGES if any(s in line for line in lines)] == STAGES
+    assert not any(output["data"] for output in notebook.cells[0].outputs)

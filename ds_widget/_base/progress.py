@@ -1,5 +1,6 @@
 """A progress bar, in a notebook or on a terminal, for work that has taken over a second."""
 
+import sys
 import threading
 import time
 from contextvars import ContextVar
@@ -47,15 +48,46 @@ class Progress:
         if self._bar is not None:
             self._bar.update(steps)
         elif time.monotonic() >= self._due:
-            # Made only now: in a notebook even a bar that never shows is three widgets.
-            from tqdm.auto import tqdm
+            self._bar = _bar_for(self._doing, self._total, self._count, self._unit)
 
-            self._bar = tqdm(
-                desc=self._doing,
-                total=self._total,
-                initial=self._count,
-                unit=f" {self._unit}",
-                unit_scale=(self._total or self._count) > 9999,
-                leave=False,
-                disable=None,  # unless it goes to a notebook or a terminal
-            )
+
+def _bar_for(doing: str, total: int | None, done: int, unit: str) -> Any:
+    from tqdm import tqdm
+
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    in_notebook = hasattr(shell, "kernel")
+    return tqdm(
+        desc=doing,
+        total=total,
+        initial=done,
+        unit=f" {unit}",
+        unit_scale=(total or done) > 9999,
+        leave=False,
+        disable=False if in_notebook else None,  # None is off, unless it goes to a terminal
+        **({"file": _CellOutput(), "ncols": 90, "position": 0} if in_notebook else {}),
+    )
+
+
+class _CellOutput:
+    """Shows the last line written to it in one output of a cell, and ends empty.
+
+    tqdm's own bar for notebooks is a widget, which leaves an error in a notebook that is reloaded.
+    """
+
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        from IPython.display import DisplayHandle
+
+        self._handle: Any = DisplayHandle()
+        self._shown: str | None = None
+
+    def write(self, text: str) -> None:
+        line = text.strip()
+        if text and line != self._shown:
+            show = self._handle.display if self._shown is None else self._handle.update
+            show({"text/plain": line} if line else {}, raw=True)
+            self._shown = line
+
+    def flush(self) -> None:
+        """Each line is sent as it is written."""

@@ -1,7 +1,8 @@
 """What a saved notebook shows in the place of a widget whose kernel has gone.
 
 JupyterLab then says "Loading widget..." or "model not found", and ignores any other form of the
-same output. So the text is an output of its own, which hides while the widget is on the page.
+same output. So the text is an output of its own, which hides while the widget is on the page, and
+which hides JupyterLab's words in the output before it.
 """
 
 from html import escape
@@ -17,6 +18,9 @@ _HTML = """<style>
 }}
 .dsw-saved-{key}, .jp-OutputArea-child:has(.dsw-saved-{key}) {{
   display: var(--dsw-saved-{key}, flex);
+}}
+.jp-OutputArea-child:has(+ * .dsw-saved-{key}) > .jp-OutputArea-output:not(:has(> *)) {{
+  display: none;
 }}
 @keyframes dsw-wait {{ from, to {{ visibility: hidden; }} }}
 .dsw-saved-{key} {{ animation: dsw-wait 2s; }}
