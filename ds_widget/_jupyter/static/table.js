@@ -232,6 +232,23 @@ var TableSession = class {
     this.last = "";
     this.#command({ ...action, seen });
   }
+  /**
+   * Change some cells of an item. Resolves to why that was refused, if it was.
+   * @param {number} key
+   * @param {Change[]} changes
+   * @returns {Promise<string | undefined>}
+   */
+  async edit(key, changes) {
+    if (!this.working) return "Not saved: the table is disconnected.";
+    this.last = "";
+    this.refusal = "";
+    const { error, result } = await new Promise((done) => {
+      this.link.command({ op: "edit", key, changes }, done);
+    });
+    if (typeof result === "string") this.last = result;
+    this.changed();
+    return error;
+  }
   undo() {
     const target = this.state?.undo;
     if (target && this.working && !this.acting) this.#command({ op: "undo", target });
@@ -307,6 +324,9 @@ function button(className, action, ...children) {
   element.addEventListener("click", action);
   return element;
 }
+function keycap(name) {
+  return h("kbd", { "aria-hidden": "true" }, name);
+}
 function setText(element, text2) {
   if (element.textContent !== text2) element.textContent = text2;
 }
@@ -365,6 +385,9 @@ function ignoreDoubleClicks(card, buttons = "button[class^=dswc-]") {
 }
 
 // js/card/keys.js
+function digitOf(event) {
+  return event.shiftKey ? void 0 : /^Digit(\d)$/.exec(event.code)?.[1];
+}
 function isChord(event) {
   return (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
 }
@@ -417,11 +440,48 @@ function items(n) {
   return `${number(n)} ${n === 1 ? "item" : "items"}`;
 }
 
+// js/table/editor.js
+var NOTE = "The item keeps its answers. Ctrl Enter saves.";
+var NOTHING = "This item has no text in a column that is shown.";
+function editSheet(session, key, name) {
+  const fields = h("div", { class: "dswb-editor", tabindex: "-1" }, "Loading…");
+  let cells = [];
+  session.link.read({ op: "fields", key }).then(
+    ({ result }) => {
+      cells = result.map((field) => {
+        const lines = field.text.split("\n").length + Math.floor(field.text.length / 80);
+        const input = h("textarea", { dir: "auto", rows: String(Math.min(lines, 8)) });
+        input.value = field.text;
+        return { ...field, input, start: input.value };
+      });
+      const labels = cells.map(
+        ({ column, input }) => h("label", { class: "dswb-field" }, column ?? "Content", input)
+      );
+      fields.replaceChildren(
+        ...labels,
+        h("p", { class: "dswb-muted" }, labels[0] ? NOTE : NOTHING)
+      );
+      if (document.activeElement === fields) cells[0]?.input.focus({ preventScroll: true });
+    },
+    (error) => fields.replaceChildren(error.message)
+  );
+  const changes = () => cells.filter(({ input, start }) => input.value !== start).map(({ column, text: text2, input }) => ({ column, was: text2, text: input.value }));
+  return {
+    title: `Edit item ${name}`,
+    content: [fields],
+    verb: "Save",
+    wide: true,
+    unsaved: () => changes().length > 0,
+    accept: () => changes().length ? session.edit(key, changes()) : void 0
+  };
+}
+
 // js/table/forms.js
 var MOST_BUTTONS = 30;
+var NUMBER_MS = 1e3;
 var NO_NAME = "Give your name.";
 var ADVICE = {
-  label: "Where others have answered, yours is marked as given with theirs in view, and is not counted as independent. To decide an item's label, set gold.",
+  label: "Where others have answered, yours is marked as given with theirs in view, and is not counted as independent. A vote that you gave before stays. To decide an item's label, set gold.",
   gold: "Gold decides the label, whatever the workers have answered."
 };
 var answerForm = (op) => (session, setup) => {
@@ -434,6 +494,10 @@ var answerForm = (op) => (session, setup) => {
     title: () => `${op === "label" ? "Label" : "Set the gold of"} ${selected(session)}`,
     content: [name?.element ?? false, ...fields.map(({ element }) => element), note(ADVICE[op])],
     verb: op === "label" ? "Label" : "Set gold",
+    onKey(event) {
+      const focused = fields.find(({ element }) => element.contains(document.activeElement));
+      return (focused ?? fields[0]).onKey?.(event) ?? false;
+    },
     accept() {
       const choices = fields.map(({ read }) => read());
       if (name && !name.read()) return NO_NAME;
@@ -445,6 +509,20 @@ var answerForm = (op) => (session, setup) => {
 };
 var labelForm = answerForm("label");
 var goldForm = answerForm("gold");
+function clearGoldForm(session, { questions }) {
+  const [seen, names] = [session.state?.selection.version, questions.map(({ name }) => name)];
+  const field = ticks("Questions", "checkbox", names);
+  return {
+    title: () => `Clear the gold of ${selected(session)}`,
+    content: [field.element],
+    verb: "Clear gold",
+    accept() {
+      if (!field.read().length) return "Choose a question.";
+      session.act({ op: "cleargold", questions: field.read().map((at) => names[at]) }, seen);
+      return void 0;
+    }
+  };
+}
 function cardForm(session, setup) {
   const [seen, name] = [session.state?.selection.version, nameField(setup)];
   return {
@@ -516,7 +594,7 @@ function nameField({ worker }) {
   const element = h("label", { class: "dswb-field" }, "Your name", input);
   return { element, read: () => input.value.trim() };
 }
-function classField({ name, kind, classes }, several) {
+function classField({ name, kind, classes, keys }, several) {
   const title = several ? name : { classes: "Class", scale: "Rating", tags: "Tags" }[kind];
   if (kind !== "tags" && classes.length > MOST_BUTTONS) {
     const options = ["", ...classes].map((each) => h("option", {}, each));
@@ -536,7 +614,26 @@ function classField({ name, kind, classes }, several) {
     if (none?.checked) return kind === "tags" ? [] : null;
     return field.read().length ? field.read() : null;
   };
-  return { element: field.element, read };
+  for (const [at, key] of keys.entries()) {
+    if (key !== null && key !== classes[at]) field.inputs[at].after(keycap(key));
+  }
+  return { element: field.element, read, onKey: pickByNumber(keys, field.inputs) };
+}
+function pickByNumber(keys, inputs) {
+  let [typed, typedAt] = ["", 0];
+  return (event) => {
+    const key = /^[\d.,-]$/.test(event.key) ? event.key.replace(",", ".") : void 0;
+    const next = key ?? digitOf(event);
+    if (!next) return false;
+    const longer = typed + next;
+    const goesOn = typed.endsWith("-") || event.timeStamp - typedAt < NUMBER_MS;
+    typed = goesOn && keys.some((each) => each?.startsWith(longer)) ? longer : next;
+    typedAt = event.timeStamp;
+    const input = inputs[keys.indexOf(typed)];
+    input?.focus({ preventScroll: true });
+    input?.click();
+    return true;
+  };
 }
 function ticks(title, type, names) {
   const name = Math.random().toString(36);
@@ -551,6 +648,8 @@ var ACTIONS = {
   card: ["Label on a card", "Answer them one by one", "c"],
   label: ["Label as…", "Give them all one answer", "l"],
   gold: ["Set gold…", "Decide their label", "g"],
+  cleargold: ["Clear gold", "Let the answers decide their label again"],
+  edit: ["Edit…", "Mend the text of one item on this page", "e"],
   prioritize: ["Prioritize", "Put them first in every queue"],
   unprioritize: ["Drop priority", "Give them their usual place in the queues"],
   assign: ["Assign…", "Serve them only to some workers"],
@@ -628,7 +727,13 @@ var ActionBar = class {
     const forms = { label: labelForm, gold: goldForm, assign: assignForm, erase: eraseForm };
     const form = name === "card" && setup.worker === null ? cardForm : forms[name];
     if (form) this.#dialog.open(form(session, setup));
-    else if (name === "download") session.download().then(save);
+    else if (name === "cleargold") {
+      if (setup.questions.length > 1) this.#dialog.open(clearGoldForm(session, setup));
+      else session.act({ op: name, questions: [setup.questions[0].name] });
+    } else if (name === "edit") {
+      const [{ key, cells }] = this.#selectedRows();
+      this.#dialog.open(editSheet(session, key, cells[0].map(({ text: text2 }) => text2).join("")));
+    } else if (name === "download") session.download().then(save);
     else if (name.endsWith("prioritize"))
       session.act({ op: "prioritize", first: name === "prioritize" });
     else session.act({ op: (
@@ -636,10 +741,15 @@ var ActionBar = class {
       name
     ) });
   }
+  #selectedRows() {
+    return this.#session.rows.filter(({ key }) => this.#session.isSelected(key));
+  }
   #allows(name) {
     const { state, working, acting, hasSelection } = this.#session;
     if (!state || !working || acting || !hasSelection) return false;
-    const { removed, erased } = state.selection;
+    const { count, removed, erased, gold } = state.selection;
+    if (name === "edit") return count <= 1 && this.#selectedRows().length === 1 && !erased;
+    if (name === "cleargold") return gold > 0 && !removed;
     if (name === "restore") return removed > 0 && !erased;
     return !removed || name === "remove" || name === "erase";
   }
@@ -1012,7 +1122,8 @@ function fail(box, message) {
 }
 
 // js/table/detail.js
-function itemSheet({ link }, host, key, name) {
+function itemSheet(session, host, key, name) {
+  const { link } = session;
   const content = h("div", { class: "dswc-content" }, "Loading…");
   const answers = new AnswerTable();
   const media2 = new MediaCache(
@@ -1035,7 +1146,12 @@ function itemSheet({ link }, host, key, name) {
     ending.abort();
     media2.keep([]);
   };
-  return { title: `Item ${name}`, content: [content, answers.element], closed };
+  return {
+    title: `Item ${name}`,
+    content: [content, answers.element],
+    next: ["Edit…", () => editSheet(session, key, name)],
+    closed
+  };
 }
 
 // js/table/dialog.js
@@ -1047,6 +1163,7 @@ var Dialog = class {
   #sheet = null;
   /** @type {HTMLElement | null} */
   #opener = null;
+  #accepting = false;
   #behind;
   /** @param {HTMLElement} behind */
   constructor(behind) {
@@ -1057,23 +1174,26 @@ var Dialog = class {
   }
   /** @param {Sheet} sheet */
   open(sheet) {
-    const { verb, final, content } = sheet;
+    const { verb, final, content, next, wide = !verb } = sheet;
+    if (this.isOpen) this.close();
+    this.#accepting = false;
     this.#sheet = sheet;
     this.#opener = /** @type {HTMLElement | null} */
     document.activeElement;
     const cancel = button("dswb-button", () => this.close(), verb ? "Cancel" : "Close");
     const tone = final ? "dswb-final" : "dswb-primary";
     const go = verb && button(`dswb-button ${tone}`, () => this.accept(), verb);
+    const on = next && button("dswb-button", () => this.open(next[1]()), next[0]);
     const body = h("div", { class: "dswb-sheet", ...!verb && { tabindex: "0" } }, ...content);
     const box = h(
       "div",
       {
-        class: verb ? "dswb-dialog" : "dswb-dialog dswb-wide",
+        class: wide ? "dswb-dialog dswb-wide" : "dswb-dialog",
         role: final ? "alertdialog" : "dialog"
       },
       this.#title,
       body,
-      h("div", { class: "dswb-bar" }, this.#missing, cancel, go)
+      h("div", { class: "dswb-bar" }, this.#missing, on, cancel, go)
     );
     this.#missing.replaceChildren();
     this.element.replaceChildren(box);
@@ -1092,9 +1212,27 @@ var Dialog = class {
     const first = this.element.querySelector("input, select, button, [tabindex]");
     first?.focus({ preventScroll: true });
   }
-  accept() {
-    const missing = this.#sheet?.accept?.();
+  async accept() {
+    const sheet = this.#sheet;
+    if (this.#accepting) return;
+    let missing = sheet?.accept?.();
+    if (missing instanceof Promise) {
+      this.#accepting = true;
+      setText(this.#missing, "Saving…");
+      missing = await missing;
+      if (sheet !== this.#sheet) return;
+      this.#accepting = false;
+    }
     if (missing) setText(this.#missing, missing);
+    else this.close();
+  }
+  /** Give a key to the sheet, and return whether it took it. */
+  onKey(event) {
+    return this.#sheet?.onKey?.(event) ?? false;
+  }
+  /** Close on Escape, unless typed text would be lost. */
+  escape() {
+    if (this.#sheet?.unsaved?.()) setText(this.#missing, "Save your changes, or choose Cancel.");
     else this.close();
   }
   close() {
@@ -1230,6 +1368,7 @@ var Footer = class {
   #last = h("bdi", { role: "status" });
   #range = h("span", { class: "dswb-place", role: "status" });
   #waiting = h("span", { class: "dswb-waiting" });
+  #hidden = h("span", { class: "dswb-muted" });
   #undo;
   #done;
   #relist;
@@ -1270,6 +1409,7 @@ var Footer = class {
       this.#direction,
       ...this.#layouts,
       button("dswb-link", help, "Keys and signs"),
+      this.#hidden,
       this.#waiting,
       h("span", { class: "dswb-pages" }, this.#relist, this.#range, this.#previous, this.#next)
     );
@@ -1285,6 +1425,11 @@ var Footer = class {
     this.#done.classList.toggle("dswb-silent", !acting && !last && !state?.undo);
     setText(this.#waiting, `Waiting for ${setup?.advice.backend}…`);
     show(this.#waiting, Boolean(setup) && working && this.#session.link.pending.size > 0);
+    const hidden = setup?.hidden ?? [];
+    const several = `${hidden.length} hidden columns`;
+    setText(this.#hidden, hidden.length > 3 ? several : `Hidden: ${hidden.join(", ")}`);
+    this.#hidden.title = `The project's display hides ${hidden.join(", ")}`;
+    show(this.#hidden, hidden.length > 0);
     show(this.#relist, stale);
     const columns = (setup?.columns ?? []).map(({ id, title }) => [id, `By ${title}`]);
     this.#sort.draw([["", "Project's order"], ...columns], query.sort ?? "");
@@ -1615,7 +1760,8 @@ var KEYS = [
   ["Space", "Select; with Shift, all from the last one"],
   ["A, Ctrl A, N", "Select the page, all that match, or nothing"],
   ["Enter", "Open the item, with every answer and note"],
-  ["C, L, G", "Label on a card, label as one class, set gold"],
+  ["C, L, G", "Label on a card, label as one class, set gold; a digit picks the class"],
+  ["E", "Edit the text of the selected item"],
   ["U, Ctrl Z", "Undo the last action"],
   ["R", "Update the list"],
   ["Escape", "Close; then give the keys back to Jupyter"]
@@ -1718,20 +1864,23 @@ var TableView = class {
     const { search } = this.#filters;
     if (key === "Escape") {
       if (!repeat) this.#escape(target);
+    } else if (key === "Enter" && target instanceof HTMLTextAreaElement && !isChord(event)) {
+      document.execCommand("insertLineBreak");
     } else if (key === "Enter" && target !== this.#grid.table) {
       if (repeat || target instanceof HTMLSelectElement) return repeat;
       if (target instanceof HTMLButtonElement) target.click();
       else if (this.#dialog.isOpen) this.#dialog.accept();
       else this.#focus(null);
     } else if (key === "ArrowDown" && target === search) this.#focus(null);
-    else if (this.#dialog.isOpen || this.#main.hidden || isField(target)) return false;
+    else if (this.#main.hidden || isField(target)) return false;
+    else if (this.#dialog.isOpen) return !isChord(event) && !repeat && this.#dialog.onKey(event);
     else if (target === this.#grid.table && !isChord(event) && this.#grid.onKey(event)) return true;
     else return this.#shortcut(event);
     return true;
   }
   #escape(target) {
     const { search } = this.#filters;
-    if (this.#dialog.isOpen) this.#dialog.close();
+    if (this.#dialog.isOpen) this.#dialog.escape();
     else if (target === search && search.value) this.#session.find({ search: "" });
     else if (isField(target)) this.#focus(null);
     else this.#host.leave(this.element);
