@@ -3,7 +3,6 @@
 from ds_widget import compat, datasets
 from ds_widget._base.errors import Error, InputError, Notice, StoreError
 from ds_widget._base.policy import Policy
-from ds_widget._base.questions import Scale, Tags
 from ds_widget._base.records import Annotation
 from ds_widget._estimators.aggregate import aggregate
 from ds_widget._estimators.agreement import class_agreement, krippendorff_alpha, pairwise_agreement
@@ -11,6 +10,8 @@ from ds_widget._estimators.batch import KOS, DawidSkene, MajorityVote, SpectralD
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._estimators.schedules import Online1, Online2
 from ds_widget._io.reading import read_annotations, read_items
+from ds_widget._kinds.scale.kind import Scale
+from ds_widget._kinds.tags.kind import Tags
 from ds_widget._operations.label_with import Answer
 from ds_widget._project import Project, annotate, replay
 

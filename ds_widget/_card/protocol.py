@@ -5,7 +5,6 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from ds_widget._base.advice import Advice
-from ds_widget._base.questions import Kind
 from ds_widget._serving.backend import Given, QueueState, WorkerAnswer
 
 Message = dict[str, object]  # as JSON
@@ -123,7 +122,7 @@ class Class(Struct, omit_defaults=True):
 
 class Question(Struct):
     name: str
-    kind: Kind
+    kind: str
     classes: list[Class]
 
 

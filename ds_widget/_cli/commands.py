@@ -12,7 +12,7 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, NoProjectError
 from ds_widget._base.progress import Progress
-from ds_widget._base.questions import Classes, Names
+from ds_widget._base.questions import Names
 from ds_widget._base.wording import count
 from ds_widget._cli import declaring, terminal
 from ds_widget._cli.arguments import options_from
@@ -25,6 +25,7 @@ from ds_widget._io.options import ReadOptions
 from ds_widget._io.question import Question
 from ds_widget._io.reading import conform, read
 from ds_widget._io.writers import WRITERS, format_of, write_table
+from ds_widget._kinds.kind import Kind
 from ds_widget._operations.declaring import open_session
 from ds_widget._operations.exporting import table_of
 from ds_widget._operations.importing import classes_in, for_project, import_readings
@@ -187,7 +188,7 @@ def _existing(location: str) -> Session | None:
         return None
 
 
-def _declared_options(arguments: Namespace, questions: dict[str, Classes]) -> ReadOptions:
+def _declared_options(arguments: Namespace, questions: dict[str, Kind]) -> ReadOptions:
     """Return how to read a file where there is no project to say what its questions are."""
     if name := declaring.chosen(arguments):
         raise InputError(
@@ -199,7 +200,7 @@ def _declared_options(arguments: Namespace, questions: dict[str, Classes]) -> Re
 
 
 def _new_project(
-    arguments: Namespace, readings: list[CleanAnnotations], declared: dict[str, Classes]
+    arguments: Namespace, readings: list[CleanAnnotations], declared: dict[str, Kind]
 ) -> Session:
     """Return an empty project. The import is tried in memory first, so a mistake leaves no file."""
     questions: Mapping[str, Names] = declared or {

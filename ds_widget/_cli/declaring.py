@@ -3,8 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from ds_widget._base.errors import InputError, listing
-from ds_widget._base.questions import KINDS, LONE_QUESTION, Classes, Kind, as_questions
+from ds_widget._base.questions import LONE_QUESTION
 from ds_widget._io.typed_classes import from_list
+from ds_widget._kinds.kind import Kind
+from ds_widget._kinds.registry import KINDS, as_questions
 from ds_widget._state.session import Session
 
 
@@ -30,7 +32,7 @@ def add_declaring(parser: ArgumentParser, whose: str) -> None:
     )
 
 
-def declared(arguments: Namespace) -> dict[str, Classes]:
+def declared(arguments: Namespace) -> dict[str, Kind]:
     """Return the questions that the flags declare, if they do."""
     for kind in KINDS:
         if (text := getattr(arguments, kind)) is not None:
@@ -64,5 +66,5 @@ def narrowed(session: Session, name: str | None) -> Session:
         return session.questions()[state.question(name).name]
 
 
-def _classes(kind: Kind, text: str) -> Classes:
+def _classes(kind: str, text: str) -> Kind:
     return from_list(kind, text, f"--{kind}")

@@ -7,8 +7,9 @@ from typing import Any
 import pandas as pd
 
 from ds_widget._base.errors import listing
-from ds_widget._base.questions import MAX_QUESTIONS, Kind, as_classes
+from ds_widget._base.questions import MAX_QUESTIONS
 from ds_widget._base.wording import count, percent
+from ds_widget._kinds.registry import as_kind
 from ds_widget._project import Project
 from ds_widget._tables.items import STATUS_NAMES
 
@@ -47,8 +48,8 @@ def _status(project: Project) -> dict[str, Any]:
     return {"kind": _kind(project), "classes": project.classes, **progress, "workers": workers}
 
 
-def _kind(project: Project) -> Kind:
-    return as_classes(*project.questions.values()).kind
+def _kind(project: Project) -> str:
+    return as_kind(*project.questions.values()).kind
 
 
 def _section(project: Project, title: dict[str, str]) -> str:

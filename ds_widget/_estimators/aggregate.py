@@ -11,7 +11,7 @@ import pandas as pd
 from ds_widget._base.errors import InputError, Notice, did_you_mean, listing
 from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missing
 from ds_widget._base.policy import Policy
-from ds_widget._base.questions import Classes, Label, Names, Scale, Tags, as_classes
+from ds_widget._base.questions import Label, Names
 from ds_widget._base.wording import count
 from ds_widget._content.features import NOT_FOR_TAGS, Features
 from ds_widget._estimators.auto import fit_auto
@@ -19,6 +19,10 @@ from ds_widget._estimators.base import Estimator, coded_probabilities
 from ds_widget._estimators.batch import KOS, DawidSkene, MajorityVote, SpectralDawidSkene
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._estimators.tags import aggregate_tags
+from ds_widget._kinds.kind import Kind
+from ds_widget._kinds.registry import as_kind
+from ds_widget._kinds.scale.kind import Scale
+from ds_widget._kinds.tags.kind import Tags
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.arrays import one_hot
 from ds_widget._model.evidence import Evidence, Team
@@ -41,7 +45,7 @@ METHODS: dict[str, type[Estimator]] = {
 def aggregate(
     annotations: Any,
     *,
-    classes: Names | Classes | None = None,
+    classes: Names | Kind | None = None,
     method: str | Estimator = "auto",
     gold: Mapping[Any, Any] | pd.Series | None = None,
     groups: Iterable[Iterable[Id]] | None = None,
@@ -71,7 +75,7 @@ def aggregate(
     'x'
     """
     estimator = _estimator(method)
-    declared = None if classes is None else as_classes(classes)
+    declared = None if classes is None else as_kind(classes)
     if features is not None and estimator is not None:
         raise InputError(f'Only method="auto" learns from features, not {method!r}.')
     if isinstance(declared, Tags):
@@ -147,7 +151,7 @@ def _only_auto(method: object) -> InputError:
     return InputError(f'Only method="auto" takes groups, models and a prior, not {method!r}.')
 
 
-def _known_labels(gold: Any, declared: Classes | None) -> dict[Id, Label]:
+def _known_labels(gold: Any, declared: Kind | None) -> dict[Id, Label]:
     if not isinstance(gold, Mapping | pd.Series | None):
         raise InputError(f"gold is a {type(gold).__name__}. Give a mapping from item to class.")
     pairs = () if gold is None else gold.items()
@@ -161,7 +165,7 @@ def _known_labels(gold: Any, declared: Classes | None) -> dict[Id, Label]:
     return {**known}
 
 
-def _with_gold(coded: Coded, gold: Any, declared: Classes | None) -> tuple[Coded, Codes]:
+def _with_gold(coded: Coded, gold: Any, declared: Kind | None) -> tuple[Coded, Codes]:
     """Add the items and classes that only the gold names, and code the gold."""
     known = _known_labels(gold, declared)
     if not known:

@@ -7,9 +7,9 @@ import pandas as pd
 
 from ds_widget._base.ids import id_index
 from ds_widget._base.policy import Policy
-from ds_widget._base.questions import Tags
 from ds_widget._estimators.auto import fit_auto
 from ds_widget._estimators.base import Estimator, coded_probabilities
+from ds_widget._kinds.tags.kind import Tags
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.evidence import Team
 from ds_widget._model.status import VoteCounts, statuses

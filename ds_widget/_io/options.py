@@ -7,8 +7,8 @@ from typing import IO, Any
 from ds_widget._base.errors import InputError
 from ds_widget._base.files import PathLike
 from ds_widget._base.frames import Frame
-from ds_widget._base.questions import Classes
 from ds_widget._io.question import Question
+from ds_widget._kinds.kind import Kind
 
 Source = PathLike | IO[bytes] | IO[str] | Frame
 Column = str | int  # a name, or a position counted from 0
@@ -37,7 +37,7 @@ class ReadOptions:
         for column in self.columns:
             if isinstance(column, bool) or not isinstance(column, str | int):
                 raise InputError(f"{column!r} names no column. Give a name, or a position from 0.")
-        if isinstance(self.classes, Classes):
+        if isinstance(self.classes, Kind):
             raise InputError(
                 "Here classes= maps the file's classes to the project's. Declare a Scale or Tags "
                 "where the project is made: Project(..., classes=...)."

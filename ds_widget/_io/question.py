@@ -11,8 +11,9 @@ from typing import Any
 
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id, as_id, is_missing
-from ds_widget._base.questions import LONE_QUESTION, Classes, Kind, Label
+from ds_widget._base.questions import LONE_QUESTION, Label
 from ds_widget._io import cells, ratings
+from ds_widget._kinds.kind import Kind
 
 _SEPARATORS = r"[;|,\n\uff0c\uff1b、]"
 _LOOSE_SEPARATORS = re.compile(r"\s+and\s+|[\s/+&#]+")  # these may be part of a tag, too
@@ -26,12 +27,12 @@ class Question:
     """What is known of a question before a file is read. With no `classes`, any label will do."""
 
     name: str = LONE_QUESTION
-    kind: Kind = "classes"
+    kind: str = "classes"
     classes: tuple[Id, ...] = ()
     aliases: Mapping[Id, Id] = field(default_factory=dict)  # former names and descriptions
 
     @classmethod
-    def declared(cls, name: str, classes: Classes, former: Mapping[Id, Id] = {}) -> "Question":
+    def declared(cls, name: str, classes: Kind, former: Mapping[Id, Id] = {}) -> "Question":
         """Describe a declared question. `former` maps names that were renamed or merged away."""
         texts = list(classes.descriptions.values()) if classes.kind == "scale" else []
         described: dict[Id, Id] = {

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, Notice, listing
 from ds_widget._base.progress import Progress
-from ds_widget._base.questions import LONE_QUESTION, Classes, Names, as_questions
+from ds_widget._base.questions import LONE_QUESTION, Names
 from ds_widget._io import labels, vocabulary
 from ds_widget._io.clean import clean, name_alike
 from ds_widget._io.clean_annotations import CleanAnnotations, notices
@@ -22,6 +22,8 @@ from ds_widget._io.shapes import worker_sheets
 from ds_widget._io.splitting import split
 from ds_widget._io.table import Table
 from ds_widget._io.tables import archive, read_tables
+from ds_widget._kinds.kind import Kind
+from ds_widget._kinds.registry import as_questions
 
 _BATCH = dict.fromkeys(("response", "result", "error"), "the replies") | dict.fromkeys(
     ("body", "params"), "the requests"
@@ -37,7 +39,7 @@ def read_annotations(
     format: str | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
-    classes: Mapping[Any, Any] | Classes | None = None,
+    classes: Mapping[Any, Any] | Kind | None = None,
     workers: Mapping[Any, Any] | None = None,
     questions: Mapping[str, Names] | None = None,
 ) -> pd.DataFrame:
@@ -68,7 +70,7 @@ def read_annotations(
     0     007    ann      bug
     1       7    ann  billing
     """
-    if isinstance(classes, Classes):
+    if isinstance(classes, Kind):
         if questions is not None:
             raise InputError("Give classes= for one question or questions= for several, not both.")
         questions = {LONE_QUESTION: classes}

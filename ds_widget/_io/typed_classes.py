@@ -7,15 +7,16 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, as_id
-from ds_widget._base.questions import KINDS, Classes, Kind
 from ds_widget._io import cells
 from ds_widget._io.coded_column import CodedColumn
+from ds_widget._kinds.kind import Kind
+from ds_widget._kinds.registry import KINDS
 
 _RANGE = re.compile(r"(-?\d{1,9})\s*(?:\.\.+|[-\u2013]|to)\s*(-?\d{1,9})")
 _SEPARATOR = re.compile(r"[,;\t\uff0c、]")
 
 
-def from_list(kind: Kind, text: str, where: str) -> Classes:
+def from_list(kind: str, text: str, where: str) -> Kind:
     """Read names between commas, or a scale's range such as 1..5."""
     if kind == "scale" and (ends := _RANGE.fullmatch(text.strip())):
         first, last = int(ends[1]), int(ends[2])
@@ -25,7 +26,7 @@ def from_list(kind: Kind, text: str, where: str) -> Classes:
     return KINDS[kind](_read(text.split(","), where))
 
 
-def from_lines(kind: Kind, text: str, known: Iterable[Id] = ()) -> Classes:
+def from_lines(kind: str, text: str, known: Iterable[Id] = ()) -> Kind:
     """Read a class a line, each perhaps with a description; or one line of them.
 
     A line that spells one of the `known` classes is that class, whatever it holds.

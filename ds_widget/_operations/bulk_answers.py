@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, as_id, is_missing
-from ds_widget._base.questions import Label, as_tags
+from ds_widget._base.questions import Label
 from ds_widget._base.records import Counts
+from ds_widget._kinds.tags.kind import as_tags
 from ds_widget._model.answers import NONE, Codes
 from ds_widget._state.batch import Batch
 from ds_widget._state.codebook import Codebook

@@ -12,8 +12,10 @@ from ds_widget._base.errors import InputError, NoProjectError, Notice, StoreErro
 from ds_widget._base.files import PathLike
 from ds_widget._base.frames import is_frame
 from ds_widget._base.policy import Policy
-from ds_widget._base.questions import LONE_QUESTION, Classes, Kind, Names, as_classes, as_questions
+from ds_widget._base.questions import LONE_QUESTION, Names
 from ds_widget._estimators.online import OnlineDawidSkene
+from ds_widget._kinds.kind import Kind
+from ds_widget._kinds.registry import as_kind, as_questions
 from ds_widget._operations.hiding import telling_of_hidden_columns
 from ds_widget._operations.items import Items, ItemSource, prepare_items
 from ds_widget._state import events
@@ -23,8 +25,6 @@ from ds_widget._state.open_project import OpenProject
 from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._state.session import Session
 from ds_widget._store import MemoryLog, locate, open_log
-
-_KINDS = {"classes": "plain classes", "scale": "a Scale", "tags": "Tags"}
 
 
 def open_session(
@@ -46,9 +46,9 @@ def open_session(
     if classes is not None and questions is not None:
         raise InputError("Give classes= for one question or questions= for several, not both.")
     asked = None if questions is None else as_questions(questions)
-    asked = asked if classes is None else {LONE_QUESTION: as_classes(classes)}
+    asked = asked if classes is None else {LONE_QUESTION: as_kind(classes)}
     if model is not None and asked:
-        _check_paper_model(each.kind for each in asked.values())
+        _check_paper_model(asked.values())
     place = None if path is None else locate(path)
     home = place.parent if isinstance(place, Path) else None
     folders = MediaFolders(home, [Path(each).expanduser() for each in named])
@@ -69,7 +69,7 @@ def open_session(
             declaration.save(session)
         if model is not None:
             with session.reading() as state:
-                _check_paper_model(question.kind for question in state.questions)
+                _check_paper_model(question.asks for question in state.questions)
     except BaseException:
         session.close()
         raise
@@ -80,7 +80,7 @@ def open_session(
 class Declaration:
     """Running the same cell again declares the same things, and so changes nothing."""
 
-    questions: dict[str, Classes] | None
+    questions: dict[str, Kind] | None
     items: Items | None
     policy: Policy | None
 
@@ -144,19 +144,19 @@ class Declaration:
             )
 
 
-def _check_classes(held: QuestionState, classes: Classes, location: str) -> None:
+def _check_classes(held: QuestionState, classes: Kind, location: str) -> None:
     """Former names still fit, and so do removed ones. Later ones need not be listed."""
     whose = f"The project at {location}"
     if len(held.project.questions) > 1:
         whose = f"The question {held.name!r} of the project at {location}"
-    if held.kind != classes.kind:
+    if (held.asks.name, held.asks.settings) != (classes.name, classes.settings):
         raise InputError(
-            f"{whose} has {_KINDS[held.kind]}, not {_KINDS[classes.kind]}. Declare it as it was "
+            f"{whose} has {held.asks!r:.200}, not {classes!r:.200}. Declare it as it was "
             "made; or use another path, and bring the answers with record_many."
         )
     given = [held.classes.find(name) for name in classes if name not in held.classes.dropped]
     codes = [code for code in given if code is not None]
-    reordered = held.kind == "scale" and codes != sorted(codes)
+    reordered = classes.ordered and codes != sorted(codes)
     if None in given or not set(codes).issuperset(held.first_classes) or reordered:
         raise InputError(
             f"{whose} has the classes {listing(held.classes.ids, 20)}, "
@@ -166,8 +166,8 @@ def _check_classes(held: QuestionState, classes: Classes, location: str) -> None
 
 
 def _check_paper_model(kinds: Iterable[Kind]) -> None:
-    if set(kinds) - {"classes"}:
-        raise InputError("The paper's scheme knows no scale and no tags. Leave model= out.")
+    if not all(kind.one_class and not kind.ordered for kind in kinds):
+        raise InputError("The paper's scheme is for plain classes alone. Leave model= out.")
 
 
 def check_policy(policy: object) -> Policy:

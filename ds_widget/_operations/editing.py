@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id, as_id
 from ds_widget._base.policy import Policy
-from ds_widget._base.questions import KINDS, Scale, step_numbers
 from ds_widget._base.wording import count
+from ds_widget._model.answers import NONE
 from ds_widget._operations.adding_items import add_items as add_items
 from ds_widget._operations.declaring import check_policy
 from ds_widget._state import events
@@ -34,19 +36,11 @@ def add_class(session: Session, name: Id, description: str | None) -> None:
     with session.writing() as batch:
         question = batch.question
         if name not in question.classes.codes:
-            KINDS[question.kind].check_count(len(question.classes) + 1)
-            batch.add(events.AddClass(name, _place_on_scale(question, name)))
+            place, names = question.asks.place_of(name), list(question.classes.ids)
+            question.asks.check_classes([*names[:place], name, *names[place:]])
+            batch.add(events.AddClass(name, place if place < len(names) else None))
         if description is not None and description != question.descriptions.get(name):
             batch.add(events.DescribeClass(name, str(description)))
-
-
-def _place_on_scale(question: QuestionState, step: Id) -> int | None:
-    """Return where a number belongs among a scale's numbers. Anything else comes last."""
-    numbers = step_numbers([*question.classes.ids, step]) if question.kind == "scale" else None
-    if numbers is None:
-        return None
-    place = sorted(numbers, reverse=numbers[0] > numbers[1]).index(numbers[-1])
-    return place if place < len(question.classes) else None
 
 
 def rename_class(session: Session, old: Id, new: Id) -> None:
@@ -58,8 +52,7 @@ def rename_class(session: Session, old: Id, new: Id) -> None:
         old = classes.name(old)
         if new in classes.codes:
             raise InputError(f"There is a class {new!r} already. To join them: merge_classes.")
-        if batch.question.kind == "scale":
-            Scale(new if step == old else step for step in classes.ids)  # still in order
+        batch.question.asks.check_classes([new if name == old else name for name in classes.ids])
         batch.add(events.RenameClass(old, new))
 
 
@@ -69,10 +62,8 @@ def merge_classes(session: Session, source: Id, into: Id) -> None:
         if _already_one(classes, source, into):
             return
         merge = events.MergeClasses(classes.name(source), classes.name(into))
-        if len(classes) == KINDS[question.kind].least:
-            raise InputError("Merging would leave one class, and a project needs two.")
-        if question.kind == "scale" and abs(classes.code(source) - classes.code(into)) > 1:
-            raise InputError(f"{source!r} and {into!r} are not neighbours on the scale.")
+        question.asks.check_classes([name for name in classes.ids if name != merge.label])
+        question.asks.check_merge(classes.code(source), classes.code(into))
         batch.add(merge)
 
 
@@ -82,19 +73,22 @@ def remove_class(session: Session, name: Id, *, withdraw: bool = False) -> None:
         if as_id(name, "class") in question.classes.dropped:
             return
         code = question.classes.code(name)
-        if len(question.classes) == (least := KINDS[question.kind].least):
-            needs = "two classes" if least == 2 else "a tag"
-            raise InputError(f"{name!r} cannot be removed: a project needs {needs}.")
+        question.asks.check_classes(
+            [own for at, own in enumerate(question.classes.ids) if at != code]
+        )
         if not withdraw and (used := uses_of(question, code)):
             raise InputError(
                 f"{name!r} has {used}, which removing it would withdraw for good. To keep them, "
                 "use merge_classes; to lose them, pass withdraw=True."
             )
         item, worker, label = table.codes(table.current_rows())
+        new_code = [NONE if at == code else at for at in range(len(question.classes))]
+        kept = question.book.recoded(question.asks, new_code)[1]
+        lost = np.array(kept, np.intp)[label] == NONE
         # The answers that these replaced must not count again in their place.
-        gone = set(zip(item[label == code].tolist(), worker[label == code].tolist(), strict=True))
-        for row in [] if question.is_tags else table.standing_on(item[label == code].tolist()):
-            if table.label[row] != code and (table.item[row], table.worker[row]) in gone:
+        gone = set(zip(item[lost].tolist(), worker[lost].tolist(), strict=True))
+        for row in table.standing_on(item[lost].tolist()):
+            if kept[table.label[row]] != NONE and (table.item[row], table.worker[row]) in gone:
                 names = question.items.ids[table.item[row]], question.workers.ids[table.worker[row]]
                 batch.add(events.Retract(*names, table.id[row]))
         batch.add(events.RemoveClass(question.classes.ids[code]))
@@ -108,8 +102,7 @@ def uses_of(question: QuestionState, code: int) -> str:
         *table.codes(table.current_rows())[2].tolist(),
         *(table.label[r] for r in aside if r is not None),
     ]
-    sets = enumerate(question.tag_sets.sets)
-    holding = {label for label, tags in sets if code in tags} if question.is_tags else {code}
+    holding = set(np.flatnonzero(question.book.holds()[:, code]).tolist())
     n_answers, n_gold = (
         sum(map(holding.__contains__, each)) for each in (given, question.gold.values())
     )

@@ -26,8 +26,8 @@ def stage_new_columns(
     held = {
         q.name: [*q.classes.ids, *q.classes.former, *batch.new_classes] for q in state.questions
     }
-    beside = {name: [] for name in known} | dict(samples)
-    judged = judge_columns(beside, Asked.of(questions or held))
+    beside: dict[str, Sequence[object]] = {name: [] for name in known}
+    judged = judge_columns(beside | dict(samples), Asked.of(questions or held))
     return _stage(batch, {n: judged[n] for n in samples if known.get(n, "blank") == "blank"})
 
 

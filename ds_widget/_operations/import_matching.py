@@ -6,10 +6,10 @@ from typing import Any
 
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id
-from ds_widget._base.questions import KINDS
 from ds_widget._io.cells import id_key, name_key
 from ds_widget._io.clean_annotations import CleanAnnotations
 from ds_widget._io.question import Question
+from ds_widget._kinds.registry import KINDS
 from ds_widget._state.codebook import Codebook
 from ds_widget._state.content import Stored
 from ds_widget._state.item_contents import fingerprint

@@ -9,7 +9,7 @@ from pathlib import Path
 from ds_widget._base.display import Display
 from ds_widget._base.errors import InputError
 from ds_widget._base.policy import Policy
-from ds_widget._base.questions import Classes
+from ds_widget._kinds.kind import Kind
 from ds_widget._operations.declaring import open_session
 from ds_widget._operations.display import set_display
 from ds_widget._operations.editing import set_guidelines, set_policy
@@ -24,7 +24,7 @@ ENDING = ".dsw"
 class NewProject:
     folder: Path  # that the file will lie in
     items: ItemSource
-    questions: Mapping[str, Classes]
+    questions: Mapping[str, Kind]
     display: Display = field(default_factory=Display)
     guidelines: str = ""
     policy: Policy = field(default_factory=Policy)

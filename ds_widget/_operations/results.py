@@ -33,7 +33,7 @@ def for_each_question(join: several.Join) -> Callable[[Table], Table]:
 def questions(session: Session) -> dict[str, Names]:
     with session.reading():
         declared = {question.name: question.declared() for question in session.question_states()}
-    return {name: c.names if c.kind == "classes" else c for name, c in declared.items()}
+    return {name: c.as_declared() for name, c in declared.items()}
 
 
 def items(session: Session) -> pd.DataFrame:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, Notice, listing
 from ds_widget._base.records import Media
+from ds_widget._kinds.kind import Kind
 from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._state.content import unpack
 from ds_widget._state.session import Session
@@ -28,7 +29,9 @@ def training_data(session: Session, *, soft: bool, include_unfinished: bool | No
     ids, labels = status.index[wanted], {}
     for name, result in results.items():
         whose = f" of {name!r}" * (len(results) > 1)
-        _check_classes(result, ids, whose, may_lack=include_unfinished is not None)
+        with sessions[name].reading_question() as question:
+            kind = question.asks
+        _check_classes(kind, result, ids, whose, may_lack=include_unfinished is not None)
         column = result["label"].loc[ids]
         if soft:
             column = pd.Series(
@@ -50,14 +53,13 @@ def _contents(session: Session, ids: pd.Index) -> pd.DataFrame:
         return content_table(ids, [unpack(state.contents[item], usable) for item in codes])
 
 
-def _check_classes(result: pd.DataFrame, kept: pd.Index, whose: str, *, may_lack: bool) -> None:
+def _check_classes(
+    kind: Kind, result: pd.DataFrame, kept: pd.Index, whose: str, *, may_lack: bool
+) -> None:
     """Easy classes finish first, so the finished items may be no fair sample."""
 
     def by_class(labels: pd.Series) -> Counter[object]:
-        each = (
-            label if isinstance(label, tuple) else [label] for label in labels.dropna().tolist()
-        )
-        return Counter(chain.from_iterable(each))
+        return Counter(chain.from_iterable(map(kind.classes_in, labels.dropna().tolist())))
 
     total, taken = by_class(result["label"]), by_class(result["label"].loc[kept])
     if not may_lack and (lacking := [name for name in total if not taken[name]]):

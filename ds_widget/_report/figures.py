@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ds_widget._base.questions import Kind
 from ds_widget._base.wording import TERMS, sure_of, timestamp, unfinished_classes
 from ds_widget._card.previews import preview_of
 from ds_widget._operations import results
@@ -74,7 +73,7 @@ def _gold(session: Session) -> dict[str, int]:
     return {"all": len(gold), "checked": int(given.count()), "right": int(given.sum()), **sources}
 
 
-def _classes(items: ItemEstimate, kind: Kind) -> Figures:
+def _classes(items: ItemEstimate, kind: str) -> Figures:
     counts = count_classes(items.classes, items.probabilities, items.status, tags=kind == "tags")
     largest = set(sorted(counts, key=lambda each: -each.total)[:MOST_CLASSES])
     finished = [(each.name, each.finished) for each in counts if each.total]

@@ -10,10 +10,11 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
-from ds_widget._base.questions import Classes, Label
+from ds_widget._base.questions import Label
 from ds_widget._base.records import Annotation, Status
 from ds_widget._content.lesson import Lesson, lesson_of
 from ds_widget._estimators.agreement.tables import Agreement
+from ds_widget._kinds.kind import Kind
 from ds_widget._model.answers import NONE, Codes, Floats
 from ds_widget._model.live import LiveModel
 from ds_widget._model.workers.ratings import Reliability
@@ -56,7 +57,7 @@ class DashboardQueries:
         self.session = session
         self.live = EstimateTables(session, live=True)
 
-    def classes(self) -> Classes:
+    def classes(self) -> Kind:
         with self.session.reading_question() as state:
             return state.declared()
 

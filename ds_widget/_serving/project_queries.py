@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ds_widget._base.errors import InputError, did_you_mean, listing
-from ds_widget._base.questions import Kind
 from ds_widget._base.records import Annotation
 from ds_widget._operations.estimate_tables import QuestionTables
 from ds_widget._serving.dashboard_queries import DashboardQueries, annotation_at
@@ -30,7 +29,7 @@ class ProjectQueries:
     def __init__(self, session: Session) -> None:
         self.session = session
         with session.reading():
-            self.kinds: dict[str, Kind] = {q.name: q.kind for q in session.question_states()}
+            self.kinds: dict[str, str] = {q.name: q.kind for q in session.question_states()}
         self.questions = {name: DashboardQueries(s) for name, s in session.questions().items()}
 
     def check_question(self, name: object) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
-from ds_widget._base.questions import Kind, Label
+from ds_widget._base.questions import Label
 from ds_widget._base.wording import label_text
 from ds_widget._state import events
 from ds_widget._state.project_state import ProjectState, QuestionState
@@ -24,7 +24,7 @@ _CLASS_EVENTS = (
 @dataclass(frozen=True)
 class QuestionSchema:
     name: str
-    kind: Kind
+    kind: str
     classes: tuple[Id, ...]
     descriptions: Mapping[Id, str]
     former: Mapping[Id, int]  # the position that each name of the past now stands for
@@ -111,7 +111,7 @@ def _name_after(event: events.Event, question: str, name: Id) -> Id:
 
 def positions_in(question: QuestionState, label: int) -> list[int]:
     """Return the positions of the classes that a label's code stands for."""
-    return list(question.tag_sets.sets[label]) if question.is_tags else [label]
+    return question.asks.classes_in(question.book.coded[label])
 
 
 def names_in(question: QuestionState, label: int) -> list[str]:

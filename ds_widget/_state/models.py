@@ -162,7 +162,7 @@ class ModelKeeper:
         live, owe = self._live, self._owed.append
         if (live.index.n_items, live.index.n_workers) != (len(state.items), len(state.workers)):
             owe(partial(live.grow, len(state.items), team_of(state)))
-        if isinstance(live, TagsModel) and len(live.sets) != len(state.tag_sets.sets):
+        if isinstance(live, TagsModel) and len(live.sets) != len(state.book.coded):
             owe(partial(live.know_sets, state.tag_matrix()))
         item, worker, _ = change or Change()
         if item is not None and worker is not None:

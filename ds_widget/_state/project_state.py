@@ -1,7 +1,6 @@
 """What a project holds at one moment. Only the events in `events.py` change it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -11,18 +10,19 @@ from ds_widget._base.display import Display, Markup, Verdict
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id, spelling
 from ds_widget._base.policy import Policy
-from ds_widget._base.questions import KINDS, Classes, Kind, Label, as_tags
+from ds_widget._base.questions import Label
 from ds_widget._io.sensitive_columns import Asked, judge_columns
+from ds_widget._kinds.kind import Kind
+from ds_widget._kinds.label_book import LabelBook
 from ds_widget._model.answers import NONE, Answers, Codes, Mask
 from ds_widget._state.answer_table import AnswerTable
 from ds_widget._state.audits import Audits, GoldSource
 from ds_widget._state.codebook import Codebook
 from ds_widget._state.column_samples import column_samples
-from ds_widget._state.content import Stored
+from ds_widget._state.content import Content, Stored, unpack
 from ds_widget._state.item_contents import ItemContents
 from ds_widget._state.shown_columns import ShownColumns
 from ds_widget._state.stored_features import StoredFeatures
-from ds_widget._state.tag_sets import TagSets
 
 
 class Invitation(NamedTuple):
@@ -75,7 +75,7 @@ class ProjectState:
     @property
     def is_plain(self) -> bool:
         """Whether every answer is one class of one question, as the log's columns can hold it."""
-        return len(self.questions) == 1 and self.questions[0].kind != "tags"
+        return len(self.questions) == 1 and self.questions[0].asks.one_class
 
     @property
     def column_verdicts(self) -> dict[str, Verdict]:
@@ -164,24 +164,17 @@ class ProjectState:
         return code
 
 
-@dataclass(eq=False, repr=False)
 class QuestionState:
-    """One question's classes, answers and gold.
+    """One question's classes, answers and gold. A label goes by its code in `book`."""
 
-    A *label* is what an answer or gold says: one class, or for tags a tuple of them. Its code is
-    the class's, or that of the set in `tag_sets`.
-    """
-
-    project: ProjectState
-    position: int
-    name: str
-    kind: Kind
-
-    def __post_init__(self) -> None:
-        self.classes = Codebook({"classes": "class", "scale": "step", "tags": "tag"}[self.kind])
+    def __init__(self, project: ProjectState, position: int, name: str, kind: Kind) -> None:
+        self.project, self.position, self.name = project, position, name
+        self.book = LabelBook(kind)
+        self.classes = Codebook(kind.terms.one)
+        self.classes.extend(kind.names)
         self.descriptions: dict[Id, str] = {}
-        self.first_classes: list[int] = []  # those that the project was made with
-        self.tag_sets = TagSets()
+        self.first_classes = list(range(len(self.classes)))  # those that the project was made with
+        self.added_classes: dict[int, int] = {}  # any other class -> the event that added it
         self.answers = AnswerTable()
         self.gold: dict[int, int] = {}  # item -> label
         self.reviewed: dict[int, None] = {}  # items whose gold was set in review, in that order
@@ -204,41 +197,52 @@ class QuestionState:
     def policy(self) -> Policy:
         return self.project.policy
 
-    def declared(self) -> Classes:
-        """Return the classes as a new project would take them."""
-        return KINDS[self.kind](
-            {name: self.descriptions.get(name, "") for name in self.classes.ids}
-        )
+    @property
+    def asks(self) -> Kind:
+        """The question's kind, with the classes as they are now."""
+        return self.book.kind
 
-    def checked(self, value: object) -> Label:
+    @property
+    def kind(self) -> str:
+        return self.asks.name
+
+    def declared(self) -> Kind:
+        return self.asks
+
+    def checked(self, value: object, item: int | None = None) -> Label:
         """Return the project's own form of a label that a user gave, or say what is wrong."""
         try:
-            if self.kind != "tags":
-                return self.classes.name(value)
-            codes = sorted(set(map(self.classes.code, as_tags(value))))
-            return tuple(self.classes.ids[code] for code in codes)
+            return self.asks.named(
+                self.asks.check(value, self.classes.code, self.content_for(item))
+            )
         except InputError as error:
             if len(self.project.questions) == 1:
                 raise
             raise InputError(f"Question {self.name!r}: {error}") from None
 
+    def content_for(self, item: int | None) -> Content:
+        """Return an item's content, if the kind needs it to check or describe a label."""
+        if item is None or not self.asks.reads_content:
+            return None
+        return unpack(self.project.contents[item])
+
     def code_of(self, label: Label) -> int:
         """Return the code of a label, or NONE if it has none yet."""
-        if not isinstance(label, tuple):
-            return self.classes.codes.get(label, NONE)
-        tags = sorted({self.classes.codes.get(tag, NONE) for tag in label})
-        return self.tag_sets.codes.get(tuple(tags), NONE)
+        if all(name in self.classes.codes for name in self.asks.classes_in(label)):
+            return self.book.find(self.asks.check(label, self.classes.codes.__getitem__))
+        return NONE
 
     def enter(self, label: Label) -> int:
-        """Return the code of an event's label. A new set of tags gets one."""
-        if isinstance(label, tuple):
-            return self.tag_sets.enter(self.classes.codes[tag] for tag in label)
-        return self.classes.codes[label]
+        """Return the code of an event's label, giving a new label one."""
+        return self.book.enter(self.asks.check(label, self.classes.codes.__getitem__))
 
     def label_of(self, code: int) -> Label:
         """Return the label that a code stands for."""
-        names = self.classes.ids
-        return tuple(names[t] for t in self.tag_sets.sets[code]) if self.is_tags else names[code]
+        return self.book.named(code)
+
+    def in_words(self, code: int, item: int | None = None) -> str:
+        """Describe the label that a code stands for."""
+        return self.asks.describe(self.label_of(code), self.content_for(item))
 
     def answer_of(self, item: int, worker: Id) -> Label | None:
         """Return a worker's current answer on an item, if they have one."""
@@ -248,9 +252,9 @@ class QuestionState:
 
     def labels(self) -> pd.Index:
         """Return every label, in the order of the codes."""
-        if not self.is_tags:
+        if self.asks.one_class:
             return self.classes.index()
-        labels = list(map(self.label_of, range(len(self.tag_sets.sets))))
+        labels = list(map(self.label_of, range(len(self.book))))
         return pd.Index(labels, dtype=object, tupleize_cols=False)
 
     @property
@@ -259,12 +263,11 @@ class QuestionState:
 
     def tag_matrix(self) -> Mask:
         """Return whether each label holds each tag: (labels, tags)."""
-        return self.tag_sets.matrix(len(self.classes))
+        return self.book.holds()
 
     def coded_answers(self) -> Answers:
         """Return the answers that count, in the order of their arrival."""
-        n_labels = len(self.tag_sets.sets if self.is_tags else self.classes)
-        sizes = len(self.items), len(self.workers), n_labels
+        sizes = len(self.items), len(self.workers), len(self.book)
         return Answers(*self.answers.codes(self.counted_rows()), *sizes)
 
     def counted_rows(self) -> Codes:
@@ -305,11 +308,23 @@ class QuestionState:
             return "review"
         return "audit" if self.audits.answers.get(item) == self.gold[item] else "given"
 
+    def follow_names(self) -> None:
+        """Follow a change of `classes` or `descriptions` that moves no class."""
+        self.book.kind = self._kind_now()
+
+    def _kind_now(self) -> Kind:
+        described = {name: self.descriptions.get(name, "") for name in self.classes.ids}
+        return self.asks.restore(described, self.asks.settings)
+
     def recode_classes(self, new_code: list[int]) -> None:
         """Follow a renumbering of `classes`, in which NONE is a class that has gone."""
+        since: dict[int, int] = {}
+        for old, new in enumerate(new_code):  # merged classes are as old as the older one
+            since[new] = min(since.get(new, seq := self.added_classes.get(old, 0)), seq)
+        self.added_classes = {code: seq for code, seq in since.items() if seq and code != NONE}
         self.first_classes = [new_code[c] for c in self.first_classes if new_code[c] != NONE]
         self.answers.recode_probabilities(new_code)
-        new_code = self.tag_sets.recode(new_code) if self.is_tags else new_code
+        self.book, new_code = self.book.recoded(self._kind_now(), new_code)
         self.answers.recode_labels(new_code)
         self.audits.recode(new_code)
         self.gold = {item: new_code[c] for item, c in self.gold.items() if new_code[c] != NONE}

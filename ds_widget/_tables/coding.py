@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.frames import long_frame
 from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missing, sort_order
-from ds_widget._base.questions import Classes, Tags, as_tags
 from ds_widget._base.sorting import stable_order
+from ds_widget._kinds.kind import Kind
+from ds_widget._kinds.tags.kind import Tags, as_tags
 from ds_widget._model.answers import NONE, Answers, Codes, Mask
 
 
@@ -38,7 +39,7 @@ def encode(annotations: Any, tags: Tags | None = None) -> Coded:
     return replace(coded, answers=answers, n_replaced=len(coded.answers) - len(answers))
 
 
-def class_codes(given: Sequence[Id], classes: Classes, where: str) -> Codes:
+def class_codes(given: Sequence[Id], classes: Kind, where: str) -> Codes:
     """Return the place of each given class among the declared ones. `where` says who gave them."""
     places = {name: code for code, name in enumerate(classes.names)}
     if unknown := [name for name in given if name not in places]:
@@ -50,7 +51,7 @@ def class_codes(given: Sequence[Id], classes: Classes, where: str) -> Codes:
     return np.array([places[name] for name in given], np.intp)
 
 
-def with_classes(coded: Coded, classes: Classes) -> Coded:
+def with_classes(coded: Coded, classes: Kind) -> Coded:
     """Code the labels by declared classes, in their order. Some may have no answer."""
     codes = class_codes(coded.classes.tolist(), classes, "The annotations hold")
     answers = replace(coded.answers, label=codes[coded.answers.label], n_classes=len(classes.names))

@@ -9,7 +9,10 @@ import pandas as pd
 from ds_widget._base.errors import InputError
 from ds_widget._base.frames import Frame, long_frame
 from ds_widget._base.ids import Id, is_missing
-from ds_widget._base.questions import Classes, Names, Tags, as_classes
+from ds_widget._base.questions import Names
+from ds_widget._kinds.kind import Kind
+from ds_widget._kinds.registry import as_kind
+from ds_widget._kinds.tags.kind import Tags
 from ds_widget._tables.coding import encode, with_classes
 
 _PLAYED = ["item_id", "worker", "label", "note", "seconds"]
@@ -20,13 +23,13 @@ class Recording(NamedTuple):
 
     answers: pd.DataFrame  # the rows that have a label, with the arguments of `record` in order
     items: dict[Id, object]
-    classes: list[Id] | Classes
+    classes: list[Id] | Kind
 
 
-def read_recording(annotations: Frame, classes: Names | Classes | None) -> Recording:
+def read_recording(annotations: Frame, classes: Names | Kind | None) -> Recording:
     """Split a long frame into answers, items and classes."""
     frame = long_frame(annotations)
-    declared = None if classes is None else as_classes(classes)
+    declared = None if classes is None else as_kind(classes)
     coded = encode(frame, declared if isinstance(declared, Tags) else None)
     if declared is not None and not isinstance(declared, Tags):
         coded = with_classes(coded, declared)

@@ -10,15 +10,20 @@ import pandas as pd
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.frames import long_frame
 from ds_widget._base.ids import Id, as_id, id_index, is_missing, sort_order
-from ds_widget._base.questions import Classes, Names, Scale, Tags, as_classes, as_tags
+from ds_widget._base.questions import Names
 from ds_widget._estimators.agreement.coefficients import Level, Weights
 from ds_widget._estimators.agreement.tables import Agreement
+from ds_widget._kinds.classes.kind import Classes
+from ds_widget._kinds.kind import Kind
+from ds_widget._kinds.registry import as_kind
+from ds_widget._kinds.scale.kind import Scale
+from ds_widget._kinds.tags.kind import Tags, as_tags
 from ds_widget._model.answers import Floats
 from ds_widget._tables.coding import encode, tag_matrix, with_classes
 
 
 def krippendorff_alpha(
-    annotations: Any, *, level: Level = "nominal", classes: Names | Classes | None = None
+    annotations: Any, *, level: Level = "nominal", classes: Names | Kind | None = None
 ) -> float:
     """Return Krippendorff's alpha: 1 is full agreement, 0 is chance.
 
@@ -47,7 +52,7 @@ def krippendorff_alpha(
 
 
 def pairwise_agreement(
-    annotations: Any, *, weights: Weights | None = None, classes: Names | Classes | None = None
+    annotations: Any, *, weights: Weights | None = None, classes: Names | Kind | None = None
 ) -> pd.DataFrame:
     """Return a row for each pair of workers who share an item, with Cohen's kappa.
 
@@ -68,7 +73,7 @@ def pairwise_agreement(
     return _read(annotations, classes, ordered=weights is not None).by_pair(weights or "quadratic")
 
 
-def class_agreement(annotations: Any, *, classes: Names | Classes | None = None) -> pd.DataFrame:
+def class_agreement(annotations: Any, *, classes: Names | Kind | None = None) -> pd.DataFrame:
     """Return a row for each class or tag, to show which of them workers disagree about.
 
     `agreement` is the chance that a second worker gives the class where one worker did, and
@@ -93,10 +98,10 @@ def _check_choice(name: str, value: object, choices: tuple[str | None, ...]) -> 
         raise InputError(f"{name} is {value!r}. Choose from {listing(choices)}.{hint}")
 
 
-def _read(annotations: Any, classes: Names | Classes | None, *, ordered: bool) -> Agreement:
+def _read(annotations: Any, classes: Names | Kind | None, *, ordered: bool) -> Agreement:
     """Code a long frame. With `ordered`, its labels must have places on a scale."""
     frame = long_frame(annotations)
-    declared = _tags_in(frame["label"]) if classes is None else as_classes(classes)
+    declared = _tags_in(frame["label"]) if classes is None else as_kind(classes)
     if isinstance(declared, Tags):
         if ordered:
             raise InputError("Tags have no order. Leave out level= and weights=.")

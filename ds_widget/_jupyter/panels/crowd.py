@@ -9,7 +9,6 @@ from typing import NamedTuple
 import pandas as pd
 
 from ds_widget._base.ids import Id
-from ds_widget._base.questions import Kind
 from ds_widget._base.wording import leaning, percent
 from ds_widget._jupyter.panels.colours import PALETTE
 from ds_widget._jupyter.panels.markup import Node, cut, span, swatch
@@ -32,7 +31,7 @@ class Worker(NamedTuple):
     model: bool
     flags: tuple[str, ...]
     colleague: bool  # and not a name in an import
-    kind: Kind  # of the question
+    kind: str  # of the question
     leniency: float  # these two on a scale,
     distance: float
     precision: float  # and these two for tags
@@ -93,7 +92,7 @@ def split_flags(text: str) -> tuple[str, ...]:
     return tuple(flag.strip() for flag in text.split(",") if flag.strip())
 
 
-def read_workers(table: pd.DataFrame, colleagues: set[Id], kind: Kind) -> dict[Id, Worker]:
+def read_workers(table: pd.DataFrame, colleagues: set[Id], kind: str) -> dict[Id, Worker]:
     """Return the rows as plain values: on tables this small, pandas is most of a redraw's cost."""
     names = ["n_annotations", "accuracy", "accuracy_low", "accuracy_high", "seconds", "excluded"]
     ids = table.index.tolist()

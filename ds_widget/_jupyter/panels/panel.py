@@ -11,7 +11,6 @@ import ipywidgets
 
 from ds_widget._base.errors import Error
 from ds_widget._base.ids import Id
-from ds_widget._base.questions import Kind
 from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import Markup, Node, div, span
 from ds_widget._jupyter.panels.snapshot import Snapshot
@@ -26,7 +25,7 @@ class Panel(ipywidgets.VBox):
     A click on a `button` calls the method `on_<action>` with the button's arguments, and redraws.
     """
 
-    kinds: tuple[Kind, ...] = get_args(Kind)  # of question, for which it has something to show
+    kinds: tuple[str, ...] = get_args(str)  # of question, for which it has something to show
     shows_estimates = True  # so it says when the model has answers to catch up with
 
     def __init__(self, context: PanelContext, name: str) -> None:

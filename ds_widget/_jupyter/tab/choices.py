@@ -1,9 +1,8 @@
 """The choices that both the set-up screen and the settings offer, in the same words."""
 
 from ds_widget._base.display import Markup
-from ds_widget._base.questions import Kind
 
-KINDS: dict[Kind, tuple[str, str]] = {
+KINDS: dict[str, tuple[str, str]] = {
     "classes": ("One class", "Exactly one"),
     "scale": ("A scale", "A rating"),
     "tags": ("Tags", "Any number"),

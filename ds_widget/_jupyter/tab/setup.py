@@ -8,13 +8,14 @@ from ds_widget._base.display import Display
 from ds_widget._base.errors import Error, InputError, listing
 from ds_widget._base.ids import Id, as_id
 from ds_widget._base.policy import Policy
-from ds_widget._base.questions import LONE_QUESTION, MAX_QUESTIONS, Classes, Kind, step_numbers
+from ds_widget._base.questions import LONE_QUESTION, MAX_QUESTIONS, step_numbers
 from ds_widget._io.typed_classes import from_lines
 from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.tab import identity
 from ds_widget._jupyter.tab.choices import GUIDELINES_HINT, KINDS, LEARNING_HINT, MARKUPS, TEAMS
 from ds_widget._jupyter.tab.form import action, heading, row, warning
 from ds_widget._jupyter.tab.source_form import FolderSource, SourceForm, report_part
+from ds_widget._kinds.kind import Kind
 from ds_widget._operations.import_report import ImportReport
 from ds_widget._operations.learning import learn_from_content
 from ds_widget._operations.new_project import ENDING, NewProject, free_name, new_file
@@ -25,7 +26,7 @@ from ds_widget._state.session import Session
 
 Source = TableSource | FolderSource
 
-_CLASS_HINTS: dict[Kind, str] = {
+_CLASS_HINTS: dict[str, str] = {
     "classes": "One a line. A description may follow a colon, as in “bug: Something is broken”.",
     "scale": "A range such as 1-5, or a step a line from one end to the other.",
     "tags": "One a line. A description may follow a colon, as in “ui: Buttons and layout”.",
@@ -60,7 +61,7 @@ class SetupScreen(SourceForm):
 
     # The questions
 
-    def _known(self, found: Source, kind: Kind) -> dict[str, list[Id]]:
+    def _known(self, found: Source, kind: str) -> dict[str, list[Id]]:
         return found.classes(kind) if isinstance(found, TableSource) else {}
 
     def _numbers(self, found: Source) -> list[int]:
@@ -110,9 +111,9 @@ class SetupScreen(SourceForm):
             self._asked = [other for other in self._numbers(found) if other != number]
             self.forget(f"ask.{number}.")
 
-    def _questions(self, found: Source) -> tuple[dict[str, Classes], dict[str, str]]:
+    def _questions(self, found: Source) -> tuple[dict[str, Kind], dict[str, str]]:
         """Return the questions as they stand, and what is wrong with them, by field."""
-        numbers, questions, mistakes = self._numbers(found), dict[str, Classes](), {}
+        numbers, questions, mistakes = self._numbers(found), dict[str, Kind](), {}
         names: list[str] = []
         for number in numbers:
             own, (name, known) = f"ask.{number}", self._in_file(found, number)

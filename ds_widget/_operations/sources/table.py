@@ -10,7 +10,7 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id, is_missing, sort_order
-from ds_widget._base.questions import LONE_QUESTION, Classes, Kind
+from ds_widget._base.questions import LONE_QUESTION
 from ds_widget._io import cells, vocabulary
 from ds_widget._io.clean_annotations import CleanAnnotations
 from ds_widget._io.details import item_content, item_gold
@@ -21,6 +21,7 @@ from ds_widget._io.options import ReadOptions
 from ds_widget._io.question import Question
 from ds_widget._io.reading import read
 from ds_widget._io.tables import read_tables
+from ds_widget._kinds.kind import Kind
 from ds_widget._operations.editing import mark_as_model
 from ds_widget._operations.import_report import ImportReport
 from ds_widget._operations.importing import for_project, import_readings
@@ -82,8 +83,8 @@ class TableSource:
         self.author: str | None = None  # where the answers name no worker
         self.headless: bool | None = None  # where that is in doubt
         self.role: Role = "model" if choices.role == "model" else "person"
-        self.kind: Kind = "classes"
-        self._classes: dict[Kind, dict[str, list[Id]]] = {}
+        self.kind: str = "classes"
+        self._classes: dict[str, dict[str, list[Id]]] = {}
         self.readings = self._find_annotations()
         self._take_annotated_items() if self.readings else self._take_rows()
         self.fields = list({name: None for row in self.rows.values() for name in row})
@@ -104,7 +105,7 @@ class TableSource:
     def sample(self) -> list[dict[str, Any]]:
         return list(islice(self.rows.values(), _SAMPLE))
 
-    def telling(self, questions: Mapping[str, Classes]) -> list[str]:
+    def telling(self, questions: Mapping[str, Kind]) -> list[str]:
         """Return the fields that may give the answer away, by their names or their values."""
         classes = {cells.name_key(name) for each in questions.values() for name in each}
         return [
@@ -113,7 +114,7 @@ class TableSource:
             if name == self.label_column or guessing.may_tell(name, self._values(name), classes)
         ]
 
-    def classes(self, kind: Kind) -> dict[str, list[Id]]:
+    def classes(self, kind: str) -> dict[str, list[Id]]:
         """Return the classes that the file uses, by question. A lone one is read as `kind`."""
         kind = "classes" if kind == "scale" else kind  # a scale is read only by its steps
         if kind not in self._classes:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple, Self
 
+from ds_widget._base.questions import frozen
 from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._store.log import Entry
 
@@ -43,7 +44,7 @@ class Event:
         fields = dict(vars(self))
         item, worker, label = (fields.pop(name, None) for name in _COLUMNS)
         if isinstance(label, tuple):
-            fields["tags"], label = list(label), None
+            fields["label"], label = label, None
         detail = {name: value for name, value in fields.items() if value is not None}
         return Entry(seq, time, self.kind, item, worker, label, detail or None)
 
@@ -51,8 +52,8 @@ class Event:
     def from_entry(cls, entry: Entry) -> Self:
         names = {name: at for name in _COLUMNS if (at := getattr(entry, name)) is not None}
         detail = dict(entry.detail or {})
-        if "tags" in detail:
-            names["label"] = tuple(detail.pop("tags"))
+        for key in {"label", "tags"} & detail.keys():  # format 2 wrote the second
+            names["label"] = frozen(detail.pop(key))
         return cls(**names, **detail)
 
 

@@ -15,9 +15,13 @@ class AddClass(QuestionEvent, kind="add_class"):
 
     def apply_to(self, question: QuestionState, entry: Entry) -> Change:
         if self.position is None:
-            question.tag_sets.added[question.classes.add(self.label)] = entry.seq
+            position = question.classes.add(self.label)
+            question.follow_names()
+            if question.asks.one_class:
+                question.book.enter(position)
         else:
-            question.recode_classes(question.classes.insert(self.label, self.position))
+            question.recode_classes(question.classes.insert(self.label, position := self.position))
+        question.added_classes[position] = entry.seq
         return EVERYTHING
 
 
@@ -28,6 +32,7 @@ class DescribeClass(QuestionEvent, kind="describe_class"):
 
     def apply_to(self, question: QuestionState, entry: Entry) -> None:
         question.descriptions[self.label] = self.text
+        question.follow_names()
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,7 @@ class RenameClass(QuestionEvent, kind="rename_class"):
         question.classes.rename(self.label, self.to)
         if self.label in question.descriptions:
             question.descriptions[self.to] = question.descriptions.pop(self.label)
+        question.follow_names()
 
 
 @dataclass(frozen=True)

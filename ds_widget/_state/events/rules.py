@@ -7,7 +7,9 @@ from typing import Any, Self
 from ds_widget._base.display import Markup, Verdict
 from ds_widget._base.ids import Id
 from ds_widget._base.policy import Policy
-from ds_widget._base.questions import LONE_QUESTION, Classes
+from ds_widget._base.questions import LONE_QUESTION
+from ds_widget._kinds.kind import Kind
+from ds_widget._kinds.registry import KINDS, as_kind
 from ds_widget._state.column_samples import column_samples
 from ds_widget._state.events.base import Event
 from ds_widget._state.project_state import ProjectState, QuestionState
@@ -16,24 +18,31 @@ from ds_widget._store.log import Entry
 
 @dataclass(frozen=True)
 class Create(Event, kind="create"):
-    classes: list[Id] | None = None  # of one question that has plain classes and no name
-    questions: list[dict[str, Any]] | None = None  # otherwise: name, kind, classes
+    classes: list[Id] | None = None  # as formats 1 and 2 stored one question of plain classes
+    questions: list[dict[str, Any]] | None = None  # name, kind, classes, and any settings
 
     @classmethod
-    def asking(cls, questions: Mapping[str, Classes]) -> Self:
-        lone = questions.get(LONE_QUESTION)
-        if lone is not None and lone.kind == "classes" and len(questions) == 1:
-            return cls(lone.names)
-        each = questions.items()
-        return cls(None, [{"name": name, "kind": c.kind, "classes": c.names} for name, c in each])
+    def asking(cls, questions: Mapping[str, Kind]) -> Self:
+        asked = [
+            {"name": name, "kind": kind.name, "classes": kind.names}
+            | ({"settings": kind.settings} if kind.settings else {})
+            for name, kind in questions.items()
+        ]
+        return cls(questions=asked)
 
     def apply(self, state: ProjectState, entry: Entry) -> None:
         state.created = entry.time
-        lone = {"name": LONE_QUESTION, "kind": "classes", "classes": self.classes}
-        for position, asked in enumerate(self.questions or [lone]):
-            question = QuestionState(state, position, asked["name"], asked["kind"])
-            question.first_classes = [question.classes.add(name) for name in asked["classes"]]
-            state.questions.append(question)
+        if self.questions is None:
+            kinds = {LONE_QUESTION: as_kind(self.classes or ())}
+        else:
+            kinds = {
+                each["name"]: KINDS[each["kind"]].restore(
+                    dict.fromkeys(each["classes"], ""), each.get("settings", {})
+                )
+                for each in self.questions
+            }
+        for position, (name, kind) in enumerate(kinds.items()):
+            state.questions.append(QuestionState(state, position, name, kind))
 
 
 @dataclass(frozen=True)

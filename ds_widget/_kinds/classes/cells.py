@@ -1,0 +1,7 @@
+"""Reads classes from files."""
+
+from ds_widget._kinds.cells import CellReader
+
+
+class ClassReader(CellReader):
+    pass

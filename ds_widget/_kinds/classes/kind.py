@@ -1,0 +1,35 @@
+"""Unordered classes, of which an item has one."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from ds_widget._base.ids import Id
+from ds_widget._base.questions import Label, Names
+from ds_widget._kinds.cells import CellReader
+from ds_widget._kinds.classes.cells import ClassReader
+from ds_widget._kinds.classes.replies import ClassReplies
+from ds_widget._kinds.kind import CodeOf, Kind
+from ds_widget._kinds.replies import ReplyFormat
+
+
+class OneClass(Kind):
+    """A kind whose label is one of its classes."""
+
+    one_class = True
+    cells: ClassVar[type[CellReader]] = ClassReader
+    replies: ClassVar[type[ReplyFormat]] = ClassReplies
+
+    def check(self, given: Any, code_of: CodeOf, content: Any = None) -> Label:
+        return code_of(given)
+
+    def map_classes(self, label: Any, new: Callable[[Any], Id | None]) -> Label | None:
+        return new(label)
+
+
+class Classes(OneClass):
+    """What a plain list, or a mapping from class to description, stands for."""
+
+    name = kind = "classes"
+
+    def as_declared(self) -> Names:
+        return self.names

@@ -1,0 +1,37 @@
+"""The list of the kinds, and what users' `classes=` and `questions=` stand for."""
+
+from collections.abc import Mapping
+
+from ds_widget._base.errors import InputError
+from ds_widget._base.questions import MAX_QUESTIONS, Names
+from ds_widget._kinds.classes.kind import Classes
+from ds_widget._kinds.kind import Kind
+from ds_widget._kinds.scale.kind import Scale
+from ds_widget._kinds.tags.kind import Tags
+
+KINDS: dict[str, type[Kind]] = {each.name: each for each in (Classes, Scale, Tags)}
+
+
+def as_kind(classes: Names) -> Kind:
+    """Read what a user gave as `classes=`."""
+    return classes if isinstance(classes, Kind) else Classes(classes)
+
+
+def as_questions(questions: Mapping[str, Names]) -> dict[str, Kind]:
+    """Read what a user gave as `questions=`."""
+    if not isinstance(questions, Mapping) or not questions:
+        raise InputError(
+            f"questions is {questions!r}. Map each question's name to its classes, as in "
+            "{'topic': ['bug', 'other'], 'stars': dsw.Scale([1, 2, 3])}."
+        )
+    if len(questions) > MAX_QUESTIONS:
+        raise InputError(f"There are {len(questions):,} questions; the limit is {MAX_QUESTIONS}.")
+    read = {}
+    for name, classes in questions.items():
+        if not isinstance(name, str) or not name.strip():
+            raise InputError(f"A question is called {name!r}. Name it with text, such as 'topic'.")
+        try:
+            read[str(name)] = as_kind(classes)
+        except InputError as error:
+            raise InputError(f"Question {name!r}: {error}") from None
+    return read

@@ -1,0 +1,7 @@
+"""Reads scale from files."""
+
+from ds_widget._kinds.cells import CellReader
+
+
+class StepReader(CellReader):
+    pass

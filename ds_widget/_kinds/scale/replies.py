@@ -1,0 +1,7 @@
+"""Asks an LLM for scale."""
+
+from ds_widget._kinds.replies import ReplyFormat
+
+
+class StepReplies(ReplyFormat):
+    pass

@@ -1,0 +1,13 @@
+"""What screens, the report and messages call things, for one kind of question."""
+
+from typing import NamedTuple
+
+
+class Terms(NamedTuple):
+    title: str = "Classes"  # of the kind itself
+    one: str = "class"
+    many: str = "classes"
+    rating: str = "Accuracy"  # the `accuracy` of a worker
+    alpha: str = "alpha"
+    expected: str = "expected accuracy"
+    audited: str = "audited accuracy"
