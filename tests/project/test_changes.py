@@ -88,7 +88,7 @@ def test_a_group_counts_as_one_voice():
     [
         (lambda p: p.rename_class("x", "y"), "merge_classes"),
         (lambda p: p.rename_class("q", "r"), "no class 'q'"),
-        (lambda p: p.merge_classes("x", into="y"), "needs two"),
+        (lambda p: p.merge_classes("x", into="y"), "needs at least two"),
         (lambda p: p.merge_workers("a", into="b"), "no worker"),
         (lambda p: p.exclude_worker("a"), "no worker"),
         (lambda p: p.group_workers("ab"), "two workers"),

@@ -208,7 +208,7 @@ def test_a_removed_class_takes_its_answers_and_the_old_cell_still_runs(location)
         assert page.queue and page.names == ["x", "y"]
         page.controller.close()
         project.restore_items(2)
-        with pytest.raises(dsw.InputError, match="needs two"):
+        with pytest.raises(dsw.InputError, match="needs at least two"):
             project.remove_class("y")
     with pytest.warns(dsw.Notice), cell(location) as project:
         assert project.classes == ["x", "y"] and project.gold().empty

@@ -136,7 +136,7 @@ def test_the_same_cell_resumes_and_another_is_refused(project, location):
     dsw.Project(location, items=ITEMS, questions=dict(reversed(QUESTIONS.items()))).close()
     for declared, cause in [
         ({"classes": ["food", "service"]}, "asks the questions 'topic', 'stars'"),
-        ({"questions": QUESTIONS | {"stars": [1, 2, 3, 4, 5]}}, "has a Scale, not plain classes"),
+        ({"questions": QUESTIONS | {"stars": [1, 2, 3, 4, 5]}}, "has Scale.*, not Classes"),
         ({"questions": QUESTIONS | {"stars": dsw.Scale([5, 4, 3, 2, 1])}}, "has the classes 1, 2"),
         ({"questions": QUESTIONS, "classes": ["a", "b"]}, "not both"),
         ({"questions": {"topic": ["one"]}}, "'topic'.*at least two"),
