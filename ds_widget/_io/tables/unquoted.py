@@ -1,5 +1,6 @@
 """A large, regular table with no quotes, read by pandas' parser, which is several times quicker."""
 
+import codecs
 import csv
 import io
 import re
@@ -32,51 +33,50 @@ def read(
     sample = list(zip(*(line.split(separator) for line in top[n_skipped:]), strict=False))
     if len(sample) != width:
         return None
-    body = text[sum(map(len, top[:n_skipped])) :].rstrip("\r\n")
+    data = text[sum(map(len, top[:n_skipped])) :].rstrip("\r\n").encode(errors="replace") + b"\n"
+    data = data.replace(b"\r\n", b"\n") if b"\r" in data else data
+    if (lengths := _lengths(data, separator, width)) is None or data.startswith(codecs.BOM_UTF8):
+        return None
     # Ids are too many to make a text of each, and a column of them ends up as numbers anyway.
     numbered = [
         at
         for at, cells in enumerate(sample)
         if vocabulary.key(header[at]) in _IDS and all(c.rstrip().isdecimal() for c in cells)
     ]
-    kinds: Any = {
-        at: "category" if 20 * len(set(cells)) < 19 * len(cells) else object
-        for at, cells in enumerate(sample)
-        if at not in numbered
-    }
-    data = body.encode(errors="replace")
-    try:
+    for as_numbers in (numbered, []) if numbered else ([],):
+        texts: Any = {at: object for at in range(width) if at not in as_numbers}
         frame = pd.read_csv(
             io.BytesIO(data),
             sep=separator,
             header=None,
-            dtype=kinds,
+            dtype=texts,
             na_filter=False,
             quoting=csv.QUOTE_NONE,
             skip_blank_lines=False,
             low_memory=False,
         )
-    except ValueError:
-        return None
+        if all(_are_as_written(frame[at], lengths[:, at]) for at in as_numbers):
+            break
+    return frame
+
+
+def _lengths(data: bytes, separator: str, width: int) -> np.ndarray | None:
+    """Return the length of each cell, if every line has `width` of them."""
     codes = np.frombuffer(data, np.uint8)
-    n_separators = np.count_nonzero(codes == ord(separator))
-    if frame.shape[1] != width or n_separators != len(frame) * (width - 1):
-        return None
-    if any(frame[at].dtype != np.int64 or frame[at].min() < 0 for at in numbered):
-        return None
-    # A number that was written as 007 or +7 leaves characters that no cell accounts for.
-    n_ends = np.count_nonzero(codes == ord("\n")) + np.count_nonzero(codes == ord("\r"))
-    n_written = sum(_n_characters(frame[at]) for at in frame)
-    return frame if n_written + n_separators + n_ends == len(body) else None
-
-
-def _n_characters(column: pd.Series) -> int:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        lengths = np.fromiter(map(len, column.cat.categories.tolist()), np.int64)
-        return int(lengths[column.cat.codes.to_numpy()].sum())
-    if column.dtype == object:
-        return sum(map(len, column.tolist()))
-    numbers = column.to_numpy()
-    return len(numbers) + sum(
-        np.count_nonzero(numbers >= p) for p in _POWERS[numbers.max() >= _POWERS]
+    is_end = codes == ord("\n")
+    ends = np.flatnonzero(is_end | (codes == ord(separator)))
+    is_regular = (
+        len(ends) == width * np.count_nonzero(is_end) and is_end[ends[width - 1 :: width]].all()
     )
+    return (
+        np.diff(ends, prepend=-1).reshape(-1, width) - 1
+        if is_regular and b"\r" not in data
+        else None
+    )
+
+
+def _are_as_written(column: pd.Series, lengths: np.ndarray) -> bool:
+    """Whether numbers have as many digits as their cells, which 007, +7 and -7 have not."""
+    if column.dtype != np.int64:
+        return False
+    return np.array_equal(np.searchsorted(_POWERS, column.to_numpy(), "right") + 1, lengths)
