@@ -9,6 +9,7 @@ from ds_widget._io import cells, labels, ratings, tag_answers
 from ds_widget._io.classes import check_classes
 from ds_widget._io.clean_annotations import CleanAnnotations
 from ds_widget._io.coded_column import CodedColumn
+from ds_widget._io.marked_rows import with_marks
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import REPLACED, SKIPPED, RawAnnotations, emptied
 from ds_widget._io.table import Table
@@ -20,6 +21,7 @@ _NO_NUMBER = {"NA", "NaN", "nan", "NULL", "null", "<NA>"}  # as R, pandas and SQ
 
 def clean(table: Table, format: str, raw: RawAnnotations, options: ReadOptions) -> CleanAnnotations:
     """Clean what a source found, and refuse what cannot be told."""
+    raw = with_marks(table, format, raw, options)
     void = np.zeros(len(raw.label), bool) if raw.void is None else raw.void.notna().to_numpy()
     label = emptied(raw.label, void) if void.any() else raw.label
     reading = CleanAnnotations(

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
 
+from ds_widget._base import marks
 from ds_widget._base.ids import Id, id_index
 from ds_widget._io import cells
 from ds_widget._io.coded_column import CodedColumn, Mask
@@ -47,9 +49,13 @@ class CleanAnnotations:
         """Return the votes, in the file's order."""
         rows = ~self.label.missing if self.label.missing.any() else slice(None)
         columns = {"item_id": self.item, "worker": self.worker, "label": self.label}
-        return pd.DataFrame(
-            {name: names.array(rows) for name, names in columns.items()}, copy=False
-        )
+        votes = {name: names.array(rows) for name, names in columns.items()}
+        return pd.DataFrame({**votes, **self.marks_at(rows)}, copy=False)
+
+    def marks_at(self, rows: Mask | slice) -> dict[str, Any]:
+        """Return the columns that say who is a model and who saw others' answers, if any do."""
+        columns = {marks.KIND: self.raw.worker_kind, marks.IN_VIEW: self.raw.in_view}
+        return {name: each.to_numpy()[rows] for name, each in columns.items() if each is not None}
 
     def with_unlabelled(self, items: Iterable[Id]) -> pd.DataFrame:
         """Return the votes, and a row with no label for each of `items` that has none."""

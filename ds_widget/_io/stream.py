@@ -89,6 +89,7 @@ class Stream:
             name: np.array([*map(convert, names.values), None], dtype=object)[names.codes[kept]]
             for name, (names, convert) in columns.items()
         }
+        arrays |= reading.marks_at(kept)
         return pd.DataFrame(arrays, index=reading.raw.item.index[kept], dtype=object)
 
     def _class(self, label: Id) -> Id:
