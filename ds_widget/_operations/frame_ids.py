@@ -1,11 +1,10 @@
 """Which of a frame's index and columns gives the ids of its items."""
 
-import warnings
 from collections.abc import Collection
 
 import pandas as pd
 
-from ds_widget._base.errors import InputError, Notice, listing
+from ds_widget._base.errors import InputError, listing
 from ds_widget._io import vocabulary
 
 
@@ -17,22 +16,21 @@ def indexed_by_id(frame: pd.DataFrame, content: Collection[str] = ()) -> pd.Data
     index, ids = frame.index, frame[column]
     same = index.tolist() == ids.tolist()
     is_row_numbers = index.name is None and index.dtype.kind in "iu"
-    if vocabulary.key(column) != "itemid":
-        # An `id` of text cannot be mistaken for a row's number, so it may be content.
-        if same or not (is_row_numbers and ids.dtype.kind in "iu" and ids.is_unique):
-            return frame
-        message = (
-            f"The items' ids are the column {column!r}. For the row numbers instead, give "
-            "frame.rename_axis('item_id')."
-        )
-        warnings.warn(message, Notice, stacklevel=2)
-    elif not (is_row_numbers or same):
-        raise InputError(
-            f"The items' index ({listing(index, 3)}) and their column {column!r} "
-            f"({listing(ids, 3)}) could both be the ids. Give frame.set_index({column!r}), or "
-            "frame.rename_axis('item_id') to keep the index."
-        )
-    return frame.set_index(column)
+    if vocabulary.key(column) == "itemid":
+        if is_row_numbers or same:
+            return frame.set_index(column)
+    # Any other column is content, unless its numbers would be mistaken for those of other rows.
+    elif same or not (is_row_numbers and _are_ids(ids) and ids.isin(index).any()):
+        return frame
+    raise InputError(
+        f"The items' index ({listing(index.tolist(), 3)}) and their column {column!r} "
+        f"({listing(ids.tolist(), 3)}) could both be the ids. Give frame.set_index({column!r}), "
+        "or frame.rename_axis('item_id') to keep the index."
+    )
+
+
+def _are_ids(column: pd.Series) -> bool:
+    return column.dtype.kind in "iu" and column.is_unique
 
 
 def _id_column(frame: pd.DataFrame, content: Collection[str]) -> str | None:

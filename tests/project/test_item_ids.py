@@ -25,8 +25,11 @@ def test_a_frames_item_id_column_gives_the_ids_in_every_call(name):
 
 def test_numbers_in_a_column_id_are_not_mixed_up_with_the_rows():
     frame = FRAME.rename(columns={"item_id": "id"})
-    with pytest.warns(dsw.Notice, match="ids are the column 'id'"):
-        assert texts(dsw.Project.in_memory(items=frame, classes=CLASSES))[1] == "one"
+    with pytest.raises(dsw.InputError, match=r"frame.set_index\('id'\)"):
+        dsw.Project.in_memory(items=frame, classes=CLASSES)
+    assert (
+        texts(dsw.Project.in_memory(items=frame.assign(id=[7, 8, 9]), classes=CLASSES))[0] == "one"
+    )
     by_row = dsw.Project.in_memory(items=frame.rename_axis("item_id"), classes=CLASSES)
     assert texts(by_row)[1] == "two"
 

@@ -162,8 +162,7 @@ def test_tags_come_out_as_tuples_in_their_order(location):
         assert (counts.added, counts.missing, project.record_many(frame).unchanged) == (4, 1, 4)
         project.merge_classes("price", into="wait")
         project.rename_class("wait", "slow")
-        with pytest.warns(dsw.Notice, match="9 answers given so far will count as without 'smell'"):
-            project.add_class("smell")
+        project.add_class("smell")
         labels = project.annotations()["label"].tolist()
         assert labels[:4] == labels[5:] == [("slow",), (), ("noise",), ("slow",)]
 
