@@ -4,6 +4,8 @@ import sys
 import threading
 import time
 from contextvars import ContextVar
+from functools import partial
+from secrets import token_hex
 from typing import Any, Self
 
 from ds_widget._base import interrupts
@@ -64,7 +66,7 @@ def _bar_for(doing: str, total: int | None, done: int, unit: str) -> Any:
         unit_scale=(total or done) > 9999,
         leave=False,
         disable=False if in_notebook else None,  # None is off, unless it goes to a terminal
-        **({"file": _CellOutput(), "ncols": 90, "position": 0} if in_notebook else {}),
+        **({"file": _CellOutput(shell), "ncols": 90, "position": 0} if in_notebook else {}),
     )
 
 
@@ -76,17 +78,14 @@ class _CellOutput:
 
     encoding = "utf-8"
 
-    def __init__(self) -> None:
-        from IPython.display import DisplayHandle
-
-        self._handle: Any = DisplayHandle()
+    def __init__(self, shell: Any) -> None:
+        self._publish = partial(shell.display_pub.publish, transient={"display_id": token_hex(8)})
         self._shown: str | None = None
 
     def write(self, text: str) -> None:
         line = text.strip()
         if text and line != self._shown:
-            show = self._handle.display if self._shown is None else self._handle.update
-            show({"text/plain": line} if line else {}, raw=True)
+            self._publish({"text/plain": line} if line else {}, update=self._shown is not None)
             self._shown = line
 
     def flush(self) -> None:
