@@ -109,7 +109,7 @@ def _clean_items(reading: CleanAnnotations) -> None:
         )
     item = item if reading.typed else item.as_numbers("item id")
     kinds = set(map(type, item.values))
-    if len(kinds) > 1 or (kinds == {str} and any(str(v).endswith(".0") for v in item.values)):
+    if len(kinds) > 1 or (kinds == {str} and ".0\n" in "\n".join([*item.values, ""])):
         groups = item.spellings(cells.id_key)
         item = item.merged(groups)
         _tell_of_spellings(reading, groups, "item")

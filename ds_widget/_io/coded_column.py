@@ -81,7 +81,7 @@ class CodedColumn:
 
     def as_numbers(self, what: str) -> "CodedColumn":
         """Give the values one type: numbers if each of them is one, and otherwise text."""
-        if not any(isinstance(value, str) for value in self.values):
+        if not any(issubclass(kind, str) for kind in set(map(type, self.values))):
             return self
         with suppress(ValueError, TypeError, OverflowError):  # plain integers, at once
             if list(map(str, whole := list(map(int, self.values)))) == self.values:

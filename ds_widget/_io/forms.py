@@ -14,7 +14,7 @@ from ds_widget._base.ids import is_missing
 from ds_widget._io import cells, vocabulary
 from ds_widget._io.vocabulary import key, names
 
-MOMENT = re.compile(r"\d+[-/.]\d+[-/.]\d+[ T,]+\d+:\d\d")  # as a form stamps each response
+MOMENT = re.compile(r"\d+[-/.]\d+[-/.]\d+[ Tt,]+\d+:\d\d")  # as a form stamps each response
 
 _TIMES = vocabulary.FORM_TIME[0]
 _MARKS = _TIMES | names(

@@ -166,7 +166,10 @@ def _refuse_batch_file(table: Table, options: ReadOptions) -> None:
 def _tell_of_repeats(reading: CleanAnnotations) -> None:
     """Speak of a worker's differing rows on one item, which may be more than a change of mind."""
     voted = ~reading.label.missing
-    rows = pd.DataFrame({"pair": reading.pairs(), "label": reading.label.codes})[voted]
+    pairs = reading.pairs()
+    if np.diff(np.sort(pairs.to_numpy(), kind="stable")).all():
+        return
+    rows = pd.DataFrame({"pair": pairs, "label": reading.label.codes})[voted]
     rows = rows[rows["pair"].duplicated(keep=False)].drop_duplicates()
     if len(again := rows.index[rows["pair"].duplicated()]):
         place = reading.row(np.isin(np.arange(len(voted)), again))

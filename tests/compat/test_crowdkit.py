@@ -89,6 +89,16 @@ def test_the_predicting_methods_return_the_attributes(tasks, name):
     assert set(model.fit_predict(tasks.assign(label="only"))) == {"only"}
 
 
+@pytest.mark.parametrize("name", ["DawidSkene", "OneCoinDawidSkene"])
+def test_an_empty_frame_gives_crowd_kits_empty_results(name):
+    empty = pd.DataFrame([], columns=["task", "worker", "label"])
+    own, other = (getattr(library, name)().fit(empty) for library in (ours, theirs))
+    for frame in ("probas_", "errors_"):
+        pd.testing.assert_frame_equal(getattr(own, frame), getattr(other, frame))
+    for series in ("priors_", "labels_"):
+        pd.testing.assert_series_equal(getattr(own, series), getattr(other, series))
+
+
 def test_any_hashable_names_a_task_and_other_columns_are_ignored(tasks):
     named = tasks.assign(task=[uuid.UUID(int=task) for task in tasks["task"]], item_id=0)
     assert_same("DawidSkene", {"n_iter": 3}, named)

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 import pandas as pd
 
 from ds_widget._base.ids import is_missing
-from ds_widget._io import cells, vocabulary
+from ds_widget._io import cells, forms, vocabulary
 from ds_widget._io.question import Question
 from ds_widget._io.table import Table, is_unnamed
 
@@ -63,7 +64,8 @@ def find(
         scattered = total >= 5 and len(counts) > 0.8 * total and shared < 0.6 * total
         # A worker may be called `note`, and then has nothing but classes.
         may_be_worker = 0 < total == shared and len(vocabulary.words(name)) == 1
-        if scattered or (vocabulary.is_text(name) and not may_be_worker):
+        is_time = any(forms.MOMENT.match(value) for value in islice(counts, 1))
+        if scattered or is_time or (vocabulary.is_text(name) and not may_be_worker):
             continue
         if shared:
             sharing[name] = set(counts)

@@ -10,6 +10,7 @@ from ds_widget._io.options import ReadOptions
 from ds_widget._io.tables import grid
 
 _LINES = 20 * grid.HEAD
+_LONE_COLUMN = re.compile(r'(?:(?:"(?:[^"]++|"")*+(?:"|\Z)|[^",\r\n]*+)(?:[\r\n]++|\Z))*+')
 _TITLE_ROWS = 4
 _NEARLY_ALL = 0.95
 
@@ -37,18 +38,19 @@ def is_text_a_line(name: str, top: list[str], best: Dialect) -> bool:
     if best.known > 1 or (best.known and is_named and best.start < _TITLE_ROWS):
         return False
     lines = [line for line in top[:_LINES] if line.strip()]
-    text = "".join(lines)
-    if best.width > 1 and best.even >= _NEARLY_ALL:
-        # In a sentence a space follows the comma, and in a table it seldom does.
-        unspaced = len(re.findall(rf"{re.escape(best.separator)}[^ ]", text))
-        if best.separator == "\t" or 2 * unspaced > text.count(best.separator):
-            return False
+    # In a sentence a space follows the comma, but for a thousand's, and in a table it seldom does.
+    text = re.sub(r"(?<=\d),(?=\d{3} )", "", "".join(lines))
+    n_unspaced = len(re.findall(rf"{re.escape(best.separator)}[^ ]", text))
+    is_prose = best.separator != "\t" and 2 * n_unspaced <= text.count(best.separator)
+    is_even = best.width > 1 and best.even >= _NEARLY_ALL and 2 * best.start < len(lines)
+    if is_even and not is_prose:
+        return False
     if is_text_file(name):
         return True
-    is_quoted = all(line.startswith('"') for line in lines if "," in line or '"' in line)
-    is_table = best.width > 1 and (is_named or best.separator == "\t" or best.even >= _NEARLY_ALL)
-    is_prose = best.separator == "," and not re.search(r",[^\s\d]", text) and not is_named
-    return vocabulary.is_sentence(lines[0]) and not is_quoted and (is_prose or not is_table)
+    # A lone column of CSV has quotes around each cell that has a comma, a quote or several lines.
+    is_quoted = '"' in text and bool(_LONE_COLUMN.fullmatch("".join(top[:_LINES])))
+    is_table = best.width > 1 and (not is_prose or (is_named and is_even))
+    return vocabulary.is_sentence(lines[0]) and not (is_quoted or is_table)
 
 
 def is_text_file(name: str) -> bool:

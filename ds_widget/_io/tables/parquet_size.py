@@ -8,6 +8,7 @@ from ds_widget._io import limits
 
 _BATCH_BYTES = 2**26
 _FEWEST_ROWS = 64
+_SMALL = 2**18
 
 
 def measure(name: str, file: IO[bytes], about: Any, budget: limits.Budget) -> None:
@@ -24,7 +25,7 @@ def measure(name: str, file: IO[bytes], about: Any, budget: limits.Budget) -> No
             if chunk.physical_type == "BYTE_ARRAY":
                 texts.append((number, chunk))
     # No value is longer than its chunk, so a small file needs no closer look.
-    if sum(c.total_uncompressed_size * c.num_values for _, c in texts) < _BATCH_BYTES:
+    if sum(c.total_uncompressed_size * c.num_values for _, c in texts) < _SMALL:
         return
     library = require("pyarrow.parquet", extra="parquet", purpose="Reading a Parquet file")
     coded = library.ParquetFile(file, read_dictionary=[c.path_in_schema for _, c in texts])

@@ -1,5 +1,6 @@
 import gzip
 import io
+import random
 
 import pandas as pd
 import polars as pl
@@ -7,6 +8,7 @@ import pyarrow as pa
 import pytest
 
 import ds_widget as dsw
+from ds_widget._io.tables import unquoted
 from tests.io.readers.samples import (
     LONG,
     VOTES,
@@ -294,3 +296,39 @@ def test_frames_with_nested_or_doubled_columns_are_refused():
         dsw.aggregate(pd.concat([FRAME, pd.DataFrame([[1, 2]], columns=["note"] * 2)], axis=1))
     with pytest.raises(dsw.InputError, match="same name"):
         dsw.read_annotations(pa.table([[0], ["u"], ["a"], [1], [2]], names=[*FRAME, "x", "x"]))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_quick_parser_gives_what_the_strict_one_does(seed, monkeypatch):
+    rng = random.Random(seed)
+    table = [[str(n // 2), "ab"[n % 2], rng.choice("01"), "Hi"] for n in range(40)]
+    odd = [
+        "007",
+        "+7",
+        "7.0",
+        "1e3",
+        " 7",
+        "-7",
+        "",
+        "NA",
+        "é",
+        "'=1",
+        "9" * 30,
+        "a,b",
+        "a\rb",
+        "\n",
+    ]
+    for _ in range(seed % 3):
+        rng.choice(table)[rng.choice([0, 0, 1, 2, 3])] = rng.choice(odd)
+    top = rng.choice([[], ["March", ""]])
+    content = rng.choice(["\n", "\r\n"]).join([*top, HEADER + ",text", *map(",".join, table)])
+
+    def outcome():
+        try:
+            return read(content)
+        except dsw.InputError as error:
+            return str(error)
+
+    strict = outcome()
+    monkeypatch.setattr(unquoted, "MIN_BLOCKS", 1)
+    assert repr(outcome()) == repr(strict)
