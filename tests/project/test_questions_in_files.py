@@ -1,6 +1,8 @@
 """Ratings, tags and several questions go into a project, and out again unchanged."""
 
 import io
+import re
+import warnings
 
 import pandas as pd
 import pytest
@@ -10,8 +12,15 @@ from ds_widget._io.writers import WRITERS
 from ds_widget._operations.exporting import TABLES
 from tests.io.readers.test_questions import ANSWERED, ASKED, BY_COLUMNS, BY_ROWS, SEVERAL
 
-pytestmark = pytest.mark.filterwarnings("ignore::ds_widget.Notice")
 
+pytestmark = pytest.mark.filterwarnings("error::ds_widget.Notice")
+
+# All that the readers rightly say of the files in `SEVERAL`, and of a wide export.
+CHOICES = re.compile(
+    "1 empty labels in the file were read as the answer that no tag fits|"
+    "These columns of .* were read as (tags|workers)|Not read, of the file: 'comment'|"
+    "the file does not say which responses were submitted|the file has no answers to 'topic'"
+)
 ODD = ["=1+1", "a, b; c", 'say "hi"', "none", "007"]
 KINDS = {
     "tags": {"label": dsw.Tags(ODD)},
@@ -24,6 +33,15 @@ KINDS = {
 def project_of(questions, n_items=2):
     items = {n: f"text {n}" for n in range(1, n_items + 1)}
     return dsw.Project.in_memory(items=items, questions=questions)
+
+
+def imported(project, source, **keywords):
+    """Import a file or its content, and fail on a notice that tells of anything unexpected."""
+    source = io.StringIO(source) if isinstance(source, str) else source
+    with warnings.catch_warnings(record=True, action="always", category=dsw.Notice) as told:
+        report = project.import_annotations(source, **keywords)
+    assert [str(each.message) for each in told if not CHOICES.match(str(each.message))] == []
+    return report
 
 
 def held(project):
@@ -47,21 +65,21 @@ def labelled(questions):
 @pytest.mark.parametrize("content", SEVERAL, ids=lambda value: value[:40])
 def test_every_question_is_imported_once(content):
     project = dsw.Project.in_memory(items={}, questions=ASKED)
-    trial = project.import_annotations(io.StringIO(content), dry_run=True)
+    trial = imported(project, content, dry_run=True)
     assert (trial.added, trial.new_items, trial.n_workers, held(project)) == (6, 1, 2, set())
     assert trial.classes["areas: ui"] == trial.classes["stars: 4"] == 1
-    project.import_annotations(io.StringIO(content))
+    imported(project, content)
     assert held(project) == set(ANSWERED)
     assert not set(map(str.casefold, project.items().columns)) & {*ASKED, "question", "field"}
     n_events = len(project.events())
-    assert project.import_annotations(io.StringIO(content)).unchanged == 6
+    assert imported(project, content).unchanged == 6
     assert len(project.events()) == n_events
 
 
 @pytest.mark.parametrize("content", [*SEVERAL, "item,worker,rating\n1,ann,4\n1,bob,5\n"], ids=len)
 def test_one_question_takes_only_its_own_answers(content):
     project = dsw.Project.in_memory(items={}, questions=ASKED)
-    project.question("stars").import_annotations(io.StringIO(content))
+    imported(project.question("stars"), content)
     assert held(project) == set(ANSWERED[2:4])
 
 
@@ -79,7 +97,7 @@ def test_one_question_takes_only_its_own_answers(content):
 def test_a_fault_in_one_question_saves_none(content, cause):
     project = project_of(ASKED)
     with pytest.raises(dsw.InputError, match=cause):
-        project.import_annotations(io.StringIO(content))
+        imported(project, content)
     assert held(project) == set()
 
 
@@ -87,20 +105,20 @@ def test_tags_are_mapped_and_added_but_steps_are_never_added():
     project = project_of(ASKED)
     content = "item,worker,areas\n1,ann,GUI; db; misc\n"
     keywords = {"classes": {"gui": "ui", "misc": None}, "add_classes": True}
-    assert project.import_annotations(io.StringIO(content), **keywords).new_classes == ["areas: db"]
+    assert imported(project, content, **keywords).new_classes == ["areas: db"]
     assert held(project) == {(1, "ann", "areas", ("ui", "db"))}
     with pytest.raises(dsw.InputError, match="off the scale"):
-        project.import_annotations(io.StringIO("item,worker,stars\n1,a,6\n"), add_classes=True)
+        imported(project, "item,worker,stars\n1,a,6\n", add_classes=True)
 
 
 def test_importing_again_undoes_no_edit_of_tags():
     project = project_of(ASKED)
-    project.import_annotations(io.StringIO(BY_COLUMNS))
+    imported(project, BY_COLUMNS)
     areas = project.question("areas")
     areas.rename_class("ui", "screen")
     areas.record(1, worker="bob", label=["api"])
     before = held(project)
-    report = project.import_annotations(io.StringIO(BY_COLUMNS))
+    report = imported(project, BY_COLUMNS)
     assert (report.added, report.changed, held(project)) == (0, 0, before)
 
 
@@ -114,10 +132,10 @@ def test_importing_again_undoes_no_edit_of_tags():
 )
 def test_each_question_has_its_own_gold(content):
     project = project_of(ASKED)
-    assert project.import_annotations(io.StringIO(content)).new_gold == 2
+    assert imported(project, content).new_gold == 2
     labels = project.consensus().loc[1]
     assert (labels["stars"], labels["areas"]) == (5, ("ui", "api"))
-    assert project.import_annotations(io.StringIO(content)).new_gold == 0
+    assert imported(project, content).new_gold == 0
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -129,15 +147,15 @@ def test_an_export_imports_again_unchanged(kind, tmp_path):
                 project.export(tmp_path / f"out.{format}", table),
                 project_of(KINDS[kind], 7),
             )
-            copy.import_annotations(path)
+            imported(copy, path)
             assert held(copy) == held(project), (format, table)
-            assert project.import_annotations(path).unchanged == len(held(project))
+            assert imported(project, path).unchanged == len(held(project))
 
 
 def test_the_wide_table_of_one_worker_imports_again(tmp_path):
     project, copy = project_of(ASKED), project_of(ASKED)
     project.record(1, worker="ann", label={"topic": "bug", "stars": 4, "areas": []})
-    copy.import_annotations(project.export(tmp_path / "out.csv", "wide"))
+    imported(copy, project.export(tmp_path / "out.csv", "wide"))
     assert held(copy) == held(project)
 
 
@@ -191,7 +209,8 @@ def test_a_function_answers_every_question_at_once(answer):
 )
 def test_a_functions_answer_that_does_not_fit_saves_nothing(answer, cause):
     project = project_of(ASKED, 1)
-    run = project.label_with(lambda text: answer, worker="llm")
+    with pytest.warns(dsw.Notice, match="1 failed"):
+        run = project.label_with(lambda text: answer, worker="llm")
     assert cause in run.failures["problem"][0]
     assert held(project) == set()
 
