@@ -29,7 +29,7 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(as_path(path)))
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
-        _check_replaceable(target)
+        check_replaceable(target)
         with postponed, ExitStack() as stack:
             stack.callback(draft.unlink, missing_ok=True)
             with draft.open("xb") as file:
@@ -46,11 +46,18 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
         ) from error
 
 
-def _check_replaceable(target: Path) -> None:
-    if not target.exists():
-        return
-    if not target.is_file():
-        raise InputError(f"{target} is a folder or a device. Give the name of a file.")
-    with target.open("rb") as file:
-        if file.read(len(SQLITE)) == SQLITE:
-            raise InputError(f"{target} is a project or another database. Choose another name.")
+def check_replaceable(target: Path) -> None:
+    """Refuse a folder, a device or a database."""
+    try:
+        if not target.exists():
+            return
+        if not target.is_file():
+            raise InputError(f"{target} is a folder or a device. Give the name of a file.")
+        with target.open("rb") as file:
+            start = file.read(len(SQLITE))
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {target}: {error.strerror}. Choose another name."
+        ) from error
+    if start == SQLITE:
+        raise InputError(f"{target} is a project or another database. Choose another name.")

@@ -7,6 +7,7 @@ import pandas as pd
 from narwhals.typing import IntoDataFrame
 
 from ds_widget._base.errors import InputError, listing
+from ds_widget._base.marks import without_informed
 
 Frame: TypeAlias = IntoDataFrame  # pandas, Polars or Arrow
 
@@ -48,6 +49,11 @@ def _as_series(column: nw.Series[Any]) -> pd.Series:
 
 
 def long_frame(table: Any) -> pd.DataFrame:
+    """Return a table of answers as votes: an informed answer that is none has no label."""
+    return without_informed(answer_frame(table))
+
+
+def answer_frame(table: Any) -> pd.DataFrame:
     """Return the table with the columns `item_id`, `worker` and `label`, beside its others."""
     frame = as_frame(table)
     columns = list(frame.columns)

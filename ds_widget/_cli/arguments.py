@@ -3,6 +3,8 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from importlib.metadata import version
 
+from ds_widget._base.errors import InputError
+from ds_widget._base.ids import Id
 from ds_widget._cli.declaring import add_declaring
 from ds_widget._estimators.aggregate import METHODS
 from ds_widget._io.formats import FORMATS
@@ -50,6 +52,9 @@ def build_parser() -> ArgumentParser:
     load.add_argument(
         "--add-classes", action="store_true", help="add classes that the project lacks"
     )
+    load.add_argument(
+        "--replace", action="store_true", help="let the file's answers replace people's own"
+    )
     add_declaring(load, "a new project")
     _add_reading(load)
 
@@ -67,6 +72,17 @@ def build_parser() -> ArgumentParser:
     status.add_argument("--json", action="store_true", help="print one JSON object")
     for each in (export, status):
         each.add_argument("--question", metavar="NAME", help="one question (default: all)")
+
+    columns = command("columns", "list or choose the columns that labellers and models see")
+    columns.add_argument("project", help=_PROJECT)
+    for flag in ("show", "hide"):
+        columns.add_argument(
+            f"--{flag}",
+            metavar="COLUMN",
+            action="append",
+            default=[],
+            help=f"{flag} this column; may be repeated",
+        )
 
     serve = command("serve", "serve the page on which invited colleagues label, until Ctrl+C")
     serve.add_argument("project", help=_PROJECT)
@@ -90,6 +106,10 @@ def build_parser() -> ArgumentParser:
         "--url", metavar="BASE", help=f"where colleagues reach the server (default: {DEFAULT_URL})"
     )
     what.add_argument("--revoke", action="store_true", help="end every link of the worker")
+
+    restore = command("restore", "put a backup in a project's place, and keep what was there")
+    restore.add_argument("backup", help="the backup's file, or its PostgreSQL URL")
+    restore.add_argument("project", help=_PROJECT)
     return parser
 
 
@@ -139,6 +159,21 @@ def _add_reading(parser: ArgumentParser) -> None:
             default=[],
             help=f"rename a {what}, or with an empty NEW leave its answers out; may be repeated",
         )
+    for kind, which in (("model", "such as an LLM"), ("person", "though named like a model")):
+        add(
+            f"--{kind}",
+            metavar="WORKER",
+            action="append",
+            default=[],
+            help=f"this worker is a {kind}, {which}; may be repeated",
+        )
+
+
+def models_from(arguments: Namespace) -> dict[Id, bool]:
+    """Return whether each worker whom the flags name is a model."""
+    if both := [name for name in arguments.model if name in arguments.person]:
+        raise InputError(f"{both[0]!r} is under both --model and --person. Choose one.")
+    return dict.fromkeys(arguments.model, True) | dict.fromkeys(arguments.person, False)
 
 
 def _labels(texts: list[str] | None) -> Labels | None:

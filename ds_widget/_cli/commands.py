@@ -1,21 +1,23 @@
 """What each command does. The work is the library's."""
 
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from ds_widget._base.errors import InputError, NoProjectError
+from ds_widget._base.errors import InputError, NoProjectError, listing
+from ds_widget._base.files import as_path
 from ds_widget._base.progress import Progress
 from ds_widget._base.questions import Names
 from ds_widget._base.wording import count
 from ds_widget._cli import declaring, terminal
-from ds_widget._cli.arguments import options_from
+from ds_widget._cli.arguments import models_from, options_from
 from ds_widget._cli.status import status_json, status_text
 from ds_widget._cli.streaming import aggregate_stream
 from ds_widget._estimators.aggregate import aggregate
@@ -24,14 +26,20 @@ from ds_widget._io.details import item_gold
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.question import Question
 from ds_widget._io.reading import conform, read
+from ds_widget._io.source_files import files_of
 from ds_widget._io.writers import WRITERS, format_of, write_table
 from ds_widget._kinds.kind import Kind
 from ds_widget._operations.declaring import open_session
+from ds_widget._operations.display import check_columns, set_display
 from ds_widget._operations.exporting import table_of
-from ds_widget._operations.importing import classes_in, for_project, import_readings
+from ds_widget._operations.hiding import hidden_columns
+from ds_widget._operations.import_report import ImportReport
+from ds_widget._operations.importing import classes_in, for_project, import_readings, worker_named
+from ds_widget._operations.overwriting import check_target
 from ds_widget._project import Project
 from ds_widget._report import render, write_report
 from ds_widget._state.session import Session
+from ds_widget._store import restore_log
 from ds_widget._tables import several
 from ds_widget._tables.exports import flat
 
@@ -47,14 +55,16 @@ def demo(words: list[str]) -> int:
 
 def _aggregate(arguments: Namespace) -> None:
     format = format_of(arguments.output) if arguments.output else "csv"
-    questions = declaring.declared(arguments)
+    questions, said = declaring.declared(arguments), models_from(arguments)
+    if arguments.output:
+        _refuse_own_input(arguments.file, arguments.output)
     if arguments.stream:
         if format != "csv" or arguments.gold or questions or len(arguments.label or ()) > 1:
             raise InputError(
                 "--stream writes CSV for one question, and takes no gold and no declared classes. "
                 "Leave out one or the other."
             )
-        aggregate_stream(arguments.file, options_from(arguments), arguments.output)
+        aggregate_stream(arguments.file, options_from(arguments), said, arguments.output)
         return
     with Progress("Working", total=2, unit="steps") as bar:
         readings = _read(arguments, _declared_options(arguments, questions))
@@ -65,17 +75,28 @@ def _aggregate(arguments: Namespace) -> None:
             terminal.tell(notice)
         bar.update()
         items = dict.fromkeys(item for reading in readings for item in reading.item.values)
+        workers = [worker for reading in readings for worker in reading.worker.values]
+        said = {worker_named(name, workers, readings[0].name): said[name] for name in said}
         tables = {}
         for reading, known in zip(readings, gold, strict=True):
             name, method = reading.options.question.name, arguments.method or "auto"
             answers = reading.with_unlabelled(items)
+            models = {w: said[w] for w in answers["worker"].unique() if w in said} or None
             tables[name] = aggregate(
-                answers, classes=questions.get(name), method=method, gold=known
+                answers, classes=questions.get(name), method=method, gold=known, models=models
             )
         bar.update()
     order = next(iter(tables.values())).index
     consensus = several.consensus({name: table.reindex(order) for name, table in tables.items()})
     _write(flat(consensus), arguments.output, format)
+
+
+def _refuse_own_input(source: str, output: str) -> None:
+    with suppress(OSError):  # the output is new, or standard input is no file
+        target = as_path(output).stat()
+        read = [os.fstat(0)] if source == "-" else [path.stat() for path in files_of(source)]
+        if any(os.path.samestat(target, each) for each in read):
+            raise InputError(f"The annotations are read from {output}. Choose another name for -o.")
 
 
 def _import(arguments: Namespace) -> None:
@@ -95,13 +116,25 @@ def _import(arguments: Namespace) -> None:
                         "with classes, and this one exists."
                     )
             bar.update()
-            report = import_readings(
-                session, readings, add_classes=arguments.add_classes, dry_run=arguments.dry_run
-            )
+            report = _import_into(session, readings, arguments, dry_run=arguments.dry_run)
         finally:
             if session is not None:
                 session.close()
     terminal.show(terminal.with_flags(str(report)))
+
+
+def _import_into(
+    session: Session, readings: list[CleanAnnotations], arguments: Namespace, *, dry_run: bool
+) -> ImportReport:
+    return import_readings(
+        session,
+        readings,
+        add_classes=arguments.add_classes,
+        dry_run=dry_run,
+        source=None if arguments.file == "-" else arguments.file,
+        models=models_from(arguments) or None,
+        replace=arguments.replace,
+    )
 
 
 def _export(arguments: Namespace) -> None:
@@ -111,6 +144,8 @@ def _export(arguments: Namespace) -> None:
     is_page = (format or Path(path or "").suffix.lower().lstrip(".")) == "html"
     with closing(open_session(arguments.project)) as whole:
         session = declaring.narrowed(whole, arguments.question)
+        if path:
+            check_target(session, path)
         if is_page and path:
             write_report(session, path)
         elif is_page:
@@ -130,6 +165,32 @@ def _status(arguments: Namespace) -> None:
             terminal.show(status_text(project))
 
 
+def _columns(arguments: Namespace) -> None:
+    show, hide = arguments.show, arguments.hide
+    with closing(open_session(arguments.project)) as session:
+        if show or hide:
+            with session.reading() as state:
+                check_columns([*show, *hide], state)
+                chosen = [
+                    name for name in (*(state.shown_columns or ()), *show) if name not in hide
+                ]
+            if not chosen:
+                raise InputError("That would hide every column. Name one to see with --show.")
+            set_display(session, chosen)
+        with session.reading() as state:
+            lines = [f"shown   {name}" for name in state.shown_columns or ()]
+            lines += [f"hidden  {name} ({why})" for name, why in hidden_columns(state).items()]
+    if lines:
+        terminal.show("\n".join(lines))
+    else:
+        terminal.tell("The items are not rows of a table, so they are shown whole.")
+
+
+def _restore(arguments: Namespace) -> None:
+    kept = restore_log(arguments.backup, arguments.project)
+    terminal.tell("Restored." + (f" What was there is now {kept}." if kept else ""))
+
+
 def _serve(arguments: Namespace) -> None:
     from ds_widget._server.running import serve
 
@@ -146,6 +207,11 @@ def _invite(arguments: Namespace) -> None:
             terminal.tell(f"Revoked {count(project.revoke(worker), 'link')} of {worker}.")
         elif worker is not None:
             terminal.show(project.invite(worker, url=arguments.url))
+            if (columns := project.shown_columns) is not None:
+                terminal.tell(
+                    f"The link shows these columns: {listing(columns, 30) or 'none'}. To choose "
+                    "others, run `ds-widget columns`."
+                )
         elif (links := project.invitations()).empty:
             terminal.tell("Nobody has a link. Name a worker to make one.")
         else:
@@ -158,8 +224,10 @@ COMMANDS: dict[str, Callable[[Namespace], None]] = {
     "import": _import,
     "export": _export,
     "status": _status,
+    "columns": _columns,
     "serve": _serve,
     "invite": _invite,
+    "restore": _restore,
 }
 
 
@@ -210,5 +278,5 @@ def _new_project(
     if arguments.dry_run:
         return trial
     with closing(trial):
-        import_readings(trial, readings, add_classes=arguments.add_classes, dry_run=True)
+        _import_into(trial, readings, arguments, dry_run=True)
     return open_session(arguments.project, questions=questions)

@@ -4,6 +4,7 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from functools import cache
 
 from ds_widget._base.errors import Error, Notice
 from ds_widget._cli import commands, terminal
@@ -22,7 +23,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             return commands.demo(words[1:])
         with warnings.catch_warnings():
             warnings.simplefilter("always", Notice)
-            warnings.showwarning = lambda message, *_, **__: terminal.tell(str(message))
+            tell_once = cache(terminal.tell)  # several questions may raise the same notice
+            warnings.showwarning = lambda message, *_, **__: tell_once(str(message))
             commands.COMMANDS[arguments.command](arguments)
         sys.stdout.flush()
     except Error as error:

@@ -12,6 +12,12 @@ from tqdm import tqdm
 # The library's messages name keywords. Here they name the flags that stand for them.
 _FLAGS = {
     r"workers=\{None: 'name'\}": "--map-worker =NAME",
+    r"workers=\{('[^']*'|[\w.-]+): 'name'\}": r"--map-worker \1=NAME",
+    r"\bmodels=\{('[^']*'|[\w.-]+): False\}": r"--person \1",
+    r"\bmodels=\[('[^']*'|[\w.-]+)\]": r"--model \1",
+    r"call project\.mark_as_(person|model)\(('[^']*'|[\w.-]+)\)": r"import with --\1 \2",
+    r"call set_display\(columns=\[\.*\]\)": "run `ds-widget columns`",
+    r"\breplace=True": "--replace",
     r"classes=\{'': None\}": "--map-class =",
     r"classes=\{'': \[\]\}": "--map-class '=[]'",
     r"declare the classes as dsw\.Tags\(\[.*?\]\)": "list the tags with --tags",

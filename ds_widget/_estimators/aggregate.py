@@ -8,8 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ds_widget._base import marks
 from ds_widget._base.errors import InputError, Notice, did_you_mean, listing
+from ds_widget._base.frames import answer_frame
 from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missing
+from ds_widget._base.model_names import names_a_model
 from ds_widget._base.policy import Policy
 from ds_widget._base.questions import Label, Names
 from ds_widget._base.wording import count
@@ -50,7 +53,7 @@ def aggregate(
     gold: Mapping[Any, Any] | pd.Series | None = None,
     groups: Iterable[Iterable[Id]] | None = None,
     prior: Mapping[Any, pd.DataFrame] | None = None,
-    models: Iterable[Id] | None = None,
+    models: marks.Models | None = None,
     features: Any = None,
 ) -> pd.DataFrame:
     """Return the consensus of a frame with the columns `item_id`, `worker` and `label`.
@@ -65,8 +68,9 @@ def aggregate(
         gold: Maps items to their known classes. Under "auto" it also rates the workers.
         groups: Lists of workers who share one vote.
         prior: Maps a person to their `confusion_matrix(worker, counts=True)` from another project.
-        models: The workers who are models. Their answers count as far as people and gold bear
-            them out.
+        models: The workers who are models, besides those whom the column `worker_kind` or a name
+            such as `gpt-4o` shows to be. `{"gemini": False}` says that one is a person, and `[]`
+            that all are. Models' answers count as far as people and gold bear them out.
         features: The items' content, by item id: a Series of texts or a numeric frame. A classifier
             learns from it, and counts as far as it predicts the answers. Not for `Tags`.
 
@@ -78,18 +82,20 @@ def aggregate(
     declared = None if classes is None else as_kind(classes)
     if features is not None and estimator is not None:
         raise InputError(f'Only method="auto" learns from features, not {method!r}.')
+    annotations = answer_frame(annotations)
+    stated = marks.stated_models(annotations)
     if isinstance(declared, Tags):
         if features is not None:
             raise InputError(NOT_FOR_TAGS)
         if prior:
             raise InputError("A prior is for classes. Tags take gold, groups and models.")
         coded, gold_codes = _with_gold(_encode(annotations, declared), gold, declared)
-        team = _team(coded, groups, models, method)
+        team = _team(coded, groups, models, stated, method)
         return aggregate_tags(coded, declared, gold_codes, team, estimator)
     plain = _encode(annotations)
     coded = plain if declared is None else with_classes(plain, declared)
     coded, gold_codes = _with_gold(coded, gold, declared)
-    team = _team(coded, groups, models, method)
+    team = _team(coded, groups, models, stated, method)
     if estimator is None:
         solver = solver_of(declared.names) if isinstance(declared, Scale) else None
         evidence = Evidence(coded.answers, gold_codes, team, None, _prior(coded, prior), solver)
@@ -139,12 +145,37 @@ def _estimator(method: object) -> Estimator | None:
 
 
 def _team(
-    coded: Coded, groups: Iterable[Iterable[Id]] | None, models: Iterable[Id] | None, method: object
+    coded: Coded,
+    groups: Iterable[Iterable[Id]] | None,
+    models: marks.Models | None,
+    stated: dict[Id, bool],
+    method: object,
 ) -> Team:
-    team = Team(_groups(coded, groups or ()), _models(coded, models))
-    if method != "auto" and (groups or team.is_model.any()):
+    voices, said = _groups(coded, groups or ()), marks.said_models(models)
+    _named(coded, said, "to mark as a model")
+    if method != "auto" and (groups or any(said.values())):
         raise _only_auto(method)
-    return team
+    workers = coded.workers.tolist()
+    known = dict.fromkeys(workers, False) if models is not None and not said else stated | said
+    unsaid = [name for name in workers if name not in known]
+    guessed = list(filter(names_a_model, unsaid))
+    is_model = coded.workers.isin([*guessed, *filter(known.get, known)])
+    notices = marks.taken_for_people(unsaid if is_model.any() else ())
+    if method != "auto":
+        notices = [_counted_as_people(coded.workers[is_model].tolist())] * is_model.any().item()
+        is_model = np.zeros_like(is_model)
+    elif guessed:
+        notices.insert(0, marks.taken_for_models(guessed, f"give models={{{guessed[0]!r}: False}}"))
+    for notice in notices:
+        warnings.warn(notice, Notice, stacklevel=3)
+    return Team(voices, is_model)
+
+
+def _counted_as_people(models: list[Id]) -> str:
+    return (
+        f"The method that you chose counts models ({listing(models)}) as it counts people, so they "
+        "can outvote a person. The default method does not."
+    )
 
 
 def _only_auto(method: object) -> InputError:
@@ -200,12 +231,6 @@ def _groups(coded: Coded, groups: Iterable[Iterable[Id]]) -> Codes:
         members = np.isin(code, code[_named(coded, group, "to group")])
         code[members] = code[members].min(initial=len(code))
     return code
-
-
-def _models(coded: Coded, models: Iterable[Id] | None) -> Mask:
-    if isinstance(models, str) or not isinstance(models, Iterable | None):
-        raise InputError(f"models is {models!r}. Give a list of workers: models=[{models!r}].")
-    return _named(coded, () if models is None else models, "to mark as a model")
 
 
 def _named(coded: Coded, workers: Iterable[Id], purpose: str) -> Mask:

@@ -45,7 +45,7 @@ def read_details(reading: CleanAnnotations) -> Details:
             )
     if raw.note is not None:
         noted = np.array([not is_missing(note) for note in raw.note.tolist()], bool)
-        if lost := int((noted & reading.label.missing).sum()):
+        if lost := int((noted & reading.label.missing & ~reading.skipped).sum()):
             reading.left_out["notes that have no label beside them"] = lost
     return Details(
         content=item_content(reading),
@@ -87,7 +87,7 @@ def item_content(reading: CleanAnnotations) -> dict[Id, dict[str, Any]]:
 
 
 def _gives_answers_away(reading: CleanAnnotations, name: str, values: list[Any]) -> bool:
-    """Whether a column holds labels or results, which labellers must not see. Says so if it may."""
+    """Whether a column holds labels or results, and so is no part of what an item shows."""
     if not values or vocabulary.key(name) in vocabulary.CONTENT:
         return False
     questions = reading.options.all_questions
@@ -103,14 +103,6 @@ def _gives_answers_away(reading: CleanAnnotations, name: str, values: list[Any])
             "show it. To show it, add the items before you import."
         )
         return True
-    is_rating = (
-        reading.options.question.kind == "scale" and vocabulary.key(name) in vocabulary.RATING[0]
-    )
-    if vocabulary.is_result(name) or vocabulary.is_label(name) or is_rating:
-        reading.notes.append(
-            f"New items show column {name!r} of {reading.name}. If it gives the answer away, "
-            "choose what the card shows with columns=."
-        )
     return False
 
 

@@ -1,5 +1,6 @@
 """Turns a long frame into a batch's answers, by whole columns."""
 
+import json
 import math
 from collections.abc import Container
 from dataclasses import astuple
@@ -12,16 +13,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ds_widget._base import marks
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, as_id, is_missing
 from ds_widget._base.questions import Label
 from ds_widget._base.records import Counts
 from ds_widget._kinds.tags.kind import as_tags
 from ds_widget._model.answers import NONE, Codes
+from ds_widget._operations.import_replacing import Replaced
 from ds_widget._state.batch import Batch
 from ds_widget._state.codebook import Codebook
 from ds_widget._state.events import ImportedAnswer
 from ds_widget._state.project_state import QuestionState
+from ds_widget._store.values import to_json
 from ds_widget._tables.coding import code_column, last_of_each
 
 
@@ -46,7 +50,7 @@ def stage_answers(batch: Batch, frame: pd.DataFrame) -> tuple[Counts, int]:
     A project with several questions needs the column `question`.
     """
     if len(batch.questions) == 1 and ("question" not in frame or not batch.question_name):
-        return _stage_question(batch, frame)
+        return stage_question(batch, frame)[:2]
     if list(frame.columns).count("question") != 1:
         raise InputError(
             "The annotations need one column 'question', since the project asks "
@@ -58,7 +62,7 @@ def stage_answers(batch: Batch, frame: pd.DataFrame) -> tuple[Counts, int]:
         if batch.state.question(name) not in batch.questions:
             raise InputError(f"This is the question {batch.question.name!r}, not {name!r}.")
     parts = [
-        _stage_question(batch if len(batch.questions) == 1 else batch.about(each), rows)
+        stage_question(batch if len(batch.questions) == 1 else batch.about(each), rows)[:2]
         for each in batch.questions
         for rows in [frame[(asked == each.name).to_numpy()]]
     ]
@@ -67,7 +71,8 @@ def stage_answers(batch: Batch, frame: pd.DataFrame) -> tuple[Counts, int]:
     return counts, sum(corrected for _, corrected in parts)
 
 
-def _stage_question(batch: Batch, frame: pd.DataFrame) -> tuple[Counts, int]:
+def stage_question(batch: Batch, frame: pd.DataFrame) -> tuple[Counts, int, Replaced]:
+    """Do that for the batch's one question, and also return the answers that give way."""
     state, table, n_rows = batch.question, batch.question.answers, len(frame)
 
     frame, n_outdated = _without_removed(frame, state)
@@ -101,7 +106,13 @@ def _stage_question(batch: Batch, frame: pd.DataFrame) -> tuple[Counts, int]:
     added = int(np.count_nonzero(now[fresh] == NONE))
     n_votes = len(frame) + n_outdated
     counts = Counts(added, len(new) - added, n_votes - len(new), n_rows - n_votes)
-    return counts, int(corrected.sum()) + n_outdated
+    shared = now != NONE
+    replaced = Replaced(
+        now[fresh & shared],
+        np.full(len(new) - added, _times(frame, rows[fresh & shared], math.nan) or math.nan),
+        np.bincount(worker[shared], minlength=len(state.workers)),
+    )
+    return counts, int(corrected.sum()) + n_outdated, replaced
 
 
 def _without_removed(frame: pd.DataFrame, state: QuestionState) -> tuple[pd.DataFrame, int]:
@@ -174,7 +185,9 @@ def _times(frame: pd.DataFrame, rows: Codes, now: float) -> list[float] | None:
 def _details(
     frame: pd.DataFrame, rows: Codes, question: str | None, tags: list[Label] | None
 ) -> list[str | None] | None:
-    if "seconds" not in frame and "note" not in frame and question is None and tags is None:
+    in_view = marks.in_view_in(frame)
+    has_more = "seconds" in frame or "note" in frame or in_view is not None
+    if not has_more and question is None and tags is None:
         return None
     nothing: list[Any] = [None] * len(rows)
     seconds, notes = (
@@ -182,4 +195,8 @@ def _details(
         for name in ("seconds", "note")
     )
     parts = map(as_seconds, seconds), map(as_note, notes), repeat(question), tags or nothing
-    return list(map(ImportedAnswer.detail, *parts))
+    details = list(map(ImportedAnswer.detail, *parts))
+    for at, whose in enumerate(() if in_view is None else in_view.iloc[rows].tolist()):
+        if isinstance(whose, str):
+            details[at] = to_json(json.loads(details[at] or "{}") | {"saw": whose})
+    return details

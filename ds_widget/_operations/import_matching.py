@@ -1,7 +1,8 @@
 """Which of a project's items, workers and classes a file's names stand for."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from difflib import SequenceMatcher
 from typing import Any
 
 from ds_widget._base.errors import InputError, did_you_mean, listing
@@ -17,6 +18,7 @@ from ds_widget._state.project_state import ProjectState, QuestionState
 
 Texts = dict[str, str]  # an item's fields that hold text; a plain text is under ""
 MOST_ALIKE = 50  # a text that more items share is an instruction, and tells none of them apart
+_MENDED = 0.8  # the share of its characters that a mended text keeps
 
 
 def question_of(state: QuestionState) -> Question:
@@ -87,9 +89,16 @@ def match_workers(state: ProjectState, reading: CleanAnnotations) -> list[Id]:
 
 
 def match_items(
-    state: ProjectState, reading: CleanAnnotations, content: Mapping[Id, dict[str, Any]]
+    state: ProjectState,
+    reading: CleanAnnotations,
+    content: Mapping[Id, dict[str, Any]],
+    *,
+    by_text: bool,
 ) -> dict[Id, Id]:
-    """Return the project's id for each of the file's items that it has."""
+    """Return the project's id for each of the file's items that it has.
+
+    `by_text` says that the file has no ids of its own.
+    """
     codes, matched = state.items.codes, {}
     if {*map(type, content), *map(type, codes)} == {int}:  # a whole number has one spelling
         matched, unsure = {item: item for item in content if item in codes}, []
@@ -107,8 +116,61 @@ def match_items(
         if fits:
             matched[item] = fits[0]
     if state.items and any(content.values()):
+        if by_text and (found := _by_text(state, content, matched)) is not None:
+            return found
         _compare_texts(state, reading, content, matched)
     return matched
+
+
+def next_numbers(state: ProjectState, rows: Collection[Id]) -> list[Id]:
+    """Return ids for new items that have none: their row numbers, unless one is taken."""
+    taken = set(map(id_key, state.items.ids))
+    if all(isinstance(row, int) and id_key(row) not in taken for row in rows):
+        return list(rows)
+    first = 1 + max((int(key) for key in taken if key.isdecimal() and len(key) < 19), default=-1)
+    return list(range(first, first + len(rows)))
+
+
+def _by_text(
+    state: ProjectState, content: Mapping[Id, dict[str, Any]], by_number: Mapping[Id, Id]
+) -> dict[Id, Id] | None:
+    """Match the rows of a table that has no ids, if both they and the items have texts.
+
+    Rows with the same text pair off in order with the items that have it.
+    """
+    theirs = {item: _texts(fields) for item, fields in content.items()}
+    held = zip(state.items.ids, state.contents, strict=True)
+    ours = {item: _stored_texts(stored) for item, stored in held if not is_bare(item, stored)}
+    in_place = {row: _agree(ours.get(own, {}), theirs[row]) for row, own in by_number.items()}
+    matched = {row: own for row, own in by_number.items() if in_place[row]}
+    ours |= {own: _texts({"": own}) for own in state.items.ids if own not in ours}
+    free, used = defaultdict(list), set(matched.values())
+    for own, texts in ours.items():
+        if own not in used:
+            free[_longest(texts)].append(own)
+    for row, texts in theirs.items():
+        alike = [] if row in matched else free[_longest(texts)]
+        at = next((at for at, own in enumerate(alike) if _agree(ours[own], texts)), None)
+        if at is not None:
+            matched[row] = alike.pop(at)
+    rest = {row: texts for row, texts in theirs.items() if row not in matched}
+    past = _by_past_text(state, ours, rest, edited_too=True)
+    if not (matched or past or False in in_place.values()):
+        return None
+    # In a table that is still in the project's order, a row may have been mended or emptied.
+    if all(by_number.get(row) == own for row, own in matched.items()) and matched:
+        for row in rest.keys() & by_number.keys():
+            if not rest[row] or _is_mended(ours.get(by_number[row], {}), rest[row]):
+                matched[row] = by_number[row]
+    return matched | past
+
+
+def _is_mended(ours: Texts, theirs: Texts) -> bool:
+    """Whether two items' texts differ no more than a typo, a cut or another field explains."""
+    first, second = (_longest(texts).casefold()[:300] for texts in (ours, theirs))
+    if first in second or second in first:
+        return True
+    return SequenceMatcher(None, first, second, autojunk=False).ratio() >= _MENDED
 
 
 def is_bare(item: Id, stored: Stored) -> bool:
@@ -133,6 +195,14 @@ def _compare_texts(
         matched |= {item: at[0] for item, at in twins.items() if len(at) == uses[at[0]] == 1}
     matched |= _by_past_text(state, ours, unsure, edited_too=reading.tool_ids)
     if again := [item for item in twins if item not in matched]:
+        is_guess = reading.options.item is None and not reading.tool_ids
+        if is_guess and not matched and len(again) > max(2, len(theirs) / 2):
+            raise InputError(
+                f"Most items of {reading.name} show the same text as one that the project has "
+                f"under another id, such as {again[0]!r} and {twins[again[0]][0]!r}. Name the "
+                "column that holds the project's ids with item=. If they are new items all the "
+                "same, name the column of their own ids with item=."
+            )
         reading.notes.append(
             f"{len(again):,} of the new items show the same text as one that the project has, "
             f"such as {again[0]!r} and {twins[again[0]][0]!r}. If they are the same items, item= "
@@ -154,6 +224,16 @@ def _compare_texts(
         raise InputError(
             f"{problem}, so the tool's ids are not the project's. Name the field that holds your "
             "own ids with item=, or import into a new project."
+        )
+    moved = _twins(state, ours, {item: theirs[item] for item in differing})
+    others = (item for item in differing if not _is_mended(ours[matched[item]], theirs[item]))
+    if (other := next(iter(moved), None)) is not None or (other := next(others, None)) is not None:
+        shown = [_longest(texts)[:60] for texts in (theirs[other], ours[matched[other]])]
+        raise InputError(
+            f"{problem}: {other!r} is {shown[0]!r} there and {shown[1]!r} in the project. Its "
+            "answers would land on the wrong item. Name the column that holds the project's ids "
+            "with item=, or give new items new ids. If the items are the same, leave the text out "
+            "of the file."
         )
     reading.notes.append(f"{problem}. The project's text stays.")
 

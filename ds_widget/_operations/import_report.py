@@ -15,6 +15,7 @@ class ImportReport:
     dry_run: bool
     n_items: int
     n_workers: int
+    models: list[Id]  # those of the workers who are models
     classes: dict[Id, int]  # the annotations of each class; with several questions, "topic: bug"
     added: int
     changed: int
@@ -41,6 +42,7 @@ def report_rows(report: ImportReport) -> list[tuple[str, str]]:
         f"{report.unchanged:,} there already",
         "Items": f"{report.n_items:,}, of which {report.new_items:,} new",
         "Workers": f"{report.n_workers:,}",
+        "Models": listing(report.models, 20),
         "Classes": ", ".join(classes[:20]) + (", ..." if classes[20:] else ""),
         "New classes": listing(report.new_classes, 20),
         "Gold": report.new_gold and f"{report.new_gold:,} added",

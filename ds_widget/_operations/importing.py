@@ -1,28 +1,37 @@
 """Brings a file's items, answers, gold and skips into a project, in one transaction."""
 
+import dataclasses
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ds_widget._base.errors import InputError, listing
+from ds_widget._base import marks
+from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id, sort_order
 from ds_widget._base.progress import Progress
 from ds_widget._base.questions import Label
 from ds_widget._base.records import Counts
+from ds_widget._io import vocabulary
+from ds_widget._io.cells import name_key
 from ds_widget._io.clean_annotations import CleanAnnotations, notes_of
 from ds_widget._io.coded_column import CodedColumn, Mask
 from ds_widget._io.details import Details, item_gold, read_details
 from ds_widget._io.labels import names_in
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import REPLACED
+from ds_widget._io.source_files import digests_of
 from ds_widget._model.answers import NONE
 from ds_widget._operations import import_matching as matching
-from ds_widget._operations.bulk_answers import stage_answers
+from ds_widget._operations.bulk_answers import as_note, stage_question
+from ds_widget._operations.hiding import telling_of_hidden_columns
+from ds_widget._operations.import_replacing import Replaced, check_replaced, tell_of_replaced
 from ds_widget._operations.import_report import ImportReport
 from ds_widget._operations.items import prepare_items
+from ds_widget._operations.worker_kinds import stage_kinds
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
 from ds_widget._state.project_state import QuestionState
@@ -43,6 +52,18 @@ class _Staged:
     counts: Counts
     new_classes: list[Id]
     new_gold: int
+    replaced: Replaced
+    stated: dict[Id, bool]  # the file's word on who is a model
+
+
+@dataclass(frozen=True)
+class _Request:
+    """What the user asks of an import, beyond how to read the file."""
+
+    add_classes: bool
+    models: dict[Id, bool] | None
+    replace: bool
+    digests: list[str]  # of the source's files
 
 
 def for_project(session: Session, options: ReadOptions) -> ReadOptions:
@@ -51,25 +72,37 @@ def for_project(session: Session, options: ReadOptions) -> ReadOptions:
         own = session.question_states()
         others = [question for question in state.questions if question not in own]
         questions, passed = (tuple(map(matching.question_of, each)) for each in (own, others))
-    return replace(options, questions=questions, other_questions=passed)
+    return dataclasses.replace(options, questions=questions, other_questions=passed)
 
 
 def import_readings(
-    session: Session, readings: list[CleanAnnotations], *, add_classes: bool, dry_run: bool
+    session: Session,
+    readings: list[CleanAnnotations],
+    *,
+    add_classes: bool,
+    dry_run: bool,
+    source: object = None,
+    models: marks.Models | None = None,
+    replace: bool = False,
 ) -> ImportReport:
-    """Save what was read for each question, or with `dry_run` only say what that would do."""
+    """Save what was read for each question, or with `dry_run` only say what that would do.
+
+    The other keywords are those of `Project.import_annotations`.
+    """
+    said = None if models is None else marks.said_models(models)
+    request = _Request(add_classes, said, replace, digests_of(source))
     readings = list(map(_copy, readings))
     with Progress("Importing", 3 + len(readings), "steps") as progress:
         details = list(map(read_details, readings))
         progress.update()
         if dry_run:
             with session.reading():
-                report = _stage(session, session.batch(), readings, details, add_classes, progress)
-            return replace(report, dry_run=True)
-        with session.writing() as batch:
+                report = _stage(session, session.batch(), readings, details, request, progress)
+            return dataclasses.replace(report, dry_run=True)
+        with telling_of_hidden_columns(session), session.writing() as batch:
             if sum(len(each.times) for each in details) > CHUNK:
                 session.log.still_writing()
-            return _stage(session, batch, readings, details, add_classes, progress)
+            return _stage(session, batch, readings, details, request, progress)
 
 
 def classes_in(reading: CleanAnnotations) -> list[Id]:
@@ -85,7 +118,7 @@ def classes_in(reading: CleanAnnotations) -> list[Id]:
 
 
 def _copy(reading: CleanAnnotations) -> CleanAnnotations:
-    return replace(reading, notes=list(reading.notes), left_out=reading.left_out.copy())
+    return dataclasses.replace(reading, notes=list(reading.notes), left_out=reading.left_out.copy())
 
 
 def _stage(
@@ -93,7 +126,7 @@ def _stage(
     batch: Batch,
     readings: list[CleanAnnotations],
     details: list[Details],
-    add_classes: bool,
+    request: _Request,
     progress: Progress,
 ) -> ImportReport:
     first, content = readings[0], dict(details[0].content)
@@ -105,7 +138,12 @@ def _stage(
     for reading, own in zip(readings, details, strict=True):
         name = reading.options.question.name
         question = batch.question if len(batch.questions) == 1 else batch.state.question(name)
-        staged[name] = _stage_question(batch.about(question), reading, own, items, add_classes)
+        part = _stage_question(batch.about(question), reading, own, items, request.add_classes)
+        if not request.replace:
+            read_before = bool(request.digests) and batch.state.sources >= set(request.digests)
+            check_replaced(question, reading, part.replaced, read_before=read_before)
+        tell_of_replaced(question, reading, part.replaced)
+        staged[name] = part
         progress.update()
     if any(_LACKING in reading.left_out for reading in readings):
         unknown = (item for item in content if item not in items)
@@ -114,6 +152,12 @@ def _stage(
             "does not say what they show. Add them, and import it again."
         )
     parts = staged.values()
+    new_skips = _stage_skips(batch, list(parts))
+    if batch:  # a file that brought nothing, such as the project's own export, is no source
+        for digest in request.digests:
+            if digest not in batch.state.sources:
+                batch.add(events.ReadSource(digest))
+    models = _stage_kinds(batch, list(parts), request.models)
     prefixes = [f"{name}: " * (len(batch.questions) > 1) for name in staged]
 
     def by_question(prefix: str, name: Id) -> Id:
@@ -125,6 +169,7 @@ def _stage(
         dry_run=False,
         n_items=len(set().union(*(reading.item.values for reading in readings))),
         n_workers=len(set().union(*(r.worker.without(r.label.missing).values for r in readings))),
+        models=models,
         classes={
             by_question(prefix, name): count
             for prefix, reading in zip(prefixes, readings, strict=True)
@@ -140,7 +185,7 @@ def _stage(
             for name in part.new_classes
         ],
         new_gold=sum(part.new_gold for part in parts),
-        new_skips=_stage_skips(batch, list(parts)),
+        new_skips=new_skips,
         left_out=dict(sum((reading.left_out for reading in readings), Counter[str]())),
         notes=notes_of(readings),
     )
@@ -184,11 +229,42 @@ def _stage_question(
     answers = reading.annotations()
     voted = ~reading.label.missing
     extras = {name: column[voted] for name, column in details.columns().items()}
-    counts, corrected = stage_answers(batch, answers.assign(**extras))
+    counts, corrected, replaced = stage_question(batch, answers.assign(**extras))
     reading.left_out[_EDITED] += corrected
     new_gold = _stage_gold(batch, reading, gold)
-    counts = replace(counts, unchanged=counts.unchanged - corrected)
-    return _Staged(reading, details, answered, counts, new_classes, new_gold)
+    counts = dataclasses.replace(counts, unchanged=counts.unchanged - corrected)
+    stated = marks.stated_models(answers)
+    return _Staged(reading, details, answered, counts, new_classes, new_gold, replaced, stated)
+
+
+def _stage_kinds(batch: Batch, parts: list[_Staged], said: dict[Id, bool] | None) -> list[Id]:
+    """Mark the file's models, and return them. An empty `said` says that the file has none."""
+    reading, known = parts[0].reading, batch.state.workers
+    voters = (part.reading.worker.without(~part.answered).values for part in parts)
+    workers = list(dict.fromkeys(worker for each in voters for worker in each))
+    stated = {worker: is_model for part in parts for worker, is_model in part.stated.items()}
+    stated = dict.fromkeys(workers, False) if said == {} else stated
+    everyone = [worker for part in parts for worker in part.reading.worker.values]
+    own = {
+        worker_named(known.present(name), everyone, reading.name): is_model
+        for name, is_model in (said or {}).items()
+    }
+    models, notices = stage_kinds(batch, workers, stated, own)
+    unsaid = (w for w in workers if w not in stated and w not in own and known.find(w) is None)
+    reading.notes += notices + marks.taken_for_people(unsaid if models else ())
+    return models
+
+
+def worker_named(name: Id, workers: Iterable[Id], source: str) -> Id:
+    """Return the one of a file's workers whom `models=` means by a name."""
+    workers = list(dict.fromkeys(workers))
+    fits = [name] if name in workers else [w for w in workers if name_key(w) == name_key(name)]
+    if len(fits) != 1:
+        raise InputError(
+            f"{source} has no worker {name!r} to mark as a model or a person. It has "
+            f"{listing(workers, 20)}.{did_you_mean(name, workers)}"
+        )
+    return fits[0]
 
 
 def _per_class(label: CodedColumn) -> Counter[Id]:
@@ -204,9 +280,14 @@ def _stage_items(
 ) -> tuple[dict[Id, Id], int]:
     """Add the new items. Return the project's id for each of the file's, and how many are new."""
     state = batch.state
-    items = matching.match_items(state, reading, content)
     # An id alone is nothing to show on the card, unless the whole project is like that.
     bare = all(map(matching.is_bare, state.items.ids, state.contents))
+    numbered, column = reading.raw.numbered, str(reading.raw.item.name)
+    if vocabulary.key(column) in vocabulary.CONTENT and (any(content.values()) or not bare):
+        # The texts themselves stand for ids here, which the project's items may have of their own.
+        content = {item: {column: item, **fields} for item, fields in content.items()}
+        numbered = not bare and state.items.codes.keys().isdisjoint(content)
+    items = matching.match_items(state, reading, content, by_text=numbered)
     unknown = [item for item in content if item not in items]
     new = {item: content[item] or str(item) for item in unknown if content[item] or bare}
     if unknown and not new and not items:
@@ -217,7 +298,8 @@ def _stage_items(
         )
     # From a text file, the new ids of a project whose ids are all text are text too.
     as_text = not reading.typed and set(map(type, state.items.ids)) == {str}
-    names = {item: str(item) if as_text else item for item in new}
+    ids = matching.next_numbers(state, new) if numbered else new
+    names = {item: str(id) if as_text else id for item, id in zip(new, ids, strict=True)}
     staged = prepare_items({names[item]: shown for item, shown in new.items()}, session.folders)
     return items | names, staged.stage(batch)
 
@@ -266,10 +348,12 @@ def _stage_skips(batch: Batch, parts: list[_Staged]) -> int:
     known.update(pair for part in parts for pair in _pairs_at(part.reading, part.answered))
     for reading, own in ((part.reading, part.details) for part in parts):
         rows = reading.skipped & ~(reading.item.missing | reading.worker.missing)
-        for pair, time in zip(_pairs_at(reading, rows), own.times[rows].tolist(), strict=True):
+        times = own.times[rows].tolist()
+        notes = [None] * len(times) if own.notes is None else map(as_note, own.notes[rows])
+        for pair, time, note in zip(_pairs_at(reading, rows), times, notes, strict=True):
             if pair not in known:
                 known.add(pair)
-                batch.add(events.Skip(*pair), None if np.isnan(time) else time)
+                batch.add(events.Skip(*pair, note), None if np.isnan(time) else time)
     return len(batch) - before
 
 

@@ -5,17 +5,20 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from numbers import Integral
 
+from ds_widget._base import marks
 from ds_widget._base.errors import InputError, Notice, listing
-from ds_widget._base.frames import Frame, long_frame
+from ds_widget._base.frames import Frame, answer_frame
 from ds_widget._base.ids import Id
 from ds_widget._base.questions import Label
 from ds_widget._base.records import Annotation, Counts
 from ds_widget._operations.bulk_answers import as_note, as_seconds, stage_answers
+from ds_widget._operations.worker_kinds import stage_kinds
 from ds_widget._state import events
 from ds_widget._state.answer_table import Saw
 from ds_widget._state.batch import Batch
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
+from ds_widget._tables.coding import code_column
 
 Labels = Mapping[QuestionState, Label]
 
@@ -27,11 +30,23 @@ def record(
     label: object,
     note: str | None = None,
     seconds: float | None = None,
+    kind: str | None = None,
 ) -> Annotation:
+    """Save one answer. `kind` is "person" or "model", where a replayed table says which."""
     seconds, note = as_seconds(seconds), as_note(note)
     with session.writing() as batch:
         item, labels = batch.state.items.name(item_id), read_labels(batch, label)
-        return save_together(batch, item, worker, labels, note, seconds)
+        stated = {worker: kind == "model"} if isinstance(kind, str) else {}
+        _, notices = stage_kinds(batch, [worker], stated)
+        saved = save_together(batch, item, worker, labels, note, seconds)
+    _tell(notices)
+    return saved
+
+
+def _tell(notices: list[str]) -> None:
+    """Warn, at the line that called the project's method."""
+    for notice in notices:
+        warnings.warn(notice, Notice, stacklevel=4)
 
 
 def read_labels(batch: Batch, given: object) -> Labels:
@@ -107,14 +122,16 @@ def annotation_of(
 
 
 def record_many(session: Session, frame: Frame) -> Counts:
-    frame = long_frame(frame)
+    frame = answer_frame(frame)
     with session.writing() as batch:
         counts, corrected = stage_answers(batch, frame)
+        _, workers = code_column(frame["worker"][frame["label"].notna().to_numpy()], "worker")
+        _, notices = stage_kinds(batch, workers.tolist(), marks.stated_models(frame))
     if corrected:
-        message = (
+        notices.append(
             f"{corrected:,} of these answers were corrected, retracted or removed, and stay so."
         )
-        warnings.warn(message, Notice, stacklevel=3)
+    _tell(notices)
     return counts
 
 

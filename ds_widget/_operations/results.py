@@ -6,11 +6,13 @@ from operator import attrgetter
 import numpy as np
 import pandas as pd
 
+from ds_widget._base import marks
+from ds_widget._base.model_names import names_a_model
 from ds_widget._base.questions import Names
 from ds_widget._estimators.agreement.tables import Agreement
 from ds_widget._model.answers import NONE, Answers, Codes
 from ds_widget._state.content import unpack
-from ds_widget._state.project_state import QuestionState
+from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._state.session import Session
 from ds_widget._tables import several
 from ds_widget._tables.items import content_table, gold_table
@@ -50,10 +52,23 @@ def annotations(session: Session, *, include_excluded: bool = False) -> pd.DataF
             rows = question.answers.current_rows()
             if not include_excluded:
                 rows = rows[state.voices()[question.answers.codes(rows)[1]] != NONE]
-            tables[question.name] = annotations_at(question, rows)
-            tables[question.name]["informed"] = np.isin(rows, list(question.answers.saw))
-    table = several.annotations(tables)
-    return table if table["informed"].any() else table.drop(columns="informed")
+            in_view = pd.Series(question.answers.saw, dtype=object).reindex(rows).to_numpy()
+            tables[question.name] = annotations_at(question, rows).assign(
+                **{marks.INFORMED: pd.notna(in_view), marks.IN_VIEW: in_view}
+            )
+        table = several.annotations(tables)
+        if not table[marks.INFORMED].any():
+            table = table.drop(columns=[marks.INFORMED, marks.IN_VIEW])
+        return with_kinds(state, table)
+
+
+def with_kinds(state: ProjectState, answers: pd.DataFrame) -> pd.DataFrame:
+    """Add each row's kind of worker, if any is a model or is named like one."""
+    models = [state.workers.ids[worker] for worker in state.models]
+    if not answers["worker"].isin([*models, *filter(names_a_model, state.workers.ids)]).any():
+        return answers
+    kinds = np.where(answers["worker"].isin(models), "model", "person")
+    return answers.assign(**{marks.KIND: kinds})
 
 
 def annotations_at(state: QuestionState, rows: Codes) -> pd.DataFrame:

@@ -15,7 +15,6 @@ import pytest
 import ds_widget as dsw
 from benchmarks._common import simulated
 from ds_widget._cli.arguments import build_parser
-from ds_widget._cli.main import main
 from ds_widget._demo import launcher
 from ds_widget._io import tables
 from ds_widget._io.formats import FORMATS
@@ -23,14 +22,6 @@ from ds_widget._operations.exporting import TABLES
 from tests.io.readers import samples
 
 PROGRAM = [sys.executable, "-c", "from ds_widget._cli.main import main; raise SystemExit(main())"]
-
-
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    """Run a command in a folder that holds labels.csv. Returns its status, output and messages."""
-    monkeypatch.chdir(tmp_path)
-    Path("labels.csv").write_text(samples.LONG, "utf-8")
-    return lambda *words: (main(words), *capsys.readouterr())
 
 
 def table(text):
@@ -197,7 +188,8 @@ def test_the_program_ends_quietly_when_its_reader_does(run):
 
 
 def test_every_command_flag_source_and_table_is_documented():
-    page = (Path(__file__).parents[2] / "docs" / "files.md").read_text("utf-8")
+    docs, pages = Path(__file__).parents[2] / "docs", ("files", "exporting", "command-line")
+    page = "".join((docs / f"{name}.md").read_text("utf-8") for name in pages)
     parser = build_parser()
     (commands,) = (a.choices for a in parser._actions if isinstance(a, argparse._SubParsersAction))
     actions = [
