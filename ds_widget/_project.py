@@ -200,7 +200,8 @@ class Project:
     def annotations(self, *, include_excluded: bool = False) -> pd.DataFrame:
         """Return the answers that count: `item_id, worker, label, id, time, seconds, note`.
 
-        With `include_excluded`, excluded workers' answers are there too.
+        With `include_excluded`, excluded workers' answers are there too. `worker_kind` is there if
+        a worker is a model, and `informed` and `in_view` if anybody saw others' answers.
         """
         return results.annotations(self._session, include_excluded=include_excluded)
 
@@ -340,9 +341,9 @@ class Project:
     def record_many(self, frame: Frame) -> Counts:
         """Save a `frame` of `item_id, worker, label`, all or nothing.
 
-        Its `time`, `seconds` and `note` are kept, and with several questions it needs a column
-        `question`. A row that was loaded before is not loaded again, so repeating the call changes
-        nothing, and undoes no correction made since.
+        Its `time`, `seconds`, `note`, `worker_kind` and `in_view` are kept, and with several
+        questions it needs a column `question`. A row that was loaded before is not loaded again, so
+        repeating the call changes nothing, and undoes no correction made since.
         """
         return recording.record_many(self._session, frame)
 
@@ -696,7 +697,9 @@ class Project:
         encoding: str | None = None,
         classes: Mapping[Any, Any] | None = None,
         workers: Mapping[Any, Any] | None = None,
+        models: Iterable[Id] | Mapping[Id, bool] | None = None,
         add_classes: bool = False,
+        replace: bool = False,
         dry_run: bool = False,
     ) -> ImportReport:
         """Bring in a file's items, answers, gold, times and skips, all or nothing.
@@ -706,12 +709,23 @@ class Project:
         Args:
             source, item, worker, label, format, sheet, encoding, classes, workers: What to read,
                 and how, as for `read_annotations`.
+            models: The workers who are models, besides those that the file or a name such as
+                `gpt-4o` shows to be. `{"gemini": False}` says that one is a person.
             add_classes: Add the classes that the project lacks. Otherwise one of them raises.
+            replace: Replace people's answers even where the file looks like another source's.
             dry_run: Return the report, and save nothing.
         """
         options = ReadOptions(item, worker, label, format, sheet, encoding, classes, workers)
         readings = read(source, for_project(self._session, options))
-        report = import_readings(self._session, readings, add_classes=add_classes, dry_run=dry_run)
+        report = import_readings(
+            self._session,
+            readings,
+            add_classes=add_classes,
+            dry_run=dry_run,
+            source=source,
+            models=models,
+            replace=replace,
+        )
         tell([] if dry_run else report.notes)
         return report
 
