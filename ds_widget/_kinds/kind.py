@@ -7,7 +7,7 @@ the model and the card the second.
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sized
 from itertools import islice
 from typing import Any, ClassVar, Self
 
@@ -85,6 +85,11 @@ class Kind(ABC):
         vars(kind).update(_described=dict(described), settings=dict(settings))
         return kind
 
+    @classmethod
+    def from_labels(cls, labels: Iterable[object]) -> Self | None:
+        """Return the question that these labels answer, if their shape alone tells the kind."""
+        return None
+
     def as_declared(self) -> Names:
         """Return what a user would give as `classes=`."""
         return self
@@ -148,6 +153,10 @@ class Kind(ABC):
     def similarity(self, one: Any, other: Any) -> float:
         """Return how far two coded labels agree, from 0 to 1."""
         return float(one == other)
+
+    def parts_of(self, coded: Any) -> Iterable[Hashable]:
+        """Return the parts of a coded label. Alpha and kappa count those that two do not share."""
+        return [coded]
 
     def classes_in(self, label: Label) -> list[Any]:
         """Return each class that a label holds, once, as the label has it."""

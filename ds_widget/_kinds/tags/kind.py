@@ -1,12 +1,12 @@
 """Classes of which an item has any number."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from ds_widget._base.errors import InputError
-from ds_widget._base.ids import Id, is_missing
+from ds_widget._base.ids import Id, as_id, is_missing, sort_order
 from ds_widget._base.questions import Label
 from ds_widget._kinds.kind import CodeOf, Kind
 from ds_widget._kinds.tags.cells import TagReader
@@ -41,6 +41,17 @@ class Tags(Kind):
     least = 1
     most = 100
 
+    @classmethod
+    def from_labels(cls, labels: Iterable[object]) -> Self | None:
+        given = (label for label in labels if not is_missing(label))
+        first = next(given, None)
+        if not isinstance(first, list | tuple | set | frozenset | np.ndarray):
+            return None
+        tags = list({as_id(tag, "tag") for label in (first, *given) for tag in as_tags(label)})
+        if not tags:
+            raise InputError("No answer has a tag. Name the tags, as classes=dsw.Tags([...]).")
+        return cls([tags[at] for at in sort_order(tags)])
+
     def check(self, given: Any, code_of: CodeOf, content: Any = None) -> Label:
         return tuple(sorted(set(map(code_of, as_tags(given)))))
 
@@ -49,6 +60,9 @@ class Tags(Kind):
 
     def describe(self, label: Any, content: Any = None) -> str:
         return ", ".join(map(str, label)) or "no tags"
+
+    def parts_of(self, coded: Any) -> Iterable[int]:
+        return tuple(coded)
 
     def similarity(self, one: Any, other: Any) -> float:
         """The F1 score of either set against the other."""
