@@ -5,6 +5,7 @@ from pathlib import Path
 from ds_widget._audit.quality import ends
 from ds_widget._base.files import PathLike, as_path, atomic_write
 from ds_widget._base.wording import coefficient, label_text, leaning, percent, sureness
+from ds_widget._operations.overwriting import check_target
 from ds_widget._state.session import Session
 
 _FILTERS = {
@@ -43,6 +44,7 @@ def render(session: Session) -> bytes:
 
 def write_report(session: Session, path: PathLike) -> Path:
     """Write the page."""
+    check_target(session, path)
     with atomic_write(path) as file:
         file.write(render(session))
     return as_path(path)

@@ -92,6 +92,4 @@ def lab(shared_lab):
     # After a reload Jupyter asks for each recent file, and logs an error for one that was renamed.
     lab.command("docmanager:clear-recents")
     until(lambda: not lab.kernels(), "the tabs' kernels to end")
-    # bqplot logs negative sizes for a chart that it first draws in a tab that has just been hidden.
-    errors = [error for error in lab.our_errors() if "A negative value is not valid" not in error]
-    assert errors + lab.outside_requests == []
+    assert lab.our_errors() + lab.outside_requests == []

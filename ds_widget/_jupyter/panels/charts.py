@@ -12,15 +12,29 @@ Numbers = NDArray[np.float64]
 
 
 def figure(marks: list[bq.Mark], axes: list[bq.Axis], height: int, **margins: int) -> bq.Figure:
-    return bq.Figure(
+    chart = bq.Figure(
         marks=marks,
         axes=axes,
-        fig_margin={"top": 0, "bottom": 0, "left": 0, "right": 0} | margins,
+        fig_margin={"top": 0, "bottom": 0, "left": 0, "right": 0},
         padding_y=0,
         display_toolbar=False,
         max_aspect_ratio=1000,
-        layout={"min_height": f"{height}px"},
     )
+    set_size(chart, height, **margins)
+    return chart
+
+
+def set_size(
+    chart: bq.Figure, height: int, top: int = 0, right: int = 0, bottom: int = 0, left: int = 0
+) -> None:
+    """Give a chart its least height, within which the margins hold the axes.
+
+    The margins are the page's. bqplot would take its own from the size of a chart in a hidden tab,
+    which is 0, and log an error for the negative rest.
+    """
+    margin = f"{top}px calc({right}px + var(--dsw-chart-right, 0px)) {bottom}px"
+    margin += f" calc({left}px + var(--dsw-chart-left, 0px))"
+    update(chart.layout, min_height=f"{height - top - bottom}px", margin=margin)
 
 
 def linear(low: float, high: float) -> bq.LinearScale:

@@ -104,8 +104,8 @@ class HeatMap:
             tick_style={"text-anchor": "end" if slanted else "middle"},
             label_offset=f"{bottom - 7}px",
         )
-        self.figure.fig_margin = {"top": 6, "right": 2, "left": left, "bottom": bottom}
-        self.figure.layout.min_height = f"{max(24 * len(rows), 170) + bottom + 6}px"
+        height = max(24 * len(rows), 170) + bottom + 6
+        charts.set_size(self.figure, height, top=6, right=2, bottom=bottom, left=left)
 
 
 def _ticks(names: list[str], direction: int) -> dict[str, object]:

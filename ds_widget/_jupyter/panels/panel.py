@@ -4,7 +4,7 @@ import json
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import Any, get_args
+from typing import Any
 
 import bqplot as bq
 import ipywidgets
@@ -15,6 +15,7 @@ from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import Markup, Node, div, span
 from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._jupyter.placeholder import display_with_placeholder
+from ds_widget._kinds.registry import KINDS
 
 _UPDATING = "The latest answers are counted. The estimates may move a little when the fit ends."
 
@@ -25,7 +26,7 @@ class Panel(ipywidgets.VBox):
     A click on a `button` calls the method `on_<action>` with the button's arguments, and redraws.
     """
 
-    kinds: tuple[str, ...] = get_args(str)  # of question, for which it has something to show
+    kinds: tuple[str, ...] = tuple(KINDS)  # of question, for which it has something to show
     shows_estimates = True  # so it says when the model has answers to catch up with
 
     def __init__(self, context: PanelContext, name: str) -> None:

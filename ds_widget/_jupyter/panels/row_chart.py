@@ -11,7 +11,8 @@ from ds_widget._jupyter.panels.colours import INK, PAPER
 from ds_widget._jupyter.panels.markup import Node, button, div
 from ds_widget._jupyter.panels.panel import Panel
 
-_AXIS = 34  # pixels
+_AXIS = 38  # pixels
+_MARGINS = {"left": 14, "right": 10, "bottom": _AXIS}
 
 
 class Stroke(NamedTuple):
@@ -51,8 +52,8 @@ class RowChart:
             scale=scales["x"], label=title, tick_values=[0, 0.5, 1], tick_format=".0%"
         )
         self._axis.label_offset = "29px"
-        marks, margins = [self.strokes, self.dots, self._rule], {"left": 14, "right": 10}
-        self.figure = charts.figure(marks, [self._axis], height + _AXIS, bottom=_AXIS, **margins)
+        marks = [self.strokes, self.dots, self._rule]
+        self.figure = charts.figure(marks, [self._axis], height + _AXIS, **_MARGINS)
 
     def set_title(self, title: str) -> None:
         self._axis.label = title
@@ -70,7 +71,7 @@ class RowChart:
         kind = "text-only" if largest is None and not any(row.strokes for row in rows) else ""
         self._text.main = [div(kind, *map(_text, rows), style=f"--dsw-height: {self._height}px")]
         depth = max(len(rows), 1)
-        self.figure.layout.min_height = f"{depth * self._height + _AXIS}px"
+        charts.set_size(self.figure, depth * self._height + _AXIS, **_MARGINS)
         self.strokes.scales["y"].min = -depth
         if largest is not None:
             charts.count_up_to(self._axis, largest, 4)
