@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import ds_widget as dsw
+from ds_widget._cli.main import main
 from ds_widget._store import MemoryLog, copy_log, restore_log
 from tests.store import processes
 from tests.store.helpers import add, items_of, new_project, saved_items
@@ -121,10 +122,12 @@ def crashed(tmp_path):
     return path, backup
 
 
-def test_a_restore_after_a_crash_keeps_both_projects_whole_and_the_permissions(crashed):
+def test_a_restore_after_a_crash_keeps_both_projects_whole_and_the_permissions(crashed, capsys):
     path, backup = crashed
     path.chmod(0o660)
-    kept = restore_log(backup, path)
+    assert main(["restore", str(backup), str(path)]) == 0
+    [kept] = path.parent.glob("p-replaced-*")
+    assert kept.name in capsys.readouterr().err
     assert (saved_items(path), saved_items(kept)) == ([0], [0, 2])
     assert path.stat().st_mode & 0o777 == 0o660
     assert restore_log(kept, path) not in (None, kept)
