@@ -3,9 +3,10 @@
 import re
 from collections.abc import Set
 
+from ds_widget._base import cells
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
-from ds_widget._io import cells, vocabulary
+from ds_widget._io import vocabulary
 from ds_widget._io.coded_column import CodedColumn
 from ds_widget._io.raw import RawAnnotations
 

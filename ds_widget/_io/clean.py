@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from ds_widget._base import cells
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
-from ds_widget._io import cells, labels, ratings, tag_answers
+from ds_widget._io import labels, tag_answers
 from ds_widget._io.classes import check_classes
 from ds_widget._io.clean_annotations import CleanAnnotations
 from ds_widget._io.coded_column import CodedColumn
@@ -32,14 +33,15 @@ def clean(table: Table, format: str, raw: RawAnnotations, options: ReadOptions) 
         typed=table.typed,
         item=CodedColumn.read(raw.item, "item id", table.name),
         worker=CodedColumn.read(raw.worker, "worker", table.name),
-        label=labels.read_labels(label, options, table.name, raw.joiner),
+        label=labels.read_labels(label, raw, options, table.name),
         skipped=void if raw.void is None else raw.void.eq(SKIPPED).to_numpy(),
         notes=table.notes,
     )
     if raw.void is not None:
         reading.left_out.update(raw.void.dropna())
     unanswered = reading.label.missing & ~void & ~reading.worker.missing & ~reading.item.missing
-    if options.question.kind == "tags":
+    reader = options.question.cells
+    if reader.empty is not None:
         tag_answers.read_blanks(reading, unanswered & ~raw.item.index.isin(table.untouched))
         unanswered &= reading.label.missing
     if unanswered.any() and not raw.lists_unanswered:
@@ -50,9 +52,12 @@ def clean(table: Table, format: str, raw: RawAnnotations, options: ReadOptions) 
     _leave_out_gaps(reading)
     _clean_items(reading)
     _clean_workers(reading)
-    {"classes": _clean_classes, "scale": _clean_steps, "tags": _clean_tags}[options.question.kind](
-        reading
-    )
+    if not reader.kind.one_class:
+        _clean_within(reading)
+    elif reader.is_closed:
+        _conform(reading)
+    else:
+        _clean_classes(reading)
     _drop_outdated(reading)
     return reading
 
@@ -90,7 +95,7 @@ def _leave_out_gaps(reading: CleanAnnotations) -> None:
         value for value in _NO_NUMBER.intersection(values) if cells.name_key(value) not in named
     }
     others = [value for value in values if value not in gaps]
-    if gaps and others and options.question.kind != "tags" and all(map(_is_number, others)):
+    if gaps and others and options.question.cells.kind.one_class and all(map(_is_number, others)):
         gap = min(gaps)
         why = f"with {gap!r} among numbers (to make it a class, pass classes={{{gap!r}: {gap!r}}})"
         reading.leave_out(reading.label.among(gaps), why)
@@ -176,22 +181,20 @@ def _clean_classes(reading: CleanAnnotations) -> None:
         )
 
 
-def _clean_steps(reading: CleanAnnotations) -> None:
+def _conform(reading: CleanAnnotations) -> None:
     _map_classes(reading)
-    question, written = reading.options.question, reading.label.values
+    written = reading.label.values
     reading.label = labels.conformed(reading.label, reading.options, reading.row)
-    worded = {v: r.words for v in written if question.find(v) is None and (r := ratings.parse(v))}
-    if unchecked := [v for v, words in worded.items() if words and not question.named_by(words)]:
-        reading.notes.append(
-            f"Only the number was read of {listing(unchecked)} in {reading.name}, since the scale "
-            "has no such words. Describe its steps to have them checked, or map them with classes=."
-        )
+    reading.notes += reading.options.question.cells.doubts(written, reading.name)
 
 
-def _clean_tags(reading: CleanAnnotations) -> None:
-    reading.label, unused = labels.mapped_tags(reading.label, reading.options)
+def _clean_within(reading: CleanAnnotations) -> None:
+    label, unused = labels.mapped_within(reading.label, reading.options)
     _tell_of_unused(reading, unused, "classes")
-    tag_answers.join_rows(reading)
+    reading.leave_out(label.missing, "with a class mapped to None")
+    reading.label = label
+    if reading.options.question.cells.takes_ticks:
+        tag_answers.join_rows(reading)
 
 
 def _map_classes(reading: CleanAnnotations) -> None:

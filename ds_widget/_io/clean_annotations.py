@@ -7,9 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from ds_widget._base import marks
+from ds_widget._base import cells, marks
 from ds_widget._base.ids import Id, id_index
-from ds_widget._io import cells
 from ds_widget._io.coded_column import CodedColumn, Mask
 from ds_widget._io.formats import TOOLS
 from ds_widget._io.options import ReadOptions

@@ -11,10 +11,10 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from ds_widget._base import cells
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id, as_id, id_index
 from ds_widget._base.questions import Label
-from ds_widget._io import cells
 
 Mask = npt.NDArray[np.bool_]
 

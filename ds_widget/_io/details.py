@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from ds_widget._base import cells
 from ds_widget._base.ids import Id, is_missing
 from ds_widget._base.questions import Label
-from ds_widget._io import cells, labels, vocabulary
+from ds_widget._io import labels, vocabulary
 from ds_widget._io.clean_annotations import CleanAnnotations
 from ds_widget._io.items import content_values
 from ds_widget._io.raw import n_varying
@@ -91,11 +92,12 @@ def _gives_answers_away(reading: CleanAnnotations, name: str, values: list[Any])
     if not values or vocabulary.key(name) in vocabulary.CONTENT:
         return False
     questions = reading.options.all_questions
-    names = [*labels.names_in(reading.label.values), *(n for q in questions for n in q.classes)]
+    given = reading.options.question.cells.names_in(reading.label.values)
+    names = [*given, *(n for q in questions for n in q.classes)]
     classes = set(map(cells.name_key, names))
     keys = [cells.name_key(value) for value in values[:1000]]
     is_short = sum(map(len, keys)) <= 30 * len(keys)
-    fitting = [q.share_in(values) for q in questions if q.kind != "classes" and is_short]
+    fitting = [q.cells.share_in(values) for q in questions if q.cells.pooled_as and is_short]
     holds_classes = max([sum(key in classes for key in keys) / len(keys), *fitting]) >= 0.8
     if holds_classes or (vocabulary.is_result(name) and is_short):
         reading.notes.append(
@@ -110,25 +112,25 @@ def item_gold(reading: CleanAnnotations) -> dict[Id, Label]:
     """Return the gold of each item that has exactly one, spelt as the labels are."""
     if reading.raw.gold is None:
         return {}
-    options = reading.options
-    gold = labels.read_labels(reading.raw.gold, options, reading.name, reading.raw.joiner)
+    options, reader = reading.options, reading.options.question.cells
+    gold = labels.read_labels(reading.raw.gold, reading.raw, options, reading.name)
     gold = gold.without(gold.among(reading.sheet_errors) | reading.item.missing)
-    if options.question.kind == "tags":
-        gold, _ = labels.mapped_tags(gold, options)
+    if not reader.kind.one_class:
+        gold, _ = labels.mapped_within(gold, options)
     else:
         gold = gold if reading.typed else gold.as_numbers("class")
         gold, _ = gold.mapped(options.class_mapping, "class")
-    given = [*labels.names_in(reading.label.values), *options.question.classes]
+    given = [*reader.names_in(reading.label.values), *options.question.classes]
     spelt = {cells.name_key(name): name for name in reversed(given)}
-    keys = set(map(cells.name_key, labels.names_in(gold.values)))
+    keys = set(map(cells.name_key, reader.names_in(gold.values)))
     if keys and keys <= {"true", "false", "yes", "no", "0", "1"} and keys.isdisjoint(spelt):
         reading.notes.append(
             f"The gold of {reading.name} says yes or no, not a class, and was left out."
         )
         return {}
-    if options.question.kind == "scale":
+    if reader.is_closed:
         gold = labels.conformed(gold, options, lambda rows: f"{reading.row(rows)}, as gold")
-    elif options.question.kind == "classes":
+    elif reader.kind.one_class:
         gold = gold.recode(
             v if v in given else spelt.setdefault(cells.name_key(v), v) for v in gold.values
         )

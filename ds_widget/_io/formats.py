@@ -2,7 +2,7 @@
 
 Each has a module with `recognises(table, options)`, which says whether a table is in that format,
 and `read(table, options)`, which returns `RawAnnotations` or says what the table lacks.
-`read` is about one question. A tool that names its questions also has `questions(table)`.
+`read` is about one question. A tool that names its questions also has `questions(table, options)`.
 """
 
 from dataclasses import replace

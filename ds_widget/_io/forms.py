@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from ds_widget._base import cells
 from ds_widget._base.ids import is_missing
-from ds_widget._io import cells, vocabulary
+from ds_widget._io import vocabulary
 from ds_widget._io.vocabulary import key, names
 
 MOMENT = re.compile(r"\d+[-/.]\d+[-/.]\d+[ Tt,]+\d+:\d\d")  # as a form stamps each response

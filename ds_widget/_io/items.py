@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ds_widget._base import cells
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import is_missing
-from ds_widget._io import cells, limits, vocabulary
+from ds_widget._io import limits, vocabulary
 from ds_widget._io.coded_column import CodedColumn
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import other_columns

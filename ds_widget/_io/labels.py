@@ -1,4 +1,4 @@
-"""A column of raw cells as one question's labels: classes, steps of a scale, or sets of tags."""
+"""A column of raw cells as one question's labels."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,45 +7,58 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ds_widget._base import cells
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
-from ds_widget._io import cells
 from ds_widget._io.coded_column import CodedColumn
 from ds_widget._io.options import ReadOptions
+from ds_widget._io.raw import RawAnnotations, by_kind
 
 
 def read_labels(
-    column: pd.Series, options: ReadOptions, file: str, joiner: str | None = None
+    column: pd.Series, raw: RawAnnotations, options: ReadOptions, file: str
 ) -> CodedColumn:
-    """Read the cells as the file spells them. Tags come as tuples."""
-    if options.question.kind != "tags":
-        return CodedColumn.read(column, "class", file)
-    # A name that the user maps is one tag, though it may hold a comma.
-    mapped = {old: old for old in options.class_mapping}
-    question = replace(options.question, aliases={**options.question.aliases, **mapped})
+    """Read a column of labels or of gold, with the classes as the file spells them."""
+    question = options.question
+    kind, known = question.cells.kind, question.cells.one
+    if kind.reads_content:
+        column = by_kind(question.cells.in_item, column, raw.content, file)
+    if kind.one_class:
+        return CodedColumn.read(column, "class", file, question.cells.parse)
+    # A name that the user maps is one class, though it may hold a comma.
+    mapped = {
+        old: old if new is None or (own := known(new)) is None else own
+        for old, new in options.class_mapping.items()
+    }
+    reader = replace(question, former={**question.former, **mapped}).cells
 
     def read(cell: Any) -> Any:
-        if isinstance(cell, str) and cell.strip() in cells.SHEET_ERRORS:
-            return (cell.strip(),) if question.find(cell) is not None else cell.strip()
-        tags = question.tags(cell, joiner)
-        return None if tags is None else tuple(tags)
+        is_error = isinstance(cell, str) and cell.strip() in cells.SHEET_ERRORS
+        return (
+            cell.strip()
+            if is_error and reader.find(cell) is None
+            else reader.parse(cell, raw.joiner)
+        )
 
     return CodedColumn.read(column, "class", file, read)
 
 
-def mapped_tags(label: CodedColumn, options: ReadOptions) -> tuple[CodedColumn, list[Any]]:
-    """Rename each tag by `classes=`, and spell it as the question does. Also return unused keys."""
-    spelt = list(dict.fromkeys(tag for tags in label.values for tag in tags))
-    renamed, unused = CodedColumn(np.arange(len(spelt)), spelt).mapped(options.class_mapping, "tag")
-    question, others = options.question, dict[str, Id]()
+def mapped_within(label: CodedColumn, options: ReadOptions) -> tuple[CodedColumn, list[Any]]:
+    """Rename the classes inside each label by `classes=`, and spell them as the question does.
+
+    Also return the keys that found no use.
+    """
+    reader, others = options.question.cells, dict[str, Id]()
+    spelt = reader.names_in(label.values)
+    names = CodedColumn(np.arange(len(spelt)), spelt)
+    renamed, unused = names.mapped(options.class_mapping, reader.kind.terms.one)
     new = {}
-    for tag, code in zip(spelt, renamed.codes.tolist(), strict=True):
+    for old, code in zip(spelt, renamed.codes.tolist(), strict=True):
         if code >= 0:
             name = renamed.values[code]
-            known = question.find(name)
-            new[tag] = others.setdefault(cells.name_key(name), name) if known is None else known
-    sets = (question.in_order(new[tag] for tag in tags if tag in new) for tags in label.values)
-    return label.recode(sets), unused
+            known = reader.one(name)
+            new[old] = others.setdefault(cells.name_key(name), name) if known is None else known
+    return label.recode(reader.respelt(value, new.get) for value in label.values), unused
 
 
 def conformed(label: CodedColumn, options: ReadOptions, place: Callable[[Any], str]) -> CodedColumn:
@@ -55,13 +68,13 @@ def conformed(label: CodedColumn, options: ReadOptions, place: Callable[[Any], s
     """
     question = options.question
     for value in label.values:
-        for name in value if isinstance(value, tuple) else [value]:
-            if question.one(name) is None:
+        for name in question.cells.names_in([value]):
+            if question.cells.one(name) is None:
                 raise InputError(
-                    f"{place(label.among([value]))}: {question.lacks(name)} Mend it, leave it out "
+                    f"{place(label.among([value]))}: {question.cells.lacks(name)} Mend it, leave it out "
                     f"with classes={{{name!r:.80}: None}}, or map it in the same way."
                 )
-    return label if question.kind == "tags" else label.recode(map(question.one, label.values))
+    return label.recode(question.cells.respelt(v, question.cells.one) for v in label.values)
 
 
 def names_in(labels: Any) -> list[Id]:

@@ -16,8 +16,6 @@ from ds_widget._io.shapes import tag_columns
 from ds_widget._io.table import Table
 from ds_widget._io.vocabulary import key
 
-_USUAL = {"scale": vocabulary.RATING, "tags": vocabulary.TAGS}
-
 
 class Part(NamedTuple):
     """The tables that hold one question's answers, and how to read them."""
@@ -33,7 +31,7 @@ def split(
     if len(options.all_questions) > 1 or len(options.label_columns) > 1:
         options = by_name(tables[0], options)
     listed = options.label_columns if isinstance(options.label, list | tuple) else []
-    if len(options.questions) == 1 and options.question.kind == "tags" and len(listed) > 1:
+    if len(options.questions) == 1 and options.question.cells.takes_ticks and len(listed) > 1:
         ticks = [[table.named("label", column) for column in listed] for table in tables]
         return [_ticked(tables, ticks, options)]
     own = {q.name: [_columns_of(t, q, options) for t in tables] for q in options.all_questions}
@@ -94,7 +92,7 @@ def _columns_of(table: Table, question: Question, options: ReadOptions) -> list[
     is_named = question.name != LONE_QUESTION or len(options.all_questions) > 1
     if is_named and table.has(question.name):
         return [table.named("label", question.name)]
-    may_be_ticked = question.kind == "tags" and (is_named or not table.fitting(vocabulary.LABEL))
+    may_be_ticked = question.cells.takes_ticks and (is_named or not table.fitting(vocabulary.LABEL))
     if may_be_ticked and (ticks := tag_columns.find(table, question)):
         return ticks
     if not is_named or options.worker is not None or table.fitting(vocabulary.WORKER):
@@ -134,7 +132,7 @@ def _located(part: Part, own: list[list[str]], is_tool: bool) -> Part:
             continue
         if key(columns[0]) == key(question.name):
             return Part(tables, replace(options, label=columns[0]))
-        if question.kind == "tags" and columns == tag_columns.find(table, question):
+        if question.cells.takes_ticks and columns == tag_columns.find(table, question):
             return _ticked(tables, own, options)
         workers = {column: vocabulary.beside(column, question.name) for column in columns}
         if len(tables) == 1 and len({*workers.values()} - {*table.columns}) == len(columns):
@@ -145,16 +143,17 @@ def _located(part: Part, own: list[list[str]], is_tool: bool) -> Part:
             )
             table.frame = table.frame.rename(columns=names)
             return Part([table], replace(options, worker=list(workers.values())))
-    if question.kind == "classes" or is_tool or options.worker_columns:
+    names_of_kind = vocabulary.tiers(question.cells.columns)
+    if not names_of_kind or is_tool or options.worker_columns:
         return part
     for table in tables:
-        usual, labels = table.fitting(_USUAL[question.kind]), table.fitting(vocabulary.LABEL)
+        usual, labels = table.fitting(names_of_kind), table.fitting(vocabulary.LABEL)
         fitting = holding_answers(table, table.columns, question)
         is_long = options.worker is not None or options.workers or table.fitting(vocabulary.WORKER)
         # Beside other columns of answers, as in a wide table, `score` is their result.
         is_alone = {*fitting} <= {*usual, *table.fitting(vocabulary.ITEM)}
         if usual and (is_long or is_alone) and not {*labels} & {*fitting}:
-            return Part(tables, replace(options, label=table.find("label", _USUAL[question.kind])))
+            return Part(tables, replace(options, label=table.find("label", names_of_kind)))
     return part
 
 

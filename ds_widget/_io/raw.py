@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ds_widget._base import cells
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import is_missing
-from ds_widget._io import cells, vocabulary
+from ds_widget._io import vocabulary
 from ds_widget._io.options import Column, ReadOptions
 from ds_widget._io.question import Question
 from ds_widget._io.table import Table
+from ds_widget._kinds.cells import ToolReader
 
 SKIPPED = "skipped by the worker"
 REPLACED = "replaced by the worker's later answer"
@@ -61,6 +63,25 @@ class RawAnnotations:
 def each(column: pd.Series, convert: Any) -> pd.Series:
     """Convert each cell, with none of the guessing at types that `Series.map` does."""
     return pd.Series(list(map(convert, column.tolist())), column.index, object, column.name)
+
+
+def by_kind(
+    read: ToolReader, answers: pd.Series, content: Mapping[str, pd.Series], file: str
+) -> pd.Series:
+    """Have a kind of question make a cell of each answer, with its item's content at hand."""
+    columns, found = {name: column.tolist() for name, column in content.items()}, []
+    for at, (row, answer) in enumerate(answers.items()):
+        try:
+            own = {name: column[at] for name, column in columns.items()}
+            found.append(None if is_missing(answer) else read(answer, own))
+        except InputError as error:
+            raise InputError(f"Row {row} of {file}: {error}") from error
+    return pd.Series(found, answers.index, object, answers.name)
+
+
+def records_of(table: Table) -> pd.Series:
+    """Return each row as a mapping."""
+    return pd.Series(table.frame.to_dict("records"), table.frame.index, dtype=object)
 
 
 def emptied(column: pd.Series, rows: Any) -> pd.Series:
@@ -176,10 +197,10 @@ def unmarked_answer(table: Table, item: pd.Series, columns: list[str], options: 
 
 
 def holding_answers(table: Table, columns: Iterable[str], question: Question) -> list[str]:
-    """Return those of some columns that mostly hold a scale's steps, or the tags."""
-    if question.kind == "classes":
+    """Return those of some columns that mostly hold answers, where the values can tell."""
+    if question.cells.pooled_as is None:
         return []
-    return [name for name in columns if question.share_in(table.frame[name]) >= 0.5]
+    return [name for name in columns if question.cells.share_in(table.frame[name]) >= 0.5]
 
 
 def n_varying(column: pd.Series, items: Any) -> tuple[int, int]:

@@ -11,10 +11,11 @@ from typing import Any
 
 import pandas as pd
 
+from ds_widget._base import cells
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import is_missing
 from ds_widget._base.questions import MAX_QUESTIONS
-from ds_widget._io import cells, question_columns, vocabulary
+from ds_widget._io import question_columns, vocabulary
 from ds_widget._io.formats import FORMATS, tool_of
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.question_columns import Part
@@ -34,7 +35,7 @@ def split(name: str, tables: list[Table], options: ReadOptions) -> list[Part]:
             if hasattr(FORMATS[tool], "questions"):
                 return _by_tool(name, tables, table, tool, options)
             return question_columns.split(name, tables, options, is_tool=True)
-    if options.question.kind == "tags" and len(options.questions) == 1:
+    if options.question.cells.takes_ticks and len(options.questions) == 1:
         tables, options = _with_verdicts(tables, options)
     for table in tables:
         if column := question_column(table, options):
@@ -93,11 +94,11 @@ def _by_tool(
 ) -> list[Part]:
     question = options.question
     if tool == "toloka" and options.label is None and len(options.questions) == 1:
-        ticks = tag_columns.find(table, question) if question.kind == "tags" else []
+        ticks = tag_columns.find(table, question) if question.cells.takes_ticks else []
         if ticks:  # an output field for each tag
             folded = tag_columns.folded(table, question, ticks, "OUTPUT:tags")
             return [Part([folded], options.about(question, "tags"))]
-    named = FORMATS[tool].questions(table)
+    named = FORMATS[tool].questions(table, options)
     chosen = choose(name, named, options, is_tool=True)
     unread = [own for own in named if all(own != label for _, label in chosen)]
     if unread and options.label is None and len(options.questions) > 1:
@@ -115,7 +116,7 @@ def _by_rows(name: str, tables: list[Table], column: str, options: ReadOptions) 
     label = options.label if isinstance(options.label, str) and first.has(options.label) else None
     options = options if label is None else replace(options, label=None)
     if label is None and first.fitting(vocabulary.WORKER) and not first.fitting(vocabulary.LABEL):
-        label = first.find("label", (vocabulary.names("value"), *vocabulary.RATING))
+        label = first.find("label", (vocabulary.names("value"), *vocabulary.OF_KINDS))
     asked = _questions_of_rows(tables, column, options)
     named = list(dict.fromkeys(value for names in asked for value in names.unique()))
     if not options.questions and options.label is None and len(named) > 1:

@@ -10,10 +10,10 @@ from typing import BinaryIO
 import numpy as np
 import pandas as pd
 
+from ds_widget._base import cells
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
 from ds_widget._base.progress import Progress
-from ds_widget._io import cells
 from ds_widget._io.clean import clean
 from ds_widget._io.clean_annotations import CleanAnnotations, left_out_notice
 from ds_widget._io.formats import recognise, with_known_format

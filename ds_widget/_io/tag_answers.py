@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from ds_widget._base import cells
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
-from ds_widget._io import cells, vocabulary
+from ds_widget._io import vocabulary
 from ds_widget._io.clean_annotations import CleanAnnotations
 from ds_widget._io.coded_column import CodedColumn, Mask
 from ds_widget._io.raw import n_varying
@@ -17,19 +18,20 @@ _GRIDS = ("wide", "worker-rows")  # in which an empty cell is an item that the w
 def read_blanks(reading: CleanAnnotations, blank: Mask) -> None:
     """Make answers of the empty cells beside a worker's name, where they mean that no tag fits."""
     mapping, raw, n_blank = reading.options.classes or {}, reading.raw, int(blank.sum())
+    reader = reading.options.question.cells
     said = [mapping[key] for key in ("", None) if key in mapping]
     if said and said[0] is not None:
-        if reading.options.question.tags(said[0]) or reading.format in _GRIDS:
+        if reader.parse(said[0]) not in (None, reader.empty) or reading.format in _GRIDS:
             raise InputError(
                 "classes= can map the empty cell only to [] or None, and only in a table that has "
-                "a row for each answer. In any table, [] or none in a cell means no tags."
+                f"a row for each answer. In any table, [] in a cell means no {reader.kind.terms.many}."
             )
     elif said or reading.format in _GRIDS:
         return
     elif n_blank and not raw.blank_is_no_tags:
         given = reading.label.values
-        is_answer = given and () not in given and not raw.lists_unanswered
-        meanings = {"the answer that no tag fits": "[]", "no answer": "None"}
+        is_answer = given and reader.empty not in given and not raw.lists_unanswered
+        meanings = {f"the answer that no {reader.kind.terms.one} fits": "[]", "no answer": "None"}
         taken, other = meanings if is_answer else reversed(meanings)
         reading.notes.append(
             f"{n_blank:,} empty labels in {reading.name} were read as {taken}. If they mean "
@@ -38,7 +40,7 @@ def read_blanks(reading: CleanAnnotations, blank: Mask) -> None:
         if not is_answer:
             return
     if n_blank:
-        values = [*reading.label.values, ()]
+        values = [*reading.label.values, reader.empty]
         codes = np.where(blank, len(values) - 1, reading.label.codes)
         reading.label = CodedColumn(codes, values).recode(values)
 
@@ -55,8 +57,8 @@ def join_rows(reading: CleanAnnotations) -> None:
         joined.setdefault(pair, set()).update(label.values[code])
     _refuse_unread_verdicts(reading, pairs, list(joined.values()))
     last = pairs.drop_duplicates(keep="last")
-    in_order = reading.options.question.in_order
-    values = [*label.values, *(in_order(joined[pair]) for pair in last.tolist())]
+    from_ticks = reading.options.question.cells.from_ticks
+    values = [*label.values, *(from_ticks(joined[pair]) for pair in last.tolist())]
     codes = label.codes.copy()
     codes[last.index] = np.arange(len(label.values), len(values))
     earlier = np.zeros(len(codes), bool)

@@ -5,24 +5,20 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
+from ds_widget._base import cells
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, as_id
-from ds_widget._io import cells
 from ds_widget._io.coded_column import CodedColumn
 from ds_widget._kinds.kind import Kind
 from ds_widget._kinds.registry import KINDS
 
-_RANGE = re.compile(r"(-?\d{1,9})\s*(?:\.\.+|[-\u2013]|to)\s*(-?\d{1,9})")
 _SEPARATOR = re.compile(r"[,;\t\uff0c、]")
 
 
 def from_list(kind: str, text: str, where: str) -> Kind:
-    """Read names between commas, or a scale's range such as 1..5."""
-    if kind == "scale" and (ends := _RANGE.fullmatch(text.strip())):
-        first, last = int(ends[1]), int(ends[2])
-        KINDS[kind].check_count(abs(last - first) + 1, [first])
-        step = 1 if first < last else -1
-        return KINDS[kind](range(first, last + step, step))
+    """Read names between commas, or the kind's shorthand for them, such as 1..5."""
+    if (names := KINDS[kind].cells.shorthand(text)) is not None:
+        return KINDS[kind](names)
     return KINDS[kind](_read(text.split(","), where))
 
 
@@ -39,7 +35,7 @@ def from_lines(kind: str, text: str, known: Iterable[Id] = ()) -> Kind:
     spelt = {str(name): name for name in known}
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if len(lines) == 1 and lines[0] not in spelt:
-        if kind == "scale" and _RANGE.fullmatch(lines[0]):
+        if KINDS[kind].cells.shorthand(lines[0]) is not None:
             return from_list(kind, lines[0], "the list")
         if ": " not in lines[0]:
             lines = [part.strip() for part in _SEPARATOR.split(lines[0]) if part.strip()]

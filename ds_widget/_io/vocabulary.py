@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+
+from ds_widget._kinds.registry import KINDS
 
 Tiers = tuple[frozenset[str], ...]  # a later tier counts only where no earlier one is found
 
@@ -37,6 +40,14 @@ LABEL: Tiers = (
 )
 RATING: Tiers = (names("stars score grade"),)  # for a scale, where no name in `LABEL` is found
 TAGS: Tiers = (names("tags tag"), names("topics categories classes choices"))
+
+
+def tiers(texts: Iterable[str]) -> Tiers:
+    """Return a tier for the words in each text."""
+    return tuple(map(names, texts))
+
+
+OF_KINDS = tiers(text for kind in KINDS.values() for text in kind.cells.columns)
 QUESTION: Tiers = (names("question question_name"), names("aspect criterion dimension"))
 GOLD: Tiers = (
     names(

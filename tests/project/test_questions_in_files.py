@@ -12,7 +12,6 @@ from ds_widget._io.writers import WRITERS
 from ds_widget._operations.exporting import TABLES
 from tests.io.readers.test_questions import ANSWERED, ASKED, BY_COLUMNS, BY_ROWS, SEVERAL
 
-
 pytestmark = pytest.mark.filterwarnings("error::ds_widget.Notice")
 
 # All that the readers rightly say of the files in `SEVERAL`, and of a wide export.

@@ -8,8 +8,9 @@ from itertools import islice
 
 import pandas as pd
 
+from ds_widget._base import cells
 from ds_widget._base.ids import is_missing
-from ds_widget._io import cells, forms, vocabulary
+from ds_widget._io import forms, vocabulary
 from ds_widget._io.question import Question
 from ds_widget._io.table import Table, is_unnamed
 
@@ -83,9 +84,9 @@ def _answer_counts(column: pd.Series, question: Question | None) -> Counter[str]
     """Count a column's values. Ratings and tags have many spellings, so those all count as one."""
     counts = value_counts(column)
     # A column that is partly off the scale is a worker's too, and must raise, not vanish.
-    if question is None or question.kind == "classes" or question.share_in(column) < 0.2:
+    if question is None or not question.cells.pooled_as or question.cells.share_in(column) < 0.2:
         return counts
-    return Counter({"-0.0" if question.kind == "scale" else "(tags)": counts.total()})
+    return Counter({question.cells.pooled_as: counts.total()})
 
 
 def value_counts(column: pd.Series) -> Counter[str]:

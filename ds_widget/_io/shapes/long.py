@@ -3,8 +3,9 @@
 import re
 from typing import Any
 
+from ds_widget._base import cells
 from ds_widget._base.errors import InputError, listing
-from ds_widget._io import cells, forms, vocabulary
+from ds_widget._io import forms, vocabulary
 from ds_widget._io.options import Column, ReadOptions
 from ds_widget._io.raw import (
     RawAnnotations,
@@ -114,20 +115,20 @@ def _check_rival_labels(table: Table, names: dict[str, str]) -> None:
         return
     workers = table.frame[names["worker"]].astype(str).tolist() if "worker" in names else items
     usual = frozenset().union(*vocabulary.LABEL)
-    is_rating = {name: vocabulary.key(name) in vocabulary.RATING[0] for name in others}
+    is_usual = {
+        name: any(vocabulary.key(name) in t for t in vocabulary.OF_KINDS) for name in others
+    }
     rivals = [
         name
         for name in others
-        if (
-            vocabulary.key(name) in usual or is_rating[name] or _holds_classes(table, name, workers)
-        )
+        if (vocabulary.key(name) in usual or is_usual[name] or _holds_classes(table, name, workers))
         and varies(table.frame[name], items)
     ]
     is_vague = vocabulary.key(names["label"]) in vocabulary.LABEL[-1]
     if rivals and (is_vague or not usual.isdisjoint(map(vocabulary.key, rivals))):
         raise table.ambiguous("label", [*rivals, names["label"]])
     doubted = rivals if several > 1 else []
-    if doubted := doubted or [name for name in others if is_vague and is_rating[name]]:
+    if doubted := doubted or [name for name in others if is_vague and is_usual[name]]:
         table.notes.append(
             f"Column {names['label']!r} of {table.name} was read as the label, though no item has "
             f"two values in it. If the answers are in {listing(doubted)}, give that as label=."

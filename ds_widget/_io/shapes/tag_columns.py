@@ -5,21 +5,24 @@ from dataclasses import replace
 
 import pandas as pd
 
+from ds_widget._base import cells
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, is_missing
-from ds_widget._io import cells, vocabulary
+from ds_widget._io import vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.question import Question
 from ds_widget._io.raw import holding_answers
 from ds_widget._io.table import Table
 
 _VERDICTS = (vocabulary.names("value present applies selected checked score"), *vocabulary.LABEL)
-_TAG_NAMES = (*vocabulary.TAGS, *vocabulary.QUESTION, *vocabulary.LABEL)
+_TAG_NAMES = (*vocabulary.QUESTION, *vocabulary.LABEL)
 
 
 def find(table: Table, question: Question) -> list[str]:
     """Return the columns that are named as the question's tags, or as `tag1` and `tag2` are."""
-    names = [name for name in table.columns if question.find(_tag(name, question)) is not None]
+    names = [
+        name for name in table.columns if question.cells.find(_tag(name, question)) is not None
+    ]
     # A tag may be called `text` or `answer`, as another column is.
     names = [
         n for n in names if vocabulary.key(n) not in vocabulary.KNOWN or is_ticks(table.frame[n])
@@ -44,7 +47,7 @@ def folded(table: Table, question: Question, columns: Sequence[str], into: str) 
         lists[f"{into}_gold"] = _lists(table, question, golden)
     rest = table.frame.drop(columns=[*columns, *golden])
     note = f"These columns of {table.name} were read as tags: {listing(columns, 50)}."
-    headed = {question.find(_tag(name, question)) for name in columns} - {None}
+    headed = {question.cells.find(_tag(name, question)) for name in columns} - {None}
     if headed and (absent := [tag for tag in question.classes if tag not in headed]):
         note += f" It has none for {listing(absent)}, so no answer holds those."
     if others := [
@@ -63,7 +66,7 @@ def with_verdicts(table: Table, options: ReadOptions) -> Table:
     if isinstance(given, str) and not table.has(given):
         return table
     asked = [] if given is None else [table.named("label", given)]
-    usual = frozenset().union(*_TAG_NAMES)
+    usual = frozenset().union(*_TAG_NAMES, *vocabulary.tiers(question.cells.columns))
     named = holding_answers(table, asked, question)
     marks = table.fitting(_VERDICTS, named) if named or not asked else asked
     if not named:
@@ -75,7 +78,7 @@ def with_verdicts(table: Table, options: ReadOptions) -> Table:
     verdicts = [name for name in marks if name not in named and is_ticks(table.frame[name])]
     if len(named) != 1 or len(verdicts) != 1 or all(map(is_missing, table.frame[verdicts[0]])):
         return table
-    own = list(map(question.tags, table.frame[named[0]].tolist()))
+    own = [_classes_in(cell, question) for cell in table.frame[named[0]].tolist()]
     if any(len(tags or ()) > 1 for tags in own):
         return table
     ticks = map(cells.ticked, table.frame[verdicts[0]].tolist())
@@ -96,8 +99,8 @@ def _lists(table: Table, question: Question, columns: dict[str, str]) -> pd.Seri
         for name, tag, cell in zip(columns, tags, row, strict=True):
             if (mark := cells.ticked(cell)) is not None:
                 chosen += [tag] * mark
-            elif question.find(tag) is None or cells.word(cell) == cells.word(tag):
-                chosen += question.tags(cell) or []
+            elif question.cells.find(tag) is None or cells.word(cell) == cells.word(tag):
+                chosen += _classes_in(cell, question) or []
             else:
                 raise InputError(
                     f"Row {number} of {table.name} has {cell!r:.60} under the tag {name!r}. Write "
@@ -107,9 +110,14 @@ def _lists(table: Table, question: Question, columns: dict[str, str]) -> pd.Seri
     return pd.Series(lists, table.frame.index, dtype=object)
 
 
+def _classes_in(cell: object, question: Question) -> list[Id] | None:
+    label = question.cells.parse(cell)
+    return None if label is None else question.cells.names_in([label])
+
+
 def _tag(column: str, question: Question) -> Id:
     """Return the tag that a column stands for: `ui`, `areas_ui`, `tag: ui` or `Areas [ui]`."""
-    if question.find(column) is None:
+    if question.cells.find(column) is None:
         for prefix in (question.name, "tag", "tags", "label", "is", "has", "output"):
             if rest := vocabulary.beside(column, prefix):
                 return rest

@@ -106,7 +106,9 @@ def _is_own_export(table: Table, options: ReadOptions) -> bool:
     filled = [
         name for name in others if value_counts(table.frame[name].iloc[: answer_columns.SAMPLE])
     ]
-    return bool(filled) and all(options.question.share_in(table.frame[n]) == 1 for n in filled)
+    return bool(filled) and all(
+        options.question.cells.share_in(table.frame[n]) == 1 for n in filled
+    )
 
 
 def _is_plainly_wide(table: Table, found: answer_columns.AnswerColumns) -> bool:
@@ -163,7 +165,7 @@ def _guess_workers(table: Table, item: str | None, options: ReadOptions) -> list
             chosen = set(gapped)
     # Beside several workers, a column that is called just `label` is their result. In a project's
     # own export it is a worker of that name, who has gaps as the others do.
-    usual = frozenset().union(*vocabulary.LABEL, *vocabulary.RATING, *vocabulary.TAGS)
+    usual = frozenset().union(*vocabulary.LABEL, *vocabulary.OF_KINDS)
     results = [name for name in chosen if vocabulary.key(name) in usual]
     is_own = item == "item_id" and _with_gaps(table, found, results)
     if len(chosen) - len(results) > 1 and not is_own:
@@ -187,8 +189,8 @@ def _refuse_other_shapes(
     if all(map(vocabulary.is_numbered_worker, workers)):
         return
     listed = f"worker={workers}" if len(workers) <= 30 else "their list as worker=[...]"
-    tags = [name for name in workers if options.question.find(name) is not None]
-    if options.question.kind == "tags" and tags:
+    tags = [name for name in workers if options.question.cells.find(name) is not None]
+    if options.question.cells.takes_ticks and tags:
         raise InputError(
             f"Columns {listing(tags)} of {table.name} are named as tags. If each is one, leave out "
             f"format= and give label={tags}. If they are workers, give {listed}."

@@ -5,9 +5,10 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
+from ds_widget._base import cells
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import is_missing
-from ds_widget._io import cells, limits, vocabulary
+from ds_widget._io import limits, vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import RawAnnotations, ids_from_content
 from ds_widget._io.shapes import long

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ds_widget._base.cells import word
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import is_missing
 from ds_widget._io import forms, limits
-from ds_widget._io.cells import word
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.table import Table, distinct_names, is_unnamed
 from ds_widget._io.vocabulary import FORM_TIME, KNOWN, LABEL, RESPONDENT, WORKER, are_questions, key

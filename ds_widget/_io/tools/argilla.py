@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from ds_widget._base import cells
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import is_missing
-from ds_widget._io import cells
 from ds_widget._io.options import ReadOptions
-from ds_widget._io.raw import SKIPPED, RawAnnotations, pick_question
+from ds_widget._io.raw import SKIPPED, RawAnnotations, by_kind, pick_question
 from ds_widget._io.table import Table
 
 _USERS = ".responses.users"
@@ -23,7 +23,7 @@ def recognises(table: Table, options: ReadOptions) -> bool:
     return flat or table.has("fields", "responses")
 
 
-def questions(table: Table) -> list[str]:
+def questions(table: Table, options: ReadOptions) -> list[str]:
     """Return the names of the questions that have responses."""
     if not table.has("fields", "responses"):
         return [name[: -len(_USERS)] for name in table.columns if name.casefold().endswith(_USERS)]
@@ -44,7 +44,10 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
             f"{table.name} does not say which responses were submitted, so drafts and discarded "
             "ones count too. Export with to_datasets() or to_list(flatten=True) to leave them out."
         )
-    return RawAnnotations.from_records(records)
+    raw = RawAnnotations.from_records(records)
+    if own := options.question.cells.of_tool("argilla"):
+        raw.label = by_kind(own, raw.label, raw.content, table.name)
+    return raw
 
 
 def _flat(table: Table, options: ReadOptions) -> list[tuple[Any, list[dict[str, Any]]]]:
@@ -53,7 +56,7 @@ def _flat(table: Table, options: ReadOptions) -> list[tuple[Any, list[dict[str, 
         if isinstance(options.label_column, str)
         else None
     )
-    name = f"{pick_question(table, questions(table), label)}.responses"
+    name = f"{pick_question(table, questions(table, options), label)}.responses"
     fields = [
         field
         for field in table.columns
@@ -77,7 +80,7 @@ def _flat(table: Table, options: ReadOptions) -> list[tuple[Any, list[dict[str, 
 
 def _nested(table: Table, options: ReadOptions) -> list[tuple[Any, list[dict[str, Any]]]]:
     answers = [_as_dict(table, row, cell) for row, cell in table.cells("responses").items()]
-    question = pick_question(table, questions(table), options.label_column)
+    question = pick_question(table, questions(table, options), options.label_column)
     tasks = []
     for (row, fields), answer in zip(table.cells("fields").items(), answers, strict=True):
         given = [_as_dict(table, row, each) for each in _as_list(table, row, answer.get(question))]

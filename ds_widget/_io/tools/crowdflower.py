@@ -1,7 +1,7 @@
 """The full report of CrowdFlower, later Figure Eight and Appen."""
 
+from ds_widget._base import cells
 from ds_widget._base.errors import InputError
-from ds_widget._io import cells
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import RawAnnotations, each, emptied, unmarked_answer
 from ds_widget._io.table import Table
@@ -31,7 +31,7 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         question = unmarked_answer(table, item, fields, options)
     gold = each(table.cells(f"{question}_gold"), _choices)
     # A test question may accept several answers, and then none of them is the truth.
-    if options.question.kind != "tags":
+    if options.question.cells.kind.one_class:
         gold = each(gold, lambda cell: None if isinstance(cell, list) and len(cell) > 1 else cell)
     if (golden := table.get("_golden")) is not None:
         gold = emptied(gold, [not cells.is_true(cell) for cell in golden])

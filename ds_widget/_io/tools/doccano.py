@@ -2,16 +2,19 @@
 
 from typing import Any
 
+from ds_widget._base import cells
 from ds_widget._base.ids import is_missing
-from ds_widget._io import cells, vocabulary
+from ds_widget._io import vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import (
     RawAnnotations,
+    by_kind,
     each,
     emptied,
     ids_from_content,
     no_classification,
     other_columns,
+    records_of,
 )
 from ds_widget._io.shapes.answer_columns import never_repeats
 from ds_widget._io.shapes.worker_sheets import WORKER
@@ -43,10 +46,12 @@ def recognises(table: Table, options: ReadOptions) -> bool:
 
 def read(table: Table, options: ReadOptions) -> RawAnnotations:
     """Read each worker's labels and comments. `all.jsonl` belongs to no worker."""
-    if options.label is None and table.get(*_LABELS) is None:
+    own = options.question.cells.of_tool("doccano") if options.label is None else None
+    if options.label is None and not own and table.get(*_LABELS) is None:
         raise no_classification(table)
     label = table.chosen("label", options.label_column, *_LABELS)
-    if regions := [name for name in _REGIONS if name in table.columns]:
+    regions = [name for name in _REGIONS if name in table.columns]
+    if regions and not own:
         table.notes.append(f"Only {label.name!r} of {table.name} was read, not {regions[0]!r}.")
     # A `comment` or a `note` was uploaded with the item.
     remarks = [name for name in table.columns if name == _COMMENTS] or [
@@ -59,6 +64,8 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         item = table.chosen("item", options.item, "id")
     else:
         item = ids_from_content(table, content)
+    if own:
+        label = by_kind(own, records_of(table), content, table.name)
     worker = table.frame[WORKER] if WORKER in table.columns else table.blank()
     return RawAnnotations(
         item=item,

@@ -5,13 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from ds_widget._base import cells
 from ds_widget._base.errors import InputError, listing
-from ds_widget._io import cells, limits, vocabulary
+from ds_widget._io import limits, vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import REPLACED, SKIPPED, RawAnnotations, pick_question
 from ds_widget._io.table import Table
+from ds_widget._kinds.cells import Content, ToolReader
 
 _REGION_KEYS = {"start", "x", "points", "rle", "ranges", "sequence"}  # of a span, a box or a mask
+_TOOL = "label-studio"
 _NO_VOTE = {"rejected": "rejected", "skipped": SKIPPED, "prediction": "copied from a prediction"}
 
 
@@ -20,23 +23,20 @@ def recognises(table: Table, options: ReadOptions) -> bool:
     return table.has("data") and (table.has("annotations") or table.has("completions"))
 
 
-def questions(table: Table) -> list[str]:
-    """Return the names of the controls under which somebody made a choice."""
-    column = table.cells("annotations", "completions")
-    found = (
-        _choices(table, row, a) for row, cell in column.items() for a in _objects(table, row, cell)
-    )
-    return list({name: None for choices in found for name in choices})
+def questions(table: Table, options: ReadOptions) -> list[str]:
+    """Return the names of the controls that hold an answer to some question."""
+    names: dict[str, None] = {}
+    tasks = _tasks(table)
+    for own in dict.fromkeys([None, *(q.cells.of_tool(_TOOL) for q in options.all_questions)]):
+        answers = _answers(table, tasks, own)
+        names |= {name: None for task in answers for answer in task for name in answer}
+    return list(names)
 
 
 def read(table: Table, options: ReadOptions) -> RawAnnotations:
-    """Read people's choices. Predictions and drafts are no votes."""
-    column = table.cells("annotations", "completions")
-    tasks = [_objects(table, row, cell) for row, cell in column.items()]
-    answers = [
-        [_choices(table, row, annotation) for annotation in task]
-        for row, task in zip(column.index, tasks, strict=True)
-    ]
+    """Read people's answers. Predictions and drafts are no votes."""
+    tasks = _tasks(table)
+    answers = _answers(table, tasks, options.question.cells.of_tool(_TOOL))
     controls = {name: None for task in answers for answer in task for name in answer}
     control = _pick_control(table, tasks, list(controls), options)
     people = [
@@ -45,7 +45,7 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
     emails = {str(person.get("id")): person.get("email") for person in people}
     ids = table.cells("id")
     # A control in which no box was ticked leaves no result.
-    nothing: Any = [] if options.question.kind == "tags" else None
+    nothing: Any = None if options.question.cells.empty is None else []
     records = []
     fields: set[str] = set()
     for position, (row, data) in enumerate(table.cells("data").items()):
@@ -151,15 +151,47 @@ def _time(annotation: dict[str, Any]) -> Any:
     return annotation.get("updated_at") or annotation.get("created_at")
 
 
-def _choices(table: Table, row: Any, annotation: dict[str, Any]) -> dict[str, list[Any]]:
-    """Return what was chosen under each control."""
-    chosen: dict[str, list[Any]] = {}
+def _tasks(table: Table) -> list[list[dict[str, Any]]]:
+    column = table.cells("annotations", "completions")
+    return [_objects(table, row, cell) for row, cell in column.items()]
+
+
+def _answers(
+    table: Table, tasks: list[list[dict[str, Any]]], own: ToolReader | None
+) -> list[list[dict[str, Any]]]:
+    """Return each annotation's answers by control: its choices, or what a kind makes of it."""
+    answers = []
+    for (row, data), task in zip(table.cells("data").items(), tasks, strict=True):
+        content = next(iter(_objects(table, row, data)), {})
+        given = [_values(table, row, annotation) for annotation in task]
+        answers.append(
+            [
+                {
+                    n: cell
+                    for n, v in values.items()
+                    if (cell := (own or _choices)(v, content)) is not None
+                }
+                for values in given
+            ]
+        )
+    return answers
+
+
+def _values(table: Table, row: Any, annotation: dict[str, Any]) -> dict[str, list[dict[str, Any]]]:
+    values: dict[str, list[dict[str, Any]]] = {}
     for result in _objects(table, row, annotation.get("result")):
-        for value in _objects(table, row, result.get("value")):
-            if result.get("item_index") is None and (picked := picked_in(value)) is not None:
-                picks = chosen.setdefault(str(result.get("from_name")), [])
-                picks += [pick for pick in picked if pick not in picks]
-    return chosen
+        if result.get("item_index") is None:
+            own = values.setdefault(str(result.get("from_name")), [])
+            own += _objects(table, row, result.get("value"))
+    return values
+
+
+def _choices(values: list[dict[str, Any]], content: Content) -> list[Any] | None:
+    found = [picked for picked in map(picked_in, values) if picked is not None]
+    picks: list[Any] = []
+    for picked in found:
+        picks += [pick for pick in picked if pick not in picks]
+    return picks if found else None
 
 
 def _objects(table: Table, row: Any, cell: Any) -> list[dict[str, Any]]:

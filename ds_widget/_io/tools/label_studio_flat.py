@@ -6,10 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from ds_widget._io import cells, vocabulary
+from ds_widget._base import cells
+from ds_widget._io import vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.question import Question
-from ds_widget._io.raw import RawAnnotations, each, unmarked_answer
+from ds_widget._io.raw import RawAnnotations, by_kind, each, unmarked_answer
 from ds_widget._io.table import Table
 from ds_widget._io.tools.label_studio import as_path, picked_in, why_void
 
@@ -35,6 +36,11 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
     fields = [name for name in table.columns if vocabulary.key(name) not in _OWN]
     choice = partial(_choice, options.question)
     chosen = table.frame.assign(**{name: each(table.frame[name], choice) for name in fields})
+    if own := options.question.cells.of_tool("label-studio"):
+        content = {name: table.frame[name] for name in fields}
+        for name in fields:
+            read = by_kind(own, each(table.frame[name], _values), content, table.name)
+            chosen[name] = read if read.notna().any() else chosen[name]
     # An uploaded column that is named as a control is written as `_data_<name>`.
     controls = [name for name in fields if not name.startswith("_data_")]
     control = unmarked_answer(replace(table, frame=chosen), item, controls, options)
@@ -56,6 +62,11 @@ def _person(cell: Any) -> Any:
     return cell.get("email") or cell.get("id") if isinstance(cell, dict) else cell
 
 
+def _values(cell: Any) -> list[Any] | None:
+    values = cells.nested(cell)
+    return values if isinstance(values, list) and all(isinstance(v, dict) for v in values) else None
+
+
 def _choice(question: Question, cell: Any) -> Any:
     """Ratings and taxonomies are written as a list of the results' values."""
     values = cells.nested(cell)
@@ -65,6 +76,6 @@ def _choice(question: Question, cell: Any) -> Any:
         return cell
     if not all(isinstance(value, dict) for value in values):
         # One nested choice is written as its path, and so are the choices for several pictures.
-        return as_path(values) if question.find(as_path(values)) is not None else cell
+        return as_path(values) if question.cells.find(as_path(values)) is not None else cell
     picks = [picked_in(value) for value in values]
     return cell if None in picks else [pick for picked in picks for pick in picked or ()]

@@ -6,9 +6,10 @@ from typing import Any
 
 import pandas as pd
 
+from ds_widget._base import cells
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import is_missing
-from ds_widget._io import cells, limits, vocabulary
+from ds_widget._io import limits, vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import RawAnnotations, each, pick_question, reasons
 from ds_widget._io.shapes.answer_columns import is_number, value_counts
@@ -24,7 +25,7 @@ def recognises(table: Table, options: ReadOptions) -> bool:
     return table.has("HITId") and bool(table.prefixed("answer."))
 
 
-def questions(table: Table) -> list[str]:
+def questions(table: Table, options: ReadOptions) -> list[str]:
     """Return the names of the answers, with one for those that are numbered as the inputs are."""
     return _questions(table.prefixed("input."), _answers(table), whole_series=False)[0]
 

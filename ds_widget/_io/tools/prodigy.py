@@ -5,12 +5,22 @@ from typing import Any
 
 import pandas as pd
 
+from ds_widget._base import cells
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import is_missing
-from ds_widget._io import cells, vocabulary
+from ds_widget._io import vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.question import Question
-from ds_widget._io.raw import SKIPPED, RawAnnotations, no_classification, reasons, varies
+from ds_widget._io.raw import (
+    SKIPPED,
+    RawAnnotations,
+    by_kind,
+    no_classification,
+    other_columns,
+    reasons,
+    records_of,
+    varies,
+)
 from ds_widget._io.table import Table
 
 _OWN = vocabulary.names("answer accept options config spans tokens score meta versions sessions")
@@ -24,9 +34,10 @@ def recognises(table: Table, options: ReadOptions) -> bool:
 def read(table: Table, options: ReadOptions) -> RawAnnotations:
     """Read the option chosen, or `accept` and `reject` where the question was yes or no."""
     is_choice = table.has("accept") or table.has("options")
-    if options.label is None and not is_choice and _is_other_task(table):
+    own = options.question.cells.of_tool("prodigy") if options.label is None else None
+    if options.label is None and not (is_choice or own) and _is_other_task(table):
         raise no_classification(table)
-    if options.label is None and not is_choice and options.question.kind == "tags":
+    if options.label is None and not is_choice and options.question.cells.takes_ticks:
         raise InputError(
             f"{table.name} asks yes or no about one tag at a time, so it does not say which other "
             "tags an item has. Import it into a project with the classes accept and reject."
@@ -37,7 +48,9 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
             "workers' own, export the data sets that were reviewed."
         )
     label = table.chosen("label", options.label_column, "accept" if is_choice else "answer")
-    if label.name == "accept" and table.has("options"):
+    if own:
+        label = by_kind(own, records_of(table), other_columns(table, []), table.name)
+    elif label.name == "accept" and table.has("options"):
         chosen = map(partial(_as_shown, options.question), label, table.cells("options"))
         label = pd.Series(list(chosen), label.index, object, label.name)
     void = {"ignore": SKIPPED} | ({"reject": "rejected"} if label.name != "answer" else {})
@@ -47,10 +60,10 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         names = [session if is_missing(name) else name for name, session in either]
         worker = pd.Series(names, index=worker.index, dtype=object)
     # In a yes-or-no task, `label` is the question; in a choice task it would give the answer away.
-    hidden = _OWN | {"label"} if is_choice else _OWN
+    hidden = _OWN | {"label"} if is_choice or own else _OWN
     fields = [n for n in table.columns if vocabulary.key(n) not in hidden and n != label.name]
     return RawAnnotations(
-        item=_items(table, options),
+        item=table.chosen("item", options.item, "_input_hash") if own else _items(table, options),
         worker=worker,
         label=label,
         content={name: table.frame[name] for name in fields},
@@ -67,7 +80,7 @@ def _as_shown(question: Question, accepted: Any, options: Any) -> Any:
         return accepted
     texts = {str(o.get("id")): str(o.get("text")) for o in offered if isinstance(o, dict)}
     by_id, by_text = (
-        all(question.one(n) is not None for n in names) for names in (texts, texts.values())
+        all(question.cells.one(n) is not None for n in names) for names in (texts, texts.values())
     )
     return [texts.get(str(each), each) for each in ids] if by_text and not by_id else accepted
 

@@ -26,7 +26,7 @@ def recognises(table: Table, options: ReadOptions) -> bool:
     )
 
 
-def questions(table: Table) -> list[str]:
+def questions(table: Table, options: ReadOptions) -> list[str]:
     """Return the names of the output fields."""
     return list(table.prefixed("output:"))
 

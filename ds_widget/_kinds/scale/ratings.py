@@ -4,8 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from ds_widget._base import cells
 from ds_widget._base.ids import Id
-from ds_widget._io import cells
 
 _NUMBER = r"(?P<number>[+-]?\d+(?:[.,]\d{1,2})?)(?:\s*(?:/|out of|of)\s*(?P<top>\d+))?"
 _UNIT = (
