@@ -71,8 +71,8 @@ def conformed(label: CodedColumn, options: ReadOptions, place: Callable[[Any], s
         for name in question.cells.names_in([value]):
             if question.cells.one(name) is None:
                 raise InputError(
-                    f"{place(label.among([value]))}: {question.cells.lacks(name)} Mend it, leave it out "
-                    f"with classes={{{name!r:.80}: None}}, or map it in the same way."
+                    f"{place(label.among([value]))}: {question.cells.lacks(name)} Mend it, leave "
+                    f"it out with classes={{{name!r:.80}: None}}, or map it in the same way."
                 )
     return label.recode(question.cells.respelt(v, question.cells.one) for v in label.values)
 

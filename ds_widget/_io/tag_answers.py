@@ -24,7 +24,7 @@ def read_blanks(reading: CleanAnnotations, blank: Mask) -> None:
         if reader.parse(said[0]) not in (None, reader.empty) or reading.format in _GRIDS:
             raise InputError(
                 "classes= can map the empty cell only to [] or None, and only in a table that has "
-                f"a row for each answer. In any table, [] in a cell means no {reader.kind.terms.many}."
+                "a row for each answer. In any table, [] in a cell is the answer that none fits."
             )
     elif said or reading.format in _GRIDS:
         return

@@ -36,7 +36,9 @@ class CellReader:
     # An answer may come as one tick for each class, in a column or a row each. See `from_ticks`.
     takes_ticks: ClassVar[bool] = False
 
-    def __init__(self, kind: "Kind", name: str = LONE_QUESTION, former: Mapping[Id, Id] = {}):
+    def __init__(
+        self, kind: "Kind", name: str = LONE_QUESTION, former: Mapping[Id, Id] = {}
+    ) -> None:
         self.kind, self.name = kind, name
         self.classes = tuple(kind.names)
         self.aliases = dict(former)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from ds_widget._base import marks
 from ds_widget._base.errors import InputError, listing
 from ds_widget._io import forms, vocabulary
 from ds_widget._io.options import ReadOptions
@@ -26,7 +27,9 @@ def recognises(table: Table, options: ReadOptions) -> bool:
         return True
     if item is not None and not never_repeats(table.frame[item]):
         return False
-    if not (workers or labels) and _is_own_export(table, options):
+    if _names_models(table, options) or (
+        not (workers or labels) and _is_own_export(table, options)
+    ):
         return True
     if workers and labels:
         if item is None:
@@ -101,8 +104,17 @@ def _is_own_export(table: Table, options: ReadOptions) -> bool:
     """Whether all columns but `item_id` hold the project's labels, as its own wide table does."""
     first, *others = table.columns or [""]
     is_named = any(vocabulary.is_result(name) or vocabulary.is_label(name) for name in others)
-    if first != "item_id" or options.workers or is_named:
-        return False
+    return first == "item_id" and not (options.workers or is_named) and _all_answer(table, options)
+
+
+def _names_models(table: Table, options: ReadOptions) -> bool:
+    """Whether this is a project's own wide table, in which some workers are marked as models."""
+    is_marked = any(marks.split_heading(name)[1] for name in table.columns)
+    return is_marked and table.columns[0] == "item_id" and _all_answer(table, options)
+
+
+def _all_answer(table: Table, options: ReadOptions) -> bool:
+    others = table.columns[1:]
     filled = [
         name for name in others if value_counts(table.frame[name].iloc[: answer_columns.SAMPLE])
     ]
@@ -129,6 +141,9 @@ def _with_gaps(table: Table, found: answer_columns.AnswerColumns, names: list[st
 def _guess_workers(table: Table, item: str | None, options: ReadOptions) -> list[str]:
     """Return the columns that hold workers' answers, or refuse where that is in doubt."""
     found = answer_columns.find(table, [item], options.question)
+    # In a project's own export, some workers may share no class with the others.
+    if _names_models(table, options) or (len(found.groups) > 1 and _is_own_export(table, options)):
+        return table.columns[1:]
     numbered = list(filter(vocabulary.is_numbered_worker, table.columns))
     answers = [name for name in numbered if vocabulary.is_numbered_label(name)]
     if len(numbered) == 2 * len(answers) > 2:

@@ -25,7 +25,9 @@ class StepReader(ClassReader):
     is_closed = True
     pooled_as = "-0.0"  # a number, which no cell is read as
 
-    def __init__(self, kind: "Kind", name: str = LONE_QUESTION, former: Mapping[Id, Id] = {}):
+    def __init__(
+        self, kind: "Kind", name: str = LONE_QUESTION, former: Mapping[Id, Id] = {}
+    ) -> None:
         uses = Counter(kind.descriptions.values())
         described: dict[Id, Id] = {t: step for step, t in kind.descriptions.items() if uses[t] == 1}
         super().__init__(kind, name, {**described, **former})

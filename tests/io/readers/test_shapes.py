@@ -223,8 +223,15 @@ def test_labellers_are_not_shown_a_result(content):
     assert "looks like labels or results" in notices
 
 
-def test_a_label_that_may_be_the_question_is_shown_with_a_notice():
+def test_a_label_that_may_be_the_question_stays_with_its_item():
     project = dsw.Project.in_memory(items={}, classes=["yes", "no"])
     content = "HITId,WorkerId,Input.label,Answer.right\n1,a,cat,yes\n2,a,dog,no\n"
-    assert "show column 'label'" in noticed(project.import_annotations, as_file(content))[1]
+    noticed(project.import_annotations, as_file(content))
     assert project.items()["label"].tolist() == ["cat", "dog"]
+
+
+@pytest.mark.parametrize("names", ["ann,bob,cy,dee", "ann,bob,gpt (model),final (model)"])
+def test_workers_in_a_projects_own_table_need_share_no_class(names):
+    project = dsw.Project.in_memory(items={}, classes=["x", "y", "z"])
+    noticed(project.import_annotations, as_file(f"item_id,{names}\n1,y,z,x,x\n2,z,y,x,x\n"))
+    assert len(project.annotations()) == 8
