@@ -3,6 +3,7 @@
 import { download } from "../panels/download.js";
 import { patch } from "../panels/tree.js";
 import { Fields } from "./fields.js";
+import { focusKeeper } from "./focus.js";
 import { focusFirstBlank, keepKeysWithCard } from "./keys.js";
 
 const TYPING_MS = 300;
@@ -15,6 +16,7 @@ function render({ model, el }) {
   const root = el.appendChild(document.createElement("div"));
   root.className = "dsw-panel dsw-form-root";
   const fields = new Fields(root);
+  const keepingFocus = focusKeeper(root);
   let count = 0;
   let timer = 0;
   /** The number of the last message, until the kernel has seen it. */
@@ -51,8 +53,10 @@ function render({ model, el }) {
       [awaited, pressed] = ["", ""];
       fields.acknowledge();
     }
-    patch(root, model.get("tree"));
-    fields.show();
+    keepingFocus(() => {
+      patch(root, model.get("tree"));
+      fields.show();
+    });
     markPressed();
     if (answered) send();
     if (clicked) {
@@ -80,6 +84,13 @@ function render({ model, el }) {
     if (key === "Enter" && !isComposing && target instanceof HTMLElement)
       press(target.dataset.enter);
   });
+  // A card that has ended offers the audit and the export, and the bar above it goes there.
+  const onShow = (/** @type {Event} */ event) => {
+    const screen = root.querySelector("[data-card]") && root.closest(".dsw-screen");
+    if (event instanceof CustomEvent && screen?.contains(/** @type {Node} */ (event.target)))
+      press(JSON.stringify(["go_to", event.detail]));
+  };
+  document.addEventListener("dsw-show", onShow, { signal });
 
   /**
    * @param {{view: string, request?: object, file?: string}} message

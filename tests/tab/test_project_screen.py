@@ -44,7 +44,7 @@ def test_the_card_is_made_anew_only_when_the_display_changes(project, tab):
     user, first = User(screen.bar), screen.view("Label")
     user.click("Settings").click("Label")
     assert screen.view("Label") is first
-    other.set_display(columns="text")
+    other.set_display(columns=["text", "gold"])
     user.click("Label")
     assert screen.view("Label") is not first and first.card.comm is None
 

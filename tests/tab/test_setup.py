@@ -143,10 +143,50 @@ def test_columns_that_give_the_answer_away_are_hidden_or_warned_of(set_up, proje
     user = set_up("id,text,queue,y_true\n1,It crashes,bug,0\n2,Refund,billing,1\n")
     assert user.shown("show.queue") and not user.shown("show.y_true")
     user.fill({CLASSES: "Bug, Billing"})
-    assert "give the answer away: 'queue', 'y_true'" in user.text
-    assert "Workers will see 'queue'" in user.fill({"show.queue": True}).text
+    assert "Hidden: 'queue', 'y_true' (may give the answer away)" in user.text
+    assert "will see these: 'queue'" in user.fill({"show.queue": True}).text
     create(user.fill({"show.queue": False}))
     assert shown(project()) == ["text"] and "y_true" in project().items()
+
+
+def test_nothing_is_shown_for_want_of_a_harmless_column(set_up):
+    user = set_up("id,email,true_label\n1,a@example.org,x\n").fill({CLASSES: "x, y"}, worker="a")
+    assert "'email' (holds personal data)" in user.text
+    assert list(user.click("Create the project").mistakes) == ["show"]
+
+
+def test_a_later_column_is_hidden_and_an_export_spares_the_source(set_up, project, settings):
+    create(set_up(ITEMS), "a, b")
+    project().add_items({"t3": {"text": "Hello", "shop": "Leeds"}})
+    assert shown(project()) == ["text"]
+    assert (
+        "came from data.csv"
+        in settings("Export").fill(name="data.csv").click("Save").mistakes["name"]
+    )
+
+
+WIDE = "id,text,gpt_sentiment,claude_sentiment\n1,Great,pos,pos\n2,Awful,neg,pos\n3,Meh,neg,neg\n"
+
+
+def test_the_columns_of_two_models_are_two_models(set_up, project):
+    user = set_up(WIDE)
+    assert not user.shown("team")
+    create(user)
+    assert project().workers()["kind"].to_dict() == dict.fromkeys(
+        ["gpt_sentiment", "claude_sentiment"], "model"
+    )
+    assert shown(project()) == ["text"] and len(project().suggest(worker="ann")) == 3
+
+
+@pytest.mark.parametrize("reading", [{}, {"read.worker": "", "import": True}])
+@pytest.mark.parametrize("role", ["gold", "left out"])
+def test_each_column_of_labels_has_a_choice(set_up, project, reading, role):
+    user = set_up(WIDE).fill(reading).fill({"read.role.gpt_sentiment": "person"})
+    create(user.fill({"read.author.gpt_sentiment": "gpt-cy", "read.role.claude_sentiment": role}))
+    made = project()
+    assert made.workers()["kind"].to_dict() == {"gpt-cy": "person"} and shown(made) == ["text"]
+    assert made.annotations()["label"].tolist() == ["pos", "neg", "neg"]
+    assert made.gold()["label"].tolist() == (["pos", "pos", "neg"] if role == "gold" else [])
 
 
 def test_annotations_are_offered_with_a_dry_run(set_up, project, folder):
@@ -188,7 +228,7 @@ def test_tags_are_found_in_a_file(set_up, project, content, fields):
 
 def test_a_column_of_labels_is_a_workers_answers_or_gold(set_up, project):
     content = "text,label\nIt crashes,1\nRefund,0\nHello,\n"
-    create(set_up(content).fill({"import": True, "read.author": "gpt"}))
+    create(set_up(content).fill({"import": True, "read.author.label": "gpt"}))
     columns = ["item_id", "worker", "label"]
     assert project().annotations()[columns].values.tolist() == [[0, "gpt", 1], [1, "gpt", 0]]
     create(set_up(content.replace("label", "gold")).fill({"import": True}))
@@ -198,14 +238,14 @@ def test_a_column_of_labels_is_a_workers_answers_or_gold(set_up, project):
 
 def test_a_models_column_leaves_the_items_for_the_user(set_up, project):
     user = set_up("text,gpt_label\nIt crashes,bug\nRefund,billing\n").fill({"import": True})
-    assert user.shown("read.role") == "model" and not user.shown("team")
+    assert user.shown("read.role.gpt_label") == "model" and not user.shown("team")
     create(user)
     assert project().suggest(worker="ann")["item_id"].size == 2
 
 
 def test_an_export_that_names_no_worker_is_saved_under_a_name(set_up, project):
     lines = ['{"text": "Bad", "label": ["no"]}', '{"text": "Good", "label": ["yes"]}']
-    create(set_up("\n".join(lines), "data.jsonl").fill({"read.author": "cy"}))
+    create(set_up("\n".join(lines), "data.jsonl").fill({"read.author.": "cy"}))
     assert project().annotations()[["worker", "label"]].values.tolist() == [
         ["cy", "no"],
         ["cy", "yes"],

@@ -4,9 +4,9 @@ import json
 import logging
 import threading
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import anywidget
 import traitlets
@@ -16,12 +16,22 @@ from ds_widget._jupyter.card import STATIC
 from ds_widget._jupyter.panels.markup import Node, button, div, span, tag
 from ds_widget._jupyter.tab.wording import without_code
 
+Handler = TypeVar("Handler", bound=Callable[..., None])
+
+
+def changes_nothing(handler: Handler) -> Handler:
+    """Mark an action that only moves about the form, and so works while that shows a fault."""
+    handler.changes_nothing = True  # type: ignore[attr-defined]
+    return handler
+
 
 class Form(anywidget.AnyWidget):
     """A subclass writes `draw`. A click on a `button` calls `on_<action>` with its arguments.
 
     A field shows its default until the user changes it. The browser sends each change as JSON
     text, and keeps showing its own value until `seen` says that the change has arrived.
+
+    While `draw` finds any `faults`, or fails, no action runs but those marked `changes_nothing`.
     """
 
     _esm = (STATIC / "tab.js").read_text(encoding="utf-8")
@@ -34,7 +44,9 @@ class Form(anywidget.AnyWidget):
         super().__init__(_dom_classes=["dsw-form", *css])
         self.typed: dict[str, Any] = {}  # what the user has changed, by field
         self.values: dict[str, Any] = {}  # what each field shows
-        self.errors: dict[str, str] = {}  # by field
+        self.faults: dict[str, str] = {}  # what `draw` found wrong, by field
+        self.errors: dict[str, str] = {}  # what the last action found wrong, by field
+        self._is_drawn = False
         self._outcome: list[Node] = []
         self._drawn: list[Node] = []
         self._view = ""
@@ -54,8 +66,6 @@ class Form(anywidget.AnyWidget):
                 self.errors.pop(name, None)
                 self._outcome = []
             if "pick" in message:
-                if message.get("changes"):
-                    self.redraw()  # other fields' defaults may follow from the changes
                 self._act(*json.loads(message["pick"]))
             with self.hold_sync():
                 self.redraw()
@@ -63,16 +73,27 @@ class Form(anywidget.AnyWidget):
 
     def redraw(self) -> None:
         with self._lock:
-            try:
-                self.tree = self._drawn = [node or div("absent") for node in self.draw()]
-            except Exception as error:
-                self.tree = [*self._drawn, problem(_explain(error))]
+            self.tree = self._next_tree()
+
+    def _next_tree(self) -> list[Node]:
+        self.faults, self._is_drawn = {}, False
+        try:
+            self._drawn = [node or div("absent") for node in self.draw()]
+        except Exception as error:
+            return [*self._drawn, problem(_explain(error))]
+        self._is_drawn = True
+        return self._drawn
 
     def _act(self, action: str, *arguments: object) -> None:
         self.errors, self._outcome = {}, []
+        self._next_tree()  # defaults and faults follow from the changes, and from the disk
         with notices() as told:
             try:
-                getattr(self, f"on_{action}")(*arguments)
+                handler = getattr(self, f"on_{action}")
+                if (self._is_drawn and not self.faults) or hasattr(handler, "changes_nothing"):
+                    handler(*arguments)
+                else:
+                    self._outcome.append(problem("Nothing was done. First mend what is in red."))
             except Exception as error:
                 self._outcome.append(problem(_explain(error)))
         self._outcome += map(warning, told)
@@ -92,9 +113,10 @@ class Form(anywidget.AnyWidget):
 
     def confirm(self, question: str, verb: str, *pick: object) -> None:
         """Ask before something that cannot be undone."""
-        answers = action(verb, *pick, kinds="danger"), action("Cancel", "nothing")
+        answers = action(verb, *pick, kinds="danger"), action("Cancel", "nothing", data_safe="")
         self._outcome.append(div("warning ask", span("grow", question), *answers, role="alert"))
 
+    @changes_nothing
     def on_nothing(self) -> None:
         """Any click takes away a question, or what the last one came to."""
 
@@ -133,7 +155,7 @@ class Form(anywidget.AnyWidget):
         return div("field", named, div("hint", hint), self.error(name) if with_error else None)
 
     def error(self, name: str) -> Node:
-        text = self.errors.get(name)
+        text = self.faults.get(name) or self.errors.get(name)
         return div("mistake", text and without_code(text), role="alert", data_for=name)
 
     def text(
@@ -173,7 +195,7 @@ class Form(anywidget.AnyWidget):
 
     def _control(self, element: str, field: str, /, *children: Node, **attributes: str) -> Node:
         attributes |= {"data_field": field, "data_lm_suppress_shortcuts": "true"}
-        invalid = json.dumps(field in self.errors)
+        invalid = json.dumps(field in self.errors or field in self.faults)
         return tag(element, "", *children, aria_invalid=invalid, **attributes)
 
 

@@ -2,10 +2,11 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 from ds_widget._base.errors import InputError
 from ds_widget._jupyter.panels.markup import Node, button, cut, div, span
-from ds_widget._jupyter.tab.form import Form, action
+from ds_widget._jupyter.tab.form import Form, action, changes_nothing
 from ds_widget._state.media import mime_of
 
 _TABLES = {".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".json", ".jsonl", ".ndjson"}
@@ -22,14 +23,17 @@ class Picking(Form):
         self.root = self._place = root
         self.source = source
 
+    @changes_nothing
     def on_enter(self, name: str) -> None:
         self._place = self._below(name)
         self.forget("find")
 
+    @changes_nothing
     def on_choose(self, name: str) -> None:
         self.source = self._below(name)
         self.forget("read.")
 
+    @changes_nothing
     def on_change_source(self) -> None:
         self.source = None
 
@@ -37,14 +41,14 @@ class Picking(Form):
         """Return the source's name, with the way back to the list."""
         name = self.relative(self.source or self.root)
         name = self.root.name if name == "." else name
-        change = action("Choose another", "change_source")
+        change = action("Choose another", "change_source", data_place="source", data_then="source")
         return div("inline", cut(name, "value"), span("hint grow", summary), change)
 
     def picker(self) -> Node:
         try:
             visible = [e for e in os.scandir(self._place) if not e.name.startswith((".", "__"))]
         except OSError as error:
-            visible, self.errors["source"] = [], f"This folder cannot be read: {error.strerror}."
+            visible, self.faults["source"] = [], f"This folder cannot be read: {error.strerror}."
         found = [e for e in visible if e.is_dir() or Path(e.name).suffix.lower() in _TABLES]
         wanted = self.value("find", "").casefold()
         entries = [entry for entry in found if wanted in entry.name.casefold()]
@@ -53,11 +57,14 @@ class Picking(Form):
         n_items = sum(bool(mime_of(e.name)) or e.name.endswith((".txt", ".md")) for e in visible)
         here = self.relative(self._place)
         whole = self.takes_folders and (n_items > 1 or self._place != self.root)
+        # The focus goes to the first entry, or else to the last control above the list.
+        use = {"data_then": "source"} | ({} if lines else {"data_place": "source"})
+        find: dict[str, Any] = {} if lines or whole else {"data_place": "source"}
         top = div(
             "inline",
             self._trail(),
-            self.text("find", placeholder="Find", aria_label="Find a file"),
-            action("Use this folder", "choose", here, kinds="primary") if whole else None,
+            self.text("find", placeholder="Find", aria_label="Find a file", **find),
+            action("Use this folder", "choose", here, kinds="primary", **use) if whole else None,
         )
         empty = "No table lies here. To bring one, drag it into Jupyter's file browser."
         rest = f"{len(entries) - _MOST:,} more. Type a part of the name." * (len(entries) > _MOST)
@@ -75,10 +82,9 @@ class Picking(Form):
         return div("wrap grow", *steps)
 
     def _line(self, path: Path) -> Node:
-        name = self.relative(path)
-        if path.is_dir():
-            return button("file", ("enter", name), cut(f"{path.name}/"), span("hint", "Folder"))
-        return button("file", ("choose", name), cut(path.name), span("hint", "Table"))
+        verb, end, kind = ("enter", "/", "Folder") if path.is_dir() else ("choose", "", "Table")
+        pick, shown = (verb, self.relative(path)), (cut(path.name + end), span("hint", kind))
+        return button("file", pick, *shown, data_place="source", data_then="source")
 
     def _below(self, name: str) -> Path:
         path = Path(os.path.normpath(self.root / name))

@@ -60,6 +60,13 @@ class ProjectBar(Bar):
     def on_notebook(self) -> None:
         self.tell_page(request={"op": "notebook"})
 
+    def on_go_to(self, place: str) -> None:
+        """Follow a button of a card that has ended, to the "audit" or the "export"."""
+        self.switcher.show("Settings" if place == "export" else "Dashboard")
+        if isinstance(view := self.switcher.view(self.switcher.current), Switcher):
+            view.show("Export")
+            view.bar.redraw()
+
     def on_painted(self) -> None:
         if isinstance(view := self.switcher.view(self.switcher.current), LabelView):
             view.add_panels()

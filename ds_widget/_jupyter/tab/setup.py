@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from ds_widget._base.display import Display
-from ds_widget._base.errors import Error, InputError, listing
+from ds_widget._base.errors import Error, InputError
 from ds_widget._base.ids import Id, as_id
 from ds_widget._base.policy import Policy
 from ds_widget._base.questions import LONE_QUESTION, MAX_QUESTIONS, step_numbers
@@ -13,8 +13,9 @@ from ds_widget._io.typed_classes import from_lines
 from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.tab import identity
 from ds_widget._jupyter.tab.choices import GUIDELINES_HINT, KINDS, LEARNING_HINT, MARKUPS, TEAMS
-from ds_widget._jupyter.tab.form import action, heading, row, warning
-from ds_widget._jupyter.tab.source_form import FolderSource, SourceForm, report_part
+from ds_widget._jupyter.tab.columns import CHOOSE_ONE, column_boxes, is_harmless, ticked
+from ds_widget._jupyter.tab.form import action, changes_nothing, heading, row, warning
+from ds_widget._jupyter.tab.source_form import FolderSource, SourceForm
 from ds_widget._kinds.kind import Kind
 from ds_widget._operations.import_report import ImportReport
 from ds_widget._operations.learning import learn_from_content
@@ -40,7 +41,6 @@ class SetupScreen(SourceForm):
         super().__init__("dsw-screen", "dsw-setup")
         self.start_picking(folder, source)
         self._asked: list[int] | None = None  # the questions' numbers, once the user changes them
-        self._trial: tuple[object, ImportReport | Error] | None = None
         self._made: str | None = None
         self.redraw()
 
@@ -101,11 +101,13 @@ class SetupScreen(SourceForm):
         classes = self.field(f"{own}.classes", label, listed, hint)
         return div("part" + " boxed" * several, named if several else div("absent"), kinds, classes)
 
+    @changes_nothing
     def on_add_question(self) -> None:
         if found := self.look():
             numbers = self._numbers(found)
             self._asked = [*numbers, max(numbers) + 1]
 
+    @changes_nothing
     def on_remove_question(self, number: int) -> None:
         if found := self.look():
             self._asked = [other for other in self._numbers(found) if other != number]
@@ -138,60 +140,44 @@ class SetupScreen(SourceForm):
             return (
                 row(markup) if any(not p.image for p in found.previews.values()) else div("absent")
             )
-        telling = found.telling(self._questions(found)[0])
-        hidden = telling if len(telling) < len(found.fields) else []
-        boxes = [self.check(f"show.{name}", name, name not in hidden) for name in found.fields]
-        shown = self._shown(found) or []
-        left = [name for name in telling if name not in shown]
-        hint = f"Hidden, since it may give the answer away: {listing(left)}." if left else ""
+        verdicts = found.verdicts(self._questions(found)[0])
+        usual = [name for name, verdict in verdicts.items() if is_harmless(verdict)]
+        boxes = column_boxes(self, "Show on the card", verdicts, usual)
         warnings = [unreachable_files(found.sample(), self._folder())]
-        if seen := [name for name in telling if name in shown]:
-            warnings.append(f"Workers will see {listing(seen)}, which may give the answer away.")
         if found.rows and not found.fields:
             warnings.append("The file does not say what its items show, so the card shows the ids.")
-        columns = self.field("show", "Show on the card", div("checks", *boxes), hint)
-        fields = row(columns, markup) if boxes else div("absent")
+        fields = row(div("double", boxes), markup) if verdicts else div("absent")
         return div("part", fields, *(warning(text) for text in warnings if text))
 
     def _shown(self, found: Source) -> list[str] | None:
         fields = found.fields if isinstance(found, TableSource) else []
-        return [name for name in fields if self.values[f"show.{name}"]] if fields else None
+        return ticked(self, fields) if fields else None
 
     # Annotations in the file
 
     def _import_part(self, found: Source) -> Node:
-        if not isinstance(found, TableSource) or not (found.readings or found.label_column):
+        if not isinstance(found, TableSource) or not (found.readings or found.authors):
             self.values["import"] = False
             return div("absent")
-        offer = f"Import the column {found.label_column!r}, which holds labels"
-        offer = "Import the annotations that this file holds" if found.readings else offer
-        box, report = self.check("import", offer, bool(found.readings)), None
-        self.errors.pop("import", None)
+        offer = self.import_offer(found)
+        if not self.values["import"]:
+            return div("part boxed", offer)
         questions, mistakes = self._questions(found)
-        if self.values["import"] and not mistakes and found.rows:
-            basis = found, repr(questions)
-            if self._trial is None or self._trial[0] != basis:
-                try:
-                    with NewProject(self._folder(), found.items, questions).draft() as draft:
-                        self._trial = (
-                            basis,
-                            found.import_into(draft, add_classes=False, dry_run=True),
-                        )
-                except Error as error:
-                    self._trial = basis, error
-            if isinstance(result := self._trial[1], Error):
-                self.errors["import"] = str(result)
-            else:
-                report = report_part(result, without=["Items", *found.notes])
-        author = self.author_part(found) if self.values["import"] else div("absent")
-        return div("part boxed", box, author, self.error("import"), report)
+
+        def dry_run() -> ImportReport:
+            with NewProject(self._folder(), found.items, questions).draft() as draft:
+                return found.import_into(draft, dry_run=True)
+
+        ready = found.rows and not mistakes
+        trial = self.trial_part(found, repr(questions), dry_run, ["Items"]) if ready else None
+        return div("part boxed", offer, self.authors_part(found), trial)
 
     # The people, and the file
 
     def _work_part(self, found: Source) -> Node:
         guidelines = self.text("guidelines", rows=3, placeholder="Optional")
         # Alone, an item that came with a person's answer would be done before the user saw it.
-        teamed = isinstance(found, TableSource) and self.values["import"] and found.role == "person"
+        teamed = isinstance(found, TableSource) and self.values["import"] and found.has_people
         teams = self.radios("team", TEAMS, teamed)
         done = "Every item that has an imported answer will count as done."
         return div(
@@ -231,22 +217,21 @@ class SetupScreen(SourceForm):
         source = self.source or self.root
         return self.root if source.resolve() == self.root else source.parent.resolve()
 
+    @changes_nothing
     def on_choose(self, name: str) -> None:
         super().on_choose(name)
         self.forget("show", "import", "file")
         self._asked = None
-        self._trial = None
 
     def on_create(self) -> None:
         if self._made:
             return
-        self.redraw()  # it finds the mistakes in the source and in the import
         if (found := self.look()) is None or self.source is None:
             return
         questions, mistakes = self._questions(found)
         self.errors |= mistakes
         if (columns := self._shown(found)) == []:
-            self.errors["show"] = "Choose at least one column to show."
+            self.errors["show"] = CHOOSE_ONE
         with self.checking("file"):
             new_file(self._folder(), self.values["file"])
         with self.checking("worker"):
@@ -255,12 +240,11 @@ class SetupScreen(SourceForm):
             as_id(self.values["worker"], "worker")
         if self.errors:
             return
-        everything = isinstance(found, TableSource) and columns == found.fields
         project = NewProject(
             self._folder(),
             found.items if isinstance(found, TableSource) else self.source,
             questions,
-            Display(None if everything else columns, self.values["markup"]),
+            Display(columns, self.values["markup"]),
             self.values["guidelines"].strip(),
             Policy() if self.values["team"] else Policy.solo(),
         )
@@ -268,11 +252,14 @@ class SetupScreen(SourceForm):
         self.on_open()
 
     def _finish(self, found: Source, session: Session) -> None:
-        if isinstance(found, TableSource) and self.values["import"]:
-            found.import_into(session, add_classes=False, dry_run=False)
+        if isinstance(found, TableSource):
+            if self.values["import"]:
+                found.import_into(session, dry_run=False)
+            found.note_as_source(session)
         if self.values["learn"]:
             learn_from_content(session)
         identity.remember(session, worker_spelled(session, self.values["worker"]))
 
+    @changes_nothing
     def on_open(self) -> None:
         self.tell_page(request={"op": "open", "name": self._made})

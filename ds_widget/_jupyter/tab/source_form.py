@@ -1,11 +1,11 @@
 """The part of a form that previews a file or a folder, and asks how to read it."""
 
+from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from ds_widget._base.errors import Error
+from ds_widget._base.errors import Error, listing
 from ds_widget._base.ids import is_missing
 from ds_widget._base.wording import count
 from ds_widget._card.previews import Preview, preview_of
@@ -14,10 +14,18 @@ from ds_widget._jupyter.tab.form import notices, row, warning
 from ds_widget._jupyter.tab.picker import Picking
 from ds_widget._operations.declaring import open_session
 from ds_widget._operations.import_report import ImportReport, report_rows
-from ds_widget._operations.sources.table import NO_COLUMN, Choices, TableSource
+from ds_widget._operations.sources.authors import NO_COLUMN, VOTERS, Author, AuthorChoices, Role
+from ds_widget._operations.sources.table import Choices, TableSource
 
 _ROWS, _COLUMNS, _FILES = 5, 30, 6  # in a preview
 _COLUMN_FIELDS = ("read.item", "read.worker", "read.label")
+_CHOICES = ("sheet", "encoding", "item", "worker", "label", "headless")
+_ROLES: dict[Role, str] = {
+    "person": "A person's answers",
+    "model": "A model's answers",
+    "gold": "Gold: known to be right",
+    "left out": "Leave out",
+}
 _ENCODINGS = {
     None: "Automatic",
     "utf-8-sig": "UTF-8",
@@ -54,12 +62,19 @@ class SourceForm(Picking):
     """`look` reads the source again only when it, or a choice about it, has changed."""
 
     _looked: tuple[object, TableSource | FolderSource | Error] | None = None
+    _trial: tuple[object, ImportReport | Error] | None = None
+
+    def known_roles(self) -> dict[str, Role]:
+        """Return whether each of the project's workers is a person or a model, by `name_key`."""
+        return {}
 
     def look(self) -> TableSource | FolderSource | None:
         """Return what the source holds, and mark what is wrong with it or with the choices."""
         if (path := self.source) is None:
             return None
-        choices = Choices(*(self.typed.get(f"read.{each.name}") for each in fields(Choices)))
+        roles, names = self._typed_under("read.role."), self._typed_under("read.author.")
+        given = {name: self.typed.get(f"read.{name}") for name in _CHOICES}
+        choices = Choices(**given, authors=AuthorChoices(roles, names, self.known_roles()))
         basis = path, choices, path.stat().st_mtime_ns if path.exists() else None
         if self._looked is None or self._looked[0] != basis:
             try:
@@ -67,23 +82,24 @@ class SourceForm(Picking):
                 self._looked = basis, found
             except Error as error:
                 self._looked = basis, error
-        for field in ("source", "read.item", "read.worker"):
-            self.errors.pop(field, None)
         if isinstance(result := self._looked[1], Error):
-            self.errors["source"] = str(result).replace(f"{path.parent}/", "")
+            self.faults["source"] = str(result).replace(f"{path.parent}/", "")
             return None
         if isinstance(result, TableSource):
             if self._forget_stale(result):
                 return self.look()
             if result.answers_problem and (choices.worker or not result.rows):
-                self.errors["read.worker"] = result.answers_problem
+                self.faults["read.worker"] = result.answers_problem
             elif result.id_problem:
-                self.errors["read.item"] = result.id_problem
+                self.faults["read.item"] = result.id_problem
         return result
+
+    def _typed_under(self, prefix: str) -> dict[str, Any]:
+        return {n.removeprefix(prefix): v for n, v in self.typed.items() if n.startswith(prefix)}
 
     def _forget_stale(self, source: TableSource) -> bool:
         """Drop the choices of columns that another sheet had."""
-        known = (None, NO_COLUMN, *source.table.columns)
+        known = (None, NO_COLUMN, *source.columns)
         if stale := [name for name in _COLUMN_FIELDS if self.typed.get(name) not in known]:
             self.forget(*stale)
         return bool(stale)
@@ -98,7 +114,7 @@ class SourceForm(Picking):
         elif found:
             summary, shown = count(len(found.table.frame), "row"), _preview(found)
             summary += f", {count(len(found.rows), 'item')}" * bool(found.readings)
-            if found.answers_problem and "read.worker" not in self.errors:
+            if found.answers_problem and "read.worker" not in self.faults:
                 notes.append(f"{found.answers_problem} So each row is taken for an item.")
         else:
             summary, shown = "", div("absent")
@@ -112,15 +128,49 @@ class SourceForm(Picking):
             div("", *(warning(note.replace(f"{self.source.parent}/", "")) for note in notes)),
         )
 
-    def author_part(self, found: TableSource) -> Node:
-        """Return the fields that say whose the answers are, where the file does not."""
-        if found.author is None:
+    def import_offer(self, found: TableSource) -> Node:
+        """Return the box that imports a table's labels along with its items."""
+        columns = [author.column for author in found.authors]
+        offer = f"Import the labels in {listing(columns, 4)}"
+        offer = "Import the annotations that this file holds" if found.readings else offer
+        return self.check("import", offer, bool(found.readings))
+
+    def authors_part(self, found: TableSource) -> Node:
+        """Return the fields that say whose the answers are, for each column that holds some."""
+        if not found.authors:
             return div("absent")
-        roles = {"person": "A person's answers", "model": "A model's answers"}
-        roles |= {"gold": "Gold: known to be right"} if found.label_column else {}
-        role = self.field("read.role", "They are", self.select("read.role", roles, found.role))
-        name = self.field("read.author", "Saved under", self.text("read.author", found.author))
-        return row(role, None if found.role == "gold" else name)
+        titles = div("line label", div("", "Labels"), div("", "They are"), div("", "Saved under"))
+        return div("lines author-lines", titles, *map(self._author_line, found.authors))
+
+    def _author_line(self, author: Author) -> Node:
+        column, title = author.column, author.column or "All of them"
+        roles = _ROLES if column else {role: _ROLES[role] for role in VOTERS}
+        role = self.select(f"read.role.{column}", roles, author.role, aria_label=f"{title} holds")
+        name = self.text(f"read.author.{column}", author.name, aria_label=f"{title} is saved under")
+        return div("line", cut(title, "value"), role, name if author.role in VOTERS else div(""))
+
+    @property
+    def trial_error(self) -> Error | None:
+        """What the last dry run was refused with."""
+        return self._trial[1] if self._trial and isinstance(self._trial[1], Error) else None
+
+    def trial_part(
+        self,
+        found: TableSource,
+        basis: object,
+        dry_run: Callable[[], ImportReport],
+        without: Sequence[str] = (),
+    ) -> Node:
+        """Return a dry run's account, or its fault. It runs again when its `basis` changes."""
+        if self._trial is None or self._trial[0] != (found, basis):
+            try:
+                self._trial = (found, basis), dry_run()
+            except Error as error:
+                self._trial = (found, basis), error
+        if isinstance(result := self._trial[1], Error):
+            self.faults["import"] = str(result)
+            return div("part", self.error("import"))
+        return _report_part(result, [*without, *found.notes])
 
     def _choices(self, found: TableSource | FolderSource | None) -> Node:
         def choice(name: str, label: str, options: dict[Any, Any]) -> Node:
@@ -133,7 +183,7 @@ class SourceForm(Picking):
         if found.headless is not None:
             headless = self.check("read.headless", "The first line is an item too", found.headless)
             return row(div("field checks", headless), encoding)
-        columns = {name: name for name in found.table.columns}
+        columns = {name: name for name in found.columns}
         raw = found.readings[0].raw if found.readings else None
 
         def guessed(name: str, label: str, guess: object, options: dict[str, str]) -> Node:
@@ -156,7 +206,7 @@ class SourceForm(Picking):
         )
 
 
-def report_part(report: ImportReport, without: list[str]) -> Node:
+def _report_part(report: ImportReport, without: list[str]) -> Node:
     """Return an import's account, less the rows and notes that are `without`."""
     lines = [
         (div("hint", name), div("", text))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import ipywidgets
 
 from ds_widget._jupyter.panels.markup import Node, button, div
-from ds_widget._jupyter.tab.form import Form
+from ds_widget._jupyter.tab.form import Form, changes_nothing
 from ds_widget._state.session import Session
 from ds_widget._state.watcher import Gate
 
@@ -83,5 +83,6 @@ class Bar(Form):
         each = [button("nav", ("show", n), n, pressed=n == current) for n in self.switcher.views]
         return div("navs", *each, role="group", aria_label="Views")
 
+    @changes_nothing
     def on_show(self, name: str) -> None:
         self.switcher.show(name)

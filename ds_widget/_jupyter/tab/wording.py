@@ -29,6 +29,13 @@ _CONTROLS = {
     r"open it with Project\(\)": "give it the ending .dsw and double-click it",
     r",? or choose what the card shows with columns=": ", or hide it under Settings",
     r"choose what the card shows with columns=": "hide it under Settings",
+    r"name them with workers=\{.*?\}(?=\. To replace)": (
+        "save them under another name, or choose None for the workers"
+    ),
+    r"pass replace=True": "tick “Replace the answers” under Import",
+    r"To keep them, use merge_classes; to lose them, pass withdraw=True": "Remove it again",
+    r"To choose the columns, call set_display\(.*?\)": "You can choose them under Display",
+    r"call project\.mark_as_(\w+)\(.*?\)": r"click “Is a \1” under Settings, Workers",
     r" To show it, add the items before you import\.": "",
     rf"give encoding=(?:, such as {_QUOTED})?": "choose its encoding",
 }

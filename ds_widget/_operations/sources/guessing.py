@@ -1,20 +1,17 @@
 """Guesses what the columns of a table of items are for."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import pandas as pd
 
 from ds_widget._base.ids import is_missing
 from ds_widget._io import cells, vocabulary
 from ds_widget._io.items import id_column
+from ds_widget._io.raw import n_varying
 from ds_widget._io.table import Table
 from ds_widget._state.media import mime_of
 
-_FEW = 30  # distinct values: more than this, and a column is no list of classes
-_SHORT = 30  # characters, on average: longer than this, and a value is no class
-_LABELS = frozenset().union(*vocabulary.LABEL, *vocabulary.RATING, *vocabulary.TAGS)
-_MODELS = vocabulary.names("model llm ai gpt claude gemini llama pred prediction predicted")
 _CODE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w#:-]{1,64}", re.ASCII)
 
 
@@ -44,29 +41,29 @@ def with_header_as_item(table: Table) -> pd.DataFrame:
     return pd.DataFrame({"text": lines}, index=[first, *table.frame.index], dtype=object)
 
 
-def may_be_labels(values: Sequence[object]) -> bool:
-    """Whether these are short and of few kinds. A list counts as its entries."""
-    names = _names(values)
-    return 0 < len(set(names)) <= _FEW and sum(map(len, names)) <= _SHORT * len(names)
+def share_labels(first: Sequence[object], second: Sequence[object]) -> bool:
+    """Whether two columns seem to answer one question. A list counts as its entries."""
+    return not _names(first).isdisjoint(_names(second))
 
 
-def may_tell(name: str, values: Sequence[object], classes: Collection[str]) -> bool:
-    """Whether a column may give the answer away. `classes` holds each one's `name_key`."""
-    names = _names(values)
-    holds_classes = sum(each in classes for each in names) >= 0.8 * len(names) > 0
-    usual = vocabulary.key(name) in _LABELS and may_be_labels(values)
-    return vocabulary.is_result(name) or vocabulary.is_label(name) or usual or holds_classes
-
-
-def names_a_model(name: str) -> bool:
-    """Whether a column's name says that a model filled it.
-
-    >>> [names_a_model(name) for name in ("gpt4_label", "Prediction", "label")]
-    [True, True, False]
-    """
-    return not _MODELS.isdisjoint(vocabulary.words(name))
-
-
-def _names(values: Sequence[object]) -> list[str]:
+def _names(values: Sequence[object]) -> set[str]:
     entries = (each for value in values for each in (value if isinstance(value, list) else [value]))
-    return [cells.name_key(str(entry)[:200]) for entry in entries]
+    return {cells.name_key(str(entry)[:200]) for entry in entries}
+
+
+def one_row_an_item(table: Table, id_column: str) -> tuple[pd.DataFrame, list[str]]:
+    """Return a long table's first row for each item, and the columns that it had to leave out.
+
+    Those differ between the rows of one item. A cell that is empty takes another row's value.
+    """
+    frame = table.frame.astype(object)
+    ids = ["" if is_missing(cell) else cells.id_key(cell) for cell in frame[id_column]]
+    differing = []
+    for name in frame.columns.drop(id_column):
+        n, several = n_varying(frame[name], ids)
+        if n and not (vocabulary.key(name) in vocabulary.CONTENT and n <= several / 2):
+            differing.append(name)
+    frame = frame.drop(columns=differing)
+    filled = frame.mask(frame.map(is_missing))
+    firsts = filled.groupby(pd.Series(ids, frame.index), sort=False).first()
+    return firsts.set_axis(frame.index[~pd.Index(ids).duplicated()]), differing

@@ -1,15 +1,17 @@
 """A question's classes, steps or tags."""
 
 import json
+from contextlib import suppress
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
-from ds_widget._base.wording import count
-from ds_widget._io.typed_classes import class_among
+from ds_widget._io.typed_classes import class_among, from_lines
 from ds_widget._jupyter.panels.markup import Node, div, pager
-from ds_widget._jupyter.tab.form import action, row
+from ds_widget._jupyter.tab.form import action, changes_nothing, row
 from ds_widget._jupyter.tab.settings.section import Section
+from ds_widget._kinds.kind import Kind
 from ds_widget._operations import editing
+from ds_widget._operations.class_edits import ClassEditError, ClassEdits, edit_classes
 
 _PAGE = 12
 
@@ -28,16 +30,15 @@ class ClassesSection(Section):
         pages = (len(self._classes) - 1) // _PAGE + 1
         self._page %= pages
         shown = self._classes[self._page * _PAGE :][:_PAGE]
+        key, blank = _key(self.values["question"], None), f"A new {self._noun}"
         new = div(
             "line",
+            self.text(f"{key}name", placeholder=blank, aria_label="New name", enter="save"),
             self.text(
-                "new.name", placeholder=f"A new {self._noun}", aria_label="New name", enter="save"
-            ),
-            self.text(
-                "new.text", placeholder="Its description", aria_label="Description", enter="save"
+                f"{key}text", placeholder="Its description", aria_label="Description", enter="save"
             ),
             div(""),
-            self.error("new.name"),
+            self.error(f"{key}name"),
         )
         titles = div("line label", div("", self._noun.capitalize()), div("", "Description"))
         names = {None: "Choose…"} | {name: name for name in self._classes}
@@ -54,11 +55,8 @@ class ClassesSection(Section):
             div("apart", merge),
         ]
 
-    def _key(self, name: Id) -> str:
-        return f"class.{json.dumps([self.values['question'], name])}."
-
     def _line(self, name: Id) -> Node:
-        key, text = self._key(name), self._described.get(name, "")
+        key, text = _key(self.values["question"], name), self._described.get(name, "")
         return div(
             "line",
             self.text(f"{key}name", str(name), aria_label=f"Name of {name}", enter="save"),
@@ -67,48 +65,56 @@ class ClassesSection(Section):
             self.error(f"{key}name"),
         )
 
+    @changes_nothing
     def on_page(self, step: int) -> None:
         self._page += step
 
     def on_save(self) -> None:
-        for old in self._classes:
-            key = self._key(old)
-            with self.checking(f"{key}name"):
-                typed = self.typed.get(f"{key}name", str(old))
-                new = old if typed == str(old) else class_among(typed, self._classes)
-                if new != old:
-                    editing.rename_class(self.asked, old, new)
-                if (text := self.typed.get(f"{key}text")) is not None:
-                    self._describe(new, text)
-                self.forget(key)
-        typed, text = self.values["new.name"], self.values["new.text"]
-        with self.checking("new.name"):
-            if typed.strip() or text.strip():
-                with self.asked.reading_question() as state:
-                    if (name := class_among(typed, state.classes.ids)) in state.classes.codes:
-                        raise InputError(f"There is a {self._noun} {name!r} already.")
-                editing.add_class(self.asked, name, text.strip() or None)
-                self.forget("new.")
-        if not self.errors:
-            self.done("Saved.")
+        """Save what was typed for every question, also for those that are not on show."""
+        with self.session.reading() as state:
+            held = {question.name: question.asks for question in state.questions}
+        try:
+            edits = {name: self._edits(name, classes) for name, classes in held.items()}
+            edit_classes(self.session, edits)
+        except ClassEditError as error:
+            self.errors[f"{_key(error.question, error.name)}name"] = f"{error} Nothing is saved."
+            self.typed["question"], names = error.question, held[error.question].names
+            self._page = names.index(error.name) // _PAGE if error.name in names else self._page
+            return
+        self.forget("class.")
+        added = [f"“{name}”" for own in edits.values() for name in own.new]
+        self.done(f"Saved. Added {', '.join(added)}." if added else "Saved.")
 
-    def _describe(self, name: Id, text: str) -> None:
-        with self.asked.reading_question() as state:
-            name = state.classes.name(name)  # adding would bring back one that has gone
-        editing.add_class(self.asked, name, text.strip())
+    def _edits(self, question: str, classes: Kind) -> ClassEdits:
+        edits, names = ClassEdits(), classes.names
+        for old in (*names, None):
+            key = _key(question, old)
+            typed, text = self.typed.get(f"{key}name"), self.typed.get(f"{key}text")
+            try:
+                if old is None:
+                    edits.new.update(_new_classes(classes, typed or "", text or ""))
+                    continue
+                if typed not in (None, str(old)):
+                    typed, colon, described = " ".join(typed.split()).partition(": ")
+                    edits.names[old] = class_among(typed, names)
+                    text = described if colon else text
+                if text is not None:
+                    edits.descriptions[old] = text.strip()
+            except InputError as error:
+                raise ClassEditError(str(error), question, old) from None
+        return edits
 
-    def on_remove(self, name: Id, sure: bool = False) -> None:
-        if sure:
-            editing.remove_class(self.asked, name)
+    def on_remove(self, name: Id, withdraw: bool | None = None) -> None:
+        if withdraw is not None:
+            editing.remove_class(self.asked, name, withdraw=withdraw)
             self.done(f"“{name}” is removed.")
             return
         with self.asked.reading_question() as state:
-            labels = state.answers.codes(state.answers.current_rows())[2]
-            code = state.classes.code(name)
-            n = int((state.tag_matrix()[labels, code] if state.is_tags else labels == code).sum())
-        fate = "It will be taken out of" if self._noun == "tag" else "That withdraws its gold and"
-        question = f"Remove “{name}”? {fate} {count(n, 'answer')}, and cannot be undone."
-        self.confirm(question, "Remove", "remove", name, True)
+            used = editing.uses_of(state, state.classes.code(name))
+        fate = "It will be taken out of" if self._noun == "tag" else "That withdraws"
+        loss = f"{fate} {used}, and cannot be undone. To keep them, merge it into another."
+        question = f"Remove “{name}”? {loss if used else 'No answer holds it.'}"
+        self.confirm(question, "Remove", "remove", name, bool(used))
 
     def on_merge(self, *sure: Id) -> None:
         source, into = sure or (self.values["merge.source"], self.values["merge.into"])
@@ -122,3 +128,22 @@ class ClassesSection(Section):
         else:
             question = f"Count every “{source}” as “{into}”? That cannot be undone."
             self.confirm(question, "Merge", "merge", source, into)
+
+
+def _key(question: str, name: Id | None) -> str:
+    """Return how the names of a class's fields start. None is the line for new classes."""
+    return f"class.{json.dumps([question, name])}."
+
+
+def _new_classes(classes: Kind, typed: str, text: str) -> dict[Id, str]:
+    """Read the line for new classes as set-up reads one: `wifi, toilets` is two."""
+    if not typed.strip():
+        if text.strip():
+            raise InputError("Give it a name too.")
+        return {}
+    line = f"{typed}: {text}" if text.strip() else typed
+    read = from_lines("tags", line)  # the kind that may have just one
+    if classes.kind == "scale":
+        with suppress(InputError):
+            read = from_lines("scale", line)  # a range
+    return {class_among(str(n), classes.names): read.descriptions.get(n, "") for n in read}

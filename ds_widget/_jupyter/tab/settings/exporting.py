@@ -2,8 +2,10 @@
 
 import io
 import os
+from importlib.util import find_spec
 
 from ds_widget._base.errors import InputError
+from ds_widget._base.extras import EXTRAS
 from ds_widget._base.files import atomic_write
 from ds_widget._io.writers import WRITERS
 from ds_widget._jupyter.panels.markup import Node, div
@@ -11,6 +13,7 @@ from ds_widget._jupyter.tab.form import action, row
 from ds_widget._jupyter.tab.settings.section import Section
 from ds_widget._operations.exporting import TABLES, table_of
 from ds_widget._operations.new_project import plain_name
+from ds_widget._operations.overwriting import check_target
 from ds_widget._report import render
 
 _REPORT = "report"
@@ -33,6 +36,7 @@ _FORMATS = {
     "json": "JSON",
     "parquet": "Parquet",
 }
+_NEEDS = {"xlsx": ("openpyxl", "excel"), "parquet": ("pyarrow", "parquet")}  # a module, its extra
 
 
 class ExportSection(Section):
@@ -42,7 +46,9 @@ class ExportSection(Section):
         question = self.question_field(or_all=True)
         others = {name: (name.capitalize(), "") for name in TABLES if name not in _CONTENTS}
         tables = self.radios("table", _CONTENTS | others)
-        table, formats = self.values["table"], self.select("format", _FORMATS)
+        lacking = {end: extra for end, (module, extra) in _NEEDS.items() if not find_spec(module)}
+        offered = {end: name for end, name in _FORMATS.items() if end not in lacking}
+        table, formats = self.values["table"], self.select("format", offered)
         self._ending = "html" if table == _REPORT else self.values["format"]
         name = self.text("name", f"{self.path.stem}-{table}.{self._ending}", enter="save")
         return [
@@ -57,12 +63,15 @@ class ExportSection(Section):
                 action("Save", "save", kinds="primary"),
                 action("Download", "download"),
             ),
+            div("hint", _how_to_get(lacking)) if lacking and table != _REPORT else None,
         ]
 
     def on_save(self, replace: bool = False) -> None:
         with self.checking("name"):
             path = self.path.with_name(self._name())
+            check_target(self.session, path)
         if self.errors:
+            self.errors["name"] = self.errors["name"].replace(f"{self.path.parent}{os.sep}", "")
             return
         if os.path.lexists(path) and not replace:
             self.confirm(f"There is a file {path.name} already.", "Replace it", "save", True)
@@ -92,3 +101,8 @@ class ExportSection(Section):
             return render(self.asked)
         WRITERS[self._ending](table_of(self.asked, self.values["table"]), file := io.BytesIO())
         return file.getvalue()
+
+
+def _how_to_get(lacking: dict[str, str]) -> str:
+    libraries = " ".join(f'"{EXTRAS[extra]}"' for extra in lacking.values())
+    return f"For {' and '.join(map(_FORMATS.__getitem__, lacking))}, run: pip install {libraries}"

@@ -2,10 +2,11 @@
 
 import shlex
 
-from ds_widget._base.errors import InputError
+from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
 from ds_widget._base.wording import count
 from ds_widget._jupyter.panels.markup import Node, cut, div, tag
+from ds_widget._jupyter.tab.columns import reasons
 from ds_widget._jupyter.tab.form import action, row
 from ds_widget._jupyter.tab.settings.section import Section
 from ds_widget._operations import inviting
@@ -41,10 +42,21 @@ class LinksSection(Section):
         serving = div("hint", "Links work while this runs in a terminal:")
         return [
             new,
+            self._seen(),
             self._link(),
             div("lines worker-lines", *lines) if lines else None,
             div("apart part", serving, _copyable(command, "the command")),
         ]
+
+    def _seen(self) -> Node | None:
+        with self.session.reading() as state:
+            shown, verdicts = state.shown_columns, dict(state.column_verdicts)
+        if shown is None:
+            return None
+        hidden = {name: verdict for name, verdict in verdicts.items() if name not in shown}
+        rest = f" It hides {reasons(hidden)}." if hidden else ""
+        seen = listing(shown, 30) or "no column"
+        return div("hint", f"A link shows {seen}.{rest} You can change that under Display.")
 
     def _link(self) -> Node | None:
         if self._made is None:

@@ -3,7 +3,7 @@
 from ds_widget._base.ids import Id
 from ds_widget._base.wording import count
 from ds_widget._jupyter.panels.markup import Node, cut, div, pager, span
-from ds_widget._jupyter.tab.form import action, row
+from ds_widget._jupyter.tab.form import action, changes_nothing, row
 from ds_widget._jupyter.tab.settings.section import Section
 from ds_widget._operations import editing
 from ds_widget._state.project_state import ProjectState
@@ -43,6 +43,7 @@ class WorkersSection(Section):
             div("apart", pair) if len(workers) > 1 else None,
         ]
 
+    @changes_nothing
     def on_page(self, step: int) -> None:
         self._page += step
 
@@ -54,16 +55,13 @@ class WorkersSection(Section):
         editing.restore_worker(self.session, worker)
         self.done(f"The answers of {worker} count again.")
 
-    def on_model(self, worker: Id, sure: bool = False) -> None:
-        if sure:
-            editing.mark_as_model(self.session, worker)
-            self.done(f"{worker} is marked as a model.")
-        else:
-            question = (
-                f"Is {worker} a model, such as an LLM? Its answers will count only as far as "
-                "people and gold bear them out. That cannot be undone."
-            )
-            self.confirm(question, "Mark as a model", "model", worker, True)
+    def on_model(self, worker: Id) -> None:
+        editing.mark_as_model(self.session, worker)
+        self.done(f"{worker} is a model: its answers count as far as people and gold confirm them.")
+
+    def on_person(self, worker: Id) -> None:
+        editing.mark_as_person(self.session, worker)
+        self.done(f"{worker} is a person, and their answers count as a person's.")
 
     def on_ungroup(self, worker: Id) -> None:
         editing.ungroup_worker(self.session, worker)
@@ -103,13 +101,12 @@ def _line(state: ProjectState, name: Id) -> Node:
     marks = {"model": state.models, "excluded": state.excluded, "grouped": state.groups}
     badges = [span("badge", mark) for mark, codes in marks.items() if code in codes]
     toggle = "restore" if code in state.excluded else "exclude"
+    other = "person" if code in state.models else "model"
     buttons = [
         action("Ungroup", "ungroup", name, aria_label=f"Ungroup {name}")
         if code in state.groups
         else None,
-        None
-        if code in state.models
-        else action("Is a model", "model", name, aria_label=f"Mark {name} as a model"),
+        action(f"Is a {other}", other, name, aria_label=f"Mark {name} as a {other}"),
         action(toggle.capitalize(), toggle, name, aria_label=f"{toggle.capitalize()} {name}"),
     ]
     who = div("inline", cut(name, "value"), *badges)
