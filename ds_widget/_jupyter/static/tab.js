@@ -91,6 +91,49 @@ function isText(control) {
   return control.type === "text" || control.type === "textarea";
 }
 
+// js/tab/focus.js
+var CONTROLS = "[data-pick], [data-field]";
+function focusKeeper(root) {
+  let asker;
+  const controls = () => [.../** @type {NodeListOf<HTMLElement>} */
+  root.querySelectorAll(CONTROLS)].filter(
+    (control) => control.offsetWidth
+  );
+  return (redraw) => {
+    const held = document.activeElement;
+    if (!(held instanceof HTMLElement && root.contains(held) && held.matches(CONTROLS))) {
+      return redraw();
+    }
+    const own = { key: keyOf(held), position: controls().indexOf(held), next: held.dataset.then };
+    const wasAsked = root.querySelector(".dsw-ask") !== null;
+    const answering = held.closest(".dsw-ask") !== null;
+    const { selectionStart, selectionEnd } = (
+      /** @type {HTMLInputElement} */
+      held
+    );
+    redraw();
+    const now = controls();
+    const safe = now.find((control) => "safe" in control.dataset);
+    if (safe && !wasAsked) {
+      asker = own;
+      return safe.focus();
+    }
+    const { key, position, next } = answering && !safe && asker || own;
+    const same = now.find((control) => keyOf(control) === key);
+    const heir = next ? now.find((control) => control.dataset.place === next) : void 0;
+    const target = same ?? heir ?? now[Math.min(position, now.length - 1)];
+    if (!target || target === document.activeElement) return;
+    target.focus();
+    if (same && typeof selectionStart === "number") {
+      same.setSelectionRange(selectionStart, selectionEnd);
+    }
+  };
+}
+function keyOf(control) {
+  const { pick, field } = control.dataset;
+  return JSON.stringify([control.className, pick, field, control.getAttribute("value")]);
+}
+
 // js/tab/keys.js
 var POLL_MS = 30;
 function focusFirstBlank(root, signal) {
@@ -134,6 +177,7 @@ function render({ model, el }) {
   const root = el.appendChild(document.createElement("div"));
   root.className = "dsw-panel dsw-form-root";
   const fields = new Fields(root);
+  const keepingFocus = focusKeeper(root);
   let count = 0;
   let timer = 0;
   let awaited = "";
@@ -163,8 +207,10 @@ function render({ model, el }) {
       [awaited, pressed] = ["", ""];
       fields.acknowledge();
     }
-    patch(root, model.get("tree"));
-    fields.show();
+    keepingFocus(() => {
+      patch(root, model.get("tree"));
+      fields.show();
+    });
     markPressed();
     if (answered) send();
     if (clicked) {
@@ -189,6 +235,15 @@ function render({ model, el }) {
     if (key === "Enter" && !isComposing && target instanceof HTMLElement)
       press(target.dataset.enter);
   });
+  const onShow = (event) => {
+    const screen = root.querySelector("[data-card]") && root.closest(".dsw-screen");
+    if (event instanceof CustomEvent && screen?.contains(
+      /** @type {Node} */
+      event.target
+    ))
+      press(JSON.stringify(["go_to", event.detail]));
+  };
+  document.addEventListener("dsw-show", onShow, { signal });
   const onMessage = ({ view: addressee, request, file }, buffers) => {
     if (addressee !== view) return;
     if (file) download(file, buffers);
