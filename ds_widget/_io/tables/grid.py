@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, dropwhile, islice, pairwise, zip_longest
+from itertools import chain, dropwhile, islice, pairwise, takewhile, zip_longest
 from typing import Any
 
 import numpy as np
@@ -29,6 +29,7 @@ _SUMMARY = re.compile(
     re.IGNORECASE,
 )
 _FIRST_OF_A_FORM = frozenset().union(*FORM_TIME, *RESPONDENT, *WORKER)
+_PREAMBLE = re.compile(r"# |sep=.?$")
 _NUMBER = re.compile(r"\s*-?[\d.,]+ ?%?\s*")
 
 
@@ -43,6 +44,9 @@ def known_names(row: Row, options: ReadOptions | None = None) -> int:
 def find_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, bool]:
     """Return the row at which the table starts, and whether that row is a header."""
     filled = [sum(not is_missing(cell) for cell in row) for row in rows]
+    remarks = sum(1 for _ in takewhile(lambda row: not row or _PREAMBLE.match(str(row[0])), rows))
+    if max(filled[:remarks], default=0) == 1 == max(filled[remarks:], default=0):
+        filled[:remarks] = [0] * remarks  # above a lone column, they are as wide as its header
     most = max(filled)
     if options.by_position:
         most = min(most, len(options.columns))

@@ -38,7 +38,14 @@ def test_sentences_are_told_from_a_table_whatever_the_file_is_called(texts):
 
 @pytest.mark.parametrize(
     "content",
-    ["text\nHi\nYo\n", "id,text\n1,Hi\n2,Yo\n", "nr\tZeile\n1\tHi\n2\tYo\n", "a,b\n1,Hi\n2,Yo\n"],
+    [
+        "text\nHi\nYo\n",
+        "sep=,\ntext\nHi\nYo\n",
+        "# By: Ann\n# On: Monday\ntext\nHi\nYo\n",
+        "id,text\n1,Hi\n2,Yo\n",
+        "nr\tZeile\n1\tHi\n2\tYo\n",
+        "a,b\n1,Hi\n2,Yo\n",
+    ],
 )
 def test_a_text_file_may_hold_a_table(content, tmp_path):
     (tmp_path / "a.txt").write_text(content)
