@@ -94,6 +94,7 @@ def _parse(
     encoding, notes = text.encoding_of(name, start) if given is None else (str(given), [])
     rest = text.blocks(name, file, encoding)
     top = list(islice(rest, 4))
+    blocks = chain(top, rest) if n_rows else text.Decoded(name, start, encoding)
     parser = json_rows if json_rows.looks_like_json("".join(top)) else delimited
-    tables = parser.parse(name, chain(top, rest), options, progress, budget, n_rows)
+    tables = parser.parse(name, blocks, options, progress, budget, n_rows)
     return (replace(table, notes=[*notes, *table.notes]) for table in tables)

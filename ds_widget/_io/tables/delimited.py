@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
@@ -24,7 +25,7 @@ _MOST_SAMPLED = 2**22  # characters
 
 def parse(
     name: str,
-    blocks: Iterator[str],
+    blocks: Iterable[str],
     options: ReadOptions,
     progress: Progress,
     budget: limits.Budget,
@@ -32,18 +33,26 @@ def parse(
 ) -> Iterator[Table]:
     """Return the table in some text, whole or `n_rows` at a time. A whole one is measured first."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_BYTES - 1))
-    first = _first_blocks(blocks)
+    rest = iter(blocks)
+    first = _first_blocks(rest)
     top = list(io.StringIO("".join(first)[:_MOST_SAMPLED], newline=""))
     if not "".join(top).strip(',;|" \t\r\n'):
         return iter(())
-    best, whole = dialect.sniff(top, options), chain(first, blocks)
+    best, whole = dialect.sniff(top, options), chain(first, rest)
     if options.may_be_texts and dialect.is_text_a_line(name, top, best):
         return _texts(name, text.lines(whole, progress))
     if n_rows:
         checked = _within_limits(name, whole, best, None)
         return _tables(name, text.lines(checked, progress), best, options, n_rows)
-    kept = list(_within_limits(name, whole, best, budget))
-    return _tables(name, text.lines(kept, progress), best, options, None, kept)
+    deque(_within_limits(name, whole, best, budget), maxlen=0)
+    return _whole(name, blocks, best, options, progress)
+
+
+def _whole(
+    name: str, blocks: Iterable[str], best: Dialect, options: ReadOptions, progress: Progress
+) -> Iterator[Table]:
+    kept = list(blocks)
+    yield from _tables(name, text.lines(kept, progress), best, options, None, kept)
 
 
 def _first_blocks(blocks: Iterator[str]) -> list[str]:

@@ -22,6 +22,7 @@ Row = Sequence[Any]
 HEAD = 60  # the header is among this many rows
 BATCH = 256  # rows; more would outlive a young collection and slow the garbage collector
 
+_TITLE_ROWS = 4
 _CHUNK_CELLS = 5_000_000
 _SUMMARY = re.compile(
     r"\s*([\w%'\u2019]+ )?(totals?|sum|count|mean|average|avg|median|std|"
@@ -47,6 +48,10 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, bool]:
     remarks = sum(1 for _ in takewhile(lambda row: not row or _PREAMBLE.match(str(row[0])), rows))
     if max(filled[:remarks], default=0) == 1 == max(filled[remarks:], default=0):
         filled[:remarks] = [0] * remarks  # above a lone column, they are as wide as its header
+    if max(filled) == 1 and 0 in filled[:_TITLE_ROWS]:
+        below = next((i for i in range(filled.index(0), len(rows)) if filled[i]), 0)
+        if known_names(rows[below], options) and not known_names(rows[filled.index(1)], options):
+            return below, True  # a lone column under a title and a gap
     most = max(filled)
     if options.by_position:
         most = min(most, len(options.columns))
@@ -229,6 +234,7 @@ def _to_table(name: str, header: list[Any] | None, body: pd.DataFrame) -> Table:
     suspects = (
         body[:0] if first.dtype.kind == "i" else body[first.isin([None, "", " ", *repeat[:1]])]
     )
+    suspects = body if body.shape[1] == 1 else suspects
     rows = zip(suspects.index, suspects.to_numpy().tolist(), strict=True)
     if filler := [number for number, row in rows if row == repeat or all(map(is_missing, row))]:
         body = body.drop(index=filler)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -33,7 +33,7 @@ def looks_like_json(start: str) -> bool:
 
 def parse(
     name: str,
-    blocks: Iterator[str],
+    blocks: Iterable[str],
     options: ReadOptions,
     progress: Progress,
     budget: limits.Budget,

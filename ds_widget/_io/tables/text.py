@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import chain
 from typing import IO
 
@@ -27,6 +28,18 @@ def encoding_of(name: str, data: bytes) -> tuple[str, list[str]]:
     return encoding, [
         f"{name} is not UTF-8, and was read as {encoding}. If {word!r} looks wrong, give encoding=."
     ]
+
+
+@dataclass(frozen=True)
+class Decoded:
+    """The blocks of a file that is in memory. It can be read again, so measuring keeps no text."""
+
+    name: str
+    data: bytes
+    encoding: str
+
+    def __iter__(self) -> Iterator[str]:
+        return blocks(self.name, io.BytesIO(self.data), self.encoding)
 
 
 def blocks(name: str, file: IO[bytes], encoding: str) -> Iterator[str]:

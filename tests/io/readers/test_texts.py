@@ -40,6 +40,7 @@ def test_sentences_are_told_from_a_table_whatever_the_file_is_called(texts):
     "content",
     [
         "text\nHi\nYo\n",
+        "My reviews\n\ntext\nHi\n   \nYo\n",
         "sep=,\ntext\nHi\nYo\n",
         "# By: Ann\n# On: Monday\ntext\nHi\nYo\n",
         "id,text\n1,Hi\n2,Yo\n",
