@@ -113,8 +113,8 @@ def _clean_items(reading: CleanAnnotations) -> None:
             "name another column with item=."
         )
     item = item if reading.typed else item.as_numbers("item id")
-    kinds = set(map(type, item.values))
-    if len(kinds) > 1 or (kinds == {str} and ".0\n" in "\n".join([*item.values, ""])):
+    types = set(map(type, item.values))
+    if len(types) > 1 or (types == {str} and ".0\n" in "\n".join([*item.values, ""])):
         groups = item.spellings(cells.id_key)
         item = item.merged(groups)
         _tell_of_spellings(reading, groups, "item")

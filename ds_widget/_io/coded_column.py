@@ -81,7 +81,7 @@ class CodedColumn:
 
     def as_numbers(self, what: str) -> "CodedColumn":
         """Give the values one type: numbers if each of them is one, and otherwise text."""
-        if not any(issubclass(kind, str) for kind in set(map(type, self.values))):
+        if not any(issubclass(own, str) for own in set(map(type, self.values))):
             return self
         with suppress(ValueError, TypeError, OverflowError):  # plain integers, at once
             if list(map(str, whole := list(map(int, self.values)))) == self.values:
@@ -130,8 +130,8 @@ class CodedColumn:
 
 def _are_clean(values: list[Any], what: str) -> bool:
     """Whether `cells.plain` would leave all of these alone. Item ids are too many to ask it."""
-    if what != "item id" or (kinds := set(map(type, values))) not in ({int}, {str}):
+    if what != "item id" or (types := set(map(type, values))) not in ({int}, {str}):
         return False
-    return kinds == {int} or (
+    return types == {int} or (
         all(values) and "".join(values).isascii() and list(map(str.strip, values)) == values
     )

@@ -17,7 +17,7 @@ from ds_widget._io.table import Table
 from ds_widget._io.vocabulary import key
 
 
-class Part(NamedTuple):
+class FilePart(NamedTuple):
     """The tables that hold one question's answers, and how to read them."""
 
     tables: list[Table]
@@ -26,7 +26,7 @@ class Part(NamedTuple):
 
 def split(
     name: str, tables: list[Table], options: ReadOptions, is_tool: bool = False
-) -> list[Part]:
+) -> list[FilePart]:
     """Return a part for each question to read, without the columns of any other question."""
     if len(options.all_questions) > 1 or len(options.label_columns) > 1:
         options = by_name(tables[0], options)
@@ -49,7 +49,7 @@ def split(
             _narrowed(table, question.name, {q: c[at] for q, c in own.items()}, len(chosen) > 1)
             for at, table in enumerate(tables)
         ]
-        part = Part(narrowed, options.about(question, label))
+        part = FilePart(narrowed, options.about(question, label))
         parts.append(part if label is not None else _located(part, own[question.name], is_tool))
     return parts
 
@@ -98,8 +98,10 @@ def _columns_of(table: Table, question: Question, options: ReadOptions) -> list[
     if not is_named or options.worker is not None or table.fitting(vocabulary.WORKER):
         return []
     rest = {name: vocabulary.beside(name, question.name) for name in table.columns}
-    kinds = (vocabulary.is_result, vocabulary.is_detail, vocabulary.is_text)
-    return [n for n, worker in rest.items() if worker and not any(kind(worker) for kind in kinds)]
+    checks = (vocabulary.is_result, vocabulary.is_detail, vocabulary.is_text)
+    return [
+        n for n, worker in rest.items() if worker and not any(check(worker) for check in checks)
+    ]
 
 
 def _narrowed(table: Table, name: str, columns: dict[str, list[str]], is_shared: bool) -> Table:
@@ -123,7 +125,7 @@ def _narrowed(table: Table, name: str, columns: dict[str, list[str]], is_shared:
     return replace(table, frame=frame, notes=notes, untouched=untouched)
 
 
-def _located(part: Part, own: list[list[str]], is_tool: bool) -> Part:
+def _located(part: FilePart, own: list[list[str]], is_tool: bool) -> FilePart:
     """Say where a question's answers are, as far as its name and its kind tell."""
     tables, options = part
     question = options.question
@@ -131,7 +133,7 @@ def _located(part: Part, own: list[list[str]], is_tool: bool) -> Part:
         if not columns:
             continue
         if key(columns[0]) == key(question.name):
-            return Part(tables, replace(options, label=columns[0]))
+            return FilePart(tables, replace(options, label=columns[0]))
         if question.cells.takes_ticks and columns == tag_columns.find(table, question):
             return _ticked(tables, own, options)
         workers = {column: vocabulary.beside(column, question.name) for column in columns}
@@ -142,7 +144,7 @@ def _located(part: Part, own: list[list[str]], is_tool: bool) -> Part:
                 f"{question.name!r}: {listing(columns, 50)}."
             )
             table.frame = table.frame.rename(columns=names)
-            return Part([table], replace(options, worker=list(workers.values())))
+            return FilePart([table], replace(options, worker=list(workers.values())))
     names_of_kind = vocabulary.tiers(question.cells.columns)
     if not names_of_kind or is_tool or options.worker_columns:
         return part
@@ -153,14 +155,14 @@ def _located(part: Part, own: list[list[str]], is_tool: bool) -> Part:
         # Beside other columns of answers, as in a wide table, `score` is their result.
         is_alone = {*fitting} <= {*usual, *table.fitting(vocabulary.ITEM)}
         if usual and (is_long or is_alone) and not {*labels} & {*fitting}:
-            return Part(tables, replace(options, label=table.find("label", names_of_kind)))
+            return FilePart(tables, replace(options, label=table.find("label", names_of_kind)))
     return part
 
 
-def _ticked(tables: list[Table], ticks: list[list[str]], options: ReadOptions) -> Part:
+def _ticked(tables: list[Table], ticks: list[list[str]], options: ReadOptions) -> FilePart:
     question, into = options.question, f"{options.question.name} (ticked)"
     folded = [
         tag_columns.folded(table, question, columns, into) if columns else table
         for table, columns in zip(tables, ticks, strict=True)
     ]
-    return Part(folded, options.about(question, into))
+    return FilePart(folded, options.about(question, into))

@@ -18,7 +18,7 @@ from ds_widget._base.questions import MAX_QUESTIONS
 from ds_widget._io import question_columns, vocabulary
 from ds_widget._io.formats import FORMATS, tool_of
 from ds_widget._io.options import ReadOptions
-from ds_widget._io.question_columns import Part
+from ds_widget._io.question_columns import FilePart
 from ds_widget._io.question_names import choose, match
 from ds_widget._io.raw import each, n_varying
 from ds_widget._io.shapes import tag_columns, worker_sheets
@@ -28,7 +28,7 @@ from ds_widget._io.vocabulary import key
 _SAMPLE = 1000  # rows
 
 
-def split(name: str, tables: list[Table], options: ReadOptions) -> list[Part]:
+def split(name: str, tables: list[Table], options: ReadOptions) -> list[FilePart]:
     """Return a part for each question that is to be read."""
     for table in tables:
         if tool := tool_of(table, options):
@@ -91,25 +91,25 @@ def _with_verdicts(tables: list[Table], options: ReadOptions) -> tuple[list[Tabl
 
 def _by_tool(
     name: str, tables: list[Table], table: Table, tool: str, options: ReadOptions
-) -> list[Part]:
+) -> list[FilePart]:
     question = options.question
     if tool == "toloka" and options.label is None and len(options.questions) == 1:
         ticks = tag_columns.find(table, question) if question.cells.takes_ticks else []
         if ticks:  # an output field for each tag
             folded = tag_columns.folded(table, question, ticks, "OUTPUT:tags")
-            return [Part([folded], options.about(question, "tags"))]
+            return [FilePart([folded], options.about(question, "tags"))]
     named = FORMATS[tool].questions(table, options)
     chosen = choose(name, named, options, is_tool=True)
     unread = [own for own in named if all(own != label for _, label in chosen)]
     if unread and options.label is None and len(options.questions) > 1:
         table.notes.append(f"Not read, of {name}: {listing(unread, 30)}.")
     return [
-        Part([replace(table, notes=[*table.notes]) for table in tables], options.about(*each))
+        FilePart([replace(table, notes=[*table.notes]) for table in tables], options.about(*each))
         for each in chosen
     ]
 
 
-def _by_rows(name: str, tables: list[Table], column: str, options: ReadOptions) -> list[Part]:
+def _by_rows(name: str, tables: list[Table], column: str, options: ReadOptions) -> list[FilePart]:
     """Split by a column of questions. `label=` names the labels' column, or else questions."""
     tables = [table for table in tables if column in table.columns]
     first, options = tables[0], question_columns.by_name(tables[0], options)
@@ -139,7 +139,7 @@ def _by_rows(name: str, tables: list[Table], column: str, options: ReadOptions) 
             replace(table, frame=frame.drop(columns=column), notes=[*table.notes])
             for table, frame in zip(tables, frames, strict=True)
         ]
-        parts.append(Part(rows, options.about(question, label)))
+        parts.append(FilePart(rows, options.about(question, label)))
     return parts
 
 

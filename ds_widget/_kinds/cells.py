@@ -15,8 +15,8 @@ from ds_widget._base.questions import LONE_QUESTION, Label
 if TYPE_CHECKING:
     from ds_widget._kinds.kind import Kind
 
-Content = Mapping[str, Any]  # an item's fields, as a file has them
-ToolReader = Callable[[Any, Content], Any]
+ItemFields = Mapping[str, Any]  # an item's fields, as a file has them
+ToolReader = Callable[[Any, ItemFields], Any]
 
 _SAMPLE = 200
 
@@ -90,7 +90,7 @@ class CellReader:
         coded = self.kind.check(_as_lists(cells.nested(cell)), code_of)
         return self.kind.map_classes(coded, spelt.get)
 
-    def in_item(self, cell: Any, content: Content) -> Any:
+    def in_item(self, cell: Any, content: ItemFields) -> Any:
         """Return a cell that `parse` can read alone. Asked only of a kind that `reads_content`."""
         return cell
 

@@ -136,8 +136,8 @@ def _check_rival_labels(table: Table, names: dict[str, str]) -> None:
 
 
 def _may_answer(name: str) -> bool:
-    kinds = (vocabulary.is_detail, vocabulary.is_text, vocabulary.is_statistic, is_unnamed)
-    return not any(kind(name) for kind in kinds)
+    checks = (vocabulary.is_detail, vocabulary.is_text, vocabulary.is_statistic, is_unnamed)
+    return not any(check(name) for check in checks)
 
 
 def _holds_classes(table: Table, name: str, workers: list[str]) -> bool:

@@ -82,9 +82,9 @@ def _parse(
 
     `start` is all of its bytes, unless it is read `n_rows` at a time.
     """
-    for mark, kind in _NO_TABLES.items():
+    for mark, what in _NO_TABLES.items():
         if start.startswith(mark):
-            raise InputError(f"{name} is {kind}.")
+            raise InputError(f"{name} is {what}.")
     if start.startswith(archive.ZIP):
         excel.measure(name, start, budget)
         return excel.read_sheets(name, start, options)

@@ -17,7 +17,7 @@ from ds_widget._io.options import ReadOptions
 from ds_widget._io.table import Table, distinct_names, is_unnamed
 from ds_widget._io.vocabulary import FORM_TIME, KNOWN, LABEL, RESPONDENT, WORKER, are_questions, key
 
-Row = Sequence[Any]
+RowCells = Sequence[Any]
 
 HEAD = 60  # the header is among this many rows
 BATCH = 256  # rows; more would outlive a young collection and slow the garbage collector
@@ -34,7 +34,7 @@ _PREAMBLE = re.compile(r"# |sep=.?$")
 _NUMBER = re.compile(r"\s*-?[\d.,]+ ?%?\s*")
 
 
-def known_names(row: Row, options: ReadOptions | None = None) -> int:
+def known_names(row: RowCells, options: ReadOptions | None = None) -> int:
     """Count the cells of a row that are familiar names of columns."""
     named = [*options.columns, *(q.name for q in options.all_questions)] if options else []
     asked = {key(name) for name in named if isinstance(name, str)}
@@ -42,7 +42,7 @@ def known_names(row: Row, options: ReadOptions | None = None) -> int:
     return len(keys & (KNOWN | asked))
 
 
-def find_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, bool]:
+def find_header(rows: Sequence[RowCells], options: ReadOptions) -> tuple[int, bool]:
     """Return the row at which the table starts, and whether that row is a header."""
     filled = [sum(not is_missing(cell) for cell in row) for row in rows]
     remarks = sum(1 for _ in takewhile(lambda row: not row or _PREAMBLE.match(str(row[0])), rows))
@@ -76,7 +76,7 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, bool]:
     return _top_of_table(rows, min(best, full))
 
 
-def _top_of_table(rows: Sequence[Row], fullest: int) -> tuple[int, bool]:
+def _top_of_table(rows: Sequence[RowCells], fullest: int) -> tuple[int, bool]:
     """Look for the header above the fullest row, which may be data with a remark beside it."""
     filled = [{i for i, cell in enumerate(row) if not is_missing(cell)} for row in rows]
     uses = Counter(column for columns in filled for column in columns)
@@ -99,7 +99,7 @@ def _top_of_table(rows: Sequence[Row], fullest: int) -> tuple[int, bool]:
     return next(data, fullest), False
 
 
-def _is_data(rows: Sequence[Row], index: int, share: float = 0.5) -> bool:
+def _is_data(rows: Sequence[RowCells], index: int, share: float = 0.5) -> bool:
     """Whether a row's cells come again in their columns, as classes do and names do not."""
     texts = list(filter(None, map(word, rows[index])))
     # Files that were joined repeat their header, which makes it no data.
@@ -116,7 +116,7 @@ def _is_data(rows: Sequence[Row], index: int, share: float = 0.5) -> bool:
     return recurs and not _numbers_workers(rows, index)
 
 
-def _numbers_workers(rows: Sequence[Row], index: int) -> bool:
+def _numbers_workers(rows: Sequence[RowCells], index: int) -> bool:
     """Whether a row is a header that calls the workers 1, 2, 3, though classes are numbers too."""
     names = list(filter(None, map(word, rows[index][1:])))
     if len(names) < 2 or names not in ([str(n + k) for k in range(len(names))] for n in (0, 1)):
@@ -126,7 +126,7 @@ def _numbers_workers(rows: Sequence[Row], index: int) -> bool:
     return has_ids or not any(names[-1] in row for row in below)
 
 
-def _recurring(rows: Sequence[Row], index: int) -> int:
+def _recurring(rows: Sequence[RowCells], index: int) -> int:
     """Count the cells of a row that another row has too, in the same column."""
     marks = [{(i, text) for i, cell in enumerate(row) if (text := word(cell))} for row in rows]
     own = marks.pop(index)
@@ -148,7 +148,7 @@ def from_rows(
     rows: Iterator[list[Any]],
     options: ReadOptions,
     n_rows: int | None,
-    at_once: Callable[[int, Row], pd.DataFrame | None] | None = None,
+    at_once: Callable[[int, RowCells], pd.DataFrame | None] | None = None,
 ) -> Iterator[Table]:
     """Yield the table in some rows, if there is one, whole or `n_rows` at a time.
 

@@ -113,12 +113,12 @@ def _as_dict(table: Table, row: Any, cell: Any) -> Any:
     return _expect(dict, table, row, cell)
 
 
-def _expect(kind: type, table: Table, row: Any, cell: Any) -> Any:
-    value = kind() if is_missing(cell) else cells.nested(cell)
+def _expect(shape: type, table: Table, row: Any, cell: Any) -> Any:
+    value = shape() if is_missing(cell) else cells.nested(cell)
     # A CSV file spells an array as ['a' 'b'], which Python would read as one joined text.
-    if not isinstance(value, kind) or (isinstance(cell, str) and "' '" in " ".join(cell.split())):
+    if not isinstance(value, shape) or (isinstance(cell, str) and "' '" in " ".join(cell.split())):
         raise InputError(
-            f"Row {row} of {table.name} has {cell!r:.60} where Argilla writes a {kind.__name__}. "
+            f"Row {row} of {table.name} has {cell!r:.60} where Argilla writes a {shape.__name__}. "
             "Export the records as JSON or Parquet."
         )
     return value

@@ -11,7 +11,7 @@ from ds_widget._io import limits, vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import REPLACED, SKIPPED, RawAnnotations, pick_question
 from ds_widget._io.table import Table
-from ds_widget._kinds.cells import Content, ToolReader
+from ds_widget._kinds.cells import ItemFields, ToolReader
 
 _REGION_KEYS = {"start", "x", "points", "rle", "ranges", "sequence"}  # of a span, a box or a mask
 _TOOL = "label-studio"
@@ -67,8 +67,8 @@ def picked_in(value: dict[str, Any]) -> list[Any] | None:
     """Return the classes in one result's value, or None if it is no choice about the whole item."""
     if not _REGION_KEYS.isdisjoint(value):
         return None
-    for kind in ("taxonomy", "choices", "rating", "number", "selected"):
-        if (picked := cells.nested(value.get(kind))) is not None:
+    for field in ("taxonomy", "choices", "rating", "number", "selected"):
+        if (picked := cells.nested(value.get(field))) is not None:
             return list(map(as_path, picked)) if isinstance(picked, list) else [picked]
     return None
 
@@ -186,7 +186,7 @@ def _values(table: Table, row: Any, annotation: dict[str, Any]) -> dict[str, lis
     return values
 
 
-def _choices(values: list[dict[str, Any]], content: Content) -> list[Any] | None:
+def _choices(values: list[dict[str, Any]], content: ItemFields) -> list[Any] | None:
     found = [picked for picked in map(picked_in, values) if picked is not None]
     picks: list[Any] = []
     for picked in found:

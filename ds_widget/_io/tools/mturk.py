@@ -15,7 +15,7 @@ from ds_widget._io.raw import RawAnnotations, each, pick_question, reasons
 from ds_widget._io.shapes.answer_columns import is_number, value_counts
 from ds_widget._io.table import Table
 
-Columns = dict[str, pd.Series]
+CellsByName = dict[str, pd.Series]
 
 _NUMBERED = re.compile(r"(.*?)[_.\- ]?([0-9]{1,4})([^0-9]*)")
 
@@ -57,7 +57,7 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
 
 
 def _questions(
-    inputs: Columns, answers: Columns, whole_series: bool
+    inputs: CellsByName, answers: CellsByName, whole_series: bool
 ) -> tuple[list[str], dict[str, dict[int, str]]]:
     """Return the questions, and the answers that are numbered as the inputs are, by their stem."""
     slots = {number for group in _numbered(inputs).values() for number in group}
@@ -71,7 +71,7 @@ def _questions(
 
 
 def _found(
-    table: Table, options: ReadOptions, parts: list[tuple[pd.Series, pd.Series, Columns]]
+    table: Table, options: ReadOptions, parts: list[tuple[pd.Series, pd.Series, CellsByName]]
 ) -> RawAnnotations:
     def repeated(column: pd.Series) -> pd.Series:
         return pd.concat([column] * len(parts))
@@ -97,7 +97,7 @@ def _found(
     )
 
 
-def _slot_ids(table: Table, options: ReadOptions, content: Columns, slot: int) -> pd.Series:
+def _slot_ids(table: Table, options: ReadOptions, content: CellsByName, slot: int) -> pd.Series:
     if options.item is None:
         return each(table.cells("HITId"), lambda hit: None if is_missing(hit) else f"{hit}-{slot}")
     for name, column in content.items():
@@ -123,7 +123,7 @@ def _differ_in_kind(columns: list[pd.Series]) -> bool:
     )
 
 
-def _numbered(columns: Columns) -> dict[str, dict[int, str]]:
+def _numbered(columns: CellsByName) -> dict[str, dict[int, str]]:
     """Group `text_1, text_2, ...` under `text`, by their numbers."""
     groups: dict[str, dict[int, str]] = defaultdict(dict)
     for name in columns:
@@ -132,9 +132,9 @@ def _numbered(columns: Columns) -> dict[str, dict[int, str]]:
     return {stem: group for stem, group in groups.items() if len(group) > 1}
 
 
-def _answers(table: Table) -> Columns:
+def _answers(table: Table) -> CellsByName:
     """Return a column a question, whether the form wrote JSON or a column an option."""
-    answers: Columns = {}
+    answers: CellsByName = {}
     for name, column in table.prefixed("answer.").items():
         if name.casefold() != "taskanswers":
             answers[name] = column

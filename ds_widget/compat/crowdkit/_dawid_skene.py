@@ -17,7 +17,7 @@ from ds_widget._model.published.dawid_skene import FLOOR, AnswerMatrix, vote_sha
 from ds_widget._tables.coding import Coded
 from ds_widget.compat.crowdkit._coding import by_id, code, results
 
-Gold = tuple[Codes, Codes]  # items, and their classes
+GoldCodes = tuple[Codes, Codes]  # items, and their classes
 
 
 @dataclass(eq=False)
@@ -157,7 +157,7 @@ def _loss(probabilities: Floats, counts: Floats, joint: Floats) -> float:
     return float(np.vdot(counts, np.log(joint)) - np.vdot(clipped, np.log(clipped)))
 
 
-def _with_gold(coded: Coded, true_labels: pd.Series | None) -> tuple[Coded, Gold]:
+def _with_gold(coded: Coded, true_labels: pd.Series | None) -> tuple[Coded, GoldCodes]:
     """Code the true labels of the tasks at hand, adding any class that no worker gave."""
     if true_labels is None:
         return coded, (np.empty(0, np.intp), np.empty(0, np.intp))
@@ -172,7 +172,7 @@ def _with_gold(coded: Coded, true_labels: pd.Series | None) -> tuple[Coded, Gold
     return coded, (coded.items.get_indexer(known.index), labels)
 
 
-def _pinned(probabilities: Floats, gold: Gold) -> Floats:
+def _pinned(probabilities: Floats, gold: GoldCodes) -> Floats:
     probabilities[gold[0]] = 0
     probabilities[gold] = 1
     return probabilities
