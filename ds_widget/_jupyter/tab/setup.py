@@ -76,7 +76,7 @@ class SetupScreen(SourceForm):
     def _question_parts(self, found: Source) -> Node:
         numbers = self._numbers(found)
         parts = [self._question_part(found, number, len(numbers) > 1) for number in numbers]
-        more = action("Add another question", "add_question", kinds="link")
+        more = action("Add another question", "add_question", kinds="link", data_place="asks")
         return div("part", *parts, div("", more) if len(numbers) < MAX_QUESTIONS else None)
 
     def _question_part(self, found: Source, number: int, several: bool) -> Node:
@@ -96,7 +96,7 @@ class SetupScreen(SourceForm):
             self.field(
                 f"{own}.name", "Question", self.text(f"{own}.name", name, placeholder="topic")
             ),
-            action("Remove", "remove_question", number),
+            action("Remove", "remove_question", number, data_then="asks"),
         )
         classes = self.field(f"{own}.classes", label, listed, hint)
         return div("part" + " boxed" * several, named if several else div("absent"), kinds, classes)
