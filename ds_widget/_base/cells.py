@@ -14,6 +14,7 @@ import numpy as np
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, as_id, is_missing, spelling
+from ds_widget._base.messages import fix
 
 ONLY_CLASSES = "Spans, boxes and free text cannot be read; export a classification task."
 SHEET_ERRORS = ("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!")
@@ -127,8 +128,12 @@ def _only_choice(cell: Any) -> Any:
         return None  # MTurk's empty box
     elif isinstance(value, dict) and _REGION_FIELDS.isdisjoint(value):
         raise InputError(
-            f"The label {cell!r:.80} is an object with the fields {listing(value)}, not one class. "
-            "Put the class in a column of its own, and name that with label=."
+            f"The label {cell!r:.80} is an object with the fields {listing(value)}, not one "
+            "class."
+            + fix(
+                "Put the class in a column of its own, and name that with {label}.",
+                screen="Put the class in a column of its own, and choose that.",
+            )
         )
     elif isinstance(value, dict) or (
         isinstance(value, list)

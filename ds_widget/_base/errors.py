@@ -4,9 +4,21 @@ import difflib
 from collections.abc import Iterable
 from itertools import islice
 
+from ds_widget._base.messages import Fix, message_of
+
 
 class Error(Exception):
-    """The base of every error that a user can cause."""
+    """The base of every error that a user can cause. Its text is its `cause` and its `fixes`."""
+
+    @property
+    def cause(self) -> str:
+        """What is the matter."""
+        return message_of(self).cause
+
+    @property
+    def fixes(self) -> list[Fix]:
+        """The advice that depends on where the user is: in code, at a screen or in a terminal."""
+        return message_of(self).fixes
 
 
 class InputError(Error, ValueError):

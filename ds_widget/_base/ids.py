@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._base.errors import InputError
+from ds_widget._base.messages import fix
 
 Id = str | int | float | bool
 
@@ -35,8 +36,11 @@ def as_id(value: object, what: str) -> Id:
         return value
     if what in ("class", "step") and isinstance(value, list | tuple | set | frozenset | np.ndarray):
         raise InputError(
-            f"The label {value!r} is a list, but a worker gives one class an item. "
-            "For any number of them, declare the classes as dsw.Tags([...])."
+            f"The label {value!r} is a list, but a worker gives one class an item."
+            + fix(
+                "For any number of them, {as_tags}.",
+                screen="For any number of them, make the question one of tags.",
+            )
         )
     raise InputError(f"The {what} {value!r} is a {type(value).__name__}. Use text or a number.")
 

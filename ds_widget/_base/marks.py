@@ -8,6 +8,7 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, as_id, is_missing
+from ds_widget._base.messages import fix
 from ds_widget._base.model_names import may_name_a_model, names_a_model
 
 KIND = "worker_kind"  # "person" or "model"
@@ -102,14 +103,19 @@ def without_informed(frame: pd.DataFrame) -> pd.DataFrame:
 def taken_for_models(workers: list[Id], undo: str) -> str:
     """Return the notice for workers who were taken for models by their names."""
     if len(workers) == 1:
-        return f"{workers[0]!r} was taken for a model, by its name. If it is a person, {undo}."
-    return f"{listing(workers)} were taken for models, by their names. If one is a person, {undo}."
+        cause, which = f"{workers[0]!r} was taken for a model, by its name.", "it"
+    else:
+        cause, which = f"{listing(workers)} were taken for models, by their names.", "one"
+    screen = f"If {which} is a person, say so under Settings, Workers."
+    return cause + fix("If {} is a person, {}.", which, undo, screen=screen)
 
 
 def taken_for_people(workers: Iterable[Id]) -> list[str]:
     """Return a notice for each worker who stands beside models, and may be one too."""
+    screen = "If it is a model, say so under Settings, Workers."
     return [
-        f"{name!r} was taken for a person. If it is a model, give models=[{name!r}]."
+        f"{name!r} was taken for a person."
+        + fix("If it is a model, give {models}.", models=[name], screen=screen)
         for name in filter(may_name_a_model, workers)
     ]
 

@@ -120,7 +120,7 @@ def _import(arguments: Namespace) -> None:
         finally:
             if session is not None:
                 session.close()
-    terminal.show(terminal.with_flags(str(report)))
+    terminal.show(terminal.with_flags(report.account()))
 
 
 def _import_into(

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from ds_widget._base.errors import Error, Notice
+from ds_widget._base.messages import message_of
 from ds_widget._cli import commands, terminal
 from ds_widget._cli.arguments import build_parser
 
@@ -24,11 +25,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.simplefilter("always", Notice)
             tell_once = cache(terminal.tell)  # several questions may raise the same notice
-            warnings.showwarning = lambda message, *_, **__: tell_once(str(message))
+            warnings.showwarning = lambda message, *_, **__: tell_once(message_of(message))
             commands.COMMANDS[arguments.command](arguments)
         sys.stdout.flush()
     except Error as error:
-        terminal.tell(str(error), "error")
+        terminal.tell(message_of(error), "error")
         return 1
     except BrokenPipeError:
         # The reader has had enough, as `head` does. Python would complain again on its way out.

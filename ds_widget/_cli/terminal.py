@@ -9,50 +9,26 @@ from typing import BinaryIO
 
 from tqdm import tqdm
 
-# The library's messages name keywords. Here they name the flags that stand for them.
-_FLAGS = {
-    r"workers=\{None: 'name'\}": "--map-worker =NAME",
-    r"workers=\{('[^']*'|[\w.-]+): 'name'\}": r"--map-worker \1=NAME",
-    r"\bmodels=\{('[^']*'|[\w.-]+): False\}": r"--person \1",
-    r"\bmodels=\[('[^']*'|[\w.-]+)\]": r"--model \1",
-    r"call project\.mark_as_(person|model)\(('[^']*'|[\w.-]+)\)": r"import with --\1 \2",
-    r"call set_display\(columns=\[\.*\]\)": "run `ds-widget columns`",
-    r"\breplace=True": "--replace",
-    r"classes=\{'': None\}": "--map-class =",
-    r"classes=\{'': \[\]\}": "--map-class '=[]'",
-    r"declare the classes as dsw\.Tags\(\[.*?\]\)": "list the tags with --tags",
-    r"\bdsw\.Tags\b": "--tags",
-    r"\blabel=\[\.*\]": "--label once for each",
-    r"\bproject\.question\(('[^']*'|name)\)": r"--question \1",
-    r"\bquestions=(?!\w)": "--question",
-    r"classes=\{('[^']*'|[\w.-]+): None\}": r"--map-class \1=",
-    r"classes=\{('[^']*'|[\w.-]+): ('[^']*'|[\w.-]+)\}": r"--map-class \1=\2",
-    r"\(None leaves": "(an empty name leaves",
-    r"\bclasses=(\{\.\.\.\}|(?= maps))": "--map-class",
-    r"\bworkers=(?= maps)": "--map-worker",
-    r"\bworker=\[\.*\]": "--worker once for each",
-    r"\badd_classes=True": "--add-classes",
-    r"[Gg]ive classes=? to make one|To make one, give classes=": "`ds-widget import` makes one",
-    r"(?<![\w?&'/-])(item|worker|label|format|sheet|encoding|table)=(?=['\"\d])": r"--\1 ",
-    r"(?<![\w?&'/-])(item|worker|label|format|sheet|encoding|table)=(?!\w)": r"--\1",
+from ds_widget._base.messages import Term, message_of
+
+# The flags whose names are not the keywords'.
+_FLAGS = {"workers": "--map-worker", "classes": "--map-class", "questions": "--question"}
+_PHRASES = {
+    "as_tags": "list the tags with --tags",
+    "set_display": "run `ds-widget columns`",
 }
-_NAME = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\d+"""
-_WORKER_LIST = re.compile(rf"\bworker=\[((?:(?:{_NAME})(?:, )?+)++)\]")
-_LABELS = re.compile(rf"\blabel=[\[{{]((?:(?:{_NAME})(?:[,:] )?+)++)[\]}}]")
+_MARKS = {"mark_as_model": "--model", "mark_as_person": "--person"}
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def with_flags(message: str) -> str:
     """Word one of the library's messages for the command line.
 
-    >>> with_flags("Say which, as in label='topic'.")
+    >>> from ds_widget._base.messages import worded
+    >>> with_flags(worded("Say which, as in {label}.", label="topic"))
     "Say which, as in --label 'topic'."
     """
-    message = _WORKER_LIST.sub(_worker_flags, message)
-    message = _LABELS.sub(_label_flags, message)
-    for keyword, flag in _FLAGS.items():
-        message = re.sub(keyword, flag, message)
-    return message
+    return message_of(message).reworded(_flag, lambda fix: fix.command)
 
 
 def tell(message: str, kind: str = "notice") -> None:
@@ -78,14 +54,35 @@ def standard_output() -> Iterator[BinaryIO]:
             show(line.decode().removesuffix("\n"))
 
 
-def _worker_flags(listed: re.Match[str]) -> str:
-    flags = [f"--worker {name}" for name in re.findall(_NAME, listed[1])]
-    return " ".join(flags if len(flags) > 1 else ["--format wide", *flags])
+def _flag(term: Term) -> str:
+    name, value = term
+    if name in _PHRASES:
+        return _PHRASES[name]
+    if name in _MARKS:
+        return f"import with {_MARKS[name]} {value!r}"
+    if name == "models":
+        said = value if isinstance(value, dict) else dict.fromkeys(value, True)
+        return " ".join(f"{'--model' if said[who] else '--person'} {who!r}" for who in said)
+    flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
+    if value is ... or value is True or isinstance(value, set):
+        return flag
+    if isinstance(value, dict):
+        return " ".join(f"{flag} {_pair(name, old, new)}" for old, new in value.items())
+    if not isinstance(value, list):
+        return f"{flag} {value!r}"
+    if ... in value:
+        return f"{flag} once for each"
+    # One --worker alone would name a long table's column of workers.
+    wide = ["--format wide"] * (name == "worker" and len(value) == 1)
+    return " ".join([*wide, *(f"{flag} {each!r}" for each in value)])
 
 
-def _label_flags(listed: re.Match[str]) -> str:
-    pairs = re.findall(rf"({_NAME})(?:: ({_NAME}))?", listed[1])
-    return " ".join(f"--label {name}{'=' * bool(column)}{column}" for name, column in pairs)
+def _pair(keyword: str, old: object, new: object) -> str:
+    """Spell OLD=NEW, in which an empty side stands for none."""
+    if new == []:
+        return "'=[]'"
+    left, right = ("" if side in (None, "") else repr(side) for side in (old, new))
+    return f"{left}={'NAME' if keyword == 'workers' else right}"
 
 
 def _inert(text: str) -> str:

@@ -12,6 +12,7 @@ from ds_widget._base import marks
 from ds_widget._base.errors import InputError, Notice, did_you_mean, listing
 from ds_widget._base.frames import answer_frame
 from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missing
+from ds_widget._base.messages import worded
 from ds_widget._base.model_names import names_a_model
 from ds_widget._base.policy import Policy
 from ds_widget._base.questions import Label, Names
@@ -165,7 +166,8 @@ def _team(
         notices = [_counted_as_people(coded.workers[is_model].tolist())] * is_model.any().item()
         is_model = np.zeros_like(is_model)
     elif guessed:
-        notices.insert(0, marks.taken_for_models(guessed, f"give models={{{guessed[0]!r}: False}}"))
+        undo = worded("give {models}", models={guessed[0]: False})
+        notices.insert(0, marks.taken_for_models(guessed, undo))
     for notice in notices:
         warnings.warn(notice, Notice, stacklevel=3)
     return Team(voices, is_model)

@@ -6,6 +6,7 @@ from collections.abc import Set
 from ds_widget._base import cells
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
+from ds_widget._base.messages import fix
 from ds_widget._io import vocabulary
 from ds_widget._io.coded_column import CodedColumn
 from ds_widget._io.raw import RawAnnotations
@@ -33,14 +34,21 @@ def check_classes(name: str, raw: RawAnnotations, label: CodedColumn, known: Set
         if len(parts) > 1 and all(parts) and is_joined:
             raise InputError(
                 f"The label {text!r} in {name} lists several classes, but a worker gives one "
-                f"class an item. For any number of them, declare the classes as dsw.Tags([...]). "
-                f"If it is one class, pass classes={{{text!r}: {text!r}}}."
+                "class an item."
+                + fix(
+                    "For any number of them, {as_tags}.",
+                    screen="For any number of them, make the question one of tags.",
+                )
+                + fix("If it is one class, pass {classes}.", classes={text: text})
             )
     fractions = [value for value in values if isinstance(value, float)]
     if len(fractions) > _MEASURED:
         raise InputError(
-            f"The labels in {name}, such as {fractions[0]!r}, are measurements, not classes. "
-            "Round them to a few steps, or name another column with label=."
+            f"The labels in {name}, such as {fractions[0]!r}, are measurements, not classes."
+            + fix(
+                "Round them to a few steps, or name another column with {label}.",
+                screen="Round them to a few steps, or choose another column of labels.",
+            )
         )
     n_votes = int((~label.missing).sum())
     sentences = [text for text in texts if len(text.split()) >= 4]
@@ -49,11 +57,14 @@ def check_classes(name: str, raw: RawAnnotations, label: CodedColumn, known: Set
     if len(texts) <= 0.8 * n_votes or not (are_sentences or written or len(texts) >= 10 * _FEW):
         return _tell_of_lists(name, texts)
     problem = (
-        f"Nearly every label in {name} is different, such as {(sentences or texts)[0]!r:.80}, so "
-        "they look like free text, not classes. Name another column with label=."
+        f"Nearly every label in {name} is different, such as {(sentences or texts)[0]!r:.80}, "
+        "so they look like free text, not classes."
+        + fix("Name another column with {label}.", screen="Choose another column of labels.")
     )
     if written or (are_sentences and len(texts) > _FEW):
-        raise InputError(f"{problem} If they are classes, map each to itself with classes={{...}}.")
+        raise InputError(
+            problem + fix("If they are classes, map each to itself with {classes}.", classes={...})
+        )
     return [problem]
 
 
@@ -64,6 +75,9 @@ def _tell_of_lists(name: str, texts: list[str]) -> list[str]:
     if len(set(parts)) == len(parts):
         return []
     return [
-        f"Labels in {name} such as {next(iter(lists))!r:.80} were each read as one class. If they "
-        "list tags, declare the classes as dsw.Tags([...])."
+        f"Labels in {name} such as {next(iter(lists))!r:.80} were each read as one class."
+        + fix(
+            "If they list tags, {as_tags}.",
+            screen="If they list tags, make the question one of tags.",
+        )
     ]

@@ -6,6 +6,7 @@ import pandas as pd
 from ds_widget._base import cells
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
+from ds_widget._base.messages import fix, term
 from ds_widget._io import labels, tag_answers
 from ds_widget._io.classes import check_classes
 from ds_widget._io.clean_annotations import CleanAnnotations
@@ -97,7 +98,8 @@ def _leave_out_gaps(reading: CleanAnnotations) -> None:
     others = [value for value in values if value not in gaps]
     if gaps and others and options.question.cells.kind.one_class and all(map(_is_number, others)):
         gap = min(gaps)
-        why = f"with {gap!r} among numbers (to make it a class, pass classes={{{gap!r}: {gap!r}}})"
+        advice = fix("(to make it a class, pass {classes})", classes={gap: gap})
+        why = f"with {gap!r} among numbers" + advice
         reading.leave_out(reading.label.among(gaps), why)
 
 
@@ -109,8 +111,11 @@ def _clean_items(reading: CleanAnnotations) -> None:
     item = reading.item
     if (nameless := item.missing & ~reading.label.missing).any():
         raise InputError(
-            f"{reading.row(nameless)} has a label and no item id. Fill it in, delete the row, or "
-            "name another column with item=."
+            f"{reading.row(nameless)} has a label and no item id."
+            + fix(
+                "Fill it in, delete the row, or name another column with {item}.",
+                screen="Fill it in, delete the row, or choose another column of ids.",
+            )
         )
     item = item if reading.typed else item.as_numbers("item id")
     types = set(map(type, item.values))
@@ -132,13 +137,13 @@ def _clean_workers(reading: CleanAnnotations) -> None:
         reading.leave_out(dropped, "by a worker mapped to None")
     nameless = worker.missing & ~reading.label.missing
     if nameless.any():
-        advice = "To give those answers to one worker, pass workers={None: 'name'}."
+        advice = fix("To give those answers to one worker, pass {workers}.", workers={None: "name"})
         if reading.format == "doccano":
-            advice = f"doccano has them only in the names of the files in its zip. {advice}"
+            advice = " doccano has them only in the names of the files in its zip." + advice
         if anonymous.all():
-            raise InputError(f"{reading.name} has no worker ids. {advice}")
+            raise InputError(f"{reading.name} has no worker ids." + advice)
         if reading.format in ("long", "tag-rows"):
-            raise InputError(f"{reading.row(nameless)} has a label and no worker. {advice}")
+            raise InputError(f"{reading.row(nameless)} has a label and no worker." + advice)
         reading.leave_out(nameless, "with no worker id")
     groups = []
     for group in worker.spellings(cells.name_key):
@@ -176,8 +181,8 @@ def _clean_classes(reading: CleanAnnotations) -> None:
     odd = [word for word in words if word.casefold() in _MAY_MEAN_NOTHING and word not in chosen]
     if odd and (odd == words != label.values or reading.raw.lists_unanswered):
         reading.notes.append(
-            f"{odd[0]!r} in {reading.name} was read as a class. If it means no answer, pass "
-            f"classes={{{odd[0]!r}: None}}."
+            f"{odd[0]!r} in {reading.name} was read as a class."
+            + fix("If it means no answer, pass {classes}.", classes={odd[0]: None})
         )
 
 
@@ -227,4 +232,6 @@ def _tell_of_spellings(reading: CleanAnnotations, groups: list[list[Id]], what: 
 
 
 def _tell_of_unused(reading: CleanAnnotations, unused: list[Id], keyword: str) -> None:
-    reading.unused += [f"{keyword}= maps {old!r}, which {reading.name} lacks." for old in unused]
+    reading.unused += [
+        term(keyword) + f" maps {old!r}, which {reading.name} lacks." for old in unused
+    ]

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ds_widget._base import cells, marks
 from ds_widget._base.ids import Id, id_index
+from ds_widget._base.messages import joined
 from ds_widget._io.coded_column import CodedColumn, Mask
 from ds_widget._io.formats import TOOLS
 from ds_widget._io.options import ReadOptions
@@ -95,5 +96,5 @@ def notices(readings: list[CleanAnnotations]) -> list[str]:
 
 def left_out_notice(name: str, left_out: Mapping[str, int]) -> list[str]:
     """Return one sentence that counts what was left out, if anything was."""
-    counts = "; ".join(f"{n:,} {why}" for why, n in left_out.items())
-    return [f"Left out of {name}: {counts}."] if counts else []
+    counts = joined("; ", (f"{n:,} " + why for why, n in left_out.items()))
+    return [f"Left out of {name}: " + counts + "."] if counts else []

@@ -14,6 +14,7 @@ import pandas as pd
 from ds_widget._base import cells
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id, as_id, id_index
+from ds_widget._base.messages import message_of
 from ds_widget._base.questions import Label
 
 Mask = npt.NDArray[np.bool_]
@@ -45,7 +46,7 @@ class CodedColumn:
             values.extend(map(convert or partial(cells.plain, what=what), raw.values))
         except InputError as error:
             row = column.index[codes == len(values)][0]
-            raise InputError(f"Row {row} of {file}: {error}") from error
+            raise InputError(f"Row {row} of {file}: " + message_of(error)) from error
         return raw.recode(values)
 
     @cached_property

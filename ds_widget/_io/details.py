@@ -7,6 +7,7 @@ import numpy as np
 
 from ds_widget._base import cells
 from ds_widget._base.ids import Id, is_missing
+from ds_widget._base.messages import fix
 from ds_widget._base.questions import Label
 from ds_widget._io import labels, vocabulary
 from ds_widget._io.clean_annotations import CleanAnnotations
@@ -101,8 +102,8 @@ def _gives_answers_away(reading: CleanAnnotations, name: str, values: list[Any])
     holds_classes = max([sum(key in classes for key in keys) / len(keys), *fitting]) >= 0.8
     if holds_classes or (vocabulary.is_result(name) and is_short):
         reading.notes.append(
-            f"Column {name!r} of {reading.name} looks like labels or results, so new items do not "
-            "show it. To show it, add the items before you import."
+            f"Column {name!r} of {reading.name} looks like labels or results, so new items do "
+            "not show it." + fix("To show it, add the items before you import.")
         )
         return True
     return False

@@ -9,6 +9,7 @@ from dataclasses import replace
 from types import ModuleType
 
 from ds_widget._base.errors import InputError, did_you_mean
+from ds_widget._base.messages import worded
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.shapes import long, wide, worker_rows, worker_sheets
 from ds_widget._io.table import Table
@@ -55,8 +56,8 @@ def with_known_format(options: ReadOptions) -> ReadOptions:
     known = {key(name): name for name in FORMATS}
     if key(options.format) not in known:
         raise InputError(
-            f"format={options.format!r} is unknown. Choose from {', '.join(FORMATS)}."
-            f"{did_you_mean(options.format, FORMATS)}"
+            worded("{format} is unknown.", format=options.format)
+            + f" Choose from {', '.join(FORMATS)}.{did_you_mean(options.format, FORMATS)}"
         )
     return replace(options, format=known[key(options.format)])
 

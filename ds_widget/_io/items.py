@@ -10,6 +10,7 @@ import pandas as pd
 from ds_widget._base import cells
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import is_missing
+from ds_widget._base.messages import fix
 from ds_widget._io import limits, vocabulary
 from ds_widget._io.coded_column import CodedColumn
 from ds_widget._io.options import ReadOptions
@@ -30,8 +31,11 @@ def item_table(table: Table, options: ReadOptions) -> pd.DataFrame:
     name = id_column(table) if options.item is None else table.named("item", options.item)
     if name is None:
         table.notes.append(
-            f"{table.name} has no column of ids, so its rows number the items from 0. Keep them "
-            "in this order, or name a column with item=."
+            f"{table.name} has no column of ids, so its rows number the items from 0."
+            + fix(
+                "Keep them in this order, or name a column with {item}.",
+                screen="Keep them in this order, or choose a column of ids.",
+            )
         )
         index: pd.Index = pd.RangeIndex(len(table.frame))
     else:
@@ -94,17 +98,26 @@ def _distinct_ids(table: Table, name: str) -> pd.Index:
     rows = table.frame.index
     if ids.missing.any():
         raise InputError(
-            f"Row {rows[ids.missing][0]} of {table.name} has no id in column {name!r}. Fill "
-            "it in, delete the row, or name another column with item=."
+            f"Row {rows[ids.missing][0]} of {table.name} has no id in column {name!r}."
+            + fix(
+                "Fill it in, delete the row, or name another column with {item}.",
+                screen="Fill it in, delete the row, or choose another column of ids.",
+            )
         )
     index = ids.array()
     if index.has_duplicates:
         code = ids.codes[index.duplicated().argmax()]
         first, second = rows[ids.codes == code][:2]
         raise InputError(
-            f"Rows {first} and {second} of {table.name} have the same id, {ids.values[code]!r}. "
-            "Give each item one row, or name another column with item=. If these are "
-            "annotations, import them: that brings their items too."
+            f"Rows {first} and {second} of {table.name} have the same id, {ids.values[code]!r}."
+            + fix(
+                "Give each item one row, or name another column with {item}.",
+                screen="Give each item one row, or choose another column of ids.",
+            )
+            + fix(
+                "If these are annotations, import them: that brings their items too.",
+                screen="If these are annotations, choose the columns of workers and of labels.",
+            )
         )
     return index
 

@@ -10,6 +10,7 @@ import pandas as pd
 from ds_widget._base import cells
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
+from ds_widget._base.messages import fix
 from ds_widget._io.coded_column import CodedColumn
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import RawAnnotations, by_kind
@@ -71,8 +72,12 @@ def conformed(label: CodedColumn, options: ReadOptions, place: Callable[[Any], s
         for name in question.cells.names_in([value]):
             if question.cells.one(name) is None:
                 raise InputError(
-                    f"{place(label.among([value]))}: {question.cells.lacks(name)} Mend it, leave "
-                    f"it out with classes={{{name!r:.80}: None}}, or map it in the same way."
+                    f"{place(label.among([value]))}: {question.cells.lacks(name)}"
+                    + fix(
+                        "Mend it, leave it out with {classes}, or map it in the same way.",
+                        classes={name: None},
+                        screen="Mend it in the file.",
+                    )
                 )
     return label.recode(question.cells.respelt(v, question.cells.one) for v in label.values)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from ds_widget._base import marks
+from ds_widget._base.messages import fix
 from ds_widget._base.model_names import names_a_model
 from ds_widget._io import vocabulary
 from ds_widget._io.options import ReadOptions
@@ -61,8 +62,12 @@ def _is_a_models_column(table: Table, raw: RawAnnotations, options: ReadOptions)
 def _by_its_column(table: Table, raw: RawAnnotations) -> RawAnnotations:
     column = raw.label.name
     table.notes.append(
-        f"Column {column!r} of {table.name} was read as the answers of one model of that name. If "
-        f"each row's worker gave them, give worker={raw.worker.name!r}."
+        f"Column {column!r} of {table.name} was read as the answers of one model of that name."
+        + fix(
+            "If each row's worker gave them, give {worker}.",
+            worker=raw.worker.name,
+            screen="If each row's worker gave them, choose the column of workers.",
+        )
     )
     theirs = {*table.fitting(vocabulary.LABEL), marks.KIND, marks.INFORMED, marks.IN_VIEW}
     return RawAnnotations(

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import is_missing
+from ds_widget._base.messages import fix
 from ds_widget._base.questions import LONE_QUESTION
 from ds_widget._io import vocabulary
 from ds_widget._io.options import ReadOptions
@@ -81,8 +82,13 @@ def _chosen(name: str, table: Table, present: list[Question], options: ReadOptio
         asks = [question.name for question in options.questions]
         raise InputError(
             f"{name} does not say which of the questions {listing(asks, 30)} it answers. Its "
-            f"columns are: {listing(table.columns, 30)}. Name each question's column, as in "
-            f"label={{{asks[0]!r}: 'column'}}, or choose one with project.question({asks[0]!r})."
+            f"columns are: {listing(table.columns, 30)}."
+            + fix(
+                "Name each question's column, as in {label}, or choose one with {question}.",
+                label={asks[0]: "column"},
+                question=asks[0],
+                screen="Choose one question first.",
+            )
         )
     return [(question, None) for question in present]
 

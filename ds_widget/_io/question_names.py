@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from ds_widget._base.errors import InputError, did_you_mean, listing
+from ds_widget._base.messages import fix, worded
 from ds_widget._base.questions import LONE_QUESTION
 from ds_widget._io import vocabulary
 from ds_widget._io.options import Column, ReadOptions
@@ -46,9 +47,14 @@ def as_asked(options: ReadOptions) -> Chosen:
         if question is None or any(question.name == other.name for other, _ in chosen):
             asks = [each.name for each in options.questions] or [str(name)]
             raise InputError(
-                f"label= names {name!r}, and the questions to read are {listing(asks, 30)}, each "
-                f"once.{did_you_mean(name, asks)} Map each to its name in the file, as in "
-                f"label={{{asks[0]!r}: {source!r}}}. Columns that are each a tag need dsw.Tags."
+                worded(
+                    "{label} names {!r}, and the questions to read are {}, each once.{}",
+                    name,
+                    listing(asks, 30),
+                    did_you_mean(name, asks),
+                )
+                + fix("Map each to its name in the file, as in {label}.", label={asks[0]: source})
+                + fix("Columns that are each a tag need dsw.Tags.")
             )
         chosen.append((question, source))
     return chosen
@@ -74,15 +80,19 @@ def _mismatch(
     if len(asks) == 1:
         asked = "one question" if asks == [LONE_QUESTION] else repr(asks[0])
         return InputError(
-            f"{problem} {asked}. Say which to read, as in label={[*known, *unknown][0]!r}, or make "
-            "a project that has them all with questions=."
+            f"{problem} {asked}."
+            + fix(
+                "Say which to read, as in {label}, or make a project that has them all with "
+                "{questions}.",
+                label=[*known, *unknown][0],
+            )
         )
     pairs = {
         q.name: n for q in options.questions for n in known if match(n, options.questions) is q
     }
     free = [name for name in asks if name not in pairs]
-    advice = f" To read only the others, give label={known}." if known else ""
+    advice = fix("To read only the others, give {label}.", label=known) if known else ""
     if free:
         pairs[free[0]] = unknown[0]
-        advice += f" If {unknown[0]!r} is {free[0]!r}, give label={pairs}."
-    return InputError(f"{problem} {listing(asks, 30)}.{advice}")
+        advice += fix("If {!r} is {!r}, give {label}.", unknown[0], free[0], label=pairs)
+    return InputError(f"{problem} {listing(asks, 30)}." + advice)

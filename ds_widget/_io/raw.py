@@ -11,6 +11,7 @@ import pandas as pd
 from ds_widget._base import cells
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import is_missing
+from ds_widget._base.messages import fix, message_of, worded
 from ds_widget._io import vocabulary
 from ds_widget._io.options import Column, ReadOptions
 from ds_widget._io.question import Question
@@ -75,7 +76,7 @@ def by_kind(
             own = {name: column[at] for name, column in columns.items()}
             found.append(None if is_missing(answer) else read(answer, own))
         except InputError as error:
-            raise InputError(f"Row {row} of {file}: {error}") from error
+            raise InputError(f"Row {row} of {file}: " + message_of(error)) from error
     return pd.Series(found, answers.index, object, answers.name)
 
 
@@ -123,7 +124,10 @@ def ids_from_content(table: Table, content: Mapping[str, pd.Series]) -> pd.Serie
     if len(content) == 1:
         return next(iter(content.values()))
     if not content:
-        raise InputError(f"Nothing in {table.name} names the items. Give their column as item=.")
+        raise InputError(
+            f"Nothing in {table.name} names the items."
+            + fix("Give their column as {item}.", screen="Choose the column of ids.")
+        )
     ids = []
     for row in zip(*(content[name] for name in sorted(content)), strict=True):
         texts = ["" if is_missing(cell) else cells.id_key(cell) for cell in row]
@@ -144,8 +148,13 @@ def pick_question(
         fits = fits or [name for name in names if vocabulary.key(asked) in keys[name]]
         if not fits:
             raise InputError(
-                f"label={label!r} is no question of {table.name}, which has: "
-                f"{listing(names, 30) or 'none'}.{did_you_mean(label, names)}"
+                worded(
+                    "{label} is no question of {}, which has: {}.{}",
+                    table.name,
+                    listing(names, 30) or "none",
+                    did_you_mean(label, names),
+                    label=label,
+                )
             )
     else:
         fits = [name for name in names if not vocabulary.is_remark(name)] or names
@@ -167,16 +176,25 @@ def unmarked_answer(table: Table, item: pd.Series, columns: list[str], options: 
     if not fits and len(held := holding_answers(table, columns, options.question)) == 1:
         table.notes.append(
             f"Column {held[0]!r} of {table.name} was read as the label, since it alone holds "
-            "answers to the question. To choose another, give label=."
+            "answers to the question."
+            + fix(
+                "To choose another, give {label}.",
+                screen="If that is wrong, choose the column of labels.",
+            )
         )
         return held[0]
     if len(fits) > 1:
         raise table.ambiguous("label", fits)
     if not fits:
         raise InputError(
-            f"No column of {table.name} can be told to hold the answers: none is called label, and "
-            f"none differs between an item's workers. If one of {listing(columns, 30)} does, give "
-            "it as label=. Otherwise the file was exported without its answers."
+            f"No column of {table.name} can be told to hold the answers: none is called label, "
+            "and none differs between an item's workers."
+            + fix(
+                "If one of {} does, give it as {label}.",
+                listing(columns, 30),
+                screen="If another column does, choose it for the labels.",
+            )
+            + " Otherwise the file was exported without its answers."
         )
     if not varies(table.frame[fits[0]], ids):
         # The uploaded data may have had a `label` of its own, beside the workers' answers.
@@ -185,13 +203,21 @@ def unmarked_answer(table: Table, item: pd.Series, columns: list[str], options: 
             if rivals := [n for n in others if classes & set(map(cells.word, table.frame[n]))]:
                 raise table.ambiguous("label", [*rivals, fits[0]])
             table.notes.append(
-                f"Column {fits[0]!r} of {table.name} was read as the label, by its name alone. If "
-                f"the answers are in one of {listing(others, 30)}, give it as label=."
+                f"Column {fits[0]!r} of {table.name} was read as the label, by its name alone."
+                + fix(
+                    "If the answers are in one of {}, give it as {label}.",
+                    listing(others, 30),
+                    screen="If that is wrong, choose the column of labels.",
+                )
             )
     elif fits != table.fitting(vocabulary.LABEL):
         table.notes.append(
             f"Column {fits[0]!r} of {table.name} was read as the label, since it alone differs "
-            "between an item's workers. To choose another, give label=."
+            "between an item's workers."
+            + fix(
+                "To choose another, give {label}.",
+                screen="If that is wrong, choose the column of labels.",
+            )
         )
     return fits[0]
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._base.errors import InputError, Notice, listing
+from ds_widget._base.messages import fix
 from ds_widget._base.progress import Progress
 from ds_widget._base.questions import LONE_QUESTION, Names
 from ds_widget._io import labels, vocabulary
@@ -157,9 +158,14 @@ def _refuse_batch_file(table: Table, options: ReadOptions) -> None:
     for field, what in _BATCH.items():
         if any(isinstance(cell, dict) for cell in table.cells(field).iloc[:100]):
             raise InputError(
-                f"{table.name} holds {what} of an LLM's batch API, not a table of labels. Take the "
-                "text of each reply out, and give project.label_with a function that looks it up, "
-                "or make a table of item_id (from custom_id), worker and label."
+                f"{table.name} holds {what} of an LLM's batch API, not a table of labels."
+                + fix(
+                    "Take the text of each reply out, and give project.label_with a function "
+                    "that looks it up, or make a table of item_id (from custom_id), worker "
+                    "and label.",
+                    screen="Take the text of each reply out, and make a table of item_id, worker "
+                    "and label.",
+                )
             )
 
 
@@ -174,10 +180,13 @@ def _tell_of_repeats(reading: CleanAnnotations) -> None:
     if len(again := rows.index[rows["pair"].duplicated()]):
         place = reading.row(np.isin(np.arange(len(voted)), again))
         reading.notes.append(
-            f"{place} gives a worker another label on the same item, as {len(again):,} rows do in "
-            "all. Only the last will count. If each row is one of several tags, declare the "
-            "classes as dsw.Tags([...]). If the rows answer different questions, name those in a "
-            "column called question."
+            f"{place} gives a worker another label on the same item, as {len(again):,} rows do "
+            "in all. Only the last will count."
+            + fix(
+                "If each row is one of several tags, {as_tags}.",
+                screen="If each row is one of several tags, make the question one of tags.",
+            )
+            + " If the rows answer different questions, name those in a column called question."
         )
 
 
@@ -193,13 +202,17 @@ def _choose(source: Source, tables: list[Table], options: ReadOptions) -> tuple[
     sheets = worker_sheets.workers_tables(tables, options)
     if not known and len(sheets) > 1 and worker_sheets.share_items(sheets, options):
         return worker_sheets.join_chosen(name, tables, options), "worker-sheets"
-    advice = " If each is one worker's, give format='worker-sheets'." if len(sheets) > 1 else ""
+    advice = (
+        fix("If each is one worker's, give {format}.", format="worker-sheets")
+        if len(sheets) > 1
+        else ""
+    )
     if not known and len(tables) > 1 and not advice:
-        advice = " If each is one worker's, name the columns with item= and label=."
+        advice = fix("If each is one worker's, name the columns with {item} and {label}.")
     table = _only(source, [table for table, _ in known] or tables, advice)
     if others := [other.part for other in tables if other is not table]:
         table.notes.append(
-            f"Only {table.part!r} of {name} was read, not {listing(others, 30)}.{advice}"
+            f"Only {table.part!r} of {name} was read, not {listing(others, 30)}." + advice
         )
     # The reader of long tables is the one that says what a table of no known shape lacks.
     return table, known[0][1] if known else "long"
@@ -209,8 +222,9 @@ def _only(source: Source, tables: list[Table], advice: str = "") -> Table:
     if len(tables) > 1:
         raise InputError(
             f"{archive.name_of(source)} holds several tables: "
-            f"{listing((table.part for table in tables), 30)}. Say which, as in "
-            f"sheet={tables[0].part!r}.{advice}"
+            f"{listing((table.part for table in tables), 30)}."
+            + fix("Say which, as in {sheet}.", sheet=tables[0].part, screen="Choose which.")
+            + advice
         )
     return tables[0]
 

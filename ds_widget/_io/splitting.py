@@ -14,6 +14,7 @@ import pandas as pd
 from ds_widget._base import cells
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import is_missing
+from ds_widget._base.messages import fix, worded
 from ds_widget._base.questions import MAX_QUESTIONS
 from ds_widget._io import question_columns, vocabulary
 from ds_widget._io.formats import FORMATS, tool_of
@@ -121,16 +122,21 @@ def _by_rows(name: str, tables: list[Table], column: str, options: ReadOptions) 
     named = list(dict.fromkeys(value for names in asked for value in names.unique()))
     if not options.questions and options.label is None and len(named) > 1:
         first.notes.append(
-            f"Column {column!r} of {name} names several questions: {listing(named, 30)}. To read "
-            f"one alone, give label={named[0]!r}."
+            f"Column {column!r} of {name} names several questions: {listing(named, 30)}."
+            + fix("To read one alone, give {label}.", label=named[0])
         )
     parts = []
     for question, source in choose(name, named, options):
         own = [source] if source in named else [n for n in named if key(n) == key(source)]
         if not own:
             raise InputError(
-                f"label={source!r} is neither a column of {name} nor one of its questions, which "
-                f"are: {listing(named, 30)}.{did_you_mean(source, named)}"
+                worded(
+                    "{label} is neither a column of {} nor one of its questions, which are: {}.{}",
+                    name,
+                    listing(named, 30),
+                    did_you_mean(source, named),
+                    label=source,
+                )
             )
         frames = (
             t.frame[names.isin(own).to_numpy()] for t, names in zip(tables, asked, strict=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from ds_widget._base.errors import InputError, did_you_mean, listing
+from ds_widget._base.messages import fix, term
 from ds_widget._io.options import Column
 from ds_widget._io.vocabulary import Tiers, beside, key
 
@@ -78,7 +79,8 @@ class Table:
             if 0 <= column < len(self.columns):
                 return self.columns[column]
             raise InputError(
-                f"{keyword}={column} is no position in {self.name}, whose columns are counted "
+                term(keyword, column)
+                + f" is no position in {self.name}, whose columns are counted "
                 f"from 0 to {len(self.columns) - 1}."
             )
         found = self._like(column) or self._like(prefix + column)
@@ -86,7 +88,7 @@ class Table:
             raise self.ambiguous(keyword, found)
         if not found:
             raise InputError(
-                f"{keyword}={column!r} is no column of {self.name}, which has: "
+                term(keyword, column) + f" is no column of {self.name}, which has: "
                 f"{listing(self.columns, 30)}.{did_you_mean(column, self.columns)}"
             )
         return found[0]
@@ -105,7 +107,8 @@ class Table:
         """Return the error that asks which column is meant."""
         return InputError(
             f"In {self.name}, more than one column could hold the {keyword}: "
-            f"{listing(candidates, 30)}. Say which, as in {keyword}={candidates[0]!r}."
+            f"{listing(candidates, 30)}."
+            + fix("Say which, as in {}.", term(keyword, candidates[0]), screen="Choose which.")
         )
 
     def _like(self, name: str) -> list[str]:

@@ -6,6 +6,7 @@ import pandas as pd
 from ds_widget._base import cells
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
+from ds_widget._base.messages import fix, worded
 from ds_widget._io import vocabulary
 from ds_widget._io.clean_annotations import CleanAnnotations
 from ds_widget._io.coded_column import CodedColumn, Mask
@@ -23,19 +24,25 @@ def read_blanks(reading: CleanAnnotations, blank: Mask) -> None:
     if said and said[0] is not None:
         if reader.parse(said[0]) not in (None, reader.empty) or reading.format in _GRIDS:
             raise InputError(
-                "classes= can map the empty cell only to [] or None, and only in a table that has "
-                "a row for each answer. In any table, [] in a cell is the answer that none fits."
+                worded(
+                    "{classes} can map the empty cell only to [] or None, and only in a table "
+                    "that has a row for each answer."
+                )
+                + " In any table, [] in a cell is the answer that none fits."
             )
     elif said or reading.format in _GRIDS:
         return
     elif n_blank and not raw.blank_is_no_tags:
         given = reading.label.values
         is_answer = given and reader.empty not in given and not raw.lists_unanswered
-        meanings = {f"the answer that no {reader.kind.terms.one} fits": "[]", "no answer": "None"}
+        meanings: dict[str, object] = {
+            f"the answer that no {reader.kind.terms.one} fits": [],
+            "no answer": None,
+        }
         taken, other = meanings if is_answer else reversed(meanings)
         reading.notes.append(
-            f"{n_blank:,} empty labels in {reading.name} were read as {taken}. If they mean "
-            f"{other}, pass classes={{'': {meanings[other]}}}."
+            f"{n_blank:,} empty labels in {reading.name} were read as {taken}."
+            + fix("If they mean {}, pass {classes}.", other, classes={"": meanings[other]})
         )
         if not is_answer:
             return
@@ -88,9 +95,10 @@ def _refuse_unread_verdicts(
             if vocabulary.is_detail(name) or vocabulary.is_text(name):
                 continue
             raise InputError(
-                f"In {reading.name}, each row names a tag, and column {name!r} may say whether it "
-                f"fits. If so, write 1 or 0 there and give label={name!r}. If every row is a tag "
-                "that fits, give format='tag-rows'."
+                f"In {reading.name}, each row names a tag, and column {name!r} may say whether "
+                "it fits."
+                + fix("If so, write 1 or 0 there and give {label}.", label=name)
+                + fix("If every row is a tag that fits, give {format}.", format="tag-rows")
             )
 
 
@@ -105,8 +113,9 @@ def _is_a_row_a_tag(reading: CleanAnnotations, repeated: pd.Series) -> bool:
         return True
     if reading.options.format is None:
         raise InputError(
-            f"In {reading.name}, a worker has several rows on one item, each with one tag and its "
-            "own time. If each row adds a tag, give format='tag-rows'. If a later row replaces "
-            f"the earlier ones, give format={reading.format!r}."
+            f"In {reading.name}, a worker has several rows on one item, each with one tag and "
+            "its own time."
+            + fix("If each row adds a tag, give {format}.", format="tag-rows")
+            + fix("If a later row replaces the earlier ones, give {format}.", format=reading.format)
         )
     return False

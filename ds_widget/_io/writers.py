@@ -15,6 +15,7 @@ from ds_widget._base.escapes import escape_controls, escape_formula
 from ds_widget._base.extras import require
 from ds_widget._base.files import PathLike, as_path, atomic_write
 from ds_widget._base.ids import id_index
+from ds_widget._base.messages import fix
 from ds_widget._base.progress import Progress
 
 _BLOCK_CELLS = 200_000
@@ -104,7 +105,9 @@ def format_of(path: PathLike, format: str | None = None) -> str:
     name = as_path(path).suffix.removeprefix(".") if format is None else str(format)
     if name.lower() not in WRITERS:
         given = f"The name {path} tells no format" if format is None else f"{format!r} is no format"
-        raise InputError(f"{given}. End the name in, or give format= as: {', '.join(WRITERS)}.")
+        raise InputError(
+            f"{given}." + fix("End the name in, or give {format} as: {}.", ", ".join(WRITERS))
+        )
     return name.lower()
 
 

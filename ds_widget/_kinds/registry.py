@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from ds_widget._base.errors import InputError
+from ds_widget._base.messages import message_of
 from ds_widget._base.questions import MAX_QUESTIONS, Names
 from ds_widget._kinds.classes.kind import Classes
 from ds_widget._kinds.kind import Kind
@@ -33,5 +34,5 @@ def as_questions(questions: Mapping[str, Names]) -> dict[str, Kind]:
         try:
             read[str(name)] = as_kind(classes)
         except InputError as error:
-            raise InputError(f"Question {name!r}: {error}") from None
+            raise InputError(f"Question {name!r}: " + message_of(error)) from None
     return read

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from ds_widget._base import marks
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, as_id, is_missing
+from ds_widget._base.messages import fix
 from ds_widget._base.questions import Label
 from ds_widget._base.records import Counts
 from ds_widget._kinds.tags.kind import as_tags
@@ -54,8 +55,11 @@ def stage_answers(batch: Batch, frame: pd.DataFrame) -> tuple[Counts, int]:
     if list(frame.columns).count("question") != 1:
         raise InputError(
             "The annotations need one column 'question', since the project asks "
-            f"{listing(each.name for each in batch.questions)}. For the answers to one of them, "
-            "use project.question(name)."
+            f"{listing(each.name for each in batch.questions)}."
+            + fix(
+                "For the answers to one of them, use {question}.",
+                screen="Or choose one question first.",
+            )
         )
     asked = frame["question"].astype(object)
     for name in asked[frame["label"].notna()].drop_duplicates():

@@ -7,6 +7,7 @@ from itertools import count as numbers_from
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
+from ds_widget._base.messages import message_of
 from ds_widget._io.cells import name_key
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
@@ -59,7 +60,7 @@ def _stage(batch: Batch, edits: ClassEdits) -> None:
             kind.check_classes(kept)
         except InputError as error:
             blamed = next(iter(names), None) if new is None else None
-            raise ClassEditError(str(error), question.name, blamed) from None
+            raise ClassEditError(message_of(error), question.name, blamed) from None
 
     _stage_renames(batch, names)
     for n_before, (name, place) in enumerate(places.items(), len(question.classes)):

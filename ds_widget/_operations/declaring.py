@@ -11,6 +11,7 @@ from pathlib import Path
 from ds_widget._base.errors import InputError, NoProjectError, Notice, StoreError, listing
 from ds_widget._base.files import PathLike
 from ds_widget._base.frames import is_frame
+from ds_widget._base.messages import fix
 from ds_widget._base.policy import Policy
 from ds_widget._base.questions import LONE_QUESTION, Names
 from ds_widget._estimators.online import OnlineDawidSkene
@@ -108,7 +109,10 @@ class Declaration:
         if state.seq:
             self._check_against(state, location)
         elif not questions:
-            raise NoProjectError(f"There is no project at {location}. To make one, give classes=.")
+            raise NoProjectError(
+                f"There is no project at {location}."
+                + fix("To make one, give {classes}.", command="`ds-widget import` makes one.")
+            )
         else:
             batch.add(events.Create.asking(questions))
         for asked, classes in questions.items():

@@ -6,6 +6,7 @@ import numpy as np
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id, as_id
+from ds_widget._base.messages import fix
 from ds_widget._base.policy import Policy
 from ds_widget._base.wording import count
 from ds_widget._model.answers import NONE
@@ -51,7 +52,12 @@ def rename_class(session: Session, old: Id, new: Id) -> None:
             return
         old = classes.name(old)
         if new in classes.codes:
-            raise InputError(f"There is a class {new!r} already. To join them: merge_classes.")
+            raise InputError(
+                f"There is a class {new!r} already."
+                + fix(
+                    "To join them: merge_classes.", screen="To join them, merge one into the other."
+                )
+            )
         batch.question.asks.check_classes([new if name == old else name for name in classes.ids])
         batch.add(events.RenameClass(old, new))
 
@@ -78,8 +84,12 @@ def remove_class(session: Session, name: Id, *, withdraw: bool = False) -> None:
         )
         if not withdraw and (used := uses_of(question, code)):
             raise InputError(
-                f"{name!r} has {used}, which removing it would withdraw for good. To keep them, "
-                "use merge_classes; to lose them, pass withdraw=True."
+                f"{name!r} has {used}, which removing it would withdraw for good."
+                + fix(
+                    "To keep them, use merge_classes; to lose them, pass {withdraw}.",
+                    withdraw=True,
+                    screen="To keep them, merge it into another.",
+                )
             )
         item, worker, label = table.codes(table.current_rows())
         new_code = [NONE if at == code else at for at in range(len(question.classes))]
@@ -120,8 +130,15 @@ def merge_workers(session: Session, source: Id, into: Id) -> None:
         if len(models) == 1:
             [person] = set(names) - set(models)
             raise InputError(
-                f"{models[0]!r} is a model and {person!r} is not. If they are one worker, say "
-                f"which first: mark_as_model({person!r}), or mark_as_person({models[0]!r})."
+                f"{models[0]!r} is a model and {person!r} is not."
+                + fix(
+                    "If they are one worker, say which first: mark_as_model({!r}), or "
+                    "mark_as_person({!r}).",
+                    person,
+                    models[0],
+                    screen="If they are one worker, first mark both as a person or both as a "
+                    "model.",
+                )
             )
         batch.add(events.MergeWorkers(*names))
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from ds_widget._base.display import WHY_HIDDEN, Verdict
 from ds_widget._base.errors import Notice
 from ds_widget._base.ids import Id
+from ds_widget._base.messages import fix
 from ds_widget._io.sensitive_columns import Asked, judge_columns
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
@@ -62,8 +63,11 @@ def telling_of_hidden_columns(session: Session) -> Iterator[None]:
         ]
     if new:
         warnings.warn(
-            f"Labellers and models do not see every column: {', '.join(new[:8])}"
-            f"{', ...' * (len(new) > 8)}. To choose the columns, call set_display(columns=[...]).",
+            "Labellers and models do not see every column: "
+            f"{', '.join(new[:8])}{', ...' * (len(new) > 8)}."
+            + fix(
+                "To choose the columns, {set_display}.", screen="You can choose them under Display."
+            ),
             Notice,
             stacklevel=5,
         )

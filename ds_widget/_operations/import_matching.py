@@ -7,6 +7,7 @@ from typing import Any
 
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id
+from ds_widget._base.messages import fix
 from ds_widget._io.cells import id_key, name_key
 from ds_widget._io.clean_annotations import CleanAnnotations
 from ds_widget._io.question import Question
@@ -43,9 +44,13 @@ def match_classes(
         code = state.classes.find(label)
         if len(fits) > 1 and (code is None or label in merged):
             raise InputError(
-                f"{reading.name} has {listing(merged.get(label, [label]))}, and the project has "
-                f"both {fits[0]!r} and {fits[1]!r}. Say which is which with classes={{...}}, or "
-                "join the two with merge_classes."
+                f"{reading.name} has {listing(merged.get(label, [label]))}, and the project "
+                f"has both {fits[0]!r} and {fits[1]!r}."
+                + fix(
+                    "Say which is which with {classes}, or join the two with merge_classes.",
+                    classes={...},
+                    screen="Merge the two, or mend the file.",
+                )
             )
         if code is not None or fits:
             matched[label] = fits[0] if code is None else state.classes.ids[code]
@@ -57,11 +62,17 @@ def match_classes(
         what = "tags" if state.is_tags else "classes"
         asked = f"Its question {state.name!r}" if state.project.questions[1:] else "The project"
         raise InputError(
-            f"{reading.name} has {what} that the project lacks: {listing(unknown.values(), 20)}. "
-            f"{asked} has {listing(state.classes.ids, 20)}."
-            f"{did_you_mean(first, state.classes.ids)} Map them, as in "
-            f"classes={{{first!r}: {state.classes.ids[0]!r}}} (None leaves one out), or pass "
-            "add_classes=True."
+            f"{reading.name} has {what} that the project lacks: "
+            f"{listing(unknown.values(), 20)}. {asked} has "
+            f"{listing(state.classes.ids, 20)}.{did_you_mean(first, state.classes.ids)}"
+            + fix(
+                "Map them, as in {classes} (None leaves one out), or pass {add_classes}.",
+                classes={first: state.classes.ids[0]},
+                add_classes=True,
+                command=f"Map them, as in --map-class {first!r}={state.classes.ids[0]!r} (an "
+                "empty name leaves one out), or pass --add-classes.",
+                screen="Add them to the classes, or mend the file.",
+            )
         )
     return matched
 
@@ -199,14 +210,26 @@ def _compare_texts(
         if is_guess and not matched and len(again) > max(2, len(theirs) / 2):
             raise InputError(
                 f"Most items of {reading.name} show the same text as one that the project has "
-                f"under another id, such as {again[0]!r} and {twins[again[0]][0]!r}. Name the "
-                "column that holds the project's ids with item=. If they are new items all the "
-                "same, name the column of their own ids with item=."
+                f"under another id, such as {again[0]!r} and {twins[again[0]][0]!r}."
+                + fix(
+                    "Name the column that holds the project's ids with {item}.",
+                    screen="Choose the column that holds the project's ids.",
+                )
+                + fix(
+                    "If they are new items all the same, name the column of their own ids "
+                    "with {item}.",
+                    screen="If they are new items all the same, choose the column of their own "
+                    "ids.",
+                )
             )
         reading.notes.append(
             f"{len(again):,} of the new items show the same text as one that the project has, "
-            f"such as {again[0]!r} and {twins[again[0]][0]!r}. If they are the same items, item= "
-            "should name a column that holds the project's ids."
+            f"such as {again[0]!r} and {twins[again[0]][0]!r}."
+            + fix(
+                "If they are the same items, {item} should name a column that holds the "
+                "project's ids.",
+                screen="If they are the same items, choose the column of the project's ids.",
+            )
         )
     if len({repr(texts) for texts in theirs.values()}) == 1 < len(theirs):
         return  # the same filler for every item says nothing
@@ -222,8 +245,11 @@ def _compare_texts(
     )
     if reading.tool_ids and len(differing) >= sum(map(bool, verdicts.values())):
         raise InputError(
-            f"{problem}, so the tool's ids are not the project's. Name the field that holds your "
-            "own ids with item=, or import into a new project."
+            f"{problem}, so the tool's ids are not the project's."
+            + fix(
+                "Name the field that holds your own ids with {item}, or import into a new project.",
+                screen="Choose the column of your own ids.",
+            )
         )
     moved = _twins(state, ours, {item: theirs[item] for item in differing})
     others = (item for item in differing if not _is_mended(ours[matched[item]], theirs[item]))
@@ -231,9 +257,13 @@ def _compare_texts(
         shown = [_longest(texts)[:60] for texts in (theirs[other], ours[matched[other]])]
         raise InputError(
             f"{problem}: {other!r} is {shown[0]!r} there and {shown[1]!r} in the project. Its "
-            "answers would land on the wrong item. Name the column that holds the project's ids "
-            "with item=, or give new items new ids. If the items are the same, leave the text out "
-            "of the file."
+            "answers would land on the wrong item."
+            + fix(
+                "Name the column that holds the project's ids with {item}, or give new items "
+                "new ids.",
+                screen="Choose the column that holds the project's ids.",
+            )
+            + " If the items are the same, leave the text out of the file."
         )
     reading.notes.append(f"{problem}. The project's text stays.")
 

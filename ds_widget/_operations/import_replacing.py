@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ds_widget._base.errors import InputError, listing
+from ds_widget._base.messages import fix
 from ds_widget._base.model_names import names_a_model
 from ds_widget._base.wording import count
 from ds_widget._io.clean_annotations import CleanAnnotations
@@ -51,9 +52,17 @@ def check_replaced(
         return
     first = state.workers.ids[table.worker[rows[0]]]
     raise ReplacesAnswersError(
-        f"{reading.name} would replace {_answers_of(state, rows)}, and {cause}. If these are "
-        f"somebody else's answers, name them with workers={{{first!r}: 'name'}}. To replace them, "
-        "pass replace=True."
+        f"{reading.name} would replace {_answers_of(state, rows)}, and {cause}."
+        + fix(
+            "If these are somebody else's answers, name them with {workers}.",
+            workers={first: "name"},
+            screen="If these are somebody else's answers, save them under another name.",
+        )
+        + fix(
+            "To replace them, pass {replace}.",
+            replace=True,
+            screen="To replace them, tick “Replace the answers” under Import.",
+        )
     )
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ds_widget._base.errors import listing
 from ds_widget._base.ids import Id
+from ds_widget._base.messages import Message, joined
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,10 +29,14 @@ class ImportReport:
     notes: list[str]
 
     def __repr__(self) -> str:
+        return str(self.account())
+
+    def account(self) -> Message:
+        """Return what the report prints as."""
         rows = [*report_rows(self), *(("Note", note) for note in self.notes)]
         verb = "Dry run, nothing saved:" if self.dry_run else "Imported"
         title = f"{verb} {self.source} ({self.format})"
-        return "\n".join([title, *(f"  {name:<12} {text}" for name, text in rows)])
+        return joined("\n", [title, *(f"  {name:<12} " + text for name, text in rows)])
 
 
 def report_rows(report: ImportReport) -> list[tuple[str, str]]:
@@ -49,5 +54,5 @@ def report_rows(report: ImportReport) -> list[tuple[str, str]]:
         "Skips": report.new_skips and f"{report.new_skips:,} added",
     }
     rows = [(name, str(text)) for name, text in lines.items() if text]
-    rows += [("Left out", f"{n:,} {why}") for why, n in report.left_out.items()]
+    rows += [("Left out", f"{n:,} " + why) for why, n in report.left_out.items()]
     return rows

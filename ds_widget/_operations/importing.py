@@ -12,6 +12,7 @@ import pandas as pd
 from ds_widget._base import marks
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id, sort_order
+from ds_widget._base.messages import fix
 from ds_widget._base.progress import Progress
 from ds_widget._base.questions import Label
 from ds_widget._base.records import Counts
@@ -292,9 +293,13 @@ def _stage_items(
     new = {item: content[item] or str(item) for item in unknown if content[item] or bare}
     if unknown and not new and not items:
         raise InputError(
-            f"The project has none of the items in {reading.name} ({listing(unknown, 3)}), and the "
-            f"file does not say what they show. The project's are {listing(state.items.ids, 3)}. "
-            "Name the right column with item=, or add the items first."
+            f"The project has none of the items in {reading.name} ({listing(unknown, 3)}), and "
+            "the file does not say what they show. The project's are "
+            f"{listing(state.items.ids, 3)}."
+            + fix(
+                "Name the right column with {item}, or add the items first.",
+                screen="Choose the right column of ids, or add the items first.",
+            )
         )
     # From a text file, the new ids of a project whose ids are all text are text too.
     as_text = not reading.typed and set(map(type, state.items.ids)) == {str}

@@ -17,6 +17,7 @@ from ds_widget._base.errors import InputError, Notice, listing
 from ds_widget._base.files import PathLike
 from ds_widget._base.frames import Frame, as_frame, is_frame
 from ds_widget._base.ids import Id, as_id
+from ds_widget._base.messages import fix
 from ds_widget._base.progress import Progress
 from ds_widget._io.reading import read_items
 from ds_widget._operations.frame_ids import indexed_by_id
@@ -74,8 +75,11 @@ class Items:
             cause = " Their ids are their positions: is the order new?" if self.by_position else ""
             raise InputError(
                 f"The project has other content for {len(changed):,} of these items "
-                f"({listing(changed)}), and its labels belong to that content.{cause} "
-                "Mend them with edit_items, give the new content new ids, or use another path."
+                f"({listing(changed)}), and its labels belong to that content.{cause}"
+                + fix(
+                    "Mend them with edit_items, give the new content new ids, or use another path.",
+                    screen="Mend them under Items, or give the new content new ids.",
+                )
             )
         return [item for item in self.contents if item not in codes]
 

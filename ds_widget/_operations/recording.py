@@ -9,6 +9,7 @@ from ds_widget._base import marks
 from ds_widget._base.errors import InputError, Notice, listing
 from ds_widget._base.frames import Frame, answer_frame
 from ds_widget._base.ids import Id
+from ds_widget._base.messages import fix
 from ds_widget._base.questions import Label
 from ds_widget._base.records import Annotation, Counts
 from ds_widget._operations.bulk_answers import as_note, as_seconds, stage_answers
@@ -56,8 +57,12 @@ def read_labels(batch: Batch, given: object) -> Labels:
         return {batch.question: batch.question.checked(given)}
     if not isinstance(given, Mapping) or not given:
         raise InputError(
-            f"The label is {given!r}, and the project asks {listing(names)}. Map each question to "
-            f"its answer, as in {{{names[0]!r}: ...}}, or choose one with project.question(name)."
+            f"The label is {given!r}, and the project asks {listing(names)}."
+            + fix(
+                "Map each question to its answer, as in {{{!r}: ...}}, or choose one with "
+                "{question}.",
+                names[0],
+            )
         )
     for name in given:
         if batch.state.question(name) not in batch.questions:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from ds_widget._base import marks
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
+from ds_widget._base.messages import fix, term
 from ds_widget._base.model_names import names_a_model
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
@@ -41,7 +42,7 @@ def stage_kinds(
         models[name] = is_model
     notices = []
     if guessed:
-        undo = f"call project.mark_as_person({guessed[0]!r})"
+        undo = term("mark_as_person", guessed[0])
         notices.append(marks.taken_for_models(guessed, undo))
     return [name for name in models if models[name]], notices
 
@@ -49,6 +50,10 @@ def stage_kinds(
 def _refuse_a_persons_name(state: ProjectState, name: Id, code: int | None) -> None:
     if any(code in question.answers.answered_here for question in state.questions):
         raise InputError(
-            f"These answers of {name!r} are a model's, and in the project {name!r} is a person. "
-            f"Give the model another name, or first call project.mark_as_model({name!r})."
+            f"These answers of {name!r} are a model's, and in the project {name!r} is a person."
+            + fix(
+                "Give the model another name, or first {mark_as_model}.",
+                mark_as_model=name,
+                screen="Give the model another name, or first mark this worker as a model.",
+            )
         )

@@ -8,6 +8,7 @@ from typing import Any
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
+from ds_widget._base.messages import fix
 from ds_widget._state.events import Answer, Event, QuestionEvent, Retract, Skip
 from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._store.log import Entry
@@ -85,7 +86,12 @@ def only_question(questions: Sequence[QuestionState]) -> QuestionState:
     """Return the one question, or tell the user to choose."""
     if len(questions) > 1:
         raise InputError(
-            f"This is about one question, and the project has {listing(q.name for q in questions)}."
-            f" Choose it first, as in project.question({questions[0].name!r})."
+            "This is about one question, and the project has "
+            f"{listing(q.name for q in questions)}."
+            + fix(
+                "Choose it first, as in {question}.",
+                question=questions[0].name,
+                screen="Choose one question first.",
+            )
         )
     return questions[0]

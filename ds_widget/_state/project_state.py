@@ -9,6 +9,7 @@ import pandas as pd
 from ds_widget._base.display import Display, Markup, Verdict
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id, spelling
+from ds_widget._base.messages import message_of
 from ds_widget._base.policy import Policy
 from ds_widget._base.questions import Label
 from ds_widget._io.sensitive_columns import Asked, judge_columns
@@ -218,7 +219,7 @@ class QuestionState:
         except InputError as error:
             if len(self.project.questions) == 1:
                 raise
-            raise InputError(f"Question {self.name!r}: {error}") from None
+            raise InputError(f"Question {self.name!r}: " + message_of(error)) from None
 
     def content_for(self, item: int | None) -> Content:
         """Return an item's content, if the kind needs it to check or describe a label."""

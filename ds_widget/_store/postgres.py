@@ -11,6 +11,7 @@ import psycopg
 
 from ds_widget._base.errors import NoProjectError, StoreError, listing
 from ds_widget._base.ids import Id
+from ds_widget._base.messages import fix
 from ds_widget._store import log, postgres_scrubbing
 from ds_widget._store.address import Server
 from ds_widget._store.formats import APPLICATION_ID, MIGRATIONS, check_format
@@ -68,8 +69,8 @@ class PostgresLog(Log):
             names = self._link.query("SELECT name FROM dsw_projects ORDER BY name") if found else []
             others = f" The database holds {listing(name for (name,) in names)}." if names else ""
             raise NoProjectError(
-                f"There is no project {self._name!r} at {self.location}.{others} "
-                "Give classes to make one."
+                f"There is no project {self._name!r} at {self.location}.{others}"
+                + fix("Give classes to make one.", command="`ds-widget import` makes one.")
             )
 
     def _migrate(self) -> int:

@@ -18,6 +18,7 @@ from pathlib import Path, PurePath
 
 from ds_widget._base.errors import NoProjectError, StoreError
 from ds_widget._base.interrupts import postponed
+from ds_widget._base.messages import fix
 from ds_widget._base.progress import Progress
 from ds_widget._store import log
 from ds_widget._store.formats import APPLICATION_ID, MIGRATIONS, check_format
@@ -44,7 +45,8 @@ def prepare(path: Path, *, create: bool) -> None:
     with _begin(path, write=False, create=create) as (_, found):
         if not found and not create:
             raise NoProjectError(
-                f"There is no project at {path}: the file is empty. Give classes to make one."
+                f"There is no project at {path}: the file is empty."
+                + fix("Give classes to make one.", command="`ds-widget import` makes one.")
             )
     try:
         while found < len(MIGRATIONS):
@@ -118,7 +120,10 @@ def _check_place(path: Path, *, create: bool) -> None:
     elif not path.parent.is_dir():
         raise StoreError(f"The folder {path.parent} does not exist. Make it, or correct the path.")
     elif not create:
-        raise NoProjectError(f"There is no project at {path}. Give classes to make one.")
+        raise NoProjectError(
+            f"There is no project at {path}."
+            + fix("Give classes to make one.", command="`ds-widget import` makes one.")
+        )
 
 
 def sqlite_uri(path: PurePath) -> str:
@@ -185,8 +190,8 @@ def _format_of(db: sqlite3.Connection, path: Path) -> int:
     if application != APPLICATION_ID:
         if application or found or db.execute("SELECT 1 FROM sqlite_master").fetchall():
             raise StoreError(
-                f"{path} is another application's database, not a ds_widget project. "
-                "Choose another path."
+                f"{path} is another application's database, not a ds_widget project."
+                + fix("Choose another path.")
             )
         return 0
     # SQLite notices whole pages that are missing, but reads a cut last page as zeros.
@@ -256,4 +261,4 @@ def _damaged(path: Path) -> str:
 
 
 def _no_project(path: Path) -> str:
-    return f"{path} is not a ds_widget project, or its start is damaged. Check the path."
+    return f"{path} is not a ds_widget project, or its start is damaged." + fix("Check the path.")

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.frames import long_frame
 from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missing, sort_order
+from ds_widget._base.messages import fix
 from ds_widget._base.sorting import stable_order
 from ds_widget._kinds.kind import Kind
 from ds_widget._kinds.tags.kind import Tags, as_tags
@@ -98,8 +99,8 @@ def _check_one_question(frame: pd.DataFrame, item: Codes) -> None:
     asked = frame["question"].dropna().astype(str)
     if (asked.groupby(item[frame["question"].notna()]).nunique() > 1).any():
         raise InputError(
-            f"The annotations answer several questions: {listing(asked.unique().tolist())}. "
-            "Take the rows of one, as project.question(name).annotations() does."
+            f"The annotations answer several questions: {listing(asked.unique().tolist())}."
+            + fix("Take the rows of one, as {question}.annotations() does.")
         )
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id, id_index
+from ds_widget._base.messages import fix
 from ds_widget._model.answers import NONE
 from ds_widget._tables.coding import encode
 from ds_widget._tables.items import labels_of
@@ -90,7 +91,8 @@ def _check_size(n_rows: int, n_workers: int) -> None:
     if n_rows * n_workers > MAX_WIDE_CELLS:
         raise InputError(
             f"{n_rows:,} items by {n_workers:,} workers is past the limit of "
-            f"{MAX_WIDE_CELLS:,} cells for a wide table. Export table='annotations'."
+            f"{MAX_WIDE_CELLS:,} cells for a wide table."
+            + fix("Export {table}.", table="annotations")
         )
 
 

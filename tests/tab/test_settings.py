@@ -11,6 +11,9 @@ import ds_widget as dsw
 from ds_widget._card.options import read_options
 from tests.browser.harness import until
 
+# Hidden columns and models are announced to the notebook that stands beside the tab.
+pytestmark = pytest.mark.filterwarnings("ignore:Labellers and models|.*taken for a model")
+
 ROWS = pd.DataFrame({"text": ["One", "Two"], "gold": ["x", "y"]}, index=["a", "b"])
 QUESTIONS = {
     "topic": ["x", "y", "z"],

@@ -157,7 +157,8 @@ def test_nothing_is_shown_for_want_of_a_harmless_column(set_up):
 
 def test_a_later_column_is_hidden_and_an_export_spares_the_source(set_up, project, settings):
     create(set_up(ITEMS), "a, b")
-    project().add_items({"t3": {"text": "Hello", "shop": "Leeds"}})
+    with pytest.warns(dsw.Notice, match="'shop'"):
+        project().add_items({"t3": {"text": "Hello", "shop": "Leeds"}})
     assert shown(project()) == ["text"]
     assert (
         "came from data.csv"

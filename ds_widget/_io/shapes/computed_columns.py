@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._base.errors import InputError, listing
+from ds_widget._base.messages import fix
 from ds_widget._io import vocabulary
 from ds_widget._io.shapes.answer_columns import SAMPLE
 from ds_widget._io.table import Table
@@ -29,8 +30,9 @@ def without(table: Table, workers: list[str]) -> list[str]:
     after = [name for name in workers if first and place[name] > place[first]]
     if not all(map(vocabulary.is_numbered_worker, after)):
         raise InputError(
-            f"In {table.name}, {listing(after)} stands past the figures in {first!r}, so it may be "
-            f"no worker. List the workers, as in worker={workers[: -len(after)]}."
+            f"In {table.name}, {listing(after)} stands past the figures in {first!r}, so it "
+            "may be no worker."
+            + fix("List the workers, as in {worker}.", worker=workers[: -len(after)])
         )
     return workers
 

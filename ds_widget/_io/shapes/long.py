@@ -5,6 +5,7 @@ from typing import Any
 
 from ds_widget._base import cells
 from ds_widget._base.errors import InputError, listing
+from ds_widget._base.messages import fix, joined, term, worded
 from ds_widget._io import forms, vocabulary
 from ds_widget._io.options import Column, ReadOptions
 from ds_widget._io.raw import (
@@ -71,7 +72,9 @@ def columns(table: Table, options: ReadOptions) -> dict[str, str]:
     asked = {"item": options.item, "worker": options.worker_column, "label": options.label_column}
     names = {role: table.named(role, name) for role, name in asked.items() if name is not None}
     if len(set(names.values())) < len(names):
-        raise InputError(f"item=, worker= and label= must name different columns, not {names}.")
+        raise InputError(
+            worded("{item}, {worker} and {label} must name different columns, not {}.", names)
+        )
     for role, tiers in _ROLES.items():
         if role not in names and (name := table.find(role, tiers, names.values())):
             names[role] = name
@@ -130,8 +133,13 @@ def _check_rival_labels(table: Table, names: dict[str, str]) -> None:
     doubted = rivals if several > 1 else []
     if doubted := doubted or [name for name in others if is_vague and is_usual[name]]:
         table.notes.append(
-            f"Column {names['label']!r} of {table.name} was read as the label, though no item has "
-            f"two values in it. If the answers are in {listing(doubted)}, give that as label=."
+            f"Column {names['label']!r} of {table.name} was read as the label, though no item "
+            "has two values in it."
+            + fix(
+                "If the answers are in {}, give that as {label}.",
+                listing(doubted),
+                screen="If that is wrong, choose the column of labels.",
+            )
         )
 
 
@@ -155,37 +163,58 @@ def _refuse_regions(table: Table, names: dict[str, str]) -> None:
     items = table.frame[names["item"]].astype(str).tolist()
     if any(varies(table.frame[name], items) for name in regions):
         raise InputError(
-            f"Columns {listing(regions)} of {table.name} differ within an item, so its rows mark "
-            f"spans or boxes. {cells.ONLY_CLASSES} If each region is an item, name its id with "
-            "item=."
+            f"Columns {listing(regions)} of {table.name} differ within an item, so its rows "
+            f"mark spans or boxes. {cells.ONLY_CLASSES}"
+            + fix(
+                "If each region is an item, name its id with {item}.",
+                screen="If each region is an item, choose the column of its ids.",
+            )
         )
 
 
 def _lacks(table: Table, roles: list[str], names: dict[str, str]) -> InputError:
     what = {"item": "no item ids", "worker": "no worker ids", "label": "no labels"}
-    advice = f"Name the column with {', '.join(f'{role}=' for role in roles)}."
+    keywords = joined(", ", map(term, roles))
+    advice = fix("Name the column with {}.", keywords, screen="Choose the columns by hand.")
     if len(roles) == len(_ROLES) and len(table.columns) >= len(_ROLES):
-        advice += " If the file has no header, give positions: item=0, worker=1, label=2."
+        advice += fix(
+            "If the file has no header, give positions: {item}, {worker}, {label}.",
+            item=0,
+            worker=1,
+            label=2,
+        )
     if "worker" in roles and "label" in roles:
         found = answer_columns.find(table, [names.get("item")])
         if found.empty and not found.likely():
             return no_annotations(table)
         if columns := found.likely()[:30] if found.groups or "item" in names else []:
             listed = columns if table.has_header else list(map(table.columns.index, columns))
-            advice += f" If these columns are each a worker, give worker={listed}."
+            advice += fix("If these columns are each a worker, give {worker}.", worker=listed)
         else:
-            advice += " If some columns are each a worker, list them with worker=[...]."
+            advice += fix(
+                "If some columns are each a worker, list them with {worker}.", worker=[...]
+            )
     if roles == ["label"]:
         others = [name for name in table.columns if name not in names.values()]
         if len(ticks := [n for n in others if tag_columns.is_ticks(table.frame[n])][:30]) > 1:
-            advice += f" If these columns are each a tag, declare the classes as dsw.Tags({ticks})."
+            advice += fix(
+                "If these columns are each a tag, {as_tags}.",
+                as_tags=ticks,
+                screen="If some columns are each a tag, make the question one of tags.",
+            )
         elif len(others) > 1:
-            advice += " If several columns are each a question, list them with label=[...]."
+            advice += fix(
+                "If several columns are each a question, list them with {label}.", label=[...]
+            )
     if roles == ["item", "label"] or forms.is_export(table.columns):
-        advice += " If each row is a worker and each column an item, give format='worker-rows'."
+        advice += fix(
+            "If each row is a worker and each column an item, give {format}.", format="worker-rows"
+        )
     if "worker" in roles:
-        advice += " If one person gave all the answers, name them with workers={None: 'name'}."
+        advice += fix(
+            "If one person gave all the answers, name them with {workers}.", workers={None: "name"}
+        )
     return InputError(
         f"{table.name} has {' and '.join(what[role] for role in roles)} under a known name. Its "
-        f"columns are: {listing(table.columns, 30)}. {advice}"
+        f"columns are: {listing(table.columns, 30)}." + advice
     )

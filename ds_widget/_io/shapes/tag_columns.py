@@ -8,6 +8,7 @@ import pandas as pd
 from ds_widget._base import cells
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, is_missing
+from ds_widget._base.messages import fix
 from ds_widget._io import vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.question import Question
@@ -53,7 +54,9 @@ def folded(table: Table, question: Question, columns: Sequence[str], into: str) 
     if others := [
         n for n in rest if vocabulary.key(n) not in vocabulary.KNOWN and is_ticks(rest[n])
     ]:
-        note += f" Left out: {listing(others)}. To choose the columns yourself, give label=[...]."
+        note += f" Left out: {listing(others)}." + fix(
+            "To choose the columns yourself, give {label}.", label=[...]
+        )
     return replace(table, frame=rest.assign(**lists), notes=[*table.notes, note])
 
 

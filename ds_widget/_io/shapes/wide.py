@@ -5,6 +5,7 @@ import pandas as pd
 
 from ds_widget._base import marks
 from ds_widget._base.errors import InputError, listing
+from ds_widget._base.messages import fix, term, worded
 from ds_widget._io import forms, vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import RawAnnotations, filled_cells, no_annotations, other_columns
@@ -35,8 +36,9 @@ def recognises(table: Table, options: ReadOptions) -> bool:
         if item is None:
             return False
         raise InputError(
-            f"In {table.name}, columns {workers[0]!r} and {labels[0]!r} hold the same values, so "
-            "they may be two workers. Say which it is: format='wide' or format='long'."
+            f"In {table.name}, columns {workers[0]!r} and {labels[0]!r} hold the same values, "
+            "so they may be two workers."
+            + fix("Say which it is: {format} or {}.", term("format", "long"), format="wide")
         )
     found = answer_columns.find(table, [item], options.question)
     if (item is None or not table.has_header) and not _is_plainly_wide(table, found):
@@ -61,7 +63,9 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         workers = [table.named("worker", column) for column in options.worker_columns]
         item = None if item in workers and options.item is None else item
     if not workers:
-        raise InputError("worker=[] lists no column. Name the columns that are workers.")
+        raise InputError(
+            worded("{worker} lists no column.", worker=[]) + " Name the columns that are workers."
+        )
     if table.frame.empty:
         raise no_annotations(table)
     _tell_of_columns(table, item, workers, options)
@@ -148,27 +152,33 @@ def _guess_workers(table: Table, item: str | None, options: ReadOptions) -> list
     answers = [name for name in numbered if vocabulary.is_numbered_label(name)]
     if len(numbered) == 2 * len(answers) > 2:
         raise InputError(
-            f"{table.name} seems to name a worker beside each of {listing(answers)}. Reshape it to "
-            f"a row for each answer. If each column is always the same person's, give "
-            f"worker={answers}."
+            f"{table.name} seems to name a worker beside each of {listing(answers)}. Reshape "
+            "it to a row for each answer."
+            + fix("If each column is always the same person's, give {worker}.", worker=answers)
         )
     named = [name for name in table.fitting(vocabulary.WORKER) if name not in found.likely()]
     if named and item and not never_repeats(table.frame[item]):
         raise InputError(
-            f"{table.name} is no wide table: its items repeat, and column {named[0]!r} names the "
-            "workers. Leave out format=, and name the column of answers with label=."
+            f"{table.name} is no wide table: its items repeat, and column {named[0]!r} names "
+            "the workers." + fix("Leave out {format}, and name the column of answers with {label}.")
         )
     if not (table.has_header or found.groups or _with_gaps(table, found, found.alone)):
         raise InputError(
-            f"The columns of {table.name} share no values, so they are not each a worker. If each "
-            "row is one answer, leave out format= and give positions: item=0, worker=1, label=2."
+            f"The columns of {table.name} share no values, so they are not each a worker."
+            + fix(
+                "If each row is one answer, leave out {format} and give positions: {item}, "
+                "{worker}, {label}.",
+                item=0,
+                worker=1,
+                label=2,
+            )
         )
     if len(found.groups) > 1:
         first, second = found.groups[:2]
         raise InputError(
-            f"In {table.name}, columns {listing(second)} share no values with {listing(first)}, "
-            f"so they answer different questions. List the workers of one: worker={first} or "
-            f"worker={second}."
+            f"In {table.name}, columns {listing(second)} share no values with "
+            f"{listing(first)}, so they answer different questions."
+            + fix("List the workers of one: {worker} or {}.", term("worker", second), worker=first)
         )
     if found.groups:
         # A column with classes of its own is a worker's too, if it has gaps as workers' columns do.
@@ -191,8 +201,9 @@ def _guess_workers(table: Table, item: str | None, options: ReadOptions) -> list
         raise no_annotations(table)
     if not workers:
         raise InputError(
-            f"No column of {table.name} looks like a worker's answers. List those that are with "
-            f"worker=[...]. The columns are: {listing(table.columns, 30)}."
+            f"No column of {table.name} looks like a worker's answers."
+            + fix("List those that are with {worker}.", worker=[...])
+            + f" The columns are: {listing(table.columns, 30)}."
         )
     _refuse_other_shapes(table, item, workers, options)
     return workers
@@ -203,18 +214,21 @@ def _refuse_other_shapes(
 ) -> None:
     if all(map(vocabulary.is_numbered_worker, workers)):
         return
-    listed = f"worker={workers}" if len(workers) <= 30 else "their list as worker=[...]"
+    listed = (
+        term("worker", workers) if len(workers) <= 30 else "their list as " + term("worker", [...])
+    )
     tags = [name for name in workers if options.question.cells.find(name) is not None]
     if options.question.cells.takes_ticks and tags:
         raise InputError(
-            f"Columns {listing(tags)} of {table.name} are named as tags. If each is one, leave out "
-            f"format= and give label={tags}. If they are workers, give {listed}."
+            f"Columns {listing(tags)} of {table.name} are named as tags."
+            + fix("If each is one, leave out {format} and give {label}.", label=tags)
+            + fix("If they are workers, give {}.", listed)
         )
     if _are_vote_counts(table, workers):
         raise InputError(
             f"Columns {listing(workers)} of {table.name} add up to each row's total, so they seem "
             "to count the votes for each class, and do not say who voted. Export a row for each "
-            f"answer. If they are workers after all, give {listed}."
+            "answer." + fix("If they are workers after all, give {}.", listed)
         )
     # In any language, a form starts with a time, or with a number and two times.
     stamps = [bool(forms.MOMENT.match(str(cell))) for cell in table.frame.iloc[0, :3]]
@@ -225,9 +239,12 @@ def _refuse_other_shapes(
     )
     if options.format is None and (timed or vocabulary.are_questions(workers)):
         raise InputError(
-            f"Columns {listing(workers)} of {table.name} may be questions, not workers. If each "
-            f"row is a worker and each column an item, give format='worker-rows'. If each column "
-            f"is a worker, give {listed}."
+            f"Columns {listing(workers)} of {table.name} may be questions, not workers."
+            + fix(
+                "If each row is a worker and each column an item, give {format}.",
+                format="worker-rows",
+            )
+            + fix("If each column is a worker, give {}.", listed)
         )
 
 
@@ -267,10 +284,15 @@ def _tell_of_columns(
     rest = (
         f"Left out of the workers: {listing(others, 50)}." if others else "No column was left out."
     )
-    advice = " To choose them yourself, give worker=[...]." if options.worker is None else ""
+    advice = (
+        fix("To choose them yourself, give {worker}.", worker=[...])
+        if options.worker is None
+        else ""
+    )
     if advice and item and not is_unnamed(item) and item not in table.fitting(vocabulary.ITEM):
-        advice += " If the rows are the workers, give format='worker-rows'."
+        advice += fix("If the rows are the workers, give {format}.", format="worker-rows")
     table.notes.append(
         f"These columns of {table.name} were read as workers: {listing(workers, 50)}. "
-        f"{rest}{advice}"
+        + rest
+        + advice
     )

@@ -5,6 +5,7 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import is_missing
+from ds_widget._base.messages import fix, worded
 from ds_widget._io import forms, vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import RawAnnotations, filled_cells, no_annotations, other_columns
@@ -39,8 +40,11 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
     """Read a row for each filled cell. The columns' names are the items' ids."""
     if options.worker_columns or options.item is not None or options.label is not None:
         raise InputError(
-            "With format='worker-rows' each column is an item. Leave out item= and label=, and "
-            "give worker= as the one column that names the workers."
+            worded("With {format} each column is an item.", format="worker-rows")
+            + fix(
+                "Leave out {item} and {label}, and give {worker} as the one column that names "
+                "the workers."
+            )
         )
     worker = _worker_column(table, options)
     items = _item_columns(table, worker, options)

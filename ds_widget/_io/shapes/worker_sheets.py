@@ -8,6 +8,7 @@ import pandas as pd
 from ds_widget._base import cells
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import is_missing
+from ds_widget._base.messages import fix
 from ds_widget._io import limits, vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import RawAnnotations, ids_from_content
@@ -87,9 +88,10 @@ def join_chosen(name: str, tables: list[Table], options: ReadOptions) -> Table:
     chosen = workers_tables(tables, options)
     if not chosen:
         raise InputError(
-            f"No sheet or file of {name} has items and labels under known names, and no column of "
-            f"workers. Name the columns with item= and label=. The first has: "
-            f"{listing(tables[0].columns, 30)}."
+            f"No sheet or file of {name} has items and labels under known names, and no column "
+            "of workers."
+            + fix("Name the columns with {item} and {label}.", screen="Choose the columns by hand.")
+            + f" The first has: {listing(tables[0].columns, 30)}."
         )
     table = join(name, chosen)
     others = [each.part for each in tables if each.part not in {own.part for own in chosen}]

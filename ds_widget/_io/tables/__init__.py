@@ -10,6 +10,7 @@ from typing import IO, Any
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.files import SQLITE
 from ds_widget._base.frames import is_frame
+from ds_widget._base.messages import fix, worded
 from ds_widget._base.progress import Progress
 from ds_widget._io import limits
 from ds_widget._io.options import ReadOptions
@@ -20,9 +21,13 @@ CHUNK_ROWS = 50_000
 
 _PEEK = 1024**2
 _NO_TABLES = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file. Save it as plain .xlsx or CSV",
-    SQLITE: "a database. If it is a project, open it with Project()",
-    b"%PDF-": "a PDF. Export the table as CSV",
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file. Save it as plain .xlsx or CSV.",
+    SQLITE: "a database."
+    + fix(
+        "If it is a project, open it with Project().",
+        screen="If it is a project, give it the ending .dsw and double-click it.",
+    ),
+    b"%PDF-": "a PDF. Export the table as CSV.",
 }
 
 
@@ -52,7 +57,10 @@ def read_tables(source: Any, options: ReadOptions) -> list[Table]:
     if picked := [table for table in tables if table.part == options.sheet]:
         return picked
     parts = listing((table.part for table in tables if table.part), 30) or "none"
-    raise InputError(f"sheet={options.sheet!r} is not in {name}. Its sheets or files: {parts}.")
+    raise InputError(
+        worded("{sheet} is not in {}.", name, sheet=options.sheet)
+        + f" Its sheets or files: {parts}."
+    )
 
 
 def read_chunks(name: str, file: Any, options: ReadOptions, progress: Progress) -> Iterator[Table]:
@@ -84,7 +92,7 @@ def _parse(
     """
     for mark, what in _NO_TABLES.items():
         if start.startswith(mark):
-            raise InputError(f"{name} is {what}.")
+            raise InputError(f"{name} is " + what)
     if start.startswith(archive.ZIP):
         excel.measure(name, start, budget)
         return excel.read_sheets(name, start, options)

@@ -11,6 +11,7 @@ from typing import Any
 from ds_widget._base.errors import Error, InputError
 from ds_widget._base.files import as_path
 from ds_widget._base.frames import is_frame
+from ds_widget._base.messages import fix
 from ds_widget._base.progress import Progress
 from ds_widget._io import limits
 
@@ -57,7 +58,7 @@ def reading(name: str) -> Iterator[None]:
     except Error:
         raise
     except FileNotFoundError as error:
-        raise InputError(f"There is no file {name}. Check the path.") from error
+        raise InputError(f"There is no file {name}." + fix("Check the path.")) from error
     except Exception as error:  # the parsers let whatever a damaged part causes through
         cause = getattr(error, "strerror", None) or error
         raise InputError(

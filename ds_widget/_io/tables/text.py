@@ -10,6 +10,7 @@ from typing import IO
 import chardet
 
 from ds_widget._base.errors import InputError
+from ds_widget._base.messages import fix, worded
 from ds_widget._base.progress import Progress
 
 _FENCE = re.compile(r"^```\w*", re.MULTILINE)  # an LLM writes one above and below a table
@@ -26,7 +27,12 @@ def encoding_of(name: str, data: bytes) -> tuple[str, list[str]]:
         return encoding, []
     word = re.findall(r"\w{0,20}[^\0-\x7f]\w{0,20}|$", sample[:2000].decode(encoding, "replace"))[0]
     return encoding, [
-        f"{name} is not UTF-8, and was read as {encoding}. If {word!r} looks wrong, give encoding=."
+        f"{name} is not UTF-8, and was read as {encoding}."
+        + fix(
+            "If {!r} looks wrong, give {encoding}.",
+            word,
+            screen="If letters look wrong, choose its encoding.",
+        )
     ]
 
 
@@ -57,12 +63,17 @@ def blocks(name: str, file: IO[bytes], encoding: str) -> Iterator[str]:
                 yield _FENCE.sub("", block) if fenced else block
                 number += block.count("\n")
     except LookupError as error:
-        raise InputError(f"encoding={encoding!r} is unknown. Try 'cp1252'.") from error
+        raise InputError(
+            worded("{encoding} is unknown.", encoding=encoding) + " Try 'cp1252'."
+        ) from error
     except UnicodeError as error:
         number += getattr(error, "object", b"")[: getattr(error, "start", 0)].count(b"\n")
         raise InputError(
-            f"Line {number + 1} of {name} is not {encoding} text. Save the table as CSV in UTF-8, "
-            "or give encoding=, such as 'cp1252'."
+            f"Line {number + 1} of {name} is not {encoding} text."
+            + fix(
+                "Save the table as CSV in UTF-8, or give {encoding}, such as 'cp1252'.",
+                screen="Save the table as CSV in UTF-8, or choose its encoding.",
+            )
         ) from error
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ds_widget._base import cells
 from ds_widget._base.errors import InputError, listing
+from ds_widget._base.messages import fix, worded
 from ds_widget._io import limits, vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import REPLACED, SKIPPED, RawAnnotations, pick_question
@@ -114,7 +115,8 @@ def _pick_control(
         if vocabulary.is_detail(control):
             raise InputError(
                 f"The answers of {table.name} are in {listing(unread)}, which is no choice of "
-                f"class. {cells.ONLY_CLASSES} To read {control!r} instead, give label={control!r}."
+                f"class. {cells.ONLY_CLASSES}"
+                + fix("To read {!r} instead, give {label}.", control, label=control)
             )
         table.notes.append(f"Only {control!r} of {table.name} was read, not {listing(unread)}.")
     return control
@@ -208,7 +210,7 @@ def _objects(table: Table, row: Any, cell: Any) -> list[dict[str, Any]]:
 def _field(table: Table, content: dict[str, Any], name: Any) -> Any:
     if name not in content:
         raise InputError(
-            f"item={name!r} is not in the data of each task of {table.name}. One has: "
-            f"{listing(content, 30)}."
+            worded("{item} is not in the data of each task of {}.", table.name, item=name)
+            + f" One has: {listing(content, 30)}."
         )
     return content[name]

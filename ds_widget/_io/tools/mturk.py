@@ -9,6 +9,7 @@ import pandas as pd
 from ds_widget._base import cells
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import is_missing
+from ds_widget._base.messages import fix, worded
 from ds_widget._io import limits, vocabulary
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import RawAnnotations, each, pick_question, reasons
@@ -44,9 +45,12 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         return _found(table, options, [(item, answers[question], inputs)])
     numbered = {name for group in shown.values() for name in group.values()}
     table.notes.append(
-        f"Each HIT of {table.name} was read as {len(series[question])} items, since its inputs and "
-        "answers are numbered alike. If it is one item with several questions, choose one, as in "
-        f"label={next(iter(series[question].values()))!r}."
+        f"Each HIT of {table.name} was read as {len(series[question])} items, since its inputs "
+        "and answers are numbered alike."
+        + fix(
+            "If it is one item with several questions, choose one, as in {label}.",
+            label=next(iter(series[question].values())),
+        )
     )
     parts = []
     for slot, answer in sorted(series[question].items()):
@@ -104,8 +108,13 @@ def _slot_ids(table: Table, options: ReadOptions, content: CellsByName, slot: in
         if vocabulary.key(options.item) in (vocabulary.key(name), vocabulary.key(f"input{name}")):
             return column
     raise InputError(
-        f"Each HIT of {table.name} holds several items, so item={options.item!r} must name an "
-        f"input without its number: one of {', '.join(content)}."
+        worded(
+            "Each HIT of {} holds several items, so {item} must name an input without its "
+            "number: one of {}.",
+            table.name,
+            ", ".join(content),
+            item=options.item,
+        )
     )
 
 

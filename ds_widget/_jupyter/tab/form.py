@@ -106,7 +106,7 @@ class Form(anywidget.AnyWidget):
         try:
             yield
         except Error as error:
-            self.errors[field] = str(error)
+            self.errors[field] = without_code(error)
 
     def done(self, text: str) -> None:
         self._outcome.append(div("done", text, role="status"))
@@ -227,11 +227,13 @@ def notices() -> Iterator[list[str]]:
     told: list[str] = []
     with warnings.catch_warnings(record=True, action="always", category=Notice) as caught:
         yield told
-    told += dict.fromkeys(str(each.message) for each in caught or () if each.category is Notice)
+    told += dict.fromkeys(
+        without_code(each.message) for each in caught or () if each.category is Notice
+    )
 
 
 def _explain(error: Exception) -> str:
     if isinstance(error, Error):
-        return str(error)
+        return without_code(error)
     logging.getLogger("ds_widget").error("A form met an error", exc_info=error)
     return f"{type(error).__name__}: {error}"

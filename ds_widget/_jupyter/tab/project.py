@@ -94,8 +94,8 @@ class Refusal(Form):
 
     def __init__(self, path: Path, error: Error) -> None:
         super().__init__("dsw-screen", "dsw-refusal")
-        cause = str(error).replace(str(path.resolve()), path.name)
-        self._title, self._cause = f"{path.name} cannot be opened", without_code(cause)
+        cause = without_code(error).replace(str(path.resolve()), path.name)
+        self._title, self._cause = f"{path.name} cannot be opened", cause
         self.redraw()
 
     def draw(self) -> list[Node | None]:

@@ -16,6 +16,7 @@ from ds_widget._jupyter.tab.choices import GUIDELINES_HINT, KINDS, LEARNING_HINT
 from ds_widget._jupyter.tab.columns import CHOOSE_ONE, column_boxes, is_harmless, ticked
 from ds_widget._jupyter.tab.form import action, changes_nothing, heading, row, warning
 from ds_widget._jupyter.tab.source_form import FolderSource, SourceForm
+from ds_widget._jupyter.tab.wording import without_code
 from ds_widget._kinds.kind import Kind
 from ds_widget._operations.import_report import ImportReport
 from ds_widget._operations.learning import learn_from_content
@@ -129,7 +130,7 @@ class SetupScreen(SourceForm):
                     raise InputError("List what workers will choose from.")
                 questions[name] = from_lines(kind, text, known)
             except Error as error:
-                mistakes[f"{own}.classes"] = str(error)
+                mistakes[f"{own}.classes"] = without_code(error)
         return questions, mistakes
 
     # What the card shows

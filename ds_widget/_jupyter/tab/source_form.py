@@ -12,6 +12,7 @@ from ds_widget._card.previews import Preview, preview_of
 from ds_widget._jupyter.panels.markup import Node, cut, div, tag, thumbnail
 from ds_widget._jupyter.tab.form import notices, row, warning
 from ds_widget._jupyter.tab.picker import Picking
+from ds_widget._jupyter.tab.wording import without_code
 from ds_widget._operations.declaring import open_session
 from ds_widget._operations.import_report import ImportReport, report_rows
 from ds_widget._operations.sources.authors import NO_COLUMN, VOTERS, Author, AuthorChoices, Role
@@ -83,7 +84,7 @@ class SourceForm(Picking):
             except Error as error:
                 self._looked = basis, error
         if isinstance(result := self._looked[1], Error):
-            self.faults["source"] = str(result).replace(f"{path.parent}/", "")
+            self.faults["source"] = without_code(result).replace(f"{path.parent}/", "")
             return None
         if isinstance(result, TableSource):
             if self._forget_stale(result):
@@ -115,7 +116,7 @@ class SourceForm(Picking):
             summary, shown = count(len(found.table.frame), "row"), _preview(found)
             summary += f", {count(len(found.rows), 'item')}" * bool(found.readings)
             if found.answers_problem and "read.worker" not in self.faults:
-                notes.append(f"{found.answers_problem} So each row is taken for an item.")
+                notes.append(found.answers_problem + " So each row is taken for an item.")
         else:
             summary, shown = "", div("absent")
         return div(
@@ -125,7 +126,13 @@ class SourceForm(Picking):
             shown,
             self._choices(found) if self.source.is_file() else div("absent"),
             *map(self.error, _COLUMN_FIELDS),
-            div("", *(warning(note.replace(f"{self.source.parent}/", "")) for note in notes)),
+            div(
+                "",
+                *(
+                    warning(without_code(note).replace(f"{self.source.parent}/", ""))
+                    for note in notes
+                ),
+            ),
         )
 
     def import_offer(self, found: TableSource) -> Node:
@@ -168,7 +175,7 @@ class SourceForm(Picking):
             except Error as error:
                 self._trial = (found, basis), error
         if isinstance(result := self._trial[1], Error):
-            self.faults["import"] = str(result)
+            self.faults["import"] = without_code(result)
             return div("part", self.error("import"))
         return _report_part(result, [*without, *found.notes])
 
@@ -209,7 +216,7 @@ class SourceForm(Picking):
 def _report_part(report: ImportReport, without: list[str]) -> Node:
     """Return an import's account, less the rows and notes that are `without`."""
     lines = [
-        (div("hint", name), div("", text))
+        (div("hint", name), div("", without_code(text)))
         for name, text in report_rows(report)
         if name not in without
     ]

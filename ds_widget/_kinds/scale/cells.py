@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ds_widget._base.errors import listing
 from ds_widget._base.ids import Id
 from ds_widget._base.lazy import lazy
+from ds_widget._base.messages import fix
 from ds_widget._base.questions import LONE_QUESTION
 from ds_widget._kinds.classes.cells import ClassReader
 from ds_widget._kinds.scale import ratings
@@ -82,8 +83,12 @@ class StepReader(ClassReader):
         ):
             return []
         return [
-            f"Only the number was read of {listing(unchecked)} in {file}, since the scale has no "
-            "such words. Describe its steps to have them checked, or map them with classes=."
+            f"Only the number was read of {listing(unchecked)} in {file}, since the scale has "
+            "no such words."
+            + fix(
+                "Describe its steps to have them checked, or map them with {classes}.",
+                screen="Describe its steps to have them checked.",
+            )
         ]
 
     @lazy

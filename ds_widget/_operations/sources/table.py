@@ -11,6 +11,7 @@ from ds_widget._base.display import Verdict
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, is_missing, sort_order
 from ds_widget._base.marks import split_heading
+from ds_widget._base.messages import message_of
 from ds_widget._base.model_names import names_a_model
 from ds_widget._base.questions import LONE_QUESTION
 from ds_widget._base.wording import count
@@ -27,6 +28,7 @@ from ds_widget._io.sensitive_columns import Asked, judge_columns, may_be_labels
 from ds_widget._io.source_files import digests_of
 from ds_widget._io.tables import read_tables
 from ds_widget._kinds.kind import Kind
+from ds_widget._kinds.registry import KINDS
 from ds_widget._operations.adding_items import place_items
 from ds_widget._operations.import_report import ImportReport
 from ds_widget._operations.importing import for_project, import_readings
@@ -44,6 +46,7 @@ from ds_widget._operations.sources.placing import place_rows, unchanged_rows
 from ds_widget._state import events
 from ds_widget._state.session import Session
 
+_USUAL = next(iter(KINDS))  # the kind that a file is read as, until it shows otherwise
 _ROW = "\0row"  # the column that is added to number the rows
 _SAMPLE = 2000  # items that a guess looks at
 _MOST_AUTHORS = 100  # a wide table with more columns is a crowd's, and gets no choice for each
@@ -93,7 +96,7 @@ class TableSource:
         self.label_column: str | None = None  # the first of a table that has a row an item
         self.authors: list[Author] = []  # of the columns of labels, or of answers by nobody
         self.headless: bool | None = None  # where that is in doubt
-        self.kind: str = "classes"
+        self.kind = _USUAL
         self._classes: dict[str, dict[str, list[Id]]] = {}
         self.readings = self._find_annotations()
         self._take_annotated_items() if self.readings else self._take_rows()
@@ -255,21 +258,23 @@ class TableSource:
         expected = bool(self.choices.worker) or self._looks_annotated()
         while True:
             try:
-                asked = (Question(kind="tags"),) if self.kind == "tags" else ()
+                asked = (Question(kind=self.kind),) if self.kind != _USUAL else ()
                 readings = self._read_answers(ReadOptions(questions=asked))
             except InputError as error:
-                if expected and self.kind != "tags" and "dsw.Tags" in str(error):
-                    self.kind = "tags"
-                elif expected and not self.authors and "workers={None" in str(error):
+                told = message_of(error)
+                advised = next((name for name in KINDS if told.offers(f"as_{name}")), None)
+                if expected and advised and self.kind == _USUAL:
+                    self.kind = advised
+                elif expected and not self.authors and told.offers("workers"):
                     self.authors = [self.choices.authors.author(NO_COLUMN, self._file.path.stem)]
                 else:
-                    self.answers_problem = str(error) if expected else None
+                    self.answers_problem = told if expected else None
                     readings = []
                     break
             else:
                 break
         if all(reading.label.missing.all() for reading in readings):
-            self.kind, self.authors = "classes", []
+            self.kind, self.authors = _USUAL, []
             return []
         return readings
 
@@ -314,7 +319,7 @@ class TableSource:
                 table.frame = self.table.frame = self._without_repeats(self.id_column)
             frame = item_table(table, ReadOptions(item=self.id_column or _ROW))
         except InputError as error:
-            self.id_problem = str(error)
+            self.id_problem = message_of(error)
             return
         names, rows = list(map(str, frame.columns)), frame.to_numpy(object).tolist()
         self.rows = {

@@ -9,6 +9,7 @@ from ds_widget._io.typed_classes import class_among, from_lines
 from ds_widget._jupyter.panels.markup import Node, div, pager
 from ds_widget._jupyter.tab.form import action, changes_nothing, row
 from ds_widget._jupyter.tab.settings.section import Section
+from ds_widget._jupyter.tab.wording import without_code
 from ds_widget._kinds.kind import Kind
 from ds_widget._operations import editing
 from ds_widget._operations.class_edits import ClassEditError, ClassEdits, edit_classes
@@ -77,7 +78,9 @@ class ClassesSection(Section):
             edits = {name: self._edits(name, classes) for name, classes in held.items()}
             edit_classes(self.session, edits)
         except ClassEditError as error:
-            self.errors[f"{_key(error.question, error.name)}name"] = f"{error} Nothing is saved."
+            self.errors[f"{_key(error.question, error.name)}name"] = (
+                f"{without_code(error)} Nothing is saved."
+            )
             self.typed["question"], names = error.question, held[error.question].names
             self._page = names.index(error.name) // _PAGE if error.name in names else self._page
             return
@@ -101,7 +104,7 @@ class ClassesSection(Section):
                 if text is not None:
                     edits.descriptions[old] = text.strip()
             except InputError as error:
-                raise ClassEditError(str(error), question, old) from None
+                raise ClassEditError(without_code(error), question, old) from None
         return edits
 
     def on_remove(self, name: Id, withdraw: bool | None = None) -> None:
