@@ -1,30 +1,19 @@
 """An item's content as the parts of a page. Text stays text unless the user asks for markup."""
 
-import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-import nh3
-from markdown_it import MarkdownIt
-
+from ds_widget._base.chats import plain_text, turns_of
 from ds_widget._base.records import Media
+from ds_widget._card.markup import from_html, from_markdown
+from ds_widget._card.nested import nested_html
 from ds_widget._card.options import CardOptions
 from ds_widget._card.protocol import Part
 from ds_widget._state.content import Content
 
 NOTHING_SHOWN = "This item has no column that is shown. The project's lead chooses the columns."
-_MARKDOWN = MarkdownIt("js-default")
-_MARKDOWN.validateLink = lambda url: True  # type: ignore[method-assign]  # `_clean` decides
 _PICTURE = re.compile(r"data:image/[\w.+-]+[;,]\S+", re.IGNORECASE)  # one that is its own address
-_STYLES = {
-    "color",
-    "background-color",
-    "font-style",
-    "font-weight",
-    "text-align",
-    "text-decoration",
-}
 
 
 def parts_of(content: Content, options: CardOptions) -> list[Part]:
@@ -46,7 +35,7 @@ def summary_of(content: Content, columns: Sequence[str] | None, *, file_names: b
             return PurePosixPath(cell.location).name if named else f"({cell.kind})"
         if _is_picture(cell):
             return "(image)"
-        return " ".join(_PICTURE.sub("(image)", text_of(cell)[:300]).split())
+        return " ".join(_PICTURE.sub("(image)", text_of(cell, system_last=True)[:300]).split())
 
     return " · ".join(words(cell) for _, cell in cells_of(content, columns))[:200]
 
@@ -54,15 +43,10 @@ def summary_of(content: Content, columns: Sequence[str] | None, *, file_names: b
 def text_part(text: str, markup: str) -> Part:
     if markup == "text":
         return {"kind": "text", "text": text}
-    return {"kind": "html", "html": from_markdown(text) if markup == "markdown" else _clean(text)}
-
-
-def from_markdown(text: str, source_of: Callable[[str], str] = str) -> str:
-    """Return safe HTML. Tags in the text show as they were typed.
-
-    `source_of` turns the address that the text gives a picture into the one to load it from.
-    """
-    return _clean(_MARKDOWN.render(text), source_of)
+    return {
+        "kind": "html",
+        "html": from_markdown(text) if markup == "markdown" else from_html(text),
+    }
 
 
 def cells_of(content: Content, columns: Sequence[str] | None) -> list[tuple[str | None, Content]]:
@@ -76,6 +60,8 @@ def cells_of(content: Content, columns: Sequence[str] | None) -> list[tuple[str 
 def _part(cell: Content, markup: str) -> Part:
     if _is_picture(cell):
         return {"kind": "image", "url": text_of(cell)}
+    if isinstance(cell, list | dict) or turns_of(cell):
+        return {"kind": "html", "html": _sendable(nested_html(cell, markup))}
     if not isinstance(cell, Media):
         return text_part(text_of(cell), markup if isinstance(cell, str) else "text")
     kind = cell.kind if cell.kind in ("audio", "video") else "image"
@@ -91,25 +77,10 @@ def is_on_the_web(media: Media) -> bool:
     return media.source == "url" and media.location.startswith(("http://", "https://"))
 
 
-def text_of(cell: Content) -> str:
-    if isinstance(cell, list | dict):
-        cell = json.dumps(cell, ensure_ascii=False, indent=2 if isinstance(cell, dict) else None)
-    # Half of a surrogate pair, as in a tweet that was cut short, cannot be sent.
-    return "" if cell is None else str(cell).encode(errors="replace").decode()
+def text_of(cell: Content, *, system_last: bool = False) -> str:
+    return _sendable(plain_text(cell, system_last=system_last))
 
 
-def _clean(html: str, source_of: Callable[[str], str] = str) -> str:
-    def checked(tag: str, name: str, value: str) -> str | None:
-        """Let only a picture have a data URL: as a link, one is a page with scripts."""
-        if (tag, name) == ("img", "src"):
-            return source_of(value)
-        scheme = re.sub(r"[\x00- ]", "", value).lower()  # browsers pass over these characters
-        return None if name in ("href", "cite") and scheme.startswith("data:") else value
-
-    return nh3.clean(
-        html,
-        attributes={**nh3.ALLOWED_ATTRIBUTES, "*": {"dir", "lang", "style", "title"}},
-        attribute_filter=checked,
-        url_schemes={*nh3.ALLOWED_URL_SCHEMES, "data"},
-        filter_style_properties=_STYLES,
-    )
+def _sendable(text: str) -> str:
+    """Half of a surrogate pair, as in a tweet that was cut short, cannot be sent."""
+    return text.encode(errors="replace").decode()

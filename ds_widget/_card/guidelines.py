@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from ds_widget._base.errors import InputError
-from ds_widget._card.content import from_markdown
+from ds_widget._card.markup import from_markdown
 from ds_widget._card.media import data_url
 from ds_widget._card.pictures import PictureError, reduced
 from ds_widget._state.media import mime_of

@@ -67,7 +67,8 @@ def _as_typed(cell: Stored) -> str | None:
     if "media" in cell:
         return None if cell["media"]["source"] == "blob" else str(cell["media"]["location"])
     value = "" if cell["value"] is None else cell["value"]
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    indent = 2 if len(str(value)) > 80 else None
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=indent)
     return text.encode(errors="replace").decode()  # half of a surrogate pair cannot be sent
 
 

@@ -1,12 +1,12 @@
 """The items' own columns, laid out for searching, filtering and sorting."""
 
-import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
 import numpy as np
 
+from ds_widget._base.chats import plain_text
 from ds_widget._base.ids import Id
 from ds_widget._base.lazy import lazy
 from ds_widget._base.records import Media
@@ -25,9 +25,7 @@ def words_of(cell: Content) -> str:
     """Return a cell as one line of text. A file goes by its name."""
     if isinstance(cell, Media):
         return "" if cell.source == "blob" else PurePosixPath(cell.location).name
-    if isinstance(cell, list | dict):
-        cell = json.dumps(cell, ensure_ascii=False)
-    return "" if cell is None else one_line(str(cell))
+    return one_line(plain_text(cell, system_last=True))
 
 
 class ItemColumn:
