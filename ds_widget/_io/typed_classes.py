@@ -22,21 +22,23 @@ def from_list(kind: str, text: str, where: str) -> Kind:
     return KINDS[kind](_read(text.split(","), where))
 
 
-def from_lines(kind: str, text: str, known: Iterable[Id] = ()) -> Kind:
+def read_lines(kind: type[Kind], text: str, known: Iterable[Id] = ()) -> dict[Id, str]:
     """Read a class a line, each perhaps with a description; or one line of them.
 
     A line that spells one of the `known` classes is that class, whatever it holds.
 
-    >>> from_lines("classes", "bug: It is broken\\nyes, but")
-    Classes({'bug': 'It is broken', 'yes, but': ''})
-    >>> from_lines("tags", "ui, api"), from_lines("scale", "1 to 3")
-    (Tags(['ui', 'api']), Scale([1, 2, 3]))
+    >>> read_lines(KINDS["classes"], "bug: It is broken\\nyes, but")
+    {'bug': 'It is broken', 'yes, but': ''}
+    >>> list(read_lines(KINDS["tags"], "ui, api")), list(read_lines(KINDS["scale"], "1 to 3"))
+    (['ui', 'api'], [1, 2, 3])
     """
     spelt = {str(name): name for name in known}
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if len(lines) == 1 and lines[0] not in spelt:
-        if KINDS[kind].cells.shorthand(lines[0]) is not None:
-            return from_list(kind, lines[0], "the list")
+        if (short := kind.cells.shorthand(lines[0])) is not None:
+            if len(short) > kind.most:  # before a huge range is spelt out
+                kind.check_count(len(short))
+            return dict.fromkeys(short, "")
         if ": " not in lines[0]:
             lines = [part.strip() for part in _SEPARATOR.split(lines[0]) if part.strip()]
     parts = [(line, "", "") if line in spelt else line.partition(": ") for line in lines]
@@ -48,7 +50,7 @@ def from_lines(kind: str, text: str, known: Iterable[Id] = ()) -> Kind:
     if len(read) < len(texts):
         raise InputError("Each line needs a name of its own, before any colon.")
     names = [spelt.get(text, name) for text, name in zip(texts, read, strict=True)]
-    return KINDS[kind]({name: part[2].strip() for name, part in zip(names, parts, strict=True)})
+    return {name: part[2].strip() for name, part in zip(names, parts, strict=True)}
 
 
 def class_among(text: str, others: Sequence[Id]) -> Id:

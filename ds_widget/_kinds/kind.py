@@ -16,6 +16,7 @@ from ds_widget._base.ids import MAX_CLASSES, Id, as_id, check_class_count
 from ds_widget._base.lazy import lazy
 from ds_widget._base.questions import Label, Names
 from ds_widget._kinds.cells import CellReader
+from ds_widget._kinds.form import KindForm
 from ds_widget._kinds.replies import ReplyFormat
 from ds_widget._kinds.terms import Terms
 
@@ -29,6 +30,7 @@ class Kind(ABC):
     kind: ClassVar[str]
     terms: ClassVar[Terms] = Terms()
     cells: ClassVar[type[CellReader]] = CellReader
+    form: ClassVar[type[KindForm]] = KindForm
     replies: ClassVar[type[ReplyFormat]] = ReplyFormat
 
     least: ClassVar[int] = 2  # classes

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import count as numbers_from
 
+from ds_widget._base.cells import name_key
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
 from ds_widget._base.messages import message_of
-from ds_widget._io.cells import name_key
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
 from ds_widget._state.session import Session

@@ -9,6 +9,9 @@ from PIL import Image
 import ds_widget as dsw
 from ds_widget._card.options import read_options
 from ds_widget._jupyter.tab import setup_view
+from ds_widget._kinds.form import ColumnField, KindForm
+from ds_widget._kinds.kind import Kind
+from ds_widget._kinds.registry import KINDS
 from tests.tab.user import User
 
 ITEMS = "id,text\nt1,It crashes\nt2,Refund please\n"
@@ -283,3 +286,33 @@ def test_a_table_in_a_subfolder_finds_its_own_pictures(folder, closing, project)
     assert "will not show: 'gone.png'" in user.text
     assert create(user, "cat, dog").sent[-1][0]["request"]["name"] == "sub/t.dsw"
     assert project("sub/t.dsw")._session.plain_content(0) == {"image": folder / "sub" / "a cat.png"}
+
+
+class Marked(Kind):
+    """A kind that the screens have never heard of. It has fixed classes, and reads a column."""
+
+    name = kind = "marked"
+
+    class form(KindForm):
+        title, asks_for_classes = "A mark", False
+        columns = (ColumnField("column", "Text to mark"),)
+
+        def make(self, classes, columns):
+            return self.kind(["start", "end"], **columns)
+
+    def check(self, given, code_of, content=None):
+        return tuple(map(code_of, given))
+
+    def map_classes(self, label, new):
+        return tuple(map(new, label))
+
+
+def test_a_new_kind_is_offered_with_the_fields_that_it_asks_for(
+    set_up, project, settings, monkeypatch
+):
+    monkeypatch.setitem(KINDS, "marked", Marked)
+    user = set_up(ITEMS).fill({KIND: "marked"}, worker="ann").click("Create the project")
+    assert "A mark" in user.text and "Text to mark" in user.mistakes[CLASSES]
+    create(user.fill({"ask.0.column.column": "text"}))
+    assert repr(project().questions["label"]) == "Marked(['start', 'end'], column='text')"
+    assert "are fixed" in settings("Classes").text

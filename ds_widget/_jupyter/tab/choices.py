@@ -2,15 +2,10 @@
 
 from ds_widget._base.display import Markup
 
-KINDS: dict[str, tuple[str, str]] = {
-    "classes": ("One class", "Exactly one"),
-    "scale": ("A scale", "A rating"),
-    "tags": ("Tags", "Any number"),
-}
 MARKUPS: dict[Markup, str] = {"text": "Plain text", "markdown": "Markdown", "html": "HTML"}
 TEAMS = {
     False: ("I work alone", "One answer finishes an item"),
-    True: ("A team", "Items get answers until they are sure"),
+    True: ("A team", "More answers where they would help"),
 }
 GUIDELINES_HINT = "Workers can open these on the card. Markdown works."
 LEARNING_HINT = (

@@ -5,19 +5,16 @@ from functools import partial
 from pathlib import Path
 
 from ds_widget._base.display import Display
-from ds_widget._base.errors import Error, InputError
-from ds_widget._base.ids import Id, as_id
+from ds_widget._base.errors import InputError
+from ds_widget._base.ids import as_id
 from ds_widget._base.policy import Policy
-from ds_widget._base.questions import LONE_QUESTION, MAX_QUESTIONS, step_numbers
-from ds_widget._io.typed_classes import from_lines
 from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.tab import identity
-from ds_widget._jupyter.tab.choices import GUIDELINES_HINT, KINDS, LEARNING_HINT, MARKUPS, TEAMS
+from ds_widget._jupyter.tab.choices import GUIDELINES_HINT, LEARNING_HINT, MARKUPS, TEAMS
 from ds_widget._jupyter.tab.columns import CHOOSE_ONE, column_boxes, is_harmless, ticked
 from ds_widget._jupyter.tab.form import action, changes_nothing, heading, row, warning
-from ds_widget._jupyter.tab.source_form import FolderSource, SourceForm
-from ds_widget._jupyter.tab.wording import without_code
-from ds_widget._kinds.kind import Kind
+from ds_widget._jupyter.tab.questions_form import QuestionsForm
+from ds_widget._jupyter.tab.source_form import Source
 from ds_widget._operations.import_report import ImportReport
 from ds_widget._operations.learning import learn_from_content
 from ds_widget._operations.new_project import ENDING, NewProject, free_name, new_file
@@ -26,22 +23,13 @@ from ds_widget._operations.sources.table import TableSource
 from ds_widget._serving.labelling import worker_spelled
 from ds_widget._state.session import Session
 
-Source = TableSource | FolderSource
 
-_CLASS_HINTS: dict[str, str] = {
-    "classes": "One a line. A description may follow a colon, as in “bug: Something is broken”.",
-    "scale": "A range such as 1-5, or a step a line from one end to the other.",
-    "tags": "One a line. A description may follow a colon, as in “ui: Buttons and layout”.",
-}
-
-
-class SetupScreen(SourceForm):
+class SetupScreen(QuestionsForm):
     """Every field has a guess, but for the classes of a file that holds no labels."""
 
     def __init__(self, folder: Path, source: Path | None) -> None:
         super().__init__("dsw-screen", "dsw-setup")
         self.start_picking(folder, source)
-        self._asked: list[int] | None = None  # the questions' numbers, once the user changes them
         self._made: str | None = None
         self.redraw()
 
@@ -53,85 +41,12 @@ class SetupScreen(SourceForm):
         title = heading("New labelling project", "Choose a table, or a folder of images or texts.")
         if found is None:
             return [div("sheet narrow", title, self.source_part(None), self.outcome())]
-        asked = self._question_parts(found)
+        asked = self.question_parts(found)
         data = [heading("Items"), self.source_part(found), self._columns_part(found)]
         data.append(self._import_part(found))
         work = [heading("What to ask"), asked, self._work_part(found)]
         sheet = div("sheet two", div("column", *data), div("column", *work))
         return [sheet, self._footer()]
-
-    # The questions
-
-    def _known(self, found: Source, kind: str) -> dict[str, list[Id]]:
-        return found.classes(kind) if isinstance(found, TableSource) else {}
-
-    def _numbers(self, found: Source) -> list[int]:
-        n = len(found.readings) if isinstance(found, TableSource) else 1
-        return self._asked or list(range(max(n, 1)))
-
-    def _in_file(self, found: Source, number: int) -> tuple[str, list[Id]]:
-        """Return the name and the classes that the file has for a question."""
-        known = list(self._known(found, self.values[f"ask.{number}.kind"]).items())
-        return known[number] if number < len(known) else ("", [])
-
-    def _question_parts(self, found: Source) -> Node:
-        numbers = self._numbers(found)
-        parts = [self._question_part(found, number, len(numbers) > 1) for number in numbers]
-        more = action("Add another question", "add_question", kinds="link", data_place="asks")
-        return div("part", *parts, div("", more) if len(numbers) < MAX_QUESTIONS else None)
-
-    def _question_part(self, found: Source, number: int, several: bool) -> Node:
-        own = f"ask.{number}"
-        guess = found.kind if isinstance(found, TableSource) and not number else None
-        kinds = self.radios(f"{own}.kind", KINDS, guess)
-        kind = self.values[f"{own}.kind"]
-        name, known = self._in_file(found, number)
-        name = "" if name == LONE_QUESTION else name
-        hint = _CLASS_HINTS[kind]
-        if kind == "classes" and len(step_numbers(known) or ()) > 2:
-            hint = "These are numbers. If they are ratings, choose “A scale”."
-        lines, rows = "\n".join(map(str, known)), 3 if several else 5
-        listed = self.text(f"{own}.classes", lines, rows=rows, aria_required="true")
-        label = {"classes": "Classes", "scale": "Steps", "tags": "Tags"}[kind]
-        named = row(
-            self.field(
-                f"{own}.name", "Question", self.text(f"{own}.name", name, placeholder="topic")
-            ),
-            action("Remove", "remove_question", number, data_then="asks"),
-        )
-        classes = self.field(f"{own}.classes", label, listed, hint)
-        return div("part" + " boxed" * several, named if several else div("absent"), kinds, classes)
-
-    @changes_nothing
-    def on_add_question(self) -> None:
-        if found := self.look():
-            numbers = self._numbers(found)
-            self._asked = [*numbers, max(numbers) + 1]
-
-    @changes_nothing
-    def on_remove_question(self, number: int) -> None:
-        if found := self.look():
-            self._asked = [other for other in self._numbers(found) if other != number]
-            self.forget(f"ask.{number}.")
-
-    def _questions(self, found: Source) -> tuple[dict[str, Kind], dict[str, str]]:
-        """Return the questions as they stand, and what is wrong with them, by field."""
-        numbers, questions, mistakes = self._numbers(found), dict[str, Kind](), {}
-        names: list[str] = []
-        for number in numbers:
-            own, (name, known) = f"ask.{number}", self._in_file(found, number)
-            name = self.values[f"{own}.name"].strip() if len(numbers) > 1 else name or LONE_QUESTION
-            if not name or name in names:
-                mistakes[f"{own}.name"] = "Give each question a name of its own."
-            names.append(name)
-            kind, text = self.values[f"{own}.kind"], self.values[f"{own}.classes"]
-            try:
-                if not text.strip():
-                    raise InputError("List what workers will choose from.")
-                questions[name] = from_lines(kind, text, known)
-            except Error as error:
-                mistakes[f"{own}.classes"] = without_code(error)
-        return questions, mistakes
 
     # What the card shows
 
@@ -141,7 +56,7 @@ class SetupScreen(SourceForm):
             return (
                 row(markup) if any(not p.image for p in found.previews.values()) else div("absent")
             )
-        verdicts = found.verdicts(self._questions(found)[0])
+        verdicts = found.verdicts(self.questions(found)[0])
         usual = [name for name, verdict in verdicts.items() if is_harmless(verdict)]
         boxes = column_boxes(self, "Show on the card", verdicts, usual)
         warnings = [unreachable_files(found.sample(), self._folder())]
@@ -163,7 +78,7 @@ class SetupScreen(SourceForm):
         offer = self.import_offer(found)
         if not self.values["import"]:
             return div("part boxed", offer)
-        questions, mistakes = self._questions(found)
+        questions, mistakes = self.questions(found)
 
         def dry_run() -> ImportReport:
             with NewProject(self._folder(), found.items, questions).draft() as draft:
@@ -191,13 +106,12 @@ class SetupScreen(SourceForm):
         )
 
     def _learning_part(self, found: Source) -> Node:
-        """Offer to learn from the content, unless it is all pictures or only tags are asked."""
-        kinds = {self.values[f"ask.{number}.kind"] for number in self._numbers(found)}
+        """Offer to learn from the content, unless it is all pictures or suits no question."""
         if isinstance(found, TableSource):
             readable = bool(found.fields)
         else:
             readable = any(not preview.image for preview in found.previews.values())
-        if kinds == {"tags"} or not readable:
+        if not (readable and any(kind.one_class for kind in self.kinds(found))):
             self.values["learn"] = False
             return div("absent")
         box = self.check("learn", "Learn from the items' content")
@@ -222,14 +136,14 @@ class SetupScreen(SourceForm):
     def on_choose(self, name: str) -> None:
         super().on_choose(name)
         self.forget("show", "import", "file")
-        self._asked = None
+        self.forget_questions()
 
     def on_create(self) -> None:
         if self._made:
             return
         if (found := self.look()) is None or self.source is None:
             return
-        questions, mistakes = self._questions(found)
+        questions, mistakes = self.questions(found)
         self.errors |= mistakes
         if (columns := self._shown(found)) == []:
             self.errors["show"] = CHOOSE_ONE

@@ -7,6 +7,7 @@ from ds_widget._base.ids import Id
 from ds_widget._base.questions import Label, Names
 from ds_widget._kinds.cells import CellReader
 from ds_widget._kinds.classes.cells import ClassReader
+from ds_widget._kinds.classes.form import ClassesForm
 from ds_widget._kinds.classes.replies import ClassReplies
 from ds_widget._kinds.kind import CodeOf, Kind
 from ds_widget._kinds.replies import ReplyFormat
@@ -30,6 +31,7 @@ class Classes(OneClass):
     """What a plain list, or a mapping from class to description, stands for."""
 
     name = kind = "classes"
+    form = ClassesForm
 
     def as_declared(self) -> Names:
         return self.names

@@ -7,6 +7,7 @@ from ds_widget._base.ids import Id
 from ds_widget._base.questions import Names, step_numbers
 from ds_widget._kinds.classes.kind import OneClass
 from ds_widget._kinds.scale.cells import StepReader
+from ds_widget._kinds.scale.form import ScaleForm
 from ds_widget._kinds.scale.replies import StepReplies
 from ds_widget._kinds.terms import Terms
 
@@ -22,6 +23,7 @@ class Scale(OneClass):
     """
 
     name = kind = "scale"
+    form = ScaleForm
     terms = Terms(
         title="Scale",
         one="step",

@@ -10,6 +10,7 @@ from ds_widget._base.ids import Id, as_id, is_missing, sort_order
 from ds_widget._base.questions import Label
 from ds_widget._kinds.kind import CodeOf, Kind
 from ds_widget._kinds.tags.cells import TagReader
+from ds_widget._kinds.tags.form import TagsForm
 from ds_widget._kinds.tags.replies import TagReplies
 from ds_widget._kinds.terms import Terms
 
@@ -27,6 +28,7 @@ class Tags(Kind):
     """
 
     name = kind = "tags"
+    form = TagsForm
     terms = Terms(
         title="Tags",
         one="tag",

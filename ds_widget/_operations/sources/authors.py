@@ -6,11 +6,12 @@ from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
+from ds_widget._base import cells
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
 from ds_widget._base.marks import split_heading
 from ds_widget._base.model_names import names_a_model
-from ds_widget._io import cells, vocabulary
+from ds_widget._io import vocabulary
 from ds_widget._io.clean_annotations import CleanAnnotations
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.question import Question

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from ds_widget._base import cells
 from ds_widget._base.ids import is_missing
-from ds_widget._io import cells, vocabulary
+from ds_widget._io import vocabulary
 from ds_widget._io.items import id_column
 from ds_widget._io.raw import n_varying
 from ds_widget._io.table import Table

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from ds_widget._base import cells
 from ds_widget._base.display import Verdict
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, is_missing, sort_order
@@ -15,12 +16,11 @@ from ds_widget._base.messages import message_of
 from ds_widget._base.model_names import names_a_model
 from ds_widget._base.questions import LONE_QUESTION
 from ds_widget._base.wording import count
-from ds_widget._io import cells, vocabulary
+from ds_widget._io import vocabulary
 from ds_widget._io.clean_annotations import CleanAnnotations
 from ds_widget._io.details import item_content, item_gold
 from ds_widget._io.formats import recognise
 from ds_widget._io.items import item_table
-from ds_widget._io.labels import names_in
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.question import Question
 from ds_widget._io.reading import read
@@ -139,9 +139,9 @@ class TableSource:
         labels = {author.column for author in self.authors if author.role != "left out"}
         return {name: "answer" if name in labels else own for name, own in judged.items()}
 
-    def classes(self, kind: str) -> dict[str, list[Id]]:
-        """Return the classes that the file uses, by question. A lone one is read as `kind`."""
-        kind = "classes" if kind == "scale" else kind  # a scale is read only by its steps
+    def classes(self, asked: type[Kind]) -> dict[str, list[Id]]:
+        """Return the classes that the file uses, by question. A lone one is read as `asked`."""
+        kind = _USUAL if asked.cells.is_closed else asked.name  # such a kind needs its classes
         if kind not in self._classes:
             readings = self.readings
             try:
@@ -365,8 +365,7 @@ class TableSource:
             self.authors.append(
                 self.choices.authors.author(name, name, wanted=name == first or is_alike)
             )
-        if any(isinstance(value, list) and len(value) != 1 for value in values[first]):
-            self.kind = "tags"
+        self.kind = next((n for n, k in KINDS.items() if k.form(k).suits(values[first])), _USUAL)
 
 
 def _values(rows: list[dict[str, Any]], name: Any) -> list[Any]:
@@ -383,5 +382,5 @@ def _is_as_read(author: Author, reading: CleanAnnotations) -> bool:
 
 def _classes_of(reading: CleanAnnotations) -> list[Id]:
     gold = item_gold(replace(reading, notes=[], left_out=reading.left_out.copy()))
-    names = names_in([*reading.label.values, *gold.values()])
+    names = reading.options.question.cells.names_in([*reading.label.values, *gold.values()])
     return [names[position] for position in sort_order(names)]

@@ -1,11 +1,10 @@
 """A question's classes, steps or tags."""
 
 import json
-from contextlib import suppress
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
-from ds_widget._io.typed_classes import class_among, from_lines
+from ds_widget._io.typed_classes import class_among, read_lines
 from ds_widget._jupyter.panels.markup import Node, div, pager
 from ds_widget._jupyter.tab.form import action, changes_nothing, row
 from ds_widget._jupyter.tab.settings.section import Section
@@ -27,7 +26,9 @@ class ClassesSection(Section):
         question = self.question_field()
         with self.asked.reading_question() as state:
             self._classes, self._described = list(state.classes.ids), dict(state.descriptions)
-            self._noun = state.classes.what
+            self._noun, is_typed = state.asks.terms.one, state.asks.form.asks_for_classes
+        if not is_typed:
+            return [question, div("", "The answers to this kind of question are fixed.")]
         pages = (len(self._classes) - 1) // _PAGE + 1
         self._page %= pages
         shown = self._classes[self._page * _PAGE :][:_PAGE]
@@ -114,7 +115,7 @@ class ClassesSection(Section):
             return
         with self.asked.reading_question() as state:
             used = editing.uses_of(state, state.classes.code(name))
-        fate = "It will be taken out of" if self._noun == "tag" else "That withdraws"
+            fate = "That withdraws" if state.asks.one_class else "It will be taken out of"
         loss = f"{fate} {used}, and cannot be undone. To keep them, merge it into another."
         question = f"Remove “{name}”? {loss if used else 'No answer holds it.'}"
         self.confirm(question, "Remove", "remove", name, bool(used))
@@ -145,8 +146,5 @@ def _new_classes(classes: Kind, typed: str, text: str) -> dict[Id, str]:
             raise InputError("Give it a name too.")
         return {}
     line = f"{typed}: {text}" if text.strip() else typed
-    read = from_lines("tags", line)  # the kind that may have just one
-    if classes.kind == "scale":
-        with suppress(InputError):
-            read = from_lines("scale", line)  # a range
-    return {class_among(str(n), classes.names): read.descriptions.get(n, "") for n in read}
+    read = read_lines(type(classes), line)
+    return {class_among(str(name), classes.names): text for name, text in read.items()}

@@ -1,8 +1,8 @@
 """More items, and annotations from a file."""
 
+from ds_widget._base.cells import name_key
 from ds_widget._base.display import Verdict
 from ds_widget._base.wording import count
-from ds_widget._io.cells import name_key
 from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.tab.columns import column_boxes, is_harmless, ticked
 from ds_widget._jupyter.tab.form import action, changes_nothing, warning

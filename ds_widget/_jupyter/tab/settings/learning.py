@@ -1,6 +1,5 @@
 """Whether the project learns from its items' content, and what that has come to."""
 
-from ds_widget._content.features import NOT_FOR_TAGS
 from ds_widget._jupyter.panels.learning import verdict
 from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.tab.choices import LEARNING_HINT
@@ -9,6 +8,7 @@ from ds_widget._jupyter.tab.settings.section import Section
 from ds_widget._operations.learning import learn_from_content, learnable_columns
 from ds_widget._serving.dashboard_queries import DashboardQueries
 
+_ONE_CLASS = "Learning from content is for questions whose answer is one class or one step."
 _FOR_MEDIA = (
     "The items have no text or numbers. To learn from images or sound, choose “Open in a "
     "notebook”, and give project.learn_from_content a function that makes vectors of them."
@@ -24,13 +24,13 @@ class LearningSection(Section):
     def parts(self) -> list[Node | None]:
         with self.session.reading() as state:
             source, chosen = state.features.source, state.features.columns
-            asked = [question.name for question in state.questions if not question.is_tags]
+            asked = [question.name for question in state.questions if question.asks.one_class]
             if (
                 basis := (len(state.items), state.contents.revision, state.display)
             ) != self._columns_at:
                 self._columns_at, self._columns = basis, learnable_columns(state)
         if not asked:
-            return [div("", NOT_FOR_TAGS)]
+            return [div("", _ONE_CLASS)]
         findings = self._findings(asked) if source else div("", "It is off.")
         if source in ("given", "function"):
             given = div("hint", "It learns from features that were given in a notebook.")

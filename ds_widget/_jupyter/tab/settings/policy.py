@@ -22,8 +22,8 @@ class _Number(NamedTuple):
 
 _NUMBERS = {
     "min_labels": _Number("Least answers", "No item is done with fewer.", least=1),
-    "max_labels": _Number("Most answers", "If still unsure, it goes to Review.", least=1),
-    "target": _Number("Certainty, in %", "How sure its label must be.", is_share=True),
+    "max_labels": _Number("Most answers", "If still in doubt, it goes to Review.", least=1),
+    "target": _Number("Target, in %", "Higher buys more answers.", is_share=True),
     "tolerance": _Number("Tolerance, in steps", "On a scale, how wide a range may be."),
     "budget": _Number("Budget, in answers", "Labelling stops here. Empty is no limit."),
     "gold_rate": _Number("Gold checks, in %", "Hidden items that have gold.", is_share=True),
@@ -33,13 +33,16 @@ _RULE = ("min_labels", "max_labels", "target", "tolerance")  # what working alon
 
 
 class PolicySection(Section):
-    title, hint = "Policy", "When an item is done. A change loses no answer."
+    title, hint = (
+        "Policy",
+        "When an item needs no more answers. Only an audit shows that its label is right.",
+    )
 
     def parts(self) -> list[Node | None]:
         with self.session.reading() as state:
             now, earlier = state.policy, state.earlier_policy
             always = ["budget", "gold_rate", *["model_checks"] * bool(state.models)]
-            has_scale = any(question.kind == "scale" for question in state.questions)
+            has_scale = any(question.asks.ordered for question in state.questions)
         teams = self.radios("team", TEAMS, not now.is_solo)
         rule = earlier if self.values["team"] else Policy.solo()
         self._policy = replace(now, **{name: getattr(rule, name) for name in _RULE})
