@@ -3,28 +3,29 @@
 import threading
 import time
 from collections.abc import Callable
-from functools import partial
 
-from msgspec import ValidationError, convert
+from msgspec import convert
 
 from ds_widget._base.errors import Error, InputError, StoreError
 from ds_widget._base.ids import Id
 from ds_widget._base.records import Annotation
 from ds_widget._card import protocol
+from ds_widget._card.changes import Changes
 from ds_widget._card.media import MediaServer, Renderer
 from ds_widget._card.options import CardOptions
 from ds_widget._card.ordering import Pages
 from ds_widget._card.protocol import LONGEST_NOTE, Message
-from ds_widget._card.replies import as_json, explain
+from ds_widget._card.replies import MALFORMED, as_json, explain
 from ds_widget._card.state_sync import SchemaVersion, StateSync
 from ds_widget._serving.backend import CardBackend, QueueState, Receipt
+from ds_widget._serving.choosing import CLAIM_SECONDS
 from ds_widget._serving.labelling import backend_for, worker_spelled
-from ds_widget._serving.schema import Choice
 
 AHEAD = 64  # items: enough for a burst of keys while the kernel is held up
 PAGE = 25  # rows of a list
 REST = 0.15  # seconds between rankings while keys come fast
-CHANGES = ("answer", "skip", "note", "undo")
+CHANGES = ("answer", "skip", "note", "settle", "undo")
+LONGEST_NAME = 60  # characters of an item, in a notice about it
 
 
 class CardController:
@@ -54,9 +55,13 @@ class CardController:
         self._media = MediaServer(backend.session, options, renderer)
         self._lock = threading.RLock()
         self._pages = Pages()
+        self._changes = Changes(self._pages)
         self._showing: int | None = None
         self._ranked: int | None = None  # the project's version then; None when a ranking is owed
         self._rested_at = 0.0
+        self._away = False  # whether the page that spoke last has the card out of sight
+        self._heard_at = time.monotonic()
+        self._saved: list[Annotation] = []  # and not yet called back with
         self._closed = False
         self._stop_watching = self._session.watcher.watch(self._follow)
         self._refresh()
@@ -80,7 +85,7 @@ class CardController:
             return
         try:
             address = convert(request, protocol.Address)
-        except ValidationError as error:
+        except MALFORMED as error:
             self._send({"error": self._explain(error)}, [])
             return
         if address.seq is None:
@@ -88,11 +93,11 @@ class CardController:
             self._send(reply | {"view": address.view, "read": address.read}, buffers)
             return
         with self._lock:
-            page, saved = self._pages.of(address), []
-            before, handle = page.done, partial(self._handle, page.receipts)
-            for reply, receipt in page.take(address.seq, request, handle):
-                self._send(reply | {"view": address.view}, [])
-                saved += [receipt.annotation] if receipt and receipt.annotation else []
+            page, self._heard_at = self._pages.of(address), time.monotonic()
+            before = page.done
+            for reply, _ in page.take(address.seq, request, self._handle):
+                self._send(reply | {"view": address.view, "clock": self._clock()}, [])
+            saved, self._saved = self._saved, []
             progressed = page.done > before
         for annotation in saved:
             self._call_back(annotation)
@@ -100,10 +105,14 @@ class CardController:
         if progressed and (request.get("op") not in CHANGES or time.monotonic() >= self._rested_at):
             self._follow()
 
-    def _handle(self, receipts: dict[int, Receipt], seq: int, request: Message) -> Message:
+    def _clock(self) -> list[float]:
+        """Return what a page dates its keys from; see `moments`."""
+        return [self._session.project.state.seq, time.time()]
+
+    def _handle(self, seq: int, request: Message) -> Message:
         self._ranked = None
         try:
-            result = self._carry_out(request, seq, receipts)
+            result = self._carry_out(request, seq)
         except (StoreError, KeyboardInterrupt) as error:
             return {"error": self._explain(error), "retry": request.get("op") in CHANGES}
         except Exception as error:
@@ -113,33 +122,28 @@ class CardController:
     def _explain(self, error: BaseException) -> str:
         return explain(error) if isinstance(error, Exception) else "Interrupted."
 
-    def _carry_out(self, request: Message, seq: int, receipts: dict[int, Receipt]) -> object:
+    def _carry_out(self, request: Message, seq: int) -> object:
         command: protocol.Command = convert(request, protocol.AnyCommand)
+        address, self._away = convert(request, protocol.Address), command.away
         if isinstance(command, protocol.Open):
             self._sync.forget()
             return None
-        backend, schema = self._check(command)
+        version = self._check(command, address)
+        backend, showing = version.backend, command.showing
         result: object = None
-        showing = command.showing
         match command:
-            case protocol.Answer(key=key, choices=choices, seconds=seconds, note=note):
-                receipts[seq] = backend.answer(key, Choice(schema, choices), note.strip(), seconds)
-            case protocol.Skip(key=key, note=note):
-                receipts[seq] = backend.skip(key, note.strip())
-            case protocol.Note(key=key, note=note):
-                receipts[seq] = backend.set_note(key, note.strip())
-            case protocol.Undo(target=None):
-                # Decided once: after a failure, "the latest" might be the one before.
-                receipts[seq] = undone = receipts.get(seq) or backend.latest()
-                backend.undo(undone)
-                item = self._sync.item(backend, undone.key)
-                result = {"item": item, "note": undone.note or ""}
-                showing = item.key if item.status is None else showing
-            case protocol.Undo(target=int(target)):
-                if target not in receipts:
-                    raise InputError("There is nothing to undo: this card did not save that.")
-                backend.undo(receipts[target])
+            case protocol.Change() | protocol.Undo():
+                receipt = self._changes.save(command, address, version)
+                if isinstance(command, protocol.Undo) and command.target is None:
+                    item = self._sync.item(backend, receipt.key)
+                    result = {"item": item, "note": receipt.note or ""}
+                    showing = item.key if item.status is None else showing
+                elif isinstance(command, protocol.Change):
+                    self._saved += [receipt.annotation] if receipt.annotation else []
+                    result = self._outcome(backend, receipt)
             case protocol.Get(key=key):
+                if backend.is_removed(key):
+                    raise InputError("That item has been removed from the project.")
                 result = self._sync.item(backend, key)
             case protocol.List(start=start):
                 keys = backend.list_keys()
@@ -161,14 +165,26 @@ class CardController:
             )
         return result
 
-    def _check(self, command: protocol.Command) -> SchemaVersion:
+    def _outcome(self, backend: CardBackend, receipt: Receipt) -> Message | None:
+        """Return what the worker must be told of a change, with a line that names its item."""
+        if receipt.notice is None:
+            return None
+        name = self._sync.summary(backend, receipt.key)
+        name = name if len(name) <= LONGEST_NAME else f"{name[:LONGEST_NAME]}…"
+        return {"notice": f"“{name}”: {receipt.notice}", "offer": receipt.offer}
+
+    def _check(self, command: protocol.Command, address: protocol.Address) -> SchemaVersion:
         """Return what was on screen for a command, or refuse one that no card could have given."""
         version = self._sync.version_named(command.setup, self.backend)
         if version is None:
             self._sync.forget()
             raise InputError("The card was out of date, and has been refreshed. Please try again.")
         if isinstance(command, protocol.Change | protocol.Get):
-            _check_offered(command.key, self._offered(command.key, version.backend))
+            key, backend = command.key, version.backend
+            resumed = command.draft if isinstance(command, protocol.Get) else bool(address.origin)
+            _check_offered(
+                key, self._offered(key, backend) or (resumed and backend.may_resume(key))
+            )
         if isinstance(command, protocol.Change) and len(command.note) > LONGEST_NOTE:
             raise InputError(
                 f"The note has {len(command.note):,} characters. Shorten it to {LONGEST_NOTE:,}."
@@ -223,6 +239,8 @@ class CardController:
                 version = self._session.revision()
                 if unless_fresh and version == self._ranked:
                     return None
+                # A page that was closed, or left alone, has fallen silent.
+                self.backend.attend(not self._away and began - self._heard_at < CLAIM_SECONDS)
                 queue = self.backend.queue(self._showing, AHEAD)
                 state = self._sync.state(self.backend, queue)
             except Exception as error:
@@ -230,7 +248,7 @@ class CardController:
                 return None
             self._ranked, self._showing = version, next(iter(queue.keys), None)
             if state:
-                self._send({"state": as_json(state)}, [])
+                self._send({"state": as_json(state), "clock": self._clock()}, [])
             self._rested_at = time.monotonic() + max(REST, time.monotonic() - began)
         self._on_progress(queue.progress)
         return queue

@@ -16,6 +16,8 @@ class CommandOrder:
         """Start at command `first`, as the page may be older than this controller."""
         self.receipts: dict[int, Receipt] = {}  # by the number of the command
         self.done = first - 1  # every command up to this one
+        self.undoing: dict[int, Receipt] = {}  # what an undo with no target has picked
+        self.resumed_at: int | None = None  # the log's end when another page first spoke for it
         self._early: dict[int, Message] = {}
         self._replies: dict[int, Message] = {}
 
@@ -44,9 +46,18 @@ class Pages:
 
     def __init__(self) -> None:
         self._orders: dict[str, CommandOrder] = {}  # the latest comes last
+        self._absent: dict[str, CommandOrder] = {}
+
+    def named(self, view: str) -> CommandOrder:
+        """Return the order of a page that may never have spoken to this controller."""
+        if view not in self._absent and len(self._absent) >= MOST_PAGES:
+            del self._absent[next(iter(self._absent))]
+        return self._orders.get(view) or self._absent.setdefault(view, CommandOrder(1))
 
     def of(self, address: Address) -> CommandOrder:
         order = self._orders.pop(address.view, None) or CommandOrder(address.oldest)
+        if absent := self._absent.pop(address.view, None):
+            order.receipts |= absent.receipts
         if len(self._orders) >= MOST_PAGES:
             del self._orders[next(iter(self._orders))]
         self._orders[address.view] = order

@@ -11,7 +11,8 @@ Message = dict[str, object]  # as JSON
 Part = dict[str, str]
 Index = Annotated[int, Meta(ge=0, le=2**53)]
 Number = Annotated[int, Meta(ge=1, le=2**53)]
-View = Annotated[str, Meta(max_length=100)]
+View = Annotated[str, Meta(pattern=r"^[ -~]{0,100}$")]
+Seconds = Annotated[float, Meta(ge=0, le=1e12)]
 
 LONGEST_NOTE = 10_000  # characters
 
@@ -24,13 +25,16 @@ class Address(Struct):
     oldest: Number = 1  # of the page's commands that have had no reply
     read: Number | None = None
     origin: tuple[View, Number] | None = None  # of a command that a closed page left unsaved
+    given: tuple[Index, Seconds] | None = None  # the moment of its key
+    waited: Seconds = 0  # at least, between that and its sending
 
 
-class Command(Struct, tag_field="op", tag=str.lower):
+class Command(Struct, kw_only=True, tag_field="op", tag=str.lower):
     """A request that is carried out once, in order. Its `op` is its class's name in lower case."""
 
     setup: str | None
     showing: Index | None
+    away: bool = False
 
 
 class Open(Command):
@@ -63,11 +67,13 @@ class Get(Command):
     """Asks for an item as it is now."""
 
     key: Index
+    draft: bool = False  # an earlier page left a draft on it
 
 
 class Change(Command, kw_only=True):
     key: Index
     note: str = ""
+    edition: str = ""
 
 
 class Answer(Change):
@@ -83,6 +89,10 @@ class Note(Change):
     """Changes only the note of an earlier answer or skip."""
 
 
+class Settle(Change):
+    """Changes a settled item's gold to the worker's answer."""
+
+
 class Undo(Command):
     target: Number | None  # a command; None is the worker's latest, on any page
 
@@ -91,6 +101,7 @@ class Media(Struct, tag_field="op", tag=str.lower):
     key: Index
     column: str | None
     start: Index
+    thumbnail: bool = False
 
 
 class Render(Struct, tag_field="op", tag=str.lower):
@@ -98,19 +109,20 @@ class Render(Struct, tag_field="op", tag=str.lower):
     keep: set[int]
 
 
-AnyCommand = Open | Refresh | More | Name | Pick | List | Get | Answer | Skip | Note | Undo
+AnyCommand = Open | Refresh | More | Name | Pick | List | Get | Answer | Skip | Note | Settle | Undo
 
 
 class Item(Struct, omit_defaults=True):
     key: int
     parts: list[Part]
-    edition: int = 0
+    edition: str = ""
     answers: list[WorkerAnswer] | None = None
     explanation: str | None = None
     summary: str | None = None
     status: str | None = None
     given: Given | None = None
     note: str | None = None
+    settled: str | None = None
 
 
 class Class(Struct, omit_defaults=True):
@@ -134,6 +146,8 @@ class Setup(Struct, rename="camel"):
     may_rename: bool
     questions: list[Question]
     guidelines: str
+    columns: list[str] | None
+    selection: bool
     in_memory: bool
     drafts_name: str
     advice: Advice
@@ -144,3 +158,5 @@ class State(Struct):
     setup: Setup | None
     queue: QueueState
     items: list[Item]
+    contents: str
+    removed: bool

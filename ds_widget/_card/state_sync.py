@@ -1,14 +1,16 @@
 """Builds the states that a page is sent, leaving out what it already has."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import asdict, astuple, replace
 
+from ds_widget._base.display import Display
 from ds_widget._base.ids import Id
-from ds_widget._card.content import from_markdown, parts_of, summary_of
+from ds_widget._card.content import parts_of, summary_of
+from ds_widget._card.editions import edition_of
+from ds_widget._card.guidelines import guidelines_html
 from ds_widget._card.keys import keys_for
 from ds_widget._card.options import CardOptions
 from ds_widget._card.protocol import Class, Item, Question, Setup, State
@@ -35,6 +37,9 @@ class StateSync:
         self._count = 0
         self._sent: dict[int, Item] = {}
         self._last: QueueState | None = None
+        self._display = Display()
+        self._contents = ""
+        self._edits: dict[int, int] = {}  # how often each sent item had been edited
 
     def forget(self) -> None:
         """Make the next state a complete one."""
@@ -48,41 +53,54 @@ class StateSync:
 
     def state(self, backend: CardBackend, queue: QueueState) -> State | None:
         """Return the next state, or None if the page has it already."""
-        items = self._items(backend, queue.keys)
-        version = SchemaVersion(backend, schema_of(backend.session))
-        if version != self.versions.get(self._setup_id):
-            self._setup_id, self._last = backend.name_schema(version.schema), None
-            self.versions[self._setup_id] = version
+        with backend.session.reading() as project:
+            version = SchemaVersion(backend, schema_of(backend.session))
+            display = Display(self._options.columns, self._options.markup)
+            if (version, display) != (self.versions.get(self._setup_id), self._display):
+                self._setup_id, self._last = backend.name_schema(version.schema), None
+                self.versions[self._setup_id] = version
+                self._display, self._edits = display, {}
+            items = self._items(backend, queue.keys, reuse=True)
+            self._edits = dict(zip(items, backend.editions(list(items)), strict=True))
+            contents = f"{project.contents.revision}.{len(project.items.removed)}"
+            gone = queue.answered_elsewhere
+            removed = gone is not None and backend.is_removed(gone)
         sent = self._sent if self._last else {}
         new = [item for key, item in items.items() if item != sent.get(key)]
         queue = replace(queue, keys=list(items))
-        if queue == self._last and not new:
+        if (queue, contents) == (self._last, self._contents) and not new:
             return None
         setup = None if self._last else self._setup(version)
-        self._sent, self._last = items, queue
+        self._sent, self._last, self._contents = items, queue, contents
         self._count += 1
-        return State(self._count, setup, queue, new)
+        return State(self._count, setup, queue, new, contents, removed)
 
     def item(self, backend: CardBackend, key: int) -> Item:
         """Return an item for going back to it: with its row, if it is in the list."""
         item, row = self._items(backend, [key])[key], backend.list_row(key)
+        return replace(item, summary=self.summary(backend, key), **asdict(row)) if row else item
+
+    def summary(self, backend: CardBackend, key: int) -> str:
+        """Return a line that tells an item from others."""
         [content] = backend.contents([key])
         # Nothing tells which columns of a row `render` hides.
         hidden = self._options.render is not None and isinstance(content, dict)
         shown = summary_of(content, self._options.columns, file_names=self._options.file_names)
-        summary = f"Item {key + 1:,}" if hidden else shown
-        return replace(item, summary=summary, **asdict(row)) if row else item
+        return f"Item {key + 1:,}" if hidden else shown
 
-    def _items(self, backend: CardBackend, keys: Sequence[int]) -> dict[int, Item]:
+    def _items(
+        self, backend: CardBackend, keys: Sequence[int], *, reuse: bool = False
+    ) -> dict[int, Item]:
         items: dict[int, Item] = {}
         characters = 0
         with backend.session.reading():
-            editions, contents = backend.editions(keys), backend.contents(keys)
-        for key, edition, content in zip(keys, editions, contents, strict=True):
-            sent = self._sent.get(key)
-            parts = (
-                sent.parts if sent and sent.edition == edition else parts_of(content, self._options)
-            )
+            edits, contents = backend.editions(keys), backend.contents(keys)
+        for key, n_edits, content in zip(keys, edits, contents, strict=True):
+            if reuse and self._edits.get(key) == n_edits and key in self._sent:
+                parts, edition = self._sent[key].parts, self._sent[key].edition
+            else:
+                parts = parts_of(content, self._options)
+                edition = edition_of(backend, key, content, self._options)
             items[key] = Item(key, parts, edition)
             characters += sum(len(part.get("text") or part.get("html", "")) for part in parts)
             if characters > MOST_CHARACTERS and len(items) > 2:
@@ -97,10 +115,6 @@ class StateSync:
 
     def _setup(self, version: SchemaVersion) -> Setup:
         backend, schema = version
-        with backend.session.reading() as state:
-            asked = [question.name for question in schema.questions]
-            role = "audit" if backend.is_audit else backend.is_review
-            whose = ascii((state.created, backend.worker, role, asked)).encode()
         return Setup(
             id=self._setup_id,
             review=backend.is_review,
@@ -108,9 +122,11 @@ class StateSync:
             worker=None if backend.worker is None else str(backend.worker),
             may_rename=self._may_rename,
             questions=[self._question(question) for question in schema.questions],
-            guidelines=from_markdown(schema.guidelines),
+            guidelines=guidelines_html(backend.session, schema.guidelines),
+            columns=self._display.columns,
+            selection=backend.session.selection is not None,
             in_memory=backend.session.location is None,
-            drafts_name=hashlib.sha256(whose).hexdigest()[:16],
+            drafts_name=backend.sign("drafts"),
             advice=backend.session.advice,
         )
 

@@ -1,6 +1,5 @@
 """Hosts the card in a Jupyter widget, for labelling and for review."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,7 +13,9 @@ from ds_widget._base.records import Annotation
 from ds_widget._card.controller import CardController
 from ds_widget._card.options import CardOptions
 from ds_widget._jupyter.lifetime import close_on_rerun
+from ds_widget._jupyter.placeholder import display_with_placeholder
 from ds_widget._jupyter.rendering import WidgetRenderer
+from ds_widget._jupyter.signed_in import AsksWho, hub_user
 from ds_widget._serving.backend import CardBackend
 from ds_widget._serving.labelling import backend_for
 from ds_widget._state.session import Session
@@ -24,9 +25,7 @@ Callback = TypeVar("Callback", bound=Callable[[Annotation], object])
 
 
 def worker_or_hub_user(worker: Id | None) -> Id | None:
-    return (
-        (os.environ.get("JUPYTERHUB_USER") or None) if worker is None else as_id(worker, "worker")
-    )
+    return hub_user() if worker is None else as_id(worker, "worker")
 
 
 class CardWidget(anywidget.AnyWidget):
@@ -57,6 +56,14 @@ class CardWidget(anywidget.AnyWidget):
         self.on_msg(lambda _, request, buffers: self._controller.receive(request))
         close_on_rerun(self)
 
+    def _ipython_display_(self) -> None:
+        backend = self._controller.backend
+        doing = "review" if backend.is_review else "audit" if backend.is_audit else "label"
+        hint = (
+            f"Run this cell again to {doing}. The answers are in the project, not in this notebook."
+        )
+        display_with_placeholder(self, hint)
+
     def close(self) -> None:
         """Stop following the project and give up the claimed items. The project stays open."""
         if self.comm is not None and hasattr(self, "_controller"):
@@ -67,17 +74,19 @@ class CardWidget(anywidget.AnyWidget):
         super().close()
 
 
-class Card(CardWidget):
+class Card(CardWidget, AsksWho):
     """A worker's card. Without a `worker` it takes the JupyterHub user, or asks for a name."""
 
     worker = traitlets.Any(None, allow_none=True, help="Whose answers the card saves.")
 
     def __init__(self, session: Session, worker: Id | None, options: CardOptions) -> None:
-        worker = worker_or_hub_user(worker)
-        on_name = (lambda name: self.set_trait("worker", name)) if worker is None else None
+        given, worker = worker is not None, worker_or_hub_user(worker)
+        on_name = None if given else (lambda name: self.set_trait("worker", name))
         super().__init__(backend_for(session, worker), options, on_name)
         self.worker = worker
         self.observe(lambda change: self._controller.set_worker(change["new"]), "worker")
+        if not given:
+            self.ask_who()
 
     def on_annotation(self, callback: Callback) -> Callback:
         """Call back with each answer that is given on this card, once it is saved."""

@@ -1,6 +1,6 @@
 """All that a visitor can learn of a project, and all that they can do to it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 
@@ -14,7 +14,8 @@ from ds_widget._server.disguise import Disguise
 from ds_widget._serving.backend import CHECKING, CardBackend, Ending, ListRow, QueueState, Receipt
 from ds_widget._serving.choosing import checks_to_come
 from ds_widget._serving.labelling import LabellingBackend
-from ds_widget._serving.schema import Choice, LabelSchema, schema_at, schema_of
+from ds_widget._serving.moments import Request
+from ds_widget._serving.schema import Choice
 from ds_widget._state.content import Content
 from ds_widget._state.project_state import ProjectState
 from ds_widget._state.session import Session
@@ -30,7 +31,7 @@ class VisitorBackend(CardBackend):
     """Labelling for the holder of one link, with disguised keys.
 
     It wraps a `LabellingBackend`, and passes on only what is named here. What the page was given
-    stays valid through a restart, and a request that comes again saves nothing more.
+    stays valid through a restart, and under the worker's next link.
     """
 
     worker: Id
@@ -38,64 +39,49 @@ class VisitorBackend(CardBackend):
     def __init__(self, session: Session, digest: str) -> None:
         super().__init__(session.hosted(PAGE))
         self._digest = digest
-        with self._admitted() as state:
+        with self.admitted() as state:
             link = state.invitations[digest]
             self.worker = state.workers.present(link.worker)
         self._disguise = Disguise(link.secret)
         self._key = lru_cache(512)(self._disguise.key_of)
         self._item_of = lru_cache(512)(self._disguise.item_of)
-        self._labelling = LabellingBackend(self.session, self.worker)
+        self._labelling = LabellingBackend(self.session, self.worker, visitor=True)
 
     @contextmanager
-    def request(self, view: str, seq: int) -> Iterator[None]:
-        """Hold the lock, and save whatever follows under the name of a page's request."""
-        with self.session.project.steady(), self._admitted():
-            self.session.request = self._disguise.sign("request", view, seq)
-            try:
-                yield
-            finally:
-                self.session.request = None
+    def handling(self, request: Request) -> Iterator[None]:
+        with self._labelling.handling(request):
+            yield
 
-    def receipt_of(self, view: str, seq: int) -> Receipt | None:
-        """Return what a request has saved or undone, by this server or another."""
-        return self._receipt(self._disguise.sign("request", view, seq))
+    def sign(self, *parts: object) -> str:
+        return self._disguise.sign(*parts)
 
-    def name_schema(self, schema: LabelSchema) -> str:
-        classes = self._classes(schema)
-        return f"{schema.seq}.{self._disguise.sign('schema', schema.seq, classes)}.{classes}"
+    def receipt_of(self, name: str) -> Receipt | None:
+        receipt = super().receipt_of(name)
+        return receipt and self._disguised(receipt)
 
-    def earlier_schema(self, name: str) -> LabelSchema | None:
-        match name.split("."):
-            case [seq, proof, classes] if seq.isdecimal() and len(name) < 64:
-                if proof == self._disguise.sign("schema", int(seq), classes):
-                    schema = schema_of(self.session)
-                    if self._classes(schema) != classes:
-                        schema = schema_at(self.session, int(seq))
-                    # The project may have been restored from a backup, and gone another way.
-                    return schema if self._classes(schema) == classes else None
-        return None
+    def may_resume(self, key: int) -> bool:
+        return self.dealt_earlier(key)
+
+    def is_removed(self, key: int) -> bool:
+        return super().is_removed(self._item(key))
 
     def dealt_earlier(self, key: int) -> bool:
         item = self._item_of(key)
         return item is not None and item < len(self.session.project.state.items)
 
     def contents(self, keys: Sequence[int]) -> list[Content]:
-        with self._admitted():
+        with self.admitted():
             return self._labelling.contents(list(map(self._item, keys)))
 
     def editions(self, keys: Sequence[int]) -> list[int]:
-        """An edit could tell the items that the lead has looked at, so every item seems edited."""
-        editions = self._labelling.editions(list(map(self._item, keys)))
-        return [
-            self._disguise.bits(31, "edition", *pair) for pair in zip(keys, editions, strict=True)
-        ]
+        return self._labelling.editions(list(map(self._item, keys)))
 
     def begun(self, keys: Sequence[int]) -> dict[int, ListRow]:
         begun = self._labelling.begun(list(map(self._item, keys)))
         return {self._key(item): row for item, row in begun.items()}
 
     def queue(self, showing: int | None, n: int) -> QueueState:
-        with self._admitted():
+        with self.admitted():
             queue = self._labelling.queue(None if showing is None else self._item(showing), n)
             # The count of finished items stands still after a gold check, so it is left out.
             progress = {name: queue.progress[name] for name in ("answered", "skipped", "remaining")}
@@ -114,6 +100,9 @@ class VisitorBackend(CardBackend):
             poll=queue.poll,
         )
 
+    def attend(self, attended: bool) -> None:
+        self._labelling.attend(attended)
+
     def refit(self) -> None:
         self._labelling.refit()
 
@@ -124,16 +113,16 @@ class VisitorBackend(CardBackend):
         return self._labelling.list_row(self._item(key))
 
     def answer(self, key: int, choice: Choice, note: str, seconds: float) -> Receipt:
-        return self._once(lambda: self._labelling.answer(self._item(key), choice, note, seconds))
+        return self._disguised(self._labelling.answer(self._item(key), choice, note, seconds))
 
     def skip(self, key: int, note: str) -> Receipt:
-        return self._once(lambda: self._labelling.skip(self._item(key), note))
+        return self._disguised(self._labelling.skip(self._item(key), note))
 
     def set_note(self, key: int, note: str) -> Receipt:
-        return self._once(lambda: self._labelling.set_note(self._item(key), note))
+        return self._disguised(self._labelling.set_note(self._item(key), note))
 
     def latest(self) -> Receipt:
-        return self._once(self._labelling.latest)
+        return self._disguised(self._labelling.latest())
 
     def undo(self, receipt: Receipt) -> None:
         self._labelling.undo(replace(receipt, key=self._item(receipt.key)))
@@ -142,29 +131,20 @@ class VisitorBackend(CardBackend):
         self._labelling.release()
 
     @contextmanager
-    def _admitted(self) -> Iterator[ProjectState]:
+    def admitted(self) -> Iterator[ProjectState]:
+        """Hold the lock, if the link still works."""
         with self.session.reading() as state:
             if self._digest not in state.invitations:
                 raise RevokedError("This link does not work. Ask the project's lead for a new one.")
             yield state
 
-    def _once(self, act: Callable[[], Receipt]) -> Receipt:
-        if earlier := self._receipt(self.session.request or ""):
-            return earlier
-        receipt = act()
-        return Receipt(self._key(receipt.key), receipt.event, note=receipt.note)
-
-    def _receipt(self, request: str) -> Receipt | None:
-        saved = self.session.project.state.requests.get(request)
-        return None if saved is None else Receipt(self._key(saved.item), saved.action)
+    def _disguised(self, receipt: Receipt) -> Receipt:
+        return replace(receipt, key=self._key(receipt.key), annotation=None)
 
     def _item(self, key: int) -> int:
         if (item := self._item_of(key)) is None:
             raise InputError(f"Item {key} was not offered on this card.")
         return item
-
-    def _classes(self, schema: LabelSchema) -> str:
-        return self._disguise.sign("classes", [each.classes for each in schema.questions])
 
 
 def _ending_of(queue: QueueState) -> Ending | None:

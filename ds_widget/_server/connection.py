@@ -54,6 +54,7 @@ class Connection(WebSocketHandler):
         self.set_nodelay(True)
         late = partial(self.end, Closing.TRY_LATER, "No token came in time.")
         self._timer = self._loop.call_later(limits.GREETING_SECONDS, late)
+        self._visits.arrive(self)
 
     async def on_message(self, message: str | bytes) -> None:
         if self._ended:

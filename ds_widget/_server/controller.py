@@ -4,17 +4,15 @@ import logging
 from collections.abc import Callable
 from dataclasses import replace
 
-from msgspec import ValidationError, convert
-
 from ds_widget._base.errors import InputError, StoreError
 from ds_widget._card import protocol
 from ds_widget._card.controller import CardController
 from ds_widget._card.options import read_options
 from ds_widget._card.protocol import Message
-from ds_widget._card.replies import explain
+from ds_widget._card.replies import MALFORMED, explain
 from ds_widget._server.backend import RevokedError, VisitorBackend
 from ds_widget._server.scheduler import Scheduler
-from ds_widget._serving.backend import QueueState, Receipt
+from ds_widget._serving.backend import QueueState
 
 # Seconds that a ranking may wait: after the visitor's own answer, and after anybody else's.
 SOON, LATER = 0.05, 3.0
@@ -34,21 +32,13 @@ class VisitorController(CardController):
         scheduler: Scheduler,
     ) -> None:
         self._scheduler = scheduler
-        with backend.session.reading() as state:
-            self.display = state.display
-            options = replace(read_options(backend.session), file_names=False)
+        options = replace(read_options(backend.session), file_names=False)
         super().__init__(backend, options, send)
 
-    def _carry_out(self, request: Message, seq: int, receipts: dict[int, Receipt]) -> object:
-        """Take the receipts from the log, where they outlast a page and a server."""
+    def _carry_out(self, request: Message, seq: int) -> object:
         self._scheduler.rank(self._rank, SOON)
-        address = convert(request, protocol.Address)
-        view, number = address.origin or (address.view, seq)
-        with self.backend.request(view, number):
-            target = request.get("target")
-            undone = self.backend.receipt_of(view, target) if isinstance(target, int) else None
-            known = {target: undone} if isinstance(target, int) and undone else {}
-            return super()._carry_out(request, seq, known)
+        with self._session.project.steady(), self.backend.admitted():
+            return super()._carry_out(request, seq)
 
     def _serve(self, read: protocol.Media | protocol.Render) -> tuple[Message, list[bytes]]:
         try:
@@ -88,7 +78,7 @@ def explain_to_visitor(error: BaseException) -> str:
     if isinstance(error, StoreError):
         _LOG.warning("%s", error)
         return "The server cannot reach the project just now."
-    if isinstance(error, InputError | ValidationError):
+    if isinstance(error, (InputError, *MALFORMED)):
         return explain(error)
     _LOG.error("A colleague's page met an error", exc_info=error)
     return "Something went wrong on the server. Please tell the project's lead."

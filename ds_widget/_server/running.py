@@ -14,7 +14,7 @@ from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 
 from ds_widget._base.errors import InputError, listing
-from ds_widget._operations.display import columns_of
+from ds_widget._operations.hiding import hidden_columns
 from ds_widget._operations.inviting import DEFAULT_URL
 from ds_widget._server.application import make_application
 from ds_widget._server.limits import LARGEST_MESSAGE
@@ -49,10 +49,12 @@ def opening_words(session: Session, addresses: list[tuple[str, int]]) -> Iterato
         )
         yield warning, "warning"
     with session.reading() as state:
-        columns, invited = state.display.columns or columns_of(state), bool(state.invitations)
-    if len(columns) > 1:
-        shown = f"Colleagues see the columns {listing(columns, 30)}."
-        yield f"{shown} Settings or project.set_display chooses them.", "notice"
+        shown, hidden, invited = state.shown_columns, hidden_columns(state), bool(state.invitations)
+    if shown is not None:
+        told = f"Colleagues see {'the columns ' + listing(shown, 30) if shown else 'no column'}."
+        if hidden:
+            told += f" Hidden from them: {listing(hidden, 30)}."
+        yield f"{told} Settings or project.set_display chooses them.", "notice"
     if not invited:
         flag = "" if url == DEFAULT_URL else f" --url {'BASE' if exposed else url}"
         yield f"Nobody has a link yet. `ds-widget invite PROJECT WORKER{flag}` makes one.", "notice"
@@ -75,8 +77,11 @@ async def _serve(session: Session, sockets: list[socket.socket], tell: Tell) -> 
             tell(message, kind)
         await stop.wait()
     finally:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_DFL)  # a second signal ends the process at once
         server.stop()
-        visits.close()
+        await server.close_all_connections()
+        await visits.close()
 
 
 def _bind(host: str, port: int) -> list[socket.socket]:

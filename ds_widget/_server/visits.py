@@ -24,6 +24,8 @@ class Closing(IntEnum):
 
 
 NO_LINK = "This link has been revoked, or is not complete. Ask the project's lead for a new one."
+STOPPING = "The server is stopping."
+FAREWELL_SECONDS = 6  # Tornado gives a page five to confirm that its socket is closed
 
 
 class Visit(Protocol):
@@ -41,6 +43,8 @@ class Visits:
         self.scheduler = Scheduler()
         self._allowances = defaultdict[str | None, Allowance](Allowance)  # by digest
         self._open: dict[Visit, None] = {}  # the oldest first
+        self._connected: set[Visit] = set()  # also those that have yet to show a link
+        self._closed = False
         self._loop = asyncio.get_running_loop()
         self._stop_watching = session.watcher.watch(self._end_outdated)
 
@@ -49,6 +53,11 @@ class Visits:
         # Without the lock, which the loop must not wait for. At worst the state is a poll behind.
         known = digest in self.session.project.state.invitations
         return self._allowances[digest if known else None]
+
+    def arrive(self, visit: Visit) -> None:
+        self._connected.add(visit)
+        if self._closed:
+            visit.end(Closing.RESTART, STOPPING)
 
     def add(self, visit: Visit) -> None:
         self._open[visit] = None
@@ -59,13 +68,18 @@ class Visits:
 
     def remove(self, visit: Visit) -> None:
         self._open.pop(visit, None)
+        self._connected.discard(visit)
 
-    def close(self) -> None:
-        """Send every page away to try again, and give up their claims."""
+    async def close(self) -> None:
+        """Send every page away to try again, finish their requests, and give up their claims."""
+        self._closed = True
         self._stop_watching()
-        for visit in list(self._open):
-            visit.end(Closing.RESTART, "The server is stopping.")
-        self.scheduler.close()
+        for visit in list(self._connected):
+            visit.end(Closing.RESTART, STOPPING)
+        await asyncio.to_thread(self.scheduler.close)
+        # Tornado logs a traceback for each handler that the loop cancels as it ends.
+        if handlers := asyncio.all_tasks() - {asyncio.current_task()}:
+            await asyncio.wait(handlers, timeout=FAREWELL_SECONDS)
 
     def _end_outdated(self) -> None:
         """Off the loop's thread. A page that connects again gets a card that is up to date."""
@@ -74,6 +88,6 @@ class Visits:
                 card, worker = visit.controller, state.invited_worker(visit.digest)
                 if worker is None:
                     self._loop.call_soon_threadsafe(visit.end, Closing.NO_LINK, NO_LINK)
-                elif card and (card.backend.worker, card.display) != (worker, state.display):
+                elif card and card.backend.worker != worker:
                     reason = "The project has changed."
                     self._loop.call_soon_threadsafe(visit.end, Closing.RESTART, reason)

@@ -1,8 +1,10 @@
 """What a card asks of a project. An item goes by its `key`: its position among the items."""
 
+import hashlib
 import math
-import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -10,7 +12,8 @@ from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
 from ds_widget._base.records import Annotation
 from ds_widget._model.workers.ratings import Reliability
-from ds_widget._serving.schema import Choice, LabelSchema, label_in_words
+from ds_widget._serving.moments import Request
+from ds_widget._serving.schema import Choice, LabelSchema, label_in_words, schema_at, schema_of
 from ds_widget._state.content import Content, unpack
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
@@ -29,6 +32,7 @@ class Ending(Struct, frozen=True):
     lines: list[str]
     offer: str | None = None  # the text of a button that calls `offer_more`
     question: int | None = None  # or that goes to this question instead
+    onward: list[tuple[str, str]] = []  # places that the host can show, with their buttons' texts
 
 
 CHECKING = Ending("", ["Checking whether any item is left…"])
@@ -61,6 +65,7 @@ class ListRow(Struct):
     status: str
     given: Given | None = None
     note: str | None = None
+    settled: str | None = None  # says that the item's label no longer follows this answer
 
 
 class WorkerAnswer(Struct, omit_defaults=True):
@@ -89,6 +94,12 @@ class Receipt(Struct):
     event: int
     annotation: Annotation | None = None
     note: str | None = None  # only from `latest`, since a page remembers its own
+    notice: str | None = None  # what the worker should know of it; it follows the item's summary
+    offer: str | None = None  # the text of a button that calls `settle`
+
+
+class Outdated(Receipt):
+    """An action that was not saved, since something later stands in its place."""
 
 
 class CardBackend:
@@ -97,6 +108,7 @@ class CardBackend:
     worker: Id | None = None
     is_review = False
     is_audit = False
+    request: Request | None = None  # the one that is being carried out
 
     def __init__(self, session: Session) -> None:
         self.session = session
@@ -109,13 +121,60 @@ class CardBackend:
         with self.session.reading() as state:
             return list(map(state.contents.edition, keys))
 
+    def is_removed(self, key: int) -> bool:
+        return key in self.session.project.state.items.removed
+
+    def sign(self, *parts: object) -> str:
+        """Return a name that is the same on every card of this worker, and on no other."""
+        return hashlib.blake2b(ascii((self._identity, parts)).encode(), digest_size=10).hexdigest()
+
+    @cached_property
+    def _identity(self) -> object:
+        session = self.session
+        with session.reading() as state:
+            asked = [question.name for question in session.question_states()]
+            informed = bool(session.selection and session.selection.from_table)
+            role = self.worker, self.is_review, self.is_audit, informed
+            # A copy of a project has its time of making, but not its place.
+            return state.created, session.location, role, asked
+
     def name_schema(self, schema: LabelSchema) -> str:
-        """Return the id under which a page is sent a schema."""
-        return secrets.token_hex(8)
+        """Return the id under which a page is sent a schema. It outlives this process."""
+        classes = self._classes(schema)
+        return f"{schema.seq}.{self.sign('schema', schema.seq, classes)}.{classes}"
 
     def earlier_schema(self, name: str) -> LabelSchema | None:
-        """Return a schema that another controller sent this worker, if that can be known."""
+        """Return a schema that another controller sent this worker, if it is one."""
+        match name.split("."):
+            case [seq, proof, classes] if seq.isdecimal() and len(name) < 64:
+                if proof == self.sign("schema", int(seq), classes):
+                    schema = schema_of(self.session)
+                    if self._classes(schema) != classes:
+                        schema = schema_at(self.session, int(seq))
+                    # The project may have been restored from a backup, and gone another way.
+                    return schema if self._classes(schema) == classes else None
         return None
+
+    def _classes(self, schema: LabelSchema) -> str:
+        return self.sign("classes", [each.classes for each in schema.questions])
+
+    @contextmanager
+    def handling(self, request: Request) -> Iterator[None]:
+        """Save whatever follows under a request's name, and date it by its key."""
+        self.request = request
+        try:
+            yield
+        finally:
+            self.request = None
+
+    def receipt_of(self, name: str) -> Receipt | None:
+        """Return what a request has saved or undone, in this process or another."""
+        saved = self.session.project.state.requests.get(name)
+        return None if saved is None else Receipt(saved.item, saved.action)
+
+    def may_resume(self, key: int) -> bool:
+        """Whether a page may come with an item that it had before this controller was made."""
+        return key < len(self.session.project.state.items)
 
     def dealt_earlier(self, key: int) -> bool:
         """Whether another controller is known to have sent this worker an item."""
@@ -131,6 +190,9 @@ class CardBackend:
     def queue(self, showing: int | None, n: int) -> QueueState:
         """Return up to `n` items, starting with the one that is `showing`."""
         return QueueState([], {}, Ending("", []))
+
+    def attend(self, attended: bool) -> None:
+        """Hear whether anybody is looking at the card. One that nobody sees claims no item."""
 
     def refit(self) -> None:
         """Run the full fit, for a queue that `needs_fit`. This can take seconds."""
@@ -158,6 +220,10 @@ class CardBackend:
     def set_note(self, key: int, note: str) -> Receipt:
         """Change the note of an earlier answer or skip, and nothing else."""
         raise InputError("This card takes no notes.")
+
+    def settle(self, key: int) -> Receipt:
+        """Change a settled item's gold to the worker's answer."""
+        raise InputError("This card cannot settle an item.")
 
     def latest(self) -> Receipt:
         """Return the action to undo when the card remembers none, as after a restart."""

@@ -45,14 +45,15 @@ def schema_of(session: Session) -> LabelSchema:
 
 
 def schema_at(session: Session, seq: int) -> LabelSchema:
-    """Return every question's classes as they were after event `seq`. It reads the whole log."""
+    """Return the questions' classes as they were after event `seq`. It reads the whole log."""
     state = ProjectState()
     with session.reading() as now:
         for chunk in session.log.chunks_at(range(1, min(seq, now.seq) + 1)):
             for entry in entries_from(chunk):
                 if issubclass(events.KINDS[entry.kind], _CLASS_EVENTS):
                     events.event_of(entry).apply(state, entry)
-    return _schema(state.questions, "", seq)
+        asked = [state.questions[question.position] for question in session.question_states()]
+    return _schema(asked, "", seq)
 
 
 def _schema(questions: list[QuestionState], guidelines: str, seq: int) -> LabelSchema:

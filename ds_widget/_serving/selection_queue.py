@@ -45,6 +45,12 @@ class SelectionQueue:
     def consult_full_fit(self) -> None:
         """The model has no say in this queue."""
 
+    def attend(self, attended: bool) -> None:
+        """It claims nothing."""
+
+    def keep(self, key: int) -> None:
+        """It gives up no item to a colleague."""
+
     def release(self) -> None:
         """It claims nothing."""
 

@@ -40,6 +40,8 @@ class WorkQueue:
         self._holder = secrets.token_hex(8)
         self._claimed: list[int] = []
         self._claimed_at = 0.0
+        self._attended = True
+        self._kept: set[int] = set()  # items that the worker has gone back to
         self._checked: tuple[int, Policy] | None = (
             None  # items seen, and the policy, at the last fit
         )
@@ -48,6 +50,8 @@ class WorkQueue:
         with self._session.reading() as state:
             taken = taken_by_others(self._session, self._worker)
             queue = self._ranked(showing, n, taken)
+            if not self._attended:
+                return queue
             fresh = time.monotonic() - self._claimed_at < CLAIM_SECONDS / 5
             if _head(queue) == self._claimed and (fresh or not self._claimed):
                 return queue
@@ -61,6 +65,15 @@ class WorkQueue:
                 self._session.log.claim(self._holder, self._worker, items, CLAIM_SECONDS)
             self._claimed, self._claimed_at = _head(queue), time.monotonic()
             return queue
+
+    def attend(self, attended: bool) -> None:
+        self._attended = attended
+        if not attended:
+            self.release()
+
+    def keep(self, key: int) -> None:
+        """Leave an item on screen when it comes there, whoever else has it."""
+        self._kept.add(key)
 
     def consult_full_fit(self) -> None:
         """Run the full fit, which may open items again. This can take seconds."""
@@ -79,16 +92,22 @@ class WorkQueue:
         session, worker = self._session, self._worker
         models, policy = session.live_models(), session.project.state.policy
         seen = seen_by(session, worker)
-        gone = showing in seen or showing in session.project.state.items.removed
-        held = [] if showing is None or gone else [showing]
-        more, waiting = choose(session, worker, n - len(held), held=held, taken=taken)
-        room = min(n, budget_left(session))
-        keys = held + more[: max(0, room - len(held))]
-
         status = overall_status([model.status for model in models])
         unseen = status < Status.GOLD
         unseen[[*seen, *session.project.state.assigned_to_others(worker)]] = False
         wanted = unseen & np.any([wants_a_person(model) for model in models], axis=0)
+
+        gone = showing in seen or showing in session.project.state.items.removed
+        if showing is not None and unseen[showing] and showing not in {*self._claimed, *self._kept}:
+            # The page went on to an item that was not held for it, and a colleague was quicker.
+            gone = showing in taken or not wanted[showing]
+        held = [] if showing is None or gone else [showing]
+        more, waiting = choose(session, worker, n - len(held), held=held, taken=taken)
+        room = min(n, budget_left(session))
+        keys = held + more[: max(0, room - len(held))]
+        if taken and len(keys) < SCARCE:
+            keys = keys[:1]  # a colleague's page would go on to the same ones
+
         answered, behind = len(answered_by(session, worker)), any(m.behind for m in models)
         progress = {
             "answered": answered,

@@ -1,4 +1,4 @@
-/** @import { Class, Setup } from "./protocol" */
+/** @import { Class, Item, Setup } from "./protocol" */
 
 /**
  * Compare two setups of one worker: what to tell them, and whether a key now means something else.
@@ -26,4 +26,18 @@ export function changesBetween(before, after) {
       was.some(({ name }, position) => now.some((c, at) => c.name === name && at !== position)),
   );
   return { notices: notices.filter((text) => text !== false), keysMoved: moved };
+}
+
+/**
+ * Return an item without the columns that have been hidden since it was sent.
+ * @param {Item} item
+ * @param {Setup | null} setup
+ */
+export function withoutHidden(item, setup) {
+  const parts = item.parts.filter(
+    ({ name }) => name === undefined || (setup?.columns?.includes(name) ?? true),
+  );
+  // Views draw a new edition afresh. The controller does not read the start of one.
+  const edition = `-${item.edition}`;
+  return parts.length === item.parts.length ? item : { ...item, parts, edition };
 }

@@ -1,8 +1,8 @@
-import { inTab } from "./storage.js";
+import { inBrowser } from "./storage.js";
 
 /**
- * What was typed or chosen and is not yet saved, by item. It is also put in the tab's storage, so
- * that it outlives a reload, a restart and a new run of the cell.
+ * What was typed or chosen and is not yet saved, by item. It is also put in the browser's storage,
+ * so that it outlives the page, the kernel and the link.
  */
 export class Drafts {
   /** Whose drafts these are. */
@@ -37,16 +37,16 @@ export class Drafts {
     };
   }
 
-  /** Return the items that have a draft in the tab's storage. */
+  /** Return the items that have a draft in the browser's storage. */
   stored() {
     const start = this.#nameOf("");
-    const names = inTab((storage) => Object.keys(storage)) ?? [];
+    const names = inBrowser((storage) => Object.keys(storage)) ?? [];
     return names.filter((name) => name.startsWith(start)).map((name) => +name.slice(start.length));
   }
 
   #read(/** @type {string} */ name) {
     const text = this.#texts.get(name);
-    return text === undefined ? inTab((storage) => storage.getItem(name)) : text;
+    return text === undefined ? inBrowser((storage) => storage.getItem(name)) : text;
   }
 
   /**
@@ -55,7 +55,9 @@ export class Drafts {
    */
   #write(name, text) {
     this.#texts.set(name, text);
-    inTab((storage) => (text === null ? storage.removeItem(name) : storage.setItem(name, text)));
+    inBrowser((storage) =>
+      text === null ? storage.removeItem(name) : storage.setItem(name, text),
+    );
   }
 
   #nameOf(/** @type {number | ""} */ key) {

@@ -6,6 +6,7 @@ const RETRY_MS = 1500;
  * @template R
  * @typedef {object} Pending
  * @property {R & Request} message
+ * @property {number} since
  * @property {(reply: Message, buffers: DataView[]) => void} done
  */
 
@@ -47,7 +48,7 @@ export class Link {
   command(command, done = () => {}) {
     const seq = ++this.#lastSeq;
     const message = { ...command, view: this.#view, seq };
-    this.pending.set(seq, { message, done });
+    this.pending.set(seq, { message, done, since: performance.now() });
     this.#host.outbox?.put(message);
     this.#send(message);
     return seq;
@@ -63,6 +64,7 @@ export class Link {
       const message = { ...request, view: this.#view, read: ++this.#lastRead };
       this.#reads.set(message.read, {
         message,
+        since: performance.now(),
         done: ({ error, result }, buffers) =>
           error ? reject(new Error(error)) : resolve({ result, buffers }),
       });
@@ -109,8 +111,10 @@ export class Link {
   /** @param {Request} message */
   #send(message) {
     if (this.status !== "up") return;
+    const since = "seq" in message ? this.pending.get(message.seq)?.since : undefined;
+    const waited = since && Math.floor(performance.now() - since) / 1000;
     try {
-      this.#host.send({ ...message, oldest: this.pending.keys().next().value });
+      this.#host.send({ ...message, oldest: this.pending.keys().next().value, waited });
     } catch {
       this.setStatus("gone");
     }

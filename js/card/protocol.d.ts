@@ -25,8 +25,8 @@ export interface Answer {
 export interface Item {
   key: number;
   parts: Part[];
-  /** Changes whenever the item's content is edited. */
-  edition?: number;
+  /** Changes whenever what is shown of the item does. An answer names the one on screen. */
+  edition?: string;
   /** Others' answers and what the model makes of them, where the card shows these. */
   answers?: Answer[];
   explanation?: string;
@@ -36,6 +36,8 @@ export interface Item {
   /** For each question, the classes that the item has now from this worker, or as gold. */
   given?: (string[] | null)[];
   note?: string;
+  /** Says that the item was settled after this answer. */
+  settled?: string;
 }
 
 export interface Class {
@@ -71,8 +73,12 @@ export interface Setup {
   /** Those that the card asks. Review asks one at a time. */
   questions: Question[];
   guidelines: string;
+  /** The columns that may be shown, or null if the items are no rows. */
+  columns: string[] | null;
+  /** Whether the card was opened on some items only. */
+  selection: boolean;
   inMemory: boolean;
-  /** Names this worker at this project, for the drafts that the browser keeps. */
+  /** Names this worker at this project, for the drafts and changes that the browser keeps. */
   draftsName: string;
   /** The sentences that depend on the host. */
   advice: Record<"no_guidelines" | "escape" | "backend" | "resume", string>;
@@ -85,6 +91,8 @@ export interface Ending {
   offer: string | null;
   /** Or the question that this button goes to. */
   question?: number | null;
+  /** Places that the host can show, each with its button's text. */
+  onward?: [place: string, text: string][];
 }
 
 export interface Queue {
@@ -93,7 +101,7 @@ export interface Queue {
   progress: Partial<Record<"answered" | "settled" | "skipped" | "remaining", number>>;
   /** Why there are no keys. */
   ending: Ending | null;
-  /** The item on screen, if it has been answered somewhere else. */
+  /** The item on screen, if it has been answered or taken somewhere else, or removed. */
   answeredElsewhere: number | null;
   mayUndo: boolean;
   /** Whether the queue may change with no event in the project, as when a claim ends. */
@@ -108,30 +116,52 @@ export interface State {
   setup: Setup | null;
   queue: Queue;
   items: Item[];
+  /** Changes when any item is edited or removed. */
+  contents: string;
+  /** Whether `answeredElsewhere` was removed. */
+  removed: boolean;
+}
+
+/** The number of the project's last event, and the controller's time in seconds. */
+export type Moment = [event: number, time: number];
+
+/** The result of a change that the worker must be told of. `offer` names a button for "settle". */
+export interface Outcome {
+  notice: string;
+  offer: string | null;
 }
 
 /** A request that is carried out once, in order. */
 export type Command =
   | { op: "open" | "refresh" | "more" }
-  | { op: "get"; key: number }
+  /** With `draft`, the item may be one that only an earlier page was sent. */
+  | { op: "get"; key: number; draft?: boolean }
   | { op: "name"; name: string }
   | { op: "pick"; question: number }
   | { op: "list"; start: number }
   /** `choices` has, for each question of the setup, the positions of the chosen classes. */
   | { op: "answer"; key: number; note: string; choices: number[][]; seconds: number }
-  | { op: "skip" | "note"; key: number; note: string }
+  | { op: "skip" | "note" | "settle"; key: number; note: string }
   | { op: "undo"; target: number | null };
 
 /** What was on screen when a command was given. */
 export interface Context {
   setup: string | null;
   showing: number | null;
+  /** Whether the card was out of sight. It then claims no item. */
+  away: boolean;
+  edition?: string;
+  /** When its key was pressed. */
+  given?: Moment;
   /** The view and the number that it was first sent with, if a closed page left it unsaved. */
   origin?: [string, number];
 }
 
 /** Keeps the commands that have had no reply where they outlive the page. */
 export interface Outbox {
+  /** The `draftsName` of the setup on screen. */
+  owner: string;
+  left(): (Command & Context)[];
   put(command: Request): void;
   drop(command: Request): void;
   /** Whether the browser has taken every one of them. */
@@ -140,14 +170,18 @@ export interface Outbox {
 
 /** A request that changes nothing, and so does not wait in line. */
 export type Read =
-  | { op: "media"; key: number; column: string | null; start: number }
+  | { op: "media"; key: number; column: string | null; start: number; thumbnail?: boolean }
   | { op: "render"; key: number; keep: number[] };
 
 /**
  * A request as it is sent. `view` names the page, since each page counts from 1. A controller that
- * does not know the page starts at `oldest`, the first command that has had no reply.
+ * does not know the page starts at `oldest`, the first command that has had no reply. A command
+ * has `waited` at least so many seconds in this page.
  */
-export type Request = { view: string; oldest?: number } & ({ seq: number } | { read: number });
+export type Request = { view: string; oldest?: number; waited?: number } & (
+  | { seq: number }
+  | { read: number }
+);
 
 /** From the controller: a reply, a state, a problem or a notice. */
 export interface Message {
@@ -160,6 +194,8 @@ export interface Message {
   /** The store failed: the request is still to be done. */
   retry?: boolean;
   state?: State;
+  /** With each state, and each reply to a command. */
+  clock?: Moment;
   /** Why the project cannot be followed just now. */
   problem?: string;
   notice?: string;

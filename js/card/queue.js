@@ -72,6 +72,12 @@ export class ItemQueue {
     }
   }
 
+  /** Replace the items that the worker is at, which a new ranking may leave out. */
+  revise(/** @type {(item: Item) => Item} */ revised) {
+    this.current &&= revised(this.current);
+    this.#setAside = this.#setAside.map(revised);
+  }
+
   /** Drop a served item that needs no answer any more. */
   drop(/** @type {number | null} */ key) {
     this.#setAside = this.#setAside.filter((item) => item.key !== key);

@@ -1,8 +1,10 @@
 /** @import { Queue, Setup } from "./protocol" */
 /** @import { CardSession } from "./session.js" */
 import { button, h, setText } from "./dom.js";
+import { netChanges } from "./unsaved.js";
 
 const SLOW_MS = 1500;
+const MOST_NOTICES = 5;
 
 /** Who is labelling, how far the project is, whether all is saved, and what has gone wrong. */
 export class Status {
@@ -15,6 +17,7 @@ export class Status {
   #last = h("bdi", { class: "dswc-last", role: "status" });
   #hint = h("span", { class: "dswc-hint" }, "Click the card to use the keys");
   alert = h("div", { class: "dswc-alert", role: "alert" });
+  offer = button("dswc-offer", () => this.#session.settle());
   footer = h("div", { class: "dswc-footer" }, this.#last, this.#hint, this.#saved);
   #slow = false;
   #oldest = 0;
@@ -33,24 +36,31 @@ export class Status {
   }
 
   draw() {
-    const { setup, state, last, link } = this.#session;
+    const { setup, state, last, link, offer, ahead, notices } = this.#session;
+    this.#time(link.pending.keys().next().value ?? 0);
     setText(this.#who, setup ? (roleOf(setup) ?? setup.worker ?? "") : "");
     this.#rename.hidden = !(setup?.mayRename && setup.worker !== null);
-    const { text, share } = progressOf(state?.queue.progress ?? {});
+    // While replies come promptly, the controller's own counts follow at once.
+    const behind = this.#slow || link.status !== "up";
+    const { text, share } = progressOf(state?.queue.progress ?? {}, behind ? ahead : undefined);
     setText(this.#progress, text);
     const percent = (100 * share).toFixed(1);
     if (this.#bar.getAttribute("aria-valuenow") !== percent) {
       this.#bar.setAttribute("aria-valuenow", percent);
       this.#fill.style.width = `${percent}%`;
     }
-    this.#time(link.pending.keys().next().value ?? 0);
     setText(this.#last, last);
     const [tone, words] = this.#saving();
     setText(this.#saved, words);
     this.#saved.dataset.tone = tone;
     this.#saved.dataset.unsaved = String(this.#session.unsaved); // for the page around the card
-    const trouble = this.#trouble();
-    setText(this.alert, [trouble, ...this.#session.notices.keys()].filter(Boolean).join("\n"));
+    this.#saved.dataset.kept = String(this.#session.kept);
+    const [trouble, older] = [this.#trouble(), notices.size - MOST_NOTICES];
+    const shown = [...notices.keys()].slice(-MOST_NOTICES);
+    const more = older > 0 && `And ${older} more. “My answers” shows what stands.`;
+    setText(this.alert, [trouble, ...shown, more].filter(Boolean).join("\n"));
+    setText(this.offer, offer?.text ?? "");
+    this.offer.hidden = !offer;
     this.alert.dataset.tone = trouble && !this.#session.working ? "bad" : "warn";
   }
 
@@ -68,13 +78,15 @@ export class Status {
   }
 
   #saving() {
-    const { unsaved, working, setup, link, refused, noteUnsent, form } = this.#session;
+    const { working, setup, link, refused, noteUnsent, form } = this.#session;
+    const unsaved = netChanges([...link.pending.values()].map(({ message }) => message)).length;
     if (unsaved && !working) return ["bad", `${unsaved} unsaved`];
     if (unsaved && (this.#slow || link.status === "down")) {
       return ["warn", `${unsaved} unsaved: waiting for ${setup?.advice.backend}`];
     }
     if (unsaved) return ["busy", `${unsaved} unsaved`];
     if (link.status !== "up") return [working ? "warn" : "bad", "Disconnected"];
+    if (this.#session.unsaved) return ["busy", "Saving…"];
     if (refused) return ["bad", `${refused} not saved`];
     if (form.touched) return ["busy", "Choices not saved yet"];
     if (noteUnsent) return ["busy", "Note not saved yet"];
@@ -83,22 +95,25 @@ export class Status {
   }
 
   #trouble() {
-    const { link, problem, unsaved, setup, outbox, working } = this.#session;
-    const answers = unsaved === 1 ? "Your last answer" : `Your last ${unsaved} answers`;
+    const { link, problem, unsavedInWords, setup, outbox, kept, working, supplied } = this.#session;
+    const unsaved = unsavedInWords && `Your ${unsavedInWords}`;
     if (link.status === "gone") {
-      const lost = unsaved ? ` ${answers} may be lost; any item without one will come again.` : "";
+      const fate = kept
+        ? "will be kept in this browser, and saved when you next open this card here."
+        : "may be lost; any item without an answer will come again.";
       const { backend = "the kernel", resume = "" } = setup?.advice ?? {};
-      return `Disconnected: ${backend} has stopped.${lost} ${resume}`;
+      return `Disconnected: ${backend} has stopped.${unsaved && ` ${unsaved} ${fate}`} ${resume}`;
     }
+    const where = kept ? "in this browser" : "while this page stays open";
     if (link.status === "down" && outbox) {
-      const where = outbox.safe ? "in this browser" : "while this page stays open";
-      const kept = `${unsaved ? answers : "Answers"} will be kept ${where}, and saved when it returns.`;
-      return `No connection to the server. ${working ? "You can go on. " : ""}${kept}`;
+      const going = supplied ? "You can go on." : "The next item has to wait for it.";
+      const fate = `will be kept ${where}, and saved when it returns.`;
+      const keeping = (unsaved || supplied) && `${unsaved || "Answers"} ${fate}`;
+      return ["No connection to the server.", working && going, keeping].filter(Boolean).join(" ");
     }
     if (link.status === "down") return "Disconnected from the server. Waiting for it to return.";
     const cause = link.failure || problem;
-    const kept = unsaved ? ` ${answers} will be kept here and tried again.` : "";
-    return cause && `${cause}${kept}`;
+    return cause && `${cause}${unsaved && ` ${unsaved} will be kept ${where}, and tried again.`}`;
   }
 }
 
@@ -107,12 +122,17 @@ export function roleOf(/** @type {Setup} */ { review, audit }) {
   return review ? "Review" : audit ? "Blind audit" : null;
 }
 
-/** Return the line above the progress bar, and how full the bar is. */
-function progressOf(
-  /** @type {Queue["progress"]} */ { answered, settled, skipped = 0, remaining },
-) {
-  if (remaining === undefined) return { text: "", share: 0 };
-  const done = settled ?? answered ?? 0;
+/**
+ * Return the line above the progress bar, and how full the bar is.
+ * @param {Queue["progress"]} progress
+ * @param {CardSession["ahead"]} [ahead]  what is not saved yet
+ */
+function progressOf(progress, ahead = { answered: 0, skipped: 0 }) {
+  if (progress.remaining === undefined) return { text: "", share: 0 };
+  const { settled } = progress;
+  const done = (settled ?? progress.answered ?? 0) + ahead.answered;
+  const skipped = (progress.skipped ?? 0) + ahead.skipped;
+  const remaining = Math.max(0, progress.remaining - ahead.answered - ahead.skipped);
   const pieces = [
     `${done.toLocaleString("en")} ${settled === undefined ? "answered" : "settled"}`,
     skipped && `${skipped.toLocaleString("en")} skipped`,

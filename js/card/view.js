@@ -80,8 +80,9 @@ export class CardView {
       this.#note,
       this.#toolbar.element,
     );
-    const { header, alert, footer } = this.#status;
-    this.element.append(header, this.#nameForm.element, this.#body, alert, footer);
+    const { header, alert, offer, footer } = this.#status;
+    this.element.append(header, this.#nameForm.element, this.#body, alert, offer, footer);
+    offer.addEventListener("click", () => this.#focus());
     this.element.append(this.#drawer.element);
     this.element.addEventListener("keydown", (event) => this.#onKey(event));
     this.#note.addEventListener("input", () => {
@@ -122,13 +123,15 @@ export class CardView {
     const waiting = { title: "", lines, offer: null };
     if (current) this.#item.showItem(current);
     else this.#item.showEnding(this.#ending ?? waiting, () => this.#session.more());
-    setText(this.#earlier, revisiting && !setup?.review ? `Your answer: ${current?.status}` : "");
+    const earlier = [`Your answer: ${current?.status}`, current?.settled].filter(Boolean);
+    setText(this.#earlier, revisiting && !setup?.review ? earlier.join("\n") : "");
     this.#answers.show(current);
     if (setup) this.#questions.draw(this.#session.form, current?.key);
     this.#picker.draw(tabs, keyLabel(this.#keymap.keys("pick")[0] ?? ""));
     this.#drawNote();
     this.#toolbar.element.hidden = !setup;
     this.#questions.element.hidden = !setup;
+    this.#drawer.follow();
     this.#toolbar.draw(this.#session, this.#keymap, this.#drawer.topic, this.#item.zoomable);
     this.#status.draw();
   }
@@ -188,6 +191,10 @@ export class CardView {
   #mayAct(painted) {
     const session = this.#session;
     if (!session.current || !session.working) return false;
+    if (session.link.status === "down" && !session.supplied) {
+      session.remark("This item has not arrived, so the key was ignored");
+      return false;
+    }
     const seen = painted && this.#classesPainted && !this.#body.hidden && !session.shifting;
     if (!seen) session.remark(TOO_EARLY);
     else if (this.#drawer.topic === "list") this.#drawer.close();

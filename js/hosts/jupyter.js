@@ -2,8 +2,10 @@
 
 /** @import { Host } from "../card/protocol" */
 /** @import { Model } from "./widget.js" */
+import { StoredOutbox } from "../card/outbox.js";
 import { CardSession } from "../card/session.js";
 import { CardView } from "../card/view.js";
+import { tellWho } from "./signed-in.js";
 import { connect, jupyterHost } from "./widget.js";
 
 export default () => {
@@ -11,10 +13,13 @@ export default () => {
   let host;
   /** @type {CardSession} */
   let session;
+  /** @type {Promise<void>} */
+  let told;
   return {
     // The session belongs to the model, so unsaved answers outlive a view that Jupyter redraws.
     initialize(/** @type {{model: Model}} */ { model }) {
-      host = jupyterHost(model);
+      host = { ...jupyterHost(model), outbox: new StoredOutbox() };
+      told = tellWho(model);
       session = new CardSession(host);
       const unfollow = connect(model, session);
       const warn = (/** @type {Event} */ event) => {
@@ -31,7 +36,7 @@ export default () => {
       const ending = new AbortController();
       el.classList.add("dswc-holder");
       el.append(new CardView(session, host, ending.signal).element);
-      session.open();
+      told.then(() => session.open());
       return () => ending.abort();
     },
   };

@@ -1,10 +1,11 @@
 // Hosts the card on a colleague's page, which `ds-widget serve` serves.
 
 /** @import { Host } from "../card/protocol" */
+import { StoredOutbox } from "../card/outbox.js";
 import { CardSession } from "../card/session.js";
+import { changesInWords } from "../card/unsaved.js";
 import { CardView } from "../card/view.js";
 import { Connection } from "../page/connection.js";
-import { StoredOutbox } from "../page/outbox.js";
 import { message, welcome } from "../page/screens.js";
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
@@ -32,8 +33,22 @@ function visit(token) {
   let begun = false;
 
   const unsaved = (/** @type {string} */ fate) => {
-    const n = session.unsaved;
-    return n ? `${n === 1 ? "Your last answer" : `Your last ${n} answers`} ${fate}.` : "";
+    const words = begun ? session.unsavedInWords : changesInWords(outbox.left());
+    return words && `Your ${words} ${fate}.`;
+  };
+  /** Say what becomes of the worker's work, now that this link takes no more of it. */
+  const whatRemains = () => {
+    const fate = outbox.safe
+      ? "will be kept in this browser, and saved when you open a working link here"
+      : "could not be saved";
+    const draft = "What you typed or chose and did not send is kept in this browser.";
+    const unsent = session.noteUnsent || session.form.touched;
+    const lines = [
+      unsaved(fate),
+      session.drafting ? draft : unsent && "What you typed or chose on the last item is not saved.",
+      ...(session.refused ? session.notices.keys() : []),
+    ].filter((line) => typeof line === "string" && line !== "");
+    return lines.length || !begun ? lines.map(String) : ["All your answers were saved."];
   };
   const wait = (/** @type {string} */ reason) => {
     const kept = unsaved("will be saved when it returns");
@@ -42,7 +57,6 @@ function visit(token) {
   const start = () => show(new CardView(session, host, ending.signal).element);
 
   session.link.setStatus("down");
-  for (const command of outbox.left()) session.resume(command);
   const connection = new Connection(token, {
     up() {
       session.link.setStatus("up");
@@ -55,8 +69,7 @@ function visit(token) {
     refused(reason) {
       session.link.setStatus("gone");
       ending.abort();
-      const fate = unsaved("could not be saved") || (begun ? "All your answers were saved." : "");
-      show(message("This link does not work here", reason, fate));
+      show(message("This link does not work here", reason, ...whatRemains()));
     },
     receive(received, buffers) {
       session.receive(received, buffers);

@@ -21,11 +21,10 @@ export function message(title, ...lines) {
  */
 export function welcome(setup, start) {
   const name = `ds-widget guidelines ${setup.draftsName}`;
-  if (!setup.guidelines || inBrowser((storage) => storage.getItem(name)) === setup.guidelines) {
-    return null;
-  }
+  const text = setup.guidelines.replace(/src="data:[^"]*"/g, ""); // pictures would fill the storage
+  if (!text || inBrowser((storage) => storage.getItem(name)) === text) return null;
   const read = () => {
-    inBrowser((storage) => storage.setItem(name, setup.guidelines));
+    inBrowser((storage) => storage.setItem(name, text));
     start();
   };
   const sheet = h(

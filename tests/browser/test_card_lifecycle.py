@@ -96,3 +96,35 @@ def test_a_card_in_a_second_notebook_of_the_same_page_saves(open_notebook):
     card.press("2")
     assert card.answers() == [[0, "bug"], [1, "billing"]]
     notebook.page.evaluate("first.shutdown()")
+
+
+def test_keys_that_wait_for_a_busy_kernel_outlive_a_restart(open_notebook):
+    notebook = open_notebook(IMPORTS + CARD, f"print('busy', flush=True)\n{BUSY}")
+    card = CardPage.show(notebook, 0)
+    expect(notebook.run(1, wait=False).locator(".jp-OutputArea")).to_contain_text("busy")
+    card.click().press("1", "2", "u", "3", "s")
+    expect(card.root).to_contain_text("2 answered · 1 skipped · 77 to go")
+    notebook.restart()
+    expect(card.alert).to_contain_text("Your 2 answers and 1 skip will be kept in this browser")
+    card = CardPage.show(notebook, 0)
+    expect(card.root).to_contain_text("2 answered · 1 skipped")
+    assert card.answers() == [[0, "bug"], [1, "other"]]
+    expect(card.item).to_have_text("item 3")
+    assert notebook.evaluate("project.events()['kind'].tolist()[-6:]") == [
+        *("item", "label", "label", "retract", "label", "skip")
+    ]
+
+
+def test_a_settled_item_says_so_and_a_card_out_of_sight_holds_nothing(show):
+    card = show(CARD)
+    card.press("1")
+    assert card.answers() == [[0, "bug"]]
+    card.notebook.execute("project.set_gold(0, 'bug')")
+    card.press("h", "Enter")
+    expect(card.root).to_contain_text("This item is settled as “bug”")
+    card.press("2")
+    card.button("Settle it as “billing” instead").click()
+    card.notebook.wait_for("project.consensus()['label'][0] == 'billing'")
+    card.notebook.wait_for("bool(project._session.log.claims())")
+    card.root.evaluate("card => { card.style.display = 'none'; }")
+    card.notebook.wait_for("not project._session.log.claims()")

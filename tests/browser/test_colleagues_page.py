@@ -3,6 +3,7 @@
 import re
 from contextlib import closing
 
+import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
@@ -13,6 +14,7 @@ from tests.browser.card_page import CardPage
 from tests.browser.harness import until
 from tests.server.running import ServerProcess, Site
 
+REACTION_MS = 400  # for which the card ignores keys after a change that was not asked for
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
 
 
@@ -26,7 +28,7 @@ class Colleague(CardPage):
 
     def shown(self):
         self.painted()
-        return int(self.item.inner_text().split()[1])
+        return int(re.search(r"item (\d+)", self.item.inner_text())[1])
 
     def label(self, *keys):
         """Answer with each key, and return the items that were on screen."""
@@ -134,7 +136,7 @@ def test_answers_across_a_killed_server_are_saved_once(device, tmp_path):
             expect(ann.alert).to_contain_text("You can go on")
             given += ann.label("2", "2")
             expect(ann.saved).to_have_text("3 unsaved: waiting for the server")
-            expect(ann.alert).to_contain_text("last 3 answers will be kept in this browser")
+            expect(ann.alert).to_contain_text("Your 3 answers will be kept in this browser")
             server.start()
             ann.all_saved()
             expect(ann.alert).to_be_empty()
@@ -206,3 +208,112 @@ def test_a_revoked_link_stops_on_the_open_page(serve, device):
     expect(ann.page.get_by_role("alert")).to_contain_text("revoked")
     assert site.saved() == ["label"]
     assert set(addresses) == {""}
+
+
+def write_note(card, text):
+    card.press("n")
+    card.page.keyboard.type(text)
+    card.page.keyboard.press("Enter")
+
+
+def test_what_a_phone_did_later_stands_when_a_laptop_with_a_fast_clock_returns(serve, device):
+    site, laptop = serve(), device()
+    laptop.add_init_script("const now = Date.now; Date.now = () => now() + 3_600_000")
+    ann = Colleague(laptop, link := site.link("ann"))
+    ann.all_saved()
+    laptop.set_offline(True)
+    expect(ann.saved).to_have_text("Disconnected")
+    first, second, *_ = ann.label("1", "1", "s", "1", "u")
+    expect(ann.root).to_contain_text("2 answered · 1 skipped · 17 to go")
+    expect(ann.alert).to_contain_text("You can go on. Your 2 answers and 1 skip will be kept")
+    phone = Colleague(device(), link)
+    assert phone.shown() == first
+    write_note(phone, "on second thoughts")
+    phone.label("2")
+    phone.all_saved()
+    laptop.set_offline(False)
+    ann.all_saved()
+    expect(ann.alert).to_contain_text(f"“item {first}”: You answered “billing” later")
+    assert site.answers() == [[first, "ann", "billing"], [second, "ann", "bug"]]
+    assert site.project.annotations()["note"].iloc[0] == "on second thoughts"
+
+
+def test_drafts_and_unsaved_answers_outlive_the_page_and_its_link(serve, device):
+    site, laptop = serve(100, questions={"topic": ["a", "b"], "size": ["s", "l"]}), device()
+    ann = Colleague(laptop, site.link("ann"))
+    ann.all_saved()
+    laptop.set_offline(True)
+    expect(ann.saved).to_have_text("Disconnected")
+    answered, _, begun = ann.label("1", "2", "2")
+    write_note(ann, "half a thought")
+    site.project.revoke("ann")
+    laptop.set_offline(False)
+    told = ann.page.get_by_role("alert")
+    expect(told).to_contain_text(re.compile("revoked.*Your 1 answer will be kept.*typed or chose"))
+    expect(told).not_to_contain_text("were saved")
+    ann.page.close()
+    bob = Colleague(laptop, site.link("bob"))
+    bob.all_saved()
+    bob.page.close()
+    assert site.answers() == []
+    site.project.prioritize([item for item in range(100) if item != begun])
+    ann = Colleague(laptop, site.link("ann"))
+    expect(ann.root.get_by_label("Note", exact=True).first).to_have_value("half a thought")
+    ann.page.wait_for_timeout(REACTION_MS)
+    assert ann.label("1") == [begun]
+    ann.all_saved()
+    assert [(item, label) for item, _, label in site.answers()] == [
+        (answered, "a"),
+        (answered, "l"),
+        (begun, "b"),
+        (begun, "s"),
+    ]
+    assert site.project.annotations()["note"].iloc[-1] == "half a thought"
+
+
+def test_an_open_page_follows_a_hidden_column_an_edit_and_a_removal(serve, device):
+    rows = [{"text": f"item {i} ", "source": f"source-{i}"} for i in range(20)]
+    site = serve(rows)
+    ann = Colleague(device(), site.link("ann"))
+    [answered] = ann.label("1")
+    ann.all_saved()
+    expect(ann.item).to_contain_text("source-")
+    site.project.set_display(columns="text")
+    expect(ann.item).not_to_contain_text("source-")
+    ann.press("u")
+    assert ann.item.inner_text().strip() == f"item {answered}"
+    ann.all_saved()
+    # The key comes in the frame after the new text, as one that was meant for the old would.
+    ann.root.evaluate("""card => new MutationObserver((_, observer) => {
+        if (!card.textContent.includes("edited")) return;
+        observer.disconnect();
+        const press = () => card.dispatchEvent(new KeyboardEvent("keydown", {key: "1"}));
+        requestAnimationFrame(() => requestAnimationFrame(press));
+    }).observe(card, {childList: true, subtree: true})""")
+    site.project.edit_items({answered: rows[answered] | {"text": "edited"}})
+    expect(ann.alert).to_contain_text("This item has changed")
+    expect(ann.root).to_contain_text("was ignored")
+    site.project.remove_items([answered])
+    expect(ann.alert).to_contain_text("has been removed from the project")
+    expect(ann.item).to_contain_text("item")
+    assert site.answers() == []
+
+
+def test_offline_the_page_says_when_it_has_no_further_picture(serve, device, tmp_path):
+    noise = np.random.default_rng(0).integers(256, size=(900, 900, 3), dtype=np.uint8)
+    paths = [tmp_path / f"{n}.bmp" for n in range(6)]
+    for path in paths:
+        Image.fromarray(noise).save(path)
+    site, laptop = serve(paths), device()
+    ann = Colleague(laptop, site.link("ann"))
+    ann.painted()
+    laptop.set_offline(True)
+    expect(ann.alert).to_contain_text("You can go on")
+    while "You can go on" in ann.alert.inner_text():
+        ann.press("1")
+    expect(ann.alert).to_contain_text("The next item has to wait")
+    ann.page.keyboard.press("s")
+    expect(ann.root).to_contain_text("This item has not arrived")
+    laptop.set_offline(False)
+    ann.all_saved()
+    assert set(site.saved()) == {"label"}

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+import time
 
 from ds_widget._card.controller import CardController
 from ds_widget._card.options import read_options
@@ -15,6 +16,7 @@ class Page:
         self.messages = []
         self.items = {}
         self.buffers = []
+        self.clock = None
 
     @classmethod
     def of(cls, project, worker=None, *, review=False, audit=False, **options):
@@ -83,6 +85,20 @@ class Page:
         usual = {"view": self.view, "seq": self.seq, "op": op, "setup": setup, "showing": None}
         return usual | ({"seconds": self.seq / 10} if op == "answer" else {}) | fields
 
+    def pressed(self, op, **fields):
+        """Return the command of a key that is pressed now, to be sent later."""
+        edition = self.items.get(fields.get("key"), {}).get("edition", "")
+        return self.message(op, given=[self.clock[0], time.time()], edition=edition, **fields)
+
+    def resume(self, *left):
+        """Send the commands that another page left, and return their replies."""
+        own = ({"origin": [each["view"], each["seq"]]} | self.message("refresh") for each in left)
+        kept = ("view", "seq", "origin")
+        return [
+            self.send(each | {name: mine[name] for name in kept})[0]
+            for each, mine in zip(left, own, strict=True)
+        ]
+
     def send(self, message):
         """Deliver a message, and return the replies that it brings."""
         start = len(self.messages)
@@ -108,4 +124,5 @@ class Page:
             self.setup = state["setup"] or self.setup
             self.items |= {item["key"]: item for item in state["items"]}
             self.state = state["queue"]
+        self.clock = message.get("clock", self.clock)
         self.messages.append(message)

@@ -1,8 +1,10 @@
 """Which items a card is given."""
 
 import numpy as np
+import pytest
 
 import ds_widget as dsw
+from ds_widget._card import controller
 from ds_widget._serving import work_queue
 
 
@@ -33,6 +35,29 @@ def test_a_waiting_card_gets_the_item_when_its_holder_closes(make, sit):
     assert "Colleagues" in bob.ending
     ann.controller.close()
     assert bob.queue == [0]
+
+
+def test_a_card_that_is_out_of_sight_or_silent_holds_nothing(make, sit, monkeypatch):
+    ann, bob = sit(project := make(1, min_labels=1), "ann"), sit(make(), "bob")
+    ann.request("refresh", showing=0, away=True)
+    assert bob.queue == [0]
+    assert ann.queue == []  # she is back, and gives way
+    monkeypatch.setattr(controller, "CLAIM_SECONDS", 0)
+    project.set_guidelines("A change, which would renew a claim.")
+    bob.controller._follow()
+    assert project._session.log.claims() == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_under_the_solo_policy_pages_that_run_ahead_share_no_item(make, sit, seed):
+    (project := make(14)).set_policy(dsw.Policy.solo())
+    pages, rng = [sit(project, "ann"), sit(make(), "bob")], np.random.default_rng(seed)
+    while ready := [page for page in pages if page.state["keys"] or page.queue]:
+        page = ready[rng.integers(len(ready))]
+        key, following = [*page.state["keys"], None][:2]
+        page.request("answer", key=key, position=0, showing=following)
+        page.request("refresh", showing=following)
+    assert sorted(project.annotations()["item_id"]) == list(range(14))
 
 
 def test_an_abandoned_claim_expires(make, sit, monkeypatch):
@@ -70,7 +95,7 @@ def test_a_gold_check_looks_like_any_item(make, sit):
     project.set_gold(19, "bug")
     page = sit(project, "ann")
     assert 19 in page.queue[:4]
-    assert page.items[19] == {"key": 19, "parts": [{"kind": "text", "text": "item 19"}]}
+    assert list(page.items[19]) == list(page.items[0]) == ["key", "parts", "edition"]
 
 
 def test_a_finished_card_leaves_nothing_open_that_its_worker_could_answer(make, sit):

@@ -86,9 +86,8 @@ def test_a_page_that_is_older_than_its_controller_starts_at_its_first_number(mak
     page.view, page.seq = old.view, old.seq
     assert page.send(second | {"oldest": first["seq"]}) == []
     replies = page.send(first | {"oldest": first["seq"]})
-    assert ["out of date" in reply["error"] for reply in replies] == [True, True]
-    assert "error" not in page.answer(2, key=1)
-    assert project.annotations()["label"].tolist() == ["bug", "other"]
+    assert [reply.get("error") for reply in replies] == [None, None]
+    assert project.annotations()["label"].tolist() == ["bug", "billing"]
 
 
 def test_pages_and_early_commands_do_not_pile_up(make, sit):

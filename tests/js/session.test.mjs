@@ -91,12 +91,36 @@ test("a new card starts at the item that a note was left on, or shows the note",
     getItem: (name) => stored[name] ?? null,
     removeItem: (name) => delete stored[name],
   };
-  globalThis.sessionStorage = Object.setPrototypeOf(stored, methods);
-  t.after(() => delete globalThis.sessionStorage);
-  const { session } = open();
+  globalThis.localStorage = Object.setPrototypeOf(stored, methods);
+  t.after(() => delete globalThis.localStorage);
+  const { session, reply, sent } = open();
   assert.deepEqual([session.current.key, session.note], [2, "kept"]);
+  assert.deepEqual([sent[0].op, sent[0].key], ["get", 7]);
+  reply({ error: "It has been removed." });
   assert.match([...session.notices.keys()].join(), /stray/);
   assert.equal(open().session.notices.size, 0);
+});
+
+test("an undo and what it takes back count for nothing, and a skip is no answer", () => {
+  const { session } = open();
+  choose(session, 0);
+  session.skip();
+  choose(session, 1);
+  session.undo();
+  assert.equal(session.unsavedInWords, "1 answer and 1 skip");
+  assert.deepEqual(session.ahead, { answered: 1, skipped: 1 });
+});
+
+test("a key is dated by the controller's clock, whatever the device's says", (t) => {
+  const { session, sent } = open();
+  t.mock.timers.setTime(9e12);
+  session.receive({ clock: [7, 1000] }, []);
+  t.mock.timers.tick(60_000);
+  choose(session, 0);
+  t.mock.timers.setTime(0);
+  choose(session, 0);
+  const dates = sent.map(({ given }) => [given[0], Math.round(given[1])].join());
+  assert.deepEqual(dates, ["7,1060", "7,1000"]);
 });
 
 test("an item that was answered elsewhere goes, unless a note is being written on it", () => {

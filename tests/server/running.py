@@ -82,8 +82,8 @@ class ServerThread:
             ready.set()
             await self._stop.wait()
             server.stop()
-            visits.close()
             await server.close_all_connections()
+            await visits.close()
 
 
 class Closed(Exception):

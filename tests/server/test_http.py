@@ -1,11 +1,14 @@
 """What the server refuses before a card is reached, and what it says as a process."""
 
+import asyncio
 import json
 import socket
+from contextlib import suppress
 from http.client import HTTPConnection
 
 import pytest
 from tornado.httpclient import HTTPClientError
+from tornado.websocket import WebSocketClosedError, WebSocketError
 
 import ds_widget as dsw
 from ds_widget._cli.main import main
@@ -72,6 +75,59 @@ async def test_a_message_that_no_page_sends_ends_the_connection(serve, junk, cap
     with pytest.raises(Closed, match="4400"):
         await ann.until(lambda _: False)
     assert "Traceback" not in caplog.text
+
+
+async def test_half_a_surrogate_pair_in_any_field_gets_a_reply(serve, caplog):
+    site, half = serve(), "\ud83d"
+    link = site.link("ann")
+    ann = await Visitor(link).connect()
+    key = ann.queue["keys"][0]
+    for op, field in [
+        ("answer", "op"),
+        ("answer", "setup"),
+        ("answer", "edition"),
+        ("name", "name"),
+    ]:
+        assert (await ann.send(ann.command(op, key=key) | {field: f"a.{half}"}))[0]["error"]
+    for fields in ({"column": half}, {"op": half}):
+        assert (await ann.read(fields.pop("op", "media"), key, **fields))["error"]
+    for fields in ({"view": half}, {"origin": [half, 1]}, {half: 1, "seq": half}):
+        with pytest.raises(Closed, match="4400"):
+            await (ann := await Visitor(link).connect()).ask("skip", key=key, **fields)
+    with pytest.raises(Closed, match="4401"):
+        await Visitor(f"{site.server.url}#{half}").connect()
+    assert (site.saved(), "Traceback" in caplog.text) == ([], False)
+
+
+async def test_the_server_stops_quietly_among_fifty_busy_pages(tmp_path):
+    async def label(visitor):
+        with suppress(Closed, WebSocketClosedError):
+            for key in visitor.queue["keys"]:
+                commands = [visitor.command(op, key=key) for op in ("answer", "get", "refresh")]
+                await visitor.send(*commands)
+                acknowledged.append(key)
+                await visitor.read("media", 0)
+
+    async def arrive(link):
+        with suppress(Closed, OSError, HTTPClientError, WebSocketError):
+            await Visitor(link).connect()
+
+    items, acknowledged = [f"item {i}" for i in range(70)], []
+    with dsw.Project(tmp_path / "p.dsw", items=items, classes=["x", "y"]) as project:
+        server = ServerProcess(project.location)
+        try:
+            links = [project.invite(f"w{n}", url=server.url) for n in range(50)]
+            visitors = [await Visitor(link).connect() for link in links]
+            working = asyncio.gather(*map(label, visitors))
+            while len(acknowledged) < 20:
+                await asyncio.sleep(0.01)
+            arriving = asyncio.gather(*map(arrive, links[:10]))
+        finally:
+            status = await asyncio.to_thread(server.stop)
+        await asyncio.gather(working, arriving)
+        assert len(project.annotations()) >= len(acknowledged)
+        assert project._session.log.claims() == []
+    assert (status, server.said.partition("until Ctrl+C.")[2].strip()) == (0, "")
 
 
 async def test_too_many_requests_are_put_off_and_a_flood_is_cut_off(serve, monkeypatch):

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 import ds_widget as dsw
+from ds_widget._server.running import opening_words
 from tests.server.running import Closed, Visitor
 
 
@@ -160,14 +161,34 @@ async def test_they_cannot_read_a_hidden_column(serve, tmp_path):
     assert re.findall("salary|pay|scan|truth", json.dumps(ann.heard)) == []
 
 
-async def test_a_column_that_is_hidden_later_leaves_an_open_page(serve):
-    site = serve(pd.DataFrame({"text": ["hi"], "pay": ["salary"]}))
+async def test_a_column_that_is_hidden_later_leaves_an_open_page(serve, tmp_path):
+    [scan] = pictures(tmp_path, "scan.png")
+    site = serve(pd.DataFrame({"text": ["hi", "ho"], "scan": [scan] * 2}))
     ann = await site.visit("ann")
+    key, seen = ann.queue["keys"][0], dict(ann.items)
+    assert "error" not in await ann.read("media", key, column="scan")
     site.project.set_display(columns="text")
-    with pytest.raises(Closed, match="1012"):
-        await ann.until(lambda _: False)
-    await ann.connect()
-    assert [part["name"] for item in ann.items.values() for part in item["parts"]] == ["text"]
+    await ann.until(lambda message: message.get("state", {}).get("setup"))
+    assert [part["name"] for item in ann.items.values() for part in item["parts"]] == ["text"] * 2
+    assert "error" in await ann.read("media", key, column="scan")
+    assert "error" not in await ann.ask("answer", key=key, edition=seen[key]["edition"])
+    said = " ".join(text for text, _ in opening_words(site.project._session, [("::1", 80)]))
+    assert "see the columns 'text'. Hidden from them: 'scan'." in said
+
+
+async def test_they_learn_that_their_answer_was_settled_but_not_how(serve):
+    site = serve(1)
+    ann = await site.visit("ann")
+    [key] = ann.queue["keys"]
+    await ann.ask("answer", key=key)
+    site.project.set_gold(0, "billing")
+    assert "lead has settled" in (await ann.ask("get", key=key))["result"]["settled"]
+    outcome = (await ann.ask("answer", key=key, choices=[[2]]))["result"]
+    assert ("lead has settled" in outcome["notice"], outcome["offer"]) == (True, None)
+    assert "cannot settle" in (await ann.ask("settle", key=key))["error"]
+    assert site.project.gold()["label"].tolist() == ["billing"]
+    heard = json.dumps(ann.heard).replace(json.dumps(ann.setup["questions"]), "")
+    assert "billing" not in heard
 
 
 async def test_a_missing_or_outside_file_is_refused_with_no_path(serve, tmp_path, caplog):

@@ -146,6 +146,7 @@ class SetGold(QuestionEvent, kind="gold"):
     def apply_to(self, question: QuestionState, entry: Entry) -> Change:
         item = question.items.codes[self.item]
         question.gold[item] = question.enter(self.label)
+        question.gold_events[item] = entry.seq
         question.had_gold.add(item)
         question.reviewed.pop(item, None)
         if self.reviewed:
@@ -160,4 +161,5 @@ class ClearGold(QuestionEvent, kind="clear_gold"):
     def apply_to(self, question: QuestionState, entry: Entry) -> Change:
         item = question.items.codes[self.item]
         del question.gold[item]
+        question.gold_events[item] = entry.seq
         return Change(item)

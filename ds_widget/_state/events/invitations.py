@@ -16,7 +16,7 @@ class Invite(Event, kind="invite"):
 
     def apply(self, state: ProjectState, entry: Entry) -> None:
         state.invitations[self.digest] = Invitation(self.worker, entry.time, self.secret)
-        state.invited[self.worker] = None
+        state.invited[self.worker] = self.secret
 
 
 @dataclass(frozen=True)
