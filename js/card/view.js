@@ -274,7 +274,7 @@ export class CardView {
     const { key, repeat } = event;
     const typed = key.length === 1 && key !== " " && !isChord(event);
     const onControl =
-      event.target instanceof Element && event.target.matches("a, button, [controls]");
+      event.target instanceof Element && event.target.matches("a, button, summary, [controls]");
     if (onControl && (key === "Enter" || key === " ")) return repeat;
     if (this.#body.hidden) {
       if (typed) this.#nameForm.input.focus();
