@@ -32,7 +32,7 @@ var Link = class {
   }) {
     const seq = ++this.#lastSeq;
     const message = { ...command, view: this.#view, seq };
-    this.pending.set(seq, { message, done });
+    this.pending.set(seq, { message, done, since: performance.now() });
     this.#host.outbox?.put(message);
     this.#send(message);
     return seq;
@@ -47,6 +47,7 @@ var Link = class {
       const message = { ...request, view: this.#view, read: ++this.#lastRead };
       this.#reads.set(message.read, {
         message,
+        since: performance.now(),
         done: ({ error, result }, buffers) => error ? reject(new Error(error)) : resolve({ result, buffers })
       });
       this.#send(message);
@@ -88,8 +89,10 @@ var Link = class {
   /** @param {Request} message */
   #send(message) {
     if (this.status !== "up") return;
+    const since = "seq" in message ? this.pending.get(message.seq)?.since : void 0;
+    const waited = since && Math.floor(performance.now() - since) / 1e3;
     try {
-      this.#host.send({ ...message, oldest: this.pending.keys().next().value });
+      this.#host.send({ ...message, oldest: this.pending.keys().next().value, waited });
     } catch {
       this.setStatus("gone");
     }

@@ -1,3 +1,97 @@
+// js/card/storage.js
+function inBrowser(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
+
+// js/card/unsaved.js
+var NOUNS = { answer: "answer", settle: "decision", skip: "skip", note: "note", undo: "undo" };
+var CHANGES = new Set(Object.keys(NOUNS));
+function nameOf({ view, seq, origin }, number = origin?.[1] ?? seq) {
+  return `${origin?.[0] ?? view} ${number}`;
+}
+function netChanges(commands) {
+  const standing = /* @__PURE__ */ new Map();
+  for (const command of commands.filter(({ op }) => CHANGES.has(op))) {
+    const target = command.op === "undo" && command.target;
+    if (!(target && standing.delete(nameOf(command, target))))
+      standing.set(nameOf(command), command);
+  }
+  return [...standing.values()];
+}
+function changesInWords(commands) {
+  const changes = netChanges(commands);
+  const counts = Object.entries(NOUNS).flatMap(([kind, noun]) => {
+    const n = changes.filter(({ op }) => op === kind).length;
+    return n ? `${n} ${noun}${n > 1 ? "s" : ""}` : [];
+  });
+  const last = counts.pop() ?? "";
+  return counts.length ? `${counts.join(", ")} and ${last}` : last;
+}
+
+// js/card/outbox.js
+var PREFIX = "ds-widget outbox ";
+var StoredOutbox = class {
+  /** Names the worker and the project of what is put in from now on. */
+  owner = "";
+  /** @type {Set<string>} Those that the browser would not store. */
+  #refused = /* @__PURE__ */ new Set();
+  /** @type {Map<string, string>} Where each command that another page left is stored. */
+  #found = /* @__PURE__ */ new Map();
+  #place = 0;
+  #link;
+  /** @param {string} [link]  tells a link's changes apart until the server names their owner */
+  constructor(link = "") {
+    this.#link = link;
+  }
+  get safe() {
+    return this.#refused.size === 0 && inBrowser((storage) => storage.length) !== null;
+  }
+  put(request) {
+    const sent = (
+      /** @type {Sent} */
+      request
+    );
+    if (!CHANGES.has(sent.op) || sent.origin) return;
+    this.#place = Math.max(this.#place + 1e-3, sent.given?.[1] ?? 0);
+    const name = this.#storedAs(sent);
+    const text2 = JSON.stringify({ place: this.#place, owner: this.owner, sent });
+    if (inBrowser((storage) => storage.setItem(name, text2)) === null) this.#refused.add(name);
+  }
+  drop(request) {
+    const sent = (
+      /** @type {Sent} */
+      request
+    );
+    if (!CHANGES.has(sent.op)) return;
+    this.#refused.delete(this.#storedAs(sent));
+    inBrowser((storage) => storage.removeItem(this.#storedAs(sent)));
+  }
+  /**
+   * Return what pages have left of this owner's, oldest first. If one of them is still open and
+   * sends its own, each change is saved once all the same.
+   * @returns {(Command & Context)[]}
+   */
+  left() {
+    const names = inBrowser((storage) => Object.keys(storage)) ?? [];
+    const entries = names.flatMap((name) => {
+      if (!name.startsWith(PREFIX)) return [];
+      const entry = inBrowser((storage) => JSON.parse(storage.getItem(name) ?? ""));
+      const byThisLink = this.#link && name.startsWith(`${PREFIX}${this.#link} `);
+      if (!entry || !(byThisLink || entry.owner === this.owner)) return [];
+      this.#found.set(nameOf(entry.sent), name);
+      return entry;
+    });
+    return entries.sort((a, b) => a.place - b.place).map(({ sent }) => ({ ...sent, origin: [sent.view, sent.seq] }));
+  }
+  #storedAs(sent) {
+    return this.#found.get(nameOf(sent)) ?? `${PREFIX}${this.#link} ${nameOf(sent)}`;
+  }
+};
+
 // js/card/changes.js
 function changesBetween(before, after) {
   const pairs = before.questions.map(({ classes }, index) => ({
@@ -18,21 +112,31 @@ function changesBetween(before, after) {
   );
   return { notices: notices.filter((text2) => text2 !== false), keysMoved: moved };
 }
+function withoutHidden(item, setup) {
+  const parts = item.parts.filter(
+    ({ name }) => name === void 0 || (setup?.columns?.includes(name) ?? true)
+  );
+  const edition = `-${item.edition}`;
+  return parts.length === item.parts.length ? item : { ...item, parts, edition };
+}
 
-// js/card/storage.js
-function inTab(use) {
-  return attempt(() => use(sessionStorage));
-}
-function inBrowser(use) {
-  return attempt(() => use(localStorage));
-}
-function attempt(work) {
-  try {
-    return work();
-  } catch {
-    return null;
+// js/card/clock.js
+var Clock = class {
+  /** @type {{moment: Moment, steady: number, wall: number} | null} */
+  #heard = null;
+  set([event, time]) {
+    const steady = performance.now();
+    const known = this.#heard ? this.#heard.moment[1] + (steady - this.#heard.steady) / 1e3 : 0;
+    this.#heard = { moment: [event, Math.max(time, known)], steady, wall: Date.now() };
   }
-}
+  /** @returns {Moment | undefined} */
+  get now() {
+    if (!this.#heard) return void 0;
+    const { moment, steady, wall } = this.#heard;
+    const elapsed = Math.max(performance.now() - steady, Date.now() - wall);
+    return [moment[0], moment[1] + elapsed / 1e3];
+  }
+};
 
 // js/card/drafts.js
 var Drafts = class {
@@ -63,15 +167,15 @@ var Drafts = class {
       if (text2 !== null && this.#read(name) === text2) this.#write(name, null);
     };
   }
-  /** Return the items that have a draft in the tab's storage. */
+  /** Return the items that have a draft in the browser's storage. */
   stored() {
     const start = this.#nameOf("");
-    const names = inTab((storage) => Object.keys(storage)) ?? [];
+    const names = inBrowser((storage) => Object.keys(storage)) ?? [];
     return names.filter((name) => name.startsWith(start)).map((name) => +name.slice(start.length));
   }
   #read(name) {
     const text2 = this.#texts.get(name);
-    return text2 === void 0 ? inTab((storage) => storage.getItem(name)) : text2;
+    return text2 === void 0 ? inBrowser((storage) => storage.getItem(name)) : text2;
   }
   /**
    * @param {string} name
@@ -79,7 +183,9 @@ var Drafts = class {
    */
   #write(name, text2) {
     this.#texts.set(name, text2);
-    inTab((storage) => text2 === null ? storage.removeItem(name) : storage.setItem(name, text2));
+    inBrowser(
+      (storage) => text2 === null ? storage.removeItem(name) : storage.setItem(name, text2)
+    );
   }
   #nameOf(key) {
     return `ds-widget ${this.#kind} ${this.owner} ${key}`;
@@ -248,7 +354,7 @@ var Link = class {
   }) {
     const seq = ++this.#lastSeq;
     const message2 = { ...command, view: this.#view, seq };
-    this.pending.set(seq, { message: message2, done });
+    this.pending.set(seq, { message: message2, done, since: performance.now() });
     this.#host.outbox?.put(message2);
     this.#send(message2);
     return seq;
@@ -263,6 +369,7 @@ var Link = class {
       const message2 = { ...request, view: this.#view, read: ++this.#lastRead };
       this.#reads.set(message2.read, {
         message: message2,
+        since: performance.now(),
         done: ({ error, result }, buffers) => error ? reject(new Error(error)) : resolve({ result, buffers })
       });
       this.#send(message2);
@@ -304,8 +411,10 @@ var Link = class {
   /** @param {Request} message */
   #send(message2) {
     if (this.status !== "up") return;
+    const since = "seq" in message2 ? this.pending.get(message2.seq)?.since : void 0;
+    const waited = since && Math.floor(performance.now() - since) / 1e3;
     try {
-      this.#host.send({ ...message2, oldest: this.pending.keys().next().value });
+      this.#host.send({ ...message2, oldest: this.pending.keys().next().value, waited });
     } catch {
       this.setStatus("gone");
     }
@@ -336,7 +445,7 @@ var MediaCache = class {
    */
   get(item, part) {
     if ("text" in part || "html" in part) return null;
-    const name = nameOf(item, part);
+    const name = nameOf2(item, part);
     const known = this.#downloads.get(name);
     if (known) return known;
     this.#loading += 1;
@@ -368,7 +477,7 @@ var MediaCache = class {
   /** Return whether an item's media has all arrived, or null if it has none. */
   arrived(item) {
     const wanted = item.parts.filter((part) => !("text" in part || "html" in part));
-    return wanted.length ? wanted.every((p) => this.#downloads.get(nameOf(item, p))?.value) : null;
+    return wanted.length ? wanted.every((p) => this.#downloads.get(nameOf2(item, p))?.value) : null;
   }
   /** @param {(Item | null)[]} items  in the order in which they will show */
   keep(items) {
@@ -380,7 +489,7 @@ var MediaCache = class {
     for (const [place, item] of near.entries()) {
       if (!item) continue;
       for (const part of item.parts) {
-        kept.add(nameOf(item, part));
+        kept.add(nameOf2(item, part));
         if (place < 2 || this.#loading < AT_ONCE) this.get(item, part);
       }
     }
@@ -420,7 +529,7 @@ var MediaCache = class {
     }
   }
 };
-function nameOf(item, part) {
+function nameOf2(item, part) {
   return `${item.key} ${item.edition} ${part.name}`;
 }
 function opened(url) {
@@ -498,6 +607,11 @@ var ItemQueue = class {
       this.current = this.#known.get(this.current.key) ?? this.current;
     }
   }
+  /** Replace the items that the worker is at, which a new ranking may leave out. */
+  revise(revised) {
+    this.current &&= revised(this.current);
+    this.#setAside = this.#setAside.map(revised);
+  }
   /** Drop a served item that needs no answer any more. */
   drop(key) {
     this.#setAside = this.#setAside.filter((item) => item.key !== key);
@@ -507,10 +621,10 @@ var ItemQueue = class {
 
 // js/card/session.js
 var UNDO_DEPTH = 200;
-var CHANGES = /* @__PURE__ */ new Set(["answer", "skip", "note", "undo"]);
 var LONGEST_NOTE = 1e4;
 var REACTION_MS = 400;
 var READING_MS = 4e3;
+var ITEM_CHANGED = "This item has changed. Look at it again before you answer.";
 var CardSession = class {
   /** @type {Setup | null} */
   setup = null;
@@ -520,6 +634,8 @@ var CardSession = class {
   last = "";
   /** @type {Map<string, number>} Things to tell the worker, and since when. */
   notices = /* @__PURE__ */ new Map();
+  /** @type {{notice: string, text: string, item: Item} | null} To settle an item anew. */
+  offer = null;
   /** How many changes the controller has turned down, while their notices show. */
   refused = 0;
   /** Why the controller cannot follow the project. */
@@ -531,7 +647,13 @@ var CardSession = class {
   #forms = new Drafts("form");
   /** @type {Action[]} */
   #actions = [];
+  /** @type {Map<number, Step>} Of the commands that have had no reply. */
+  #steps = /* @__PURE__ */ new Map();
   #surprisedAt = Number.NEGATIVE_INFINITY;
+  #clock = new Clock();
+  /** @type {Set<unknown>} The views that are on screen. */
+  #inSight = /* @__PURE__ */ new Set();
+  #saidAway = true;
   /** @param {Pick<Host, "send" | "outbox">} host */
   constructor(host) {
     this.link = new Link(host, () => this.changed());
@@ -568,6 +690,36 @@ var CardSession = class {
   get unsaved() {
     return this.#pending().filter(({ op }) => CHANGES.has(op)).length;
   }
+  /** Those changes in words, such as "2 answers and 1 skip". */
+  get unsavedInWords() {
+    return changesInWords(this.#pending());
+  }
+  /** Whether the browser holds them all, for a later card to save. */
+  get kept() {
+    return Boolean(this.outbox?.safe) && !this.setup?.inMemory;
+  }
+  /** Whether the browser holds a note or a choice that has not been sent. */
+  get drafting() {
+    const chosen = this.#forms.stored().some((key) => this.#formOf({ key }).touched);
+    return chosen || this.#notes.stored().some((key) => this.#notes.get(key)?.trim());
+  }
+  /** What the unsaved changes will add to the counts. */
+  get ahead() {
+    const sum = { answered: 0, skipped: 0 };
+    for (const { answered, skipped } of this.#steps.values()) {
+      sum.answered += answered;
+      sum.skipped += skipped;
+    }
+    return sum;
+  }
+  /** Whether the page has a whole item to answer. */
+  get supplied() {
+    return this.current !== null && this.media.arrived(this.current) !== false;
+  }
+  /** Whether no view of the card is on screen. */
+  get away() {
+    return this.#inSight.size === 0;
+  }
   /** Whether answers can be saved just now, or kept until they can. */
   get working() {
     const { status, failure } = this.link;
@@ -594,9 +746,14 @@ var CardSession = class {
   open() {
     if (!this.#pending().some(({ op }) => op === "open")) this.#command({ op: "open" });
   }
-  /** Send a command that a closed page left unsaved. */
-  resume(command) {
-    this.#command(command);
+  /**
+   * @param {unknown} view
+   * @param {boolean} inSight
+   */
+  setInSight(view, inSight) {
+    if (inSight) this.#inSight.add(view);
+    else this.#inSight.delete(view);
+    this.#sayWhetherAway();
   }
   /** Ask for a new ranking, which also renews the claims. */
   refresh() {
@@ -645,6 +802,18 @@ var CardSession = class {
     this.#queue.advance();
     this.changed();
   }
+  /** Take the offer to change a settled item's gold to the answer that was just given. */
+  settle() {
+    if (!this.offer || !this.working) return;
+    const { notice, item } = this.offer;
+    this.notices.delete(notice);
+    const text2 = "Settled it anew";
+    this.#announce(text2);
+    const seq = this.#command({ op: "settle", key: item.key, note: "" });
+    const step = { answered: 0, skipped: 0 };
+    this.#actions.push({ seq, item, text: text2, draft: null, form: null, step });
+    this.changed();
+  }
   /** Save the changed note of an earlier answer or skip. A served item's goes with its answer. */
   saveNote() {
     if (this.revisiting && this.noteUnsent) this.#save({ op: "note" }, "Changed a note");
@@ -654,16 +823,20 @@ var CardSession = class {
     if (!this.mayUndo) return this.remark("There is nothing to undo just now");
     if (this.form.touched) return this.fill(this.form.back(), 0);
     const action = this.#actions.pop();
+    this.#withdrawOffer();
     this.#announce(action ? `Undone: ${action.text}` : "Undone");
     if (action) this.#bringBack(action.item, action.draft, action.form);
-    this.#command({ op: "undo", target: action?.seq ?? null }, ({ result }) => {
+    const seq = this.#command({ op: "undo", target: action?.seq ?? null }, ({ result }) => {
       const undone = (
         /** @type {{item: Item, note: string} | null} */
         result
       );
       if (undone) this.#bringBack(undone.item, undone.item.status ? null : undone.note || null);
     });
-    if (action) this.#updateRevisited();
+    if (action) {
+      this.#steps.set(seq, { answered: -action.step.answered, skipped: -action.step.skipped });
+      this.#updateRevisited();
+    }
     this.changed();
   }
   /** Show an item from the list. */
@@ -700,6 +873,7 @@ var CardSession = class {
    * @param {DataView[]} buffers
    */
   receive(message2, buffers) {
+    if (message2.clock) this.#clock.set(message2.clock);
     if (message2.state) this.#applyState(message2.state);
     else if (message2.problem) this.problem = message2.problem;
     else if (message2.notice) this.#notify(message2.notice);
@@ -720,31 +894,52 @@ var CardSession = class {
       return this.changed();
     }
     const draft = change.op === "note" ? null : this.#notes.get(item.key);
-    const form = change.op === "skip" ? this.#forms.get(item.key) : null;
+    const choices = this.#forms.get(item.key);
+    const form = change.op === "skip" ? choices : null;
     const sent = change.op === "note" ? [this.#notes] : [this.#notes, this.#forms];
     const drops = sent.map((drafts) => drafts.sent(item.key));
+    if (this.offer?.item.key === item.key) this.#withdrawOffer();
     this.#announce(text2);
     if (change.op === "note") this.#queue.current = { ...item, note };
     else this.#queue.advance();
-    const seq = this.#command({ ...change, key: item.key, note }, ({ error }) => {
+    const command = { ...change, key: item.key, edition: item.edition, note };
+    const seq = this.#command(command, ({ error, result }) => {
       const undone = !this.#actions.some((action2) => action2.seq === seq);
+      const outcome = (
+        /** @type {Outcome | null} */
+        result
+      );
       if (error) {
         this.#actions = this.#actions.filter((action2) => action2.seq !== seq);
+        if (this.#forms.get(item.key) === null) this.#forms.set(item.key, choices);
         if (this.current?.key === item.key) this.#updateRevisited();
-      } else if (!undone) for (const drop of drops) drop();
+      } else if (undone) this.notices.delete(outcome?.notice ?? "");
+      else {
+        for (const drop of drops) drop();
+        if (outcome?.offer) this.offer = { notice: outcome.notice, text: outcome.offer, item };
+      }
     });
     if (this.outbox?.safe) for (const drop of drops) drop();
-    const action = { seq, item, text: text2, draft, form };
+    const action = { seq, item, text: text2, draft, form, step: stepOf(change.op, item, this.setup) };
+    this.#steps.set(seq, action.step);
     this.#actions = [...this.#actions.slice(1 - UNDO_DEPTH), action];
     this.changed();
   }
   /**
-   * @param {Command} command
+   * @param {Command & Partial<Context>} command
    * @param {(reply: Message) => void} [done]
    */
   #command(command, done) {
-    const context = { setup: this.setup?.id ?? null, showing: this.#queue.showing };
-    return this.link.command({ ...context, ...command }, (reply) => {
+    const first = { setup: this.setup?.id ?? null, given: this.#clock.now };
+    const present = { showing: this.#queue.showing, away: this.away };
+    this.#saidAway = this.away;
+    return this.link.command({ ...first, ...command, ...present }, (reply) => {
+      this.#steps.delete(reply.seq ?? 0);
+      const outcome = (
+        /** @type {Outcome | null} */
+        reply.result
+      );
+      if (outcome?.notice) this.#notify(outcome.notice);
       if (reply.error) {
         const lost = "note" in command;
         this.#notify(lost ? `Not saved. ${reply.error}` : reply.error);
@@ -768,6 +963,20 @@ var CardSession = class {
       if (Date.now() - since >= READING_MS) this.notices.delete(text2);
     }
     if (!this.notices.size) this.refused = 0;
+    if (this.offer && !this.notices.has(this.offer.notice)) this.offer = null;
+  }
+  #withdrawOffer() {
+    if (this.offer) this.notices.delete(this.offer.notice);
+    this.offer = null;
+  }
+  /** Tell of a change that the worker did not make, and ignore the keys that it overtakes. */
+  #surprise(text2) {
+    this.#notify(text2);
+    this.#surprisedAt = Date.now();
+  }
+  #sayWhetherAway() {
+    const due = this.setup && this.link.status === "up" && this.away !== this.#saidAway;
+    if (due) this.#command({ op: "refresh" });
   }
   #pending() {
     return [...this.link.pending.values()].map(({ message: message2 }) => message2);
@@ -784,7 +993,7 @@ var CardSession = class {
    * @param {string | null} [form]
    */
   #bringBack(item, note, form = null) {
-    this.#queue.bringBack(item);
+    this.#queue.bringBack(withoutHidden(item, this.setup));
     this.#notes.set(item.key, note);
     this.#forms.set(item.key, form);
   }
@@ -796,9 +1005,15 @@ var CardSession = class {
   #updateRevisited() {
     if (!this.current || !this.revisiting) return;
     const asked = this.current;
-    this.#command({ op: "get", key: asked.key }, ({ result }) => {
-      if (result && this.current === asked) this.#queue.current = /** @type {Item} */
+    this.#command({ op: "get", key: asked.key }, ({ result, error }) => {
+      if (this.current !== asked) return;
+      if (error) {
+        this.#surprise(error);
+        return this.#queue.advance();
+      }
+      this.#queue.current = /** @type {Item} */
       result;
+      if (asked.edition !== this.current?.edition) this.#surprise(ITEM_CHANGED);
     });
   }
   /** @param {State} state */
@@ -810,10 +1025,19 @@ var CardSession = class {
     const [before, { keys, answeredElsewhere }] = [this.current, state.queue];
     const arrived = state.setup && state.setup.draftsName !== this.#notes.owner;
     if (state.setup) this.#applySetup(state.setup);
+    const edited = this.state && this.state.contents !== state.contents;
     this.state = state;
     this.problem = "";
+    const resumed = arrived && this.#resumeChanges();
     const answered = this.#pending().flatMap((request) => "note" in request ? request.key : []);
     this.#queue.update(keys, state.items, answered);
+    if (state.setup) this.#queue.revise((item) => withoutHidden(item, this.setup));
+    if (before && before.key === this.current?.key && before.edition !== this.current.edition) {
+      this.#surprise(ITEM_CHANGED);
+    }
+    if (edited || state.setup) this.#updateRevisited();
+    if (state.removed && answeredElsewhere !== null) this.#dropRemoved(answeredElsewhere);
+    this.#sayWhetherAway();
     const writing = answeredElsewhere !== null && (this.#notes.get(answeredElsewhere) || this.#formOf({ key: answeredElsewhere }).touched);
     if (!this.unsaved && !writing) this.#queue.drop(answeredElsewhere);
     if (this.current) return;
@@ -823,24 +1047,61 @@ var CardSession = class {
     const picked = arrived && this.setup?.review;
     if (before && before.key !== showing && !picked && !this.#awaited()) {
       this.#surprisedAt = Date.now();
-      if (before.key === answeredElsewhere) this.last = "That item was dealt with somewhere else";
+      if (before.key === answeredElsewhere && !state.removed) {
+        this.last = "That item was dealt with somewhere else";
+      }
     }
-    if (showing !== null && showing !== keys[0]) this.#command({ op: "refresh" });
+    if (showing !== null && (resumed || showing !== keys[0])) this.#command({ op: "refresh" });
   }
-  /** Go back to the items that a draft was left on. One that is not offered shows it once. */
+  #dropRemoved(key) {
+    if (this.#queue.showing !== key) return;
+    const note = this.#notes.get(key);
+    const typed = note ? ` Your note on it was “${note}”.` : "";
+    this.#notify(`The item that you were at has been removed from the project.${typed}`);
+    this.#notes.set(key, null);
+    this.#forms.set(key, null);
+    this.#queue.drop(key);
+  }
+  /** Send what earlier pages left unsaved. Returns whether there was any. */
+  #resumeChanges() {
+    const sent = new Set(this.#pending().map((command) => nameOf(command)));
+    const left = this.outbox?.left().filter((command) => !sent.has(nameOf(command))) ?? [];
+    for (const command of left) this.#command(command);
+    const words = changesInWords(left);
+    if (words) this.last = `Sent ${words} that had waited in this browser`;
+    return left.length > 0;
+  }
+  /** Go back to the items that a draft was left on. */
   #resumeDrafts(offered) {
     for (const key of /* @__PURE__ */ new Set([...this.#notes.stored(), ...this.#forms.stored()])) {
       const item = offered.find((each) => each.key === key);
-      const [note, { summary }] = [this.#notes.get(key), this.#formOf({ key })];
-      if (item && (note || summary)) this.#queue.bringBack(item);
-      else {
-        const unsaved = "on an item that is not here now may be unsaved";
-        if (note) this.#notify(`A note ${unsaved}: “${note}”`);
-        if (summary) this.#notify(`Choices ${unsaved}: ${summary}`);
-        this.#notes.set(key, null);
-        this.#forms.set(key, null);
-      }
+      if (!this.#notes.get(key) && !this.#formOf({ key }).summary) this.#dropDraft(key);
+      else if (item) this.#queue.bringBack(item);
+      else if (this.setup?.worker === null) this.#dropDraft(key);
+      else if (!this.setup?.selection) this.#fetchDraft(key);
     }
+  }
+  /** Bring back a draft's item that is not among those offered now. */
+  #fetchDraft(key) {
+    this.#command({ op: "get", key, draft: true }, ({ result }) => {
+      if (!result) return this.#dropDraft(key);
+      this.#queue.bringBack(
+        /** @type {Item} */
+        result
+      );
+      this.#surprisedAt = Date.now();
+      this.last = "You had begun this item";
+      this.#command({ op: "refresh" });
+    });
+  }
+  /** Show a draft for the last time. */
+  #dropDraft(key) {
+    const [note, { summary }] = [this.#notes.get(key), this.#formOf({ key })];
+    const unsaved = "on an item that is not here now may be unsaved";
+    if (note) this.#notify(`A note ${unsaved}: “${note}”`);
+    if (summary) this.#notify(`Choices ${unsaved}: ${summary}`);
+    this.#notes.set(key, null);
+    this.#forms.set(key, null);
   }
   /** @param {Setup} setup */
   #applySetup(setup) {
@@ -848,19 +1109,26 @@ var CardSession = class {
     this.setup = setup;
     this.#notes.owner = setup.draftsName;
     this.#forms.owner = setup.draftsName;
+    if (this.outbox) this.outbox.owner = setup.draftsName;
     if (!before || before.id === setup.id) return;
     if (before.draftsName !== setup.draftsName) {
       this.#queue.clear();
       this.#actions = [];
+      this.#withdrawOffer();
       this.last = "";
       return;
     }
     const { notices, keysMoved } = changesBetween(before, setup);
     for (const notice of notices) this.#notify(notice);
     if (keysMoved) this.#surprisedAt = Date.now();
-    this.#updateRevisited();
   }
 };
+function stepOf(op, { status, given }, setup) {
+  if (op === "skip") return { answered: 0, skipped: 1 };
+  const first = op === "answer" && (status === void 0 || !given);
+  const wasSkipped = first && status !== void 0 && !setup?.review;
+  return { answered: Number(first), skipped: -Number(wasSkipped) };
+}
 
 // js/card/focus.js
 var FIELDS = "textarea, select, [contenteditable], input:not([type=checkbox], [type=radio])";
@@ -1063,7 +1331,7 @@ var NumberEntry = class {
 
 // js/card/classes.js
 var TITLES = { classes: "Classes", scale: "Scale", tags: "Tags" };
-var NOUNS = { classes: "class", scale: "step", tags: "tag" };
+var NOUNS2 = { classes: "class", scale: "step", tags: "tag" };
 var ClassButtons = class {
   #list = h("div", { class: "dswc-classes", role: "group" });
   filter = h("input", {
@@ -1112,7 +1380,7 @@ var ClassButtons = class {
     const { kind, classes } = question;
     this.keymap = new Keymap(question);
     const { filters, needsSlash } = this.keymap;
-    const noun = NOUNS[kind];
+    const noun = NOUNS2[kind];
     this.filter.ariaLabel = `Find a ${noun}`;
     this.filter.placeholder = needsSlash ? `Press / to type a ${noun}'s name, then Enter` : `Type a ${noun}'s name, then press Enter`;
     this.#kind = kind;
@@ -1209,7 +1477,7 @@ var ClassButtons = class {
     this.#list.classList.toggle("dswc-narrowed", Boolean(query));
     const shown = query ? this.#matches.map((i) => this.#buttons[i]) : this.#buttons;
     this.#list.replaceChildren(...shown);
-    this.#found.textContent = query ? `No ${NOUNS[this.#kind]} matches` : "";
+    this.#found.textContent = query ? `No ${NOUNS2[this.#kind]} matches` : "";
     this.#activate(0);
   }
   /** @param {number} index */
@@ -1497,7 +1765,7 @@ function explain(image) {
 // js/card/parts.js
 var LONG_TEXT = 400;
 var SMALL_IMAGE = 224;
-var NOUNS2 = { image: "image", audio: "sound", video: "film" };
+var NOUNS3 = { image: "image", audio: "sound", video: "film" };
 function drawField(parent, part, download, context) {
   const box = h("div", { class: "dswc-part" });
   const name = part.name !== void 0 && h("div", { class: "dswc-column" }, part.name);
@@ -1529,7 +1797,7 @@ function text(content) {
   return h("div", { class: size, dir: "auto" }, content);
 }
 function media(box, kind, url, signal) {
-  const name = `The ${NOUNS2[kind]} to label`;
+  const name = `The ${NOUNS3[kind]} to label`;
   const element = kind === "image" ? h("img", { alt: name, referrerpolicy: "no-referrer", draggable: "false" }) : h(kind, { "aria-label": name, controls: "", preload: "auto" });
   element.src = url;
   box.replaceChildren(element);
@@ -1544,7 +1812,7 @@ function media(box, kind, url, signal) {
   }
   return new Promise((resolve) => {
     const where = url.startsWith("http") ? `at ${url} could not be fetched, or ` : "";
-    const broken = `The ${NOUNS2[kind]} ${where}is damaged or in a format that this browser lacks.`;
+    const broken = `The ${NOUNS3[kind]} ${where}is damaged or in a format that this browser lacks.`;
     element.addEventListener("error", () => resolve(fail(box, broken)), { signal });
     element.addEventListener("loadedmetadata", () => resolve(true));
     element.addEventListener("load", () => {
@@ -1717,7 +1985,7 @@ var Drawer = class {
       this.#session.revisit(item);
       this.#opened = { key: item.key, start, row: row2 };
     };
-    const numbered = !this.#session.setup?.review && item.parts.some(({ kind }) => kind in NOUNS2);
+    const numbered = !this.#session.setup?.review && item.parts.some(({ kind }) => kind in NOUNS3);
     return button(
       "dswc-row",
       open,
@@ -1837,11 +2105,30 @@ function startHeartbeat(card, session, signal) {
     const now = Date.now();
     const poll = session.problem || session.state?.queue.poll;
     const due = poll || session.current && now - refreshed >= RENEW_MS;
-    if (!due || document.hidden || now - active > IDLE_MS) return;
+    if (!due || session.away || now - active > IDLE_MS) return;
     refreshed = now;
     session.refresh();
   }, POLL_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
+  followSight(card, signal, (inSight) => {
+    if (inSight) active = Date.now();
+    session.setInSight(card, inSight);
+  });
+}
+function followSight(card, signal, report) {
+  let inWindow = true;
+  const update = () => report(inWindow && !document.hidden && !signal.aborted);
+  const observer = new IntersectionObserver((entries) => {
+    inWindow = entries[entries.length - 1].isIntersecting;
+    update();
+  });
+  observer.observe(card);
+  document.addEventListener("visibilitychange", update, { signal });
+  signal.addEventListener("abort", () => {
+    observer.disconnect();
+    update();
+  });
+  update();
 }
 
 // js/card/item.js
@@ -2067,6 +2354,7 @@ var QuestionPicker = class {
 
 // js/card/status.js
 var SLOW_MS = 1500;
+var MOST_NOTICES = 5;
 var Status = class {
   #who = h("bdi", { class: "dswc-worker" });
   #rename;
@@ -2077,6 +2365,7 @@ var Status = class {
   #last = h("bdi", { class: "dswc-last", role: "status" });
   #hint = h("span", { class: "dswc-hint" }, "Click the card to use the keys");
   alert = h("div", { class: "dswc-alert", role: "alert" });
+  offer = button("dswc-offer", () => this.#session.settle());
   footer = h("div", { class: "dswc-footer" }, this.#last, this.#hint, this.#saved);
   #slow = false;
   #oldest = 0;
@@ -2093,24 +2382,30 @@ var Status = class {
     this.header = h("div", {}, line, this.#bar);
   }
   draw() {
-    const { setup, state, last, link } = this.#session;
+    const { setup, state, last, link, offer, ahead, notices } = this.#session;
+    this.#time(link.pending.keys().next().value ?? 0);
     setText(this.#who, setup ? roleOf(setup) ?? setup.worker ?? "" : "");
     this.#rename.hidden = !(setup?.mayRename && setup.worker !== null);
-    const { text: text2, share } = progressOf(state?.queue.progress ?? {});
+    const behind = this.#slow || link.status !== "up";
+    const { text: text2, share } = progressOf(state?.queue.progress ?? {}, behind ? ahead : void 0);
     setText(this.#progress, text2);
     const percent = (100 * share).toFixed(1);
     if (this.#bar.getAttribute("aria-valuenow") !== percent) {
       this.#bar.setAttribute("aria-valuenow", percent);
       this.#fill.style.width = `${percent}%`;
     }
-    this.#time(link.pending.keys().next().value ?? 0);
     setText(this.#last, last);
     const [tone, words] = this.#saving();
     setText(this.#saved, words);
     this.#saved.dataset.tone = tone;
     this.#saved.dataset.unsaved = String(this.#session.unsaved);
-    const trouble = this.#trouble();
-    setText(this.alert, [trouble, ...this.#session.notices.keys()].filter(Boolean).join("\n"));
+    this.#saved.dataset.kept = String(this.#session.kept);
+    const [trouble, older] = [this.#trouble(), notices.size - MOST_NOTICES];
+    const shown = [...notices.keys()].slice(-MOST_NOTICES);
+    const more = older > 0 && `And ${older} more. “My answers” shows what stands.`;
+    setText(this.alert, [trouble, ...shown, more].filter(Boolean).join("\n"));
+    setText(this.offer, offer?.text ?? "");
+    this.offer.hidden = !offer;
     this.alert.dataset.tone = trouble && !this.#session.working ? "bad" : "warn";
   }
   /** Notice when the oldest request has waited long. */
@@ -2126,13 +2421,15 @@ var Status = class {
     }, SLOW_MS);
   }
   #saving() {
-    const { unsaved, working, setup, link, refused, noteUnsent, form } = this.#session;
+    const { working, setup, link, refused, noteUnsent, form } = this.#session;
+    const unsaved = netChanges([...link.pending.values()].map(({ message: message2 }) => message2)).length;
     if (unsaved && !working) return ["bad", `${unsaved} unsaved`];
     if (unsaved && (this.#slow || link.status === "down")) {
       return ["warn", `${unsaved} unsaved: waiting for ${setup?.advice.backend}`];
     }
     if (unsaved) return ["busy", `${unsaved} unsaved`];
     if (link.status !== "up") return [working ? "warn" : "bad", "Disconnected"];
+    if (this.#session.unsaved) return ["busy", "Saving…"];
     if (refused) return ["bad", `${refused} not saved`];
     if (form.touched) return ["busy", "Choices not saved yet"];
     if (noteUnsent) return ["busy", "Note not saved yet"];
@@ -2140,30 +2437,34 @@ var Status = class {
     return setup.inMemory ? ["warn", "In memory: not saved to disk"] : ["good", "All saved"];
   }
   #trouble() {
-    const { link, problem, unsaved, setup, outbox, working } = this.#session;
-    const answers = unsaved === 1 ? "Your last answer" : `Your last ${unsaved} answers`;
+    const { link, problem, unsavedInWords, setup, outbox, kept, working, supplied } = this.#session;
+    const unsaved = unsavedInWords && `Your ${unsavedInWords}`;
     if (link.status === "gone") {
-      const lost = unsaved ? ` ${answers} may be lost; any item without one will come again.` : "";
+      const fate = kept ? "will be kept in this browser, and saved when you next open this card here." : "may be lost; any item without an answer will come again.";
       const { backend = "the kernel", resume = "" } = setup?.advice ?? {};
-      return `Disconnected: ${backend} has stopped.${lost} ${resume}`;
+      return `Disconnected: ${backend} has stopped.${unsaved && ` ${unsaved} ${fate}`} ${resume}`;
     }
+    const where = kept ? "in this browser" : "while this page stays open";
     if (link.status === "down" && outbox) {
-      const where = outbox.safe ? "in this browser" : "while this page stays open";
-      const kept2 = `${unsaved ? answers : "Answers"} will be kept ${where}, and saved when it returns.`;
-      return `No connection to the server. ${working ? "You can go on. " : ""}${kept2}`;
+      const going = supplied ? "You can go on." : "The next item has to wait for it.";
+      const fate = `will be kept ${where}, and saved when it returns.`;
+      const keeping = (unsaved || supplied) && `${unsaved || "Answers"} ${fate}`;
+      return ["No connection to the server.", working && going, keeping].filter(Boolean).join(" ");
     }
     if (link.status === "down") return "Disconnected from the server. Waiting for it to return.";
     const cause = link.failure || problem;
-    const kept = unsaved ? ` ${answers} will be kept here and tried again.` : "";
-    return cause && `${cause}${kept}`;
+    return cause && `${cause}${unsaved && ` ${unsaved} will be kept ${where}, and tried again.`}`;
   }
 };
 function roleOf({ review, audit }) {
   return review ? "Review" : audit ? "Blind audit" : null;
 }
-function progressOf({ answered, settled, skipped = 0, remaining }) {
-  if (remaining === void 0) return { text: "", share: 0 };
-  const done = settled ?? answered ?? 0;
+function progressOf(progress, ahead = { answered: 0, skipped: 0 }) {
+  if (progress.remaining === void 0) return { text: "", share: 0 };
+  const { settled } = progress;
+  const done = (settled ?? progress.answered ?? 0) + ahead.answered;
+  const skipped = (progress.skipped ?? 0) + ahead.skipped;
+  const remaining = Math.max(0, progress.remaining - ahead.answered - ahead.skipped);
   const pieces = [
     `${done.toLocaleString("en")} ${settled === void 0 ? "answered" : "settled"}`,
     skipped && `${skipped.toLocaleString("en")} skipped`,
@@ -2277,8 +2578,9 @@ var CardView = class {
       this.#note,
       this.#toolbar.element
     );
-    const { header, alert, footer } = this.#status;
-    this.element.append(header, this.#nameForm.element, this.#body, alert, footer);
+    const { header, alert, offer, footer } = this.#status;
+    this.element.append(header, this.#nameForm.element, this.#body, alert, offer, footer);
+    offer.addEventListener("click", () => this.#focus());
     this.element.append(this.#drawer.element);
     this.element.addEventListener("keydown", (event) => this.#onKey(event));
     this.#note.addEventListener("input", () => {
@@ -2316,13 +2618,15 @@ var CardView = class {
     const waiting = { title: "", lines, offer: null };
     if (current) this.#item.showItem(current);
     else this.#item.showEnding(this.#ending ?? waiting, () => this.#session.more());
-    setText(this.#earlier, revisiting && !setup?.review ? `Your answer: ${current?.status}` : "");
+    const earlier = [`Your answer: ${current?.status}`, current?.settled].filter(Boolean);
+    setText(this.#earlier, revisiting && !setup?.review ? earlier.join("\n") : "");
     this.#answers.show(current);
     if (setup) this.#questions.draw(this.#session.form, current?.key);
     this.#picker.draw(tabs, keyLabel(this.#keymap.keys("pick")[0] ?? ""));
     this.#drawNote();
     this.#toolbar.element.hidden = !setup;
     this.#questions.element.hidden = !setup;
+    this.#drawer.follow();
     this.#toolbar.draw(this.#session, this.#keymap, this.#drawer.topic, this.#item.zoomable);
     this.#status.draw();
   }
@@ -2374,6 +2678,10 @@ var CardView = class {
   #mayAct(painted) {
     const session = this.#session;
     if (!session.current || !session.working) return false;
+    if (session.link.status === "down" && !session.supplied) {
+      session.remark("This item has not arrived, so the key was ignored");
+      return false;
+    }
     const seen = painted && this.#classesPainted && !this.#body.hidden && !session.shifting;
     if (!seen) session.remark(TOO_EARLY);
     else if (this.#drawer.topic === "list") this.#drawer.close();
@@ -2446,7 +2754,7 @@ var CardView = class {
   #cardKey(event) {
     const { key, repeat } = event;
     const typed = key.length === 1 && key !== " " && !isChord(event);
-    const onControl = event.target instanceof Element && event.target.matches("a, button, [controls]");
+    const onControl = event.target instanceof Element && event.target.matches("a, button, summary, [controls]");
     if (onControl && (key === "Enter" || key === " ")) return repeat;
     if (this.#body.hidden) {
       if (typed) this.#nameForm.input.focus();
@@ -2559,54 +2867,6 @@ function decode(data) {
   return [JSON.parse(new TextDecoder().decode(data.slice(4, end))), [new DataView(data, end)]];
 }
 
-// js/page/outbox.js
-var StoredOutbox = class {
-  /** @type {Set<string>} Those that the browser would not store. */
-  #refused = /* @__PURE__ */ new Set();
-  #prefix;
-  /** @param {string} owner */
-  constructor(owner) {
-    this.#prefix = `ds-widget outbox ${owner} `;
-  }
-  get safe() {
-    return this.#refused.size === 0 && inBrowser((storage) => storage.length) !== null;
-  }
-  put(request) {
-    const sent = (
-      /** @type {Sent} */
-      request
-    );
-    if (!CHANGES.has(sent.op) || sent.origin) return;
-    const place = 1 + Math.max(0, ...this.#entries().map((entry) => entry.place));
-    const [name, text2] = [this.#nameOf(sent), JSON.stringify({ place, sent })];
-    if (inBrowser((storage) => storage.setItem(name, text2)) === null) this.#refused.add(name);
-  }
-  drop(request) {
-    const name = this.#nameOf(
-      /** @type {Sent} */
-      request
-    );
-    this.#refused.delete(name);
-    inBrowser((storage) => storage.removeItem(name));
-  }
-  /**
-   * Return what other pages have left, oldest first. If one of them is still open and sends its
-   * own, the server saves each change once all the same.
-   * @returns {(Command & Context)[]}
-   */
-  left() {
-    return this.#entries().sort((a, b) => a.place - b.place).map(({ sent }) => ({ ...sent, showing: null, origin: [sent.view, sent.seq] }));
-  }
-  /** @returns {{place: number, sent: Sent}[]} */
-  #entries() {
-    const names = inBrowser((storage) => Object.keys(storage)) ?? [];
-    return names.filter((name) => name.startsWith(this.#prefix)).flatMap((name) => inBrowser((storage) => JSON.parse(storage.getItem(name) ?? "")) ?? []);
-  }
-  #nameOf({ view, seq, origin }) {
-    return this.#prefix + (origin ?? [view, seq]).join(" ");
-  }
-};
-
 // js/page/screens.js
 function message(title, ...lines) {
   const text2 = lines.filter(Boolean).map((line) => h("p", {}, line));
@@ -2614,11 +2874,10 @@ function message(title, ...lines) {
 }
 function welcome(setup, start) {
   const name = `ds-widget guidelines ${setup.draftsName}`;
-  if (!setup.guidelines || inBrowser((storage) => storage.getItem(name)) === setup.guidelines) {
-    return null;
-  }
+  const text2 = setup.guidelines.replace(/src="data:[^"]*"/g, "");
+  if (!text2 || inBrowser((storage) => storage.getItem(name)) === text2) return null;
   const read = () => {
-    inBrowser((storage) => storage.setItem(name, setup.guidelines));
+    inBrowser((storage) => storage.setItem(name, text2));
     start();
   };
   const sheet = h(
@@ -2659,8 +2918,19 @@ function visit(token2) {
   const ending = new AbortController();
   let begun = false;
   const unsaved = (fate) => {
-    const n = session.unsaved;
-    return n ? `${n === 1 ? "Your last answer" : `Your last ${n} answers`} ${fate}.` : "";
+    const words = begun ? session.unsavedInWords : changesInWords(outbox.left());
+    return words && `Your ${words} ${fate}.`;
+  };
+  const whatRemains = () => {
+    const fate = outbox.safe ? "will be kept in this browser, and saved when you open a working link here" : "could not be saved";
+    const draft = "What you typed or chose and did not send is kept in this browser.";
+    const unsent = session.noteUnsent || session.form.touched;
+    const lines = [
+      unsaved(fate),
+      session.drafting ? draft : unsent && "What you typed or chose on the last item is not saved.",
+      ...session.refused ? session.notices.keys() : []
+    ].filter((line) => typeof line === "string" && line !== "");
+    return lines.length || !begun ? lines.map(String) : ["All your answers were saved."];
   };
   const wait = (reason) => {
     const kept = unsaved("will be saved when it returns");
@@ -2668,7 +2938,6 @@ function visit(token2) {
   };
   const start = () => show(new CardView(session, host, ending.signal).element);
   session.link.setStatus("down");
-  for (const command of outbox.left()) session.resume(command);
   const connection = new Connection(token2, {
     up() {
       session.link.setStatus("up");
@@ -2681,8 +2950,7 @@ function visit(token2) {
     refused(reason) {
       session.link.setStatus("gone");
       ending.abort();
-      const fate = unsaved("could not be saved") || (begun ? "All your answers were saved." : "");
-      show(message("This link does not work here", reason, fate));
+      show(message("This link does not work here", reason, ...whatRemains()));
     },
     receive(received, buffers) {
       session.receive(received, buffers);
