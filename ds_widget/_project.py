@@ -7,7 +7,6 @@ from typing import IO, TYPE_CHECKING, Any, NoReturn, Self
 
 import pandas as pd
 
-from ds_widget._base.checks import suggests_options
 from ds_widget._base.display import Markup
 from ds_widget._base.errors import InputError, Notice
 from ds_widget._base.files import PathLike
@@ -211,7 +210,6 @@ class Project:
 
     # Widgets
 
-    @suggests_options
     def annotate(
         self,
         worker: Id | None = None,
@@ -245,7 +243,6 @@ class Project:
         annotator.project = annotator.card.project = self
         return annotator
 
-    @suggests_options
     def review(
         self,
         *,
@@ -253,12 +250,11 @@ class Project:
         render: Callable[[Any], object] | None = None,
         markup: Markup | None = None,
         keys: Keys | None = None,
-        show_answers: bool = True,
         only: ItemIds | None = None,
     ) -> "CardWidget":
         """Return a card that walks through contested items. A key sets each one's gold.
 
-        The arguments are those of `annotate`, but review always shows the answers.
+        The arguments are those of `annotate`.
         """
         from ds_widget._jupyter.card import CardWidget
 
@@ -267,7 +263,6 @@ class Project:
         review.project = self
         return review
 
-    @suggests_options
     def audit(
         self,
         worker: Id | None = None,
@@ -767,7 +762,6 @@ class Project:
             copy_log(self._session.log, path)
 
 
-@suggests_options
 def annotate(
     items: ItemSource,
     *,

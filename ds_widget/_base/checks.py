@@ -1,30 +1,9 @@
 """Checks on the settings that users give."""
 
-import functools
-import inspect
 import math
-from collections.abc import Callable
 from numbers import Integral, Real
-from typing import ParamSpec, TypeVar
 
-from ds_widget._base.errors import InputError, did_you_mean, listing
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
-
-
-def suggests_options(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Answer a misspelt keyword with an `InputError` that names the nearest one."""
-    known = [name for name in inspect.signature(function).parameters if name != "self"]
-
-    @functools.wraps(function)
-    def checked(*values: Arguments.args, **options: Arguments.kwargs) -> Result:
-        for name in options.keys() - known:
-            hint = did_you_mean(name, known) or f" It takes: {listing(known, 12)}."
-            raise InputError(f"The card has no option {name!r}.{hint}")
-        return function(*values, **options)
-
-    return checked
+from ds_widget._base.errors import InputError
 
 
 def check_count(name: str, value: object, least: int) -> None:

@@ -18,7 +18,6 @@ ROWS = pd.DataFrame({"premise": ["a"], "hypothesis": ["b"]})
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"colums": ["premise"]}, "Did you mean 'columns'"),
         ({"columns": ["premis"]}, "Did you mean 'premise'"),
         ({"columns": []}, "empty"),
         ({"columns": "premise", "render": str}, "not both"),
