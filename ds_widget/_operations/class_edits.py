@@ -51,15 +51,15 @@ def _stage(batch: Batch, edits: ClassEdits) -> None:
             message = f"There is a {question.classes.what} {twins[0]!r} already.{advice}"
             raise ClassEditError(message, question.name, old)
     kind, places = question.asks, {}
-    for new in (None, *edits.new):
-        if new is not None:
-            places[new] = kind.place_of(new)
-            kept.insert(places[new], new)
+    for added in (None, *edits.new):
+        if added is not None:
+            places[added] = kind.place_of(added)
+            kept.insert(places[added], added)
         kind = kind.restore(dict.fromkeys(kept, ""), kind.settings)
         try:
             kind.check_classes(kept)
         except InputError as error:
-            blamed = next(iter(names), None) if new is None else None
+            blamed = next(iter(names), None) if added is None else None
             raise ClassEditError(message_of(error), question.name, blamed) from None
 
     _stage_renames(batch, names)

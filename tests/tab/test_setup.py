@@ -133,6 +133,11 @@ def test_a_first_line_that_is_a_sentence_is_an_item(set_up, project):
     assert project().items()["text"].tolist() == ["The app crashes at once.", "Refund please"]
 
 
+def test_a_table_without_a_header_keeps_its_first_row(set_up, project):
+    create(set_up("The app crashes at once.,web\nI want my money back.,web\n"), "a, b")
+    assert project().items().iloc[:, 0].tolist()[0] == "The app crashes at once."
+
+
 def test_another_sheet_can_be_chosen(set_up, project, folder):
     with pd.ExcelWriter(folder / "data.xlsx") as book:
         pd.DataFrame({"id": [1], "text": ["old"]}).to_excel(book, sheet_name="Old", index=False)

@@ -30,11 +30,6 @@ def guess_id(table: Table) -> str | None:
     )
 
 
-def header_is_item(table: Table) -> bool:
-    """Whether the first line of a lone column reads like a sentence, and not like a name."""
-    return len(table.columns[0].split()) > 3 or table.columns[0].endswith((".", "!"))
-
-
 def with_header_as_item(table: Table) -> pd.DataFrame:
     """Return a lone column with its first line among the others."""
     first = table.frame.index.min() - 1 if len(table.frame) else 1

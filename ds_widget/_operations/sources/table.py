@@ -20,7 +20,7 @@ from ds_widget._io import vocabulary
 from ds_widget._io.clean_annotations import CleanAnnotations
 from ds_widget._io.details import item_content, item_gold
 from ds_widget._io.formats import recognise
-from ds_widget._io.items import item_table
+from ds_widget._io.items import item_table, with_first_row
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.question import Question
 from ds_widget._io.reading import read
@@ -61,7 +61,7 @@ class Choices:
     item: str | None = None  # `NO_COLUMN` numbers the rows
     worker: str | None = None  # `NO_COLUMN` says that each row is an item
     label: str | None = None
-    headless: bool | None = None  # whether the first line of a lone column is an item
+    headless: bool | None = None  # whether the first line is an item
     authors: AuthorChoices = field(default_factory=AuthorChoices)
 
 
@@ -303,10 +303,13 @@ class TableSource:
 
     def _take_rows(self) -> None:
         table, choices = self.table, self.choices
-        if len(table.columns) == 1 and table.has_header and not table.typed:
-            guess = guessing.header_is_item(table)
-            self.headless = guess if choices.headless is None else choices.headless
-            table.frame = guessing.with_header_as_item(table) if self.headless else table.frame
+        if table.has_header and not table.typed:
+            own = with_first_row(replace(table, notes=[]), ReadOptions())
+            if not own.has_header or len(table.columns) == 1:
+                self.headless = not own.has_header if choices.headless is None else choices.headless
+            if self.headless:
+                frame = guessing.with_header_as_item(table) if own.has_header else own.frame
+                table = self.table = replace(table, frame=frame, has_header=False)
         if table.frame.empty:
             raise InputError(f"{table.name} has a header and no rows. Export it again.")
         table = replace(table, notes=[])
