@@ -17,6 +17,8 @@ class Advice:
     escape: str  # what the key does on a card
     backend: str  # what a card waits for, as in "waiting for the kernel"
     resume: str  # after the backend has stopped
+    finished: str  # what comes after labelling and review
+    onward: tuple[tuple[str, str], ...] = ()  # the places for that, each with its button's text
 
 
 NOTEBOOK = Advice(
@@ -32,6 +34,8 @@ NOTEBOOK = Advice(
     escape="Close; then give the keys back to the notebook",
     backend="the kernel",
     resume="Run the cell again to resume.",
+    finished="project.audit() measures how good the labels are, and "
+    'project.export("labels.csv") saves them.',
 )
 
 TAB = replace(
@@ -46,6 +50,8 @@ TAB = replace(
     moved_media="If the project has moved, move its files with it.",
     escape="Close; then give the keys back to Jupyter",
     resume="If this tab does not come back by itself, close it and open it again.",
+    finished="An audit measures how good the labels are, and an export saves them to a file.",
+    onward=(("audit", "Audit the labels"), ("export", "Export")),
 )
 
 # A colleague's page has neither code nor settings.
@@ -60,4 +66,5 @@ PAGE = Advice(
     escape="Close; then leave the card",
     backend="the server",
     resume="Reload the page to resume.",
+    finished="The project's lead takes it from here.",
 )

@@ -42,7 +42,7 @@ class MediaServer:
         media = dict(cells_of(content, self._options.columns)).get(request.column)
         if self._options.render is not None or not isinstance(media, Media):
             raise InputError("The card shows no image, sound or film in this part of the item.")
-        if getattr(request, "thumbnail", False):
+        if request.thumbnail:
             return {"url": thumbnail_of(self._session, media, THUMBNAIL)}, []
         piece = read_media(self._session, media, request.start, PIECE)
         if piece.mime == "image/svg+xml":

@@ -26,15 +26,24 @@ from ds_widget._serving.backend import (
 )
 from ds_widget._serving.explaining import doubtful_gold, odds_of
 from ds_widget._serving.schema import Choice, label_in_words, names_in, positions_in, schema_of
-from ds_widget._serving.suspects import suspects
-from ds_widget._serving.unfinished import Unfinished, explain_unfinished, find_unfinished, names_of
+from ds_widget._serving.suspects import lone_answers, suspects
+from ds_widget._serving.unfinished import (
+    Unfinished,
+    explain_unfinished,
+    find_unfinished,
+    leading_on,
+    names_of,
+)
 from ds_widget._state import events
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
 
 DOUBTFUL = "doubtful gold"
 MISTAKE = "likely mistake"
+LONE = "one person's answer"
+SHOW_MORE = "Show more"
 MISTAKES_AT_ONCE = 20
+_SKIPPED = "What you skipped is in the review list, and comes again next time."
 _EXPLANATIONS = {
     "contested": "Contested after {answers}: {odds}.",
     "disputed": "Disputed, and nobody is left to ask: {odds}.",
@@ -65,6 +74,7 @@ class ReviewBackend(CardBackend):
         self._skipped: set[int] = set()
         self._asked_for: set[int] = set()  # of the items that review offers only on request
         self._mistakes: dict[int, str] = {}  # those that were asked for, each with its explanation
+        self._lone: dict[int, str] = {}  # the same, of the other items with one person's answer
         self.refit()
 
     def refit(self) -> None:
@@ -87,11 +97,7 @@ class ReviewBackend(CardBackend):
             needs_fit = not keys and self._gold_has_changed
             ending = CHECKING if needs_fit else None
             if not keys and not needs_fit:
-                ending = _ending(state, left, self._asked_for, skipped, self.session.advice)
-                if mistakes := self._next_mistakes(state, left):
-                    ending = _offering_mistakes(ending, len(mistakes), skipped)
-                if self.session.selection and not skipped:
-                    ending = Ending("Nothing left to review", ["The chosen items are settled."])
+                ending = self._ending(state, left, skipped)
             tabs = [
                 Tab(
                     question.name, len(keys) if review is self else review.waiting(), review is self
@@ -100,7 +106,21 @@ class ReviewBackend(CardBackend):
             ]
             if ending and not needs_fit and len(tabs) > 1:
                 ending = _among_questions(ending, state.name, tabs)
+            if ending and not needs_fit and len(state.items) and not any(t.waiting for t in tabs):
+                ending = leading_on(ending, self.session.advice)
             return QueueState(keys[:n], progress, ending, gone, needs_fit=needs_fit, tabs=tabs)
+
+    def _ending(self, state: QuestionState, left: Unfinished, skipped: int) -> Ending:
+        if self.session.selection:
+            if skipped:
+                return Ending(_skipped_title(skipped), [_SKIPPED])
+            return Ending("Nothing left to review", ["The chosen items are settled."])
+        ending = _ending(state, left, self._asked_for, skipped, self.session.advice)
+        if mistakes := self._next_mistakes(state, left):
+            return _offering_mistakes(ending, len(mistakes), skipped)
+        if not ending.offer and (lone := self._next_lone(state)):
+            return _offering_more(ending, len(lone), skipped)
+        return ending
 
     def waiting(self) -> int:
         """Return how many items this question has to settle."""
@@ -121,6 +141,7 @@ class ReviewBackend(CardBackend):
         least_sure = sorted(kinds, key=(-doubt_of(model)).__getitem__)
         self._kinds = dict.fromkeys(doubtful, DOUBTFUL) | {k: kinds[k] for k in least_sure}
         self._kinds |= {key: MISTAKE for key in self._mistakes if key not in state.gold}
+        self._kinds |= {key: LONE for key in self._lone if key not in state.gold}
         if chosen := self.session.selection:
             settled = {key for key in self._settled if _is_settled(state, key)}
             keys = (key for key in chosen.items if key not in settled)
@@ -132,9 +153,17 @@ class ReviewBackend(CardBackend):
         with self.session.reading_question() as state:
             left = find_unfinished(state, self.session.live().status)
             mistakes = self._next_mistakes(state, left)
-        self._mistakes |= mistakes
-        if not mistakes:
-            self._asked_for.update(_on_request(left, self._asked_for).tolist())
+            if mistakes:
+                self._mistakes |= mistakes
+            elif unfinished := _on_request(left, self._asked_for).tolist():
+                self._asked_for.update(unfinished)
+            else:
+                self._lone |= islice(self._next_lone(state).items(), MISTAKES_AT_ONCE)
+
+    def _next_lone(self, state: QuestionState) -> dict[int, str]:
+        """Return the items with one person's answer that have not been offered yet."""
+        found = lone_answers(state, self.session.live())
+        return {key: why for key, why in found if key not in self._kinds}
 
     def _next_mistakes(self, state: QuestionState, left: Unfinished) -> dict[int, str]:
         """Return the likely mistakes to offer now: after disputes, and before the rest."""
@@ -197,7 +226,8 @@ class ReviewBackend(CardBackend):
             model = self.session.live()
             accuracies = accuracies_of(state.workers.ids, model.reliability())
             doubtful = doubtful_gold(state, model.fit)
-            mistakes = self._mistakes | (suspects(state, model) if self.session.selection else {})
+            mistakes = self._lone | self._mistakes
+            mistakes |= suspects(state, model) if self.session.selection else {}
 
             def explanation(key: int) -> str:
                 if key in doubtful:
@@ -274,13 +304,23 @@ def _ending(
         title = f"{count(len(more), 'dispute')} waiting for {names_of(left.awaited)}"
         offer = f"Review {count(len(more), 'dispute')} now"
     if skipped:
-        title = f"{count(skipped, 'skipped item')} left to review"
-        lines.insert(0, "What you skipped is in the review list, and comes again next time.")
+        title = _skipped_title(skipped)
+        lines.insert(0, _SKIPPED)
     if not lines:
         here = " in this question" * (len(state.project.questions) > 1)
         done = f"Every item is done{here}." if len(state.items) else "There are no items yet."
         lines = [f"{done} Disputes and doubtful gold will show here."]
     return Ending(title, lines, offer)
+
+
+def _skipped_title(n: int) -> str:
+    return f"{count(n, 'skipped item')} left to review"
+
+
+def _offering_more(ending: Ending, n: int, skipped: int) -> Ending:
+    line = f"Only one person has answered {count(n, 'item')}, so a slip there may go unseen."
+    title = ending.title if skipped else "Nothing else stands out"
+    return replace(ending, title=title, lines=[line, *ending.lines], offer=SHOW_MORE)
 
 
 def _offering_mistakes(ending: Ending, n: int, skipped: int) -> Ending:
@@ -298,6 +338,6 @@ def _among_questions(ending: Ending, name: str, tabs: list[Tab]) -> Ending:
         return ending
     counts = ", ".join(f"{tabs[at].waiting:,} in “{tabs[at].name}”" for at in waiting)
     ending = replace(ending, lines=[f"Still to review: {counts}.", *ending.lines])
-    if ending.offer:
+    if ending.offer and ending.offer != SHOW_MORE:
         return ending
     return replace(ending, offer=f"Review “{tabs[waiting[0]].name}”", question=waiting[0])

@@ -1,11 +1,15 @@
-"""The likely mistakes that review offers: lone answers which the content speaks against."""
+"""The lone answers that review offers: first the likely mistakes, and on request the rest."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
+from ds_widget._base.records import Status
 from ds_widget._base.wording import sureness
 from ds_widget._content.lesson import lesson_of
 from ds_widget._model.live import LiveModel
 from ds_widget._operations.predicting import mistakes_of
+from ds_widget._serving.schema import label_in_words
 from ds_widget._state.project_state import QuestionState
 
 WORTH_A_LOOK = 0.15  # the probability that the answer is wrong
@@ -26,3 +30,19 @@ def suspects(state: QuestionState, model: LiveModel) -> dict[int, str]:
             *(column[rows].tolist() for column in found), strict=True
         )
     }
+
+
+def lone_answers(state: QuestionState, model: LiveModel) -> Iterator[tuple[int, str]]:
+    """Explain each item that is done on one person's word. The content's least likely comes first.
+
+    Without content they come as they were answered.
+    """
+    item, worker, label = state.answers.codes(state.counted_rows())
+    lone = (model.status[item] == Status.DONE) & (model.votes.n_people[item] == 1)
+    rows = np.flatnonzero(lone & ~np.isin(worker, [*state.project.models, *state.project.excluded]))
+    if lesson := lesson_of(model.fit):
+        likely = lesson.of_items(len(model.status))[item[rows], label[rows]]
+        rows = rows[np.argsort(likely, kind="stable")]
+    for row in rows.tolist():
+        name, answer = state.workers.ids[worker[row]], label_in_words(state, int(label[row]))
+        yield int(item[row]), f"{name} answered “{answer}”, and no other person has checked it."

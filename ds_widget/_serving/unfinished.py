@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ds_widget._base.advice import Advice
 from ds_widget._base.ids import Id, spelling
@@ -150,8 +151,10 @@ def worker_ending(session: Session, status: Codes, n_skipped: int) -> Ending:
         return Ending("No items yet", [session.advice.add_items])
     questions = session.question_states()
     about = defaultdict[str, list[Id]](list)  # the questions that each line holds for
+    waiting = False
     for question in questions:
         left = find_unfinished(question, session.live(question).status)
+        waiting |= bool(left.awaited or len(left.contested) or len(left.disputed))
         if n := len(left.contested) + len(left.disputed):
             about[f"{_items_are(n)} {session.advice.review}"].append(question.name)
         for line in explain_unfinished(question, left, session.advice):
@@ -163,13 +166,20 @@ def worker_ending(session: Session, status: Codes, n_skipped: int) -> Ending:
         for line, names in about.items()
     ]
     if not lines:
-        return Ending("All done", ["Every item is done. New ones will show here."])
+        done = Ending("All done", ["Every item is done. New ones will show here."])
+        return leading_on(done, session.advice)
     if n_skipped:
         lines.append(f"You skipped {count(n_skipped, 'item')}: see “My answers”.")
-    done = np.count_nonzero(np.isin(status, [Status.DONE, Status.GOLD]))
-    lines.insert(0, f"{done:,} of {count(n_items, 'item')} done.")
+    n_done = np.count_nonzero(np.isin(status, [Status.DONE, Status.GOLD]))
+    lines.insert(0, f"{n_done:,} of {count(n_items, 'item')} done.")
     spent = all(map(_budget_spent, questions))
-    return Ending("The budget is spent" if spent else "All done on your side", lines)
+    ending = Ending("The budget is spent" if spent else "All done on your side", lines)
+    return ending if waiting else leading_on(ending, session.advice)
+
+
+def leading_on(ending: Ending, advice: Advice) -> Ending:
+    """Add the way to the audit and the export."""
+    return replace(ending, lines=[*ending.lines, advice.finished], onward=list(advice.onward))
 
 
 def names_of(workers: list[Id]) -> str:
