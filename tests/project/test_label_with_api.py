@@ -1,11 +1,13 @@
 """`label_with` against a server on loopback that is slow, limits the rate and fails."""
 
+import _thread
 import asyncio
 import signal
 import threading
 import time
 from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 import nbformat
@@ -13,14 +15,14 @@ import pytest
 from nbclient import NotebookClient
 
 import ds_widget as dsw
-from ds_widget._operations.label_with import calling
+from ds_widget._operations.label_with import retrying
 
 N_ITEMS = 120
 
 
 @pytest.fixture(autouse=True)
 def short_waits(monkeypatch):
-    monkeypatch.setattr(calling, "FIRST_WAIT", 0.01)
+    monkeypatch.setattr(retrying, "FIRST_WAIT", 0.01)
 
 
 @pytest.fixture
@@ -117,7 +119,7 @@ def test_a_bad_key_stops_the_run_early_and_the_next_one_carries_on(project, api,
     api.refuse = lambda number: 401
     with pytest.warns(dsw.Notice, match="stopped after 10 failures in a row.*401"):
         run = project.label_with(api.ask, worker="llm", concurrency=concurrency, retries=1)
-    assert run.stopped and len(api.requests) < 30 and max(api.requests.values()) == 2
+    assert run.stopped and len(api.requests) < 30 and max(api.requests.values()) == 1
     api.refuse = lambda number: None
     assert not project.label_with(api.ask, worker="llm", concurrency=16, retries=1).stopped
     check_all_labelled_once(project)
@@ -188,3 +190,21 @@ for worker in ("first", "second"):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
     assert NotebookClient(notebook).execute().cells[0].execution_count == 1
+
+
+@pytest.mark.timeout(60)
+@pytest.mark.parametrize("style", ["threads", "async", "pause"])
+def test_the_stop_button_as_windows_delivers_it_ends_every_kind_of_wait(project, style):
+    """There the kernel calls `interrupt_main`, which wakes no thread that waits."""
+    over = threading.Event()
+
+    def stuck(text):
+        if text == "0":
+            threading.Timer(0.1, _thread.interrupt_main).start()
+        if style == "pause":
+            raise HTTPError("", 429, "", {"Retry-After": "100"}, None)
+        return asyncio.sleep(100) if style == "async" else over.wait(100)
+
+    with pytest.raises(KeyboardInterrupt):
+        project.label_with(stuck, worker="llm", concurrency=1 + (style == "threads"), retries=1)
+    over.set()

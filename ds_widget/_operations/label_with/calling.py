@@ -2,26 +2,20 @@
 
 import asyncio
 import inspect
+import math
 import os
-import re
 import threading
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
-from time import perf_counter
+from time import monotonic, perf_counter
 from typing import Any, NamedTuple
 
-from tenacity import (
-    RetryCallState,
-    Retrying,
-    retry_if_exception_type,
-    stop_after_attempt,
-    wait_exponential,
-    wait_random,
-)
+from ds_widget._operations.label_with.retrying import Fault
 
-FIRST_WAIT, LONGEST_WAIT = 0.5, 60.0  # seconds before a retry
-_RATE_LIMIT = re.compile(r"\b429\b|rate.?limit|too.?many.?requests", re.IGNORECASE)
+DEFAULT_RETRIES = 2  # as in the clients of OpenAI and Anthropic
+# On Windows the stop button wakes no waiting thread, so no wait is longer than this, in seconds.
+GLANCE = 0.1
 
 
 class Returned(NamedTuple):
@@ -36,12 +30,16 @@ class _Stopped(BaseException):
 class Caller:
     """Runs calls until it is closed. With a concurrency of 1, they run on the caller's thread."""
 
-    def __init__(self, function: Callable[[Any], object], concurrency: int, retries: int) -> None:
+    def __init__(
+        self, function: Callable[[Any], object], concurrency: int, retries: int | None
+    ) -> None:
         self._function, self._retries = function, retries
         self._pool = ThreadPoolExecutor(concurrency, "ds-widget-ask") if concurrency > 1 else None
         self._coroutines: set[Future[Any]] = set()
         self._changed = threading.Condition()
         self._n_limited = 0  # calls that met a rate limit, and are not through yet
+        self._quiet_until = 0.0  # the time before which the server wants no call
+        self._n_returned = 0
         self._closed = False
 
     def start(self, argument: object) -> Future[Returned]:
@@ -66,29 +64,40 @@ class Caller:
             self._pool.shutdown(wait=False, cancel_futures=True)
 
     def _call(self, argument: object) -> Returned:
-        limited = False
-
-        def note_limit(attempt: RetryCallState) -> None:
-            nonlocal limited
-            if not limited and _is_rate_limit(_error_of(attempt)):
-                limited = True
-                self._count_limited(1)
-
         # New calls would use up the allowance while the refused ones wait, and starve them.
-        self._wait(lambda: not self._n_limited, None)
-        retrying = Retrying(
-            retry=retry_if_exception_type(Exception),
-            stop=stop_after_attempt(1 + self._retries),
-            wait=_backoff,
-            before_sleep=note_limit,
-            sleep=lambda seconds: self._wait(lambda: False, seconds),
-            reraise=True,
-        )
+        self._wait(lambda: not self._n_limited and monotonic() >= self._quiet_until)
+        n_failed, n_counted, is_limited, n_returned = 0, 0, False, self._n_returned
         try:
-            return retrying(self._attempt, argument)
+            while True:
+                try:
+                    return self._attempt(argument)
+                except Exception as error:
+                    fault, n_failed = Fault.of(error), n_failed + 1
+                    # While other calls get through, a rate limit only means waiting for a turn.
+                    is_queuing = fault.is_rate_limit and self._n_returned > n_returned
+                    n_counted += not (is_queuing and self._retries is None)
+                    n_returned = self._n_returned
+                    if fault.asked_wait and not fault.is_too_long:
+                        self._quiet_until = max(self._quiet_until, monotonic() + fault.asked_wait)
+                    if n_counted > self._retries_after(fault):
+                        raise
+                if fault.is_rate_limit and not is_limited:
+                    is_limited = True
+                    self._count_limited(1)
+                self._wait(lambda: False, fault.pause(n_failed))
         finally:
-            if limited:
+            if is_limited:
                 self._count_limited(-1)
+
+    def _retries_after(self, fault: Fault) -> int:
+        """Return how often to try again. Only the user's own number covers unknown errors."""
+        if fault.may_pass is False or fault.is_too_long:
+            return 0
+        if fault.is_other_loop:  # the client drops that connection, and opens one on this loop
+            return max(self._retries or 0, DEFAULT_RETRIES)
+        if self._retries is None:
+            return DEFAULT_RETRIES if fault.may_pass else 0
+        return self._retries
 
     def _attempt(self, argument: object) -> Returned:
         start, value = perf_counter(), self._function(argument)
@@ -100,12 +109,17 @@ class Caller:
             if self._closed:
                 coroutine.cancel()
             coroutine.add_done_callback(self._coroutines.discard)
+            while not coroutine.done():
+                wait([coroutine], GLANCE)
             value = coroutine.result()
+        self._n_returned += 1
         return Returned(value, perf_counter() - start)
 
-    def _wait(self, until: Callable[[], bool], seconds: float | None) -> None:
+    def _wait(self, until: Callable[[], bool], seconds: float = math.inf) -> None:
+        end = monotonic() + seconds
         with self._changed:
-            self._changed.wait_for(lambda: self._closed or until(), seconds)
+            while not (self._closed or until()) and (left := end - monotonic()) > 0:
+                self._changed.wait(min(left, GLANCE))
         if self._closed:
             raise _Stopped
 
@@ -113,27 +127,6 @@ class Caller:
         with self._changed:
             self._n_limited += change
             self._changed.notify_all()
-
-
-def _backoff(attempt: RetryCallState) -> float:
-    """Double the wait with each attempt, but wait at least as long as a server has asked."""
-    doubling = wait_exponential(FIRST_WAIT, LONGEST_WAIT) + wait_random(0, FIRST_WAIT)
-    return max(doubling(attempt), min(_retry_after(_error_of(attempt)), LONGEST_WAIT))
-
-
-def _error_of(attempt: RetryCallState) -> BaseException | None:
-    return attempt.outcome.exception() if attempt.outcome else None
-
-
-def _retry_after(error: BaseException | None) -> float:
-    """Read the header Retry-After from the error of an HTTP client, if it has one."""
-    headers = getattr(getattr(error, "response", error), "headers", None)
-    seconds = str(headers.get("Retry-After", "") if hasattr(headers, "get") and headers else "")
-    return float(seconds) if re.fullmatch(r"\d+(\.\d+)?", seconds) else 0.0
-
-
-def _is_rate_limit(error: BaseException | None) -> bool:
-    return bool(_retry_after(error) or _RATE_LIMIT.search(f"{type(error).__name__} {error}"))
 
 
 async def _awaited(value: Awaitable[Any]) -> Any:

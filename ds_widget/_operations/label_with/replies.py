@@ -2,29 +2,43 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any
 
-from ds_widget._base.checks import is_number
 from ds_widget._base.errors import InputError, listing
-from ds_widget._base.ids import Id, as_id, is_missing
+from ds_widget._base.ids import Id, is_missing
 from ds_widget._base.questions import Label
-from ds_widget._io.cells import name_key, nested
-from ds_widget._io.question import Question
-
-_NOTES = ("rationale", "reason", "reasoning", "explanation", "note")
-_EXTRAS = (*_NOTES, "probabilities", "confidence")
-_THOUGHTS = re.compile(r"\A\s*<think(?:ing)?>.*?</think(?:ing)?>", re.DOTALL)
-_FENCE = re.compile(r"```(?:\w*\n|json)?(.*?)```", re.DOTALL)
-_MARKS = " \t\r\n*_`#>\"'\u201c\u201d\u2018\u2019\u00ab\u00bb.!,;:\u3002\uff01"
-_WRAPPERS = re.compile(r"\A[-\u2022]\s+|</?\w+>")  # a bullet, or tags such as <answer>
-_LEAD_IN = (
-    r"\A(?:the |my )?(?:final |correct |best )?"
-    r"(?:answer|label|class|classification|category|tags?|rating|score|{name})[*_]*"
-    r"(?:\s+(?:is|are)\b:?|\s*[:=])"
+from ds_widget._io.cells import name_key
+from ds_widget._operations.label_with.context import (
+    check_context,
+    check_refusal,
+    goes_on,
+    introduction,
 )
-_LONGEST = 100_000  # characters in a reply that is searched
+from ds_widget._operations.label_with.json_text import objects_in, whole_json
+from ds_widget._operations.label_with.kinds import kind_of
+from ds_widget._operations.label_with.no_answer import Refusal, Unclear
+from ds_widget._operations.label_with.probabilities import (
+    is_about_classes,
+    likeliest,
+    probabilities_of,
+)
+from ds_widget._operations.label_with.prose import (
+    answer_keys,
+    check_sequel,
+    read_prose,
+    sections_of,
+)
+from ds_widget._operations.label_with.reasoning import without_reasoning
+from ds_widget._operations.label_with.responses import plain, said_in
+from ds_widget._operations.label_with.schema import Field, ReplyForm
+
+_NOTES = ("rationale", "reason", "reasoning", "explanation", "justification", "note")
+_EXTRAS = (*_NOTES, "probabilities", "confidence", "thoughts", "thinking", "analysis")
+_TROUBLES = ("error", "refusal", "refused")
+_MOST_OBJECTS = 20
+_LONGEST = 100_000  # characters, after the reasoning, in a reply that is searched
 
 
 @dataclass(frozen=True)
@@ -52,77 +66,161 @@ class Reply:
     note: str | None
 
 
-def read_reply(value: object, asked: Sequence[Question], names: Sequence[str]) -> Reply:
-    """Read an answer to the questions `asked`. The project has the questions `names`."""
+def read_reply(value: object, form: ReplyForm, names: Sequence[str]) -> Reply:
+    """Read an answer to the questions of `form`. The project has the questions `names`."""
     answer = value if isinstance(value, Answer) else Answer(value)
-    given, note = _structured(answer.label, asked), answer.note
-    odds = answer.probabilities
-    if isinstance(given, Mapping) and not _is_about_classes(given, asked):
-        fields = {name_key(key): field for key, field in given.items()}
-        own = set(map(name_key, names))
-        note = note or next((fields[key] for key in _NOTES if key in fields.keys() - own), None)
-        odds = odds or (None if "probabilities" in own else fields.get("probabilities"))
-        given = _by_question(
-            {k: v for k, v in fields.items() if k in own or k not in _EXTRAS}, asked, names
-        )
-    elif len(asked) == 1:
-        given = {asked[0].name: given}
-    elif given is None and odds:
-        given = dict.fromkeys((question.name for question in asked), None)
+    given, note, odds = _data_in(answer.label, form), answer.note, answer.probabilities
+    asked = [field.question for field in form.fields]
+    if is_missing(given) and odds is None:
+        raise Refusal("The reply is empty, as it is when a model refuses or runs out of tokens.")
+    if _follows_schema(given, form):
+        note = note or given[form.reasons]
+        given = {field.question.name: given[field.key] for field in form.fields}
+    elif isinstance(given, Mapping) and (asked[1:] or not is_about_classes(given, asked[0])):
+        given, extras = _by_question(given, form, names)
+        note = note or next((extras[key] for key in _NOTES if extras.get(key)), None)
+        odds = odds or extras.get("probabilities")
+    elif len(asked) == 1 or given is None:
+        given = {question.name: given for question in asked}
     else:
-        raise _lacks(value, [question.name for question in asked])
+        raise _lacks(given, [question.name for question in asked])
 
     labels, probabilities = {}, {}
-    for question in asked:
-        label = given[question.name]
-        own_odds = odds.get(question.name) if isinstance(odds, Mapping) and asked[1:] else odds
-        if isinstance(label, Mapping) and _is_about_classes(label, [question]):
+    for field in form.fields:
+        question, name = field.question, field.question.name
+        label = given[name]
+        own_odds = odds.get(name) if isinstance(odds, Mapping) and asked[1:] else odds
+        if is_about_classes(label, question):
             label, own_odds = None, label
         if own_odds is not None:
-            probabilities[question.name] = _probabilities(own_odds, question)
+            probabilities[name] = probabilities_of(own_odds, question)
         if label is None and own_odds is not None:
-            labels[question.name] = _likeliest(probabilities[question.name], question)
+            labels[name] = likeliest(probabilities[name], question)
         else:
-            labels[question.name], remark = _label(label, question)
+            labels[name], remark = _label(label, field)
             note = note or remark
     return Reply(labels, probabilities, None if is_missing(note) else str(note))
 
 
-def _structured(value: object, asked: Sequence[Question]) -> Any:
-    """Return the JSON object in a text, also in a code block or after some words; else the text."""
-    if hasattr(value, "model_dump"):  # as the structured output of many clients is
-        return value.model_dump(mode="json")
-    if not isinstance(value, str) or asked[0].find(value) is not None:
-        return value
-    text = _THOUGHTS.sub("", value[:_LONGEST]).strip()
-    if len(blocks := _FENCE.findall(text)) == 1:
-        text = blocks[0].strip()
-    found = nested(text[text.find("{") : text.rfind("}") + 1])
-    return found if isinstance(found, dict) else text
+def _data_in(value: Any, form: ReplyForm) -> Any:
+    """Return the answer inside a response, an object or a text: a mapping, a label or prose."""
+    keys = {key for field in form.fields for key in (field.key, field.question.name)}
+    if not (isinstance(value, Mapping) and keys & value.keys()):
+        value = said_in(value)
+    if isinstance(value, bytes):
+        value = value.decode(errors="replace")
+    if isinstance(value, str) and not isinstance(value, Enum):
+        value = _data_in_text(value, form)
+    value = plain(value)
+    if isinstance(value, list) and value and all(isinstance(v, Mapping) for v in value):
+        if len(value) == 1:
+            return value[0]
+        if all(each.keys() == {"label", "score"} for each in value):  # a classifier's pipeline
+            return {each["label"]: each["score"] for each in value}
+    return value
 
 
-def _is_about_classes(given: Mapping[Any, Any], asked: Sequence[Question]) -> bool:
-    """Whether a mapping's keys are the one question's classes, rather than fields of an answer."""
-    if len(asked) > 1 or not given or not all(map(is_number, given.values())):
-        return False
-    return all(asked[0].one(as_id(key, "class")) is not None for key in given)
+def _data_in_text(reply: str, form: ReplyForm) -> Any:
+    """Return the JSON that a text gives as its answer, or else the text without its reasoning."""
+    questions = [field.question for field in form.fields]
+    if len(questions) == 1 and reply in questions[0].classes:
+        return reply
+    text = without_reasoning(reply)
+    if (whole := whole_json(text)) is not None:
+        return whole if questions[1:] or questions[0].find(text) is None else text
+    if len(text) > _LONGEST:
+        raise InputError(f"The reply has {len(text):,} characters; the limit is {_LONGEST:,}.")
+    if (found := _json_answer(text, form)) is not None:
+        return found
+    if len(questions) == 1 or not text:
+        return text
+    keys = [key for field in form.fields for key in (field.key, field.question.name)]
+    if sections := sections_of(text, [*keys, *_NOTES]):
+        return sections
+    check_refusal(text)
+    return text
+
+
+def _json_answer(text: str, form: ReplyForm) -> Any:
+    """Return the JSON that stands among some words as the answer, if there is any.
+
+    An object within a sentence is a draft, an example or a quotation, so it is passed over.
+    """
+    answers: list[Any] = []
+    candidates: list[Any] = []
+    problem = None
+    for n, (value, start, end) in enumerate(objects_in(text)):
+        if n == _MOST_OBJECTS:
+            raise Unclear(f"The reply has over {_MOST_OBJECTS} JSON objects.")
+        before, after = text[:start], text[end:]
+        lead = introduction(before)
+        begins = re.search(r"(?:\A|[:>\]}]|\b(?:answer|result|output|json) is)\Z", lead, re.I)
+        if value is None or not begins or goes_on(after):
+            continue
+        if re.search(r"\bfinal\b", lead, re.IGNORECASE):
+            answers.clear()
+            candidates.clear()
+        candidates.append(value)
+        try:
+            check_context(before, after)
+            if not form.fields[1:]:
+                _check_agreement(value, after, form.fields[0])
+            answers.append(value)
+        except InputError as error:
+            problem = error
+    if answers and any(answer != candidates[-1] for answer in answers):
+        raise Unclear("The reply has several JSON objects that differ.")
+    if problem and not answers:
+        raise problem
+    return answers[0] if answers else None
+
+
+def _check_agreement(value: Any, after: str, field: Field) -> None:
+    """Raise if the words after an object offer another label than it does."""
+    if isinstance(value, Mapping) and field.key in value and after.strip():
+        check_sequel(after, _label(value[field.key], field)[0], field.question)
+
+
+def _follows_schema(given: object, form: ReplyForm) -> bool:
+    keys = {form.reasons, *(field.key for field in form.fields)}
+    return isinstance(given, Mapping) and given.keys() == keys
 
 
 def _by_question(
-    fields: dict[str, Any], asked: Sequence[Question], names: Sequence[str]
-) -> dict[str, Any]:
-    if len(asked) == 1 and name_key(asked[0].name) not in fields:
-        # One field is the answer, whatever a model has called it, unless it is another question's.
-        lone = fields.keys() - set(map(name_key, names)) if len(fields) == 1 else ()
-        if key := next((key for key in ("label", *lone) if key in fields), None):
-            return {asked[0].name: fields[key]}
-    if len(asked) > 1 and (unknown := fields.keys() - set(map(name_key, names))):
+    given: Mapping[Any, Any], form: ReplyForm, names: Sequence[str]
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Return each question's answer in a mapping that is not as the schema says, and the extras."""
+    own, fields = set(map(name_key, names)), {name_key(key): plain(v) for key, v in given.items()}
+    extras = {key: fields.pop(key) for key in (*_EXTRAS, *_TROUBLES) if key in fields.keys() - own}
+    for key in _TROUBLES:
+        if extras.get(key):
+            raise Refusal(f"The reply reports {key!r}: {extras[key]!s:.200}")
+    keys = {field.question.name: _key_of(field, fields, form, own) for field in form.fields}
+    lacking = [name for name, key in keys.items() if key is None]
+    # The answer may be wrapped, as in {"result": {...}} or the call of a tool.
+    inner = next(iter(fields.values())) if len(fields) == 1 else fields.get("arguments")
+    if lacking and isinstance(inner, Mapping):
+        answers, inner_extras = _by_question(inner, form, names)
+        return answers, extras | inner_extras
+    if form.fields[1:] and (unknown := fields.keys() - own - set(keys.values())):
         raise InputError(
             f"The answer names {listing(sorted(unknown))}. The questions are {listing(names, 30)}."
         )
-    if lacking := [question.name for question in asked if name_key(question.name) not in fields]:
-        raise _lacks(fields, lacking)
-    return {question.name: fields[name_key(question.name)] for question in asked}
+    if lacking:
+        raise _lacks(given, lacking)
+    return {name: fields[key] for name, key in keys.items() if key is not None}, extras
+
+
+def _key_of(field: Field, given: dict[str, Any], form: ReplyForm, own: set[str]) -> str | None:
+    """Return the key under which a mapping has the answer to a question, if it has."""
+    keys = [name_key(field.question.name), name_key(field.key)]
+    if not form.fields[1:]:
+        # A model may call the one answer what it likes, but not by another question's name.
+        others = [key for key in given if key not in own and not isinstance(given[key], Mapping)]
+        usual = [key for key in others if re.fullmatch(answer_keys(field.question), key)]
+        lone = [key for key in others if len(given) == 1 and field.question.find(key) is None]
+        keys += usual if len(usual) == 1 else lone
+    return next((key for key in keys if key in given), None)
 
 
 def _lacks(answer: object, names: list[str]) -> InputError:
@@ -132,84 +230,36 @@ def _lacks(answer: object, names: list[str]) -> InputError:
     )
 
 
-def _label(value: object, question: Question) -> tuple[Label, str | None]:
-    """Return a label, and any remark that followed it on lines of its own."""
-    if isinstance(value, list | tuple) and len(value) == 1 and question.kind != "tags":
-        value = value[0]
-    try:
+def _label(value: Any, field: Field) -> tuple[Label, str | None]:
+    """Return the label that one question's answer stands for, and any reasons beside it."""
+    question, takes_many = field.question, kind_of(field.question).takes_many
+    if isinstance(value, Mapping) and "label" in value:
+        value = value["label"]
+    if isinstance(value, list | tuple | set | frozenset):
+        values = [_class_of(each, field) for each in value]
+        if takes_many and all(each in question.classes for each in values):
+            return question.in_order(values), None
+        if takes_many or len(values) != 1:
+            return question.label(values), None
+        value = values[0]
+    value = _class_of(value, field)
+    if not isinstance(value, str):
         return question.label(value), None
-    except InputError:
-        if not isinstance(value, str):
-            raise
-        first, _, rest = value.strip().partition("\n")
-        for text, remark in ((value, ""), (first, rest.strip())):
-            with suppress(InputError):
-                label = _unwrapped_label(text, question)
-                if not _names_another(remark, label, question):
-                    return label, remark or None
-        raise
+    if (found := question.find(value)) is not None and value != "[]":
+        return (found,) if takes_many else found, None
+    return read_prose(value, question)
 
 
-def _unwrapped_label(text: str, question: Question) -> Label:
-    """Take away Markdown, punctuation and words such as "Label:" until a class is left."""
-    lead_in = re.compile(_LEAD_IN.format(name=re.escape(question.name)), re.IGNORECASE)
-    text = lead_in.sub("", _WRAPPERS.sub("", text.strip()).lstrip(_MARKS))
-    if question.kind == "tags":
-        lines = (_WRAPPERS.sub("", line.strip()) for line in text.strip(_MARKS).splitlines())
-        tags = question.tags(";".join(lines))
-        return question.label(tags and [_stripped(tag, question) for tag in tags])
-    listed = nested(text.strip(_MARKS))
-    return question.label(_stripped(listed[0] if _is_one(listed) else text, question))
-
-
-def _is_one(value: object) -> bool:
-    return isinstance(value, list) and len(value) == 1
-
-
-def _stripped(name: Any, question: Question) -> Any:
-    """Strip marks from both ends, as few as will do: a class may end in one, as C# does."""
-    if not isinstance(name, str):
-        return name
-    marks = _MARKS + "()[]"
-    head, tail = len(name) - len(name.lstrip(marks)), len(name) - len(name.rstrip(marks))
-    cuts = ((start, end) for start in range(min(head, 9) + 1) for end in range(min(tail, 9) + 1))
-    parts = (name[start : len(name) - end] for start, end in sorted(cuts, key=sum))
-    # On a scale only a full stop goes first, since a row of asterisks is a rating.
-    known = question.find if question.kind == "scale" else question.one
-    return next((part for part in parts if part and known(part) is not None), name.strip(marks))
-
-
-def _names_another(text: str, label: Label, question: Question) -> bool:
-    own, words = label if isinstance(label, tuple) else (label,), name_key(text)
-    others = (name_key(name) for name in question.classes if name not in own)
-    return any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", words) for name in others)
-
-
-def _probabilities(given: object, question: Question) -> dict[Id, float]:
-    """Return each class's probability. Unless they are tags, they are made to sum to 1."""
-    if not isinstance(given, Mapping) or not given:
-        raise InputError(f"The probabilities are {given!r:.80}. Map each class to its own.")
-    found: dict[Id, float] = {}
-    for key, value in given.items():
-        if (name := question.one(as_id(key, "class"))) is None:
-            raise InputError(f"In the probabilities, {question.lacks(key)}")
-        if not is_number(value) or not 0 <= value <= 1 + 1e-6:
-            raise InputError(f"The probability of {key!r} is {value!r}. Give one from 0 to 1.")
-        found[name] = found.get(name, 0.0) + float(value)
-    if question.kind != "tags":
-        rest = [name for name in question.classes if name not in found]
-        left = max(1 - sum(found.values()), 0)
-        found |= dict.fromkeys(rest, left / max(len(rest), 1))
-        if not (total := sum(found.values())):
-            raise InputError("The probabilities are all 0.")
-        found = {name: value / total for name, value in found.items()}
-    return {name: round(min(value, 1), 6) for name, value in found.items() if value >= 5e-7}
-
-
-def _likeliest(probabilities: dict[Id, float], question: Question) -> Label:
-    if question.kind == "tags":
-        return question.in_order(tag for tag, value in probabilities.items() if value > 0.5)
-    best = [name for name, value in probabilities.items() if value == max(probabilities.values())]
-    if len(best) > 1:
-        raise InputError(f"The probabilities are tied between {listing(best)}.")
-    return best[0]
+def _class_of(value: Any, field: Field) -> Any:
+    """Return the class that an enum's member, or the schema's spelling, stands for."""
+    if isinstance(value, Enum):
+        fits = isinstance(value.value, Id) and field.question.one(value.value) is not None
+        value = value.value if fits or field.question.find(value.name) is None else value.name
+    if not isinstance(value, str):
+        return value
+    if value in field.classes or field.question.find(value) is not None:
+        return field.classes.get(value, value)
+    # Anthropic does not promise an enum's capitals.
+    key = name_key(value)
+    fits_by_key = [name for spelling, name in field.classes.items() if name_key(spelling) == key]
+    return fits_by_key[0] if len(fits_by_key) == 1 else value

@@ -1,0 +1,157 @@
+"""Chooses the items that a function is asked about, and their order."""
+
+import secrets
+import zlib
+from collections import deque
+from collections.abc import Iterable
+
+import numpy as np
+
+from ds_widget._base.ids import Id
+from ds_widget._base.records import Status
+from ds_widget._serving.choosing import answered_by, budget_left, ranking, release, seen_by, serve
+from ds_widget._state.session import Session
+
+AT_ONCE = 10  # items under one claim, at least
+MOST_GOLD = 200  # gives a model's accuracy to within 7 points
+
+
+class Supply:
+    """Deals each item once: those that were chosen, or else gold and the suggested ones.
+
+    The items on which this worker has failed before come last, the oldest failure first.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        worker: Id,
+        chosen: list[int] | None,
+        limit: int | None,
+        include_done: bool,
+        ahead: int,
+    ) -> None:
+        self._session, self._worker, self._include_done = session, worker, include_done
+        self._holder, self._ahead = secrets.token_hex(8), max(ahead, AT_ONCE)
+        self._is_chosen, self._n_probes = chosen is not None, 0
+        self._failed: set[int] = set()  # in this run
+        self._waiting = deque[int]()
+        with session.reading() as state:
+            self.failed_before = dict(state.unanswered.get(worker, {}))
+            self._left = len(state.items) if limit is None else limit  # that may still be served
+            self._gold = set.intersection(*(set(q.gold) for q in session.question_states()))
+            self._gold_to_retry: list[int] = []
+            if chosen is None:
+                self._plan_suggested()
+            else:
+                answered = answered_by(session, worker)
+                wanted = self._failed_last(item for item in chosen if item not in answered)
+                self._waiting += wanted[: self._left]
+                self.expected, self._left = len(self._waiting), 0
+
+    def take(self, n: int, asking: Iterable[int], *, probing: bool) -> list[int]:
+        """Return up to `n` items. Those that it is `asking` about stay claimed.
+
+        With `probing` they come from all over the queue, whose start may be all of one bad sort.
+        """
+        asking = list(asking)
+        if len(self._waiting) < n and self._left:
+            more = self._serve(min(self._left, self._ahead), [*asking, *self._waiting])
+            self._waiting += more
+            self._left = self._left - len(more) if more else 0
+        if probing and self._waiting:
+            self._probe(min(n, len(self._waiting)), asking)
+        return [self._waiting.popleft() for _ in range(min(n, len(self._waiting)))]
+
+    def put_aside(self, items: Iterable[int]) -> None:
+        """Deal some items no more in this run."""
+        self._failed.update(items)
+
+    def release(self) -> None:
+        release(self._session, self._holder, self._worker)
+
+    def _plan_suggested(self) -> None:
+        """Start with the gold. Under a limit or a budget it gets half, or what the rest leave."""
+        room = self._left if self._include_done else min(self._left, budget_left(self._session))
+        room = max(room, 0)
+        n_suggested = len(self._ranked(room, self._unwanted()))
+        has_limit = room < len(self._session.project.state.items)
+        gold = self._common_gold()[: max(room // 2, room - n_suggested) if has_limit else None]
+        self._waiting += [item for item in gold if item not in self.failed_before]
+        self._gold_to_retry = [item for item in gold if item in self.failed_before]
+        self._left = room - len(self._waiting)
+        self.expected = min(len(gold) + n_suggested, room)
+
+    def _common_gold(self) -> list[int]:
+        """Return the gold that is left of a sample that is the same for every model."""
+        state, questions = self._session.project.state, self._session.question_states()
+        if not state.policy.gold_rate:
+            return []
+        gold = {item for question in questions for item in question.gold} - state.items.removed
+
+        def place(item: int) -> tuple[bool, int]:
+            # Gold from review was picked for its disputes, so it is a poor measure.
+            is_reviewed = any(item in question.reviewed for question in questions)
+            return is_reviewed, zlib.crc32(ascii(state.items.ids[item]).encode())
+
+        barred = {*seen_by(self._session, self._worker), *state.assigned_to_others(self._worker)}
+        sample = sorted(gold, key=place)[:MOST_GOLD]
+        return self._failed_last(item for item in sample if item not in barred)
+
+    def _failed_last(self, items: Iterable[int]) -> list[int]:
+        return sorted(items, key=lambda item: self.failed_before.get(item, 0))
+
+    def _serve(self, n: int, held: list[int]) -> list[int]:
+        """Claim up to `n` suggested items, and fill up with those that have failed before."""
+        with self._session.reading():
+            unwanted = [*self._unwanted(), *self._failed]
+        items = serve(
+            self._session,
+            self._holder,
+            self._worker,
+            n,
+            held=held,
+            avoid=[*unwanted, *self.failed_before],
+            include_done=self._include_done,
+        )
+        if len(items) < n and self.failed_before:
+            with self._session.reading() as state:
+                needed = self._ranked(len(state.items), [*unwanted, *held, *items])
+                gone = {*held, *self._failed, *answered_by(self._session, self._worker)}
+            again = [item for item in (*needed, *self._gold_to_retry) if item in self.failed_before]
+            items += self._failed_last(item for item in again if item not in gone)[: n - len(items)]
+        return items
+
+    def _probe(self, n: int, asking: list[int]) -> None:
+        """Put `n` items from far apart in the queue at its head."""
+        queue = list(self._waiting)
+        if not self._is_chosen:
+            with self._session.reading() as state:
+                barred = [*self._unwanted(), *self._failed, *self.failed_before, *asking, *queue]
+                queue += self._ranked(len(state.items), barred)
+        for at in range(n):
+            # Steps of the golden ratio, from the far end, spread evenly however many there are.
+            item = queue.pop(-1 - int(self._n_probes * 0.618034 % 1 * len(queue)))
+            self._n_probes += 1
+            if item in self._waiting:
+                self._waiting.remove(item)
+            else:
+                self._waiting.pop()  # it gives up its turn, and is suggested again
+            self._waiting.insert(at, item)
+
+    def _ranked(self, n: int, barred: list[int]) -> list[int]:
+        best = ranking(
+            self._session, n, self._worker, barred=barred, include_done=self._include_done
+        )
+        return list(best.items.tolist())
+
+    def _unwanted(self) -> list[int]:
+        """Return the gold, which is dealt apart, and the items that only a person should get.
+
+        Until its first answer marks it as a model, the ranking takes the worker for a person.
+        """
+        state = self._session.project.state
+        if self._include_done or state.workers.find(self._worker) in state.models:
+            return list(self._gold)
+        finished = np.all([model.status > Status.OPEN for model in self._session.live_models()], 0)
+        return [*self._gold, *np.flatnonzero(finished).tolist()]
