@@ -1,0 +1,42 @@
+"""What every kind promises the rest of the package."""
+
+import json
+from itertools import product
+
+import pytest
+
+import ds_widget as dsw
+
+NONSENSE = [None, {"a": object()}, object(), b"x", [None], [[[]]], float("nan")]
+
+
+def test_a_label_has_one_coded_form_that_survives_json(job):
+    kind, coded = job.kind, list(map(job.coded, job.labels))
+    assert len(set(coded)) == len(job.labels) == 3
+    assert list(map(kind.named, coded)) == job.labels
+    assert [job.coded(json.loads(json.dumps(label))) for label in job.labels] == coded
+    assert [kind.recode(each, lambda place: place) for each in coded] == coded
+    assert len({kind.describe(label, job.sample.item(0)) for label in job.labels}) == 3
+
+
+def test_only_the_same_labels_agree_in_full(job):
+    for one, other in product(map(job.coded, job.labels), repeat=2):
+        similarity = job.kind.similarity(one, other)
+        assert 0 <= similarity == job.kind.similarity(other, one) <= 1
+        assert (similarity == 1) == (one == other)
+
+
+def test_a_wrong_answer_is_refused_and_nothing_is_saved(any_job):
+    project = any_job.new()
+    n_events = len(project.events())
+    for label in [*any_job.sample.wrong, *NONSENSE]:
+        with pytest.raises(dsw.InputError):
+            project.record(0, worker="ann", label=label)
+        with pytest.raises(dsw.InputError):
+            project.set_gold(0, label)
+    for label in any_job.sample.wrong:
+        answers = any_job.answers()
+        answers["label"] = [*answers["label"][:-1], label]
+        with pytest.raises(dsw.InputError):
+            project.record_many(answers)
+    assert len(project.events()) == n_events
