@@ -368,22 +368,24 @@ class Project:
         only: ItemIds | None = None,
         concurrency: int = 1,
         batch_size: int | None = None,
-        retries: int = 0,
+        retries: int | None = None,
     ) -> ModelRun:
         """Let a function answer the suggested items. After an interrupt, the same call carries on.
 
         Args:
-            fn: A function, async or not, from an item's content to a label, an `Answer`, a mapping
-                from class to probability, or an LLM's reply. An exception, or a reply that is no
-                label, is reported and is no vote; the next call tries that item again.
-            worker: The name to save under. It is marked as a model.
+            fn: A function, async or not, from an item's shown content to a label, an `Answer`, a
+                mapping from class to probability, or an LLM's reply or whole response. An
+                exception, or a reply that is no answer, is reported and is no vote; the next call
+                tries that item last. A function that keeps failing stops the run.
+            worker: The name to save under. Its first answer marks it as a model. A person's name
+                is refused.
             limit: The most items to ask about.
             include_done: Also ask about the items that are done.
             only: Ask about just these items, gold too, unless this worker has answered them.
             concurrency: How many calls may run at once.
             batch_size: Give `fn` a list of up to so many items. It returns a list.
-            retries: How often to try a call again after an exception, with growing pauses. With
-                any, ten failures in a row stop the run.
+            retries: How often to try a call again after an exception that may pass. By default a
+                timeout, a lost connection, a rate limit or a server's fault is tried twice more.
         """
         return label_with(
             self._session,

@@ -65,7 +65,7 @@ class OpenProject:
                 self._steady = before
 
     @contextmanager
-    def writing(self, position: int | None, request: str | None = None) -> Iterator[Batch]:
+    def writing(self, position: int | None) -> Iterator[Batch]:
         """Yield a batch, about one question or all, while nobody else can write. Leaving saves."""
         # Most of the catching up comes before the write lock, where it holds up nobody,
         # and the model's steps for the rest come after it.
@@ -73,7 +73,6 @@ class OpenProject:
             with self.log.writing():
                 self._read_log()
                 batch = Batch(self.state, position)
-                batch.request = request
                 yield batch
                 self._save(batch)
             if batch:

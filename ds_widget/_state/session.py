@@ -41,7 +41,6 @@ class Session:
         self.watcher: Watcher | Gate = project.watcher
         self.selection: Selection | None = None
         self.advice = NOTEBOOK
-        self.request: str | None = None  # for the batches to come
         self._position: int | None = None
 
     def reading(self) -> AbstractContextManager[ProjectState]:
@@ -56,7 +55,7 @@ class Session:
 
     def writing(self) -> AbstractContextManager[Batch]:
         """Check against the state and add events while nobody else can write. Leaving saves."""
-        return self.project.writing(self._position, self.request)
+        return self.project.writing(self._position)
 
     def batch(self) -> Batch:
         """Return a batch that is never saved, for a trial. Only while the lock is held."""
