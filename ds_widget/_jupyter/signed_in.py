@@ -37,19 +37,25 @@ class AsksWho(traitlets.HasTraits):
 
     _asks_who = traitlets.Bool().tag(sync=True)
     _signed_in = traitlets.Unicode().tag(sync=True)
+    _is_guess = False
+
+    @traitlets.default("_asks_who")
+    def _is_on_a_hub(self) -> bool:
+        """This goes out with the widget's first state, since the page reads it only once."""
+        return server_owner() is not None
 
     def ask_who(self) -> None:
-        """Have the page say who is signed in. Call this once `worker` holds the first guess."""
-        self._asks_who = server_owner() is not None
+        """Let the page's word replace `worker`. Call this once that holds the first guess."""
+        self._is_guess = self._asks_who
 
     @traitlets.observe("_signed_in")
     def _take_name(self, change: traitlets.Bunch) -> None:
         # A second person who opens the same notebook must not take over the first one's card.
-        if self._asks_who:
-            self._asks_who = False
+        if self._is_guess:
+            self._is_guess = False
             sign_in(change.new)
             self.set_trait("worker", hub_user())
 
     @traitlets.observe("worker")
     def _keep_chosen_name(self, change: traitlets.Bunch) -> None:
-        self._asks_who = False
+        self._is_guess = False
