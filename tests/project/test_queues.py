@@ -108,7 +108,7 @@ def test_review_of_some_items_offers_them_whatever_their_status(project):
 
 
 ACTIONS = {
-    "label": lambda s, ids: bulk_actions.label_all(s, ids, "a", "z"),
+    "label": lambda s, ids: bulk_actions.label_all(s, ids, "d", "z"),
     "gold": lambda s, ids: bulk_actions.set_gold_all(s, ids, "z"),
     "prioritize": bulk_actions.prioritize,
     "assign": lambda s, ids: bulk_actions.assign(s, ids, ["d"]),
