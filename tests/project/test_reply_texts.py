@@ -13,7 +13,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ds_widget as dsw
-from ds_widget._io.question import Question
 from ds_widget._kinds.registry import as_kind
 from ds_widget._operations.label_with.replies import read_reply
 from ds_widget._operations.label_with.schema import ReplyForm
@@ -39,7 +38,8 @@ THOUGHTS = [
 
 
 def form_of(questions):
-    return ReplyForm.of([Question.declared(n, as_kind(c)) for n, c in questions.items()])
+    kinds = {name: as_kind(classes) for name, classes in questions.items()}
+    return ReplyForm.of([kind.replies(kind, name) for name, kind in kinds.items()])
 
 
 def votes(reply, **questions):
@@ -258,11 +258,11 @@ def test_any_reply_that_follows_the_schema_is_read(questions, data):
     reply, expected = {form.reasons: data.draw(AWKWARD | st.just("```x``` </think>"))}, {}
     for field in form.fields:
         assert re.fullmatch(r"[a-zA-Z0-9_.-]{1,64}", field.key)
-        assert not set("".join(map(str, field.classes))) & set('"\\\n')
-        spelling, name = data.draw(st.sampled_from(list(field.classes.items())))
-        is_tags = field.question.kind == "tags"
-        reply[field.key] = [spelling] if is_tags else spelling
-        expected[field.question.name] = (name,) if is_tags else name
+        assert not set("".join(map(str, field.question.spellings))) & set('"\\\n')
+        kind = field.question.kind
+        name = data.draw(st.sampled_from(kind.names))
+        expected[field.question.name] = label = name if kind.one_class else (name,)
+        reply[field.key] = field.question.written(label, None)
     assert jsonschema.Draft202012Validator(form.schema()).is_valid(reply)
     assert votes(json.dumps(reply), **questions) == expected
 

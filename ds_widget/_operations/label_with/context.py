@@ -2,9 +2,9 @@
 
 import re
 
+from ds_widget._base.cells import name_key
 from ds_widget._base.questions import Label
-from ds_widget._io.cells import name_key
-from ds_widget._io.question import Question
+from ds_widget._kinds.replies import ReplyFormat
 from ds_widget._operations.label_with.json_text import without_fences
 from ds_widget._operations.label_with.no_answer import CutOff, Refusal, Unclear
 
@@ -90,13 +90,13 @@ def introduction(before: str) -> str:
     return _SENTENCE_END.split(lead)[-1].strip(" \t*_`>")
 
 
-def check_rivals(remark: str, label: Label, question: Question, *, any_mention: bool) -> None:
+def check_rivals(remark: str, label: Label, question: ReplyFormat, *, any_mention: bool) -> None:
     """Raise if the remark after a label offers another class, or denies this one.
 
     Without `any_mention`, a class counts only where it stands alone, or after a word such as "or".
     """
-    own = label if isinstance(label, tuple) else (label,)
-    names = {**question.aliases, **{name: name for name in question.classes}}
+    own = question.kind.classes_in(label)
+    names = {**question.cells.aliases, **{name: name for name in question.cells.classes}}
     named = {name_key(spelling): name for spelling, name in names.items()}
     choices = "|".join(map(re.escape, sorted(named, key=len, reverse=True)))
     words = "\n".join(map(name_key, remark.replace("\u2019", "'").splitlines()))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.questions import Label
-from ds_widget._io.question import Question
+from ds_widget._kinds.replies import BULLET, ReplyFormat
 from ds_widget._operations.label_with.context import (
     check_context,
     check_refusal,
@@ -17,7 +17,6 @@ from ds_widget._operations.label_with.context import (
     introduction,
 )
 from ds_widget._operations.label_with.json_text import without_fences
-from ds_widget._operations.label_with.kinds import BULLET, kind_of
 from ds_widget._operations.label_with.no_answer import CutOff, Unclear
 
 _ANSWER = (
@@ -63,7 +62,7 @@ class _Statement(NamedTuple):
     force: _Force
 
 
-def read_prose(text: str, question: Question) -> tuple[Label, str | None]:
+def read_prose(text: str, question: ReplyFormat) -> tuple[Label, str | None]:
     """Return the label that a text gives, and the rest of the text as its reasons."""
     text = without_fences(text).replace("\r\n", "\n").strip()
     if text.count("\n") > _MOST_LINES:
@@ -79,7 +78,7 @@ def read_prose(text: str, question: Question) -> tuple[Label, str | None]:
     check_refusal(text)
     if text.count("[") > text.count("]"):
         raise CutOff("its list has no end")
-    raise InputError(f"The answer {question.lacks(text)}")
+    raise InputError(f"The answer {question.cells.lacks(text)}")
 
 
 def sections_of(text: str, names: Sequence[str]) -> dict[str, str]:
@@ -98,12 +97,12 @@ def sections_of(text: str, names: Sequence[str]) -> dict[str, str]:
     return sections
 
 
-def answer_keys(question: Question) -> str:
+def answer_keys(question: ReplyFormat) -> str:
     """Return a pattern for the words by which a model announces its answer."""
-    return f"(?:final_)?(?:{_ANSWER})|{kind_of(question).lead_ins}|{re.escape(question.name)}"
+    return "|".join([f"(?:final_)?(?:{_ANSWER})", *question.lead_ins, re.escape(question.name)])
 
 
-def check_sequel(text: str, label: Label, question: Question) -> None:
+def check_sequel(text: str, label: Label, question: ReplyFormat) -> None:
     """Raise if the words that follow an answer give or offer another."""
     for other in _led_in(text, question):
         if other.label not in (label, None):
@@ -111,7 +110,7 @@ def check_sequel(text: str, label: Label, question: Question) -> None:
     check_rivals(text, label, question, any_mention=False)
 
 
-def _statements(text: str, question: Question) -> list[_Statement]:
+def _statements(text: str, question: ReplyFormat) -> list[_Statement]:
     """Return each place where a text gives an answer. Of two that overlap, the plainer stays."""
     found: list[_Statement] = []
     for each in chain(_marked(text, question), _led_in(text, question), _bare(text, question)):
@@ -125,7 +124,7 @@ def _statements(text: str, question: Question) -> list[_Statement]:
     return sorted(found, key=lambda statement: statement.start)
 
 
-def _marked(text: str, question: Question) -> Iterator[_Statement]:
+def _marked(text: str, question: ReplyFormat) -> Iterator[_Statement]:
     """Yield answers such as <answer>bug</answer>, [[4]] and \\boxed{4}."""
     for found in re.finditer(_MARKED.format(keys=answer_keys(question)), text, re.IGNORECASE):
         inside = next(found[part] for part in "abcd" if found[part] is not None).strip()
@@ -133,12 +132,12 @@ def _marked(text: str, question: Question) -> Iterator[_Statement]:
         if top := re.match(r"\s*(?:/|out of)\s*\d+", text[end : end + 20]):
             inside, end = inside + top[0], end + top.end()
         is_quoted = text.count('"', text.rfind("\n", 0, end) + 1, found.start()) % 2
-        opening = kind_of(question).opening(inside, question)
+        opening = question.opening(inside)
         if opening and opening.end == len(inside) and not (is_quoted or goes_on(text[end:])):
             yield _Statement(found.start(), end, opening.label, _Force.NAMED)
 
 
-def _led_in(text: str, question: Question) -> Iterator[_Statement]:
+def _led_in(text: str, question: ReplyFormat) -> Iterator[_Statement]:
     """Yield answers after words such as "Label:" or "I would rate it", at a sentence's start."""
     named = _NAMED.format(keys=answer_keys(question))
     pattern = rf"{_SENTENCE_START}{_CONCLUDING}(?:{named}|{_JUDGED}|(?P<plain>{_PLAINLY}))\s*"
@@ -150,20 +149,20 @@ def _led_in(text: str, question: Question) -> Iterator[_Statement]:
         if force is not _Force.BARE and not found[0].endswith("\n"):
             # After a lead-in, "4. The plot..." is no numbered list.
             rest = re.sub(r"\A([*_]*\d+[*_]*)\.(?= )", r"\1;", rest)
-        if opening := kind_of(question).opening(rest, question):
+        if opening := question.opening(rest):
             yield _Statement(found.start(), found.end() + opening.end, opening.label, force)
         elif found["final"] or (found["key"] or "").lower() in ("answer", "label"):
             yield _Statement(found.start(), found.end(), None, force)
 
 
-def _bare(text: str, question: Question) -> Iterator[_Statement]:
+def _bare(text: str, question: ReplyFormat) -> Iterator[_Statement]:
     """Yield a label that opens the text, and those on lines of their own."""
-    end, kind = 0, kind_of(question)
+    end = 0
     for line in re.finditer(r"\S.*", text):
         start = line.start()
-        if start < end or (start and kind.takes_many and not _may_precede_label(text[:start])):
+        if start < end or (start and question.is_list and not _may_precede_label(text[:start])):
             continue
-        opening = kind.opening(text[start:], question)
+        opening = question.opening(text[start:])
         if opening and (not start or start + opening.end >= line.end()):
             end = start + opening.end
             yield _Statement(start, end, opening.label, _Force.BARE)
@@ -183,17 +182,17 @@ def _decisive(statements: list[_Statement]) -> list[_Statement]:
     raise Unclear(f"The reply gives both {rivals[0].label!r:.80} and {last.label!r:.80}.")
 
 
-def _checked(statement: _Statement, text: str, question: Question) -> tuple[Label, str | None]:
+def _checked(statement: _Statement, text: str, question: ReplyFormat) -> tuple[Label, str | None]:
     """Return a statement's label and the reasons around it, unless they undo it."""
     assert statement.label is not None
-    before, after, kind = text[: statement.start], text[statement.end :], kind_of(question)
+    before, after = text[: statement.start], text[statement.end :]
     is_bare = statement.force is _Force.BARE
     check_context("" if statement.force is _Force.FINAL and not after else before, after)
     if is_bare and before and not _may_precede_label(before):
         raise Unclear(f"The reply's {statement.label!r:.80} is part of a list or a sentence.")
-    if is_bare and kind.takes_many and len(after.split()) == 1:
+    if is_bare and question.is_list and len(after.split()) == 1:
         raise Unclear(f"The reply's list goes on with {after.strip()!r:.80}.")
-    any_mention = kind.takes_many or (is_bare and not kind.has_common_names)
+    any_mention = question.is_list or (is_bare and not question.has_common_names)
     check_rivals(after, statement.label, question, any_mention=any_mention)
     parts = (before.removesuffix(introduction(before) + " "), after.lstrip(" .,;"))
     reasons = "\n".join(part.strip() for part in parts if re.search(r"\w", part))

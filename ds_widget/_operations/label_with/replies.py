@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
+from ds_widget._base.cells import name_key
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, is_missing
 from ds_widget._base.questions import Label
-from ds_widget._io.cells import name_key
+from ds_widget._kinds.replies import ReplyFormat
 from ds_widget._operations.label_with.context import (
     check_context,
     check_refusal,
@@ -17,13 +18,7 @@ from ds_widget._operations.label_with.context import (
     introduction,
 )
 from ds_widget._operations.label_with.json_text import objects_in, whole_json
-from ds_widget._operations.label_with.kinds import kind_of
 from ds_widget._operations.label_with.no_answer import Refusal, Unclear
-from ds_widget._operations.label_with.probabilities import (
-    is_about_classes,
-    likeliest,
-    probabilities_of,
-)
 from ds_widget._operations.label_with.prose import (
     answer_keys,
     check_sequel,
@@ -66,8 +61,8 @@ class Reply:
     note: str | None
 
 
-def read_reply(value: object, form: ReplyForm, names: Sequence[str]) -> Reply:
-    """Read an answer to the questions of `form`. The project has the questions `names`."""
+def read_reply(value: object, form: ReplyForm, names: Sequence[str], content: Any = None) -> Reply:
+    """Read an answer on an item with this `content`. The project has the questions `names`."""
     answer = value if isinstance(value, Answer) else Answer(value)
     given, note, odds = _data_in(answer.label, form), answer.note, answer.probabilities
     asked = [field.question for field in form.fields]
@@ -76,7 +71,7 @@ def read_reply(value: object, form: ReplyForm, names: Sequence[str]) -> Reply:
     if _follows_schema(given, form):
         note = note or given[form.reasons]
         given = {field.question.name: given[field.key] for field in form.fields}
-    elif isinstance(given, Mapping) and (asked[1:] or not is_about_classes(given, asked[0])):
+    elif isinstance(given, Mapping) and (asked[1:] or not asked[0].is_probabilities(given)):
         given, extras = _by_question(given, form, names)
         note = note or next((extras[key] for key in _NOTES if extras.get(key)), None)
         odds = odds or extras.get("probabilities")
@@ -90,14 +85,14 @@ def read_reply(value: object, form: ReplyForm, names: Sequence[str]) -> Reply:
         question, name = field.question, field.question.name
         label = given[name]
         own_odds = odds.get(name) if isinstance(odds, Mapping) and asked[1:] else odds
-        if is_about_classes(label, question):
+        if question.is_probabilities(label):
             label, own_odds = None, label
         if own_odds is not None:
-            probabilities[name] = probabilities_of(own_odds, question)
+            probabilities[name] = _rounded(question.probabilities(own_odds))
         if label is None and own_odds is not None:
-            labels[name] = likeliest(probabilities[name], question)
+            labels[name] = question.likeliest(probabilities[name])
         else:
-            labels[name], remark = _label(label, field)
+            labels[name], remark = _label(label, question, content)
             note = note or remark
     return Reply(labels, probabilities, None if is_missing(note) else str(note))
 
@@ -112,7 +107,14 @@ def _data_in(value: Any, form: ReplyForm) -> Any:
     if isinstance(value, str) and not isinstance(value, Enum):
         value = _data_in_text(value, form)
     value = plain(value)
-    if isinstance(value, list) and value and all(isinstance(v, Mapping) for v in value):
+    # Where a label is no word, a list of objects may be the label itself.
+    may_wrap = bool(form.fields[1:]) or form.fields[0].question.reads_prose
+    if (
+        may_wrap
+        and isinstance(value, list)
+        and value
+        and all(isinstance(v, Mapping) for v in value)
+    ):
         if len(value) == 1:
             return value[0]
         if all(each.keys() == {"label", "score"} for each in value):  # a classifier's pipeline
@@ -123,11 +125,11 @@ def _data_in(value: Any, form: ReplyForm) -> Any:
 def _data_in_text(reply: str, form: ReplyForm) -> Any:
     """Return the JSON that a text gives as its answer, or else the text without its reasoning."""
     questions = [field.question for field in form.fields]
-    if len(questions) == 1 and reply in questions[0].classes:
+    if len(questions) == 1 and reply in questions[0].cells.classes:
         return reply
     text = without_reasoning(reply)
     if (whole := whole_json(text)) is not None:
-        return whole if questions[1:] or questions[0].find(text) is None else text
+        return whole if questions[1:] or questions[0].cells.find(text) is None else text
     if len(text) > _LONGEST:
         raise InputError(f"The reply has {len(text):,} characters; the limit is {_LONGEST:,}.")
     if (found := _json_answer(text, form)) is not None:
@@ -163,7 +165,7 @@ def _json_answer(text: str, form: ReplyForm) -> Any:
         candidates.append(value)
         try:
             check_context(before, after)
-            if not form.fields[1:]:
+            if after.strip() and not form.fields[1:]:
                 _check_agreement(value, after, form.fields[0])
             answers.append(value)
         except InputError as error:
@@ -177,8 +179,8 @@ def _json_answer(text: str, form: ReplyForm) -> Any:
 
 def _check_agreement(value: Any, after: str, field: Field) -> None:
     """Raise if the words after an object offer another label than it does."""
-    if isinstance(value, Mapping) and field.key in value and after.strip():
-        check_sequel(after, _label(value[field.key], field)[0], field.question)
+    if field.question.reads_prose and isinstance(value, Mapping) and field.key in value:
+        check_sequel(after, _label(value[field.key], field.question, None)[0], field.question)
 
 
 def _follows_schema(given: object, form: ReplyForm) -> bool:
@@ -218,7 +220,7 @@ def _key_of(field: Field, given: dict[str, Any], form: ReplyForm, own: set[str])
         # A model may call the one answer what it likes, but not by another question's name.
         others = [key for key in given if key not in own and not isinstance(given[key], Mapping)]
         usual = [key for key in others if re.fullmatch(answer_keys(field.question), key)]
-        lone = [key for key in others if len(given) == 1 and field.question.find(key) is None]
+        lone = [key for key in others if len(given) == 1 and field.question.cells.find(key) is None]
         keys += usual if len(usual) == 1 else lone
     return next((key for key in keys if key in given), None)
 
@@ -230,36 +232,18 @@ def _lacks(answer: object, names: list[str]) -> InputError:
     )
 
 
-def _label(value: Any, field: Field) -> tuple[Label, str | None]:
+def _label(value: Any, question: ReplyFormat, content: Any) -> tuple[Label, str | None]:
     """Return the label that one question's answer stands for, and any reasons beside it."""
-    question, takes_many = field.question, kind_of(field.question).takes_many
     if isinstance(value, Mapping) and "label" in value:
         value = value["label"]
-    if isinstance(value, list | tuple | set | frozenset):
-        values = [_class_of(each, field) for each in value]
-        if takes_many and all(each in question.classes for each in values):
-            return question.in_order(values), None
-        if takes_many or len(values) != 1:
-            return question.label(values), None
-        value = values[0]
-    value = _class_of(value, field)
-    if not isinstance(value, str):
-        return question.label(value), None
-    if (found := question.find(value)) is not None and value != "[]":
-        return (found,) if takes_many else found, None
-    return read_prose(value, question)
+    if isinstance(value, list | tuple) and len(value) == 1 and question.kind.one_class:
+        value = value[0]
+    value = question.class_of(value)
+    is_words = isinstance(value, str) and question.cells.find(value) is None
+    if is_words and question.reads_prose:
+        return read_prose(value, question)
+    return question.read(value, content), None
 
 
-def _class_of(value: Any, field: Field) -> Any:
-    """Return the class that an enum's member, or the schema's spelling, stands for."""
-    if isinstance(value, Enum):
-        fits = isinstance(value.value, Id) and field.question.one(value.value) is not None
-        value = value.value if fits or field.question.find(value.name) is None else value.name
-    if not isinstance(value, str):
-        return value
-    if value in field.classes or field.question.find(value) is not None:
-        return field.classes.get(value, value)
-    # Anthropic does not promise an enum's capitals.
-    key = name_key(value)
-    fits_by_key = [name for spelling, name in field.classes.items() if name_key(spelling) == key]
-    return fits_by_key[0] if len(fits_by_key) == 1 else value
+def _rounded(probabilities: Mapping[Id, float]) -> dict[Id, float]:
+    return {name: round(min(p, 1), 6) for name, p in probabilities.items() if p >= 5e-7}

@@ -13,7 +13,6 @@ from ds_widget._base.errors import InputError, Notice
 from ds_widget._base.ids import Id, spelling
 from ds_widget._base.interrupts import postponed
 from ds_widget._base.wording import count
-from ds_widget._operations.import_matching import question_of
 from ds_widget._operations.items import ItemIds, item_codes
 from ds_widget._operations.label_with.calling import GLANCE, Caller, Returned
 from ds_widget._operations.label_with.json_text import whole_json
@@ -22,12 +21,13 @@ from ds_widget._operations.label_with.reasoning import without_reasoning
 from ds_widget._operations.label_with.replies import read_reply
 from ds_widget._operations.label_with.responses import said_in
 from ds_widget._operations.label_with.retrying import Fault
-from ds_widget._operations.label_with.schema import ReplyForm
+from ds_widget._operations.label_with.schema import form_of
 from ds_widget._operations.label_with.supply import Supply
 from ds_widget._operations.recording import save_together
 from ds_widget._serving.choosing import answered_by, budget_left
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
+from ds_widget._state.content import Content, unpack
 from ds_widget._state.project_state import ProjectState
 from ds_widget._state.session import Session
 
@@ -233,11 +233,11 @@ class _Run:
         except Exception as error:
             self._fail(items, error)
             return 0, error
-        form = ReplyForm.of([question_of(question) for question in batch.questions])
+        form = form_of(batch.questions)
         names = [question.name for question in batch.state.questions]
         for item, each in zip(items, values, strict=True):
             try:
-                reply = read_reply(each, form, names)
+                reply = read_reply(each, form, names, _read_content(batch, item))
             except Exception as error:
                 self._fail([item], problem := error)
                 continue
@@ -268,6 +268,12 @@ def _shown(session: Session, item: int) -> object:
     if (content := session.shown_content(item)) == {}:
         raise InputError("All of the item's columns are hidden. Show some with set_display.")
     return content
+
+
+def _read_content(batch: Batch, item: int) -> Content:
+    """Return an item as it was shown, if any question's labels point into it."""
+    is_needed = any(question.asks.reads_content for question in batch.questions)
+    return unpack(batch.state.shown_content(item)) if is_needed else None
 
 
 def _printable(text: str) -> str:
