@@ -32,7 +32,7 @@ async def _person(name: str, link: str, begin: float, given: list[Answer]) -> li
         answered.add(key)
         following = next(other for other in visitor.queue["keys"] if other not in answered)
         given.append((item, name, label))
-        reply = await visitor.ask("answer", key=key, choices=[[label]], showing=following)
+        reply = await visitor.ask("answer", key=key, choices=[label], showing=following)
         assert "error" not in reply, reply
         waits.append(time.monotonic() - begin - turn)  # from when it was due, so a backlog counts
         key = following

@@ -50,7 +50,7 @@ def _digits_for(classes: Sequence[Id], rest: list[int], taken: set[str]) -> dict
 def _step_numbers(question: QuestionSchema) -> list[str] | None:
     """Return what is typed for each class, if each has its own number: any step's, or -9 to 9."""
     numbers = [number for name in question.classes if (number := _number_of(name))]
-    if question.kind != "scale" and any(len(number.lstrip("-")) > 1 for number in numbers):
+    if not question.kind.ordered and any(len(number.lstrip("-")) > 1 for number in numbers):
         return None
     return numbers if len(set(numbers)) == len(question.classes) else None
 

@@ -77,7 +77,7 @@ class Change(Command, kw_only=True):
 
 
 class Answer(Change):
-    choices: list[list[Index]]
+    choices: list[object]  # each a coded label, which its kind checks
     seconds: Annotated[float, Meta(ge=0, le=1e9)]
 
 
@@ -132,10 +132,15 @@ class Class(Struct, omit_defaults=True):
     formerly: list[str] = []
 
 
-class Question(Struct):
+class Question(Struct, rename="camel"):
     name: str
     kind: str
     classes: list[Class]
+    settings: dict[str, object]
+    title: str
+    noun: str
+    one_class: bool
+    ordered: bool
 
 
 class Setup(Struct, rename="camel"):

@@ -11,11 +11,11 @@ from ds_widget._base.ids import Id
 from ds_widget._card.content import parts_of, summary_of
 from ds_widget._card.editions import edition_of
 from ds_widget._card.guidelines import guidelines_html
-from ds_widget._card.keys import keys_for
 from ds_widget._card.options import CardOptions
-from ds_widget._card.protocol import Class, Item, Question, Setup, State
+from ds_widget._card.protocol import Item, Setup, State
+from ds_widget._card.questions import describe_question
 from ds_widget._serving.backend import CardBackend, QueueState
-from ds_widget._serving.schema import LabelSchema, QuestionSchema, schema_of
+from ds_widget._serving.schema import LabelSchema, schema_of
 
 MOST_CHARACTERS = 2_000_000  # of text in the queue; long documents are fetched less far ahead
 
@@ -77,7 +77,12 @@ class StateSync:
 
     def item(self, backend: CardBackend, key: int) -> Item:
         """Return an item for going back to it: with its row, if it is in the list."""
-        item, row = self._items(backend, [key])[key], backend.list_row(key)
+        with backend.session.reading():
+            item, row = self._items(backend, [key])[key], backend.list_row(key)
+            known = self.versions[self._setup_id].schema if self._setup_id else None
+            if known is None or known.questions != schema_of(backend.session).questions:
+                # The page would read these positions among the old classes. It will ask again.
+                item.given, row = None, row and replace(row, given=None)
         return replace(item, summary=self.summary(backend, key), **asdict(row)) if row else item
 
     def summary(self, backend: CardBackend, key: int) -> str:
@@ -121,7 +126,9 @@ class StateSync:
             audit=backend.is_audit,
             worker=None if backend.worker is None else str(backend.worker),
             may_rename=self._may_rename,
-            questions=[self._question(question) for question in schema.questions],
+            questions=[
+                describe_question(q, self._options.keys.get(q.name, {})) for q in schema.questions
+            ],
             guidelines=guidelines_html(backend.session, schema.guidelines),
             columns=self._display.columns,
             selection=backend.session.selection is not None,
@@ -129,13 +136,3 @@ class StateSync:
             drafts_name=backend.sign("drafts"),
             advice=backend.session.advice,
         )
-
-    def _question(self, question: QuestionSchema) -> Question:
-        keys = keys_for(question, self._options.keys.get(question.name, {}))
-        classes = [
-            Class(str(name), question.descriptions.get(name, ""), key)
-            for name, key in zip(question.classes, keys, strict=True)
-        ]
-        for name, position in question.former.items():
-            classes[position].formerly.append(str(name))
-        return Question(question.name, question.kind, classes)

@@ -125,7 +125,7 @@ class Pager:
             questions=[
                 {
                     "name": each.name,
-                    "kind": each.kind,
+                    "kind": each.kind.name,
                     "classes": list(map(str, each.classes)),
                     "keys": keys_for(each, {}),
                 }

@@ -75,7 +75,7 @@ class Action(Command):
 
 class Answers(Action):
     setup: str
-    choices: list[list[Index] | None]
+    choices: list[object]  # each a coded label, or None
 
 
 class Label(Answers):

@@ -10,10 +10,11 @@ from msgspec import Struct
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
+from ds_widget._base.questions import Label
 from ds_widget._base.records import Annotation
 from ds_widget._model.workers.ratings import Reliability
 from ds_widget._serving.moments import Request
-from ds_widget._serving.schema import Choice, LabelSchema, label_in_words, schema_at, schema_of
+from ds_widget._serving.schema import Choice, LabelSchema, schema_at, schema_of
 from ds_widget._state.content import Content, unpack
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
@@ -21,7 +22,7 @@ from ds_widget._state.session import Session
 MOST_ANSWERS = 200  # shown with an item
 UNKNOWN_WIDTH = 0.6  # an interval of accuracy this wide says nothing
 
-Given = list[list[str] | None]  # for each question, the names of an item's classes
+Given = list[Label | None]  # for each question, an item's coded label
 Accuracies = dict[Id, tuple[float, float, float]]  # by worker: the estimate and its interval
 
 
@@ -250,7 +251,7 @@ def answers_on(state: QuestionState, key: int, accuracies: Accuracies) -> list[W
     return [
         WorkerAnswer(
             str(names[code]),
-            label_in_words(state, table.label[rows[code]]),
+            state.in_words(table.label[rows[code]], key),
             _in_words(*accuracies[names[code]])
             + ", excluded" * (code in state.project.excluded)
             + ", had others' answers in view" * (rows[code] in table.saw),

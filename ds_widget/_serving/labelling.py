@@ -10,7 +10,6 @@ from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id, as_id, spelling
 from ds_widget._base.questions import Label
 from ds_widget._base.records import Annotation
-from ds_widget._base.wording import label_text
 from ds_widget._model.answers import NONE
 from ds_widget._operations.bulk_actions import vote_at_stake, votes_stay
 from ds_widget._operations.recording import Labels, annotation_of, save_together, stage_retraction
@@ -26,7 +25,7 @@ from ds_widget._serving.backend import (
     answers_on,
 )
 from ds_widget._serving.explaining import guess_of
-from ds_widget._serving.schema import Choice, label_in_words, names_in
+from ds_widget._serving.schema import Choice
 from ds_widget._serving.selection_queue import SelectionQueue
 from ds_widget._serving.settled import (
     Resettled,
@@ -72,7 +71,7 @@ class LabellingBackend(CardBackend):
 
     def answer(self, key: int, choice: Choice, note: str, seconds: float) -> Receipt:
         def stage(batch: Batch) -> Receipt:
-            labels, elsewhere = choice.labels(self.session), self._answer_from_elsewhere(key)
+            labels, elsewhere = choice.labels(self.session, key), self._answer_from_elsewhere(key)
             receipt = self._save_answers(batch, key, labels, note, seconds)
             if elsewhere and self._labels_on(key) != labels:
                 receipt.notice = (
@@ -250,7 +249,9 @@ class LabellingBackend(CardBackend):
         elif against := self._against_gold(receipt.key, labels):
             gold = gold_in_words([*against], receipt.key)
             receipt.notice = f"Your answer is saved, but the item stays settled as {gold}."
-            own = " · ".join(map(label_text, against.values()))
+            own = " · ".join(
+                q.asks.describe(label, q.content_for(receipt.key)) for q, label in against.items()
+            )
             receipt.offer = f"Settle it as “{own}” instead"
         return receipt
 
@@ -302,8 +303,8 @@ class LabellingBackend(CardBackend):
             return None
         questions = self.session.question_states()
         labels = {q: q.answers.label[row] for q, row in rows.items()}
-        given: Given = [names_in(q, labels[q]) if q in labels else None for q in questions]
-        words = [label_in_words(q, labels[q]) if q in labels else "?" for q in questions]
+        given: Given = [q.book.coded[labels[q]] if q in labels else None for q in questions]
+        words = [q.in_words(labels[q], key) if q in labels else "?" for q in questions]
         # A note that was saved with several answers stands on each of them.
         notes = dict.fromkeys(q.answers.notes.get(row) for q, row in rows.items())
         return ListRow(" · ".join(words), given, " ".join(filter(None, notes)) or None)

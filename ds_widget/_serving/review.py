@@ -25,7 +25,7 @@ from ds_widget._serving.backend import (
     answers_on,
 )
 from ds_widget._serving.explaining import doubtful_gold, odds_of
-from ds_widget._serving.schema import Choice, label_in_words, names_in, positions_in, schema_of
+from ds_widget._serving.schema import Choice, schema_of
 from ds_widget._serving.suspects import lone_answers, suspects
 from ds_widget._serving.unfinished import (
     Unfinished,
@@ -178,8 +178,8 @@ class ReviewBackend(CardBackend):
             state = batch.question
             before = None
             if key in state.gold:
-                before = Choice(schema_of(self.session), [positions_in(state, state.gold[key])])
-            reviewed, label = key in state.reviewed, choice.labels(self.session)[state]
+                before = Choice(schema_of(self.session), [state.book.coded[state.gold[key]]])
+            reviewed, label = key in state.reviewed, choice.labels(self.session, key)[state]
             event = batch.add(events.SetGold(state.items.ids[key], label, reviewed=True))
         self._settled.add(key)
         self._gold_has_changed = True
@@ -260,11 +260,11 @@ def _is_settled(state: QuestionState, key: int) -> bool:
 
 
 def _gold_of(state: QuestionState, key: int) -> str | None:
-    return label_in_words(state, state.gold[key]) if key in state.gold else None
+    return state.in_words(state.gold[key], key) if key in state.gold else None
 
 
 def _given(state: QuestionState, key: int) -> Given | None:
-    return [names_in(state, state.gold[key])] if key in state.gold else None
+    return [state.book.coded[state.gold[key]]] if key in state.gold else None
 
 
 def _kinds_of(left: Unfinished, asked_for: list[int]) -> dict[int, str]:

@@ -1,12 +1,13 @@
 """What a card asks, and what a choice on it means if the classes have changed since."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
 from ds_widget._base.questions import Label
-from ds_widget._base.wording import label_text
+from ds_widget._kinds.kind import Kind
 from ds_widget._state import events
 from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._state.session import Session
@@ -24,7 +25,7 @@ _CLASS_EVENTS = (
 @dataclass(frozen=True)
 class QuestionSchema:
     name: str
-    kind: str
+    kind: Kind = field(compare=False)  # with these classes
     classes: tuple[Id, ...]
     descriptions: Mapping[Id, str]
     former: Mapping[Id, int]  # the position that each name of the past now stands for
@@ -59,48 +60,53 @@ def schema_at(session: Session, seq: int) -> LabelSchema:
 def _schema(questions: list[QuestionState], guidelines: str, seq: int) -> LabelSchema:
     asked = tuple(
         QuestionSchema(
-            q.name, q.kind, tuple(q.classes.ids), dict(q.descriptions), dict(q.classes.former)
+            q.name, q.asks, tuple(q.classes.ids), dict(q.descriptions), dict(q.classes.former)
         )
         for q in questions
     )
     return LabelSchema(asked, guidelines, seq)
 
 
-@dataclass(frozen=True)
 class Choice:
-    """For each question, the positions of the chosen classes in the schema that was on screen."""
+    """For each question, a coded label among the classes that were on screen."""
 
-    schema: LabelSchema
-    positions: list[list[int]]
-
-    def __post_init__(self) -> None:
-        questions = self.schema.questions
-        if len(self.positions) != len(questions):
+    def __init__(self, schema: LabelSchema, values: Sequence[object]) -> None:
+        questions = schema.questions
+        if len(values) != len(questions):
             raise InputError(
                 f"The card takes one answer for each question, {len(questions)} in all, and got "
-                f"{len(self.positions)}."
+                f"{len(values)}."
             )
-        for question, chosen in zip(questions, self.positions, strict=True):
-            asker = f"The question {question.name!r}" if len(questions) > 1 else "The card"
-            if question.kind != "tags" and len(chosen) != 1:
-                raise InputError(f"{asker} takes one class, and got {len(chosen)}.")
-            if len(set(chosen)) < len(chosen):
-                raise InputError(f"{asker} got a tag twice.")
-            if max(chosen, default=0) >= len(question.classes):
-                raise InputError(f"{asker} has no class at position {max(chosen)}.")
+        self._schema = schema
+        self._named = [
+            _named(question, value, several=len(questions) > 1)
+            for question, value in zip(questions, values, strict=True)
+        ]
 
-    def labels(self, session: Session) -> dict[QuestionState, Label]:
+    def labels(self, session: Session, item: int | None = None) -> dict[QuestionState, Label]:
         """Return what was meant, through any renaming or merging. Only while the lock is held."""
         labels = {}
-        for asked, chosen in zip(self.schema.questions, self.positions, strict=True):
+        for asked, named in zip(self._schema.questions, self._named, strict=True):
             question = session.project.state.question(asked.name)
-            names = [asked.classes[position] for position in chosen]
+            label: Label | None = named
             if tuple(question.classes.ids) != asked.classes:
                 # Two classes may have swapped names, so only the events can tell.
-                for event in map(events.event_of, session.log.read(self.schema.seq)):
-                    names = [_name_after(event, asked.name, name) for name in names]
-            labels[question] = question.checked(names if question.is_tags else names[0])
+                for event in map(events.event_of, session.log.read(self._schema.seq)):
+                    label = asked.kind.map_classes(label, partial(_name_after, event, asked.name))
+            labels[question] = question.checked(label, item)
         return labels
+
+
+def _named(question: QuestionSchema, value: object, *, several: bool) -> Label:
+    """Return the label that a page's value stands for, or say why it stands for none."""
+    asker = f"The question {question.name!r}" if several else "The card"
+
+    def position(given: object) -> int:
+        if type(given) is not int or not 0 <= given < len(question.classes):
+            raise InputError(f"{asker} has no {question.kind.terms.one} at position {given!r:.40}.")
+        return given
+
+    return question.kind.named(question.kind.check(value, position))
 
 
 def _name_after(event: events.Event, question: str, name: Id) -> Id:
@@ -110,14 +116,9 @@ def _name_after(event: events.Event, question: str, name: Id) -> Id:
     return name
 
 
-def positions_in(question: QuestionState, label: int) -> list[int]:
-    """Return the positions of the classes that a label's code stands for."""
-    return question.asks.classes_in(question.book.coded[label])
-
-
-def names_in(question: QuestionState, label: int) -> list[str]:
-    return [str(question.classes.ids[position]) for position in positions_in(question, label)]
+def names_in(question: QuestionState, label: int) -> Label:
+    return question.book.coded[label]
 
 
 def label_in_words(question: QuestionState, label: int) -> str:
-    return label_text(question.label_of(label))
+    return question.in_words(label)

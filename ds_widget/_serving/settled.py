@@ -3,7 +3,6 @@
 from ds_widget._base.ids import Id
 from ds_widget._base.questions import Label
 from ds_widget._serving.backend import Receipt
-from ds_widget._serving.schema import label_in_words
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
 from ds_widget._state.project_state import QuestionState
@@ -33,7 +32,7 @@ def settled_after(questions: list[QuestionState], key: int, worker: Id) -> list[
 
 def gold_in_words(questions: list[QuestionState], key: int) -> str:
     return ", ".join(
-        f"“{label_in_words(q, q.gold[key])}”" + f" for {q.name}" * (len(q.project.questions) > 1)
+        f"“{q.in_words(q.gold[key], key)}”" + f" for {q.name}" * (len(q.project.questions) > 1)
         for q in questions
     )
 
@@ -53,4 +52,6 @@ def stage_undo(batch: Batch, receipt: Resettled) -> None:
         question = batch.state.questions[position]
         if question.gold.get(receipt.key) == question.code_of(receipt.after[position]):
             item = question.items.ids[receipt.key]
-            batch.about(question).add(events.SetGold(item, question.checked(label), reviewed))
+            batch.about(question).add(
+                events.SetGold(item, question.checked(label, receipt.key), reviewed)
+            )

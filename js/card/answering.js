@@ -1,21 +1,20 @@
+/** @import { Actions, Picker } from "../kinds/kind" */
 /** @import { Form } from "./form.js" */
 /** @import { ItemView } from "./item.js" */
-/** @import { NumberEntry } from "./number.js" */
 /** @import { CardSession } from "./session.js" */
 import { isField } from "./focus.js";
-import { digitOf, isChord } from "./keys.js";
+import { isChord } from "./keys.js";
 import { QuestionList } from "./questions.js";
 
 /** Turns the keys and clicks that answer questions into changes of the item's form. */
 export class Answering {
   questions = new QuestionList({
-    choose: (index, position) => this.#choose(index, position),
-    confirm: (index) => this.#fill(this.#session.form.confirm(index)),
+    forPicker: (index) => this.#actionsFor(index),
     save: () => this.#fill(this.#session.form.confirmAll()),
     goTo: (index) => this.goTo(index),
   });
-  /** @type {NumberEntry | null} Where the latest key went, if it was part of a number. */
-  #number = null;
+  /** @type {Picker | null} The one that gave the latest answer. */
+  #latest = null;
   #session;
   #item;
   #mayAct;
@@ -37,60 +36,57 @@ export class Answering {
   /** Return what a key does to the form, if anything. */
   actionOf(/** @type {KeyboardEvent} */ event) {
     if (isChord(event) || !this.#session.setup) return undefined;
-    const [{ number, keymap }, { form }] = [this.questions.active, this.#session];
-    const digit = [event.key, digitOf(event)].find((key) => key && number.takes(key));
-    if (digit) return () => this.#typeNumber(digit);
-    if (event.key === "Enter" && !event.shiftKey && form.confirm(form.at)) {
-      return () => this.confirm();
-    }
-    const position = keymap.action(event);
-    return typeof position === "number" ? () => this.#choose(form.at, position) : undefined;
-  }
-
-  /** Answer the question that has the keys with what it shows. */
-  confirm() {
-    const [number, { form }] = [this.#number, this.#session];
-    const confirmed = form.confirm(form.at);
-    this.#number = null;
-    if (confirmed && number?.justEnded) this.#session.remark("That number needed no Enter");
-    else this.#fill(confirmed);
+    const [own, { form }] = [this.questions.active?.onKey(event), this.#session];
+    const confirms = event.key === "Enter" && !event.shiftKey && form.confirm(form.at);
+    return own ?? (confirms ? () => this.#confirm(form.at) : undefined);
   }
 
   /** Give the keys to another question. */
   goTo(/** @type {number} */ index) {
-    const classes = this.questions.active;
-    if (document.activeElement === classes.filter) this.#refocus();
-    classes.clear();
+    const picker = this.questions.active;
+    if (isField(document.activeElement) && picker?.element.contains(document.activeElement)) {
+      this.#refocus();
+    }
+    picker?.clear?.();
     this.#session.fill(this.#session.form.goTo(index), 0);
-  }
-
-  /** Take a changed form, if the worker can have meant it. Returns whether they can. */
-  #fill(/** @type {Form | null} */ form) {
-    const classes = this.questions.active;
-    if (!form || !this.#mayAct()) return false;
-    this.#number = null;
-    this.#session.fill(form, this.#item.seconds);
-    if (isField(document.activeElement) || classes.filter.value) this.#refocus();
-    classes.clear();
-    return true;
   }
 
   /**
    * @param {number} index  of the question
-   * @param {number} position
+   * @returns {Actions}
    */
-  #choose(index, position) {
-    if (this.#fill(this.#session.form.choose(index, position))) {
-      this.questions.classesOf(index).flash(position);
-    }
+  #actionsFor(index) {
+    return {
+      answer: (value) => {
+        const picker = this.questions.pickerOf(index);
+        const taken = this.#fill(this.#session.form.answer(index, value));
+        this.#latest = picker;
+        return taken;
+      },
+      change: (value) => this.#fill(this.#session.form.change(index, value)),
+      confirm: () => this.#confirm(index),
+      remark: (text) => this.#session.remark(text),
+      enter: () => index === this.#session.form.at || this.goTo(index),
+      leave: this.#refocus,
+    };
   }
 
-  /** @param {string} key */
-  #typeNumber(key) {
-    const { number } = this.questions.active;
-    const position = number.press(key);
-    if (position === -1) this.#session.remark("The scale has no such step");
-    else if (position !== null) this.#choose(this.#session.form.at, position);
-    this.#number = number;
+  /** Answer a question with what it shows. */
+  #confirm(/** @type {number} */ index) {
+    const [habit, confirmed] = [this.#latest?.justEnded, this.#session.form.confirm(index)];
+    this.#latest = null;
+    if (confirmed && habit) this.#session.remark("That number needed no Enter");
+    else this.#fill(confirmed);
+  }
+
+  /** Take a changed form, if the worker can have meant it. Returns whether they can. */
+  #fill(/** @type {Form | null} */ form) {
+    const picker = this.questions.active;
+    if (!form || !this.#mayAct()) return false;
+    this.#latest = null;
+    this.#session.fill(form, this.#item.seconds);
+    if (isField(document.activeElement) || picker?.typing) this.#refocus();
+    picker?.clear?.();
+    return true;
   }
 }

@@ -14,9 +14,9 @@ export function changesBetween(before, after) {
   const described = pairs.some(({ was, now }) =>
     was.some((old) => now.some((c) => c.name === old.name && c.description !== old.description)),
   );
+  const renumbered = pairs.some(({ was, now }) => names(was) !== names(now));
   const notices = [
-    pairs.some(({ was, now }) => names(was) !== names(now)) &&
-      "The classes have changed. Check the keys before you go on.",
+    renumbered && "The classes have changed. Check the keys before you go on.",
     described && "A class's description has changed.",
     before.guidelines !== after.guidelines && "The guidelines have changed.",
   ];
@@ -25,7 +25,7 @@ export function changesBetween(before, after) {
       was.some(({ key }, position) => key !== now[position]?.key) ||
       was.some(({ name }, position) => now.some((c, at) => c.name === name && at !== position)),
   );
-  return { notices: notices.filter((text) => text !== false), keysMoved: moved };
+  return { notices: notices.filter((text) => text !== false), keysMoved: moved, renumbered };
 }
 
 /**

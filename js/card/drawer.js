@@ -1,8 +1,9 @@
-/** @import { Tool } from "./keys.js" */
+/** @import { Keymap, Tool } from "./keys.js" */
 /** @import { Item, Page, Setup } from "./protocol" */
 /** @import { CardSession } from "./session.js" */
 import { button, h, reveal } from "./dom.js";
-import { Keymap, keyLabel } from "./keys.js";
+import { helpFor } from "./help.js";
+import { keyLabel } from "./keys.js";
 import { NOUNS } from "./parts.js";
 import { markup } from "./prose.js";
 
@@ -183,20 +184,12 @@ export function listTitle(/** @type {Setup} */ setup) {
  */
 function keyList(setup, keymap, tabs) {
   const several = setup.questions.length > 1;
-  const tags = setup.questions.some(({ kind }) => kind === "tags");
-  const classes = setup.questions.flatMap((question) => {
-    const own = new Keymap(question);
-    return question.classes.map(({ name }, position) => {
-      const meaning = several ? `${question.name}: ${name}` : name;
-      return /** @type {[string[], string]} */ ([own.keys(position).map(keyLabel), meaning]);
-    });
-  });
+  const { classes, lines: own } = helpFor(setup.questions, keymap);
   const of = (/** @type {Tool} */ action) => keymap.keys(action).map(keyLabel);
   /** @type {[string[], string][]} */
   const lines = [
     ...(several ? [] : classes),
-    [keymap.filters ? ["A–Z", ...of("find")] : [], "Find a class; Enter chooses it"],
-    [tags ? ["Enter"] : [], "Confirm the tags that are on, or none"],
+    ...own,
     [several ? ["↑", "↓"] : [], "Go to another question; Enter keeps its answer"],
     [tabs > 1 ? of("pick") : [], "Review the next question"],
     [of("skip"), "Skip"],

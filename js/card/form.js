@@ -1,15 +1,18 @@
+/** @import { Value } from "../kinds/kind" */
 /** @import { Item, Question } from "./protocol" */
+import { kindOf } from "../kinds/registry.js";
 
 /**
  * @typedef {object} Step  One key or click. It holds names, since it may outlive its setup.
  * @property {string} question
- * @property {[position: number, name: string][] | null} picks  null leaves the question open
+ * @property {Value | null} value  null leaves the question open
+ * @property {Record<number, string>} names  of the classes in it, by position
  * @property {number} of  how many classes the question had
  */
 
 /** What is chosen so far on one item. A change returns a new form, and saves nothing. */
 export class Form {
-  /** @type {(number[] | null)[]} For each question, the positions of its chosen classes. */
+  /** @type {(Value | null)[]} For each question, what is chosen. */
   choices;
   /** The question that keys answer. */
   at;
@@ -33,11 +36,10 @@ export class Form {
     let lost = -1;
     this.choices = questions.map((question, index) => {
       const step = this.#steps.findLast((each) => each.question === question.name);
-      const found = step
-        ? step.picks?.map((pick) => follow(question, pick, step.of))
-        : given?.[index]?.map((name) => positionOf(question, name));
-      if (found?.includes(-1) && lost < 0) lost = index;
-      return !found || found.includes(-1) ? null : sorted(found);
+      if (!step) return given?.[index] ?? null;
+      const value = followed(step, question);
+      if (value === null && step.value !== null && lost < 0) lost = index;
+      return value;
     });
     const places = [lost, questions.findIndex(({ name }) => name === at), this.#firstOpen, 0];
     this.at = /** @type {number} */ (places.find((place) => place >= 0));
@@ -59,32 +61,41 @@ export class Form {
 
   /** The choices in words. */
   get summary() {
-    const said = this.#questions.flatMap(({ name, classes }, index) => {
-      const names = this.choices[index]?.map((position) => `“${classes[position].name}”`);
-      const title = this.#questions.length > 1 ? `${name} ` : "";
-      return names ? `${title}${names.join(", ") || "(no tags)"}` : [];
+    const said = this.#questions.flatMap((question, index) => {
+      const [value, title] = [this.choices[index], this.#questions.length > 1 && question.name];
+      const words = value !== null && kindOf(question).describe(value, question);
+      return words ? [title, words].filter(Boolean).join(" ") : [];
     });
     return said.join(" · ");
   }
 
   /**
-   * Answer a question with a class, or turn a tag on or off.
+   * Answer a question, and go on.
    * @param {number} index
-   * @param {number} position
+   * @param {Value} value
+   * @returns {Form}
    */
-  choose(index, position) {
-    if (this.#questions[index].kind !== "tags") return this.#answer(index, [position]);
-    const tags = new Set(this.choices[index]);
-    if (!tags.delete(position)) tags.add(position);
-    // Only Enter can say that no tag fits.
-    return this.#with([...this.#steps, this.#step(index, tags.size ? [...tags] : null)], index);
+  answer(index, value) {
+    const answered = this.change(index, value);
+    if (index < this.#questions.length - 1) return answered.goTo(index + 1);
+    answered.finished = answered.complete;
+    return answered.finished ? answered : answered.goTo(answered.#firstOpen);
+  }
+
+  /**
+   * Change what is chosen in a question, and stay there.
+   * @param {number} index
+   * @param {Value | null} value
+   */
+  change(index, value) {
+    return this.#with([...this.#steps, stepOf(this.#questions[index], value)], index);
   }
 
   /** Answer a question with what it shows. Returns null where that is no answer. */
   confirm(/** @type {number} */ index) {
-    const chosen = this.choices[index];
-    if (this.#questions[index].kind === "tags") return this.#answer(index, chosen ?? []);
-    return chosen && this.#questions.length > 1 ? this.#answer(index, chosen) : null;
+    const [chosen, { blank }] = [this.choices[index], kindOf(this.#questions[index])];
+    if (blank !== undefined) return this.answer(index, chosen ?? blank);
+    return chosen !== null && this.#questions.length > 1 ? this.answer(index, chosen) : null;
   }
 
   /** Answer every question with what it shows. */
@@ -108,29 +119,6 @@ export class Form {
   }
 
   /**
-   * @param {number} index
-   * @param {number[]} positions
-   */
-  #answer(index, positions) {
-    const answered = this.#with([...this.#steps, this.#step(index, positions)], index);
-    if (index < this.#questions.length - 1) return answered.goTo(index + 1);
-    answered.finished = answered.complete;
-    return answered.finished ? answered : answered.goTo(answered.#firstOpen);
-  }
-
-  /**
-   * @param {number} index
-   * @param {number[] | null} positions
-   * @returns {Step}
-   */
-  #step(index, positions) {
-    const { name, classes } = this.#questions[index];
-    /** @type {Step["picks"]} */
-    const picks = positions?.map((position) => [position, classes[position].name]) ?? null;
-    return { question: name, picks, of: classes.length };
-  }
-
-  /**
    * @param {Step[]} steps
    * @param {number} at
    */
@@ -138,6 +126,33 @@ export class Form {
     const draft = JSON.stringify({ steps, at: this.#questions[at].name });
     return new Form(this.#questions, this.#given, draft);
   }
+}
+
+/**
+ * @param {Question} question
+ * @param {Value | null} value
+ * @returns {Step}
+ */
+function stepOf(question, value) {
+  /** @type {Step["names"]} */
+  const names = {};
+  const note = (/** @type {number} */ position) => {
+    names[position] = question.classes[position].name;
+    return position;
+  };
+  if (value !== null) kindOf(question).mapClasses(value, note);
+  return { question: question.name, value, names, of: question.classes.length };
+}
+
+/**
+ * Return a step's value with the classes as they are now, or null if any of them is in doubt.
+ * @param {Step} step
+ * @param {Question} question
+ */
+function followed({ value, names, of }, question) {
+  const now = (/** @type {number} */ position) => follow(question, position, names[position], of);
+  const lost = Object.keys(names).some((position) => now(Number(position)) < 0);
+  return value === null || lost ? null : kindOf(question).mapClasses(value, now);
 }
 
 /**
@@ -153,16 +168,13 @@ function positionOf({ classes }, name) {
 /**
  * Return where a picked class is now, or -1 if that is in doubt.
  * @param {Question} question
- * @param {[number, string]} pick
+ * @param {number} position
+ * @param {string} name
  * @param {number} of
  */
-function follow(question, [position, name], of) {
+function follow(question, position, name, of) {
   if (question.classes[position]?.name === name) return position;
   const now = positionOf(question, name);
   // A name that has moved among as many classes may have been given to another class.
   return now === position || of !== question.classes.length ? now : -1;
-}
-
-function sorted(/** @type {number[]} */ positions) {
-  return [...new Set(positions)].sort((a, b) => a - b);
 }

@@ -1,3 +1,4 @@
+/** @import { Layout } from "../kinds/kind" */
 /** @import { MediaCache } from "./media.js" */
 /** @import { Ending, Host, Item } from "./protocol" */
 import { button, h, keycap } from "./dom.js";
@@ -64,14 +65,19 @@ export class ItemView {
     return Math.round(performance.now() - this.#since) / 1000;
   }
 
-  /** @param {Item} item */
-  showItem(item) {
-    if (!this.#replace(`${item.key} ${item.edition}`)) return;
+  /**
+   * @param {Item} item
+   * @param {Layout} [layout]
+   */
+  showItem(item, layout) {
+    if (!this.#replace(`${item.key} ${item.edition} ${layout?.name}`)) return;
     const context = { host: this.#host, signal: this.#leaving.signal };
     const loading = item.parts.flatMap((part) => {
+      const parent = layout?.place(part, item, this.#content);
+      if (parent === null) return [];
       // A column's name tells it from the others, and a lone one needs none.
-      const shown = item.parts.length > 1 ? part : { ...part, name: undefined };
-      return drawField(this.#content, shown, this.#media.get(item, part), context) ?? [];
+      const shown = item.parts.length > 1 && !parent ? part : { ...part, name: undefined };
+      return drawField(parent ?? this.#content, shown, this.#media.get(item, part), context) ?? [];
     });
     const paint = () => requestAnimationFrame(() => context.signal.aborted || this.#onPaint());
     requestAnimationFrame(() => {

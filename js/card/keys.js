@@ -23,8 +23,11 @@ export class Keymap {
   /** @type {Map<string, number | Tool>} */
   #actions = new Map();
 
-  /** @param {Pick<Question, "kind" | "classes">} question */
-  constructor({ kind, classes }) {
+  /**
+   * @param {Pick<Question, "ordered" | "classes">} question
+   * @param {string[]} [reserved]  keys that its picker takes, and so no tool has
+   */
+  constructor({ ordered, classes }, reserved = []) {
     /** Whether typing filters the classes, as it must when some have no key. */
     this.filters = classes.some(({ key }) => key === null);
     const firsts = new Set(classes.map(({ name }) => name.trim().charAt(0).toLowerCase()));
@@ -38,9 +41,9 @@ export class Keymap {
       );
       for (const key of free) this.#actions.set(key, /** @type {Tool} */ (tool));
     }
-    if (!this.filters) this.#actions.delete("/");
+    for (const key of this.filters ? reserved : [...reserved, "/"]) this.#actions.delete(key);
     // Digits go by position as well, unless they belong to other classes or are their names.
-    const number = kind === "scale" ? /^[-+−]?\d/ : /^[-+−]?\d(?![.,]?\d)/;
+    const number = ordered ? /^[-+−]?\d/ : /^[-+−]?\d(?![.,]?\d)/;
     const numbered = classes.some(({ name }) => number.test(name.trim()));
     const positional =
       !numbered && classes.every(({ key }, i) => !/\d/.test(key ?? "") || key === `${i + 1}`);

@@ -3,6 +3,8 @@
 // which is its position in the project or, on a colleague's page, a disguise of that; and a class
 // by its position in the setup.
 
+import type { Value } from "../kinds/kind";
+
 /** A piece of an item. `name` is its column, in a row. */
 export type Part = { name?: string } & (
   | { kind: "text" | "problem"; text: string }
@@ -33,8 +35,8 @@ export interface Item {
   /** Only for an item from the list: a line of its content, and what was done with it. */
   summary?: string;
   status?: string;
-  /** For each question, the classes that the item has now from this worker, or as gold. */
-  given?: (string[] | null)[];
+  /** For each question, the answer that the item has now from this worker, or as gold. */
+  given?: (Value | null)[];
   note?: string;
   /** Says that the item was settled after this answer. */
   settled?: string;
@@ -51,8 +53,18 @@ export interface Class {
 
 export interface Question {
   name: string;
-  kind: "classes" | "scale" | "tags";
+  /** Only js/kinds/registry.js reads it. */
+  kind: string;
   classes: Class[];
+  /** All else that the kind was declared with. */
+  settings: Record<string, unknown>;
+  /** What the kind calls its classes, as a heading, and one of them. */
+  title: string;
+  noun: string;
+  /** Whether every answer is just one of the classes. */
+  oneClass: boolean;
+  /** Whether their order means something. */
+  ordered: boolean;
 }
 
 /** A question in review's picker. */
@@ -139,8 +151,8 @@ export type Command =
   | { op: "name"; name: string }
   | { op: "pick"; question: number }
   | { op: "list"; start: number }
-  /** `choices` has, for each question of the setup, the positions of the chosen classes. */
-  | { op: "answer"; key: number; note: string; choices: number[][]; seconds: number }
+  /** `choices` has a value for each question of the setup. */
+  | { op: "answer"; key: number; note: string; choices: Value[]; seconds: number }
   | { op: "skip" | "note" | "settle"; key: number; note: string }
   | { op: "undo"; target: number | null };
 

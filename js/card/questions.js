@@ -1,17 +1,17 @@
+/** @import { Actions, Layout, Picker } from "../kinds/kind" */
 /** @import { Form } from "./form.js" */
 /** @import { Question } from "./protocol" */
-import { ClassButtons } from "./classes.js";
+import { kindOf } from "../kinds/registry.js";
 import { button, h, keycap, reveal, setText } from "./dom.js";
 
 /**
- * @typedef {object} Actions  What a key or a click in a question asks for.
- * @property {(index: number, position: number) => void} choose
- * @property {(index: number) => void} confirm
+ * @typedef {object} ListActions  What a key or a click in a question asks for.
+ * @property {(index: number) => Actions} forPicker
  * @property {(index: number) => void} goTo
  * @property {() => void} save
  */
 
-/** The questions of the card, one under the other. A single one shows as its classes alone. */
+/** The questions of the card, one under the other. A single one shows as its picker alone. */
 export class QuestionList {
   #list = h("div", { class: "dswc-questions" });
   #place = h("span", { role: "status" });
@@ -19,7 +19,7 @@ export class QuestionList {
   #save;
   #footer;
   element;
-  /** @type {{classes: ClassButtons, title: HTMLElement, box: HTMLElement}[]} */
+  /** @type {{picker: Picker, title: HTMLElement, box: HTMLElement}[]} */
   #rows = [];
   /** @type {Question[]} */
   #questions = [];
@@ -27,39 +27,55 @@ export class QuestionList {
   #shown = "";
   #actions;
 
-  /** @param {Actions} actions */
+  /** @param {ListActions} actions */
   constructor(actions) {
     this.#actions = actions;
     this.#save = button("dswc-confirm", actions.save, this.#saveKey, "Save");
     this.#footer = h("div", { class: "dswc-place" }, this.#place, this.#save);
     this.element = h("div", { class: "dswc-asking" }, this.#list, this.#footer);
-    this.#addRow();
     // A longer item, a notice or the drawer leaves the questions less room.
     new ResizeObserver(() => this.#revealAsked()).observe(this.#list);
   }
 
-  /** The classes of the question that keys answer. */
+  /** @returns {Picker | undefined} That of the question that keys answer. */
   get active() {
-    return this.#rows[this.#at].classes;
+    return this.#rows[this.#at]?.picker;
+  }
+
+  /** @returns {Layout | undefined} How the pickers want the item, if any of them cares. */
+  get layout() {
+    const placing = this.#rows.filter(({ picker }) => picker.place);
+    if (!placing.length) return undefined;
+    return {
+      name: JSON.stringify(this.#questions.map(({ name }) => name)),
+      place(...where) {
+        for (const { picker } of placing) {
+          const place = picker.place?.(...where);
+          if (place !== undefined) return place;
+        }
+        return undefined;
+      },
+    };
   }
 
   /** @param {number} index */
-  classesOf(index) {
-    return this.#rows[index].classes;
+  pickerOf(index) {
+    return this.#rows[index].picker;
   }
 
   /** @param {Question[]} questions */
   setQuestions(questions) {
-    this.#questions = questions;
     // Rows are kept, so that a name that is being typed keeps its text and the focus.
-    while (this.#rows.length < questions.length) this.#addRow();
-    for (const { box } of this.#rows.splice(questions.length)) box.remove();
+    const same = questions.every(({ name }, index) => name === this.#questions[index]?.name);
+    for (const { box } of this.#rows.splice(same ? questions.length : 0)) box.remove();
+    this.#questions = questions;
+    for (const question of questions.slice(this.#rows.length)) this.#addRow(question);
     this.#at = Math.min(this.#at, questions.length - 1);
     const several = questions.length > 1;
     this.element.classList.toggle("dswc-several", several);
     this.#footer.hidden = !several;
-    for (const [index, { classes, title }] of this.#rows.entries()) {
-      classes.setQuestion(questions[index], several);
+    for (const [index, { picker, title }] of this.#rows.entries()) {
+      picker.setQuestion(questions[index], several);
       title.hidden = !several;
       title.replaceChildren(h("bdi", {}, questions[index].name));
     }
@@ -70,40 +86,42 @@ export class QuestionList {
    * @param {number | undefined} key  of the item on screen
    */
   draw({ choices, at, complete }, key) {
-    for (const [index, { classes, box }] of this.#rows.entries()) {
-      classes.mark(choices[index]);
+    for (const [index, { picker, box }] of this.#rows.entries()) {
+      picker.show(choices[index]);
       box.classList.toggle("dswc-asked", index === at);
     }
     const count = this.#rows.length;
     if (this.#shown !== `${key} ${at}`) {
       this.#shown = `${key} ${at}`;
       this.#at = at;
-      for (const { classes } of this.#rows) classes.number.clear();
+      for (const { picker } of this.#rows) {
+        if (!picker.element.contains(document.activeElement)) picker.clear?.();
+      }
       this.#revealAsked();
     }
     if (count === 1) return;
-    const keeps = choices[at] && this.#questions[at].kind !== "tags" && at < count - 1;
+    const keeps = choices[at] !== null && !this.#confirmsItself(at) && at < count - 1;
     const hint = keeps ? "Enter keeps this answer" : "↑ ↓ go to another";
     setText(this.#place, key === undefined ? "" : `Question ${at + 1} of ${count} · ${hint}`);
     setText(this.#saveKey, at === count - 1 ? "Enter" : "");
     // The last question's own button saves, if it has one.
-    this.#save.hidden = !complete || this.#questions[count - 1].kind === "tags";
+    this.#save.hidden = !complete || this.#confirmsItself(count - 1);
+  }
+
+  #confirmsItself(/** @type {number} */ index) {
+    return kindOf(this.#questions[index]).blank !== undefined;
   }
 
   #revealAsked() {
     if (this.#rows.length > 1) reveal(this.#list, this.#rows[this.#at].box);
   }
 
-  #addRow() {
+  #addRow(/** @type {Question} */ question) {
     const index = this.#rows.length;
-    const classes = new ClassButtons(
-      (position) => this.#actions.choose(index, position),
-      () => this.#actions.confirm(index),
-    );
-    classes.filter.addEventListener("focus", () => index === this.#at || this.#actions.goTo(index));
+    const picker = kindOf(question).picker(this.#actions.forPicker(index));
     const title = button("dswc-question-name", () => this.#actions.goTo(index));
-    const box = h("div", { class: "dswc-question" }, title, classes.element);
-    this.#rows.push({ classes, title, box });
+    const box = h("div", { class: "dswc-question" }, title, picker.element);
+    this.#rows.push({ picker, title, box });
     this.#list.append(box);
   }
 }

@@ -1,3 +1,4 @@
+/** @import { Value } from "../kinds/kind" */
 /** @import { Command, Context, Host, Item, Message, Outcome, Page, Setup, State } from "./protocol" */
 import { changesBetween, withoutHidden } from "./changes.js";
 import { Clock } from "./clock.js";
@@ -214,7 +215,7 @@ export class CardSession {
     if (!this.current || this.#awaited()) return;
     if (form.finished) {
       const text = `${this.setup?.review ? "Settled as" : "Answered"} ${form.summary}`;
-      const choices = /** @type {number[][]} */ (form.choices);
+      const choices = /** @type {Value[]} */ (form.choices);
       this.#save({ op: "answer", choices, seconds }, text);
     } else {
       this.#forms.set(this.current.key, form.draft);
@@ -311,7 +312,7 @@ export class CardSession {
   }
 
   /**
-   * @param {{op: "skip" | "note"} | {op: "answer", choices: number[][], seconds: number}} change
+   * @param {{op: "skip" | "note"} | {op: "answer", choices: Value[], seconds: number}} change
    * @param {string} text
    */
   #save(change, text) {
@@ -560,9 +561,17 @@ export class CardSession {
       this.last = "";
       return;
     }
-    const { notices, keysMoved } = changesBetween(before, setup);
+    const { notices, keysMoved, renumbered } = changesBetween(before, setup);
     for (const notice of notices) this.#notify(notice);
     if (keysMoved) this.#surprisedAt = Date.now();
+    if (!renumbered) return;
+    // Saved answers hold the old positions. Each is sent afresh when its item is on screen.
+    const unanswered = (/** @type {Item} */ item) => ({
+      ...item,
+      given: item.given?.map(() => null),
+    });
+    this.#queue.revise(unanswered);
+    for (const action of this.#actions) action.item = unanswered(action.item);
   }
 }
 

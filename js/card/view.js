@@ -9,7 +9,7 @@ import { holdFocus, isField } from "./focus.js";
 import { followGrowth, ignoreDoubleClicks, scrollToCard } from "./guards.js";
 import { startHeartbeat } from "./heartbeat.js";
 import { ItemView } from "./item.js";
-import { isChord, keyLabel } from "./keys.js";
+import { isChord, Keymap, keyLabel } from "./keys.js";
 import { NameForm } from "./name-form.js";
 import { QuestionPicker } from "./picker.js";
 import { roleOf, Status } from "./status.js";
@@ -21,6 +21,7 @@ const SCROLLS = { ArrowDown: 0.2, ArrowUp: -0.2, PageDown: 0.9, PageUp: -0.9, " 
 const PANS = { ArrowRight: 0.5, ArrowLeft: -0.5 };
 /** @type {Record<string, number>} */
 const MOVES = { ArrowDown: 1, ArrowUp: -1 };
+const NO_CLASSES = new Keymap({ ordered: false, classes: [] });
 const TOO_EARLY = "A key came before its item was on screen, and was ignored";
 
 /** The card: draws a session, and turns keys and clicks into its actions. */
@@ -102,13 +103,13 @@ export class CardView {
     draw();
   }
 
-  /** The classes of the question that keys answer. */
-  get #classes() {
+  /** What asks the question that keys answer. */
+  get #asking() {
     return this.#questions.active;
   }
 
   get #keymap() {
-    return this.#classes.keymap;
+    return this.#asking?.keymap ?? NO_CLASSES;
   }
 
   #draw() {
@@ -121,7 +122,7 @@ export class CardView {
     this.element.classList.toggle("dswc-idle", !current);
     const lines = [`Waiting for ${setup?.advice.backend ?? "the kernel"}…`];
     const waiting = { title: "", lines, offer: null };
-    if (current) this.#item.showItem(current);
+    if (current) this.#item.showItem(current, this.#questions.layout);
     else this.#item.showEnding(this.#ending ?? waiting, () => this.#session.more());
     const earlier = [`Your answer: ${current?.status}`, current?.settled].filter(Boolean);
     setText(this.#earlier, revisiting && !setup?.review ? earlier.join("\n") : "");
@@ -151,12 +152,14 @@ export class CardView {
 
   /** @param {Setup} setup */
   #applySetup(setup) {
+    const before = this.#setup;
     const same = JSON.stringify(setup.questions) === JSON.stringify(this.#setup?.questions);
     const seen = setup.id === this.#setup?.id;
     this.#setup = setup;
     this.element.ariaLabel = `${roleOf(setup) ?? "Labelling"} card`;
     if (!same) {
-      if (document.activeElement?.matches(".dswc-class")) this.#focusFrom(this.#questions.element);
+      const kept = isField(document.activeElement) && setup.draftsName === before?.draftsName;
+      if (!kept) this.#focusFrom(this.#questions.element);
       this.#questions.setQuestions(setup.questions);
       this.#classesPainted = false;
       requestAnimationFrame(() => {
@@ -205,14 +208,14 @@ export class CardView {
   #run(tool) {
     const session = this.#session;
     if ((tool === "skip" || tool === "undo") && isField(document.activeElement)) this.#focus();
-    if (tool === "find") this.#classes.filter.focus();
+    if (tool === "find") this.#asking?.find?.();
     else if (tool === "pick") {
       const { tabs } = session;
       if (tabs.length > 1) session.pick((tabs.findIndex(({ open }) => open) + 1) % tabs.length);
     } else if (tool === "zoom") this.#item.toggleZoom();
     else if (tool === "undo") {
       if (this.#drawer.topic === "list") this.#drawer.close();
-      if (!this.#classes.number.typed) session.undo();
+      if (!this.#asking?.typing) session.undo();
     } else if (tool === "skip") {
       // An item that never finishes loading can still be skipped.
       if (this.#mayAct(this.#item.begun)) session.skip();
@@ -228,7 +231,7 @@ export class CardView {
       this.#draw();
       scrollToCard(this.element, this.element);
     }
-    this.#classes.number.clear();
+    if (tool !== "find") this.#asking?.clear?.();
   }
 
   /** @param {KeyboardEvent} event */
@@ -244,9 +247,9 @@ export class CardView {
 
   #escape() {
     if (this.#renaming) this.#askName(false);
-    else if (isField(document.activeElement) || this.#classes.typing) {
+    else if (isField(document.activeElement) || this.#asking?.typing) {
       this.#focus();
-      this.#classes.clear();
+      this.#asking?.clear?.();
     } else if (this.#drawer.topic) {
       this.#drawer.close();
       this.#draw();
@@ -256,13 +259,8 @@ export class CardView {
 
   /** @param {KeyboardEvent} event */
   #fieldKey(event) {
-    const { filter } = this.#classes;
-    if (event.target === filter) {
-      if (event.key === "Enter" && !filter.value && !event.repeat) this.#answering.confirm();
-      if (event.key !== "Backspace" || filter.value.length > 1)
-        return this.#classes.handleKey(event.key);
-      this.#escape();
-      return true;
+    if (event.target instanceof Node && this.#asking?.element.contains(event.target)) {
+      return this.#asking.onFieldKey?.(event) ?? false;
     }
     if (event.target !== this.#note || event.key !== "Enter") return false;
     this.#focus();
@@ -287,13 +285,23 @@ export class CardView {
     // Sideways arrows skip and list only where they can mean nothing else.
     if (key in PANS && event.target instanceof HTMLMediaElement) return false;
     if (this.#drawer.handleKey(key)) return true;
-    if (key in PANS && this.#drawer.topic !== "list" && this.#item.pan(PANS[key])) return true;
+    // A picker may take the arrows, unless they move through a zoomed picture.
+    const arrow = key in PANS || key in MOVES;
+    const answer = arrow && this.#item.zoomed ? undefined : this.#answering.actionOf(event);
+    const pans = !answer && key in PANS && this.#drawer.topic !== "list";
+    if (pans && this.#item.pan(PANS[key])) return true;
     const { form } = this.#session;
-    if (key in MOVES && form.choices.length > 1 && !this.#item.zoomed && !isChord(event)) {
+    if (
+      !answer &&
+      key in MOVES &&
+      form.choices.length > 1 &&
+      !this.#item.zoomed &&
+      !isChord(event)
+    ) {
       this.#answering.goTo(form.at + MOVES[key]);
       return true;
     }
-    const [answer, action] = [this.#answering.actionOf(event), this.#keymap.action(event)];
+    const action = this.#keymap.action(event);
     const command = answer ?? (typeof action === "string" ? () => this.#run(action) : undefined);
     // In the list, a class's key could be meant for the chosen row as well as for the item.
     if ((answer || action === "skip" || (!command && typed)) && this.#drawer.topic === "list") {
@@ -308,7 +316,7 @@ export class CardView {
       return true;
     }
     if (typed && this.#keymap.filters) {
-      this.#classes.filter.focus(); // the character follows the focus
+      this.#asking?.find?.(); // the character follows the focus
       return false;
     }
     if (key === " " && this.#item.togglePlay()) return true;

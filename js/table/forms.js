@@ -148,14 +148,14 @@ function nameField(/** @type {Setup} */ { worker }) {
  * Ask one question. `read` gives the chosen positions, or null if it was left alone.
  * @param {Question} question
  * @param {boolean} several
- * @returns {{element: HTMLElement, read: () => number[] | null, onKey?: Sheet["onKey"]}}
+ * @returns {{element: HTMLElement, read: () => number | number[] | null, onKey?: Sheet["onKey"]}}
  */
 function classField({ name, kind, classes, keys }, several) {
   const title = several ? name : { classes: "Class", scale: "Rating", tags: "Tags" }[kind];
   if (kind !== "tags" && classes.length > MOST_BUTTONS) {
     const options = ["", ...classes].map((each) => h("option", {}, each));
     const menu = h("select", {}, ...options);
-    const read = () => (menu.selectedIndex ? [menu.selectedIndex - 1] : null);
+    const read = () => (menu.selectedIndex ? menu.selectedIndex - 1 : null);
     return { element: h("label", { class: "dswb-field" }, title, menu), read };
   }
   // No tag at all is an answer, and so is not the same as leaving the question alone.
@@ -169,6 +169,7 @@ function classField({ name, kind, classes, keys }, several) {
   });
   const read = () => {
     if (none?.checked) return kind === "tags" ? [] : null;
+    if (kind !== "tags") return field.read()[0] ?? null;
     return field.read().length ? field.read() : null;
   };
   for (const [at, key] of keys.entries()) {

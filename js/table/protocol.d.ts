@@ -116,7 +116,7 @@ export interface State {
 }
 
 /** For each question, the positions of the chosen classes, or null to leave it out. */
-export type Choices = (number[] | null)[];
+export type Choices = (number | number[] | null)[];
 
 /** Something to do to the selection. `name` is for a table that has no worker yet. */
 export type Action =

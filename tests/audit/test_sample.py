@@ -147,7 +147,7 @@ def test_several_questions_are_audited_together():
     page = Page.of(project, audit=True)
     assert page.queue == sample[1:]
     for key in sample[1:]:
-        page.request("answer", key=key, choices=[[1], [0], []])
+        page.request("answer", key=key, choices=[1, 0, []])
     each = [project.question(name).quality() for name in QUESTIONS]
     quality = project.quality()
     assert quality[["basis", "n_audited"]].tolist() == ["audit", 3]

@@ -140,7 +140,7 @@ def test_a_second_window_and_a_second_view_have_kernels_of_their_own(lab):
     assert labels(path) == ["bug"]
 
 
-def test_the_tab_outlasts_each_kind_of_restart_and_says_what_may_be_lost(lab):
+def test_the_tab_outlasts_each_kind_of_restart_and_loses_no_key(lab):
     path = make(lab.folder / "p.dsw")
     card = lab.open_project("p.dsw")
     [kernel] = lab.kernels()

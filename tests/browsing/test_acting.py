@@ -45,7 +45,7 @@ def test_an_unknown_id_raises_and_changes_nothing(table, ids):
 
 def test_a_bulk_label_is_marked_and_undone_in_one_step(project, table):
     table.widget.selection = ["t3", "t4"]
-    assert table.act("label", choices=[[0]]).startswith("Labelled 2 items. On 1 of them")
+    assert table.act("label", choices=[0]).startswith("Labelled 2 items. On 1 of them")
     assert answers_of(project) == {"t3": "bug", "t4": "bug"}
     assert table.spans("informed") == ["bug"] and table.widget.selection == []
     marked = [
@@ -62,7 +62,7 @@ def test_a_bulk_label_is_marked_and_undone_in_one_step(project, table):
 @pytest.mark.parametrize(
     ("op", "fields", "column", "shown"),
     [
-        ("gold", {"choices": [[2]]}, "Status", "gold"),
+        ("gold", {"choices": [2]}, "Status", "gold"),
         ("prioritize", {"first": True}, "Queue", "first"),
         ("assign", {"names": [" ANN", "marie"]}, "Queue", "for ann, marie"),
         ("relabel", {}, "Status", "unlabelled"),
@@ -138,8 +138,8 @@ def test_without_a_worker_only_answers_need_a_name(project, browse, monkeypatch)
     table = browse(project, None)
     table.widget.selection = ["t4"]
     table.act("prioritize", first=True)
-    assert "your name" in table.request("label", choices=[[0]], **table.context)["error"]
-    table.act("label", choices=[[0]], name=" Bo ")
+    assert "your name" in table.request("label", choices=[0], **table.context)["error"]
+    table.act("label", choices=[0], name=" Bo ")
     assert table.setup["worker"] == "bo" and answers_of(project, "bo")["t4"] == "bug"
 
 
@@ -147,7 +147,7 @@ def test_a_choice_means_the_class_that_was_on_screen(project, table):
     table.widget.selection = ["t4"]
     context = table.context
     project.merge_classes("bug", into="other")
-    table.do("label", choices=[[1]], **context)
+    table.do("label", choices=[1], **context)
     assert answers_of(project) == {"t4": "billing"}
 
 
@@ -176,11 +176,11 @@ def test_a_command_that_comes_twice_is_carried_out_once(project, table):
         ("find", {"query": QUERY | {"search": "x" * 501}}),
         ("find", {"query": QUERY | {"filters": {"class": "none"}}}),
         ("find", {"query": QUERY | {"filters": {"status": [1, 2]}}}),
-        ("label", {"choices": [[3]]}),
+        ("label", {"choices": [3]}),
         ("label", {"choices": [[0, 1]]}),
         ("label", {"choices": [None]}),
-        ("label", {"choices": [[0]], "name": "ann"}),
-        ("gold", {"choices": [[0]], "setup": "old"}),
+        ("label", {"choices": [0], "name": "ann"}),
+        ("gold", {"choices": [0], "setup": "old"}),
         ("assign", {"names": [" "]}),
         ("undo", {"target": 1}),
     ],

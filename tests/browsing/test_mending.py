@@ -131,7 +131,7 @@ def test_a_blind_vote_is_never_replaced_by_an_answer_that_does_not_count(project
     for item in ("t3", "t4"):  # a colleague has answered only the first
         project.record(item, worker="lead", label="billing")
     table.widget.selection = ["t3", "t4"]
-    said = table.act("label", choices=[[0]])
+    said = table.act("label", choices=[0])
     assert said.startswith("Labelled 1 item. Your earlier vote on 1 item stays")
     assert answers_of(project) == {"t3": "billing", "t4": "bug"}
 

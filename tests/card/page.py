@@ -79,7 +79,7 @@ class Page:
     def message(self, op, **fields):
         """`position` is short for the `choices` of one class in one question."""
         if "position" in fields:
-            fields = {"choices": [[fields.pop("position")]]} | fields
+            fields = {"choices": [fields.pop("position")]} | fields
         self.seq += 1
         setup = self.setup["id"] if op != "open" else None
         usual = {"view": self.view, "seq": self.seq, "op": op, "setup": setup, "showing": None}

@@ -12,7 +12,7 @@ QUESTIONS = {
     "stars": dsw.Scale(range(1, 6)),
     "areas": dsw.Tags(["ui", "api", "other"]),
 }
-CHOICES = [[1], [3], [2, 0]]
+CHOICES = [1, 3, [2, 0]]
 LABELS = {"topic": "billing", "stars": 4, "areas": ("ui", "other")}
 
 
@@ -91,9 +91,9 @@ def test_answers_are_saved_listed_and_undone_together_even_after_a_restart(proje
     page.controller.on_annotation.append(called.append)
     page.request("answer", key=0, choices=CHOICES, note="hm")
     assert [annotation.label for annotation in called] == [labels(project)] == [LABELS]
-    changed = page.request("answer", key=0, choices=[[1], [0], []])["seq"]
+    changed = page.request("answer", key=0, choices=[1, 0, []])["seq"]
     [row] = page.listed
-    assert (row["status"], row["given"]) == ("billing · 1 · no tags", [["billing"], ["1"], []])
+    assert (row["status"], row["given"]) == ("billing · 1 · no tags", [1, 0, []])
     page.request("undo", target=changed)
     page.request("note", key=0, note="sure now")
     assert (labels(project), page.listed[0]["note"]) == (LABELS, "sure now")
@@ -106,14 +106,14 @@ def test_answers_are_saved_listed_and_undone_together_even_after_a_restart(proje
 @pytest.mark.parametrize(
     ("choices", "message"),
     [
-        ([[0], [0]], "3 in all, and got 2"),
-        ([[0], [0], [], []], "3 in all, and got 4"),
-        ([[0, 1], [0], []], "'topic' takes one class"),
-        ([[0], [], []], "'stars' takes one class"),
-        ([[0], [5], []], "'stars' has no class at position 5"),
-        ([[0], [0], [1, 1]], "a tag twice"),
-        ([[0], [0], [-1]], "malformed"),
-        ([[0], [0], None], "malformed"),
+        ([0, 0], "3 in all, and got 2"),
+        ([0, 0, [], []], "3 in all, and got 4"),
+        ([[0, 1], 0, []], "'topic' has no class at position [0, 1]"),
+        ([0, None, []], "'stars' has no step at position None"),
+        ([0, 5, []], "'stars' has no step at position 5"),
+        ([0, True, []], "'stars' has no step at position True"),
+        ([0, 0, [-1]], "no tag at position -1"),
+        ([0, 0, None], "Give a list of tags"),
     ],
 )
 def test_a_bad_answer_to_one_question_saves_none(project, sit, choices, message):
@@ -143,7 +143,7 @@ def test_answers_whose_confirmation_was_lost_are_not_saved_twice(project, sit, m
 
 def test_keys_in_flight_follow_the_classes_of_their_own_question(project, sit):
     page = sit(project, "ann")
-    message = page.message("answer", key=0, choices=[[2], [3], [0, 1, 2]])
+    message = page.message("answer", key=0, choices=[2, 3, [0, 1, 2]])
     project.question("topic").rename_class("other", "misc")
     project.question("areas").merge_classes("ui", into="api")
     page.send(message)
@@ -155,7 +155,7 @@ def test_keys_in_flight_follow_the_classes_of_their_own_question(project, sit):
 def test_an_item_with_some_answers_comes_with_them(project, sit):
     project.record(0, worker="ann", label={"topic": "bug"}, note="so far")
     item = sit(project, "ann").items[0]
-    assert (item["given"], item["note"]) == ([["bug"], None, None], "so far")
+    assert (item["given"], item["note"]) == ([0, None, None], "so far")
     assert "status" not in item
 
 
@@ -222,8 +222,8 @@ def test_a_small_team_can_finish_every_question_on_screen(make, sit, seed):
     project.record(0, worker="leaver", label={"stars": 1})
 
     def choices(key):
-        usual = [[key % 3], [key % 5], [0, 2][: key % 3]]
-        return [own if rng.random() < 0.8 else [int(rng.integers(3))] for own in usual]
+        usual = [key % 3, key % 5, [0, 2][: key % 3]]
+        return [own if rng.random() < 0.8 else int(rng.integers(3)) for own in usual]
 
     for worker in ["ann", "bob", "cy"][: seed + 1]:
         page = sit(project, worker)

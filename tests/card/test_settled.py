@@ -5,11 +5,11 @@ import ds_widget as dsw
 
 def test_the_card_says_that_an_item_is_settled_and_offers_to_change_that(make, sit):
     page = sit(project := make(questions={"topic": ["a", "b"], "tags": dsw.Tags(["x"])}), "ann")
-    page.request("answer", key=0, choices=[[0], []])
+    page.request("answer", key=0, choices=[0, []])
     project.set_gold(0, {"topic": "a"})
     assert "settled as “a” for topic" in page.listed[0]["settled"]
-    assert page.request("answer", key=0, choices=[[0], [0]])["result"] is None
-    outcome = page.request("answer", key=0, choices=[[1], [0]])["result"]
+    assert page.request("answer", key=0, choices=[0, [0]])["result"] is None
+    outcome = page.request("answer", key=0, choices=[1, [0]])["result"]
     assert "stays settled as “a”" in outcome["notice"]
     assert outcome["offer"] == "Settle it as “b” instead"
     gold = project.question("topic").gold

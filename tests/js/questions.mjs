@@ -1,4 +1,5 @@
 /** Return a question with a class for each letter or name, and digits as their keys. */
 export function question(names, kind = "classes", name = "label") {
-  return { name, kind, classes: [...names].map((name, i) => ({ name, key: `${i + 1}` })) };
+  const classes = [...names].map((name, i) => ({ name, key: `${i + 1}` }));
+  return { name, kind, classes };
 }

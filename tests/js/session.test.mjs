@@ -4,11 +4,14 @@ import { CardSession } from "../../js/card/session.js";
 import { question } from "./questions.mjs";
 
 const item = (key, more) => ({ key, parts: [], ...more });
-const choose = (session, position) =>
-  session.fill(session.form.choose(session.form.at, position), 1);
+/** Pick a class. The second question, where there is one, has tags. */
+function choose(session, position) {
+  const { form } = session;
+  session.fill(form.at ? form.change(1, [position]) : form.answer(0, position), 1);
+}
 const SEVERAL = { questions: [question("abc"), question("xy", "tags", "second")] };
-const EARLIER = item(9, { status: "a", given: [["a"]] });
-const BOTH = item(9, { status: "a · x", given: [["a"], ["x"]] });
+const EARLIER = item(9, { status: "a", given: [0] });
+const BOTH = item(9, { status: "a · x", given: [0, [0]] });
 
 beforeEach((t) => t.mock.timers.enable({ apis: ["Date"] }));
 
@@ -181,11 +184,11 @@ test("a half-answered item sends nothing, and waits while an earlier answer is o
   choose(session, 2);
   choose(session, 1);
   session.revisit(EARLIER);
-  assert.deepEqual(session.form.choices, [[0], null]);
+  assert.deepEqual(session.form.choices, [0, null]);
   session.skip();
   assert.deepEqual(sent, []);
   session.fill(session.form.confirm(1), 1);
-  assert.deepEqual([sent[0].key, sent[0].choices], [0, [[2], [1]]]);
+  assert.deepEqual([sent[0].key, sent[0].choices], [0, [2, [1]]]);
 });
 
 test("undo takes back the keys on this item before it touches the item before", () => {
@@ -205,7 +208,7 @@ test("undoing a skip gives back what was chosen before it", () => {
   session.skip();
   reply({});
   session.undo();
-  assert.deepEqual([session.current.key, session.form.choices], [0, [[1], null]]);
+  assert.deepEqual([session.current.key, session.form.choices], [0, [1, null]]);
 });
 
 test("a half-answered item stays when it is answered elsewhere, or its answer is refused", () => {
@@ -216,7 +219,7 @@ test("a half-answered item stays when it is answered elsewhere, or its answer is
   reply({ error: "No." });
   tell({ keys: [1, 0] });
   session.skip();
-  assert.deepEqual([session.current.key, session.form.choices], [0, [[1], null]]);
+  assert.deepEqual([session.current.key, session.form.choices], [0, [1, null]]);
 });
 
 test("a change to an earlier answer that is left unfinished is kept, with a notice", () => {
@@ -226,5 +229,5 @@ test("a change to an earlier answer that is left unfinished is kept, with a noti
   session.revisit(item(8, { status: "b" }));
   assert.match([...session.notices.keys()].join(), /not saved/);
   session.revisit(BOTH);
-  assert.deepEqual([session.form.choices[0], changes()], [[2], []]);
+  assert.deepEqual([session.form.choices[0], changes()], [2, []]);
 });

@@ -14,8 +14,7 @@ from tests.server.running import ServerThread, Visitor
 
 def as_sent(job, label):
     """Return the fields in which a page sends a label."""
-    coded = job.coded(label)
-    return {"choices": [list(coded) if isinstance(coded, tuple) else [coded]]}
+    return {"choices": [job.coded(label)]}
 
 
 def test_the_card_saves_an_answer_and_undoes_it(any_job):

@@ -132,7 +132,7 @@ class Visitor:
     def command(self, op, **fields):
         self.seq += 1
         usual = {"view": self.view, "seq": self.seq, "setup": self.setup["id"], "showing": None}
-        timed = {"seconds": self.seq / 10, "choices": [[0]]} if op == "answer" else {}
+        timed = {"seconds": self.seq / 10, "choices": [0]} if op == "answer" else {}
         return usual | timed | {"op": op} | fields
 
     async def send(self, *commands):

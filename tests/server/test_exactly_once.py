@@ -18,7 +18,7 @@ async def test_a_new_server_takes_answers_to_what_the_old_one_dealt(serve, locat
     ann = await site.visit("ann")
     keys = ann.queue["keys"][:3]
     await ann.ask("refresh")
-    answers = [ann.command("answer", key=key, choices=[[n]]) for n, key in enumerate(keys)]
+    answers = [ann.command("answer", key=key, choices=[n]) for n, key in enumerate(keys)]
     await ann.send(answers[0])
     site.project.prioritize([i for i in range(200) if f"item {i}" not in map(ann.text, keys)])
     site.restart()
@@ -38,7 +38,7 @@ async def test_a_whole_history_that_comes_again_changes_nothing(serve, monkeypat
     history = [
         ann.command("answer", key=first),
         ann.command("undo", target=1),
-        ann.command("answer", key=first, choices=[[1]]),
+        ann.command("answer", key=first, choices=[1]),
         ann.command("note", key=first, note="Unsure"),
         ann.command("skip", key=second),
         ann.command("answer", key=third),
@@ -107,7 +107,7 @@ async def test_a_kept_answer_means_the_class_that_was_on_screen(serve):
     site = serve(questions={"topic": ["a", "b", "c"], "stars": dsw.Scale([1, 3])})
     ann = await site.visit("ann")
     keys = ann.queue["keys"]
-    answers = [ann.command("answer", key=keys[n], choices=[[n], [1]]) for n in range(3)]
+    answers = [ann.command("answer", key=keys[n], choices=[n, 1]) for n in range(3)]
     site.server.stop()
     site.project.question("topic").remove_class("a")
     site.project.question("topic").rename_class("b", "bee")

@@ -18,7 +18,7 @@ async def test_they_answer_every_kind_of_question_under_their_own_name(serve):
     site = serve(1, questions=questions)
     ann = await site.visit("ann")
     assert "takes no name" in (await ann.ask("name", name="bob"))["error"]
-    await ann.ask("answer", key=ann.queue["keys"][0], choices=[[1], [2], [0, 1]], worker="bob")
+    await ann.ask("answer", key=ann.queue["keys"][0], choices=[1, 2, [0, 1]], worker="bob")
     assert site.answers() == [[0, "ann", "b"], [0, "ann", 3], [0, "ann", ("x", "y")]]
     assert not ann.setup["mayRename"]
 
@@ -46,7 +46,7 @@ async def test_they_cannot_reach_an_item_that_they_were_not_dealt(serve):
             assert re.search("not offered|malformed", (await ann.ask(op, key=key))["error"])
         assert re.search("not offered|malformed", (await ann.read("media", key))["error"])
         await ann.ask("refresh", showing=key)
-    for choices in ([[-1]], [[3]], [[0, 1]], []):
+    for choices in ([-1], [3], [[0, 1]], []):
         assert (await ann.ask("answer", key=ann.queue["keys"][0], choices=choices))["error"]
     assert {ann.text(key) for key in await ann.fresh()} == {f"item {i}" for i in range(2, 20)}
     assert site.saved() == []
@@ -183,7 +183,7 @@ async def test_they_learn_that_their_answer_was_settled_but_not_how(serve):
     await ann.ask("answer", key=key)
     site.project.set_gold(0, "billing")
     assert "lead has settled" in (await ann.ask("get", key=key))["result"]["settled"]
-    outcome = (await ann.ask("answer", key=key, choices=[[2]]))["result"]
+    outcome = (await ann.ask("answer", key=key, choices=[2]))["result"]
     assert ("lead has settled" in outcome["notice"], outcome["offer"]) == (True, None)
     assert "cannot settle" in (await ann.ask("settle", key=key))["error"]
     assert site.project.gold()["label"].tolist() == ["billing"]

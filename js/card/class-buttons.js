@@ -1,30 +1,39 @@
+/** @import { Actions, Picker, Value } from "../kinds/kind" */
 /** @import { Class, Question } from "./protocol" */
 import { button, h, keycap, reveal, setText } from "./dom.js";
-import { Keymap, keyLabel } from "./keys.js";
+import { digitOf, Keymap, keyLabel } from "./keys.js";
 import { NumberEntry } from "./number.js";
 
-const TITLES = { classes: "Classes", scale: "Scale", tags: "Tags" };
-const NOUNS = { classes: "class", scale: "step", tags: "tag" };
+/**
+ * @typedef {object} Options
+ * @property {boolean} [inRow]  whether the buttons lie side by side
+ * @property {(positions: number[]) => number[]} [collect]  makes a value of the classes that are
+ *   on, in the order of their picking. With it, a button turns on and off, and another confirms.
+ */
 
-/** One question's buttons, one for each class, and the box that filters them. */
+/**
+ * A button for each class, their keys, and the box that filters them. Kinds make pickers of it.
+ * @implements {Picker}
+ */
 export class ClassButtons {
   #list = h("div", { class: "dswc-classes", role: "group" });
-  filter = h("input", {
+  #filter = h("input", {
     class: "dswc-filter",
     type: "text",
     autocomplete: "off",
     spellcheck: "false",
   });
   #found = h("span", { class: "dswc-found", role: "status" });
-  #search = h("div", { class: "dswc-search" }, this.filter, this.#found);
+  #search = h("div", { class: "dswc-search" }, this.#filter, this.#found);
   #hint = h("p", { class: "dswc-number", role: "status" });
   #confirmText = h("span");
   #confirm;
   element;
-  keymap = new Keymap({ kind: "classes", classes: [] });
-  number = new NumberEntry(() => this.#showNumber());
-  /** @type {Question["kind"]} */
-  #kind = "classes";
+  keymap = new Keymap({ ordered: false, classes: [] });
+  #number = new NumberEntry(() => this.#showNumber());
+  #noun = "";
+  /** @type {number[]} */
+  #chosen = [];
   /** @type {Class[]} */
   #classes = [];
   /** @type {HTMLButtonElement[]} */
@@ -34,19 +43,23 @@ export class ClassButtons {
   #active = 0;
   /** @type {string | null} */
   #marked = null;
-  #choose;
+  #actions;
+  #options;
 
   /**
-   * @param {(position: number) => void} choose
-   * @param {() => void} confirm  takes the tags that are on
+   * @param {Actions} actions
+   * @param {Options} [options]
    */
-  constructor(choose, confirm) {
-    this.#choose = choose;
-    this.#confirm = button("dswc-confirm", confirm, keycap("Enter"), this.#confirmText);
+  constructor(actions, options = {}) {
+    this.#actions = actions;
+    this.#options = options;
+    this.#confirm = button("dswc-confirm", actions.confirm, keycap("Enter"), this.#confirmText);
+    this.#confirm.hidden = !options.collect;
     this.#confirm.ariaKeyShortcuts = "Enter";
     this.element = h("div", { class: "dswc-choices" }, this.#search, this.#list);
     this.element.append(this.#hint, this.#confirm);
-    this.filter.addEventListener("input", () => this.#narrow());
+    this.#filter.addEventListener("input", () => this.#narrow());
+    this.#filter.addEventListener("focus", actions.enter);
   }
 
   /**
@@ -54,23 +67,22 @@ export class ClassButtons {
    * @param {boolean} named  whether it is one of several
    */
   setQuestion(question, named) {
-    const { kind, classes } = question;
+    const [{ noun, classes }, { inRow = false, collect }] = [question, this.#options];
     this.keymap = new Keymap(question);
     const { filters, needsSlash } = this.keymap;
-    const noun = NOUNS[kind];
-    this.filter.ariaLabel = `Find a ${noun}`;
-    this.filter.placeholder = needsSlash
+    this.#filter.ariaLabel = `Find a ${noun}`;
+    this.#filter.placeholder = needsSlash
       ? `Press / to type a ${noun}'s name, then Enter`
       : `Type a ${noun}'s name, then press Enter`;
-    this.#kind = kind;
+    this.#noun = noun;
     this.#marked = null;
     this.#classes = classes;
     this.#buttons = classes.map(({ name, description, key }, position) => {
       const element = button(
         "dswc-class",
         () => this.#choose(position),
-        kind === "tags" && h("span", { class: "dswc-tick" }),
-        key !== null && !(kind === "scale" && key === name) && keycap(keyLabel(key)),
+        collect && h("span", { class: "dswc-tick" }),
+        key !== null && !(inRow && key === name) && keycap(keyLabel(key)),
         h(
           "span",
           { class: "dswc-class-text" },
@@ -85,9 +97,8 @@ export class ClassButtons {
       return element;
     });
     this.#search.hidden = !filters;
-    this.#confirm.hidden = kind !== "tags";
-    this.#list.ariaLabel = named ? question.name : TITLES[kind];
-    this.#list.classList.toggle("dswc-scale", kind === "scale" && !filters);
+    this.#list.ariaLabel = named ? question.name : question.title;
+    this.#list.classList.toggle("dswc-scale", inRow && !filters);
     this.#list.classList.toggle("dswc-many", filters);
     this.#list.classList.toggle("dswc-crowded", classes.length > 24);
     this.#list.classList.toggle("dswc-described", !filters && classes.some((c) => c.description));
@@ -95,57 +106,94 @@ export class ClassButtons {
     this.#list.style.setProperty("--dsw-name-length", String(Math.min(longest, 30)));
     this.#list.replaceChildren(...this.#buttons);
     this.#narrow();
-    this.number.setClasses(classes);
+    this.#number.setClasses(classes);
     this.#showNumber();
   }
 
   /** Mark the classes that the item has now. */
-  mark(/** @type {number[] | null} */ chosen) {
+  show(/** @type {Value | null} */ value) {
+    const chosen =
+      value === null
+        ? null
+        : (Array.isArray(value) ? value : [value]).map(Number).filter((at) => this.#classes[at]);
     if (this.#marked === String(chosen)) return;
     this.#marked = String(chosen);
+    this.#chosen = chosen ?? [];
     for (const [position, element] of this.#buttons.entries()) {
       const on = Boolean(chosen?.includes(position));
-      if (this.#kind === "tags") element.ariaPressed = String(on);
+      if (this.#options.collect) element.ariaPressed = String(on);
       else element.ariaCurrent = on ? "true" : null;
     }
-    // Among many tags, those that are on may be scrolled out of view.
+    // Among many classes, those that are on may be scrolled out of view.
     const names = chosen?.map((position) => this.#classes[position].name).join(", ");
     setText(this.#confirmText, names ? `Confirm: ${names}` : "None of these");
     this.#confirm.ariaCurrent = chosen?.length === 0 ? "true" : null;
   }
 
-  /** Light a button for a moment, to show which class a key chose. */
-  flash(/** @type {number} */ position) {
-    if (this.#kind === "tags") return;
-    const element = this.#buttons[position];
-    element.classList.add("dswc-chosen");
-    setTimeout(() => element.classList.remove("dswc-chosen"), 180);
+  onKey(/** @type {KeyboardEvent} */ event) {
+    const digit = [event.key, digitOf(event)].find((key) => key && this.#number.takes(key));
+    if (digit) return () => this.#typeNumber(digit);
+    const position = this.keymap.action(event);
+    return typeof position === "number" ? () => this.#choose(position) : undefined;
+  }
+
+  find() {
+    this.#filter.focus();
+  }
+
+  get justEnded() {
+    return this.#number.justEnded;
   }
 
   /** Whether the start of a name or of a number has been typed. */
   get typing() {
-    return Boolean(this.filter.value || this.number.typed);
+    return Boolean(this.#filter.value || this.#number.typed);
   }
 
   clear() {
-    this.number.clear();
-    if (!this.filter.value) return;
-    this.filter.value = "";
+    this.#number.clear();
+    if (!this.#filter.value) return;
+    this.#filter.value = "";
     this.#narrow();
   }
 
-  /** Handle a key in the filter. Returns whether it was one of ours. */
-  handleKey(/** @type {string} */ key) {
-    const count = this.#matches.length;
-    if (key === "Enter" && count) this.#choose(this.#matches[this.#active]);
+  onFieldKey(/** @type {KeyboardEvent} */ { key, repeat }) {
+    const [count, typed] = [this.#matches.length, this.#filter.value];
+    if (key === "Enter" && !typed && !repeat) this.#actions.confirm();
+    else if (key === "Backspace" && typed.length <= 1) {
+      this.#actions.leave();
+      this.clear();
+    } else if (key === "Enter" && count) this.#choose(this.#matches[this.#active]);
     else if (key === "ArrowDown" && count) this.#activate((this.#active + 1) % count);
     else if (key === "ArrowUp" && count) this.#activate((this.#active + count - 1) % count);
     else return key === "Enter";
     return true;
   }
 
+  #choose(/** @type {number} */ position) {
+    const { collect } = this.#options;
+    if (collect) {
+      const on = new Set(this.#chosen);
+      if (!on.delete(position)) on.add(position);
+      // Only Enter can say that none fits.
+      this.#actions.change(on.size ? collect([...on]) : null);
+    } else if (this.#actions.answer(position)) this.#flash(this.#buttons[position]);
+  }
+
+  /** Light a button for a moment, to show which class a key chose. */
+  #flash(/** @type {HTMLElement} */ element) {
+    element.classList.add("dswc-chosen");
+    setTimeout(() => element.classList.remove("dswc-chosen"), 180);
+  }
+
+  #typeNumber(/** @type {string} */ key) {
+    const position = this.#number.press(key);
+    if (position === -1) this.#actions.remark(`There is no such ${this.#noun}`);
+    else if (position !== null) this.#choose(position);
+  }
+
   #showNumber() {
-    const { hint, position } = this.number;
+    const { hint, position } = this.#number;
     setText(this.#hint, hint);
     this.#hint.hidden = !hint;
     if (hint) this.#highlight(position);
@@ -159,7 +207,7 @@ export class ClassButtons {
   }
 
   #narrow() {
-    const query = plain(this.filter.value);
+    const query = plain(this.#filter.value);
     const ranks = this.#classes.map(({ name, description }) => rank(query, name, description));
     this.#matches = query
       ? [...ranks.keys()].filter((i) => ranks[i] >= 0).sort((a, b) => ranks[a] - ranks[b])
@@ -169,7 +217,7 @@ export class ClassButtons {
     this.#list.classList.toggle("dswc-narrowed", Boolean(query));
     const shown = query ? this.#matches.map((i) => this.#buttons[i]) : this.#buttons;
     this.#list.replaceChildren(...shown);
-    this.#found.textContent = query ? `No ${NOUNS[this.#kind]} matches` : "";
+    this.#found.textContent = query ? `No ${this.#noun} matches` : "";
     this.#activate(0);
   }
 
