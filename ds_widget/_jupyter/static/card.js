@@ -94,23 +94,24 @@ var StoredOutbox = class {
 
 // js/card/changes.js
 function changesBetween(before, after) {
-  const pairs = before.questions.map(({ classes }, index) => ({
-    was: classes,
+  const pairs = before.questions.map(({ classes: classes2 }, index) => ({
+    was: classes2,
     now: after.questions[index]?.classes ?? []
   }));
-  const names = (classes) => JSON.stringify(classes.map(({ name }) => name));
+  const names = (classes2) => JSON.stringify(classes2.map(({ name }) => name));
   const described = pairs.some(
     ({ was, now }) => was.some((old) => now.some((c) => c.name === old.name && c.description !== old.description))
   );
+  const renumbered = pairs.some(({ was, now }) => names(was) !== names(now));
   const notices = [
-    pairs.some(({ was, now }) => names(was) !== names(now)) && "The classes have changed. Check the keys before you go on.",
+    renumbered && "The classes have changed. Check the keys before you go on.",
     described && "A class's description has changed.",
     before.guidelines !== after.guidelines && "The guidelines have changed."
   ];
   const moved = pairs.some(
     ({ was, now }) => was.some(({ key }, position) => key !== now[position]?.key) || was.some(({ name }, position) => now.some((c, at) => c.name === name && at !== position))
   );
-  return { notices: notices.filter((text2) => text2 !== false), keysMoved: moved };
+  return { notices: notices.filter((text2) => text2 !== false), keysMoved: moved, renumbered };
 }
 function withoutHidden(item, setup) {
   const parts = item.parts.filter(
@@ -192,9 +193,423 @@ var Drafts = class {
   }
 };
 
+// js/card/dom.js
+function h(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  for (const child of children) if (child) element.append(child);
+  return element;
+}
+function button(className, action, ...children) {
+  const element = h("button", { type: "button", class: className }, ...children);
+  element.addEventListener("click", action);
+  return element;
+}
+function keycap(name) {
+  return h("kbd", { "aria-hidden": "true" }, name);
+}
+function setText(element, text2) {
+  if (element.textContent !== text2) element.textContent = text2;
+}
+function reveal(list, row2) {
+  const outer = list.getBoundingClientRect();
+  const inner = row2.getBoundingClientRect();
+  list.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom));
+}
+
+// js/card/keys.js
+var TOOL_KEYS = {
+  skip: ["s", "ArrowRight"],
+  undo: ["u", "Control+z", "Backspace"],
+  note: ["n", ";"],
+  zoom: ["z", "+"],
+  list: ["h", "ArrowLeft"],
+  guidelines: ["g", "!"],
+  help: ["?"],
+  find: ["/"],
+  pick: ["q", "]"]
+};
+var LABELS = { ArrowRight: "→", ArrowLeft: "←", "Control+z": "Ctrl Z" };
+var Keymap = class {
+  /** @type {Map<string, number | Tool>} */
+  #actions = /* @__PURE__ */ new Map();
+  /**
+   * @param {Pick<Question, "ordered" | "classes">} question
+   * @param {string[]} [reserved]  keys that its picker takes, and so no tool has
+   */
+  constructor({ ordered, classes: classes2 }, reserved = []) {
+    this.filters = classes2.some(({ key }) => key === null);
+    const firsts = new Set(classes2.map(({ name }) => name.trim().charAt(0).toLowerCase()));
+    const typed = (key) => this.filters && key !== "/" && firsts.has(key);
+    this.needsSlash = classes2.some(({ key }) => key !== null && typed(key));
+    for (const [tool, keys] of Object.entries(TOOL_KEYS)) {
+      const free = keys.filter(
+        (key) => !this.filters || !(/^([a-z]|Backspace)$/.test(key) || typed(key))
+      );
+      for (const key of free) this.#actions.set(
+        key,
+        /** @type {Tool} */
+        tool
+      );
+    }
+    for (const key of this.filters ? reserved : [...reserved, "/"]) this.#actions.delete(key);
+    const number = ordered ? /^[-+−]?\d/ : /^[-+−]?\d(?![.,]?\d)/;
+    const numbered = classes2.some(({ name }) => number.test(name.trim()));
+    const positional = !numbered && classes2.every(({ key }, i) => !/\d/.test(key ?? "") || key === `${i + 1}`);
+    for (const [position, { key }] of classes2.slice(0, positional ? 9 : 0).entries()) {
+      const digit = String(position + 1);
+      if (key !== null && !typed(digit)) this.#actions.set(digit, position);
+    }
+    for (const [position, { name }] of classes2.entries()) {
+      if (!this.filters && /^\d$/.test(name)) this.#actions.set(name, position);
+    }
+    for (const [position, { key }] of classes2.entries()) {
+      if (key !== null) this.#actions.set(key, position);
+    }
+  }
+  /** Return the position of a class, or a tool. */
+  action(event) {
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    if (isChord(event)) {
+      return event.altKey || event.shiftKey ? void 0 : this.#actions.get(`Control+${key}`);
+    }
+    const digit = this.filters ? void 0 : digitOf(event);
+    return this.#actions.get(key) ?? this.#actions.get(digit ?? "");
+  }
+  /** Return the keys of an action, the handiest first. */
+  keys(action) {
+    return [...this.#actions].filter((entry) => entry[1] === action).map(([key]) => key);
+  }
+};
+function digitOf(event) {
+  return event.shiftKey ? void 0 : /^Digit(\d)$/.exec(event.code)?.[1];
+}
+function isChord(event) {
+  return (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+}
+function keyLabel(key) {
+  return LABELS[key] ?? (/^[a-z]$/.test(key) ? key.toUpperCase() : key);
+}
+
+// js/card/number.js
+var HABIT_MS = 600;
+var NumberEntry = class {
+  /** The start of a number, which waits for its other keys or for Enter. */
+  typed = "";
+  /** @type {string[]} */
+  #keys = [];
+  #endedAt = Number.NEGATIVE_INFINITY;
+  #changed;
+  /** @param {() => void} changed  called when `typed` changes */
+  constructor(changed) {
+    this.#changed = changed;
+  }
+  /** @param {Class[]} classes */
+  setClasses(classes2) {
+    const keys = classes2.map(({ key }) => key ?? "");
+    this.#keys = keys.some((key) => [...key].length > 1) ? keys : [];
+    this.clear();
+  }
+  /** The step that Enter would choose, or -1. */
+  get position() {
+    return this.typed ? this.#keys.indexOf(this.typed) : -1;
+  }
+  /** Whether a number has only just ended by itself, so that Enter has nothing left to do. */
+  get justEnded() {
+    return Date.now() - this.#endedAt < HABIT_MS;
+  }
+  /** How to type these steps, or nothing if each has one key. */
+  get hint() {
+    if (this.typed)
+      return this.position < 0 ? `${this.typed}…` : `Press Enter for ${this.typed}, or type on`;
+    const waiting = this.#keys.filter((key) => key && this.#continues(key));
+    if (!waiting.length) return this.#keys.length ? "Type the number" : "";
+    const which = waiting.length > 3 ? "one that starts another" : waiting.join(", ");
+    return `Type the number. After ${which}, press Enter`;
+  }
+  /** Whether `key` is part of a number here. */
+  takes(key) {
+    if (this.typed && (key === "Enter" || key === "Backspace")) return true;
+    if (/^\d$/.test(key)) return this.#keys.length > 0;
+    return /^[.,-]$/.test(key) && this.#keys.some((each) => each.includes(key.replace(",", ".")));
+  }
+  /**
+   * Take a key. Returns the position of a step, -1 for a number that is no step, or null while
+   * the number goes on.
+   * @param {string} key
+   */
+  press(key) {
+    const more = key === "Enter" ? "" : key.replace(",", ".");
+    const typed = key === "Backspace" ? this.typed.slice(0, -1) : this.typed + more;
+    const goesOn = key !== "Enter" && this.#continues(typed);
+    this.#set(goesOn ? typed : "");
+    if (goesOn) return null;
+    if (key !== "Enter") this.#endedAt = Date.now();
+    return this.#keys.indexOf(typed);
+  }
+  clear() {
+    this.#set("");
+  }
+  /** @param {string} typed */
+  #set(typed) {
+    if (typed === this.typed) return;
+    this.typed = typed;
+    this.#changed();
+  }
+  /** @param {string} start */
+  #continues(start) {
+    return this.#keys.some((key) => key !== start && key.startsWith(start));
+  }
+};
+
+// js/card/class-buttons.js
+var ClassButtons = class {
+  #list = h("div", { class: "dswc-classes", role: "group" });
+  #filter = h("input", {
+    class: "dswc-filter",
+    type: "text",
+    autocomplete: "off",
+    spellcheck: "false"
+  });
+  #found = h("span", { class: "dswc-found", role: "status" });
+  #search = h("div", { class: "dswc-search" }, this.#filter, this.#found);
+  #hint = h("p", { class: "dswc-number", role: "status" });
+  #confirmText = h("span");
+  #confirm;
+  element;
+  keymap = new Keymap({ ordered: false, classes: [] });
+  #number = new NumberEntry(() => this.#showNumber());
+  #noun = "";
+  /** @type {number[]} */
+  #chosen = [];
+  /** @type {Class[]} */
+  #classes = [];
+  /** @type {HTMLButtonElement[]} */
+  #buttons = [];
+  /** @type {number[]} */
+  #matches = [];
+  #active = 0;
+  /** @type {string | null} */
+  #marked = null;
+  #actions;
+  #options;
+  /**
+   * @param {Actions} actions
+   * @param {Options} [options]
+   */
+  constructor(actions, options = {}) {
+    this.#actions = actions;
+    this.#options = options;
+    this.#confirm = button("dswc-confirm", actions.confirm, keycap("Enter"), this.#confirmText);
+    this.#confirm.hidden = !options.collect;
+    this.#confirm.ariaKeyShortcuts = "Enter";
+    this.element = h("div", { class: "dswc-choices" }, this.#search, this.#list);
+    this.element.append(this.#hint, this.#confirm);
+    this.#filter.addEventListener("input", () => this.#narrow());
+    this.#filter.addEventListener("focus", actions.enter);
+  }
+  /**
+   * @param {Question} question
+   * @param {boolean} named  whether it is one of several
+   */
+  setQuestion(question, named) {
+    const [{ noun, classes: classes2 }, { inRow = false, collect }] = [question, this.#options];
+    this.keymap = new Keymap(question);
+    const { filters, needsSlash } = this.keymap;
+    this.#filter.ariaLabel = `Find a ${noun}`;
+    this.#filter.placeholder = needsSlash ? `Press / to type a ${noun}'s name, then Enter` : `Type a ${noun}'s name, then press Enter`;
+    this.#noun = noun;
+    this.#marked = null;
+    this.#classes = classes2;
+    this.#buttons = classes2.map(({ name, description, key }, position) => {
+      const element = button(
+        "dswc-class",
+        () => this.#choose(position),
+        collect && h("span", { class: "dswc-tick" }),
+        key !== null && !(inRow && key === name) && keycap(keyLabel(key)),
+        h(
+          "span",
+          { class: "dswc-class-text" },
+          h("bdi", { class: "dswc-class-name" }, name),
+          !filters && description && h("small", { dir: "auto" }, description)
+        )
+      );
+      if (description) element.title = description;
+      if (key !== null) element.setAttribute("aria-keyshortcuts", key);
+      if (filters && position > 0) element.tabIndex = -1;
+      return element;
+    });
+    this.#search.hidden = !filters;
+    this.#list.ariaLabel = named ? question.name : question.title;
+    this.#list.classList.toggle("dswc-scale", inRow && !filters);
+    this.#list.classList.toggle("dswc-many", filters);
+    this.#list.classList.toggle("dswc-crowded", classes2.length > 24);
+    this.#list.classList.toggle("dswc-described", !filters && classes2.some((c) => c.description));
+    const longest = Math.max(...classes2.map(({ name }) => name.length));
+    this.#list.style.setProperty("--dsw-name-length", String(Math.min(longest, 30)));
+    this.#list.replaceChildren(...this.#buttons);
+    this.#narrow();
+    this.#number.setClasses(classes2);
+    this.#showNumber();
+  }
+  /** Mark the classes that the item has now. */
+  show(value) {
+    const chosen = value === null ? null : (Array.isArray(value) ? value : [value]).map(Number).filter((at) => this.#classes[at]);
+    if (this.#marked === String(chosen)) return;
+    this.#marked = String(chosen);
+    this.#chosen = chosen ?? [];
+    for (const [position, element] of this.#buttons.entries()) {
+      const on = Boolean(chosen?.includes(position));
+      if (this.#options.collect) element.ariaPressed = String(on);
+      else element.ariaCurrent = on ? "true" : null;
+    }
+    const names = chosen?.map((position) => this.#classes[position].name).join(", ");
+    setText(this.#confirmText, names ? `Confirm: ${names}` : "None of these");
+    this.#confirm.ariaCurrent = chosen?.length === 0 ? "true" : null;
+  }
+  onKey(event) {
+    const digit = [event.key, digitOf(event)].find((key) => key && this.#number.takes(key));
+    if (digit) return () => this.#typeNumber(digit);
+    const position = this.keymap.action(event);
+    return typeof position === "number" ? () => this.#choose(position) : void 0;
+  }
+  find() {
+    this.#filter.focus();
+  }
+  get justEnded() {
+    return this.#number.justEnded;
+  }
+  /** Whether the start of a name or of a number has been typed. */
+  get typing() {
+    return Boolean(this.#filter.value || this.#number.typed);
+  }
+  clear() {
+    this.#number.clear();
+    if (!this.#filter.value) return;
+    this.#filter.value = "";
+    this.#narrow();
+  }
+  onFieldKey({ key, repeat }) {
+    const [count, typed] = [this.#matches.length, this.#filter.value];
+    if (key === "Enter" && !typed && !repeat) this.#actions.confirm();
+    else if (key === "Backspace" && typed.length <= 1) {
+      this.#actions.leave();
+      this.clear();
+    } else if (key === "Enter" && count) this.#choose(this.#matches[this.#active]);
+    else if (key === "ArrowDown" && count) this.#activate((this.#active + 1) % count);
+    else if (key === "ArrowUp" && count) this.#activate((this.#active + count - 1) % count);
+    else return key === "Enter";
+    return true;
+  }
+  #choose(position) {
+    const { collect } = this.#options;
+    if (collect) {
+      const on = new Set(this.#chosen);
+      if (!on.delete(position)) on.add(position);
+      this.#actions.change(on.size ? collect([...on]) : null);
+    } else if (this.#actions.answer(position)) this.#flash(this.#buttons[position]);
+  }
+  /** Light a button for a moment, to show which class a key chose. */
+  #flash(element) {
+    element.classList.add("dswc-chosen");
+    setTimeout(() => element.classList.remove("dswc-chosen"), 180);
+  }
+  #typeNumber(key) {
+    const position = this.#number.press(key);
+    if (position === -1) this.#actions.remark(`There is no such ${this.#noun}`);
+    else if (position !== null) this.#choose(position);
+  }
+  #showNumber() {
+    const { hint, position } = this.#number;
+    setText(this.#hint, hint);
+    this.#hint.hidden = !hint;
+    if (hint) this.#highlight(position);
+  }
+  /** @param {number | undefined} position */
+  #highlight(position) {
+    for (const [i, element] of this.#buttons.entries()) {
+      element.classList.toggle("dswc-active", i === position);
+    }
+  }
+  #narrow() {
+    const query = plain(this.#filter.value);
+    const ranks = this.#classes.map(({ name, description }) => rank(query, name, description));
+    this.#matches = query ? [...ranks.keys()].filter((i) => ranks[i] >= 0).sort((a, b) => ranks[a] - ranks[b]) : [];
+    this.#list.style.minHeight = query ? `${this.#list.offsetHeight}px` : "";
+    this.#list.classList.toggle("dswc-narrowed", Boolean(query));
+    const shown = query ? this.#matches.map((i) => this.#buttons[i]) : this.#buttons;
+    this.#list.replaceChildren(...shown);
+    this.#found.textContent = query ? `No ${this.#noun} matches` : "";
+    this.#activate(0);
+  }
+  /** @param {number} index */
+  #activate(index) {
+    this.#active = index;
+    const position = this.#matches[index];
+    this.#highlight(position);
+    if (position === void 0) return;
+    const { name, description } = this.#classes[position];
+    this.#found.textContent = description ? `${name}: ${description}` : name;
+    reveal(this.#list, this.#buttons[position]);
+  }
+};
+function plain(text2) {
+  return text2.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
+}
+function rank(query, name, description) {
+  const text2 = plain(name);
+  const words = query.split(/\s+/);
+  return [
+    text2 === query,
+    text2.startsWith(query),
+    text2.split(/[^\p{L}\p{N}]+/u).some((word) => word.startsWith(query)),
+    words.every((word) => text2.includes(word)),
+    words.every((word) => `${text2} ${plain(description)}`.includes(word))
+  ].indexOf(true);
+}
+
+// js/kinds/classes.js
+var classes = {
+  picker: (actions) => new ClassButtons(actions),
+  mapClasses: (position, renumber) => renumber(position),
+  describe: (position, question) => `“${question.classes[position].name}”`
+};
+
+// js/kinds/plain.js
+var plain2 = {
+  picker: (actions) => new ClassButtons(actions, { collect: (positions) => positions }),
+  mapClasses: (positions, renumber) => [...new Set(positions.map(renumber))],
+  // A saved label may have another shape than the lists that this picker makes.
+  describe: (positions, { classes: classes2 }) => [positions].flat().map((position) => `“${classes2[position]?.name}”`).join(", ") || "(none)",
+  blank: [],
+  help: [[["Enter"], "Confirm what is picked, in that order"]]
+};
+
+// js/kinds/scale.js
+var scale = {
+  ...classes,
+  picker: (actions) => new ClassButtons(actions, { inRow: true })
+};
+
+// js/kinds/tags.js
+var sorted = (positions) => [...new Set(positions)].sort((a, b) => a - b);
+var tags = {
+  picker: (actions) => new ClassButtons(actions, { collect: sorted }),
+  mapClasses: (positions, renumber) => sorted(positions.map(renumber)),
+  describe: (positions, { classes: classes2 }) => positions.map((position) => `“${classes2[position].name}”`).join(", ") || "(no tags)",
+  blank: [],
+  help: [[["Enter"], "Confirm the tags that are on, or none"]]
+};
+
+// js/kinds/registry.js
+var KINDS = new Map(Object.entries({ classes, scale, tags }));
+function kindOf(question) {
+  return KINDS.get(question.kind) ?? (question.oneClass ? classes : plain2);
+}
+
 // js/card/form.js
 var Form = class _Form {
-  /** @type {(number[] | null)[]} For each question, the positions of its chosen classes. */
+  /** @type {(Value | null)[]} For each question, what is chosen. */
   choices;
   /** The question that keys answer. */
   at;
@@ -217,9 +632,10 @@ var Form = class _Form {
     let lost = -1;
     this.choices = questions.map((question, index) => {
       const step = this.#steps.findLast((each) => each.question === question.name);
-      const found = step ? step.picks?.map((pick) => follow(question, pick, step.of)) : given?.[index]?.map((name) => positionOf(question, name));
-      if (found?.includes(-1) && lost < 0) lost = index;
-      return !found || found.includes(-1) ? null : sorted(found);
+      if (!step) return given?.[index] ?? null;
+      const value = followed(step, question);
+      if (value === null && step.value !== null && lost < 0) lost = index;
+      return value;
     });
     const places = [lost, questions.findIndex(({ name }) => name === at), this.#firstOpen, 0];
     this.at = /** @type {number} */
@@ -238,29 +654,38 @@ var Form = class _Form {
   }
   /** The choices in words. */
   get summary() {
-    const said = this.#questions.flatMap(({ name, classes }, index) => {
-      const names = this.choices[index]?.map((position) => `“${classes[position].name}”`);
-      const title = this.#questions.length > 1 ? `${name} ` : "";
-      return names ? `${title}${names.join(", ") || "(no tags)"}` : [];
+    const said = this.#questions.flatMap((question, index) => {
+      const [value, title] = [this.choices[index], this.#questions.length > 1 && question.name];
+      const words = value !== null && kindOf(question).describe(value, question);
+      return words ? [title, words].filter(Boolean).join(" ") : [];
     });
     return said.join(" · ");
   }
   /**
-   * Answer a question with a class, or turn a tag on or off.
+   * Answer a question, and go on.
    * @param {number} index
-   * @param {number} position
+   * @param {Value} value
+   * @returns {Form}
    */
-  choose(index, position) {
-    if (this.#questions[index].kind !== "tags") return this.#answer(index, [position]);
-    const tags = new Set(this.choices[index]);
-    if (!tags.delete(position)) tags.add(position);
-    return this.#with([...this.#steps, this.#step(index, tags.size ? [...tags] : null)], index);
+  answer(index, value) {
+    const answered = this.change(index, value);
+    if (index < this.#questions.length - 1) return answered.goTo(index + 1);
+    answered.finished = answered.complete;
+    return answered.finished ? answered : answered.goTo(answered.#firstOpen);
+  }
+  /**
+   * Change what is chosen in a question, and stay there.
+   * @param {number} index
+   * @param {Value | null} value
+   */
+  change(index, value) {
+    return this.#with([...this.#steps, stepOf(this.#questions[index], value)], index);
   }
   /** Answer a question with what it shows. Returns null where that is no answer. */
   confirm(index) {
-    const chosen = this.choices[index];
-    if (this.#questions[index].kind === "tags") return this.#answer(index, chosen ?? []);
-    return chosen && this.#questions.length > 1 ? this.#answer(index, chosen) : null;
+    const [chosen, { blank }] = [this.choices[index], kindOf(this.#questions[index])];
+    if (blank !== void 0) return this.answer(index, chosen ?? blank);
+    return chosen !== null && this.#questions.length > 1 ? this.answer(index, chosen) : null;
   }
   /** Answer every question with what it shows. */
   confirmAll() {
@@ -279,26 +704,6 @@ var Form = class _Form {
     return this.choices.indexOf(null);
   }
   /**
-   * @param {number} index
-   * @param {number[]} positions
-   */
-  #answer(index, positions) {
-    const answered = this.#with([...this.#steps, this.#step(index, positions)], index);
-    if (index < this.#questions.length - 1) return answered.goTo(index + 1);
-    answered.finished = answered.complete;
-    return answered.finished ? answered : answered.goTo(answered.#firstOpen);
-  }
-  /**
-   * @param {number} index
-   * @param {number[] | null} positions
-   * @returns {Step}
-   */
-  #step(index, positions) {
-    const { name, classes } = this.#questions[index];
-    const picks = positions?.map((position) => [position, classes[position].name]) ?? null;
-    return { question: name, picks, of: classes.length };
-  }
-  /**
    * @param {Step[]} steps
    * @param {number} at
    */
@@ -307,17 +712,28 @@ var Form = class _Form {
     return new _Form(this.#questions, this.#given, draft);
   }
 };
-function positionOf({ classes }, name) {
-  const position = classes.findIndex((each) => each.name === name);
-  return position >= 0 ? position : classes.findIndex((each) => each.formerly?.includes(name));
+function stepOf(question, value) {
+  const names = {};
+  const note = (position) => {
+    names[position] = question.classes[position].name;
+    return position;
+  };
+  if (value !== null) kindOf(question).mapClasses(value, note);
+  return { question: question.name, value, names, of: question.classes.length };
 }
-function follow(question, [position, name], of) {
+function followed({ value, names, of }, question) {
+  const now = (position) => follow(question, position, names[position], of);
+  const lost = Object.keys(names).some((position) => now(Number(position)) < 0);
+  return value === null || lost ? null : kindOf(question).mapClasses(value, now);
+}
+function positionOf({ classes: classes2 }, name) {
+  const position = classes2.findIndex((each) => each.name === name);
+  return position >= 0 ? position : classes2.findIndex((each) => each.formerly?.includes(name));
+}
+function follow(question, position, name, of) {
   if (question.classes[position]?.name === name) return position;
   const now = positionOf(question, name);
   return now === position || of !== question.classes.length ? now : -1;
-}
-function sorted(positions) {
-  return [...new Set(positions)].sort((a, b) => a - b);
 }
 
 // js/card/link.js
@@ -786,7 +1202,7 @@ var CardSession = class {
     if (form.finished) {
       const text2 = `${this.setup?.review ? "Settled as" : "Answered"} ${form.summary}`;
       const choices = (
-        /** @type {number[][]} */
+        /** @type {Value[]} */
         form.choices
       );
       this.#save({ op: "answer", choices, seconds }, text2);
@@ -881,7 +1297,7 @@ var CardSession = class {
     if (!message.read) this.changed();
   }
   /**
-   * @param {{op: "skip" | "note"} | {op: "answer", choices: number[][], seconds: number}} change
+   * @param {{op: "skip" | "note"} | {op: "answer", choices: Value[], seconds: number}} change
    * @param {string} text
    */
   #save(change, text2) {
@@ -920,7 +1336,7 @@ var CardSession = class {
       }
     });
     if (this.outbox?.safe) for (const drop of drops) drop();
-    const action = { seq, item, text: text2, draft, form, step: stepOf(change.op, item, this.setup) };
+    const action = { seq, item, text: text2, draft, form, step: stepOf2(change.op, item, this.setup) };
     this.#steps.set(seq, action.step);
     this.#actions = [...this.#actions.slice(1 - UNDO_DEPTH), action];
     this.changed();
@@ -1118,12 +1534,19 @@ var CardSession = class {
       this.last = "";
       return;
     }
-    const { notices, keysMoved } = changesBetween(before, setup);
+    const { notices, keysMoved, renumbered } = changesBetween(before, setup);
     for (const notice of notices) this.#notify(notice);
     if (keysMoved) this.#surprisedAt = Date.now();
+    if (!renumbered) return;
+    const unanswered = (item) => ({
+      ...item,
+      given: item.given?.map(() => null)
+    });
+    this.#queue.revise(unanswered);
+    for (const action of this.#actions) action.item = unanswered(action.item);
   }
 };
-function stepOf(op, { status, given }, setup) {
+function stepOf2(op, { status, given }, setup) {
   if (op === "skip") return { answered: 0, skipped: 1 };
   const first = op === "answer" && (status === void 0 || !given);
   const wasSkipped = first && status !== void 0 && !setup?.review;
@@ -1163,349 +1586,6 @@ function holdFocus(card, host, signal) {
   }
 }
 
-// js/card/keys.js
-var TOOL_KEYS = {
-  skip: ["s", "ArrowRight"],
-  undo: ["u", "Control+z", "Backspace"],
-  note: ["n", ";"],
-  zoom: ["z", "+"],
-  list: ["h", "ArrowLeft"],
-  guidelines: ["g", "!"],
-  help: ["?"],
-  find: ["/"],
-  pick: ["q", "]"]
-};
-var LABELS = { ArrowRight: "→", ArrowLeft: "←", "Control+z": "Ctrl Z" };
-var Keymap = class {
-  /** @type {Map<string, number | Tool>} */
-  #actions = /* @__PURE__ */ new Map();
-  /** @param {Pick<Question, "kind" | "classes">} question */
-  constructor({ kind, classes }) {
-    this.filters = classes.some(({ key }) => key === null);
-    const firsts = new Set(classes.map(({ name }) => name.trim().charAt(0).toLowerCase()));
-    const typed = (key) => this.filters && key !== "/" && firsts.has(key);
-    this.needsSlash = classes.some(({ key }) => key !== null && typed(key));
-    for (const [tool, keys] of Object.entries(TOOL_KEYS)) {
-      const free = keys.filter(
-        (key) => !this.filters || !(/^([a-z]|Backspace)$/.test(key) || typed(key))
-      );
-      for (const key of free) this.#actions.set(
-        key,
-        /** @type {Tool} */
-        tool
-      );
-    }
-    if (!this.filters) this.#actions.delete("/");
-    const number = kind === "scale" ? /^[-+−]?\d/ : /^[-+−]?\d(?![.,]?\d)/;
-    const numbered = classes.some(({ name }) => number.test(name.trim()));
-    const positional = !numbered && classes.every(({ key }, i) => !/\d/.test(key ?? "") || key === `${i + 1}`);
-    for (const [position, { key }] of classes.slice(0, positional ? 9 : 0).entries()) {
-      const digit = String(position + 1);
-      if (key !== null && !typed(digit)) this.#actions.set(digit, position);
-    }
-    for (const [position, { name }] of classes.entries()) {
-      if (!this.filters && /^\d$/.test(name)) this.#actions.set(name, position);
-    }
-    for (const [position, { key }] of classes.entries()) {
-      if (key !== null) this.#actions.set(key, position);
-    }
-  }
-  /** Return the position of a class, or a tool. */
-  action(event) {
-    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    if (isChord(event)) {
-      return event.altKey || event.shiftKey ? void 0 : this.#actions.get(`Control+${key}`);
-    }
-    const digit = this.filters ? void 0 : digitOf(event);
-    return this.#actions.get(key) ?? this.#actions.get(digit ?? "");
-  }
-  /** Return the keys of an action, the handiest first. */
-  keys(action) {
-    return [...this.#actions].filter((entry) => entry[1] === action).map(([key]) => key);
-  }
-};
-function digitOf(event) {
-  return event.shiftKey ? void 0 : /^Digit(\d)$/.exec(event.code)?.[1];
-}
-function isChord(event) {
-  return (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
-}
-function keyLabel(key) {
-  return LABELS[key] ?? (/^[a-z]$/.test(key) ? key.toUpperCase() : key);
-}
-
-// js/card/dom.js
-function h(tag, attributes = {}, ...children) {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  for (const child of children) if (child) element.append(child);
-  return element;
-}
-function button(className, action, ...children) {
-  const element = h("button", { type: "button", class: className }, ...children);
-  element.addEventListener("click", action);
-  return element;
-}
-function keycap(name) {
-  return h("kbd", { "aria-hidden": "true" }, name);
-}
-function setText(element, text2) {
-  if (element.textContent !== text2) element.textContent = text2;
-}
-function reveal(list, row2) {
-  const outer = list.getBoundingClientRect();
-  const inner = row2.getBoundingClientRect();
-  list.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom));
-}
-
-// js/card/number.js
-var HABIT_MS = 600;
-var NumberEntry = class {
-  /** The start of a number, which waits for its other keys or for Enter. */
-  typed = "";
-  /** @type {string[]} */
-  #keys = [];
-  #endedAt = Number.NEGATIVE_INFINITY;
-  #changed;
-  /** @param {() => void} changed  called when `typed` changes */
-  constructor(changed) {
-    this.#changed = changed;
-  }
-  /** @param {Class[]} classes */
-  setClasses(classes) {
-    const keys = classes.map(({ key }) => key ?? "");
-    this.#keys = keys.some((key) => [...key].length > 1) ? keys : [];
-    this.clear();
-  }
-  /** The step that Enter would choose, or -1. */
-  get position() {
-    return this.typed ? this.#keys.indexOf(this.typed) : -1;
-  }
-  /** Whether a number has only just ended by itself, so that Enter has nothing left to do. */
-  get justEnded() {
-    return Date.now() - this.#endedAt < HABIT_MS;
-  }
-  /** How to type these steps, or nothing if each has one key. */
-  get hint() {
-    if (this.typed)
-      return this.position < 0 ? `${this.typed}…` : `Press Enter for ${this.typed}, or type on`;
-    const waiting = this.#keys.filter((key) => key && this.#continues(key));
-    if (!waiting.length) return this.#keys.length ? "Type the number" : "";
-    const which = waiting.length > 3 ? "one that starts another" : waiting.join(", ");
-    return `Type the number. After ${which}, press Enter`;
-  }
-  /** Whether `key` is part of a number here. */
-  takes(key) {
-    if (this.typed && (key === "Enter" || key === "Backspace")) return true;
-    if (/^\d$/.test(key)) return this.#keys.length > 0;
-    return /^[.,-]$/.test(key) && this.#keys.some((each) => each.includes(key.replace(",", ".")));
-  }
-  /**
-   * Take a key. Returns the position of a step, -1 for a number that is no step, or null while
-   * the number goes on.
-   * @param {string} key
-   */
-  press(key) {
-    const more = key === "Enter" ? "" : key.replace(",", ".");
-    const typed = key === "Backspace" ? this.typed.slice(0, -1) : this.typed + more;
-    const goesOn = key !== "Enter" && this.#continues(typed);
-    this.#set(goesOn ? typed : "");
-    if (goesOn) return null;
-    if (key !== "Enter") this.#endedAt = Date.now();
-    return this.#keys.indexOf(typed);
-  }
-  clear() {
-    this.#set("");
-  }
-  /** @param {string} typed */
-  #set(typed) {
-    if (typed === this.typed) return;
-    this.typed = typed;
-    this.#changed();
-  }
-  /** @param {string} start */
-  #continues(start) {
-    return this.#keys.some((key) => key !== start && key.startsWith(start));
-  }
-};
-
-// js/card/classes.js
-var TITLES = { classes: "Classes", scale: "Scale", tags: "Tags" };
-var NOUNS2 = { classes: "class", scale: "step", tags: "tag" };
-var ClassButtons = class {
-  #list = h("div", { class: "dswc-classes", role: "group" });
-  filter = h("input", {
-    class: "dswc-filter",
-    type: "text",
-    autocomplete: "off",
-    spellcheck: "false"
-  });
-  #found = h("span", { class: "dswc-found", role: "status" });
-  #search = h("div", { class: "dswc-search" }, this.filter, this.#found);
-  #hint = h("p", { class: "dswc-number", role: "status" });
-  #confirmText = h("span");
-  #confirm;
-  element;
-  keymap = new Keymap({ kind: "classes", classes: [] });
-  number = new NumberEntry(() => this.#showNumber());
-  /** @type {Question["kind"]} */
-  #kind = "classes";
-  /** @type {Class[]} */
-  #classes = [];
-  /** @type {HTMLButtonElement[]} */
-  #buttons = [];
-  /** @type {number[]} */
-  #matches = [];
-  #active = 0;
-  /** @type {string | null} */
-  #marked = null;
-  #choose;
-  /**
-   * @param {(position: number) => void} choose
-   * @param {() => void} confirm  takes the tags that are on
-   */
-  constructor(choose, confirm) {
-    this.#choose = choose;
-    this.#confirm = button("dswc-confirm", confirm, keycap("Enter"), this.#confirmText);
-    this.#confirm.ariaKeyShortcuts = "Enter";
-    this.element = h("div", { class: "dswc-choices" }, this.#search, this.#list);
-    this.element.append(this.#hint, this.#confirm);
-    this.filter.addEventListener("input", () => this.#narrow());
-  }
-  /**
-   * @param {Question} question
-   * @param {boolean} named  whether it is one of several
-   */
-  setQuestion(question, named) {
-    const { kind, classes } = question;
-    this.keymap = new Keymap(question);
-    const { filters, needsSlash } = this.keymap;
-    const noun = NOUNS2[kind];
-    this.filter.ariaLabel = `Find a ${noun}`;
-    this.filter.placeholder = needsSlash ? `Press / to type a ${noun}'s name, then Enter` : `Type a ${noun}'s name, then press Enter`;
-    this.#kind = kind;
-    this.#marked = null;
-    this.#classes = classes;
-    this.#buttons = classes.map(({ name, description, key }, position) => {
-      const element = button(
-        "dswc-class",
-        () => this.#choose(position),
-        kind === "tags" && h("span", { class: "dswc-tick" }),
-        key !== null && !(kind === "scale" && key === name) && keycap(keyLabel(key)),
-        h(
-          "span",
-          { class: "dswc-class-text" },
-          h("bdi", { class: "dswc-class-name" }, name),
-          !filters && description && h("small", { dir: "auto" }, description)
-        )
-      );
-      if (description) element.title = description;
-      if (key !== null) element.setAttribute("aria-keyshortcuts", key);
-      if (filters && position > 0) element.tabIndex = -1;
-      return element;
-    });
-    this.#search.hidden = !filters;
-    this.#confirm.hidden = kind !== "tags";
-    this.#list.ariaLabel = named ? question.name : TITLES[kind];
-    this.#list.classList.toggle("dswc-scale", kind === "scale" && !filters);
-    this.#list.classList.toggle("dswc-many", filters);
-    this.#list.classList.toggle("dswc-crowded", classes.length > 24);
-    this.#list.classList.toggle("dswc-described", !filters && classes.some((c) => c.description));
-    const longest = Math.max(...classes.map(({ name }) => name.length));
-    this.#list.style.setProperty("--dsw-name-length", String(Math.min(longest, 30)));
-    this.#list.replaceChildren(...this.#buttons);
-    this.#narrow();
-    this.number.setClasses(classes);
-    this.#showNumber();
-  }
-  /** Mark the classes that the item has now. */
-  mark(chosen) {
-    if (this.#marked === String(chosen)) return;
-    this.#marked = String(chosen);
-    for (const [position, element] of this.#buttons.entries()) {
-      const on = Boolean(chosen?.includes(position));
-      if (this.#kind === "tags") element.ariaPressed = String(on);
-      else element.ariaCurrent = on ? "true" : null;
-    }
-    const names = chosen?.map((position) => this.#classes[position].name).join(", ");
-    setText(this.#confirmText, names ? `Confirm: ${names}` : "None of these");
-    this.#confirm.ariaCurrent = chosen?.length === 0 ? "true" : null;
-  }
-  /** Light a button for a moment, to show which class a key chose. */
-  flash(position) {
-    if (this.#kind === "tags") return;
-    const element = this.#buttons[position];
-    element.classList.add("dswc-chosen");
-    setTimeout(() => element.classList.remove("dswc-chosen"), 180);
-  }
-  /** Whether the start of a name or of a number has been typed. */
-  get typing() {
-    return Boolean(this.filter.value || this.number.typed);
-  }
-  clear() {
-    this.number.clear();
-    if (!this.filter.value) return;
-    this.filter.value = "";
-    this.#narrow();
-  }
-  /** Handle a key in the filter. Returns whether it was one of ours. */
-  handleKey(key) {
-    const count = this.#matches.length;
-    if (key === "Enter" && count) this.#choose(this.#matches[this.#active]);
-    else if (key === "ArrowDown" && count) this.#activate((this.#active + 1) % count);
-    else if (key === "ArrowUp" && count) this.#activate((this.#active + count - 1) % count);
-    else return key === "Enter";
-    return true;
-  }
-  #showNumber() {
-    const { hint, position } = this.number;
-    setText(this.#hint, hint);
-    this.#hint.hidden = !hint;
-    if (hint) this.#highlight(position);
-  }
-  /** @param {number | undefined} position */
-  #highlight(position) {
-    for (const [i, element] of this.#buttons.entries()) {
-      element.classList.toggle("dswc-active", i === position);
-    }
-  }
-  #narrow() {
-    const query = plain(this.filter.value);
-    const ranks = this.#classes.map(({ name, description }) => rank(query, name, description));
-    this.#matches = query ? [...ranks.keys()].filter((i) => ranks[i] >= 0).sort((a, b) => ranks[a] - ranks[b]) : [];
-    this.#list.style.minHeight = query ? `${this.#list.offsetHeight}px` : "";
-    this.#list.classList.toggle("dswc-narrowed", Boolean(query));
-    const shown = query ? this.#matches.map((i) => this.#buttons[i]) : this.#buttons;
-    this.#list.replaceChildren(...shown);
-    this.#found.textContent = query ? `No ${NOUNS2[this.#kind]} matches` : "";
-    this.#activate(0);
-  }
-  /** @param {number} index */
-  #activate(index) {
-    this.#active = index;
-    const position = this.#matches[index];
-    this.#highlight(position);
-    if (position === void 0) return;
-    const { name, description } = this.#classes[position];
-    this.#found.textContent = description ? `${name}: ${description}` : name;
-    reveal(this.#list, this.#buttons[position]);
-  }
-};
-function plain(text2) {
-  return text2.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
-}
-function rank(query, name, description) {
-  const text2 = plain(name);
-  const words = query.split(/\s+/);
-  return [
-    text2 === query,
-    text2.startsWith(query),
-    text2.split(/[^\p{L}\p{N}]+/u).some((word) => word.startsWith(query)),
-    words.every((word) => text2.includes(word)),
-    words.every((word) => `${text2} ${plain(description)}`.includes(word))
-  ].indexOf(true);
-}
-
 // js/card/questions.js
 var QuestionList = class {
   #list = h("div", { class: "dswc-questions" });
@@ -1514,41 +1594,56 @@ var QuestionList = class {
   #save;
   #footer;
   element;
-  /** @type {{classes: ClassButtons, title: HTMLElement, box: HTMLElement}[]} */
+  /** @type {{picker: Picker, title: HTMLElement, box: HTMLElement}[]} */
   #rows = [];
   /** @type {Question[]} */
   #questions = [];
   #at = 0;
   #shown = "";
   #actions;
-  /** @param {Actions} actions */
+  /** @param {ListActions} actions */
   constructor(actions) {
     this.#actions = actions;
     this.#save = button("dswc-confirm", actions.save, this.#saveKey, "Save");
     this.#footer = h("div", { class: "dswc-place" }, this.#place, this.#save);
     this.element = h("div", { class: "dswc-asking" }, this.#list, this.#footer);
-    this.#addRow();
     new ResizeObserver(() => this.#revealAsked()).observe(this.#list);
   }
-  /** The classes of the question that keys answer. */
+  /** @returns {Picker | undefined} That of the question that keys answer. */
   get active() {
-    return this.#rows[this.#at].classes;
+    return this.#rows[this.#at]?.picker;
+  }
+  /** @returns {Layout | undefined} How the pickers want the item, if any of them cares. */
+  get layout() {
+    const placing = this.#rows.filter(({ picker }) => picker.place);
+    if (!placing.length) return void 0;
+    return {
+      name: JSON.stringify(this.#questions.map(({ name }) => name)),
+      place(...where) {
+        for (const { picker } of placing) {
+          const place = picker.place?.(...where);
+          if (place !== void 0) return place;
+        }
+        return void 0;
+      }
+    };
   }
   /** @param {number} index */
-  classesOf(index) {
-    return this.#rows[index].classes;
+  pickerOf(index) {
+    return this.#rows[index].picker;
   }
   /** @param {Question[]} questions */
   setQuestions(questions) {
+    const same = questions.every(({ name }, index) => name === this.#questions[index]?.name);
+    for (const { box } of this.#rows.splice(same ? questions.length : 0)) box.remove();
     this.#questions = questions;
-    while (this.#rows.length < questions.length) this.#addRow();
-    for (const { box } of this.#rows.splice(questions.length)) box.remove();
+    for (const question of questions.slice(this.#rows.length)) this.#addRow(question);
     this.#at = Math.min(this.#at, questions.length - 1);
     const several = questions.length > 1;
     this.element.classList.toggle("dswc-several", several);
     this.#footer.hidden = !several;
-    for (const [index, { classes, title }] of this.#rows.entries()) {
-      classes.setQuestion(questions[index], several);
+    for (const [index, { picker, title }] of this.#rows.entries()) {
+      picker.setQuestion(questions[index], several);
       title.hidden = !several;
       title.replaceChildren(h("bdi", {}, questions[index].name));
     }
@@ -1558,37 +1653,38 @@ var QuestionList = class {
    * @param {number | undefined} key  of the item on screen
    */
   draw({ choices, at, complete }, key) {
-    for (const [index, { classes, box }] of this.#rows.entries()) {
-      classes.mark(choices[index]);
+    for (const [index, { picker, box }] of this.#rows.entries()) {
+      picker.show(choices[index]);
       box.classList.toggle("dswc-asked", index === at);
     }
     const count = this.#rows.length;
     if (this.#shown !== `${key} ${at}`) {
       this.#shown = `${key} ${at}`;
       this.#at = at;
-      for (const { classes } of this.#rows) classes.number.clear();
+      for (const { picker } of this.#rows) {
+        if (!picker.element.contains(document.activeElement)) picker.clear?.();
+      }
       this.#revealAsked();
     }
     if (count === 1) return;
-    const keeps = choices[at] && this.#questions[at].kind !== "tags" && at < count - 1;
+    const keeps = choices[at] !== null && !this.#confirmsItself(at) && at < count - 1;
     const hint = keeps ? "Enter keeps this answer" : "↑ ↓ go to another";
     setText(this.#place, key === void 0 ? "" : `Question ${at + 1} of ${count} · ${hint}`);
     setText(this.#saveKey, at === count - 1 ? "Enter" : "");
-    this.#save.hidden = !complete || this.#questions[count - 1].kind === "tags";
+    this.#save.hidden = !complete || this.#confirmsItself(count - 1);
+  }
+  #confirmsItself(index) {
+    return kindOf(this.#questions[index]).blank !== void 0;
   }
   #revealAsked() {
     if (this.#rows.length > 1) reveal(this.#list, this.#rows[this.#at].box);
   }
-  #addRow() {
+  #addRow(question) {
     const index = this.#rows.length;
-    const classes = new ClassButtons(
-      (position) => this.#actions.choose(index, position),
-      () => this.#actions.confirm(index)
-    );
-    classes.filter.addEventListener("focus", () => index === this.#at || this.#actions.goTo(index));
+    const picker = kindOf(question).picker(this.#actions.forPicker(index));
     const title = button("dswc-question-name", () => this.#actions.goTo(index));
-    const box = h("div", { class: "dswc-question" }, title, classes.element);
-    this.#rows.push({ classes, title, box });
+    const box = h("div", { class: "dswc-question" }, title, picker.element);
+    this.#rows.push({ picker, title, box });
     this.#list.append(box);
   }
 };
@@ -1596,13 +1692,12 @@ var QuestionList = class {
 // js/card/answering.js
 var Answering = class {
   questions = new QuestionList({
-    choose: (index, position) => this.#choose(index, position),
-    confirm: (index) => this.#fill(this.#session.form.confirm(index)),
+    forPicker: (index) => this.#actionsFor(index),
     save: () => this.#fill(this.#session.form.confirmAll()),
     goTo: (index) => this.goTo(index)
   });
-  /** @type {NumberEntry | null} Where the latest key went, if it was part of a number. */
-  #number = null;
+  /** @type {Picker | null} The one that gave the latest answer. */
+  #latest = null;
   #session;
   #item;
   #mayAct;
@@ -1622,56 +1717,54 @@ var Answering = class {
   /** Return what a key does to the form, if anything. */
   actionOf(event) {
     if (isChord(event) || !this.#session.setup) return void 0;
-    const [{ number, keymap }, { form }] = [this.questions.active, this.#session];
-    const digit = [event.key, digitOf(event)].find((key) => key && number.takes(key));
-    if (digit) return () => this.#typeNumber(digit);
-    if (event.key === "Enter" && !event.shiftKey && form.confirm(form.at)) {
-      return () => this.confirm();
-    }
-    const position = keymap.action(event);
-    return typeof position === "number" ? () => this.#choose(form.at, position) : void 0;
-  }
-  /** Answer the question that has the keys with what it shows. */
-  confirm() {
-    const [number, { form }] = [this.#number, this.#session];
-    const confirmed = form.confirm(form.at);
-    this.#number = null;
-    if (confirmed && number?.justEnded) this.#session.remark("That number needed no Enter");
-    else this.#fill(confirmed);
+    const [own, { form }] = [this.questions.active?.onKey(event), this.#session];
+    const confirms = event.key === "Enter" && !event.shiftKey && form.confirm(form.at);
+    return own ?? (confirms ? () => this.#confirm(form.at) : void 0);
   }
   /** Give the keys to another question. */
   goTo(index) {
-    const classes = this.questions.active;
-    if (document.activeElement === classes.filter) this.#refocus();
-    classes.clear();
+    const picker = this.questions.active;
+    if (isField(document.activeElement) && picker?.element.contains(document.activeElement)) {
+      this.#refocus();
+    }
+    picker?.clear?.();
     this.#session.fill(this.#session.form.goTo(index), 0);
-  }
-  /** Take a changed form, if the worker can have meant it. Returns whether they can. */
-  #fill(form) {
-    const classes = this.questions.active;
-    if (!form || !this.#mayAct()) return false;
-    this.#number = null;
-    this.#session.fill(form, this.#item.seconds);
-    if (isField(document.activeElement) || classes.filter.value) this.#refocus();
-    classes.clear();
-    return true;
   }
   /**
    * @param {number} index  of the question
-   * @param {number} position
+   * @returns {Actions}
    */
-  #choose(index, position) {
-    if (this.#fill(this.#session.form.choose(index, position))) {
-      this.questions.classesOf(index).flash(position);
-    }
+  #actionsFor(index) {
+    return {
+      answer: (value) => {
+        const picker = this.questions.pickerOf(index);
+        const taken = this.#fill(this.#session.form.answer(index, value));
+        this.#latest = picker;
+        return taken;
+      },
+      change: (value) => this.#fill(this.#session.form.change(index, value)),
+      confirm: () => this.#confirm(index),
+      remark: (text2) => this.#session.remark(text2),
+      enter: () => index === this.#session.form.at || this.goTo(index),
+      leave: this.#refocus
+    };
   }
-  /** @param {string} key */
-  #typeNumber(key) {
-    const { number } = this.questions.active;
-    const position = number.press(key);
-    if (position === -1) this.#session.remark("The scale has no such step");
-    else if (position !== null) this.#choose(this.#session.form.at, position);
-    this.#number = number;
+  /** Answer a question with what it shows. */
+  #confirm(index) {
+    const [habit, confirmed] = [this.#latest?.justEnded, this.#session.form.confirm(index)];
+    this.#latest = null;
+    if (confirmed && habit) this.#session.remark("That number needed no Enter");
+    else this.#fill(confirmed);
+  }
+  /** Take a changed form, if the worker can have meant it. Returns whether they can. */
+  #fill(form) {
+    const picker = this.questions.active;
+    if (!form || !this.#mayAct()) return false;
+    this.#latest = null;
+    this.#session.fill(form, this.#item.seconds);
+    if (isField(document.activeElement) || picker?.typing) this.#refocus();
+    picker?.clear?.();
+    return true;
   }
 };
 
@@ -1706,6 +1799,23 @@ function row({ question, worker, model, label, reliability, note }, noted) {
     h("td", {}, reliability),
     noted && h("td", {}, h("bdi", {}, note))
   );
+}
+
+// js/card/help.js
+function helpFor(questions, keymap) {
+  const classes2 = questions.flatMap((question) => {
+    const own2 = new Keymap(question);
+    return question.classes.map(({ name }, position) => {
+      const meaning = questions.length > 1 ? `${question.name}: ${name}` : name;
+      return (
+        /** @type {HelpLine} */
+        [own2.keys(position).map(keyLabel), meaning]
+      );
+    });
+  });
+  const finding = keymap.filters ? ["A–Z", ...keymap.keys("find").map(keyLabel)] : [];
+  const own = new Set(questions.flatMap((question) => kindOf(question).help ?? []));
+  return { classes: classes2, lines: [[finding, "Find a class; Enter chooses it"], ...own] };
 }
 
 // js/card/prose.js
@@ -1765,7 +1875,7 @@ function explain(image) {
 // js/card/parts.js
 var LONG_TEXT = 400;
 var SMALL_IMAGE = 224;
-var NOUNS3 = { image: "image", audio: "sound", video: "film" };
+var NOUNS2 = { image: "image", audio: "sound", video: "film" };
 function drawField(parent, part, download, context) {
   const box = h("div", { class: "dswc-part" });
   const name = part.name !== void 0 && h("div", { class: "dswc-column" }, part.name);
@@ -1797,7 +1907,7 @@ function text(content) {
   return h("div", { class: size, dir: "auto" }, content);
 }
 function media(box, kind, url, signal) {
-  const name = `The ${NOUNS3[kind]} to label`;
+  const name = `The ${NOUNS2[kind]} to label`;
   const element = kind === "image" ? h("img", { alt: name, referrerpolicy: "no-referrer", draggable: "false" }) : h(kind, { "aria-label": name, controls: "", preload: "auto" });
   element.src = url;
   box.replaceChildren(element);
@@ -1812,7 +1922,7 @@ function media(box, kind, url, signal) {
   }
   return new Promise((resolve) => {
     const where = url.startsWith("http") ? `at ${url} could not be fetched, or ` : "";
-    const broken = `The ${NOUNS3[kind]} ${where}is damaged or in a format that this browser lacks.`;
+    const broken = `The ${NOUNS2[kind]} ${where}is damaged or in a format that this browser lacks.`;
     element.addEventListener("error", () => resolve(fail(box, broken)), { signal });
     element.addEventListener("loadedmetadata", () => resolve(true));
     element.addEventListener("load", () => {
@@ -1985,7 +2095,7 @@ var Drawer = class {
       this.#session.revisit(item);
       this.#opened = { key: item.key, start, row: row2 };
     };
-    const numbered = !this.#session.setup?.review && item.parts.some(({ kind }) => kind in NOUNS3);
+    const numbered = !this.#session.setup?.review && item.parts.some(({ kind }) => kind in NOUNS2);
     return button(
       "dswc-row",
       open,
@@ -2007,22 +2117,11 @@ function listTitle(setup) {
 }
 function keyList(setup, keymap, tabs) {
   const several = setup.questions.length > 1;
-  const tags = setup.questions.some(({ kind }) => kind === "tags");
-  const classes = setup.questions.flatMap((question) => {
-    const own = new Keymap(question);
-    return question.classes.map(({ name }, position) => {
-      const meaning = several ? `${question.name}: ${name}` : name;
-      return (
-        /** @type {[string[], string]} */
-        [own.keys(position).map(keyLabel), meaning]
-      );
-    });
-  });
+  const { classes: classes2, lines: own } = helpFor(setup.questions, keymap);
   const of = (action) => keymap.keys(action).map(keyLabel);
   const lines = [
-    ...several ? [] : classes,
-    [keymap.filters ? ["A–Z", ...of("find")] : [], "Find a class; Enter chooses it"],
-    [tags ? ["Enter"] : [], "Confirm the tags that are on, or none"],
+    ...several ? [] : classes2,
+    ...own,
     [several ? ["↑", "↓"] : [], "Go to another question; Enter keeps its answer"],
     [tabs > 1 ? of("pick") : [], "Review the next question"],
     [of("skip"), "Skip"],
@@ -2035,7 +2134,7 @@ function keyList(setup, keymap, tabs) {
     [["Space"], "Play or pause; scroll a page"],
     [of("help"), "This list"],
     [["Esc"], setup.advice.escape],
-    ...several ? classes : []
+    ...several ? classes2 : []
   ];
   const entries = lines.filter(([keys]) => keys.length).map(
     ([keys, meaning]) => h(
@@ -2188,13 +2287,18 @@ var ItemView = class {
   get seconds() {
     return Math.round(performance.now() - this.#since) / 1e3;
   }
-  /** @param {Item} item */
-  showItem(item) {
-    if (!this.#replace(`${item.key} ${item.edition}`)) return;
+  /**
+   * @param {Item} item
+   * @param {Layout} [layout]
+   */
+  showItem(item, layout) {
+    if (!this.#replace(`${item.key} ${item.edition} ${layout?.name}`)) return;
     const context = { host: this.#host, signal: this.#leaving.signal };
     const loading = item.parts.flatMap((part) => {
-      const shown = item.parts.length > 1 ? part : { ...part, name: void 0 };
-      return drawField(this.#content, shown, this.#media.get(item, part), context) ?? [];
+      const parent = layout?.place(part, item, this.#content);
+      if (parent === null) return [];
+      const shown = item.parts.length > 1 && !parent ? part : { ...part, name: void 0 };
+      return drawField(parent ?? this.#content, shown, this.#media.get(item, part), context) ?? [];
     });
     const paint = () => requestAnimationFrame(() => context.signal.aborted || this.#onPaint());
     requestAnimationFrame(() => {
@@ -2522,6 +2626,7 @@ var Toolbar = class {
 var SCROLLS = { ArrowDown: 0.2, ArrowUp: -0.2, PageDown: 0.9, PageUp: -0.9, " ": 0.9 };
 var PANS = { ArrowRight: 0.5, ArrowLeft: -0.5 };
 var MOVES = { ArrowDown: 1, ArrowUp: -1 };
+var NO_CLASSES = new Keymap({ ordered: false, classes: [] });
 var TOO_EARLY = "A key came before its item was on screen, and was ignored";
 var CardView = class {
   element = h("div", { class: "dsw-card", tabindex: "0", role: "group" });
@@ -2599,12 +2704,12 @@ var CardView = class {
     signal.addEventListener("abort", () => session.listeners.delete(draw));
     draw();
   }
-  /** The classes of the question that keys answer. */
-  get #classes() {
+  /** What asks the question that keys answer. */
+  get #asking() {
     return this.#questions.active;
   }
   get #keymap() {
-    return this.#classes.keymap;
+    return this.#asking?.keymap ?? NO_CLASSES;
   }
   #draw() {
     const { setup, current, working, revisiting, tabs } = this.#session;
@@ -2616,7 +2721,7 @@ var CardView = class {
     this.element.classList.toggle("dswc-idle", !current);
     const lines = [`Waiting for ${setup?.advice.backend ?? "the kernel"}…`];
     const waiting = { title: "", lines, offer: null };
-    if (current) this.#item.showItem(current);
+    if (current) this.#item.showItem(current, this.#questions.layout);
     else this.#item.showEnding(this.#ending ?? waiting, () => this.#session.more());
     const earlier = [`Your answer: ${current?.status}`, current?.settled].filter(Boolean);
     setText(this.#earlier, revisiting && !setup?.review ? earlier.join("\n") : "");
@@ -2642,12 +2747,14 @@ var CardView = class {
   }
   /** @param {Setup} setup */
   #applySetup(setup) {
+    const before = this.#setup;
     const same = JSON.stringify(setup.questions) === JSON.stringify(this.#setup?.questions);
     const seen = setup.id === this.#setup?.id;
     this.#setup = setup;
     this.element.ariaLabel = `${roleOf(setup) ?? "Labelling"} card`;
     if (!same) {
-      if (document.activeElement?.matches(".dswc-class")) this.#focusFrom(this.#questions.element);
+      const kept = isField(document.activeElement) && setup.draftsName === before?.draftsName;
+      if (!kept) this.#focusFrom(this.#questions.element);
       this.#questions.setQuestions(setup.questions);
       this.#classesPainted = false;
       requestAnimationFrame(() => {
@@ -2691,14 +2798,14 @@ var CardView = class {
   #run(tool) {
     const session = this.#session;
     if ((tool === "skip" || tool === "undo") && isField(document.activeElement)) this.#focus();
-    if (tool === "find") this.#classes.filter.focus();
+    if (tool === "find") this.#asking?.find?.();
     else if (tool === "pick") {
       const { tabs } = session;
       if (tabs.length > 1) session.pick((tabs.findIndex(({ open }) => open) + 1) % tabs.length);
     } else if (tool === "zoom") this.#item.toggleZoom();
     else if (tool === "undo") {
       if (this.#drawer.topic === "list") this.#drawer.close();
-      if (!this.#classes.number.typed) session.undo();
+      if (!this.#asking?.typing) session.undo();
     } else if (tool === "skip") {
       if (this.#mayAct(this.#item.begun)) session.skip();
     } else if (tool === "note") {
@@ -2713,7 +2820,7 @@ var CardView = class {
       this.#draw();
       scrollToCard(this.element, this.element);
     }
-    this.#classes.number.clear();
+    if (tool !== "find") this.#asking?.clear?.();
   }
   /** @param {KeyboardEvent} event */
   #onKey(event) {
@@ -2727,9 +2834,9 @@ var CardView = class {
   }
   #escape() {
     if (this.#renaming) this.#askName(false);
-    else if (isField(document.activeElement) || this.#classes.typing) {
+    else if (isField(document.activeElement) || this.#asking?.typing) {
       this.#focus();
-      this.#classes.clear();
+      this.#asking?.clear?.();
     } else if (this.#drawer.topic) {
       this.#drawer.close();
       this.#draw();
@@ -2738,13 +2845,8 @@ var CardView = class {
   }
   /** @param {KeyboardEvent} event */
   #fieldKey(event) {
-    const { filter } = this.#classes;
-    if (event.target === filter) {
-      if (event.key === "Enter" && !filter.value && !event.repeat) this.#answering.confirm();
-      if (event.key !== "Backspace" || filter.value.length > 1)
-        return this.#classes.handleKey(event.key);
-      this.#escape();
-      return true;
+    if (event.target instanceof Node && this.#asking?.element.contains(event.target)) {
+      return this.#asking.onFieldKey?.(event) ?? false;
     }
     if (event.target !== this.#note || event.key !== "Enter") return false;
     this.#focus();
@@ -2766,13 +2868,16 @@ var CardView = class {
     }
     if (key in PANS && event.target instanceof HTMLMediaElement) return false;
     if (this.#drawer.handleKey(key)) return true;
-    if (key in PANS && this.#drawer.topic !== "list" && this.#item.pan(PANS[key])) return true;
+    const arrow = key in PANS || key in MOVES;
+    const answer = arrow && this.#item.zoomed ? void 0 : this.#answering.actionOf(event);
+    const pans = !answer && key in PANS && this.#drawer.topic !== "list";
+    if (pans && this.#item.pan(PANS[key])) return true;
     const { form } = this.#session;
-    if (key in MOVES && form.choices.length > 1 && !this.#item.zoomed && !isChord(event)) {
+    if (!answer && key in MOVES && form.choices.length > 1 && !this.#item.zoomed && !isChord(event)) {
       this.#answering.goTo(form.at + MOVES[key]);
       return true;
     }
-    const [answer, action] = [this.#answering.actionOf(event), this.#keymap.action(event)];
+    const action = this.#keymap.action(event);
     const command = answer ?? (typeof action === "string" ? () => this.#run(action) : void 0);
     if ((answer || action === "skip" || !command && typed) && this.#drawer.topic === "list") {
       this.#session.remark("Open a row with Enter, or close the list with Esc");
@@ -2785,7 +2890,7 @@ var CardView = class {
       return true;
     }
     if (typed && this.#keymap.filters) {
-      this.#classes.filter.focus();
+      this.#asking?.find?.();
       return false;
     }
     if (key === " " && this.#item.togglePlay()) return true;

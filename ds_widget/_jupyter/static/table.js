@@ -602,7 +602,7 @@ function classField({ name, kind, classes, keys }, several) {
   if (kind !== "tags" && classes.length > MOST_BUTTONS) {
     const options = ["", ...classes].map((each) => h("option", {}, each));
     const menu = h("select", {}, ...options);
-    const read2 = () => menu.selectedIndex ? [menu.selectedIndex - 1] : null;
+    const read2 = () => menu.selectedIndex ? menu.selectedIndex - 1 : null;
     return { element: h("label", { class: "dswb-field" }, title, menu), read: read2 };
   }
   const extra = kind === "tags" ? ["no tags"] : several ? ["leave as it is"] : [];
@@ -615,6 +615,7 @@ function classField({ name, kind, classes, keys }, several) {
   });
   const read = () => {
     if (none?.checked) return kind === "tags" ? [] : null;
+    if (kind !== "tags") return field.read()[0] ?? null;
     return field.read().length ? field.read() : null;
   };
   for (const [at, key] of keys.entries()) {
