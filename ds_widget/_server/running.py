@@ -7,7 +7,8 @@ import signal
 import socket
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager
 from ipaddress import ip_address
 
 from tornado.httpserver import HTTPServer
@@ -61,10 +62,9 @@ def opening_words(session: Session, addresses: list[tuple[str, int]]) -> Iterato
     yield f"Serving at {url} until Ctrl+C.", "notice"
 
 
-async def _serve(session: Session, sockets: list[socket.socket], tell: Tell) -> None:
-    loop, stop, visits = asyncio.get_running_loop(), asyncio.Event(), Visits(session)
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+@asynccontextmanager
+async def listening(visits: Visits, sockets: list[socket.socket]) -> AsyncIterator[None]:
+    """Serve during the block, and then send every page away."""
     server = HTTPServer(
         make_application(visits),
         max_body_size=LARGEST_MESSAGE,
@@ -73,15 +73,25 @@ async def _serve(session: Session, sockets: list[socket.socket], tell: Tell) -> 
     )
     try:
         server.add_sockets(sockets)
-        for message, kind in opening_words(session, [s.getsockname()[:2] for s in sockets]):
-            tell(message, kind)
-        await stop.wait()
+        yield
     finally:
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, signal.SIG_DFL)  # a second signal ends the process at once
         server.stop()
         await server.close_all_connections()
         await visits.close()
+
+
+async def _serve(session: Session, sockets: list[socket.socket], tell: Tell) -> None:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    async with listening(Visits(session), sockets):
+        try:
+            for message, kind in opening_words(session, [s.getsockname()[:2] for s in sockets]):
+                tell(message, kind)
+            await stop.wait()
+        finally:
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, signal.SIG_DFL)  # a second signal ends the process at once
 
 
 def _bind(host: str, port: int) -> list[socket.socket]:

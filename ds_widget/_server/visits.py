@@ -2,11 +2,13 @@
 
 import asyncio
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from enum import IntEnum
 from typing import Protocol
 
 from ds_widget._base.errors import StoreError
+from ds_widget._base.ids import Id
 from ds_widget._server.controller import VisitorController
 from ds_widget._server.limits import MOST_PAGES, Allowance
 from ds_widget._server.scheduler import Scheduler
@@ -38,8 +40,8 @@ class Visit(Protocol):
 class Visits:
     """The open pages of one project. Its methods are for the event loop's thread."""
 
-    def __init__(self, session: Session) -> None:
-        self.session = session
+    def __init__(self, session: Session, on_change: Callable[[], object] = lambda: None) -> None:
+        self.session, self._on_change = session, on_change
         self.scheduler = Scheduler()
         self._allowances = defaultdict[str | None, Allowance](Allowance)  # by digest
         self._open: dict[Visit, None] = {}  # the oldest first
@@ -65,10 +67,18 @@ class Visits:
         for old in [each for each in self._open if each.digest == visit.digest][:-MOST_PAGES]:
             reason = f"This link is open in {MOST_PAGES} other places. Reload to go on here."
             old.end(Closing.TOO_MANY_PAGES, reason)
+        self._on_change()
 
     def remove(self, visit: Visit) -> None:
         self._open.pop(visit, None)
         self._connected.discard(visit)
+        self._on_change()
+
+    def workers(self) -> list[Id]:
+        """Return who has a page open. Any thread may ask."""
+        cards = (visit.controller for visit in list(self._open))
+        names = (card.backend.worker for card in cards if card)
+        return [name for name in dict.fromkeys(names) if name is not None]
 
     async def close(self) -> None:
         """Send every page away to try again, finish their requests, and give up their claims."""

@@ -8,7 +8,6 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import ds_widget as dsw
-from tests.server.running import ServerThread
 
 TICKETS = """id,text,true_label,customer_email
 1,It crashes,bug,ann.secret@example.org
@@ -39,26 +38,23 @@ def test_a_true_label_and_an_address_reach_neither_the_llm_nor_the_link(lab, bro
         json.dumps({"text": text}) for text in ("It crashes", "Refund please", "No sound")
     )
 
-    server = ServerThread(path)
-    try:
-        open_settings(lab, "Colleagues")
-        expect(lab.screen).to_contain_text(f"A link shows 'text'. It hides {why}.")
-        lab.screen.get_by_label("Their name").fill("bob")
-        lab.screen.get_by_label("Where they reach the server").fill(server.url)
-        lab.button("Make a link").click()
-        link = lab.screen.locator("[role=status] code").inner_text()
-        with closing(browser.new_context()) as device:
-            page, frames = device.new_page(), []
-            page.on(
-                "websocket", lambda socket: socket.on("framereceived", lambda f: frames.append(f))
-            )
-            page.goto(link)
-            expect(page.locator(".dswc-item")).to_contain_text(re.compile("crashes|Refund|sound"))
-            page.keyboard.press("1")
-            expect(page.locator(".dsw-card")).to_contain_text("1 answered")
-            expect(page.locator(".dswc-saved")).to_have_text("All saved")
-    finally:
-        server.stop()
+    open_settings(lab, "Colleagues")
+    expect(lab.screen).to_contain_text(f"A link shows 'text'. It hides {why}.")
+    lab.screen.get_by_label("Their name").fill("bob")
+    lab.button("Make a link").click()
+    link = lab.screen.locator("[role=status] code").inner_text()
+    with closing(browser.new_context()) as device:
+        page, frames = device.new_page(), []
+        page.on("websocket", lambda socket: socket.on("framereceived", lambda f: frames.append(f)))
+        page.goto(link)
+        expect(page.locator(".dswc-item")).to_contain_text(re.compile("crashes|Refund|sound"))
+        page.keyboard.press("1")
+        expect(page.locator(".dsw-card")).to_contain_text("1 answered")
+        expect(page.locator(".dswc-saved")).to_have_text("All saved")
+        expect(lab.screen).to_contain_text("Only this computer can reach it. Connected: bob.")
+    expect(lab.screen).to_contain_text("Connected: nobody")
+    with dsw.Project(path) as project:
+        assert project.annotations()["worker"].tolist().count("bob") == 1
     sent = "".join(map(str, frames))
     assert "Refund please" in sent
     assert [word for word in ("secret@", "true_label", "customer_email") if word in sent] == []

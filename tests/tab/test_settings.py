@@ -2,13 +2,17 @@
 
 import io
 import json
+import re
+import socket
 import sys
+from urllib.parse import urlsplit
 
 import pandas as pd
 import pytest
 
 import ds_widget as dsw
 from ds_widget._card.options import read_options
+from ds_widget._jupyter.tab import hosting
 from tests.browser.harness import until
 
 # Hidden columns and models are announced to the notebook that stands beside the tab.
@@ -185,6 +189,28 @@ def test_a_link_is_shown_once_listed_and_revoked(plain, settings):
     assert "Bob 1 link" in later.text and "#" not in later.text
     later.click("Revoke Bob").click("Revoke")
     assert plain.invitations().empty
+
+
+def test_the_server_starts_with_a_link_keeps_its_port_and_asks_before_the_network(
+    plain, settings, monkeypatch
+):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        monkeypatch.setattr(hosting, "PORTS", [taken.getsockname()[1], 0])
+        monkeypatch.setattr(hosting, "EVERY_INTERFACE", "127.0.0.1")
+        user = settings("Colleagues")
+        assert "is stopped" in user.text
+        user.fill(name="Bob").click("Make a link")
+    [url] = re.findall(r"runs at (http://127\.0\.0\.1:\d+/)", user.text)
+    address = "127.0.0.1", urlsplit(url).port
+    assert f"{url}#" in user.text and "only on this computer" in user.text
+    socket.create_connection(address).close()
+    assert "Nothing is encrypted" in user.click("Open to the network").text
+    assert "Only this computer can" in user.click("Cancel").text
+    user.click("Open to the network").click("Open it")
+    assert f"{hosting.network_address()}:{address[1]}/ The network can" in user.text
+    assert f"{url} Only this" in user.click("Stop the server").click("Start the server").text
+    user.form.close()
+    socket.create_server(address).close()
 
 
 def test_items_are_added_once_and_never_overwritten(plain, settings, folder):

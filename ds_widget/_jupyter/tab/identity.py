@@ -1,4 +1,4 @@
-"""Who the user is. That is kept in their own Jupyter folder, since a project may be shared."""
+"""Who the user is, and their server's port. A project may be shared, so it holds neither."""
 
 import json
 from contextlib import suppress
@@ -32,7 +32,21 @@ def worker_in(session: Session) -> Id | None:
 
 def remember(session: Session, worker: Id) -> None:
     """Keep the name. Where that cannot be written, the card asks again next time."""
-    names = _names() | {_key(session): worker, _LATEST: worker}
+    _keep({_key(session): worker, _LATEST: worker})
+
+
+def port_of(session: Session) -> int | None:
+    """Return the port on which a tab last served this project."""
+    port = _names().get(f"port {_key(session)}")
+    return port if type(port) is int and 1024 <= port < 2**16 else None
+
+
+def remember_port(session: Session, port: int) -> None:
+    _keep({f"port {_key(session)}": port})
+
+
+def _keep(changes: dict[str, Any]) -> None:
+    names = _names() | changes
     with suppress(OSError, Error):
         _file().parent.mkdir(parents=True, exist_ok=True)
         with atomic_write(_file()) as file:

@@ -1,15 +1,23 @@
 """The links with which colleagues label in their own browsers."""
 
 import shlex
+from urllib.parse import urlsplit
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
 from ds_widget._base.wording import count
-from ds_widget._jupyter.panels.markup import Node, cut, div, tag
+from ds_widget._jupyter.panels.markup import Node, cut, div, span, tag
 from ds_widget._jupyter.tab.columns import reasons
 from ds_widget._jupyter.tab.form import action, row
+from ds_widget._jupyter.tab.hosting import Hosting
 from ds_widget._jupyter.tab.settings.section import Section
 from ds_widget._operations import inviting
+
+_SHARING = (
+    "Any computer on your network will reach the server, though only a link opens the project. "
+    "Nothing is encrypted, so whoever can watch the network can read the items and copy a link. "
+    "Do this only on a network that you trust."
+)
 
 
 class LinksSection(Section):
@@ -18,19 +26,31 @@ class LinksSection(Section):
 
     def prepare(self) -> None:
         self._made: tuple[str, str] | None = None  # a name and its link
+        self._hosting = Hosting(self.session, self.path, self.redraw_soon)
+
+    def close(self) -> None:
+        if hasattr(self, "_hosting"):
+            self._hosting.stop()
+        super().close()
 
     def parts(self) -> list[Node | None]:
-        url = self.text("url", inviting.DEFAULT_URL, enter="invite")
+        usual = self._hosting.url or "The server's own"
+        url = self.text("url", placeholder=usual, enter="invite")
         new = row(
             self.field("name", "Their name", self.text("name", enter="invite")),
-            div("double", self.field("url", "Where they reach the server", url)),
+            div("double", self.field("url", "Address, if behind a proxy", url)),
             action("Make a link", "invite", kinds="primary"),
         )
+        here = self._hosting.workers()
         table = inviting.invitations(self.session)
         lines = [
             div(
                 "line",
-                cut(worker, "value"),
+                div(
+                    "inline",
+                    cut(worker, "value"),
+                    span("badge", "connected") if worker in here else None,
+                ),
                 div("hint", f"{count(n, 'link')}, the latest of {time:%d %b %Y}"),
                 action("Revoke", "revoke", worker, aria_label=f"Revoke {worker}"),
             )
@@ -39,14 +59,51 @@ class LinksSection(Section):
             )
         ]
         command = f"ds-widget serve {shlex.quote(str(self.path))}"
-        serving = div("hint", "Links work while this runs in a terminal:")
+        serving = div("hint", "The server stops when this tab closes. To go on without it, run:")
         return [
+            self._server(),
             new,
             self._seen(),
             self._link(),
             div("lines worker-lines", *lines) if lines else None,
             div("apart part", serving, _copyable(command, "the command")),
         ]
+
+    def _server(self) -> Node:
+        hosting = self._hosting
+        if (url := hosting.url) is None:
+            status, reach = "The server is stopped", "Links work while it runs."
+            buttons = [action("Start the server", "start")]
+        else:
+            status = f"The server runs at {url}"
+            reach = (
+                "The network can reach it."
+                if hosting.on_network
+                else "Only this computer can reach it."
+            )
+            reach += f" Connected: {', '.join(map(str, hosting.workers())) or 'nobody'}."
+            other = (
+                ("Only this computer", "start")
+                if hosting.on_network
+                else ("Open to the network", "share")
+            )
+            buttons = [action(*other), action("Stop the server", "stop")]
+        told = div("grow", div("value", status), div("hint", reach), role="status")
+        return div("inline boxed", told, *buttons)
+
+    def on_start(self) -> None:
+        self._hosting.start(on_network=False)
+
+    def on_share(self, sure: bool = False) -> None:
+        if not sure:
+            self.confirm(_SHARING, "Open it", "share", True)
+            return
+        self._hosting.start(on_network=True)
+        self._made = None
+        self.done("Make new links for other computers, since the old ones name this one alone.")
+
+    def on_stop(self) -> None:
+        self._hosting.stop()
 
     def _seen(self) -> Node | None:
         with self.session.reading() as state:
@@ -63,17 +120,22 @@ class LinksSection(Section):
             return None
         name, link = self._made
         once = div("", f"Send this to {name}. The project does not keep it, so copy it now.")
-        return div("part boxed", once, _copyable(link, "the link"), role="status")
+        is_local = urlsplit(link).hostname == inviting.HOST
+        local = "It works only on this computer. For another, first open the server to the network."
+        hint = div("hint", local) if is_local else None
+        return div("part boxed", once, _copyable(link, "the link"), hint, role="status")
 
     def on_invite(self) -> None:
         name = " ".join(self.values["name"].split())
         with self.checking("url"):
-            inviting.base_of(self.values["url"])
+            url = self.values["url"].strip() and inviting.base_of(self.values["url"])
         with self.checking("name"):
             if not name:
                 raise InputError("Give the name that their answers are saved under.")
             if not self.errors:
-                self._made = name, inviting.invite(self.session, name, self.values["url"])
+                if not url and self._hosting.url is None:
+                    self.on_start()
+                self._made = name, inviting.invite(self.session, name, url or self._hosting.url)
                 self.forget("name")
 
     def on_revoke(self, worker: Id, sure: bool = False) -> None:

@@ -16,10 +16,14 @@ class Section(Form):
     def __init__(self, session: Session, path: Path) -> None:
         super().__init__("dsw-section")
         self.session, self.path = session, path
+        self._throttle = Throttle(self.redraw, least=1.0, factor=8.0)
         self.prepare()
         self.redraw()
-        self._throttle = Throttle(self.redraw, least=1.0, factor=8.0)
-        self._unwatch = session.watcher.watch(self._throttle.request)
+        self._unwatch = session.watcher.watch(self.redraw_soon)
+
+    def redraw_soon(self) -> None:
+        """Have the section drawn again. Any thread may call this, and none waits."""
+        self._throttle.request()
 
     def prepare(self) -> None:
         """Set what the first drawing needs."""
