@@ -12,13 +12,14 @@ from ds_widget._estimators.schedules import Online1, Online2
 from ds_widget._io.reading import read_annotations, read_items
 from ds_widget._kinds.scale.kind import Scale
 from ds_widget._kinds.tags.kind import Tags
-from ds_widget._operations.label_with import Answer
+from ds_widget._operations.label_with import LLM, Answer
 from ds_widget._project import Project, annotate, replay
 
 __version__ = "0.1.0"
 
 __all__ = [
     "KOS",
+    "LLM",
     "Annotation",
     "Answer",
     "DawidSkene",

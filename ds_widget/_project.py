@@ -32,7 +32,7 @@ from ds_widget._operations import (
 )
 from ds_widget._operations.adding_items import add_items
 from ds_widget._operations.auditing import record_audit, start_audit
-from ds_widget._operations.comparing_models import compare_models
+from ds_widget._operations.comparing_versions import compare_models, model_mistakes
 from ds_widget._operations.declaring import open_session
 from ds_widget._operations.display import set_display
 from ds_widget._operations.editing_items import edit_items
@@ -41,7 +41,8 @@ from ds_widget._operations.import_report import ImportReport
 from ds_widget._operations.importing import for_project, import_readings
 from ds_widget._operations.inviting import invitations, invite, revoke
 from ds_widget._operations.items import ItemIds, ItemSource, on_items
-from ds_widget._operations.label_with import ModelRun, Prompt, label_with, prompt_of
+from ds_widget._operations.label_with import ModelRun, Prompt, label_with, prompt_of, try_model
+from ds_widget._operations.prompt_history import prompt_history
 from ds_widget._operations.quality import quality
 from ds_widget._operations.training import training_data
 from ds_widget._report import write_report
@@ -373,10 +374,10 @@ class Project:
         """Let a function answer the suggested items. After an interrupt, the same call carries on.
 
         Args:
-            fn: A function, async or not, from an item's shown content to a label, an `Answer`, a
-                mapping from class to probability, or an LLM's reply or whole response. An
-                exception, or a reply that is no answer, is reported and is no vote; the next call
-                tries that item last. A function that keeps failing stops the run.
+            fn: An `LLM`, or a function, async or not, from an item's shown content to a label, an
+                `Answer`, a mapping from class to probability, or an LLM's reply or whole response.
+                An exception, or a reply that is no answer, is reported and is no vote; the next
+                call tries that item last. A function that keeps failing stops the run.
             worker: The name to save under. Its first answer marks it as a model. A person's name
                 is refused.
             limit: The most items to ask about.
@@ -398,6 +399,36 @@ class Project:
             batch_size=batch_size,
             retries=retries,
         )
+
+    def try_model(
+        self,
+        fn: Callable[[Any], object],
+        *,
+        worker: Id,
+        limit: int | None = None,
+        concurrency: int = 1,
+        batch_size: int | None = None,
+        retries: int | None = None,
+    ) -> pd.DataFrame:
+        """Ask a version of a model about the gold items, cast no vote, and return `compare_models`.
+
+        `label_with` under the same name puts it to work, and does not ask about these items again.
+
+        Args:
+            fn: As for `label_with`, as are `concurrency`, `batch_size` and `retries`.
+            worker: A name for this version. A changed prompt needs a new one.
+            limit: Use only so many of the gold items. They are the same for every version.
+        """
+        try_model(
+            self._session,
+            fn,
+            worker,
+            limit=limit,
+            concurrency=concurrency,
+            batch_size=batch_size,
+            retries=retries,
+        )
+        return compare_models(self._session)
 
     def prompt(self) -> Prompt:
         """Return the classes and guidelines for an LLM: a prompt's `text`, and a JSON `schema`."""
@@ -521,9 +552,29 @@ class Project:
         """Return, for each model, whether it agrees with people as well as another person does.
 
         Beside its `agreement` and a left-out person's, on randomly served items, stand the
-        `verdict`, the `more_answers` that one would take, and its `weak_classes`.
+        `verdict`, the `more_answers` that one would take, and its `weak_classes`. Then come its
+        `accuracy` on `n_gold` gold items, its paired `difference` from the best model, whether
+        those items are a `fair_sample`, and whether it is `at_work` or was only tried.
         """
         return compare_models(self._session)
+
+    def model_mistakes(self, worker: Id, other: Id | None = None) -> pd.DataFrame:
+        """Return the gold items on which a model is wrong, with its reasons: `gold, label, note`.
+
+        Args:
+            worker: A model that is at work, or was tried.
+            other: List instead the gold items on which it differs from this model, with that one's
+                `other_label` and `other_note`.
+        """
+        return model_mistakes(self._session, worker, other)
+
+    def prompt_history(self) -> pd.DataFrame:
+        """Return each edition of the guidelines and of each `LLM`'s prompt, the oldest first.
+
+        An answer was given under the latest whose `id` is below its own. The guidelines have no
+        `worker` and no `model`.
+        """
+        return prompt_history(self._session)
 
     def worker_history(self) -> pd.DataFrame:
         """Return each worker's accuracy as the live model estimated it over time."""

@@ -58,7 +58,7 @@ def results():
     for name, value in returned.items():
         yield from members(f"project.{name}", type(value))
     project.learn_from_content()
-    for name in [*TABLES.split(), "predictions", "likely_mistakes"]:
+    for name in [*TABLES.split(), "predictions", "likely_mistakes", "prompt_history"]:
         table = getattr(project, name)()
         yield f"project.{name}()[{table.index.name or ''}]: {', '.join(table.columns)}"
     yield f"project.progress(): {', '.join(project.progress().index)}"

@@ -9,6 +9,7 @@ from ds_widget._base.errors import Error
 EXTRAS = {
     "dock": "sidecar>=0.7",
     "excel": "openpyxl>=3.1.5",
+    "llm": "openai>=1.55.3",
     "parquet": "pyarrow>=18",
     "postgres": "psycopg[binary]>=3.2.12",
 }

@@ -24,6 +24,7 @@ from ds_widget._state.content import Content, Stored, unpack
 from ds_widget._state.item_contents import ItemContents
 from ds_widget._state.shown_columns import ShownColumns
 from ds_widget._state.stored_features import StoredFeatures
+from ds_widget._state.trials import Instructions, Trials
 
 
 class Invitation(NamedTuple):
@@ -55,6 +56,7 @@ class ProjectState:
         self.earlier_policy = self.policy  # the last one that was not solo
         self.declared_policy: Policy | None = None  # the last one given to the constructor
         self.guidelines = ""
+        self.instructions: list[Instructions] = []  # each edition of those, and of each prompt
         self.markup: Markup = "text"
         self.columns = ShownColumns()
         self._unstored_verdicts: tuple[int, dict[str, Verdict]] = 0, {}  # for so many items
@@ -182,6 +184,7 @@ class QuestionState:
         self.gold_events: dict[int, int] = {}  # item -> the event that last set or cleared its gold
         self.had_gold: set[int] = set()  # items, though it may have been cleared since
         self.audits = Audits()
+        self.trials = Trials()
         self.aside: dict[int, list[int]] = {}  # removed item -> the ids of its answers
         self.relabelled: dict[int, list[int]] = {}  # a relabel's id -> those of its answers
         self.informed_items: set[int] = set()  # somebody answered them with others' in view
@@ -325,6 +328,7 @@ class QuestionState:
         self.added_classes = {code: seq for code, seq in since.items() if seq and code != NONE}
         self.first_classes = [new_code[c] for c in self.first_classes if new_code[c] != NONE]
         self.answers.recode_probabilities(new_code)
+        self.trials.recode(self._kind_now(), new_code)
         self.book, new_code = self.book.recoded(self._kind_now(), new_code)
         self.answers.recode_labels(new_code)
         self.audits.recode(new_code)

@@ -1,12 +1,12 @@
 """`label_with` with the clients of OpenAI and Anthropic, against a server on loopback."""
 
+# ruff: noqa: F811
+
 import asyncio
 import email.utils
 import json
 import re
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import anthropic
@@ -17,56 +17,13 @@ import pytest
 
 import ds_widget as dsw
 from ds_widget._operations.label_with import retrying
+from tests.llm_server import api, completion, failure  # noqa: F401
 
 pytestmark = pytest.mark.filterwarnings("ignore::ds_widget.Notice")
 
 MANUAL = Path(__file__).parents[2] / "docs" / "llms.md"
 ANSWER = {"rationale": "It crashes", "label": "bug"}
 HELLO = [{"role": "user", "content": "Hello"}]
-
-
-class Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def do_POST(self):
-        api = self.server
-        api.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-        reply = api.replies.pop(0) if api.replies[1:] else api.replies[0]
-        if reply is None:
-            self.close_connection = True
-            return
-        status, headers, body = reply if isinstance(reply, tuple) else (200, {}, reply)
-        data = json.dumps(body).encode()
-        self.send_response(status)
-        usual = {"Content-Type": "application/json", "Content-Length": len(data)}
-        for name, value in (usual | headers).items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(data)
-
-    def log_message(self, *arguments):
-        pass
-
-
-@pytest.fixture
-def api(monkeypatch):
-    """Sends `replies` in turn, and the last one from then on. None drops the connection."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.replies = [], []
-        for maker in ("OPENAI", "ANTHROPIC"):
-            monkeypatch.setenv(f"{maker}_BASE_URL", f"http://127.0.0.1:{server.server_port}")
-            monkeypatch.setenv(f"{maker}_API_KEY", "key")
-        monkeypatch.setattr(retrying, "FIRST_WAIT", 0.001)
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield server
-        server.shutdown()
-
-
-def completion(content, ending="stop", **more):
-    message = {"role": "assistant", "content": content, **more}
-    choice = {"index": 0, "finish_reason": ending, "message": message}
-    return {"id": "1", "object": "chat.completion", "model": "m", "choices": [choice]}
 
 
 def message(*blocks, ending="end_turn"):
@@ -78,11 +35,6 @@ def response(part, status="completed", **more):
     thought = {"type": "reasoning", "content": [{"type": "reasoning_text", "text": "billing"}]}
     said = {"type": "message", "role": "assistant", "status": status, "content": [part]}
     return {"object": "response", "status": status, "output": [thought, said], **more}
-
-
-def failure(status, code="", **headers):
-    headers = {name.replace("_", "-"): value for name, value in headers.items()}
-    return status, headers, {"error": {"message": "No.", "type": code, "code": code}}
 
 
 class Topic(pydantic.BaseModel):

@@ -20,7 +20,7 @@ GLANCE = 0.1
 
 class Returned(NamedTuple):
     value: Any
-    seconds: float  # that the last attempt took
+    seconds: float | None  # that the last attempt took
 
 
 class _Stopped(BaseException):

@@ -63,6 +63,8 @@ class Reply:
 
 def read_reply(value: object, form: ReplyForm, names: Sequence[str], content: Any = None) -> Reply:
     """Read an answer on an item with this `content`. The project has the questions `names`."""
+    if isinstance(value, Reply):
+        return value
     answer = value if isinstance(value, Answer) else Answer(value)
     given, note, odds = _data_in(answer.label, form), answer.note, answer.probabilities
     asked = [field.question for field in form.fields]

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from ds_widget._base.errors import InputError
+from ds_widget._base.errors import Error, InputError
 
 FIRST_WAIT, LONGEST_WAIT = 0.5, 8.0  # seconds before a retry
 LONGEST_ASKED_WAIT = 120.0  # a server that asks for more is not waited for
@@ -24,6 +24,10 @@ _LASTING_NAME = re.compile(r"FinishReasonError")  # the reply came, and was cut 
 _RATE_LIMIT = re.compile(r"\b429\b|rate.?limit|too.?many.?requests", re.IGNORECASE)
 _NO_CREDIT = re.compile(r"insufficient_quota|billing_(?:hard_limit|not_active)")
 _OTHER_LOOP = re.compile(r"different (?:event )?loop|Event loop is closed")
+
+
+class SetUpError(InputError):
+    """No call can succeed until the user changes something, so the run stops at once."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,7 @@ class Fault:
         is_limit = status == 429 if status else bool(_RATE_LIMIT.search(f"{names} {error}"))
         if headers.get("x-should-retry") in ("true", "false"):
             may_pass = headers["x-should-retry"] == "true"
-        elif _NO_CREDIT.search(f"{getattr(error, 'code', '')} {error}"):
+        elif lacks_credit(error):
             may_pass = False
         elif status:
             may_pass = status in _PASSING_STATUSES or status >= 500
@@ -77,7 +81,13 @@ class Fault:
         if self.is_other_loop:
             return "The async client was used outside label_with. Make a new one just for it."
         wait = f" The server asks for a wait of {self.asked_wait / 60:,.0f} minutes."
-        return f"{type(error).__name__}: {error}{wait * self.is_too_long}"
+        name = "" if isinstance(error, Error) else f"{type(error).__name__}: "
+        return f"{name}{error}{wait * self.is_too_long}"
+
+
+def lacks_credit(error: BaseException) -> bool:
+    """Whether an error says that the money is spent. OpenAI sends that as a rate limit."""
+    return bool(_NO_CREDIT.search(f"{getattr(error, 'code', '')} {error}"))
 
 
 def _chain(error: BaseException | None, *, with_context: bool) -> Iterator[BaseException]:

@@ -1,9 +1,9 @@
 """Chooses the items that a function is asked about, and their order."""
 
+import hashlib
 import secrets
-import zlib
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 import numpy as np
 
@@ -16,35 +16,50 @@ AT_ONCE = 10  # items under one claim, at least
 MOST_GOLD = 200  # gives a model's accuracy to within 7 points
 
 
+def gold_in_order(session: Session) -> list[int]:
+    """Return the gold items in an order that is random, and the same for every model."""
+    state, questions = session.project.state, session.question_states()
+
+    def place(item: int) -> tuple[bool, bytes]:
+        # Gold from review was picked for its disputes, so it is a poor measure.
+        is_reviewed = any(item in question.reviewed for question in questions)
+        return is_reviewed, hashlib.sha256(ascii(state.items.ids[item]).encode()).digest()
+
+    return sorted({item for q in questions for item in q.gold} - state.items.removed, key=place)
+
+
 class Supply:
     """Deals each item once: those that were chosen, or else gold and the suggested ones.
 
     The items on which this worker has failed before come last, the oldest failure first.
+    `barred` items are never dealt. With no worker, it deals the chosen items as they are.
     """
 
     def __init__(
         self,
         session: Session,
-        worker: Id,
+        worker: Id | None,
         chosen: list[int] | None,
         limit: int | None,
         include_done: bool,
         ahead: int,
+        barred: Set[int] = frozenset(),
     ) -> None:
-        self._session, self._worker, self._include_done = session, worker, include_done
+        self._session, self._include_done = session, include_done
+        self._worker: Id = "" if worker is None else worker  # no worker has an empty name
         self._holder, self._ahead = secrets.token_hex(8), max(ahead, AT_ONCE)
         self._is_chosen, self._n_probes = chosen is not None, 0
-        self._failed: set[int] = set()  # in this run
+        self._put_aside = set(barred)  # and those that fail in this run
         self._waiting = deque[int]()
         with session.reading() as state:
-            self.failed_before = dict(state.unanswered.get(worker, {}))
+            self.failed_before = dict(state.unanswered.get(self._worker, {}))
             self._left = len(state.items) if limit is None else limit  # that may still be served
             self._gold = set.intersection(*(set(q.gold) for q in session.question_states()))
             self._gold_to_retry: list[int] = []
             if chosen is None:
                 self._plan_suggested()
             else:
-                answered = answered_by(session, worker)
+                answered = {*barred, *answered_by(session, self._worker)}
                 wanted = self._failed_last(item for item in chosen if item not in answered)
                 self._waiting += wanted[: self._left]
                 self.expected, self._left = len(self._waiting), 0
@@ -65,16 +80,17 @@ class Supply:
 
     def put_aside(self, items: Iterable[int]) -> None:
         """Deal some items no more in this run."""
-        self._failed.update(items)
+        self._put_aside.update(items)
 
     def release(self) -> None:
-        release(self._session, self._holder, self._worker)
+        if not self._is_chosen:
+            release(self._session, self._holder, self._worker)
 
     def _plan_suggested(self) -> None:
         """Start with the gold. Under a limit or a budget it gets half, or what the rest leave."""
         room = self._left if self._include_done else min(self._left, budget_left(self._session))
         room = max(room, 0)
-        n_suggested = len(self._ranked(room, self._unwanted()))
+        n_suggested = len(self._ranked(room, [*self._unwanted(), *self._put_aside]))
         has_limit = room < len(self._session.project.state.items)
         gold = self._common_gold()[: max(room // 2, room - n_suggested) if has_limit else None]
         self._waiting += [item for item in gold if item not in self.failed_before]
@@ -84,18 +100,10 @@ class Supply:
 
     def _common_gold(self) -> list[int]:
         """Return the gold that is left of a sample that is the same for every model."""
-        state, questions = self._session.project.state, self._session.question_states()
-        if not state.policy.gold_rate:
-            return []
-        gold = {item for question in questions for item in question.gold} - state.items.removed
-
-        def place(item: int) -> tuple[bool, int]:
-            # Gold from review was picked for its disputes, so it is a poor measure.
-            is_reviewed = any(item in question.reviewed for question in questions)
-            return is_reviewed, zlib.crc32(ascii(state.items.ids[item]).encode())
-
-        barred = {*seen_by(self._session, self._worker), *state.assigned_to_others(self._worker)}
-        sample = sorted(gold, key=place)[:MOST_GOLD]
+        state, session = self._session.project.state, self._session
+        sample = gold_in_order(session)[:MOST_GOLD] if state.policy.gold_rate else []
+        barred = {*seen_by(session, self._worker), *state.assigned_to_others(self._worker)}
+        barred |= self._put_aside
         return self._failed_last(item for item in sample if item not in barred)
 
     def _failed_last(self, items: Iterable[int]) -> list[int]:
@@ -104,7 +112,7 @@ class Supply:
     def _serve(self, n: int, held: list[int]) -> list[int]:
         """Claim up to `n` suggested items, and fill up with those that have failed before."""
         with self._session.reading():
-            unwanted = [*self._unwanted(), *self._failed]
+            unwanted = [*self._unwanted(), *self._put_aside]
         items = serve(
             self._session,
             self._holder,
@@ -117,7 +125,7 @@ class Supply:
         if len(items) < n and self.failed_before:
             with self._session.reading() as state:
                 needed = self._ranked(len(state.items), [*unwanted, *held, *items])
-                gone = {*held, *self._failed, *answered_by(self._session, self._worker)}
+                gone = {*held, *self._put_aside, *answered_by(self._session, self._worker)}
             again = [item for item in (*needed, *self._gold_to_retry) if item in self.failed_before]
             items += self._failed_last(item for item in again if item not in gone)[: n - len(items)]
         return items
@@ -127,7 +135,7 @@ class Supply:
         queue = list(self._waiting)
         if not self._is_chosen:
             with self._session.reading() as state:
-                barred = [*self._unwanted(), *self._failed, *self.failed_before, *asking, *queue]
+                barred = [*self._unwanted(), *self._put_aside, *self.failed_before, *asking, *queue]
                 queue += self._ranked(len(state.items), barred)
         for at in range(n):
             # Steps of the golden ratio, from the far end, spread evenly however many there are.

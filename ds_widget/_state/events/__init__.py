@@ -35,6 +35,7 @@ from ds_widget._state.events.items import (
     UndoRelabel,
 )
 from ds_widget._state.events.rules import Create, JudgeColumns, SetDisplay, SetGuidelines, SetPolicy
+from ds_widget._state.events.trials import SetPrompt, TrialAnswer
 from ds_widget._state.events.workers import (
     ExcludeWorker,
     GroupWorkers,
@@ -89,8 +90,10 @@ __all__ = [
     "SetGold",
     "SetGuidelines",
     "SetPolicy",
+    "SetPrompt",
     "Skip",
     "StartAudit",
+    "TrialAnswer",
     "UndoRelabel",
     "UngroupWorker",
     "event_of",

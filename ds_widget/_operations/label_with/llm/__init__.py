@@ -1,0 +1,1 @@
+"""`LLM`: a ready-made worker for any server that speaks OpenAI's protocol."""
