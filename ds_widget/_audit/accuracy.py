@@ -11,12 +11,11 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._audit.prediction import DRAWS, predict_right
-from ds_widget._audit.recalibration import recalibrations
-from ds_widget._audit.sample import Sample, unaided, votes_on
 from ds_widget._audit.tuning import AUDIT
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
+from ds_widget._model.arrays import leaders
 from ds_widget._model.fit import Fit
-from ds_widget._questions.tags import chosen, sureness_of
+from ds_widget._model.space import LabelSpace
 from ds_widget._tables.items import winners
 
 
@@ -38,41 +37,39 @@ class Population:
     early_gold: Mask  # it was gold before the first draw
     n_skipped: int
     n_cleared_out: int  # audited items that may have left because their label was wrong
-    sets: Mask | None  # for tags: whether each label holds each tag
+    space: LabelSpace  # that knows all of these labels
 
 
-class Verdicts(NamedTuple):
+class AuditOutcomes(NamedTuple):
     """How the workers' own labels fare. Arrays are (items,)."""
 
     chance: Floats  # that the label is right, as the model states it before any recalibration
     right: Mask  # by the audit's answer, or else by the gold
 
 
-def judge(
-    fit: Fit, sample: Sample, population: Population, classes: pd.Index, within: int = 0
-) -> Verdicts:
+def judge(fit: Fit, population: Population, classes: pd.Index, within: int = 0) -> AuditOutcomes:
     """Judge each item's label as it would be exported without its own gold or audit answer.
 
     On a scale, a label that is `within` so many steps is right.
     """
-    items, sample = np.arange(len(fit.probabilities)), sample.answered_in(fit)
-    stated, known = unaided(fit), population.answer
+    space, known = fit.evidence.space, population.answer
     known = np.where(known == NONE, population.gold, known)
-    if population.sets is not None:
-        right = (chosen(stated) == population.sets[known.clip(0)]).all(axis=1)
-        return Verdicts(sureness_of(stated).prod(axis=1), right)
-    by_all, by_others = recalibrations(fit, sample, stated[sample.items])
-    exported = by_all.apply(stated, votes_on(fit, items))
-    exported[sample.items] = by_others.apply(stated[sample.items], votes_on(fit, sample.items))
-    label = winners(exported, classes)
-    near = np.abs(np.arange(len(classes)) - label[:, None]) <= within
-    return Verdicts((stated * near).sum(axis=1), np.abs(label - known) <= within)
+    stated = space.by_option(fit.unaided())
+    if space.is_one_class and len(classes) == space.n_classes:
+        label = winners(stated, classes)
+    else:
+        label = leaders(stated, np.arange(space.n_options))
+    near = np.abs(np.arange(space.n_options) - label[:, None]) <= within
+    right = np.abs(label - population.space.options(known)) <= within
+    by_item = len(known), space.n_decisions
+    chance = (stated * near).sum(axis=1).reshape(by_item).prod(axis=1)
+    return AuditOutcomes(chance, right.reshape(by_item).all(axis=1))
 
 
-def accuracy(population: Population, answered: Mask, verdicts: Verdicts) -> Interval:
+def accuracy(population: Population, answered: Mask, outcomes: AuditOutcomes) -> Interval:
     """Return the share of right labels. `answered` says which items have a worker's vote."""
     rng = np.random.default_rng(0)  # the same project always gets the same figures
-    stratum, (chance, right) = population.stratum, verdicts
+    stratum, (chance, right) = population.stratum, outcomes
     inside, pinned = stratum != NONE, population.gold != NONE
     audited = inside & (population.answer != NONE)
     free = inside & ~audited & ~pinned

@@ -8,11 +8,8 @@ class AuditTuning:
     """The constants, by the part that reads them. A spread is the scale of a prior."""
 
     # Recalibration
-    least_answers: int = 10  # with fewer, one surprise would reopen every item that is done
     sharpness_spread: float = 0.35  # of the logarithm of what multiplies the log-odds
     noise_decay: float = 0.8  # the log prior that each step up in `NOISES` costs
-    trust_spread: float = 1.0  # of the further log-odds for the models' mean vote
-    slips: float = 0.002  # an auditor errs too; this keeps one answer from deciding
 
     # Ratings: the audited answers at which a correction is half believed
     shared_answers: float = 15.0  # that of all people, or of all models

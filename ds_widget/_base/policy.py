@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 
 from ds_widget._base.checks import check_count, check_share
+from ds_widget._base.errors import InputError
 
 
 @dataclass(frozen=True)
 class Policy:
     """Decides when an item is `done`, and when it is `contested`.
 
-    An item is done once it has `min_labels` answers and its best class reaches the probability
+    Done means that another answer is not worth buying, and is no claim of accuracy. An item is done
+    once it has `min_labels` answers, and further ones would bear its label out with the probability
     `target`. It is contested if it has `max_labels` answers and is still short of that.
+    With `unanimous`, only people's answers count toward both numbers, and they must all agree.
     Once the project holds `budget` answers, no more items are served. `gold_rate` is the share
     of a worker's queue that is hidden gold checks; newcomers get more.
 
@@ -30,6 +33,7 @@ class Policy:
     gold_rate: float = 0.05
     tolerance: int = 0
     model_checks: int = 50
+    unanimous: bool = False
 
     def __post_init__(self) -> None:
         self._settle_count("min_labels", least=1)
@@ -40,6 +44,9 @@ class Policy:
         self._settle_count("model_checks", least=0)
         self._settle_share("target")
         self._settle_share("gold_rate")
+        if self.unanimous not in (True, False):
+            raise InputError(f"unanimous is {self.unanimous!r}. Give True or False.")
+        object.__setattr__(self, "unanimous", bool(self.unanimous))
 
     @classmethod
     def solo(cls) -> "Policy":
@@ -49,6 +56,15 @@ class Policy:
         1
         """
         return cls(min_labels=1, max_labels=1, target=0.0)
+
+    @classmethod
+    def twice(cls) -> "Policy":
+        """Return "twice, then review": two people answer each item, and review settles the rest.
+
+        >>> Policy.twice().max_labels
+        2
+        """
+        return cls(min_labels=2, max_labels=2, target=0.0, unanimous=True)
 
     @property
     def is_solo(self) -> bool:

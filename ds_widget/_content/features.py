@@ -35,7 +35,7 @@ class Features:
         self._counts: list[sparse.csr_array] | None = None
         # A random number for each item, which only its id decides.
         digests = b"".join(blake2b(ascii(name).encode(), digest_size=8).digest() for name in ids)
-        self.lots: Codes = np.abs(np.frombuffer(digests, "<i8"))
+        self.random_order: Codes = np.abs(np.frombuffer(digests, "<i8"))
 
     @classmethod
     def of(cls, ids: Sequence[Id], rows: list[str] | Singles, known: Mask | None = None) -> Self:
@@ -48,5 +48,5 @@ class Features:
         ridges = [] if self._vectors is None else vector_ridges(self._vectors, rows)
         if self._texts is not None:
             self._counts = self._counts or count_ngrams(self._texts, on_round)
-            ridges.append(TextRidge(self._counts, rows, self.lots, on_round))
+            ridges.append(TextRidge(self._counts, rows, self.random_order, on_round))
         return ridges

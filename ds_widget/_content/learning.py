@@ -1,12 +1,12 @@
 """The full fit with the content as a prior on each item.
 
-1. Fit the answers alone, and regress their verdicts on the features, out of fold.
+1. Fit the answers alone, and regress what they say on the features, out of fold.
 2. Unless the scores surely go with the answers, stop: the fit stands as it is.
 3. Where they do so strongly, rate the workers under that prior, and regress once more. The targets
    are again the answers' evidence alone, since the classifier must not learn from itself.
 4. Fit with a part of the prior. The rest would count twice what misleads people and words alike.
 
-A person who works alone is rated under the prior once they have gold, but their answers stand.
+The answers of a person who works alone stand: the content only points out their likely mistakes.
 """
 
 from dataclasses import replace
@@ -14,18 +14,17 @@ from dataclasses import replace
 import numpy as np
 from scipy import special
 
+from ds_widget._content.answer_odds import AnswerLogOdds, as_rated, at_face_value, shares_of
 from ds_widget._content.calibration import log_odds, z_score
 from ds_widget._content.classifier import Classifier
 from ds_widget._content.features import Features
-from ds_widget._content.lesson import Curve, Lesson, TaughtFit, with_lesson
+from ds_widget._content.queue import queue_ranks
 from ds_widget._content.tuning import CONTENT
-from ds_widget._content.turns import take_turns
-from ds_widget._content.verdicts import Verdicts, as_rated, at_face_value, shares_of
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
+from ds_widget._model.content_prior import ContentPrior, Curve
 from ds_widget._model.em import OnRound
 from ds_widget._model.evidence import Evidence
-from ds_widget._model.fit import Fit, full_fit, judge_all
-from ds_widget._model.scoring import Scorer
+from ds_widget._model.fit import Fit, full_fit
 from ds_widget._model.votes import Votes
 
 NO_CURVE = Curve(np.empty(0, np.intp), np.empty(0), 0.0)
@@ -33,32 +32,35 @@ NO_CURVE = Curve(np.empty(0, np.intp), np.empty(0), 0.0)
 
 def fit_with_content(
     evidence: Evidence, features: Features, items: Codes, arrival: Codes | None, on_round: OnRound
-) -> TaughtFit:
+) -> Fit:
     """Fit the evidence, whose items have the rows `items` of the features.
 
-    With `arrival`, which numbers the answers in the order they came, the lesson has a curve.
+    With `arrival`, which numbers the answers in the order they came, it measures a curve too.
     """
     fit, votes = full_fit(evidence, on_round), Votes(evidence)
-    known, lots, is_gold = features.known[items], features.lots[items], evidence.gold != NONE
+    known, random_order, is_gold = (
+        features.known[items],
+        features.random_order[items],
+        evidence.gold != NONE,
+    )
     labelled = (votes.n_votes > 0) | is_gold
     rows = np.flatnonzero(known & labelled)
-    rows = rows[np.argsort(lots[rows])]
-    heard, typical, unchecked = _verdicts(fit, rows, alone := _is_alone(votes))
+    rows = rows[np.argsort(random_order[rows])]
+    heard, typical, unchecked = _answer_odds(fit, rows, alone := _is_alone(votes))
     shares = shares_of(targets := heard.probabilities())
     silent = np.tile(shares, (len(items), 1)), np.zeros(len(items)), np.zeros(len(items), bool)
-    lesson = Lesson(known, *silent, shares, len(rows), 0.0, alone, NO_CURVE)
+    learnt = ContentPrior(known, *silent, shares, len(rows), alone, NO_CURVE)
     if len(rows) < CONTENT.least_items or len(shares) < 2:
-        return with_lesson(fit, lesson)
+        return replace(fit, content=learnt)
 
-    is_scale = evidence.solver is not None
-    classifier = Classifier(features, items, rows, on_round, is_scale=is_scale)
+    classifier = Classifier(features, items, rows, on_round, evidence.space)
     scores = classifier.scores(targets)
-    lesson = replace(lesson, z=z_score(scores[rows], targets))
+    learnt = replace(learnt, tells=z_score(scores[rows], targets) >= CONTENT.gate)
     if arrival is not None:
         curve = classifier.curve(targets, scores, _spent(votes, arrival)[rows])
-        lesson = replace(lesson, curve=curve)
-    if not lesson.tells:
-        return with_lesson(fit, lesson)
+        learnt = replace(learnt, curve=curve)
+    if not learnt.tells:
+        return replace(fit, content=learnt)
 
     judged = ((votes.n_people > 0) | is_gold)[rows]
     z = _z_beyond_models(scores[rows], heard, judged)
@@ -70,29 +72,28 @@ def fit_with_content(
     if alone:
         # Their gold tends to lie on likely mistakes. Unless the content vouches for their other
         # answers, those would all seem as bad.
-        if z >= CONTENT.gate and (votes.by_person & votes.is_gold).any():
-            fit = full_fit(_adding(evidence, prior()), on_round)
-        fit = _upheld(fit)
+        if z >= CONTENT.gate and (votes.by_person & votes.is_tested).any():
+            fit = full_fit(replace(evidence, content_odds=prior(), content_decides=False), on_round)
     elif z >= CONTENT.gate:
         if z >= CONTENT.strong:
-            under = full_fit(_adding(evidence, prior()), on_round, quick=True)
+            under = full_fit(replace(evidence, content_odds=prior()), on_round, quick=True)
             heard = heard.toward(as_rated(under, rows), 1)
             scores = classifier.scores(heard.probabilities())
             # The workers were rated by the content, so they alone cannot say how good that is.
             heard = heard.toward(typical, unchecked / 2)
         weight = CONTENT.weight / np.maximum(votes.n_people / CONTENT.fading, 1)
-        fit = full_fit(_adding(evidence, prior() * weight[:, None]), on_round)
-        lesson = replace(lesson, counts=True)
+        fit = full_fit(replace(evidence, content_odds=prior() * weight[:, None]), on_round)
+        learnt = replace(learnt, counts=True)
 
     before = np.tile(np.log(shares), (len(rows), 1))
     added = log_odds(scores, before, heard.before + heard.people - before, rows) * known[:, None]
     probabilities = special.softmax(np.log(shares) + added, axis=1)
-    turn, at_random = take_turns(probabilities, ~labelled, lots)
-    learnt = replace(lesson, probabilities=probabilities, turn=turn, at_random=at_random)
-    return with_lesson(fit, learnt)
+    ranks, at_random = queue_ranks(probabilities, ~labelled, random_order)
+    learnt = replace(learnt, probabilities=probabilities, queue_rank=ranks, at_random=at_random)
+    return replace(fit, content=learnt)
 
 
-def _verdicts(fit: Fit, rows: Codes, alone: bool) -> tuple[Verdicts, Verdicts, float]:
+def _answer_odds(fit: Fit, rows: Codes, alone: bool) -> tuple[AnswerLogOdds, AnswerLogOdds, float]:
     """Return the reading of the answers to learn from, that at face value, and the latter's part.
 
     Without overlap, the fit's view of the workers is a guess, and mostly too low a one.
@@ -102,25 +103,10 @@ def _verdicts(fit: Fit, rows: Codes, alone: bool) -> tuple[Verdicts, Verdicts, f
         return typical, typical, 1.0
     rated = as_rated(fit, rows)
     unchecked = CONTENT.anchors / (CONTENT.anchors + fit.parameters.n_anchors)
-    if fit.evidence.solver:  # on a scale, only the fit knows that most errors are near misses
+    if fit.evidence.space.near_miss(0):  # only the fit knows that most errors are near misses
         typical = typical.toward(rated, 0.5)
     before = rated.before + unchecked * (typical.before - rated.before)
     return rated.toward(typical, unchecked)._replace(before=before), typical, unchecked
-
-
-def _adding(evidence: Evidence, prior: Floats) -> Evidence:
-    given = evidence.item_prior
-    return replace(evidence, item_prior=prior if given is None else prior + given)
-
-
-def _upheld(fit: Fit) -> Fit:
-    """Judge the items again, so that nothing overrules an answer that is an item's only vote."""
-    parameters = replace(fit.parameters, upheld=True)
-    scorer = Scorer(fit.evidence, parameters, fit.belief)
-    probabilities, votes, marks = judge_all(scorer, parameters.n_classes, fit.marks.shape[1])
-    return replace(
-        fit, parameters=parameters, probabilities=probabilities, votes=votes, marks=marks
-    )
 
 
 def _is_alone(votes: Votes) -> bool:
@@ -129,7 +115,7 @@ def _is_alone(votes: Votes) -> bool:
     return bool(len(groups) - np.bincount(groups).max(initial=0) < CONTENT.colleague_answers)
 
 
-def _z_beyond_models(scores: Floats, heard: Verdicts, judged: Mask) -> float:
+def _z_beyond_models(scores: Floats, heard: AnswerLogOdds, judged: Mask) -> float:
     """Test the scores on what people and gold add to the models' answers, if there are any."""
     surprises = heard.probabilities() - special.softmax(heard.before, axis=1)
     enough = np.count_nonzero(judged) >= CONTENT.least_items

@@ -37,12 +37,17 @@ class Ridge(Protocol):
 
 
 class TextRidge:
-    """On TF-IDF, in folds. `rows` are in a random order, and `lots` (items,) draws the folds."""
+    """On TF-IDF, in folds. `rows` are shuffled, and `random_order` (items,) draws the folds."""
 
     def __init__(
-        self, counts: list[sparse.csr_array], rows: Codes, lots: Codes, on_round: OnRound
+        self, counts: list[sparse.csr_array], rows: Codes, random_order: Codes, on_round: OnRound
     ) -> None:
-        self._counts, self._rows, self._lots, self._on_round = counts, rows, lots, on_round
+        self._counts, self._rows, self._random_order, self._on_round = (
+            counts,
+            rows,
+            random_order,
+            on_round,
+        )
         self._weights = []  # (grams,) and (items,), for words and for characters
         for matrix in counts:
             seen = np.zeros(matrix.shape[1])
@@ -62,8 +67,8 @@ class TextRidge:
         work = k * n_grams[self._rows[among]].cumsum()
         n_folds = CONTENT.folds[int(work[-1] * CONTENT.folds[1] <= CHEAP)]
         among = among[: max(np.searchsorted(work, AFFORDABLE / n_folds), CONTENT.least_items)]
-        rows, fold = self._rows[among], np.full(len(self._lots), -1)
-        fold[self._rows] = self._lots[self._rows] % n_folds
+        rows, fold = self._rows[among], np.full(len(self._random_order), -1)
+        fold[self._rows] = self._random_order[self._rows] % n_folds
         asked = fold if wanted is None else fold[wanted]
         folds = np.arange(n_folds) if wanted is None else np.unique(asked)
         learnt = (fold[rows, None] != folds)[:, :, None]

@@ -20,11 +20,9 @@ class ContentTuning:
     weight: float = 0.65  # of the content's log-odds in the consensus
     fading: int = 3  # answers on an item, beyond which that weight falls in proportion
     colleague_answers: int = 10  # with fewer from everybody else, a person works alone
-    slips: float = 0.04  # the share of that person's answers that is taken to be wrong
 
     # Routing
     random_every: int = 4  # one unlabelled item in so many is served at random
-    rarity: float = 1.0  # the worth of finding a class that nobody has seen, beside a toss-up's 1
 
 
 CONTENT = ContentTuning()

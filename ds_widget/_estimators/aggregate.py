@@ -18,7 +18,7 @@ from ds_widget._base.policy import Policy
 from ds_widget._base.questions import Label, Names
 from ds_widget._base.wording import count
 from ds_widget._content.features import NOT_FOR_TAGS, Features
-from ds_widget._estimators.auto import fit_auto
+from ds_widget._estimators.auto import fit_auto, outcome
 from ds_widget._estimators.base import Estimator, coded_probabilities
 from ds_widget._estimators.batch import KOS, DawidSkene, MajorityVote, SpectralDawidSkene
 from ds_widget._estimators.online import OnlineDawidSkene
@@ -30,8 +30,8 @@ from ds_widget._kinds.tags.kind import Tags
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.arrays import one_hot
 from ds_widget._model.evidence import Evidence, Team
+from ds_widget._model.space import LabelSpace
 from ds_widget._model.status import VoteCounts, statuses
-from ds_widget._questions.scale import solver_of
 from ds_widget._tables.coding import Coded, class_codes, code_tag_sets, encode, with_classes
 from ds_widget._tables.features import features_for
 from ds_widget._tables.items import consensus_table
@@ -98,11 +98,14 @@ def aggregate(
     coded, gold_codes = _with_gold(coded, gold, declared)
     team = _team(coded, groups, models, stated, method)
     if estimator is None:
-        solver = solver_of(declared.names) if isinstance(declared, Scale) else None
-        evidence = Evidence(coded.answers, gold_codes, team, None, _prior(coded, prior), solver)
+        k = len(coded.classes)
+        space = LabelSpace(k) if declared is None else declared.modelling(declared).space(range(k))
+        evidence = Evidence(
+            space, coded.answers, gold_codes, team, earlier_counts=_prior(coded, prior)
+        )
         names = coded.items, coded.workers, coded.classes
         fit = fit_auto(evidence, names, features=_features(features, coded.items.tolist()))
-        probabilities, votes = fit.probabilities, fit.votes
+        probabilities, sureness, votes = outcome(fit)
     elif prior:
         raise _only_auto(method)
     else:
@@ -112,7 +115,8 @@ def aggregate(
         pinned = np.flatnonzero(gold_codes != NONE)
         probabilities[pinned] = one_hot(gold_codes[pinned], len(coded.classes))
         votes = VoteCounts.plain(coded.answers.per_item())
-    status = statuses(probabilities.max(axis=1, initial=0), votes, gold_codes, Policy())
+        sureness = probabilities.max(axis=1, initial=0)
+    status = statuses(sureness, votes, gold_codes, Policy())
     estimate = coded.items, coded.classes, probabilities, votes.n_labels, status
     if isinstance(declared, Scale):
         return scale_consensus_table(*estimate, Policy())

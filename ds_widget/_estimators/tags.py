@@ -7,13 +7,13 @@ import pandas as pd
 
 from ds_widget._base.ids import id_index
 from ds_widget._base.policy import Policy
-from ds_widget._estimators.auto import fit_auto
+from ds_widget._estimators.auto import fit_auto, outcome
 from ds_widget._estimators.base import Estimator, coded_probabilities
 from ds_widget._kinds.tags.kind import Tags
+from ds_widget._kinds.tags.space import TagSpace, sureness_of
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
-from ds_widget._model.evidence import Team
+from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.status import VoteCounts, statuses
-from ds_widget._questions.tags import TagEvidence, sureness_of
 from ds_widget._tables.coding import Coded, tag_matrix
 from ds_widget._tables.tags import tag_consensus_table
 
@@ -24,14 +24,15 @@ def aggregate_tags(
     """Return the consensus of answers whose classes are tuples of tags."""
     names, sets = id_index(tags.names), tag_matrix(coded.classes, tags)
     if estimator is None:
-        evidence = TagEvidence(coded.answers, gold, team, sets=sets)
+        evidence = Evidence(TagSpace.of(sets), coded.answers, gold, team)
         fit = fit_auto(evidence, (coded.items, coded.workers, names))
-        probabilities, votes = fit.probabilities, fit.votes
+        probabilities, sureness, votes = outcome(fit)
     else:
         probabilities = np.column_stack([_alone(estimator, coded, holds) for holds in sets.T])
         probabilities[gold != NONE] = sets[gold[gold != NONE]]
         votes = VoteCounts.plain(coded.answers.per_item())
-    status = statuses(sureness_of(probabilities).min(axis=1), votes, gold, Policy())
+        sureness = sureness_of(probabilities).min(axis=1)
+    status = statuses(sureness, votes, gold, Policy())
     return tag_consensus_table(coded.items, names, probabilities, votes.n_labels, status)
 
 

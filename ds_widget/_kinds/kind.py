@@ -17,6 +17,7 @@ from ds_widget._base.lazy import lazy
 from ds_widget._base.questions import Label, Names
 from ds_widget._kinds.cells import CellReader
 from ds_widget._kinds.form import KindForm
+from ds_widget._kinds.modelling import Modelling
 from ds_widget._kinds.replies import ReplyFormat
 from ds_widget._kinds.terms import Terms
 
@@ -32,6 +33,7 @@ class Kind(ABC):
     cells: ClassVar[type[CellReader]] = CellReader
     form: ClassVar[type[KindForm]] = KindForm
     replies: ClassVar[type[ReplyFormat]] = ReplyFormat
+    modelling: ClassVar[type[Modelling]] = Modelling
 
     least: ClassVar[int] = 2  # classes
     most: ClassVar[int] = MAX_CLASSES

@@ -10,7 +10,7 @@ Codes = NDArray[np.intp]
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
-NONE = -1  # in an array of codes: no gold, no label, no voice
+NONE = -1  # in an array of codes: no gold, no label, no vote
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,8 @@ class Answers:
     n_items: int
     n_workers: int
     n_classes: int
+    # (answers,): how many of the question's decisions existed when each was given. None is all.
+    n_asked: Codes | None = None
 
     def __len__(self) -> int:
         return len(self.item)
@@ -30,7 +32,8 @@ class Answers:
     def take(self, rows: Codes | Mask | slice) -> "Answers":
         """Return some of the answers, under the same codes."""
         sizes = self.n_items, self.n_workers, self.n_classes
-        return Answers(self.item[rows], self.worker[rows], self.label[rows], *sizes)
+        n_asked = None if self.n_asked is None else self.n_asked[rows]
+        return Answers(self.item[rows], self.worker[rows], self.label[rows], *sizes, n_asked)
 
     def per_item(self) -> Codes:
         """Count each item's answers."""

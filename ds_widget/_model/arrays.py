@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from ds_widget._model.answers import Codes, Floats
+from ds_widget._model.answers import NONE, Codes, Floats
+
+TIE = 1e-9  # classes this close in probability differ by rounding alone
 
 
 def blocks(n_rows: int, width: int, size: int = 1 << 16) -> list[slice]:
@@ -23,6 +25,15 @@ def softmax(scores: Floats) -> float:
         scores[block] = (part / sums).T
         total += float(top.sum() + np.log(sums).sum())
     return total
+
+
+def leaders(probabilities: Floats, order: Codes) -> Codes:
+    """Return each row's likeliest column. A tie goes to the first in `order`."""
+    codes = np.full(len(probabilities), NONE)
+    for block in blocks(*probabilities.shape):
+        part = probabilities[block].T[order]
+        codes[block] = order[(part >= part.max(axis=0) - TIE).argmax(axis=0)]
+    return codes
 
 
 def one_hot(codes: Codes, n_classes: int) -> Floats:

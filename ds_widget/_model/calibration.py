@@ -1,88 +1,89 @@
-"""Temperatures that make the probabilities mean what they say.
+"""From Dawid-Skene's odds to probabilities that claim no more than is known.
 
 Dawid-Skene multiplies answers as if they were independent, but an item that misleads one worker
-misleads others. As with Kish's design effect for clustered samples, n answers with correlation rho
-carry 1 / (1 + rho * (n - 1)) of their apparent weight, so the log-odds are divided by that.
-Errors that everybody shares leave no trace in the answers, and a fixed power of n stands for them.
+misleads others. So there are two steps down, and neither changes which option leads.
+
+1. `temperature` gives the probability that further answers would bear the label out. The answers
+   can show that, and it decides when an item is done.
+2. `stated` gives the probability that the label is right, which is lower by the mistakes that all
+   workers share. Those leave no trace in the answers, so this step rests on real crowds, until an
+   audit measures it and gives a `Correction`.
 """
 
-import numpy as np
-from scipy import special
+from dataclasses import dataclass
 
-from ds_widget._model.answers import Codes, Floats
-from ds_widget._model.arrays import softmax
+import numpy as np
+
+from ds_widget._model.answers import Floats
+from ds_widget._model.arrays import blocks
 from ds_widget._model.parameters import Parameters
+from ds_widget._model.space import LabelSpace
+from ds_widget._model.status import VoteCounts
 from ds_widget._model.tuning import TUNING
 from ds_widget._model.votes import Votes
 
-CORRELATIONS = np.linspace(0, 0.8, 17)
-GOLD_TEMPERATURES = np.exp(np.linspace(np.log(0.5), np.log(4), 31))
+CERTAIN = 1e-9  # answers alone never bring an item nearer to probability 1 than this
+DOUBT_OPTIONS = 10  # with more, the rows of a confusion matrix lean on the worker's skill
 
 
-def temperature(parameters: Parameters, n_votes: Floats) -> Floats:
+@dataclass(frozen=True)
+class Correction:
+    """What an audit has shown: (1 - noise) * normalised(stated ** sharpness) + noise / options."""
+
+    sharpness: float
+    noise: float  # mistakes that all workers share, however many of them agree
+    reliance: float  # how far workers are rated by the corrected probabilities
+    credit: Floats  # (workers,): what each one's answers earn beyond what those expect of them
+
+    def apply(self, by_option: Floats) -> Floats:
+        """Return corrected probabilities."""
+        sharpened = raised(by_option.copy(), np.full(len(by_option), self.sharpness))
+        return (1 - self.noise) * sharpened + self.noise / by_option.shape[1]
+
+
+def temperature(n_votes: Floats) -> Floats:
     """Return what to divide the log-odds by, for so many votes of well-known workers."""
-    seen = TUNING.seen_weight * parameters.correlation * (n_votes - 1)
-    return n_votes**TUNING.unseen_power * (1 + seen) * parameters.gold_temperature
+    return n_votes**TUNING.shared_power
 
 
-def item_temperatures(
+def effective_votes(parameters: Parameters, votes: Votes, weight: Floats) -> Floats:
+    """Count each item's votes by their information: answers that say nothing cannot mislead.
+
+    `weight` is that of each person's answer. All models together are one more vote.
+    """
+    information = parameters.workers.information[votes.answers.worker]
+    squares = np.maximum(votes.per_item(weight * information**2), 1e-24)
+    n_people = np.maximum(votes.per_item(weight * information) ** 2 / squares, 1)
+    return n_people + (votes.has_model & (votes.n_people > 0))
+
+
+def newcomer_doubt(
     parameters: Parameters, votes: Votes, weight: Floats, n_checked: Floats
 ) -> Floats:
-    """Return each item's temperature, which is up to twice as high where its workers are new.
+    """Return how little is known of each item's people, from 0 to 1.
 
-    `weight` is that of each person's answer, and `n_checked` (workers,) counts checked answers.
+    `n_checked` (workers,) counts checked answers. They show little until something says who errs.
     """
-    worker, k = votes.answers.worker, parameters.n_classes
-    record = np.minimum(n_checked[worker], TUNING.two_sided_answers + parameters.n_anchors)
-    # Whichever of the two errs, a model is right at least as often as it agrees with a person.
-    record = np.where(votes.by_model, n_checked[worker], record)
-    doubt = TUNING.doubt_answers / (TUNING.doubt_answers + record / min(k, TUNING.doubt_classes))
+    worker = votes.answers.worker
+    record = np.minimum(n_checked[worker], TUNING.known_answers + parameters.n_anchors)
+    needed = TUNING.doubt_answers * np.clip(1 / max(parameters.chance, 1e-9), 2, DOUBT_OPTIONS)
     mass = weight * parameters.workers.information[worker]
-    # People set the doubt wherever they have answered.
-    mass += 1e-9 * votes.weight * votes.by_model
-    doubt = (votes.per_item(mass * doubt) + 1e-30) / (votes.per_item(mass) + 1e-30)
-    n_votes = informative_votes(parameters, votes, weight)
-    n_votes += votes.has_model & (votes.n_people > 0)  # all models together are one more
-    return temperature(parameters, n_votes) * (1 + doubt)
+    doubt = votes.per_item(mass * needed / (needed + record))
+    return doubt / np.maximum(votes.per_item(mass), 1e-24)
 
 
-def informative_votes(parameters: Parameters, votes: Votes, weight: Floats) -> Floats:
-    """Count people's votes by their information: answers that say nothing cannot mislead."""
-    value = parameters.workers.information[votes.answers.worker]
-    squares = np.maximum(votes.per_item(weight * value**2), 1e-24)
-    return np.maximum(votes.per_item(weight * value) ** 2 / squares, 1)
+def stated(
+    probabilities: Floats, votes: VoteCounts, space: LabelSpace, parameters: Parameters
+) -> Floats:
+    """Allow for shared mistakes in probabilities (items, classes), which may be overwritten."""
+    power = 1 / (1 + TUNING.unseen * (votes.n_effective - 1))  # Kish's design effect
+    return space.by_class(raised(space.by_option(probabilities), power.repeat(space.n_decisions)))
 
 
-def seen_correlation(prior: Floats, others: Floats, n_others: Floats, likelihood: Floats) -> float:
-    """Return the posterior mean of rho, by how well an item's other answers predict each one.
-
-    `prior`, `others` (log-likelihoods) and the answer's own `likelihood` are (answers, states).
-    """
-    score = -CORRELATIONS / TUNING.typical_correlation
-    excess = np.maximum(n_others - 1, 0)[:, None]
-    for position, rho in enumerate(CORRELATIONS):
-        belief = others / (1 + rho * excess) + prior
-        softmax(belief)
-        score[position] += np.log(np.einsum("as,as->a", belief, likelihood)).sum()
-    return float(special.softmax(score) @ CORRELATIONS)
-
-
-def gold_temperatures(scores: Floats, truth: Codes) -> tuple[float, Floats]:
-    """Return a further temperature fitted on gold, and for each gold item one fitted without it.
-
-    `scores` (gold items, classes) are log-odds with the item's gold withheld. Close calls say
-    little about a temperature, so gold from reviewing contested items moves it little.
-    """
-    rows, stated = np.arange(len(truth)), special.softmax(scores, axis=1).max(axis=1)
-    if (scores.argmax(axis=1) == truth).sum() <= stated.sum() / 2:
-        # This gold was picked where the consensus is wrong, and says nothing of other items.
-        return 1.0, np.ones(len(truth))
-    fit, slips = np.empty((len(truth), len(GOLD_TEMPERATURES))), TUNING.gold_slips
-    for position, factor in enumerate(GOLD_TEMPERATURES):
-        belief = scores / factor
-        softmax(belief)
-        fit[:, position] = np.log((1 - slips) * belief[rows, truth] + slips / scores.shape[1])
-    logs = np.log(GOLD_TEMPERATURES)
-    total = fit.sum(axis=0) - 0.5 * (logs / TUNING.gold_spread) ** 2
-    factor = np.exp(special.softmax(total) @ logs)
-    return float(factor), np.exp(special.softmax(total - fit, axis=1) @ logs)
+def raised(by_option: Floats, power: Floats) -> Floats:
+    """Raise each row of probabilities to a power and normalise it again, in place."""
+    for block in blocks(*by_option.shape):
+        part = by_option[block]
+        part **= power[block, None]
+        part /= (part @ np.ones(part.shape[1]))[:, None]
+    return by_option

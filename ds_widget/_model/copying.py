@@ -1,63 +1,150 @@
 """Finds people who repeat another, by a likelihood-ratio test on a few suspect pairs.
 
+A follower repeats their leader's answer with probability `share`, and else answers alone:
+
+    P(given | true, leader's answer) = share * [given == leader's] + (1 - share) * confusion
+
 Residuals of an independent fit cannot show this: with few workers, that fit takes a copying pair
 for two near-perfect ones and leaves no residual. So each hypothesis is fitted afresh.
 """
 
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ds_widget._model.agreement import pairwise
 from ds_widget._model.answers import NONE, Answers, Codes, Floats, Mask
-from ds_widget._model.em import OnRound, solve
+from ds_widget._model.em import OnRound, Tally, solve
 from ds_widget._model.evidence import Evidence
 from ds_widget._model.published.dawid_skene import vote_shares
+from ds_widget._model.space import LabelSpace
 from ds_widget._model.tuning import TUNING
 from ds_widget._model.votes import Votes
 
 MAX_WORKERS = 1000  # only the busiest are compared
 MAX_SUSPECTS = 6
 SAMPLE = 200_000  # answers * classes that the tests may use
-FLAG_RATIO = 0.6  # few honest pairs are this close
+FLAG_SHARE = 2 * TUNING.copy_share  # naming people takes more than discounting them
 
 
-def find_leaders(evidence: Evidence, *, hard: bool, on_round: OnRound | None) -> tuple[Codes, Mask]:
-    """Return whom each worker repeats, or NONE, and whether that is sure enough for a flag.
+@dataclass(frozen=True)
+class Copying:
+    """Who repeats whom. Each array is (workers,)."""
 
-    Only people's answers and gold are heard, so that no model gets a person accused.
-    """
-    answers, n_workers = evidence.answers, evidence.answers.n_workers
-    people = replace(evidence, answers=answers.take(evidence.team.people[answers.worker]))
+    leader: Codes  # or NONE
+    share: Floats  # how often they do
+    flagged: Mask  # whether that is sure enough to say so
+
+    @classmethod
+    def none(cls, n_workers: int) -> "Copying":
+        return cls(np.full(n_workers, NONE), np.zeros(n_workers), np.zeros(n_workers, bool))
+
+    def of_workers(self, workers: Codes) -> "Copying":
+        """Return the same of some workers, in this order. NONE adds a stranger."""
+        leader = np.append(self.leader, NONE)[workers]
+        return Copying(
+            np.append(np.argsort(workers[workers != NONE]), NONE)[leader],
+            np.append(self.share, 0)[workers],
+            np.append(self.flagged, False)[workers],
+        )
+
+    def weight(self, votes: Votes) -> Floats:
+        """Return what people's answers count.
+
+        A repeat counts as far as it may be their own, and less again, since it then tells little.
+        """
+        if not self.share.any():
+            return votes.person_weight
+        copied = votes.repeats(self.leader)[1] * self.share[votes.answers.worker]
+        return votes.person_weight * (1 - copied) ** 2
+
+    def partners(self) -> Codes:
+        """Return with whom each worker is flagged, or NONE."""
+        partner = np.full(len(self.leader), NONE)
+        for follower in sorted(np.flatnonzero(self.flagged), key=self.share.__getitem__):
+            leader = self.leader[follower]
+            partner[[follower, leader]] = leader, follower
+        return partner
+
+
+def find_copying(evidence: Evidence, on_round: OnRound | None) -> Copying:
+    """Test the suspects. Only people and gold are heard, so that no model gets a person accused."""
+    people, n_workers = _as_classes(evidence), evidence.answers.n_workers
     leader, ratios = _suspects(people.answers, people.gold, people.team.group)
-    flagged = np.zeros(n_workers, bool)
     if not ratios:
-        return leader, flagged
-    fit = partial(solve, Votes(_sample(people, list(ratios))), hard=hard, on_round=on_round)
+        return Copying.none(n_workers)
+    votes, flagged = Votes(_sample(people, list(ratios))), np.zeros(n_workers, bool)
+
+    def fit(leader: Codes) -> tuple[float, Floats]:
+        tally = _RepeatTally(votes, leader)
+        solution = solve(tally, votes.use, on_round=on_round)
+        return solution.log_likelihood + tally.cost_of_differing(), tally.share
 
     # All suspects go in at once, since a third copy would vouch for the other two.
-    best = fit(leader)
-    while (weak := (leader != NONE) & (best.share < TUNING.copy_share)).any():
+    best, share = fit(leader)
+    while (weak := (leader != NONE) & (share < TUNING.copy_share)).any():
         leader[weak] = NONE
-        best = best if (leader == NONE).all() else fit(leader)
+        best, share = (best, 0 * share) if (leader == NONE).all() else fit(leader)
     for follower in [w for w in reversed(ratios) if leader[w] != NONE]:  # the weakest first
         others, ratio = np.where(np.arange(n_workers) == follower, NONE, leader), ratios[follower]
-        rival = fit(others)
-        gain, share = best.log_likelihood - rival.log_likelihood, best.share[follower]
-        if gain < np.interp(ratio, (0, 1), TUNING.copy_gain) or share < TUNING.copy_share:
-            leader, best = others, rival
-        elif gain >= TUNING.copy_flag_gain and share >= TUNING.copy_flag_share:
-            flagged[follower] = ratio < FLAG_RATIO
-    return leader, flagged
+        rival, rival_share = fit(others)
+        # Doubting two experts who hardly differ costs less than trusting two copies.
+        if best - rival < 1 + ratio * TUNING.copy_gain or share[follower] < TUNING.copy_share:
+            leader, best, share = others, rival, rival_share
+        elif best - rival >= TUNING.copy_gain:
+            flagged[follower] = ratio < FLAG_SHARE <= share[follower]
+    return Copying(leader, share, flagged)
+
+
+class _RepeatTally(Tally):
+    """A tally in which an answer that equals the leader's may be a repeat. It learns how often."""
+
+    def __init__(self, votes: Votes, leader: Codes) -> None:
+        followed, is_repeat = votes.repeats(leader)
+        super().__init__(votes, votes.weight * ~is_repeat)
+        repeats = self.matrix(votes.weight * is_repeat)
+        self._cells = np.flatnonzero(repeats.sum(axis=0))
+        self._repeats = repeats[:, self._cells]
+        self._n_followed = votes.answers.per_worker(votes.weight * followed)
+        self._n_differed = votes.answers.per_worker(votes.weight * (followed & ~is_repeat))
+        # Started low, EM would settle on the follower being perfect.
+        self.share = 0.9 * (1 - self._n_differed / (self._n_followed + 1)) * (leader != NONE)
+        self._own = np.empty((0, 0))  # (cells, states): P(given alone | a repeat)
+
+    def scores(self, log_chances: Floats) -> Floats:
+        share = self.share[self.rater[self._cells], None]
+        alone = (1 - share) * np.exp(log_chances[self._cells])
+        self._own = alone / (share + alone)
+        scores: Floats = super().scores(log_chances) + self._repeats @ np.log(share + alone)
+        return scores
+
+    def counts(self, belief: Floats) -> Floats:
+        counts, repeats = super().counts(belief), self._repeats.T @ belief
+        counts[self._cells] += self._own * repeats
+        copied = ((1 - self._own) * repeats).sum(axis=1)
+        copied = np.bincount(self.rater[self._cells], copied, len(self.share))
+        self.share = copied / (self._n_followed + 1)
+        return counts
+
+    def cost_of_differing(self) -> float:
+        """Return the log-likelihood of not repeating, on the items where followers did not."""
+        return float(self._n_differed @ np.log1p(-self.share))
+
+
+def _as_classes(evidence: Evidence) -> Evidence:
+    """Return people's answers as plain classes. Somebody who copies repeats whole answers."""
+    answers = evidence.answers.take(evidence.team.people[evidence.answers.worker])
+    classes = evidence.space.as_classes(np.bincount(answers.label, minlength=answers.n_classes))
+    k, gold = int(classes.max(initial=0)) + 1, np.append(classes, NONE)[evidence.gold]
+    plain = replace(answers, label=classes[answers.label], n_classes=k, n_asked=None)
+    return Evidence(LabelSpace(k), plain, gold, evidence.team)
 
 
 def _sample(evidence: Evidence, followers: list[int]) -> Evidence:
     """Cut a large project down to the followers' items that have gold or the most answers."""
-    answers = evidence.answers
+    answers, size = evidence.answers, evidence.answers.per_item()
     if len(answers) * answers.n_classes <= SAMPLE:
-        return evidence
-    size = answers.per_item()
+        return evidence.on(size > 0)
     telling = np.where(evidence.gold != NONE, answers.n_workers + 1, size)
     room = SAMPLE / answers.n_classes / len(followers)
     keep = np.zeros(answers.n_items, dtype=bool)
@@ -76,6 +163,8 @@ def _suspects(answers: Answers, gold: Codes, group: Codes) -> tuple[Codes, dict[
     ends, ratio = _ratios(answers, gold)
     group = np.append(group, NONE)[ends]  # the extra worker is the gold
     close = (ratio < 1) & (group[0] != group[1]) & (group != NONE).all(axis=0)
+    if not close.any():
+        return leaders, ratios
     ends, ratio, rank = ends[:, close], ratio[close], _seniority(answers)
 
     # Kruskal's algorithm. The closest pairs join each copy to its source, not to another copy.
@@ -130,8 +219,9 @@ def _with_gold(answers: Answers, gold: Codes) -> Answers:
 
 
 def _seniority(answers: Answers) -> Codes:
-    """Rank workers, busiest first. A checksum of their answers settles ties, never their name."""
-    checksum = np.bincount(
-        answers.worker, (answers.item + 1) * (answers.label + 1), answers.n_workers
+    """Rank workers, busiest first. A checksum of their answers settles ties, and never a name."""
+    _, vote, n_alike = np.unique(
+        answers.item * answers.n_classes + answers.label, return_inverse=True, return_counts=True
     )
+    checksum = answers.per_worker((answers.item + 1.0) * n_alike[vote])
     return np.argsort(np.lexsort((checksum, -answers.per_worker())))

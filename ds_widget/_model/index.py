@@ -15,6 +15,7 @@ class AnswerIndex:
         self.item, self.worker, self.label = (
             column.copy() for column in (answers.item, answers.worker, answers.label)
         )
+        self.n_asked = None if answers.n_asked is None else answers.n_asked.copy()
         self.n_items, self.n_workers = answers.n_items, answers.n_workers
         self.n_classes = answers.n_classes
         self.n_rows = len(answers)
@@ -37,7 +38,7 @@ class AnswerIndex:
         workers = self.worker[rows].tolist()
         return rows.item(workers.index(worker)) if worker in workers else NONE
 
-    def add(self, item: int, worker: int, label: int) -> None:
+    def add(self, item: int, worker: int, label: int, n_asked: int) -> None:
         """Add an answer, by a worker who has none on that item."""
         row = self.n_rows
         if row == len(self.item):
@@ -45,6 +46,9 @@ class AnswerIndex:
                 roomy(column, row + 1) for column in (self.item, self.worker, self.label)
             )
         self.item[row], self.worker[row], self.label[row] = item, worker, label
+        if self.n_asked is not None:
+            self.n_asked = roomy(self.n_asked, row + 1)
+            self.n_asked[row] = n_asked
         self.by_item.append(item, row)
         self.by_worker.append(worker, row)
         self.n_rows += 1
@@ -59,7 +63,13 @@ class AnswerIndex:
         """Return the rows and answers on some items. An item's code is its place in `items`."""
         rows, owner = self.by_item.gather(items)
         sizes = len(items), self.n_workers, self.n_classes
-        return rows, Answers(owner, self.worker[rows], self.label[rows], *sizes)
+        n_asked = None if self.n_asked is None else self.n_asked[rows]
+        return rows, Answers(owner, self.worker[rows], self.label[rows], *sizes, n_asked)
+
+    def answers_in(self, rows: Codes) -> Answers:
+        """Return the answers in some rows, under the codes of the whole."""
+        sizes = self.n_items, self.n_workers, self.n_classes
+        return Answers(self.item, self.worker, self.label, *sizes, self.n_asked).take(rows)
 
     def steps(self, rows: Codes) -> Codes:
         """Return the place of some rows among the current answers, counted from 1."""

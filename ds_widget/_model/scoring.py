@@ -4,181 +4,239 @@ The full fit ends by scoring every item here, and the live model scores the item
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ds_widget._base.growing import roomy
 from ds_widget._base.lazy import lazy
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
-from ds_widget._model.arrays import add_rows, blocks, one_hot, softmax
-from ds_widget._model.beliefs import add_prior, by_class, lone_answers, pin, uphold
-from ds_widget._model.calibration import item_temperatures
+from ds_widget._model.arrays import add_rows, blocks, one_hot
+from ds_widget._model.beliefs import keep_to, over_difficulty, pin, to_belief
+from ds_widget._model.calibration import CERTAIN, effective_votes, newcomer_doubt, temperature
 from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.index import AnswerIndex
-from ds_widget._model.nearness import CERTAIN
 from ds_widget._model.parameters import Parameters
-from ds_widget._model.status import VoteCounts
+from ds_widget._model.status import APART, VoteCounts
 from ds_widget._model.tuning import TUNING
 from ds_widget._model.votes import Votes
+from ds_widget._model.workers import marks
 from ds_widget._model.workers.confusion import ConfusionCounts
-from ds_widget._model.workers.marks import Marks, mark
 
 BLOCK = 1 << 18  # answers * states that are scored at once
+LEAST_AGREEMENT = 0.05  # beyond chance; with less, no item stands out as hard
 
 
 class Scorer:
     """The answers, the beliefs about their items, and what those add up to for each worker."""
 
     def __init__(self, evidence: Evidence, parameters: Parameters, belief: Floats) -> None:
-        votes = Votes(evidence)
-        self.parameters, self.team, self.item_prior = parameters, evidence.team, evidence.item_prior
-        self.index, self.gold = AnswerIndex(evidence.answers), evidence.gold.copy()
-        self.belief = belief  # (items, states)
-        self.weight = counted_weight(parameters, votes)[0]  # of each answer in the counts
-        self.counts = self._count(evidence)
-        self.n_checked, self.n_vouched = votes.count(votes.checked), votes.count(votes.vouched)
+        votes, reviewed = Votes(evidence), evidence.reviewed
+        self.parameters, self.index = parameters, AnswerIndex(evidence.answers)
+        # All but the answers, which are in the index. Its arrays by item may have spare rows.
+        self.given = replace(
+            evidence,
+            gold=evidence.gold.copy(),
+            reviewed=None if reviewed is None else reviewed.copy(),
+        )
+        self.belief = belief  # (items, decisions * states)
+        self.n_states = len(parameters.workers.difficulty) * evidence.space.n_options
+        self.weight = parameters.copying.weight(votes) * votes.checked  # of each in the counts
+        by_state = belief.reshape(votes.decisions.n_items, self.n_states)
+        self.counts = ConfusionCounts(
+            votes.decisions, self.weight[votes.source], by_state, evidence.earlier_counts
+        )
+        self.n_checked = votes.count(votes.checked)
+        self.n_checked_by_person = votes.count(votes.checked_by_person)
 
     def grow(self, n_items: int, team: Team) -> None:
         """Add items, and the newcomers of a team that is otherwise as it was."""
-        n_workers = len(team.group)
+        n_workers, given = len(team.group), self.given
         if n_workers > self.index.n_workers:
             codes = np.arange(n_workers)
             codes[self.index.n_workers :] = NONE
-            self.team, self.parameters = team, self.parameters.of_workers(codes)
-            self.counts.grow(n_workers)
+            given, self.parameters = replace(given, team=team), self.parameters.of_workers(codes)
+            self.counts.grow(n_workers * given.space.n_decisions)
             self.n_checked = roomy(self.n_checked, n_workers)
-            self.n_vouched = roomy(self.n_vouched, n_workers)
-        if n_items > len(self.gold):
-            self.gold = np.append(self.gold, np.full(n_items - len(self.gold), NONE))
-        self.belief = roomy(self.belief, n_items)
-        if self.item_prior is not None:
-            self.item_prior = roomy(self.item_prior, n_items)
+            self.n_checked_by_person = roomy(self.n_checked_by_person, n_workers)
+        if n_items > len(given.gold):
+            by_item = {n: getattr(given, n) for n in ("reviewed", "model_odds", "content_odds")}
+            longer = {n: roomy(each, n_items) for n, each in by_item.items() if each is not None}
+            gold = np.append(given.gold, np.full(n_items - len(given.gold), NONE))
+            given = replace(given, gold=gold, **longer)  # type: ignore[arg-type]
+        self.given, self.belief = given, roomy(self.belief, n_items)
         self.index.grow(n_items, n_workers)
 
     def scores(self, items: Codes) -> Iterator["ItemScores"]:
         """Score some items, a block at a time."""
         width = self.belief.shape[1] * (1 + len(self.index) // max(self.index.n_items, 1))
-        return (self.score(items[block]) for block in blocks(len(items), width, BLOCK))
-
-    def score(self, items: Codes) -> "ItemScores":
-        """Score a few items."""
-        return ItemScores(self, items)
-
-    def _count(self, evidence: Evidence) -> ConfusionCounts:
-        return ConfusionCounts(evidence, self.weight, self.belief)
-
-
-def counted_weight(parameters: Parameters, votes: Votes) -> tuple[Floats, Floats | None]:
-    """Return each answer's weight in the counts, and the chance of a repeat if it may be one."""
-    if not parameters.share.any():
-        return votes.person_weight, None
-    copied = votes.repeats(parameters.leader)[1] * parameters.share[votes.answers.worker]
-    return votes.person_weight * (1 - copied), copied
+        return (ItemScores(self, items[block]) for block in blocks(len(items), width, BLOCK))
 
 
 class ItemScores:
     """What the model makes of some items.
 
-    `own` (answers, states) is what their answers have put into the counts. It is left out, or
+    `own` (decisions, states) is what their answers have put into the counts. It is left out, or
     with many classes a cell that holds one item would turn a toss-up into a certainty.
     """
 
     def __init__(self, scorer: Scorer, items: Codes) -> None:
         self.items, self._scorer = items, scorer
         self.rows, answers = scorer.index.answers_on(items)
-        prior = None if scorer.item_prior is None else scorer.item_prior[items]
-        self.votes = votes = Votes(Evidence(answers, scorer.gold[items], scorer.team, prior))
-        self.parameters = parameters = scorer.parameters
-        self.own = own = scorer.belief.take(items[answers.item], 0) * scorer.weight[self.rows, None]
-        self.weight, copied = counted_weight(parameters, votes)
-        # (answers, states)
-        self.likelihood = scorer.counts.likelihoods(
-            parameters.workers, answers.worker, answers.label, own
+        self.votes = votes = Votes(scorer.given.with_answers(answers, items))
+        self.space, self.parameters, decisions = votes.space, scorer.parameters, votes.decisions
+        before = scorer.belief.take(items, 0).reshape(decisions.n_items, scorer.n_states)
+        self.own = before.take(decisions.item, 0) * scorer.weight[self.rows][votes.source, None]
+        self.weight = self.parameters.copying.weight(votes)
+        likelihood = scorer.counts.likelihoods(
+            self.parameters.workers, decisions.worker, decisions.label, self.own
         )
-        if copied is not None:
-            self.likelihood += copied[:, None] * (1 - self.likelihood)
-        self._each = np.log(self.likelihood) * votes.person_weight[:, None]
-        self._people = np.zeros((answers.n_items, own.shape[1]))
-        add_rows(self._people, answers.item, self._each)
-        self._lone = lone_answers(votes, scorer.n_vouched, parameters.upheld)
+        self._each = np.log(likelihood) * self.weight[votes.source, None]
+        self.people = np.zeros_like(before)  # the log-likelihood of their answers, by state
+        add_rows(self.people, decisions.item, self._each)
 
     @lazy
     def prior(self) -> Floats:
-        """The log-odds (items, classes) before any person's answer."""
+        """The log-odds by option before any person's answer, as `to_belief` takes them."""
         return self.parameters.prior.log_odds(self.votes)
 
     @lazy
     def belief(self) -> Floats:
-        """The probabilities (items, states) of equation 5, from which the workers are learnt.
+        """The probabilities by state of equation 5, from which the workers are learnt.
 
         They are not calibrated: fed back, that caution would let one class take over.
         """
-        scores = self._people.copy()
-        pin(scores, self.votes.evidence.gold, self.votes.answers.n_classes)
-        return self._normalised(scores, self.prior)
+        scores = self.people.copy()
+        pin(scores, self.space.options(self.votes.evidence.gold), self.space.n_options)
+        to_belief(scores, self.prior, self.parameters.workers.difficulty)
+        return scores
 
-    def log_odds(self) -> Floats:
-        """Return calibrated log-odds (items, classes), which take no notice of an item's gold."""
-        votes, k = self.votes, self.votes.answers.n_classes
-        heat = item_temperatures(self.parameters, votes, self.weight, self._scorer.n_checked)
-        # The regression predicts people's answers directly, so it overcounts less than they do.
-        kept = TUNING.prior_kept * (votes.has_model & (votes.n_people > 0))
-        prior = self.prior * (kept + (1 - kept) / heat)[:, None]
-        scores = self._people / heat[:, None]
-        belief = by_class(self._normalised(scores, prior), k)
-        return np.log(self.parameters.nearness.decided(votes, belief) + 1e-300)
+    def unaided(self) -> Floats:
+        """Return the probabilities (items, classes) that the items would have without gold."""
+        votes, space, k = self.votes, self.space, self.space.n_options
+        doubt = newcomer_doubt(self.parameters, votes, self.weight, self._scorer.n_checked)
+        heat = temperature(self._n_effective) * (1 + doubt * np.minimum(self._n_effective - 1, 1))
+        scores = self.people.copy()
+        shaped = scores.reshape(-1, len(self.prior), scores.shape[1] // k, k)
+        shaped += self.prior[:, None]
+        scores /= votes.per_decision(heat)
+        to_belief(scores, np.zeros((1, k)), self.parameters.workers.difficulty)
+        probabilities = over_difficulty(scores, k)
+        keep_to(probabilities, self._supported())
+        probabilities = space.decided(probabilities, self._given_by_people)
+        if k == 1:
+            return np.ones_like(probabilities)
+        return space.by_class(probabilities * (1 - CERTAIN) + CERTAIN / k)
 
     def probabilities(self) -> Floats:
-        """Return calibrated probabilities (items, classes). Gold is certain."""
-        gold, probabilities = self.votes.evidence.gold, as_probabilities(self.log_odds())
-        probabilities[gold != NONE] = one_hot(gold[gold != NONE], probabilities.shape[1])
+        """Return how surely further answers would favour each class. Gold is certain."""
+        gold, probabilities = self.votes.evidence.gold, self.unaided()
+        probabilities[gold != NONE] = self.space.holds(gold[gold != NONE])
         return probabilities
-
-    def others(self) -> Floats:
-        """Return the log-likelihood (answers, states) of other people's votes on the same item."""
-        own, vote = self._each, self.votes.vote
-        if vote is not None:
-            by_vote = np.zeros_like(own)
-            add_rows(by_vote, vote, own)
-            own = by_vote.take(vote, 0)
-        return self._people.take(self.votes.answers.item, 0) - own
 
     def vote_counts(self, probabilities: Floats) -> VoteCounts:
         """Return what the policy needs to know of the items, given their probabilities."""
-        votes, answers = self.votes, self.votes.answers
-        earned = self._scorer.n_vouched[answers.worker] >= TUNING.earning_answers
-        alone = votes.by_model & earned & (votes.n_people[answers.item] == 0)
+        votes, space = self.votes, self.space
         n_labels = votes.per_item(votes.weight > 0).astype(np.intp)
-        backed = self._backed_by_people(probabilities) | (votes.per_item(alone) > 0)
-        spread = self.parameters.nearness.spread(votes)
-        return VoteCounts(n_labels, votes.n_votes, votes.n_people, votes.has_model, backed, spread)
+        by_option = space.by_option(probabilities)
+        leading = by_option >= by_option.max(axis=1, keepdims=True) - CERTAIN
+        backed = (leading & space.supported(self._given_by_people)).any(axis=1)
+        backed = backed.reshape(-1, space.n_decisions).all(axis=1)
+        if (n_asked := votes.answers.n_asked) is not None:  # only an answer to all of it is a vote
+            whole = votes.answers.take(n_asked >= space.n_decisions)
+            votes = Votes(replace(votes.evidence, answers=whole))
+        backed = np.where(votes.n_people > 0, backed, self._is_earned(votes))
+        spread, dissent = space.spread(self._given), space.spread(self._given_by_people)
+        differ = (self._given_by_people.sum(axis=1) > 1).reshape(-1, space.n_decisions).any(axis=1)
+        dissent[differ & (dissent == 0)] = APART
+        return VoteCounts(
+            n_labels,
+            votes.n_votes,
+            votes.n_people,
+            votes.has_model,
+            backed,
+            spread,
+            dissent,
+            self._n_effective,
+        )
 
-    def decisions(self, rows: Mask, n_others: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-        """Return some answers as `seen_correlation` takes them."""
-        prior = np.zeros_like(self._people)
-        add_prior(prior, self.prior, self.parameters.workers.kind_shares)
-        item = self.votes.answers.item[rows]
-        return prior[item], self.others()[rows], n_others, self.likelihood[rows]
+    def marks(self, probabilities: Floats, reliance: float = 0.0) -> marks.Marks:
+        """Return the marks of the items' answers.
 
-    def marks(self, probabilities: Floats) -> Marks:
-        """Return the marks of the items' answers, given their calibrated probabilities."""
-        return mark(self, probabilities)
+        Models are judged by the `probabilities`. Those are softer than people's record, and would
+        understate good ones, so people are judged by the belief, but for a share of `reliance`.
+        """
+        votes, space, item = self.votes, self.space, self.votes.answers.item
+        is_model = votes.evidence.team.is_model[votes.answers.worker]
+        belief = space.by_class(over_difficulty(self.belief, space.n_options))[item]
+        belief += np.where(is_model, 1, reliance)[:, None] * (probabilities[item] - belief)
+        chance = space.by_class(self.parameters.prior.shares)[0]
+        found = space.marks(votes.answers, belief, self._others(), chance)
+        found[marks.HARDNESS] = self._hardness()
+        return marks.kept(found, votes.checked, votes.checked_by_person, votes.is_tested, is_model)
 
-    def _backed_by_people(self, probabilities: Floats) -> Mask:
-        return self.parameters.nearness.backed(self.votes, probabilities)
+    @lazy
+    def _n_effective(self) -> Floats:
+        return effective_votes(self.parameters, self.votes, self.weight)
 
-    def _normalised(self, scores: Floats, prior: Floats) -> Floats:
-        """Turn log-likelihoods (items, states) into probabilities, in place."""
-        add_prior(scores, prior, self.parameters.workers.kind_shares)
-        softmax(scores)
-        uphold(scores, *self._lone, prior.shape[1])
-        return scores
+    @lazy
+    def _given(self) -> Mask:
+        return self.votes.per_option(self.votes.weight) > 0
 
+    @lazy
+    def _given_by_people(self) -> Mask:
+        votes = self.votes
+        return votes.per_option(votes.person_weight) > 0 if votes.by_model.any() else self._given
 
-def as_probabilities(log_odds: Floats) -> Floats:
-    """Turn log-odds (items, classes) into probabilities short of certainty, in place."""
-    softmax(log_odds)
-    if log_odds.shape[1] > 1:
-        log_odds *= 1 - CERTAIN
-        log_odds += CERTAIN / log_odds.shape[1]
-    return log_odds
+    def _supported(self) -> Mask:
+        """Return the options that may win: what somebody gave, or the content favours.
+
+        Until people or gold have checked a person, nothing says that a model knows better.
+        """
+        votes, given, content = self.votes, self._given, self.votes.evidence.content_odds
+        is_known = self._scorer.n_checked_by_person[votes.answers.worker] >= TUNING.known_answers
+        stands = (votes.n_people == 1) & (votes.per_item(votes.by_person & is_known) == 0)
+        space, theirs = self.space, self._given_by_people
+        supported = np.where(
+            votes.per_decision(stands), space.supported(theirs), space.possible(given)
+        )
+        if content is not None and votes.evidence.content_decides:
+            speaks = votes.has_content & given.any(axis=1) & ~(stands & votes.has_model)
+            supported |= speaks[:, None] & (one_hot(content.argmax(axis=1), given.shape[1]) > 0)
+        return supported
+
+    def _is_earned(self, votes: Votes) -> Mask:
+        """Return whether each item has the vote of a model that has been checked enough."""
+        earned = self._scorer.n_checked_by_person[votes.answers.worker] >= TUNING.earning_answers
+        return votes.per_item(votes.by_model & earned) > 0
+
+    def _others(self) -> Floats:
+        """Return the belief (answers, classes) from gold and other people's votes alone."""
+        votes, space, n = self.votes, self.space, self.space.n_decisions
+        each = np.zeros((len(votes.answers), n, self.people.shape[1]))
+        each[np.arange(len(each))[votes.source], votes.decisions.item % n] = self._each
+        own = each.reshape(len(each), n * each.shape[2])
+        if votes.vote is not None:
+            by_vote = np.zeros_like(own)
+            add_rows(by_vote, votes.vote, own)
+            own = by_vote.take(votes.vote, 0)
+        item = votes.answers.item
+        others = self.people.reshape(len(self.items), -1).take(item, 0) - own
+        others = others.reshape(len(item) * n, self.people.shape[1])
+        pin(others, space.options(votes.test_gold[item]), space.n_options)
+        to_belief(others, np.log(self.parameters.prior.shares), self.parameters.workers.difficulty)
+        return space.by_class(over_difficulty(others, space.n_options))
+
+    def _hardness(self) -> Floats:
+        """Judge each answer's item by its other people alone. With under two it is ordinary."""
+        votes, usual, chance = self.votes, self.parameters.agreement, self.parameters.chance
+        if usual - chance < LEAST_AGREEMENT:
+            return np.zeros(len(votes.answers))
+        row, own = votes.decisions.item, votes.by_person[votes.source]
+        tally = votes.per_option(votes.person_weight)
+        n = np.rint(tally @ np.ones(tally.shape[1]))[row] - own
+        squares = np.einsum("ic,ic->i", tally, tally)[row]
+        squares -= own * (2 * tally[row, votes.decisions.label] - 1)
+        lost = (usual - (squares - n) / np.maximum(n * (n - 1), 1)) / (usual - chance) * (n > 1)
+        answer = np.arange(len(votes.answers))[votes.source]
+        return np.bincount(answer, lost, len(votes.answers)) / self.space.n_decisions

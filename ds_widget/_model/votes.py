@@ -6,16 +6,20 @@ from ds_widget._base.lazy import lazy
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.evidence import Evidence
 
+MODEL_ITEMS = 10
+
 
 class Votes:
     """The answers on some items as votes. On each item, the members of a group share one vote.
 
-    Arrays are (answers,) unless they say otherwise.
+    Arrays are (answers,) unless they say otherwise. `decisions` are the answers as `LabelSpace`
+    splits them, and `values[source]` gives each decision the value of its answer.
     """
 
     def __init__(self, evidence: Evidence) -> None:
-        self.evidence = evidence
+        self.evidence, self.space = evidence, evidence.space
         self.answers = answers = evidence.answers
+        self.source, self.decisions = self.space.split(answers)
         team = evidence.team
         self.by_person, self.by_model = team.people[answers.worker], team.models[answers.worker]
         self.weight: Floats = (self.by_person | self.by_model).astype(np.float64)
@@ -30,6 +34,14 @@ class Votes:
         """Sum values over each item's answers."""
         sums = np.bincount(self.answers.item, values, self.answers.n_items)
         return sums.astype(np.float64, copy=False)
+
+    def per_option(self, values: Floats) -> Floats:
+        """Sum values over the answers that gave each option: (items * decisions, options)."""
+        return self.decisions.per_item_and_class(values[self.source])
+
+    def per_decision(self, by_item: Floats) -> Floats:
+        """Repeat values (items,) as a column with a row for each of the items' decisions."""
+        return by_item.repeat(self.space.n_decisions)[:, None]
 
     def count(self, rows: Mask) -> Floats:
         """Count some answers for each worker, and all of theirs in an earlier project."""
@@ -56,45 +68,66 @@ class Votes:
         return self.per_item(self.by_model) > 0
 
     @lazy
-    def has_prior(self) -> Mask:
+    def has_content(self) -> Mask:
         """Whether the content speaks about each item: (items,)."""
-        prior = self.evidence.item_prior
-        return np.zeros(self.answers.n_items, bool) if prior is None else np.any(prior, axis=1)
+        odds = self.evidence.content_odds
+        return np.zeros(self.answers.n_items, bool) if odds is None else np.any(odds, axis=1)
 
     @lazy
-    def is_gold(self) -> Mask:
-        """Whether each answer is on a gold item."""
-        return self.evidence.gold[self.answers.item] != NONE
+    def test_gold(self) -> Codes:
+        """The gold that can test a worker, or NONE: (items,)."""
+        gold, reviewed = self.evidence.gold, self.evidence.reviewed
+        return gold if reviewed is None else np.where(reviewed, NONE, gold)
 
     @lazy
-    def vouched(self) -> Mask:
+    def is_tested(self) -> Mask:
+        """Whether each answer is on such gold."""
+        return self.test_gold[self.answers.item] != NONE
+
+    @lazy
+    def checked_by_person(self) -> Mask:
         """Whether gold, or a person outside the worker's group, can check each answer."""
-        return (self.n_people[self.answers.item] > self.by_person) | self.is_gold
+        return (self.n_people[self.answers.item] > self.by_person) | self.is_tested
 
     @lazy
     def checked(self) -> Mask:
         """Whether anything can check each answer. Models and the content check only people."""
         is_person = ~self.evidence.team.is_model[self.answers.worker]
-        return self.vouched | (is_person & (self.has_model | self.has_prior)[self.answers.item])
+        by_others = (self.has_model | self.has_content)[self.answers.item]
+        return self.checked_by_person | (is_person & by_others)
 
     @lazy
     def use(self) -> Floats:
-        """Each class's share of the votes and the gold, with one more vote for all: (classes,)."""
-        k, gold = self.answers.n_classes, self.evidence.gold
-        given = np.bincount(self.answers.label, self.weight, k)
-        given = given + np.bincount(gold[gold != NONE], minlength=k) + 1 / max(k, 1)
-        shares: Floats = given / given.sum()
+        """Each option's share of the items, by people's votes and gold: (decisions, options).
+
+        The models' votes count as a few more items, however many there are.
+        """
+        space, gold = self.space, self.evidence.gold
+        by_models = self._mean_votes(self.weight * self.by_model) + 1 / max(space.n_options, 1)
+        n = by_models.sum(axis=1, keepdims=True)
+        given = self._mean_votes(self.person_weight) + by_models / np.maximum(n / MODEL_ITEMS, 1)
+        options = space.options(gold[gold != NONE])
+        np.add.at(given, (np.arange(len(options)) % space.n_decisions, options), 1)
+        shares: Floats = given / given.sum(axis=1, keepdims=True)
         return shares
+
+    def _mean_votes(self, weight: Floats) -> Floats:
+        """Sum each option's share of each item's votes: (decisions, options)."""
+        n, k = self.space.n_decisions, self.space.n_options
+        share = weight / np.maximum(self.per_item(weight), 1)[self.answers.item]
+        cells = self.decisions.item % n * k + self.decisions.label
+        return np.bincount(cells, share[self.source], n * k).reshape(n, k).astype(np.float64)
 
     @lazy
     def agreement(self) -> float:
-        """How often two people agree on an item, on average over the items; 0 with no pair."""
-        tally, n = self.answers.per_item_and_class(self.person_weight), self.n_people
+        """How often two people make the same decision, on average; near 0 with few pairs."""
+        tally = self.per_option(self.person_weight)
+        n = np.rint(tally @ np.ones(tally.shape[1]))
         agreeing = np.einsum("ic,ic->i", tally, tally) - n
-        return float((agreeing[n > 1] / (n * (n - 1))[n > 1]).sum() / max((n > 1).sum(), 1))
+        return float((agreeing[n > 1] / (n * (n - 1))[n > 1]).sum() / ((n > 1).sum() + 1))
 
     def repeats(self, leader: Codes) -> tuple[Mask, Mask]:
-        """Return whether each worker's leader answered the same item, and gave the same class."""
+        """Return whether each worker's leader answered the same item, and gave the same label."""
         answers = self.answers
         theirs = np.full(len(answers), NONE)
         for follower in np.flatnonzero(leader != NONE):

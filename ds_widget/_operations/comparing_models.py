@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._base.ids import Id, id_index, sort_order
-from ds_widget._estimators.model_comparison import Comparison, Similarity, compare
-from ds_widget._model.answers import NONE, Codes, Floats
+from ds_widget._estimators.model_comparison import Comparison, compare
+from ds_widget._model.answers import NONE, Codes
 from ds_widget._operations.results import for_each_question
 from ds_widget._routing.model_checks import random_order
 from ds_widget._state.estimates import team_of
@@ -50,14 +50,14 @@ def comparisons(state: QuestionState) -> dict[Id, Comparison]:
     rows = state.counted_rows()
     item, worker, label = state.answers.codes(rows)
     people = _fair_answers(state, rows)
-    holds = state.tag_matrix() if state.is_tags else np.eye(len(state.classes), dtype=bool)
+    holds = state.book.holds()
     found = {}
     for model in models:
         said = np.full(len(state.items), NONE)
         said[item[worker == model]] = label[worker == model]
         beside = people[said[item[people]] != NONE]
         items, place = np.unique(item[beside], return_inverse=True)
-        figures = compare(said[items], place, label[beside], _similarity(state), holds)
+        figures = compare(said[items], place, label[beside], state.book.similarities, holds)
         found[state.workers.ids[model]] = figures
     return found
 
@@ -98,16 +98,3 @@ def _fair_answers(state: QuestionState, rows: Codes) -> Codes:
     fair[drawn] = paired[drawn]
     kept: Codes = place[fair[items] & ((turn < 2) | imported[place])]
     return kept[np.argsort(item[kept], kind="stable")]
-
-
-def _similarity(state: QuestionState) -> Similarity:
-    """Return how far two labels agree: on a scale by their distance, and for tags as F1."""
-    holds, n_steps = state.tag_matrix(), len(state.classes) - 1
-
-    def of_tags(one: Codes, other: Codes) -> Floats:
-        sizes = holds[one].sum(axis=1) + holds[other].sum(axis=1)
-        return np.where(sizes, 2 * (holds[one] & holds[other]).sum(axis=1) / sizes.clip(1), 1.0)
-
-    if state.kind == "scale":
-        return lambda one, other: 1 - np.abs(one - other) / n_steps
-    return of_tags if state.is_tags else lambda one, other: (one == other) * 1.0

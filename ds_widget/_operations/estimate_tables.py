@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
 import pandas as pd
 
 from ds_widget._base.ids import Id
 from ds_widget._estimators.auto import Names
 from ds_widget._model.live import LiveModel
+from ds_widget._model.status import done_by_models
 from ds_widget._routing.outlook import labels_needed
 from ds_widget._state.estimates import ItemEstimate, names_of, roster_of
 from ds_widget._state.session import Session
@@ -87,9 +89,13 @@ class QuestionTables:
         return (outcome_table if state.is_tags else confusion_table)(classes, matrix)
 
     def progress(self) -> several.QuestionProgress:
+        with self._session.reading() as state:
+            passed = [i for i, by in set(state.skips.values()) if by not in state.models]
         with self._model() as (model, _):
-            figures = progress_table(model, labels_needed(model))
-            return several.QuestionProgress(figures, model.status.copy(), model.done_by_models)
+            status = model.status.copy()
+            skipped = np.bincount(passed, minlength=len(status))[: len(status)]
+            figures = progress_table(model, labels_needed(model, skipped))
+            return several.QuestionProgress(figures, status, done_by_models(status, model.votes))
 
     @contextmanager
     def _model(self) -> Iterator[tuple[LiveModel, Names]]:

@@ -5,7 +5,6 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from ds_widget._audit.model import AuditedModel
 from ds_widget._base.checks import check_count
 from ds_widget._base.errors import InputError, Notice
 from ds_widget._base.ids import sort_order
@@ -13,10 +12,6 @@ from ds_widget._base.records import Status
 from ds_widget._base.wording import count
 from ds_widget._content import judging
 from ds_widget._content.features import NOT_FOR_TAGS
-from ds_widget._content.lesson import lesson_of
-from ds_widget._model.answers import Floats
-from ds_widget._model.live import LiveModel
-from ds_widget._questions.scale import Steps, near_miss
 from ds_widget._state.session import Session
 from ds_widget._tables import several
 from ds_widget._tables.items import labels_of, winners
@@ -48,21 +43,10 @@ def likely_mistakes(session: Session, n: int) -> pd.DataFrame:
     return table.sort_values("score", ascending=False, kind="stable", ignore_index=True)[: int(n)]
 
 
-def mistakes_of(model: LiveModel) -> judging.Mistakes:
-    """Return the answers in doubt. On a scale, a near miss is none."""
-    is_scale = isinstance(model.parameters.nearness, Steps)
-    near = near_miss(model.n_classes, model.policy.tolerance) if is_scale else 0
-    return judging.likely_mistakes(model, _beliefs(model), near)
-
-
-def _beliefs(model: LiveModel) -> Floats:
-    return judging.beliefs(model, audited=isinstance(model, AuditedModel))
-
-
 def _questions(session: Session) -> dict[str, Session]:
     """Return the questions that content can be learnt for."""
     with session.reading():
-        names = [question.name for question in session.question_states() if not question.is_tags]
+        names = [question.name for question in session.question_states() if question.asks.one_class]
     if not names:
         raise InputError(NOT_FOR_TAGS)
     return {name: session.questions()[name] for name in names}
@@ -72,11 +56,11 @@ def _predictions(session: Session) -> pd.DataFrame:
     fit = session.full_fit()
     model, (items, _, classes) = fit.model, fit.names
     kept = np.flatnonzero(model.status != Status.REMOVED)
-    believed = _beliefs(model)[kept]
+    believed = judging.beliefs(model)[kept]
     # A labelled item keeps the label of the consensus, however unlikely the content makes it.
     given = winners(model.probabilities()[kept], classes)
     best = np.where(model.status[kept] == Status.UNLABELLED, winners(believed, classes), given)
-    if (lesson := lesson_of(model.fit)) and (blind := int(np.sum(~lesson.known[kept]))):
+    if (learnt := model.content) and (blind := int(np.sum(~learnt.known[kept]))):
         warnings.warn(
             f"The content says nothing of {count(blind, 'item')} without features. For new or "
             "edited items, call learn_from_content again.",
@@ -89,7 +73,7 @@ def _predictions(session: Session) -> pd.DataFrame:
 
 def _mistakes(session: Session, n: int) -> pd.DataFrame:
     fit = session.full_fit()
-    (items, workers, classes), found = fit.names, mistakes_of(fit.model)
+    (items, workers, classes), found = fit.names, judging.likely_mistakes(fit.model)
     ties = [
         np.argsort(sort_order(names.tolist()))[codes]
         for names, codes in ((workers, found.worker), (items, found.item))

@@ -12,7 +12,7 @@ from ds_widget._audit.quality import Quality, quality_table
 from ds_widget._model.answers import NONE, Codes, Mask
 from ds_widget._model.live import LiveModel
 from ds_widget._operations.auditing import pending
-from ds_widget._state.estimates import sample_of
+from ds_widget._state.estimates import space_of
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
 from ds_widget._tables.expected_accuracy import expected_accuracy
@@ -36,15 +36,15 @@ def quality_of(session: Session, *, live: bool = False) -> Quality:
         audited = inside & (population.answer != NONE)
         if not audited.any():
             return _inferred(model, n_pending)
-        fit, sample, classes = model.fit, sample_of(state), state.classes.index()
-        is_scale = state.kind == "scale" and len(classes) > 2
-    verdicts = judge(fit, sample, population, classes)
-    near = judge(fit, sample, population, classes, within=1) if is_scale else None
+        fit, classes = model.fit, state.classes.index()
+        is_scale = state.asks.ordered and len(classes) > 2
+    outcomes = judge(fit, population, classes)
+    near = judge(fit, population, classes, within=1) if is_scale else None
     replaced, tested = population.replaced_gold, audited & answered
-    agreed = np.where(replaced == NONE, verdicts.right & tested, replaced == population.answer)
+    agreed = np.where(replaced == NONE, outcomes.right & tested, replaced == population.answer)
     return Quality(
         "audit",
-        accuracy(population, answered, verdicts),
+        accuracy(population, answered, outcomes),
         n_items=int(inside.sum()),
         n_pending=n_pending,
         n_audited=int(audited.sum()),
@@ -83,7 +83,7 @@ def _population(state: QuestionState, answered: Mask) -> Population:
         np.isin(items, list(audits.early_gold)),
         len(audits.answers.keys() - audits.labels().keys() - state.items.removed),
         _count_cleared_out(state, np.flatnonzero(stratum != NONE).tolist()),
-        state.tag_matrix() if state.is_tags else None,
+        space_of(state),
     )
 
 

@@ -10,7 +10,6 @@ from ds_widget._audit.quality import Quality, ends
 from ds_widget._base.errors import listing
 from ds_widget._base.records import Status
 from ds_widget._base.wording import TERMS, coefficient, count, percent, sure_of
-from ds_widget._content.lesson import lesson_of
 from ds_widget._model.answers import NONE
 from ds_widget._model.live import LiveModel
 from ds_widget._state.audits import GoldSource
@@ -93,7 +92,7 @@ def _how(state: QuestionState, model: LiveModel) -> Iterator[str]:
         yield f"The answers were combined by {_MODELS[state.kind]}{prior}."
     else:
         yield "The models' answers were combined by a weighted vote."
-    if (lesson := lesson_of(model.fit)) and lesson.counts:
+    if (learnt := model.content) and learnt.counts:
         yield "A classifier of the items' content, trained on the other items, was a further prior."
     n_open = np.isin(model.status, [Status.OPEN, Status.CONTESTED]).sum()
     if policy.is_solo and votes.n_people.any():

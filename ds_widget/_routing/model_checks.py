@@ -6,12 +6,12 @@ import numpy as np
 
 from ds_widget._base.records import Status
 from ds_widget._model.answers import Codes, Mask
-from ds_widget._model.live import LiveModel
+from ds_widget._model.estimate import Estimate
 
 CHECK_SHARE = 0.1  # further items, with one person each, for each answer of a person
 
 
-def checks_wanted(model: LiveModel) -> Mask:
+def checks_wanted(model: Estimate) -> Mask:
     """Return whether each item is in the sample, and still short of its people."""
     votes, status = model.votes, model.status
     wanted = np.zeros(len(status), bool)

@@ -6,11 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ds_widget._base.records import Status
-from ds_widget._content.lesson import Lesson, lesson_of
-from ds_widget._model.answers import NONE, Codes, Floats, Mask
-from ds_widget._model.live import LiveModel
-from ds_widget._questions.scale import Steps, near_miss
-from ds_widget._questions.tags import TagsModel
+from ds_widget._model.answers import Codes, Floats, Mask
+from ds_widget._model.content_prior import ContentPrior
+from ds_widget._model.estimate import Estimate
 from ds_widget._routing.model_checks import checks_wanted
 
 OVERLAP_FIRST = 30  # a person's first answers go to items that other people have answered
@@ -19,7 +17,6 @@ ECHO = 0.1  # what an answer is worth where the worker's own group has answered
 TURNS = 0.001  # of an unlabelled item's gain: it orders them, and keeps their place among others
 SAMPLE = 2000  # scores
 WIDE_OPEN = 0.7  # a best class below this is hardly a lean
-MAX_RIVALS = 100  # classes; with more, comparing every pair of them costs more than it tells
 
 # The gain is below 1, so each of these tiers lies above all lower ones.
 SHORT, OVERLAP, CHECK = np.uint8(1), np.uint8(2), np.uint8(4)
@@ -30,6 +27,7 @@ BY_LOT = "It is unlabelled, and was drawn at random."
 UNCLEAR = "It is unlabelled, and its content is unclear."
 SPOT_CHECK = "It is in the sample that checks the models."
 NO_PERSON = "Only models have labelled it."
+NEW_CLASS = "The question has grown since its answers."
 SECOND_OPINION = "A second opinion shows who is reliable."
 TOO_FEW = "It has fewer labels than the minimum."
 PUT_FIRST = "It was put first."
@@ -49,20 +47,21 @@ class Ranking:
     reasons: list[str]
 
 
-def wants_a_person(model: LiveModel) -> Mask:
+def wants_a_person(model: Estimate) -> Mask:
     """Return whether each item is unfinished, or waits in the sample that checks the models."""
     return (model.status <= Status.OPEN) | checks_wanted(model)
 
 
-def lacking(model: LiveModel, items: Codes | slice = slice(None)) -> Codes:
+def lacking(model: Estimate, items: Codes | slice = slice(None)) -> Codes:
     """Return the votes that items lack of the minimum. Models alone always lack a person's."""
     votes = model.votes.take(items)
-    missing = np.maximum(model.policy.min_labels - votes.n_votes, votes.n_people == 0)
+    given = votes.n_people if model.policy.unanimous else votes.n_votes
+    missing = np.maximum(model.policy.min_labels - given, votes.n_people == 0)
     return missing * (model.status[items] <= Status.OPEN)
 
 
 def rank(
-    model: LiveModel, n: int, *, worker: int | None, barred: Codes, include_done: bool = False
+    model: Estimate, n: int, *, worker: int | None, barred: Codes, include_done: bool = False
 ) -> Ranking:
     """Return the `n` items that most need an answer to one question. See `Need`."""
     return rank_together({"": Need(model, worker, barred, include_done)}, n)
@@ -98,7 +97,7 @@ class Need:
     """
 
     def __init__(
-        self, model: LiveModel, worker: int | None, barred: Codes, include_done: bool
+        self, model: Estimate, worker: int | None, barred: Codes, include_done: bool
     ) -> None:
         votes, status, budget = model.votes, model.status, model.policy.budget
         unfinished, short = status <= Status.OPEN, lacking(model) > 0
@@ -106,7 +105,7 @@ class Need:
         eligible = status < Status.GOLD if include_done else unfinished | checks
         eligible[barred] = False
         # The most items that may still be served.
-        self.room = len(status) if budget is None or include_done else budget - model.n_answers
+        self.room = len(status) if budget is None or include_done else budget - len(model.index)
 
         scores = _gain(model, worker)
         scores += short * SHORT
@@ -117,7 +116,7 @@ class Need:
         # A check that one person has begun is finished first, so that the pairs come early.
         scores[checks] = CHECK + votes.n_people[checks] / 2
         if worker is not None:
-            scores[_answered_by_group(model, worker)] *= ECHO
+            scores[_answered_by_partners(model, worker)] *= ECHO
         np.copyto(scores, -1, where=~eligible)
         self.scores = scores
         self._model, self._checks, self._short, self._buying = model, checks, short, buying
@@ -126,10 +125,10 @@ class Need:
         """Say why each of some items needs an answer."""
         model, found = self._model, self._model.votes.take(items)
         by_lot, unclear = np.zeros((2, len(items)), bool)
-        if lesson := _teaching(model):
-            waiting = np.flatnonzero((found.n_labels == 0) & (items < len(lesson.turn)))
-            by_lot[waiting] = lesson.at_random[items[waiting]]
-            unclear[waiting] = lesson.probabilities[items[waiting]].max(axis=1) < WIDE_OPEN
+        if learnt := _teaching(model):
+            waiting = np.flatnonzero((found.n_labels == 0) & (items < len(learnt.queue_rank)))
+            by_lot[waiting] = learnt.at_random[items[waiting]]
+            unclear[waiting] = learnt.probabilities[items[waiting]].max(axis=1) < WIDE_OPEN
         cases = {
             BY_LOT: by_lot,
             UNCLEAR: unclear,
@@ -137,21 +136,22 @@ class Need:
             SPOT_CHECK: self._checks[items],
             DONE: model.status[items] == Status.DONE,
             CONTESTED: model.status[items] == Status.CONTESTED,
+            NEW_CLASS: (found.n_people == 0) & ~found.has_model,
             NO_PERSON: found.n_people == 0,
             SECOND_OPINION: self._buying & (found.n_people == 1),
             TOO_FEW: self._short[items],
-            FAR_APART: _far_apart(model, items),
-            UNDECIDED: model.confidence[items] < WIDE_OPEN,
+            FAR_APART: model.far_apart(items),
+            UNDECIDED: model.sureness[items] < WIDE_OPEN,
             LEANING: np.ones(len(items), bool),
         }
         return np.array(list(cases), object)[np.argmax(list(cases.values()), axis=0)].tolist()
 
 
-def _is_model(model: LiveModel, worker: int | None) -> bool:
+def _is_model(model: Estimate, worker: int | None) -> bool:
     return worker is not None and bool(model.team.is_model[worker : worker + 1].any())
 
 
-def _lacks_overlap(model: LiveModel, worker: int | None) -> bool:
+def _lacks_overlap(model: Estimate, worker: int | None) -> bool:
     """Whether too few of a worker's answers, or of all people's, can be checked by a person."""
     if worker is not None and worker >= model.index.n_workers:
         return True
@@ -159,60 +159,29 @@ def _lacks_overlap(model: LiveModel, worker: int | None) -> bool:
     return checked < OVERLAP_FIRST + OVERLAP_SHARE * max(answered - OVERLAP_FIRST, 0)
 
 
-def _answered_by_group(model: LiveModel, worker: int) -> Codes:
+def _answered_by_partners(model: Estimate, worker: int) -> Codes:
     """Return the items that others in a worker's group, or in their copying pair, have answered."""
-    group, leader = model.team.group, model.parameters.leader
-    if worker >= len(group) or group[worker] == NONE:
+    if worker >= model.index.n_workers:
         return np.empty(0, np.intp)
-    codes, copies = np.arange(len(group)), model.parameters.copies
-    partners = (group == group[worker]) | (copies & (leader == worker))
-    partners |= copies[worker] & (codes == leader[worker])
-    return model.index.item[model.index.by_worker.gather(codes[partners & (codes != worker)])[0]]
+    return model.index.item[model.index.by_worker.gather(model.partners(worker))[0]]
 
 
-def _gain(model: LiveModel, worker: int | None) -> Floats:
+def _gain(model: Estimate, worker: int | None) -> Floats:
     """Estimate the error that one more answer removes from each item.
 
-    There is as much to win as the consensus is in doubt. An item that is still in doubt after many
-    answers is hard for everyone, and a person helps as far as they can tell its two rivals apart.
+    An item that is still in doubt after many answers is hard for everyone.
     """
-    votes = model.votes
-    gain = np.where(votes.n_labels > 0, doubt_of(model), 1 - 1 / model.parameters.n_classes)
-    if lesson := _teaching(model):
-        turns = slice(len(lesson.turn))
-        gain[turns] *= 1 + TURNS * lesson.turn * (votes.n_labels[turns] == 0)
+    votes, gain = model.votes, model.gain(worker)
+    if learnt := _teaching(model):
+        known = slice(len(learnt.queue_rank))
+        gain[known] *= 1 + TURNS * learnt.queue_rank * (votes.n_labels[known] == 0)
     gain /= np.maximum(votes.n_people, 1) + 1
-    known = worker is not None and worker < model.index.n_workers and model.team.people[worker]
-    if worker is not None and known and isinstance(model, TagsModel):
-        gain *= model.sharpness_of(worker).take(model.rivals, mode="wrap")
-    elif worker is not None and known and model.n_classes <= MAX_RIVALS:
-        gain *= _sharpness(model.likelihoods_of(worker)).take(model.rivals, mode="wrap")
     return gain
 
 
-def _teaching(model: LiveModel) -> Lesson | None:
+def _teaching(model: Estimate) -> ContentPrior | None:
     """Return what the content has taught, if that orders the unlabelled items."""
-    lesson = lesson_of(model.fit)
-    return lesson if lesson and lesson.tells else None
-
-
-def doubt_of(model: LiveModel) -> Floats:
-    """Return each label's chance of being wrong or, on a scale, a measure of how far off it is."""
-    if isinstance(steps := model.parameters.nearness, Steps):
-        return steps.doubt(model.probabilities(), model.votes.spread)
-    return 1 - model.confidence
-
-
-def _far_apart(model: LiveModel, items: Codes) -> Mask:
-    """Return whether some items' ratings differ by more than a near miss and the tolerance."""
-    return model.votes.spread[items] > near_miss(model.n_classes, model.policy.tolerance)
-
-
-def _sharpness(confusion: Floats) -> Floats:
-    """How well a worker tells each pair of classes apart, from 0 to 1; last, for NONE, the best."""
-    roots = np.sqrt(confusion)
-    hellinger = np.sqrt(np.maximum(1 - roots @ roots.T, 0)).ravel()
-    return np.append(hellinger, hellinger.max())
+    return model.content if model.content and model.content.tells else None
 
 
 def _best(scores: Floats, n: int) -> Codes:

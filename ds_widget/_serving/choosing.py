@@ -20,6 +20,7 @@ from ds_widget._base.errors import InputError, StoreError
 from ds_widget._base.ids import Id, as_id
 from ds_widget._routing.gold_checks import check_due
 from ds_widget._routing.ranking import Need, Ranking, lacking, rank_together
+from ds_widget._state.estimates import outdated_items
 from ds_widget._state.session import Session
 from ds_widget._tables.items import suggestion_table
 
@@ -43,7 +44,9 @@ def ranking(
     if known is not None:
         barred += state.skipped(known).values()
     for question in session.question_states():
-        own = () if known is None else question.answers.current[known]
+        own: Iterable[int] = () if known is None else question.answers.current[known]
+        if known is not None and len(outdated := outdated_items(question, known)):
+            own = set(own).difference(outdated.tolist())
         codes = np.fromiter(chain(barred, own), np.intp)
         needs[question.name] = Need(session.live(question), code, codes, include_done)
     return rank_together(needs, n, sorted(state.priority, key=state.priority.__getitem__))

@@ -7,8 +7,8 @@ import pandas as pd
 
 from ds_widget._base.ids import Id
 from ds_widget._base.records import Status
+from ds_widget._kinds.tags.space import chosen
 from ds_widget._model.answers import Codes, Floats
-from ds_widget._questions.tags import chosen
 from ds_widget._tables.items import winners
 
 

@@ -12,19 +12,18 @@ from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
 from ds_widget._base.questions import Label
 from ds_widget._base.records import Annotation, Status
-from ds_widget._content.lesson import Lesson, lesson_of
 from ds_widget._estimators.agreement.tables import Agreement
 from ds_widget._kinds.kind import Kind
-from ds_widget._model.answers import NONE, Codes, Floats
+from ds_widget._kinds.tags.space import OUTCOMES, chosen
+from ds_widget._model.answers import NONE, Codes
+from ds_widget._model.content_prior import ContentPrior
 from ds_widget._model.live import LiveModel
 from ds_widget._model.workers.ratings import Reliability
 from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._operations.results import agreement_on
-from ds_widget._questions.tags import OUTCOMES, chosen
 from ds_widget._routing.ranking import rank
 from ds_widget._serving.choosing import ranking
 from ds_widget._serving.class_counts import ClassCount, count_classes
-from ds_widget._state.content import Content, unpack
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
 from ds_widget._tables.estimates import confusion_table
@@ -32,6 +31,8 @@ from ds_widget._tables.items import STATUS_NAMES, consensus_table, winners
 from ds_widget._tables.scales import scale_consensus_table
 from ds_widget._tables.tags import outcome_table, tag_consensus_table
 from ds_widget._tables.workers import history_table
+
+Learnt = ContentPrior  # for the panels, which may not import the model
 
 
 class ItemResult(NamedTuple):
@@ -86,13 +87,13 @@ class DashboardQueries:
         with self.session.reading() as state:
             return state.features.is_on
 
-    def lesson(self) -> tuple[Lesson | None, int]:
+    def content_prior(self) -> tuple[ContentPrior | None, int]:
         """Return what the latest fit has learnt from content, and the items without features."""
         with self.session.reading_question() as state:
-            if (lesson := lesson_of(self.session.live().fit)) is None:
+            if (learnt := self.session.live().content) is None:
                 return None, 0
             kept = state.items.kept()
-            return lesson, int(np.sum(~lesson.known[kept[kept < len(lesson.known)]]))
+            return learnt, int(np.sum(~learnt.known[kept[kept < len(learnt.known)]]))
 
     def edition(self, item_id: Id | None) -> tuple[Id, int] | None:
         """Return an item with the edition of its content, or None if it has been removed."""
@@ -101,10 +102,6 @@ class DashboardQueries:
             if item is None or item in state.items.removed:
                 return None
             return state.items.ids[item], state.contents.edition(item)
-
-    def content(self, item_id: Id) -> Content:
-        with self.session.reading_question() as state:
-            return unpack(state.project.contents[state.items.code(item_id)])
 
     def answers(self, item_id: Id) -> list[Annotation]:
         """Return one item's current answers, the earliest first."""
@@ -163,7 +160,7 @@ class DashboardQueries:
                 table = scale_consensus_table(*estimate, state.policy)
             else:
                 table = (tag_consensus_table if state.is_tags else consensus_table)(*estimate)
-            table.insert(5, "sureness", _sureness(model, at))
+            table.insert(5, "sureness", model.sureness[at])
         return [ItemResult(*row) for row in table.itertuples(name=None)]
 
     def odds(self, item_id: Id) -> dict[Id, float]:
@@ -238,8 +235,8 @@ class DashboardQueries:
         item, _, given = state.answers.codes(_rows_of(state, worker))
         own_vote = state.workers.code(worker) not in state.project.excluded
         checked = (model.n_labels[item] > own_vote) | (model.gold[item] != NONE)
-        if model.item_prior is not None:  # the content has a say too
-            checked |= model.item_prior[item].any(axis=1)
+        if model.content and model.content.counts:  # the content has a say too
+            checked |= np.isin(item, np.flatnonzero(model.content.known))
         if state.is_tags:
             present = chosen(model.probabilities()[item[checked]])
             outcome = 2 * ~present + ~state.tag_matrix()[given[checked]]
@@ -251,15 +248,9 @@ class DashboardQueries:
 
 def count_by_sureness(model: LiveModel, bins: int) -> pd.DataFrame:
     """Count the items of each status (rows) by how sure they are (equal bins from 0 to 1)."""
-    place = np.minimum(_sureness(model, slice(None)) * bins + 1e-9, bins - 1).astype(np.intp)
+    place = np.minimum(model.sureness * bins + 1e-9, bins - 1).astype(np.intp)
     counts = np.bincount(model.status * bins + place, minlength=len(Status) * bins)
     return pd.DataFrame(counts.reshape(-1, bins)[: len(STATUS_NAMES)], index=STATUS_NAMES)
-
-
-def _sureness(model: LiveModel, items: Codes | slice) -> Floats:
-    """Return what has to reach the target. With a tolerance it is more than the label's share."""
-    estimate = model.probabilities()[items], model.confidence[items]
-    return model.parameters.nearness.sureness(*estimate, model.policy.tolerance)
 
 
 def flag_sentences(names: Sequence[Id], reliability: Reliability) -> dict[Id, dict[str, str]]:

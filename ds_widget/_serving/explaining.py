@@ -4,11 +4,12 @@ import numpy as np
 
 from ds_widget._base.ids import Id
 from ds_widget._base.wording import count, label_text, sureness
+from ds_widget._kinds.scale.ranges import stated_range
+from ds_widget._kinds.scale.space import near_miss
+from ds_widget._kinds.tags.space import chosen, sureness_of
 from ds_widget._model.answers import NONE
 from ds_widget._model.fit import Fit
 from ds_widget._model.live import LiveModel
-from ds_widget._questions.scale import near_miss, stated_range
-from ds_widget._questions.tags import chosen, sureness_of
 from ds_widget._state.project_state import QuestionState
 
 STRONG = 0.8  # the crowd's probability for another answer, from which gold is worth a second look

@@ -10,7 +10,6 @@ from ds_widget._base.advice import Advice
 from ds_widget._base.errors import InputError
 from ds_widget._base.wording import count
 from ds_widget._model.answers import NONE, Codes
-from ds_widget._routing.ranking import doubt_of
 from ds_widget._serving.backend import (
     CHECKING,
     CardBackend,
@@ -138,7 +137,7 @@ class ReviewBackend(CardBackend):
         model = self.session.live()
         left, doubtful = find_unfinished(state, model.status), doubtful_gold(state, model.fit)
         kinds = _kinds_of(left, list(self._asked_for))
-        least_sure = sorted(kinds, key=(-doubt_of(model)).__getitem__)
+        least_sure = sorted(kinds, key=(-model.doubt()).__getitem__)
         self._kinds = dict.fromkeys(doubtful, DOUBTFUL) | {k: kinds[k] for k in least_sure}
         self._kinds |= {key: MISTAKE for key in self._mistakes if key not in state.gold}
         self._kinds |= {key: LONE for key in self._lone if key not in state.gold}

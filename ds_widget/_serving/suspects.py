@@ -6,9 +6,8 @@ import numpy as np
 
 from ds_widget._base.records import Status
 from ds_widget._base.wording import sureness
-from ds_widget._content.lesson import lesson_of
+from ds_widget._content.judging import likely_mistakes
 from ds_widget._model.live import LiveModel
-from ds_widget._operations.predicting import mistakes_of
 from ds_widget._serving.schema import label_in_words
 from ds_widget._state.project_state import QuestionState
 
@@ -17,10 +16,10 @@ WORTH_A_LOOK = 0.15  # the probability that the answer is wrong
 
 def suspects(state: QuestionState, model: LiveModel) -> dict[int, str]:
     """Explain each such item, the likeliest mistake first."""
-    lesson = lesson_of(model.fit)
-    if lesson is None or not lesson.tells:
+    learnt = model.content
+    if learnt is None or not learnt.tells:
         return {}
-    found, names = mistakes_of(model), state.classes.ids
+    found, names = likely_mistakes(model), state.classes.ids
     rows = np.flatnonzero((model.votes.n_people[found.item] == 1) & (found.score >= WORTH_A_LOOK))
     rows = rows[np.argsort(-found.score[rows], kind="stable")]
     return {
@@ -40,8 +39,8 @@ def lone_answers(state: QuestionState, model: LiveModel) -> Iterator[tuple[int, 
     item, worker, label = state.answers.codes(state.counted_rows())
     lone = (model.status[item] == Status.DONE) & (model.votes.n_people[item] == 1)
     rows = np.flatnonzero(lone & ~np.isin(worker, [*state.project.models, *state.project.excluded]))
-    if lesson := lesson_of(model.fit):
-        likely = lesson.of_items(len(model.status))[item[rows], label[rows]]
+    if learnt := model.content:
+        likely = learnt.of_items(len(model.status))[item[rows], label[rows]]
         rows = rows[np.argsort(likely, kind="stable")]
     for row in rows.tolist():
         name, answer = state.workers.ids[worker[row]], label_in_words(state, int(label[row]))

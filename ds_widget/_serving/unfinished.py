@@ -10,8 +10,8 @@ from ds_widget._base.advice import Advice
 from ds_widget._base.ids import Id, spelling
 from ds_widget._base.records import Status
 from ds_widget._base.wording import count
+from ds_widget._kinds.scale.space import near_miss, spread_of
 from ds_widget._model.answers import NONE, Answers, Codes
-from ds_widget._questions.scale import near_miss, spread_of
 from ds_widget._serving.backend import Ending
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session

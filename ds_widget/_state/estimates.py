@@ -1,26 +1,29 @@
 """What the model says of a project's items and workers at one moment."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from ds_widget._audit.model import audited_model
+from ds_widget._audit.recalibration import correction_of
 from ds_widget._audit.sample import Sample
 from ds_widget._base.lazy import lazy
 from ds_widget._base.policy import Policy
 from ds_widget._base.records import Status
 from ds_widget._estimators.auto import Names
-from ds_widget._model.answers import Codes, Floats, Mask
+from ds_widget._kinds.modelling import Consensus
+from ds_widget._kinds.scale.space import ScaleSpace
+from ds_widget._kinds.tags.space import TagSpace
+from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.fit import Fit
 from ds_widget._model.live import LiveModel
+from ds_widget._model.space import LabelSpace
+from ds_widget._model.status import done_by_models
 from ds_widget._model.workers.ratings import Reliability
-from ds_widget._questions.scale import Steps, solver_of
-from ds_widget._questions.tags import TagEvidence, TagsModel
+from ds_widget._state.model_probabilities import with_model_odds
 from ds_widget._state.project_state import QuestionState
-from ds_widget._state.stated_odds import stated_prior
 from ds_widget._tables.workers import Roster
 
 
@@ -53,9 +56,9 @@ class ItemEstimate:
             model.n_labels[kept],
             model.gold[kept],
             model.status[kept],
-            model.done_by_models[kept],
-            model.sets if isinstance(model, TagsModel) else None,
-            isinstance(model.parameters.nearness, Steps),
+            done_by_models(model.status, model.votes)[kept],
+            model.space.sets if isinstance(model.space, TagSpace) else None,
+            isinstance(model.space, ScaleSpace),
         )
 
 
@@ -105,25 +108,58 @@ def mark_removed(model: LiveModel, items: Collection[int]) -> LiveModel:
     return model
 
 
+def space_of(state: QuestionState) -> LabelSpace:
+    """Return what the model needs to know of a question's labels."""
+    return state.asks.modelling(state.asks).space(state.book.coded)
+
+
+def consensus_of(state: QuestionState, model: LiveModel, items: Codes | None = None) -> Consensus:
+    """Return the coded label of some items, or of all."""
+    items = np.arange(model.index.n_items) if items is None else items
+    return state.asks.modelling(state.asks).consensus(model, state.book.coded, items)
+
+
 def evidence_of(state: QuestionState) -> Evidence:
-    """Return what the model is given of a project."""
-    given = (
-        state.coded_answers(),
-        state.gold_codes(),
-        (team := team_of(state)),
-        stated_prior(state, team),
-    )
-    if state.is_tags:
-        return TagEvidence(*given, sets=state.tag_matrix())
-    return Evidence(*given, solver=solver_of(state.classes.ids) if state.kind == "scale" else None)
+    """Return what the model is given of a question."""
+    space, reviewed = space_of(state), np.zeros(len(state.items), bool)
+    n_asked = n_asked_in(state, state.counted_rows()) if _has_grown(state) else None
+    answers = replace(state.coded_answers(), n_classes=space.n_labels, n_asked=n_asked)
+    reviewed[list(state.reviewed)] = True
+    gold = state.gold_codes()
+    evidence = Evidence(space, answers, gold, team_of(state), reviewed & (gold != NONE))
+    return with_model_odds(state, evidence)
+
+
+def n_asked_in(state: QuestionState, rows: Codes) -> Codes:
+    """Count the classes that there were when each of some answers was given."""
+    since = np.sort([state.added_classes.get(code, 0) for code in range(len(state.classes))])
+    return since.searchsorted(np.array(state.answers.id)[rows])
+
+
+def outdated_items(state: QuestionState, worker: int) -> Codes:
+    """Return the items on which a worker's answer says nothing of a class that came later."""
+    own = state.answers.current[worker] if _has_grown(state) else {}
+    if not own:
+        return np.empty(0, np.intp)
+    rows = np.fromiter(own.values(), np.intp)
+    return np.fromiter(own, np.intp)[n_asked_in(state, rows) < len(state.classes)]
+
+
+def _has_grown(state: QuestionState) -> bool:
+    """Whether a class has been added that needs a decision of its own."""
+    return bool(state.added_classes) and state.asks.modelling.asks_each_class
 
 
 def sample_of(state: QuestionState) -> Sample:
     """Return the audit answers that count."""
     labels = state.audits.labels()
     items = sorted(labels.keys() - state.items.removed)
-    truth = np.array([labels[item] for item in items], np.intp)
-    return Sample(np.array(items, np.intp), state.tag_matrix()[truth] if state.is_tags else truth)
+    return Sample(np.array(items, np.intp), np.array([labels[item] for item in items], np.intp))
+
+
+def audited_model(fit: Fit, policy: Policy, sample: Sample) -> LiveModel:
+    """Return the live model that starts from a fit, with what the audit has shown."""
+    return LiveModel(fit, policy, correction_of(fit, sample))
 
 
 def team_of(state: QuestionState) -> Team:

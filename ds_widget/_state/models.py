@@ -5,8 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from ds_widget._audit.model import audited_model
-from ds_widget._content.lesson import TaughtFit, edition_of_fit, is_fit_of, lesson_of
 from ds_widget._estimators.auto import Names, fit_auto
 from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._model.answers import NONE
@@ -17,14 +15,15 @@ from ds_widget._model.live import LiveModel
 from ds_widget._model.live.paper import PaperModel, replayed
 from ds_widget._model.published.online import OnlineScheme
 from ds_widget._model.tuning import TUNING
-from ds_widget._questions.tags import TagsModel
 from ds_widget._state.background import BackgroundFits
 from ds_widget._state.estimates import (
     FullFit,
+    audited_model,
     evidence_of,
     mark_removed,
     names_of,
     sample_of,
+    space_of,
     team_of,
 )
 from ds_widget._state.events import Change
@@ -41,7 +40,7 @@ class _Finished(NamedTuple):
 
     @property
     def rank(self) -> tuple[int, bool, bool]:
-        return self.seq, self.fit.complete, lesson_of(self.fit) is not None
+        return self.seq, self.fit.complete, self.fit.content is not None
 
 
 class _Task(NamedTuple):
@@ -52,12 +51,16 @@ class _Task(NamedTuple):
     content: FeatureSnapshot | None
 
 
+def _edition(fit: Fit) -> str:
+    return fit.content.edition if fit.content else ""
+
+
 def _unlearnt(state: QuestionState, fit: Fit) -> float:
     """Return the share of the project's features that a fit has not seen."""
-    if edition_of_fit(fit) != ("" if state.is_tags else edition_of(state.project)):
+    if _edition(fit) != (edition_of(state.project) if state.asks.one_class else ""):
         return 1.0
-    lesson = lesson_of(fit)
-    return 1 - len(lesson.known) / len(state.items) if lesson and len(state.items) else 0.0
+    learnt = fit.content
+    return 1 - len(learnt.known) / len(state.items) if learnt and len(state.items) else 0.0
 
 
 class _Built(NamedTuple):
@@ -79,7 +82,6 @@ class ModelKeeper:
         features: FeatureKeeper,
     ) -> None:
         self.revision = 0  # grows with each fit that finishes
-        self.on_fit: Callable[[Fit], object] = lambda _: None  # called on any thread
         self._paper_model, self._watched, self._features = paper_model, watched, features
         self._latest: _Finished | None = None  # set by whichever thread has fitted
         self._adopted: _Finished | None = None
@@ -95,7 +97,7 @@ class ModelKeeper:
         """The last fit that finished."""
         return self._latest.fit if self._latest else None
 
-    def offer(self, fit: Fit, seq: int) -> None:
+    def _offer(self, fit: Fit, seq: int) -> None:
         """Take a fit of the state as of event `seq`. This one may be called without the lock."""
         latest = self._latest
         if latest is None or _Finished(seq, fit).rank > latest.rank:
@@ -130,7 +132,7 @@ class ModelKeeper:
         """Start a fit in the background, if the live model is behind and the time is right."""
         if self._live is None or not (live := self.live(state)).behind:
             return
-        if self._background.is_time(live.n_answers * live.n_classes, due=live.fit_is_due):
+        if self._background.is_time(len(live.index) * live.space.n_classes, due=live.fit_is_due):
             task, seq, policy = self._task(state), state.project.seq, state.policy
             sample, audit = sample_of(state), state.audits.revision
 
@@ -139,7 +141,7 @@ class ModelKeeper:
                 model = audited_model(fit, policy, sample)
                 model.reliability()
                 self._prepared = _Built(model, audit)
-                self.offer(fit, seq)
+                self._offer(fit, seq)
 
             self._background.start(fit_and_prepare)
 
@@ -162,13 +164,17 @@ class ModelKeeper:
         live, owe = self._live, self._owed.append
         if (live.index.n_items, live.index.n_workers) != (len(state.items), len(state.workers)):
             owe(partial(live.grow, len(state.items), team_of(state)))
-        if isinstance(live, TagsModel) and len(live.sets) != len(state.book.coded):
-            owe(partial(live.know_sets, state.tag_matrix()))
+        if live.space.n_labels < len(state.book):
+            if not (space := space_of(state)).extends(live.space):
+                self._live = None
+                return
+            owe(partial(live.set_space, space))
         item, worker, _ = change or Change()
         if item is not None and worker is not None:
             owe(partial(live.answer, item, worker, state.answers.label_of(item, worker)))
         elif item is not None and item not in state.items.removed:
-            owe(partial(live.set_gold, item, state.gold.get(item, NONE)))
+            label, reviewed = state.gold.get(item, NONE), item in state.reviewed
+            owe(partial(live.set_gold, item, label, reviewed=reviewed and label != NONE))
 
     def catch_up(self) -> None:
         """Take the steps that wait."""
@@ -188,26 +194,23 @@ class ModelKeeper:
         self._background.stop()
 
     def _task(self, state: QuestionState) -> _Task:
-        content = None if state.is_tags else self._features.snapshot(state.project)
+        content = self._features.snapshot(state.project) if state.asks.one_class else None
         return _Task(evidence_of(state), names_of(state), content)
 
     def _fit(self, task: _Task, seq: int) -> Fit:
         fit = self._fitted(task)
-        self.offer(fit, seq)
+        self._offer(fit, seq)
         return fit
 
     def _fitted(self, task: _Task, on_round: OnRound | None = None) -> Fit:
         """Return a complete fit of the evidence: the latest one, if nothing has changed since."""
         (evidence, names, content), fit = task, self.latest_fit
         edition = content.edition if content else ""
-        if fit and fit.complete and is_fit_of(fit, evidence, edition):
+        if fit and fit.complete and _edition(fit) == edition and evidence.same_as(fit.evidence):
             return fit
         features = content.features if content else None
         fit = fit_auto(evidence, names, on_round=on_round, features=features, curve=True)
-        if isinstance(fit, TaughtFit):
-            fit = replace(fit, edition=edition)
-        self.on_fit(fit)
-        return fit
+        return replace(fit, content=replace(fit.content, edition=edition)) if fit.content else fit
 
     def _build(self, state: QuestionState) -> LiveModel:
         """Make the live model from the latest fit and the changes since, or else from a new fit.
@@ -224,7 +227,6 @@ class ModelKeeper:
             quick = len(evidence.answers) * len(state.classes) >= LARGE
             start = _Finished(state.project.seq, fit_auto(evidence, names_of(state), quick=quick))
             self._latest, changes = start, None
-            self.on_fit(start.fit)
             self.revision += 1
         live = self._model_of(start.fit, state, evidence, scheme)
         if changes is not None:
@@ -236,7 +238,7 @@ class ModelKeeper:
         self, fit: Fit, state: QuestionState, evidence: Evidence, scheme: OnlineScheme | None
     ) -> LiveModel:
         prepared, self._prepared = self._prepared, None
-        if self._paper_model is None or state.is_tags:
+        if self._paper_model is None or not state.asks.one_class:
             if prepared and prepared.model.fit is fit:
                 self._audit = prepared.audit
                 return prepared.model

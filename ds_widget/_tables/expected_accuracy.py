@@ -8,14 +8,14 @@ import numpy as np
 
 from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE, Codes
-from ds_widget._model.live import LiveModel
+from ds_widget._model.estimate import Estimate
 from ds_widget._model.tuning import TUNING
 
 SAMPLE = 1000  # items
 SIGMAS = 2.5
 
 
-def expected_accuracy(model: LiveModel) -> float:
+def expected_accuracy(model: Estimate) -> float:
     """Return the mean probability of the labels, or NaN if too few items bear each other out."""
     raters = model.votes.n_people + model.votes.has_model + (model.gold != NONE)
     items = np.flatnonzero(raters > 1)
@@ -25,7 +25,7 @@ def expected_accuracy(model: LiveModel) -> float:
     return float(model.chance_right()[(model.n_labels > 0) | (model.status == Status.GOLD)].mean())
 
 
-def _agree_beyond_chance(model: LiveModel, items: Codes) -> bool:
+def _agree_beyond_chance(model: Estimate, items: Codes) -> bool:
     """Test Fleiss's kappa against 0. A person, a group, all models and gold are one rater each."""
     team = model.team
     answers = model.index.answers_on(items)[1]

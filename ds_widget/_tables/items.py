@@ -10,10 +10,9 @@ import pandas as pd
 from ds_widget._base.ids import id_index, sort_order
 from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
-from ds_widget._model.arrays import blocks
+from ds_widget._model.arrays import TIE, leaders
 
 STATUS_NAMES = [status.name.lower() for status in Status if status != Status.REMOVED]
-TIE = 1e-9  # classes this close in probability differ by rounding alone
 
 
 def consensus_table(
@@ -24,7 +23,7 @@ def consensus_table(
     best = probabilities.max(axis=1, initial=0)
     columns = {
         "label": labels_of(classes, np.where(labelled, winners(probabilities, classes), NONE)),
-        "probability": best,
+        "probability": np.where(labelled, best, np.nan),
         "n_annotations": n_labels,
         "status": pd.Index(STATUS_NAMES).take(status),
         "tie": labelled & ((probabilities >= best[:, None] - TIE).sum(axis=1) > 1),
@@ -34,12 +33,7 @@ def consensus_table(
 
 def winners(probabilities: Floats, classes: pd.Index) -> Codes:
     """Return each row's likeliest class. A tie goes to the first class in sorted order."""
-    order = np.array(sort_order(classes.tolist()), dtype=np.intp)
-    codes = np.full(len(probabilities), NONE)
-    for block in blocks(*probabilities.shape):
-        part = probabilities[block].T[order]
-        codes[block] = order[(part >= part.max(axis=0) - TIE).argmax(axis=0)]
-    return codes
+    return leaders(probabilities, np.array(sort_order(classes.tolist()), dtype=np.intp))
 
 
 def labels_of(classes: pd.Index, codes: Codes) -> pd.api.extensions.ExtensionArray:

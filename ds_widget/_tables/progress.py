@@ -5,7 +5,8 @@ import pandas as pd
 
 from ds_widget._base.records import Status
 from ds_widget._model.answers import Codes
-from ds_widget._model.live import LiveModel
+from ds_widget._model.estimate import Estimate
+from ds_widget._model.status import done_by_models
 from ds_widget._tables.expected_accuracy import expected_accuracy
 from ds_widget._tables.items import STATUS_NAMES
 
@@ -16,7 +17,7 @@ def status_counts(status: Codes) -> dict[str, int]:
     return {"items": sum(counts), **dict(zip(STATUS_NAMES, counts, strict=True))}
 
 
-def progress_table(model: LiveModel, labels_needed: float) -> pd.Series:
+def progress_table(model: Estimate, labels_needed: float) -> pd.Series:
     """Return `progress()`. Counts stay integers, so the Series holds objects."""
     status, n_labels = model.status, model.n_labels
     figures = {
@@ -24,6 +25,6 @@ def progress_table(model: LiveModel, labels_needed: float) -> pd.Series:
         "annotations": int(n_labels.sum()),
         "expected_accuracy": expected_accuracy(model),
         "labels_needed": round(labels_needed),
-        "done_by_models": int(model.done_by_models.sum()),
+        "done_by_models": int(done_by_models(status, model.votes).sum()),
     }
     return pd.Series(figures, dtype=object, name="progress")

@@ -15,7 +15,7 @@ from ds_widget._kinds.registry import as_kind
 from ds_widget._kinds.tags.kind import Tags
 from ds_widget._tables.coding import encode, with_classes
 
-_PLAYED = ["item_id", "worker", "label", "note", "seconds"]
+_PLAYED = ["item_id", "worker", "label", "note", "seconds", "worker_kind"]
 
 
 class Recording(NamedTuple):

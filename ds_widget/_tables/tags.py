@@ -7,9 +7,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ds_widget._base.records import Status
+from ds_widget._kinds.tags.space import OUTCOMES, chosen, sureness_of
 from ds_widget._model.answers import Codes, Floats, Mask
-from ds_widget._questions.tags import OUTCOMES, chosen, sureness_of
-from ds_widget._tables.items import STATUS_NAMES, TIE
+from ds_widget._model.arrays import TIE
+from ds_widget._tables.items import STATUS_NAMES
 
 
 def tag_labels(tags: pd.Index, holds: Mask, known: Mask | bool = True) -> NDArray[np.object_]:
@@ -26,7 +27,7 @@ def tag_consensus_table(
     labelled, least = status != Status.UNLABELLED, sureness_of(probabilities).min(axis=1)
     columns = {
         "label": tag_labels(tags, chosen(probabilities), labelled),
-        "probability": least,
+        "probability": np.where(labelled, least, np.nan),
         "n_annotations": n_labels,
         "status": pd.Index(STATUS_NAMES).take(status),
         "tie": labelled & (least <= 0.5 + TIE),

@@ -93,8 +93,7 @@ def test_audit_answers_follow_changes_of_the_classes():
     sample = job.audit(30)
     job.project.merge_classes(0, into=1)
     assert set(job.project.gold()["source"]) == {"audit"}
-    with pytest.warns(dsw.Notice):
-        job.project.remove_class(2)
+    job.project.remove_class(2, withdraw=True)
     assert job.project.quality()["n_pending"] == (job.truth[sample] == 2).sum()
 
 

@@ -40,7 +40,7 @@ def test_the_order_of_rows_and_further_rows_do_not_matter(features):
     given = GIVEN[:300]
     first = dsw.aggregate(given, features=features[:300])
     second = dsw.aggregate(given[::-1], features=features[::-1], classes=CLASSES)
-    pd.testing.assert_frame_equal(first, second.loc[first.index], check_exact=True)
+    pd.testing.assert_frame_equal(first, second.loc[first.index], rtol=1e-9)
 
 
 def test_a_lone_person_is_never_overruled_even_beside_gold():

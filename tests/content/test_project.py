@@ -7,7 +7,6 @@ import pytest
 
 import ds_widget as dsw
 from ds_widget._serving.review import open_review
-from ds_widget._state import cache
 from tests.content.tickets import CLASSES, answers, project_of, right, tickets, vectors
 
 TEXTS, TRUTH = tickets(600)
@@ -224,15 +223,6 @@ def test_pictures_need_vectors():
     project = dsw.Project.in_memory(items=[np.zeros((2, 2))], classes=CLASSES)
     with pytest.raises(dsw.InputError, match="no text or numbers"):
         project.learn_from_content()
-
-
-def test_a_large_projects_cached_fit_holds_the_lesson(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "LARGE", 100)
-    with project_of(TEXTS, TEAM, path=tmp_path / "p.db") as project:
-        expected = project.predictions()
-    monkeypatch.setattr("ds_widget._state.models.fit_auto", None)
-    with dsw.Project(tmp_path / "p.db") as project:
-        pd.testing.assert_frame_equal(project.predictions(), expected)
 
 
 def test_an_open_dashboard_retrains_in_the_background_and_says_what_it_found():

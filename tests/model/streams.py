@@ -5,8 +5,9 @@ import numpy as np
 from ds_widget import Policy
 from ds_widget._model.answers import Answers
 from ds_widget._model.live import LiveModel
+from ds_widget._model.status import done_by_models
 from ds_widget._model.workers.confusion import ConfusionCounts
-from tests.model.teams import evidence_of, fit
+from tests.model.teams import fit
 
 POLICY = Policy()
 
@@ -34,19 +35,22 @@ def streamed(answers, **options):
 
 def discrepancy(model):
     """Return how far the running counts are from a recount of the items."""
+    scorer = model._scorer
     rows, answers = model.index.answers_on(np.arange(model.index.n_items))
-    recount = ConfusionCounts(
-        evidence_of(answers), model.weight[rows], model.belief[: answers.n_items]
-    )
+    recount = ConfusionCounts(answers, scorer.weight[rows], scorer.belief[: answers.n_items])
     cells = np.indices((answers.n_workers, answers.n_classes)).reshape(2, -1)
     running, fresh = (
-        counts.likelihoods(model.parameters.workers, *cells) for counts in (model.counts, recount)
+        counts.likelihoods(scorer.parameters.workers, *cells) for counts in (scorer.counts, recount)
     )
     return np.abs(running - fresh).max(initial=0)
 
 
 def shuffled(answers, seed=0):
     return answers.take(np.random.default_rng(seed).permutation(len(answers)))
+
+
+def unseen(model):
+    return done_by_models(model.status, model.votes)
 
 
 def flag_names(reliability):

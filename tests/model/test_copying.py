@@ -6,8 +6,8 @@ from tests.model.teams import Team, fit, from_table
 
 
 def pairs(answers, gold=None):
-    found = fit(answers, gold).parameters
-    return {frozenset((w, found.leader[w])): found.share[w] for w in np.flatnonzero(found.copies)}
+    found = fit(answers, gold).parameters.copying
+    return {frozenset((w, found.leader[w])): found.share[w] for w in np.flatnonzero(found.flagged)}
 
 
 def with_copies(seed, n_classes=6, n_copies=1, share=0.9):

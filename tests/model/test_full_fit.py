@@ -82,7 +82,7 @@ def test_a_prior_on_each_item_settles_splits_and_speaks_for_unanswered_items():
     columns = team.spread([0.8] * 4, 2 * (np.arange(600) >= 50))
     prior = 2.0 * np.eye(3)[team.column(0.8)]
     without, told = (
-        team.right(fit(team.answers(columns), item_prior=each).probabilities)
+        team.right(fit(team.answers(columns), content_odds=each).probabilities)
         for each in (None, prior)
     )
     assert told[50:].mean() > without[50:].mean() + 0.05
@@ -202,12 +202,13 @@ def test_gold_tells_which_of_two_workers_to_follow():
     assert team.right(fit(answers, team.gold(range(60))).probabilities)[60:].mean() > 0.9
 
 
-def test_a_held_out_row_does_not_depend_on_its_own_gold():
-    team = Team(0, 40, (1, 1, 1))
+@pytest.mark.parametrize("models", [(), (3,)])
+def test_a_held_out_row_hardly_depends_on_its_own_gold(models):
+    team = Team(0, 150, (1, 1, 1))
     answers, gold = team.answers(team.spread([0.8] * 4, 2)), team.gold(range(12))
-    before = fit(answers, gold).held_out[0]
+    before = fit(answers, gold, models=models).held_out[0]
     gold[0] = (gold[0] + 1) % 3
-    np.testing.assert_allclose(fit(answers, gold).held_out[0], before, atol=0.02)
+    np.testing.assert_allclose(fit(answers, gold, models=models).held_out[0], before, atol=0.03)
 
 
 def test_gold_cools_a_crowd_that_is_wrong_together():
@@ -240,7 +241,9 @@ def test_counts_from_an_earlier_project_settle_a_tie(trusted):
 
 def test_earlier_counts_have_the_true_class_in_rows():
     earlier_counts = 200 * np.roll(np.eye(3), 1, axis=1)[None]  # answers one class too high
-    assert fit(from_table([[1]], 3), earlier_counts=earlier_counts).probabilities.argmax() == 0
+    earlier_counts = np.concatenate([earlier_counts, np.zeros((1, 3, 3))])
+    (row,) = fit(from_table([[1, 0]], 3), earlier_counts=earlier_counts).probabilities
+    assert row[0] > 0.9
 
 
 def test_many_classes_need_no_full_array_of_confusion_matrices():

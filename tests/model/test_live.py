@@ -8,9 +8,9 @@ import ds_widget as dsw
 from ds_widget._model.answers import NONE
 from ds_widget._model.evidence import Team as Declared
 from ds_widget._model.live.paper import PaperModel, replayed
-from ds_widget._model.live.workers import MAX_POINTS
 from ds_widget._model.published.dawid_skene import vote_shares
 from ds_widget._model.published.online import OnlineScheme
+from ds_widget._model.workers.record import MAX_POINTS
 from ds_widget._tables.coding import encode
 from tests.model.streams import (
     POLICY,
@@ -196,17 +196,13 @@ def test_a_point_of_history_rates_the_answers_up_to_then():
     assert history.accuracy[-1] == pytest.approx(0.84, abs=0.04)
 
 
-def test_the_line_of_a_model_that_labelled_first_moves_as_people_check_it():
+def test_a_model_is_rated_on_all_its_answers_and_not_on_those_picked_for_a_check():
     team = Team(0, 1000, [1] * 3)
-    checks = np.where(np.arange(1000) % 10, NONE, [team.column(0.9), team.column(0.9)])
-    answers = team.answers([team.column(0.7), *checks])
-    model = loaded(answers.take(np.argsort(answers.worker > 0, kind="stable")), models=[0])
-    history = model.history([0])
-    late = history.step > 1000
-    assert np.isnan(history.accuracy[~late]).all()
-    assert late.sum() > 20
-    assert np.ptp(history.accuracy[late]) > 0.03
-    assert history.accuracy[-1] == pytest.approx(model.reliability().accuracy[0])
+    llm, first = team.column(0.75), team.column(0.9)
+    second = np.where((first != llm) | (np.arange(1000) > 900), team.column(0.9), NONE)
+    gold = team.gold(np.flatnonzero(first != llm))
+    history = loaded(team.answers([llm, first, second]), gold, models=[0]).history([0])
+    assert history.accuracy[history.n_labels > 150] == pytest.approx(0.75, abs=0.08)
 
 
 @pytest.mark.parametrize("bring", [loaded, streamed])

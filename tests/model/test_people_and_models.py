@@ -4,7 +4,7 @@ import pytest
 from ds_widget import Policy
 from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE
-from tests.model.streams import flag_names, loaded
+from tests.model.streams import flag_names, loaded, unseen
 from tests.model.teams import Team, from_table
 
 
@@ -60,10 +60,10 @@ def test_gold_can_show_that_a_model_knows_better_than_a_person():
 def test_gold_alone_can_earn_a_model_the_right_to_finish_items():
     team = Team(0, 600, [1] * 3)
     few, many = (team_of(team, [], [team.truth], gold=team.gold(range(n))) for n in (20, 150))
-    assert not few.done_by_models.any()
-    assert many.done_by_models[150:].all()
+    assert not unseen(few).any()
+    assert unseen(many)[150:].all()
     many.set_policy(Policy(min_labels=3))
-    assert not many.done_by_models.any()
+    assert not unseen(many).any()
 
 
 def test_a_new_model_does_not_inherit_the_trust_that_another_has_earned():
@@ -71,16 +71,16 @@ def test_a_new_model_does_not_inherit_the_trust_that_another_has_earned():
     old = np.arange(600) < 400
     columns = np.where([old, ~old], team.truth, NONE)
     model = team_of(team, [], columns, gold=team.gold(range(150)))
-    assert model.done_by_models[150:400].all()
-    assert not model.done_by_models[400:].any()
+    assert unseen(model)[150:400].all()
+    assert not unseen(model)[400:].any()
 
 
 def test_a_model_does_not_finish_the_class_on_which_it_is_often_wrong():
     team = Team(0, 1500, [1] * 4)
     llm = np.where((team.truth == 1) & (team.rng.random(1500) < 0.4), 0, team.truth)
     model = team_of(team, team.spread([0.93] * 3, 2 * (np.arange(1500) < 500)), [llm])
-    assert not model.done_by_models[llm == 0].any()
-    assert model.done_by_models[500:][llm[500:] > 1].all()
+    assert not unseen(model)[llm == 0].any()
+    assert unseen(model)[500:][llm[500:] > 1].all()
 
 
 @pytest.mark.parametrize("n_people", [1, 2, 3])
@@ -125,7 +125,7 @@ def test_one_careful_person_can_earn_a_model_the_right_to_finish_items(accuracy,
     team = Team(0, 1000, [1] * 3)
     person = np.where(np.arange(1000) < 200, team.column(0.98), NONE)
     model = team_of(team, [person], [team.column(accuracy)])
-    assert model.done_by_models[200:].mean() == pytest.approx(earned, abs=0.4)
+    assert unseen(model)[200:].mean() == pytest.approx(earned, abs=0.4)
 
 
 def test_a_class_that_nobody_gave_takes_none_of_the_hard_items():

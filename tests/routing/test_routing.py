@@ -7,7 +7,7 @@ from ds_widget._model.answers import NONE
 from ds_widget._routing import ranking
 from ds_widget._routing.gold_checks import check_due
 from ds_widget._routing.outlook import labels_needed
-from tests.model.streams import empty, loaded
+from tests.model.streams import empty, loaded, unseen
 from tests.model.teams import Team, from_table
 
 
@@ -18,13 +18,13 @@ def rank(model, n, worker=None, barred=(), policy=None, **options):
 
 def work(model, columns, limit=10**6):
     """Let the first workers take turns at what they are served, and return the last model."""
-    while model.n_answers < limit:
-        before = model.n_answers
+    while len(model.index) < limit:
+        before = len(model.index)
         for worker, column in enumerate(columns):
             seen = model.index.item[model.index.by_worker.of(worker)]
             for item in rank(model, 1, worker, seen).items.tolist():
                 model.answer(item, worker, column[item])
-        if model.n_answers == before:
+        if len(model.index) == before:
             break
         if model.fit_is_due:
             rows, answers = model.index.answers_on(np.arange(model.index.n_items))
@@ -110,13 +110,13 @@ def test_people_who_follow_a_model_also_meet_each_other():
 def test_a_good_model_earns_the_right_to_finish_items_and_is_still_checked():
     team = Team(0, 1000, [1] * 4)
     start = beside_models(team, [team.column(0.99)])
-    assert not start.done_by_models.any()
+    assert not unseen(start).any()
     first = rank(start, 60, worker=0)
     assert first.reasons == [ranking.SPOT_CHECK] * 50 + [ranking.NO_PERSON] * 10
     assert np.ptp(first.items[:50]) > 800
     model = work(start, [team.column(0.92) for _ in range(3)])
-    assert model.done_by_models.mean() > 0.7
-    assert team.right(model.probabilities())[model.done_by_models].mean() > 0.98
+    assert unseen(model).mean() > 0.7
+    assert team.right(model.probabilities())[unseen(model)].mean() > 0.98
     assert (model.votes.n_people[first.items[:50]] >= 2).all()
     assert not ranking.wants_a_person(model)[model.votes.n_people == 0].any()
 
@@ -125,7 +125,7 @@ def test_models_that_are_wrong_together_are_found_out_where_they_all_agree():
     team = Team(0, 400, [1] * 4)
     model = beside_models(team, [team.column(0.6)] * 4)
     model = work(model, [team.column(0.92) for _ in range(3)])
-    assert not model.done_by_models.any()
+    assert not unseen(model).any()
     assert team.right(model.probabilities()).mean() > 0.95
 
 
@@ -147,16 +147,16 @@ def test_the_labels_needed_foretell_the_labels_spent():
     team = Team(1, 300, [1, 1, 1])
     columns = [team.column(accuracy) for accuracy in (0.9, 0.9, 0.85, 0.8, 0.7)]
     early = work(empty(300, 5, 3), columns, limit=400)
-    foretold = early.n_answers + labels_needed(early)
-    assert foretold == pytest.approx(work(early, columns).n_answers, rel=0.2)
+    foretold = len(early.index) + labels_needed(early)
+    assert foretold == pytest.approx(len(work(early, columns).index), rel=0.2)
 
 
 def test_a_model_that_has_answered_everything_is_not_counted_on_for_more():
     team = Team(0, 600, [1, 1, 1])
     columns = [team.column(0.92) for _ in range(4)]
     early = work(beside_models(team, [team.column(0.7)], 4), columns, limit=600 + 300)
-    spent, foretold = early.n_answers, labels_needed(early)
-    assert foretold == pytest.approx(work(early, columns).n_answers - spent, rel=0.25)
+    spent, foretold = len(early.index), labels_needed(early)
+    assert foretold == pytest.approx(len(work(early, columns).index) - spent, rel=0.25)
 
 
 def test_a_lone_worker_needs_one_colleague_and_a_finished_project_nothing():

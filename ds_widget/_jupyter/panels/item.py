@@ -1,6 +1,5 @@
 """One item, with everyone's answers."""
 
-from ds_widget._base.ids import Id
 from ds_widget._base.records import Annotation
 from ds_widget._base.wording import label_text, sureness
 from ds_widget._jupyter.content import item_view
@@ -19,15 +18,15 @@ _IN_PLAY = 0.02  # the least probability that is worth a mention
 class ItemPanel(Panel):
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context, "item")
-        self._shown: tuple[Id, int] | None = None  # the item, and its edition
+        self._shown: object = None  # the item, its edition and its columns
 
     def draw(self, now: Snapshot) -> str | None:
         shown = now.queries.edition(now.selection.item)
         item = None if shown is None else shown[0]
-        if shown != self._shown:
+        if (view := (shown, now.queries.session.project.state.shown_columns)) != self._shown:
             old = self.children[1:]
             self.set_content(*([] if item is None else [item_view(now.queries.session, item)]))
-            self._shown = shown
+            self._shown = view
             close_all(*old)
         if item is None:
             self.set_heading("Item")

@@ -4,7 +4,6 @@ import bqplot as bq
 import numpy as np
 
 from ds_widget._base.wording import count, percent
-from ds_widget._content.lesson import Lesson
 from ds_widget._content.tuning import CONTENT
 from ds_widget._jupyter.panels import charts
 from ds_widget._jupyter.panels.colours import INK, PALETTE
@@ -12,6 +11,7 @@ from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
+from ds_widget._serving.dashboard_queries import Learnt
 
 _GAIN = 0.015  # of accuracy from the last doubling, below which the curve has levelled off
 
@@ -47,14 +47,14 @@ class LearningPanel(Panel):
     def draw(self, now: Snapshot) -> str | None:
         hint = "Accuracy on labelled items that the classifier has not learnt from"
         self.set_heading("Learning from content", hint=hint)
-        lesson, n_blind = now.queries.lesson()
+        learnt, n_blind = now.queries.content_prior()
         self.text.foot = []
         if n_blind:
             self.text.foot = [div("hint", f"{count(n_blind, 'item')} without features left out.")]
-        if lesson is None or not len(lesson.curve.n_labels):
-            return verdict(lesson)
-        self.text.foot = [div("", verdict(lesson)), *self.text.foot]
-        spent, accuracy, baseline = lesson.curve
+        if learnt is None or not len(learnt.curve.n_labels):
+            return verdict(learnt)
+        self.text.foot = [div("", verdict(learnt)), *self.text.foot]
+        spent, accuracy, baseline = learnt.curve
         charts.count_up_to(self._spent, spent[-1], 5)
         low = max(np.floor(5 * min(accuracy.min(), baseline) - 0.4), 0) / 5
         charts.update(self._accuracy.scale, min=low)
@@ -71,21 +71,21 @@ class LearningPanel(Panel):
         return [div("value", f"{percent(self.points.y[at])} held out"), div("", after)]
 
 
-def verdict(lesson: Lesson | None) -> str:
+def verdict(learnt: Learnt | None) -> str:
     """Say whether the content helps, and whether it still gains from labels."""
-    if lesson is None:
+    if learnt is None:
         return "The classifier is being trained."
-    if not len(lesson.curve.n_labels):
+    if not len(learnt.curve.n_labels):
         return f"The classifier starts once {CONTENT.least_items} items have a label."
-    if not lesson.tells:
+    if not learnt.tells:
         return "So far the content tells nothing about the class, so it changes nothing."
-    accuracy = lesson.curve.accuracy
+    accuracy = learnt.curve.accuracy
     gain = accuracy[-1] - accuracy[-2:][0]
     trend = "It has levelled off: more labels add little to it."
-    if accuracy[-1] < lesson.curve.baseline + _GAIN:
+    if accuracy[-1] < learnt.curve.baseline + _GAIN:
         trend = "It ranks the items, but does not beat the commonest class yet."
     elif gain >= _GAIN:
         trend = f"The last doubling of the labels added {count(round(100 * gain), 'point')}."
-    use = "counts in the consensus" if lesson.counts else "orders the queue"
+    use = "counts in the consensus" if learnt.counts else "orders the queue"
     share = percent(accuracy[-1])
     return f"The content helps: it predicts {share} of the labels, and {use}. {trend}"

@@ -8,8 +8,10 @@ from ds_widget._base.questions import Label, Names
 from ds_widget._kinds.cells import CellReader
 from ds_widget._kinds.classes.cells import ClassReader
 from ds_widget._kinds.classes.form import ClassesForm
+from ds_widget._kinds.classes.modelling import ClassModelling
 from ds_widget._kinds.classes.replies import ClassReplies
 from ds_widget._kinds.kind import CodeOf, Kind
+from ds_widget._kinds.modelling import Modelling
 from ds_widget._kinds.replies import ReplyFormat
 
 
@@ -19,6 +21,7 @@ class OneClass(Kind):
     one_class = True
     cells: ClassVar[type[CellReader]] = ClassReader
     replies: ClassVar[type[ReplyFormat]] = ClassReplies
+    modelling: ClassVar[type[Modelling]] = ClassModelling
 
     def check(self, given: Any, code_of: CodeOf, content: Any = None) -> Label:
         return code_of(given)

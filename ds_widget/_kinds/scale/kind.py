@@ -8,6 +8,7 @@ from ds_widget._base.questions import Names, step_numbers
 from ds_widget._kinds.classes.kind import OneClass
 from ds_widget._kinds.scale.cells import StepReader
 from ds_widget._kinds.scale.form import ScaleForm
+from ds_widget._kinds.scale.modelling import ScaleModelling
 from ds_widget._kinds.scale.replies import StepReplies
 from ds_widget._kinds.terms import Terms
 
@@ -34,6 +35,7 @@ class Scale(OneClass):
     )
     cells = StepReader
     replies = StepReplies
+    modelling = ScaleModelling
     most = 101  # as in 0 to 100
     ordered = True
 

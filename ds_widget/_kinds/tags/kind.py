@@ -11,6 +11,7 @@ from ds_widget._base.questions import Label
 from ds_widget._kinds.kind import CodeOf, Kind
 from ds_widget._kinds.tags.cells import TagReader
 from ds_widget._kinds.tags.form import TagsForm
+from ds_widget._kinds.tags.modelling import TagModelling
 from ds_widget._kinds.tags.replies import TagReplies
 from ds_widget._kinds.terms import Terms
 
@@ -40,6 +41,7 @@ class Tags(Kind):
     )
     cells = TagReader
     replies = TagReplies
+    modelling = TagModelling
     least = 1
     most = 100
 

@@ -1,6 +1,5 @@
 """The live model: the latest full fit, and one online step for each change since."""
 
 from ds_widget._model.live.model import LiveModel
-from ds_widget._model.live.workers import History
 
-__all__ = ["History", "LiveModel"]
+__all__ = ["LiveModel"]

@@ -1,4 +1,4 @@
-"""The live model."""
+"""The `Estimate` of every kind whose labels are decisions among a few options."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,26 +7,36 @@ import numpy as np
 
 from ds_widget._base.growing import roomy
 from ds_widget._base.policy import Policy
-from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
-from ds_widget._model.arrays import add_rows, blocks
-from ds_widget._model.beliefs import by_class
+from ds_widget._model.arrays import add_rows, blocks, one_hot
+from ds_widget._model.beliefs import over_difficulty
+from ds_widget._model.calibration import Correction, stated
+from ds_widget._model.content_prior import ContentPrior
 from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.fit import Fit
-from ds_widget._model.live.workers import History, WorkerMarks
-from ds_widget._model.scoring import BLOCK, ItemScores, Scorer
+from ds_widget._model.index import AnswerIndex
+from ds_widget._model.live import forecast
+from ds_widget._model.live.steps import OnlineScorer
+from ds_widget._model.scoring import BLOCK, ItemScores
+from ds_widget._model.space import LabelSpace
 from ds_widget._model.status import VoteCounts, statuses
-from ds_widget._model.tuning import TUNING
-from ds_widget._model.workers.marks import CHECKED, VOUCHED
-from ds_widget._model.workers.ratings import Ratings, Reliability
+from ds_widget._model.tuning import KNOWS, TUNING
+from ds_widget._model.workers.marks import BY_PERSON, CHECKED, RIGHT, SIZE, Marks
+from ds_widget._model.workers.ratings import History, Reliability
+from ds_widget._model.workers.record import WorkerRecords
+
+MAX_RIVALS = 10_000  # pairs of options; with more, comparing them all costs more than it tells
+FEW_PEOPLE = 20  # people's answers count as at least one in so many, when a fit is timed
 
 
 class _ItemTable(NamedTuple):
-    """Arrays with a row for each item. The last six are the `VoteCounts`."""
+    """Arrays with a row for each item. From `n_labels` on, they are the `VoteCounts`."""
 
-    probabilities: Floats
+    agreed: Floats  # as `Fit.probabilities`
+    stated: Floats
     confidence: Floats
-    rivals: Codes
+    sureness: Floats
+    rivals: Codes  # the least sure decision and its two likeliest options as one code, or NONE
     status: Codes
     n_labels: Codes
     n_votes: Codes
@@ -34,232 +44,289 @@ class _ItemTable(NamedTuple):
     has_model: Mask
     backed: Mask
     spread: Codes
+    dissent: Codes
+    n_effective: Floats
 
 
-class LiveModel(Scorer):
+class LiveModel:
     """A fit, and one online step for each change since, at a cost that does not grow.
 
-    A step judges the changed item again and replaces what it adds to its workers' counts
-    (equation 7). Its probabilities, status and marks follow when something is next read. Other
-    items stay as the fit left them. The arrays that are returned are views: do not write to them.
+    A step judges the changed item again and replaces what it adds to its workers' counts. Its
+    probabilities, status and marks follow when something is next read. Other items stay as the fit
+    left them. An audit's `correction` changes what is stated, and never feeds back into the counts.
 
-    Routing, serving and the tables read every kind of question through this class.
+    Beyond `Estimate`, it has what is by class: `probabilities` and the confusion matrices.
     """
 
-    ratings = Ratings
-
-    def __init__(self, fit: Fit, policy: Policy) -> None:
-        super().__init__(fit.evidence, fit.parameters, fit.belief.copy())
-        self.fit, self.policy, self.n_classes = fit, policy, fit.probabilities.shape[1]
+    def __init__(self, fit: Fit, policy: Policy, correction: Correction | None = None) -> None:
+        self.fit, self.policy, self.correction = fit, policy, correction
+        self._scorer = OnlineScorer(fit.evidence, fit.parameters, fit.belief.copy())
         self.n_changes = self._n_people_changes = 0  # since the fit
         self._n_people_answers = int(fit.votes.n_people.sum())
-        votes = fit.votes.take(np.arange(len(self.gold)))
-        self._items = self._table(fit.probabilities.copy(), votes, self.gold)  # gains spare rows
-        self._marks = WorkerMarks(self, fit.marks, self.ratings)
-        self._unpublished: set[int] = set()
+        items, space = np.arange(self.index.n_items), self.space
+        self._items = self._table(fit.probabilities.copy(), fit.votes.take(items), self.gold)
+        self._records = WorkerRecords(self.index, fit.marks, space.n_options, space.figures)
+        self._unpublished: set[int] = set(items.tolist() if correction else ())
         self._reliability: Reliability | None = None
+        self._published()
+
+    # What it was given
+
+    @property
+    def space(self) -> LabelSpace:
+        return self._scorer.given.space
+
+    @property
+    def index(self) -> AnswerIndex:
+        return self._scorer.index
+
+    @property
+    def team(self) -> Team:
+        return self._scorer.given.team
+
+    @property
+    def gold(self) -> Codes:
+        return self._scorer.given.gold
+
+    @property
+    def content(self) -> ContentPrior | None:
+        return self.fit.content
 
     # The items
 
     @property
-    def n_answers(self) -> int:
-        """The number of current answers, those of excluded workers too."""
-        return len(self.index)
-
-    @property
     def votes(self) -> VoteCounts:
-        """Who has answered each item."""
-        return VoteCounts._make(self._published()[4:]).take(slice(self.index.n_items))
+        return VoteCounts._make(self._published()[6:]).take(slice(self.index.n_items))
 
     @property
     def n_labels(self) -> Codes:
-        """Each item's answers, but for those of excluded workers."""
         return self._published().n_labels[: self.index.n_items]
 
     @property
-    def confidence(self) -> Floats:
-        """The probability of each item's best class."""
-        return self._published().confidence[: self.index.n_items]
-
-    @property
-    def rivals(self) -> Codes:
-        """Each item's two likeliest classes, as best * classes + second, or NONE."""
-        return self._published().rivals[: self.index.n_items]
-
-    @property
     def status(self) -> Codes:
-        """Each item's `Status` under the policy."""
         return self._published().status[: self.index.n_items]
 
     @property
-    def done_by_models(self) -> Mask:
-        """Whether each item is done though no person has answered it."""
-        return (self.status == Status.DONE) & (self.votes.n_people == 0)
+    def sureness(self) -> Floats:
+        return self._published().sureness[: self.index.n_items]
 
-    def chance_right(self) -> Floats:
-        """Return the probability that each item's label is right."""
-        return self.confidence
+    @property
+    def confidence(self) -> Floats:
+        """The probability of each item's least sure decision."""
+        return self._published().confidence[: self.index.n_items]
 
     def probabilities(self) -> Floats:
-        """Return the class probabilities (items, classes)."""
-        return self._published().probabilities[: self.index.n_items]
+        """Return the probabilities (items, classes)."""
+        return self._published().stated[: self.index.n_items]
+
+    def chance_right(self) -> Floats:
+        if self.space.n_decisions == 1:
+            return self.confidence
+        chance: Floats = self._by_decision(self.probabilities()).max(axis=2).prod(axis=1)
+        return chance
+
+    # Routing
+
+    def doubt(self) -> Floats:
+        agreed = self._published().agreed[: self.index.n_items]
+        doubt = self.space.doubt(agreed, self.sureness, self.votes.spread)
+        return np.where(self.n_labels > 0, doubt, 1 - 1 / max(self.space.n_options, 2))
+
+    def gain(self, worker: int | None) -> Floats:
+        """A person helps as far as they can tell an item's two likeliest options apart."""
+        gain, space = self.doubt(), self.space
+        known = worker is not None and worker < self.index.n_workers and self.team.people[worker]
+        if known and space.n_decisions * space.n_options**2 <= MAX_RIVALS:
+            confusion = forecast.confusions(self._scorer, np.array([worker]))[0]
+            gain *= forecast.sharpness(confusion).take(self._items.rivals[: len(gain)], mode="wrap")
+        return gain
+
+    def far_apart(self, items: Codes) -> Mask:
+        return self.votes.spread[items] > self.space.near_miss(self.policy.tolerance)
+
+    def answers_to_finish(self, items: Codes, least: Codes, most: Codes) -> Codes:
+        votes, table = self.votes.take(items), self._published()
+        start = (table.stated if self.correction else table.agreed)[items]
+        n_votes = votes.n_people + votes.has_model
+        return forecast.simulate(self._scorer, self.policy, start, n_votes, least, most)
 
     # The workers
 
     def reliability(self) -> Reliability:
-        """Return every worker as they are rated now."""
         self._published()
         if self._reliability is None:
-            self._reliability = self._marks.reliability()
+            partner = self._scorer.parameters.copying.partners()
+            self._reliability = self._records.reliability(self.team, partner)
         return self._reliability
 
     def history(self, workers: Sequence[int] | None = None) -> History:
-        """Return the ratings over time of some workers, or of all."""
         self._published()
         chosen = np.array(range(self.index.n_workers) if workers is None else workers, np.intp)
-        return self._marks.history(chosen)
-
-    def confusion_counts(self, workers: Sequence[int] | Codes) -> Floats:
-        """Sum the expected counts (true, given) of some workers' answers that can be checked."""
-        self._published()
-        index, counts = self.index, np.zeros((self.n_classes, self.n_classes))
-        rows = index.by_worker.gather(np.asarray(workers, np.intp))[0]
-        rows = rows[self._marks.marks[rows, CHECKED] > 0]
-        for part in blocks(len(rows), self.n_classes, BLOCK):
-            belief = by_class(self.belief.take(index.item[rows[part]], 0), self.n_classes)
-            add_rows(counts, index.label[rows[part]], belief)
-        return counts.T
-
-    def confusion_of(self, worker: int) -> Floats:
-        """Return a worker's confusion matrix (true, given). An empty row shows a stranger."""
-        stranger = 1 + TUNING.stranger_skill * self.n_classes * np.eye(self.n_classes)
-        confusion = self.confusion_counts([worker])
-        confusion += TUNING.rating_answers * stranger / stranger.sum(axis=1, keepdims=True)
-        return confusion / confusion.sum(axis=1, keepdims=True)
-
-    def likelihoods_of(self, worker: int) -> Floats:
-        """Return P(given | true) on an ordinary item, as the model reads it: (true, given)."""
-        given = np.arange(self.n_classes)
-        who = np.full(self.n_classes, worker)
-        return self.counts.likelihoods(self.parameters.workers, who, given).T[given]
+        return self._records.history(self.team, self._scorer.parameters.copying.partners(), chosen)
 
     def overlap(self, workers: Mask | int) -> tuple[int, int]:
-        """Count some workers' answers, and those of them that a person or gold can check."""
         self._published()
         known = slice(self.index.n_workers)
-        given, vouched = self.index.by_worker.size[known], self.n_vouched[known]
-        return int(given[workers].sum()), int(vouched[workers].sum())
+        given, checked = self.index.by_worker.size[known], self._scorer.n_checked_by_person[known]
+        return int(given[workers].sum()), int(checked[workers].sum())
+
+    def partners(self, worker: int) -> Codes:
+        group, copying = self.team.group, self._scorer.parameters.copying
+        codes, leader = np.arange(len(group)), np.where(copying.flagged, copying.leader, NONE)
+        alike = (group == group[worker]) | (leader == worker) | (codes == leader[worker])
+        return codes[alike & (codes != worker) & (group[worker] != NONE)]
+
+    def confusion_counts(self, workers: Sequence[int] | Codes) -> Floats:
+        """Sum the expected counts of some workers' answers that can be checked."""
+        return self.space.confusion_table(self._confusion_counts(workers))
+
+    def confusion_of(self, worker: int) -> Floats:
+        """Return a worker's confusion matrix. An empty row shows a stranger."""
+        use = self._scorer.parameters.prior.use
+        stranger = KNOWS * np.eye(use.shape[1]) + (1 - KNOWS) * use[:, None]
+        counts = self._confusion_counts([worker]) + TUNING.rating_answers * stranger
+        return self.space.confusion_table(counts / counts.sum(axis=2, keepdims=True))
+
+    def _confusion_counts(self, workers: Sequence[int] | Codes) -> Floats:
+        """Return (decisions, true, given)."""
+        self._published()
+        index, belief, space = self.index, self._scorer.belief, self.space
+        n, k = space.n_decisions, space.n_options
+        rows = index.by_worker.gather(np.asarray(workers, np.intp))[0]
+        rows, counts = rows[self._records.marks[rows, CHECKED] > 0], np.zeros((n, k, k))
+        for part in blocks(len(rows), belief.shape[1], BLOCK):
+            given = space.split(index.answers_in(rows[part]))[1]
+            own = belief.reshape(len(belief) * n, -1).take(given.item, 0)
+            add_rows(counts, given.item % n * k + given.label, over_difficulty(own, k))
+        return counts.swapaxes(1, 2)
 
     # Changes
 
     @property
     def behind(self) -> bool:
-        """Whether a full fit of the present answers could say something else."""
         return self.n_changes > 0 or not self.fit.complete
 
     @property
     def fit_is_due(self) -> bool:
-        """Whether enough has changed to repay a fit. That keeps the cost for each answer flat."""
-        n = len(self.fit.evidence.answers)
-        by_people = max(TUNING.refit_growth * self._n_people_answers, TUNING.refit_floor * n)
-        return self.n_changes > TUNING.refit_growth * n or self._n_people_changes > by_people
+        """It is due after a share of the answers, which keeps the cost for each answer flat."""
+        n, growth = len(self.fit.evidence.answers), TUNING.refit_growth
+        by_people = growth * max(self._n_people_answers, n / FEW_PEOPLE)
+        return self.n_changes > growth * n or self._n_people_changes > by_people
 
     def set_policy(self, policy: Policy) -> None:
-        """Set every status by another policy."""
         if policy != self.policy:
             self.policy = policy
-            self.status[:] = self._table(self.probabilities(), self.votes, self.gold).status
+            agreed = self._published().agreed[: self.index.n_items]
+            self._items = self._table(agreed, self.votes, self.gold)
+
+    def set_space(self, space: LabelSpace) -> None:
+        """Take the question's labels again, once an answer or gold has added one."""
+        self._scorer.set_space(space)
 
     def grow(self, n_items: int, team: Team) -> None:
         self._unpublished.update(range(self.index.n_items, n_items))
         self._items = _ItemTable._make(roomy(column, n_items) for column in self._items)
         self._reliability = None
-        super().grow(n_items, team)
+        self._scorer.grow(n_items, team)
 
     def answer(self, item: int, worker: int, label: int) -> None:
-        """Take a new or changed answer. The label NONE removes it."""
         if self._change(item, worker, label):
-            self._step(self.score(np.array([item])))
+            self._scorer.step(ItemScores(self._scorer, np.array([item])))
+            self._unpublished.add(item)
 
-    def set_gold(self, item: int, label: int) -> None:
-        """Pin an item to a class. The label NONE frees it."""
+    def set_gold(self, item: int, label: int, *, reviewed: bool = False) -> None:
+        if (were_reviewed := self._scorer.given.reviewed) is not None:
+            were_reviewed[item] = reviewed
         self.answer(item, NONE, label)
 
     def catch_up(self, evidence: Evidence, changes: Codes) -> None:
         """Take all the `changes` from the fit's evidence to this, with one step for each item."""
+        self.set_space(evidence.space)
         self.grow(evidence.answers.n_items, evidence.team)
+        if (reviewed := self._scorer.given.reviewed) is not None and evidence.reviewed is not None:
+            reviewed[: len(evidence.reviewed)] = evidence.reviewed
         for change in changes.tolist():
             self._change(*change)
-        for scores in self.scores(np.unique(changes[:, 0])):
-            self._step(scores)
+        for scores in self._scorer.scores(np.unique(changes[:, 0])):
+            self._scorer.step(scores)
+            self._unpublished.update(scores.items.tolist())
 
     def _change(self, item: int, worker: int, label: int) -> bool:
         """Store an answer, or gold for the worker NONE. Say whether anything has changed."""
         if worker == NONE:
             changed, self.gold[item] = self.gold.item(item) != label, label
-        else:
-            changed = self._set_answer(item, worker, label)
+        elif changed := not self._scorer.holds(row := self.index.find(item, worker), label):
+            if row != NONE:
+                self._set_marks(np.array([row]), np.zeros_like(self._records.marks[:1]))
+                self._scorer.remove(row)
+            if label != NONE:
+                self._scorer.add(item, worker, label)
+                self._records.marks = roomy(self._records.marks, self.index.n_rows)
         self.n_changes += changed
         self._n_people_changes += changed and (worker == NONE or not self.team.is_model[worker])
         return changed
 
-    def _set_answer(self, item: int, worker: int, label: int) -> bool:
-        index, row = self.index, self.index.find(item, worker)
-        if label == (NONE if row == NONE else index.label[row]):
-            return False
-        if row != NONE:
-            rows = np.array([row])
-            own = self.belief[item] * self.weight[rows, None]
-            self.counts.add(index.worker[rows], index.label[rows], -own)
-            self._set_marks(rows, np.zeros_like(self._marks.marks[:1]))
-            index.remove(row)
-        if label != NONE:
-            index.add(item, worker, label)
-            self.counts.open_cell(worker, label)
-            self.weight = roomy(self.weight, index.n_rows)
-            self._marks.marks = roomy(self._marks.marks, index.n_rows)
-        return True
-
-    def _step(self, scores: ItemScores) -> None:
-        """Replace what some items add to the counts."""
-        answers = scores.votes.answers
-        added = scores.belief.take(answers.item, 0) * scores.weight[:, None]
-        self.counts.add(answers.worker, answers.label, added - scores.own)
-        self.belief[scores.items], self.weight[scores.rows] = scores.belief, scores.weight
-        self._unpublished.update(scores.items.tolist())
+    # From scores to what is read
 
     def _published(self) -> _ItemTable:
         """Return the table of items, with those that have changed scored again."""
         if self._unpublished:
-            for scores in self.scores(np.array(sorted(self._unpublished))):
-                items, probabilities = scores.items, self._probabilities(scores)
-                new = self._table(
-                    probabilities, scores.vote_counts(probabilities), self.gold[items]
-                )
+            for scores in self._scorer.scores(np.array(sorted(self._unpublished))):
+                items, agreed = scores.items, self._probabilities(scores)
+                new = self._table(agreed, scores.vote_counts(agreed), self.gold[items])
                 for column, part in zip(self._items, new, strict=True):
                     column[items] = part
-                self._set_marks(scores.rows, scores.marks(probabilities))
+                self._set_marks(scores.rows, self._marks(scores, new))
             self._unpublished, self._reliability = set(), None
         return self._items
-
-    def _table(self, probabilities: Floats, votes: VoteCounts, gold: Codes) -> _ItemTable:
-        confidence, rivals = self._leaders(probabilities)
-        rivals[votes.n_labels == 0] = NONE
-        sure = self.parameters.nearness.sureness(probabilities, confidence, self.policy.tolerance)
-        status = statuses(sure, votes, gold, self.policy)
-        return _ItemTable(probabilities, confidence, rivals, status, *votes)
-
-    def _leaders(self, probabilities: Floats) -> tuple[Floats, Codes]:
-        rows, rest = np.arange(len(probabilities)), probabilities.copy()
-        best = probabilities.argmax(axis=1)
-        rest[rows, best] = -1
-        return probabilities[rows, best], best * self.n_classes + rest.argmax(axis=1)
 
     def _probabilities(self, scores: ItemScores) -> Floats:
         return scores.probabilities()
 
-    def _set_marks(self, rows: Codes, marks: np.ndarray) -> None:
-        change, worker = marks - self._marks.marks[rows], self.index.worker[rows]
-        np.add.at(self.n_checked, worker, change[:, CHECKED].astype(np.float64))
-        np.add.at(self.n_vouched, worker, change[:, VOUCHED].astype(np.float64))
-        self._marks.set(rows, marks)
+    def _stated(self, agreed: Floats, votes: VoteCounts, gold: Codes) -> Floats:
+        """Return the probabilities to state. Working alone, a person is taken at their word."""
+        space = self.space
+        by_class = stated(agreed.copy(), votes, space, self._scorer.parameters)
+        if self.correction:
+            free = (gold == NONE) & (votes.n_labels > 0)
+            by_class[free] = space.by_class(self.correction.apply(space.by_option(by_class[free])))
+        elif self.policy.is_solo and (theirs := (votes.n_people == 1) & votes.backed).any():
+            by_option = space.by_option(by_class[theirs])
+            word = one_hot(by_option.argmax(axis=1), space.n_options)
+            by_class[theirs] = space.by_class(word + TUNING.slips * (by_option - word))
+        return by_class
+
+    def _table(self, agreed: Floats, votes: VoteCounts, gold: Codes) -> _ItemTable:
+        space, by_class = self.space, self._stated(agreed, votes, gold)
+        n, k, rows = space.n_decisions, space.n_options, np.arange(len(gold))
+        # What an audit has measured takes the place of what agreement suggests.
+        sureness = space.sureness(
+            space.by_option(by_class if self.correction else agreed), self.policy.tolerance
+        )
+        sureness = sureness.reshape(-1, n)
+        decision = sureness.argmin(axis=1)
+        rest = self._by_decision(by_class)[rows, decision]
+        best = rest.argmax(axis=1)
+        confidence, rest[rows, best] = rest[rows, best], -1
+        rivals = np.where(votes.n_labels > 0, (decision * k + best) * k + rest.argmax(axis=1), NONE)
+        status = statuses(least := sureness[rows, decision], votes, gold, self.policy)
+        return _ItemTable(agreed, by_class, confidence, least, rivals, status, *votes)
+
+    def _by_decision(self, by_class: Floats) -> Floats:
+        space = self.space
+        return space.by_option(by_class).reshape(len(by_class), space.n_decisions, space.n_options)
+
+    def _marks(self, scores: ItemScores, table: _ItemTable) -> Marks:
+        if self.correction is None:
+            return scores.marks(table.agreed)
+        marks, credit = scores.marks(table.stated, self.correction.reliance), self.correction.credit
+        answers = scores.votes.answers
+        earned = np.append(credit, 0)[np.minimum(answers.worker, len(credit))]  # none if new
+        marks[:, RIGHT] += marks[:, SIZE] * earned * (self.gold[scores.items] == NONE)[answers.item]
+        return marks
+
+    def _set_marks(self, rows: Codes, marks: Marks) -> None:
+        change, worker = marks - self._records.marks[rows], self.index.worker[rows]
+        np.add.at(self._scorer.n_checked, worker, change[:, CHECKED].astype(np.float64))
+        np.add.at(self._scorer.n_checked_by_person, worker, change[:, BY_PERSON].astype(np.float64))
+        self._records.set(rows, marks)

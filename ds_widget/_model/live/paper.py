@@ -12,6 +12,7 @@ from ds_widget._model.index import AnswerIndex
 from ds_widget._model.live.model import LiveModel
 from ds_widget._model.published.online import OnlineScheme
 from ds_widget._model.scoring import ItemScores
+from ds_widget._model.status import VoteCounts
 
 
 class PaperModel(LiveModel):
@@ -28,7 +29,7 @@ class PaperModel(LiveModel):
 
     def grow(self, n_items: int, team: Team) -> None:
         super().grow(n_items, team)
-        self.scheme.grow(n_workers=self.index.n_workers, n_classes=self.n_classes)
+        self.scheme.grow(n_workers=self.index.n_workers, n_classes=self.space.n_classes)
 
     def answer(self, item: int, worker: int, label: int) -> None:
         n_changes = self.n_changes
@@ -38,6 +39,9 @@ class PaperModel(LiveModel):
 
     def confusion_of(self, worker: int) -> Floats:
         return self.scheme.confusion(np.array([worker]))[0]
+
+    def _stated(self, agreed: Floats, votes: VoteCounts, gold: Codes) -> Floats:
+        return agreed.copy()
 
     def _probabilities(self, scores: ItemScores) -> Floats:
         votes, probabilities = scores.votes, scores.probabilities()

@@ -1,148 +1,110 @@
-"""A person's confusion matrix: counts, and a prior that borrows from other rows and people.
+"""A person's confusion matrices: their own counts, and the prior that those are drawn toward.
 
-Each row is shrunk toward a matrix that the worker's skill and class bias describe,
-
-    expected[true, given] = bias[given] * (1 + ease * skill * [true == given]) / norm[true],
-
-which is Luce's biased choice rule with all classes equally alike. Skill and bias are shrunk in turn
-toward those of the whole crowd. An item's *state* is its kind (ordinary or hard) and its class,
-and `ease` belongs to the kind.
+A *rater* is one worker at one of the question's decisions: worker * decisions + decision.
 """
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from scipy import sparse
 
 from ds_widget._base.growing import roomy
-from ds_widget._base.lazy import lazy
-from ds_widget._model.answers import Codes, Floats
+from ds_widget._model.answers import Answers, Codes, Floats
 from ds_widget._model.arrays import add_rows
-from ds_widget._model.evidence import Evidence
-from ds_widget._model.tuning import TUNING
 
 
-@dataclass(frozen=True)
-class ConfusionPrior:
-    """Every worker's skill and class bias, and the kinds of item."""
+class Crowd(NamedTuple):
+    """What the votes show before any fit."""
 
-    skill: Floats  # (workers,)
-    bias: Floats  # (workers, given)
-    ease: Floats  # (kinds,): multiplies everybody's skill
-    kind_shares: Floats  # (kinds,)
+    n_workers: int
+    use: Floats  # (decisions, options): the shares of the votes
+    agreement: float  # of two people on a decision
+    overlap: float  # the people on an item, on average
+
+
+class Cells(NamedTuple):
+    """Expected counts by state, for each rater and option that occur together."""
+
+    rater: Codes
+    option: Codes
+    counts: Floats  # (cells, states)
+    totals: Floats  # (raters, states)
+    right: Floats  # (cells,): the counts in which the option given is the true one
 
     @classmethod
-    def of_strangers(cls, n_workers: int, n_classes: int, *, hard: bool) -> "ConfusionPrior":
-        """Return the prior before any answer, with or without a share of hard items.
+    def of(cls, rater: Codes, option: Codes, counts: Floats, n_raters: int, k: int) -> "Cells":
+        """Sum up the counts of cells that are sorted by rater. `k` is the number of options."""
+        cell, starts = np.arange(len(rater)), np.searchsorted(rater, np.arange(n_raters + 1))
+        by_rater = sparse.csr_array((np.ones(len(cell)), cell, starts), (n_raters, len(cell)))
+        right = counts[cell, option] + (counts[cell, option + k] if counts.shape[1] > k else 0)
+        return cls(rater, option, counts, np.ascontiguousarray(by_rater @ counts), right)
 
-        People who fail on one item give the same wrong class less often the more classes there are,
-        so fewer items need to be set aside as hard.
-        """
-        share = TUNING.hard_share / max(n_classes - 1, 1)
-        ease, shares = ([1, TUNING.hard_ease], [1 - share, share]) if hard else ([1.0], [1.0])
-        skill = np.full(n_workers, TUNING.stranger_skill * max(n_classes, 1))
-        return cls(skill, np.ones((n_workers, n_classes)), np.array(ease), np.array(shares))
+
+class WorkerPrior(Protocol):
+    """A few numbers for each person, which say what their confusion matrices are likely to be."""
 
     @property
-    def hard(self) -> bool:
-        """Whether some items are taken to be hard."""
-        return len(self.ease) > 1
+    def difficulty(self) -> Floats:
+        """The shares of ordinary items and, if there are any, of hard ones."""
 
-    @lazy
-    def row_answers(self) -> Floats:
-        """The pseudo-answers in each row of each worker's matrix: (workers,)."""
-        return np.full(len(self.skill), TUNING.row_answers)
-
-    @lazy
+    @property
     def information(self) -> Floats:
-        """How much each worker's answer tells: the square of the share of items that they know."""
-        return (self.skill / (self.skill + self.bias.shape[1])) ** 2
+        """How much each worker's answer tells, from 0 to 1: (workers,)."""
 
-    def of_workers(self, workers: Codes) -> "ConfusionPrior":
-        """Return the prior of some workers, in this order. NONE adds a stranger."""
-        n_classes = self.bias.shape[1]
-        skill = np.append(self.skill, TUNING.stranger_skill * n_classes)[workers]
-        return replace(self, skill=skill, bias=np.vstack([self.bias, np.ones(n_classes)])[workers])
+    def chances(self, rater: Codes, given: Codes) -> Floats:
+        """Return P(given | state) as (decisions, states)."""
 
-    def pseudo_counts(self, worker: Codes, given: Codes) -> Floats:
-        """Return what the prior adds to the counts of some answers: (answers, states)."""
-        guess, know = self._parts
-        counts = guess.take(worker, 0)
-        counts *= self.bias[worker, given][:, None, None]
-        counts[np.arange(len(worker)), :, given] += know[worker, :, given]
-        return counts.reshape(len(worker), guess.shape[1] * guess.shape[2])
+    def row_answers(self, rater: Codes) -> Floats | float:
+        """Return the answers that `chances` are worth beside a rater's own counts, as a column."""
 
-    def improved(self, given: Floats, right: Floats, totals: Floats) -> "ConfusionPrior":
-        """Scale bias, then skill, by observed over expected counts: a minorise-maximise step.
+    def improved(self, cells: Cells) -> "WorkerPrior":
+        """Take a step toward the numbers that explain some counts best."""
 
-        The expected counts are `given` (workers, given), `right` (workers,) and `totals`
-        (workers, true).
-        """
-        n_classes = self.bias.shape[1]
-        active, stranger = given.any(axis=1), TUNING.stranger_skill * max(n_classes, 1)
-        size = active.sum() + TUNING.crowd_workers
-        usual_bias = (self.bias[active].sum(axis=0) + TUNING.crowd_workers) / size
-        usual_skill = stranger * np.exp(np.log(self.skill[active] / stranger).sum() / size)
-
-        skill, shape = self.skill[:, None], TUNING.bias_shape
-        rate = totals / (self.bias.sum(axis=1, keepdims=True) + skill * self.bias)
-        expected = rate.sum(axis=1, keepdims=True) + skill * rate
-        bias = (given + shape) / (expected + shape * usual_bias.sum() / (n_classes * usual_bias))
-
-        known, shape = right * self.skill / (1 + self.skill), TUNING.skill_shape
-        expected = (totals * bias / (bias.sum(axis=1, keepdims=True) + skill * bias)).sum(axis=1)
-        skill = (known + shape) / (expected + shape / usual_skill)
-        return ConfusionPrior(skill, bias, self.ease, self.kind_shares)
-
-    @lazy
-    def _parts(self) -> tuple[Floats, Floats]:
-        """The pseudo-counts of guessing (before bias) and of knowing: (workers, kinds, true)."""
-        knows = self.skill[:, None, None] * self.ease[:, None] * self.bias[:, None]
-        guess = TUNING.row_answers / (self.bias.sum(axis=1)[:, None, None] + knows)
-        return guess, guess * knows
+    def of_workers(self, workers: Codes) -> "WorkerPrior":
+        """Return the prior of some workers, in this order. NONE adds one like the crowd."""
 
 
 class ConfusionCounts:
-    """Equation 7's statistics, for each (worker, given class) that occurs and each state."""
+    """Equation 7's statistics, for each (rater, given option) that occurs and each state."""
 
-    def __init__(self, evidence: Evidence, weight: Floats, belief: Floats) -> None:
-        """Count each answer by its weight, spread over its item's belief (items, states)."""
-        answers, earlier = evidence.answers, evidence.earlier_counts
-        worker, given, cell = answers.cells(earlier)
+    def __init__(
+        self, decisions: Answers, weight: Floats, belief: Floats, earlier: Floats | None = None
+    ) -> None:
+        """Count each decision by its weight, spread over its belief by state."""
+        rater, given, cell = decisions.cells(earlier)
+        k = decisions.n_classes
         # Cell 0 stays empty, and stands for every pair that has not occurred.
-        self._n_cells = len(worker) + 1
-        self._cell = np.zeros((answers.n_workers, answers.n_classes), np.intp)
-        self._cell[worker, given] = np.arange(1, self._n_cells)
-        shape = self._n_cells, answers.n_items
-        by_cell = sparse.coo_array((weight, (cell + 1, answers.item)), shape=shape)
+        self._n_cells = len(rater) + 1
+        self._cell = np.zeros((decisions.n_workers, k), np.intp)
+        self._cell[rater, given] = np.arange(1, self._n_cells)
+        shape = self._n_cells, decisions.n_items
+        by_cell = sparse.coo_array((weight, (cell + 1, decisions.item)), shape=shape)
         self._counts = np.ascontiguousarray(by_cell @ belief)  # SciPy 1.14 gives it by columns
         if earlier is not None:
-            self._counts[1:, : answers.n_classes] += earlier[worker, :, given]
-        n = len(worker)
-        by_worker = sparse.coo_array((np.ones(n), (worker, np.arange(n))), (answers.n_workers, n))
-        self._totals = np.ascontiguousarray(by_worker @ self._counts[1:])
+            self._counts[1:, :k] += earlier[rater, :, given]
+        self._totals = Cells.of(rater, given, self._counts[1:], decisions.n_workers, k).totals
 
-    def grow(self, n_workers: int) -> None:
-        """Make room for more workers."""
-        self._cell, self._totals = roomy(self._cell, n_workers), roomy(self._totals, n_workers)
+    def grow(self, n_raters: int) -> None:
+        """Make room for more raters."""
+        self._cell, self._totals = roomy(self._cell, n_raters), roomy(self._totals, n_raters)
 
-    def open_cell(self, worker: int, given: int) -> None:
-        """Make room for a worker's answers of one class."""
-        if not self._cell[worker, given]:
-            self._cell[worker, given] = self._n_cells
-            self._n_cells += 1
-            self._counts = roomy(self._counts, self._n_cells)
-
-    def add(self, worker: Codes, given: Codes, amounts: Floats) -> None:
-        """Add amounts (answers, states) to open cells."""
-        add_rows(self._counts, self._cell[worker, given], amounts)
-        add_rows(self._totals, worker, amounts)
+    def add(self, rater: Codes, given: Codes, amounts: Floats) -> None:
+        """Add amounts (decisions, states)."""
+        cells = self._cell[rater, given]
+        if not cells.all():
+            new = np.unique((rater * self._cell.shape[1] + given)[cells == 0])
+            self._cell.flat[new] = self._n_cells + np.arange(len(new))
+            self._n_cells += len(new)
+            self._counts, cells = roomy(self._counts, self._n_cells), self._cell[rater, given]
+        add_rows(self._counts, cells, amounts)
+        add_rows(self._totals, rater, amounts)
 
     def likelihoods(
-        self, prior: ConfusionPrior, worker: Codes, given: Codes, own: Floats | float = 0.0
+        self, prior: WorkerPrior, rater: Codes, given: Codes, own: Floats | float = 0.0
     ) -> Floats:
-        """Return P(given | state) as (answers, states), with the counts `own` left out."""
-        counts = np.maximum(self._counts.take(self._cell[worker, given], 0) - own, 0)
-        counts += prior.pseudo_counts(worker, given)
-        counts /= self._totals.take(worker, 0) - own + prior.row_answers[worker, None]
+        """Return P(given | state) as (decisions, states), with the counts `own` left out."""
+        row = prior.row_answers(rater)
+        counts = np.maximum(self._counts.take(self._cell[rater, given], 0) - own, 0)
+        counts += row * prior.chances(rater, given)
+        counts /= self._totals.take(rater, 0) - own + row
         return counts

@@ -9,16 +9,20 @@ from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.tuning import TUNING
 from ds_widget._model.workers.marks import (
     AGREED,
+    BY_PERSON,
     CHECKED,
     GOLD,
     IDEAL,
     LIFT,
     LIFT_SQUARED,
     SHARP,
-    VOUCHED,
     Marks,
     ease,
 )
+
+SIGMAS = 2.5  # standard errors by which a guesser's skill is below `guess_skill`
+FAULTLESS = 0.95  # nobody is held to a higher skill
+SLUMPED = 0.25  # what the test for a slump takes to be left of it
 
 
 def raised(sums: Floats, refereed: Mask, drifting: Mask, partner: Codes) -> list[tuple[Flag, ...]]:
@@ -26,9 +30,9 @@ def raised(sums: Floats, refereed: Mask, drifting: Mask, partner: Codes) -> list
 
     `refereed` says whether two other people can tell who is wrong; if not, only gold can.
     """
-    judged = np.where(refereed, sums[:, VOUCHED], sums[:, GOLD])
+    judged = np.where(refereed, sums[:, BY_PERSON], sums[:, GOLD])
     masks = {
-        GUESSING: (most_skill(sums) == 0) & (judged >= TUNING.guess_answers),
+        GUESSING: (most_skill(sums) == 0) & (judged >= TUNING.known_answers),
         DRIFTING: drifting,
         COPYING: partner != NONE,
         LITTLE_OVERLAP: sums[:, CHECKED] < TUNING.enough_overlap,
@@ -45,30 +49,30 @@ def most_skill(marks: Floats) -> Floats:
     ideal = np.maximum(marks[:, IDEAL], 1e-9) * ease(marks)
     skill = np.abs(marks[:, LIFT]) / ideal
     error = np.sqrt(np.maximum(marks[:, LIFT_SQUARED], 0)) / ideal
-    most = skill + TUNING.guess_sigmas * error
-    guesses = (most < TUNING.guess_skill) & (skill < np.maximum(2 * error, TUNING.no_skill))
+    most = skill + SIGMAS * error
+    guesses = (most < TUNING.guess_skill) & (skill < np.maximum(2 * error, TUNING.guess_skill / 2))
     return np.where(guesses, 0, most)
 
 
-def slump_starts(vouched: Marks, n_classes: int) -> Codes:
+def slump_starts(checked: Marks, n_classes: int) -> Codes:
     """Return where the slump began that a worker is in after 0, 1, 2... answers; else that count.
 
     This is Page's (1954) CUSUM of "has lost most of their best skill so far" against "has not".
     The opposite test ends a slump, so a flag cannot lapse while its cause lasts.
     """
-    chance, starts = 1 / max(n_classes, 2), np.arange(len(vouched) + 1)
-    if len(vouched) <= TUNING.drift_baseline:
+    chance, starts = 1 / max(n_classes, 2), np.arange(len(checked) + 1)
+    if len(checked) <= TUNING.drift_baseline:
         return starts
-    shown, possible = (vouched[:, column].astype(float) - chance for column in (AGREED, SHARP))
+    shown, possible = (checked[:, column].astype(float) - chance for column in (AGREED, SHARP))
     skill = shown.cumsum() / (possible.cumsum() + 1) - 1 / np.sqrt(starts[1:])  # to be safe
     skill[: TUNING.drift_baseline - 1] = 0
-    best = np.minimum(np.maximum.accumulate(skill), TUNING.drift_skill)
+    best = np.minimum(np.maximum.accumulate(skill), FAULTLESS)
     shown = shown.clip(-chance)  # a far miss on a scale earns less than nothing
-    steady, slumped = (chance + kept * best * shown for kept in (1, TUNING.slump_skill))
+    steady, slumped = (chance + kept * best * shown for kept in (1, SLUMPED))
     evidence, now = np.append(0, np.log(slumped / steady).cumsum()), 0
     while (found := _first_rise(evidence, now, TUNING.drift_surprise)) < len(starts):
         start = now + evidence[now:found].argmin()
-        now = _first_rise(-evidence, found, TUNING.recovery_surprise)
+        now = _first_rise(-evidence, found, TUNING.drift_surprise)
         starts[found:now] = start
     return starts
 
@@ -77,13 +81,13 @@ def kept_skill(sums: Floats, latest: Floats, n_classes: int) -> Floats:
     """Return the share of their earlier skill that workers keep in their latest answers, or NaN."""
     chance, earlier = 1 / max(n_classes, 2), sums - latest
     now, before = (
-        (part[:, AGREED] - chance * part[:, VOUCHED])
-        / (np.maximum(part[:, SHARP] - chance * part[:, VOUCHED], 0) + 1)
+        (part[:, AGREED] - chance * part[:, BY_PERSON])
+        / (np.maximum(part[:, SHARP] - chance * part[:, BY_PERSON], 0) + 1)
         for part in (latest, earlier)
     )
-    known = (earlier[:, VOUCHED] >= TUNING.drift_baseline) & (before >= TUNING.guess_skill)
+    known = (earlier[:, BY_PERSON] >= TUNING.drift_baseline) & (before >= TUNING.guess_skill)
     expected = before * np.minimum(ease(latest) / ease(earlier), 1)
-    return np.where(known & (latest[:, VOUCHED] > 0), now / np.maximum(expected, 1e-9), np.nan)
+    return np.where(known & (latest[:, BY_PERSON] > 0), now / np.maximum(expected, 1e-9), np.nan)
 
 
 def _first_rise(values: Floats, start: int, height: float) -> int:

@@ -11,9 +11,9 @@ from ds_widget._base.ids import sort_order
 from ds_widget._base.lazy import lazy
 from ds_widget._base.questions import Label
 from ds_widget._base.records import Status
+from ds_widget._kinds.tags.space import chosen
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.live import LiveModel
-from ds_widget._questions.tags import chosen
 from ds_widget._serving.browsing.columns import ItemColumns
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session

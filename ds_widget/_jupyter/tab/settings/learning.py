@@ -51,7 +51,7 @@ class LearningSection(Section):
         sessions = self.session.questions()
         lines = [
             f"{name}: " * (len(sessions) > 1)
-            + verdict(DashboardQueries(sessions[name]).lesson()[0])
+            + verdict(DashboardQueries(sessions[name]).content_prior()[0])
             for name in asked
         ]
         return div("part", div("value", "It is on."), *(div("", line) for line in lines))

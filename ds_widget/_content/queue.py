@@ -6,17 +6,17 @@ from ds_widget._content.tuning import CONTENT
 from ds_widget._model.answers import Codes, Floats, Mask
 
 
-def take_turns(probabilities: Floats, waiting: Mask, lots: Codes) -> tuple[Floats, Mask]:
+def queue_ranks(probabilities: Floats, waiting: Mask, random_order: Codes) -> tuple[Floats, Mask]:
     """Return each item's turn, from 1 down to 0, and whether it has it by lot.
 
     Doubtful items and those of rare classes go first. Every few turns go to a random item, which
     finds what the classifier is wrongly sure of.
     """
     items, k = np.flatnonzero(waiting), probabilities.shape[1]
-    items = items[np.argsort(lots[items], kind="stable")]
+    items = items[np.argsort(random_order[items], kind="stable")]
     rarity = (1 - k * probabilities[~waiting].mean(axis=0)).clip(0)
     second, best = np.partition(probabilities[items], k - 2, axis=1)[:, -2:].T
-    worth = 1 - (best - second) + CONTENT.rarity * probabilities[items] @ rarity
+    worth = 1 - (best - second) + probabilities[items] @ rarity
     # Counted from the first label, so that a fit after every answer keeps the rhythm.
     by_lot = (np.arange(len(items)) + np.count_nonzero(~waiting)) % CONTENT.random_every == 0
     drawn = np.count_nonzero(by_lot)

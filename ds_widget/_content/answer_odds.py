@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from ds_widget._content.tuning import CONTENT
 from ds_widget._model.answers import NONE, Codes, Floats
-from ds_widget._model.arrays import add_rows, one_hot
-from ds_widget._model.beliefs import add_prior, by_class
+from ds_widget._model.arrays import one_hot
+from ds_widget._model.beliefs import over_difficulty, to_belief
 from ds_widget._model.calibration import temperature
 from ds_widget._model.fit import Fit
 from ds_widget._model.scoring import Scorer
@@ -18,7 +17,7 @@ from ds_widget._model.votes import Votes
 CERTAIN = 20.0  # log-odds
 
 
-class Verdicts(NamedTuple):
+class AnswerLogOdds(NamedTuple):
     """Log-odds (rows, classes) on the labelled items."""
 
     before: Floats  # the class shares, or what the models say
@@ -27,26 +26,24 @@ class Verdicts(NamedTuple):
     def probabilities(self) -> Floats:
         return special.softmax(self.before + self.people, axis=1)
 
-    def toward(self, other: "Verdicts", share: float) -> "Verdicts":
+    def toward(self, other: "AnswerLogOdds", share: float) -> "AnswerLogOdds":
         """Move people's part a share of the way to another reading of the same answers."""
-        return Verdicts(self.before, self.people + share * (other.people - self.people))
+        return AnswerLogOdds(self.before, self.people + share * (other.people - self.people))
 
 
-def as_rated(fit: Fit, rows: Codes) -> Verdicts:
+def as_rated(fit: Fit, rows: Codes) -> AnswerLogOdds:
     """Read the answers on some items by the fit's view of their workers."""
-    model, k, parts = fit.parameters, fit.parameters.n_classes, []
-    for scores in Scorer(fit.evidence, model, fit.belief).scores(rows):
-        votes, people = scores.votes, np.zeros((len(scores.items), fit.belief.shape[1]))
-        each = np.log(scores.likelihood) * votes.person_weight[:, None]
-        add_rows(people, votes.answers.item, each)
-        people /= temperature(model, votes.n_people.clip(1).astype(float))[:, None]
-        add_prior(people, np.zeros((1, k)), model.workers.kind_shares)
-        parts.append((scores.prior, np.log(by_class(special.softmax(people, axis=1), k) + 1e-12)))
+    k, parts = fit.evidence.space.n_classes, []
+    for scores in Scorer(fit.evidence, fit.parameters, fit.belief).scores(rows):
+        people = scores.people / temperature(scores.votes.n_people.clip(1) * 1.0)[:, None]
+        to_belief(people, np.zeros((1, k)), fit.parameters.workers.difficulty)
+        prior = np.broadcast_to(scores.prior, (len(people), k))
+        parts.append((prior, np.log(over_difficulty(people, k) + 1e-12)))
     before, people = map(np.vstack, zip(*parts, strict=True))
-    return Verdicts(before, _with_gold(people, fit.evidence.gold[rows]))
+    return AnswerLogOdds(before, _with_gold(people, fit.evidence.gold[rows]))
 
 
-def at_face_value(fit: Fit, rows: Codes, *, alone: bool) -> Verdicts:
+def at_face_value(fit: Fit, rows: Codes, *, alone: bool) -> AnswerLogOdds:
     """Read them as if every person were typical of a team, or of somebody who works alone.
 
     The classes are then as common as people's answers. Without overlap, the fit's own shares drift
@@ -57,10 +54,10 @@ def at_face_value(fit: Fit, rows: Codes, *, alone: bool) -> Verdicts:
     k, judged = tally.shape[1], (votes.n_people > 0) | (gold != NONE)
     given = np.where(gold[:, None] == NONE, tally, one_hot(gold, k))[judged]
     shares = shares_of(given / given.sum(axis=1, keepdims=True))
-    before = fit.parameters.prior.log_odds(votes)
+    before = np.broadcast_to(fit.parameters.prior.log_odds(votes), tally.shape).copy()
     before[(judged & alone) | ~votes.has_model] = np.log(shares)
-    worth = answer_worth(shares, CONTENT.slips if alone else None)
-    return Verdicts(before[rows], _with_gold(worth * tally[rows], gold[rows]))
+    worth = answer_worth(shares, TUNING.slips if alone else None)
+    return AnswerLogOdds(before[rows], _with_gold(worth * tally[rows], gold[rows]))
 
 
 def answer_worth(shares: Floats, slips: float | None) -> Floats:

@@ -1,0 +1,12 @@
+"""The model of a scale: classes whose codes are in order, rated by people with habits."""
+
+from collections.abc import Sequence
+
+from ds_widget._base.questions import Label
+from ds_widget._kinds.classes.modelling import ClassModelling
+from ds_widget._kinds.scale.space import ScaleSpace, is_descending
+
+
+class ScaleModelling(ClassModelling):
+    def space(self, labels: Sequence[Label]) -> ScaleSpace:
+        return ScaleSpace(len(labels), is_descending(self.kind.names))

@@ -1,0 +1,35 @@
+"""The model of tags: a decision between absent and present for each, with one skill for all."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from ds_widget._base.questions import Label
+from ds_widget._kinds.modelling import Consensus, Modelling
+from ds_widget._kinds.tags.space import TagSpace, chosen
+from ds_widget._model.answers import Codes
+from ds_widget._model.live import LiveModel
+
+
+class TagModelling(Modelling):
+    """Each tag is judged on its own, so the consensus may be a set that nobody gave."""
+
+    by_class: ClassVar[bool] = True
+    asks_each_class: ClassVar[bool] = True
+
+    def space(self, labels: Sequence[Any]) -> TagSpace:
+        sets = np.zeros((len(labels), len(self.kind.names)), bool)
+        rows = np.repeat(np.arange(len(labels)), list(map(len, labels)))
+        sets[rows, [tag for tags in labels for tag in tags]] = True
+        return TagSpace.of(sets)
+
+    def _leading(self, model: LiveModel, labels: Sequence[Label], items: Codes) -> Consensus:
+        holds, place = chosen(model.probabilities()[items]), np.zeros(len(items), np.intp)
+        for byte in np.packbits(holds, axis=1).T:
+            place = pd.factorize(place * 256 + byte)[0]
+        codes = {label: code for code, label in enumerate(labels)}
+        sets = holds[np.unique(place, return_index=True)[1]]
+        found = [codes.setdefault(tuple(np.flatnonzero(s).tolist()), len(codes)) for s in sets]
+        return Consensus(np.array(found, np.intp)[place], list(codes))

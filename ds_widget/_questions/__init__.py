@@ -1,1 +1,0 @@
-"""The models of questions that are not plain classes. They build on `_model`."""
