@@ -45,6 +45,7 @@ from ds_widget._operations.label_with import ModelRun, Prompt, label_with, promp
 from ds_widget._operations.prompt_history import prompt_history
 from ds_widget._operations.quality import quality
 from ds_widget._operations.training import training_data
+from ds_widget._operations.vote_shares import vote_shares
 from ds_widget._report import write_report
 from ds_widget._serving.auditing import open_audit
 from ds_widget._serving.choosing import suggest
@@ -498,6 +499,13 @@ class Project:
         """Return a row for each item and a column for each class."""
         return EstimateTables(self._session).probabilities()
 
+    def vote_shares(self) -> pd.DataFrame:
+        """Return the plain share of each item's answers that gave each class, with no model.
+
+        Use it where disagreement is the point. An item without an answer has missing shares.
+        """
+        return vote_shares(self._session)
+
     def workers(self) -> pd.DataFrame:
         """Return each worker's accuracy, with its 95% interval, and any flags.
 
@@ -785,7 +793,7 @@ class Project:
         Args:
             path: The file to write.
             table: "consensus", "items" (their content beside the consensus), "probabilities",
-                "annotations", "wide", "workers", "crowdkit" or "cleanlab".
+                "votes", "annotations", "wide", "workers", "crowdkit" or "cleanlab".
             format: "csv", "tsv", "parquet", "jsonl", "json" or "xlsx". By default, the ending's.
         """
         return exporting.export(self._session, path, table, format)

@@ -80,3 +80,13 @@ def id_index(ids: Any, name: str | None = None) -> pd.Index:
     ):  # Arrow, which keeps pandas' text, cannot hold half of a surrogate pair
         index = pd.Index(ids, name=name, dtype=pd.StringDtype("python", na_value=np.nan))
     return index
+
+
+def labels_of(classes: pd.Index, codes: np.ndarray) -> Any:
+    """Turn class codes into classes. A negative code is missing, and makes no integer a float."""
+    if (codes >= 0).all():
+        return classes.array.take(codes)
+    nullable = classes.dtype.kind in "iub"
+    return (pd.array(classes.to_numpy()) if nullable else classes.array).take(
+        codes, allow_fill=True
+    )

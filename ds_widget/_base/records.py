@@ -57,3 +57,6 @@ class Media:
     source: Literal["path", "blob", "url"]
     location: str
     mime: str
+
+
+STATUS_NAMES = [status.name.lower() for status in Status if status != Status.REMOVED]

@@ -6,46 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import takewhile
-from typing import NamedTuple
 
 from ds_widget._base.policy import Policy
 
 UNKNOWN = "\N{EN DASH}"
 LEANS = 0.25  # steps, past which a worker is called harsh or lenient
-
-
-class Terms(NamedTuple):
-    """What the dashboard and the report call things, for one kind of question."""
-
-    one: str
-    many: str
-    rating: str  # the `accuracy` of a worker
-    alpha: str
-    expected: str  # `expected_accuracy`
-    audited: str  # the same, as an audit measures it
-
-
-TERMS = {
-    "classes": Terms(
-        "class", "classes", "Accuracy", "alpha", "expected accuracy", "audited accuracy"
-    ),
-    "scale": Terms(
-        "step",
-        "steps",
-        "Accuracy",
-        "ordinal alpha",
-        "expected exactly right",
-        "exactly right by audit",
-    ),
-    "tags": Terms(
-        "tag",
-        "tags",
-        "F1",
-        "pooled alpha",
-        "expected right on all tags",
-        "right on all tags by audit",
-    ),
-}
 
 
 def percent(share: float | None, places: int = 0) -> str:
@@ -102,11 +67,17 @@ def leaning(steps: float) -> str:
     return f"{steps:+.1f}{word}" if round(steps, 1) else "0.0"
 
 
-def sure_of(kind: str, policy: Policy) -> str:
-    """Name what has to reach the policy's target."""
-    if kind == "scale" and policy.tolerance:
-        return f"the best range of {policy.tolerance + 1} steps"
-    return "the least sure tag" if kind == "tags" else "the consensus label"
+def done_when(policy: Policy, kept: str = "its label") -> str:
+    """Say when an item gets no more answers. It is no claim that the label is right.
+
+    >>> done_when(Policy())
+    'it has 2 answers or more, and further ones are 95% likely to keep its label'
+    """
+    if policy.unanimous:
+        return f"{policy.min_labels} people have answered, and all agree"
+    enough = f"it has {count(policy.min_labels, 'answer')} or more"
+    kept = f", and further ones are {percent(policy.target)} likely to keep {kept}"
+    return enough + kept * bool(policy.target)
 
 
 def count(number: float, noun: str) -> str:
@@ -137,17 +108,17 @@ def timestamp() -> str:
     return datetime.now(UTC).strftime("%d %B %Y at %H:%M UTC").lstrip("0")
 
 
-def unfinished_classes(finished: Sequence[tuple[object, int]], terms: Terms) -> str | None:
+def unfinished_classes(finished: Sequence[tuple[object, int]], one: str, many: str) -> str | None:
     """Warn of the classes that have no finished item, while others have some.
 
-    >>> unfinished_classes([(1, 20), (2, 0)], TERMS["classes"])
+    >>> unfinished_classes([(1, 20), (2, 0)], "class", "classes")
     'No item of class “2” is done yet. Keeping only the done items would drop that class.'
     """
     missing = [f"“{name}”" for name, n in finished if not n]
     if len(missing) in (0, len(finished)):
         return None
     names = ", ".join(missing[:3]) + (f" and {len(missing) - 3:,} more" if missing[3:] else "")
-    noun, them = (f"the {terms.many}", "them") if missing[1:] else (terms.one, f"that {terms.one}")
+    noun, them = (f"the {many}", "them") if missing[1:] else (one, f"that {one}")
     return f"No item of {noun} {names} is done yet. Keeping only the done items would drop {them}."
 
 

@@ -8,10 +8,10 @@ import pandas as pd
 
 from ds_widget._base.errors import listing
 from ds_widget._base.questions import MAX_QUESTIONS
+from ds_widget._base.records import STATUS_NAMES
 from ds_widget._base.wording import count, percent
 from ds_widget._kinds.registry import as_kind
 from ds_widget._project import Project
-from ds_widget._tables.items import STATUS_NAMES
 
 _SHOWN = 20  # workers
 _OF_A_KIND: dict[str, Callable[[float], str]] = {  # the columns that a scale or tags add

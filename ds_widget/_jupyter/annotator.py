@@ -63,7 +63,7 @@ class Annotator(PanelGroup):
         names = ["pace", "policy", "classes"] if now.alone else ["reliability", "workers", "needs"]
         if now.alone and not now.may_go_solo:
             names.remove("policy")
-        if now.alone and now.queries.learns() and now.kind != "tags":
+        if now.alone and now.queries.learns() and LearningPanel.suits(now.kind):
             names.append("learning")
         if now.several:
             names.insert(names.index("classes") if now.alone else 0, "questions")

@@ -20,6 +20,7 @@ from ds_widget._jupyter.panels.group import Callback, PanelGroup
 from ds_widget._jupyter.panels.item import ItemPanel
 from ds_widget._jupyter.panels.learning import LearningPanel
 from ds_widget._jupyter.panels.leniency import LeniencyPanel
+from ds_widget._jupyter.panels.mistakes import MistakesPanel
 from ds_widget._jupyter.panels.models import ModelsPanel
 from ds_widget._jupyter.panels.needs import NeedsPanel
 from ds_widget._jupyter.panels.panel import Panel, close_all
@@ -29,9 +30,14 @@ from ds_widget._jupyter.panels.questions import QuestionsPanel
 from ds_widget._jupyter.panels.reliability import ReliabilityPanel
 from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._jupyter.panels.summary import SummaryPanel
-from ds_widget._jupyter.panels.tag_mistakes import TagMistakesPanel
 from ds_widget._jupyter.panels.workers import WorkersPanel
 from ds_widget._state.session import Session
+
+_FOR_SOME_KINDS: dict[str, type[LeniencyPanel | PrecisionPanel | MistakesPanel]] = {
+    "leniency": LeniencyPanel,
+    "precision": PrecisionPanel,
+    "mistakes": MistakesPanel,
+}
 
 
 class Dashboard(PanelGroup):
@@ -113,15 +119,14 @@ class Dashboard(PanelGroup):
         }
         if len(kinds) > 1:
             panels["questions"] = QuestionsPanel(context)
-        if "scale" in kinds:
-            panels["leniency"] = LeniencyPanel(context)
-        if "tags" in kinds:
-            panels |= {"precision": PrecisionPanel(context), "mistakes": TagMistakesPanel(context)}
+        for name, panel in _FOR_SOME_KINDS.items():
+            if any(map(panel.suits, kinds)):
+                panels[name] = panel(context)
         return panels
 
     def _arrange(self, now: Snapshot) -> None:
         made = [self.panels[name] for name in self._panels_for(now) if name in self.panels]
-        self.children = [panel for panel in made if now.kind in panel.kinds]
+        self.children = [panel for panel in made if panel.suits(now.kind)]
 
     def _panels_for(self, now: Snapshot) -> list[str]:
         """Leave out the panels that compare workers while there is nothing to compare."""

@@ -19,6 +19,7 @@ from ds_widget._kinds.cells import CellReader
 from ds_widget._kinds.form import KindForm
 from ds_widget._kinds.modelling import Modelling
 from ds_widget._kinds.replies import ReplyFormat
+from ds_widget._kinds.results import Results
 from ds_widget._kinds.terms import Terms
 
 CodeOf = Callable[[Any], int]  # finds a class's position, or raises an InputError
@@ -34,6 +35,7 @@ class Kind(ABC):
     form: ClassVar[type[KindForm]] = KindForm
     replies: ClassVar[type[ReplyFormat]] = ReplyFormat
     modelling: ClassVar[type[Modelling]] = Modelling
+    results: ClassVar[type[Results]] = Results
 
     least: ClassVar[int] = 2  # classes
     most: ClassVar[int] = MAX_CLASSES

@@ -7,7 +7,7 @@ import numpy as np
 
 from ds_widget._base.ids import sort_order
 from ds_widget._base.questions import Label
-from ds_widget._model.answers import NONE, Codes
+from ds_widget._model.answers import NONE, Codes, Floats
 from ds_widget._model.arrays import leaders
 from ds_widget._model.live import LiveModel
 from ds_widget._model.space import LabelSpace
@@ -47,10 +47,11 @@ class Modelling:
 
     def consensus(self, model: LiveModel, labels: Sequence[Label], items: Codes) -> Consensus:
         """Return the label of some items."""
-        found = self._leading(model, labels, items)
+        found = self.leading(model.probabilities()[items], labels)
         labelled = (model.n_labels[items] > 0) | (model.gold[items] != NONE)
         return Consensus(np.where(labelled, found.codes, NONE), found.labels)
 
-    def _leading(self, model: LiveModel, labels: Sequence[Label], items: Codes) -> Consensus:
+    def leading(self, probabilities: Floats, labels: Sequence[Label]) -> Consensus:
+        """Return the likeliest label for each row of the model's probabilities."""
         order = np.array(sort_order(list(map(repr, labels))), np.intp)
-        return Consensus(leaders(model.probabilities()[items, : len(labels)], order), labels)
+        return Consensus(leaders(probabilities[:, : len(labels)], order), labels)

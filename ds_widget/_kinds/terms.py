@@ -11,3 +11,9 @@ class Terms(NamedTuple):
     alpha: str = "alpha"
     expected: str = "expected accuracy"
     audited: str = "audited accuracy"
+    right: str = "right"  # what a label is that counts toward that accuracy
+    rated: str = "accurate"  # after a worker's rating
+    rating_means: str = ""
+    kappa: str = "Cohen's kappa"
+    task: str = "labelled with {:,} classes"  # what the items were, in the report
+    model: str = "a Dawid-Skene model"

@@ -7,18 +7,19 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._base.ids import Id
+from ds_widget._base.records import Status
 from ds_widget._estimators.auto import Names
+from ds_widget._kinds.results import Results
+from ds_widget._model.answers import Codes
+from ds_widget._model.estimate import Estimate
 from ds_widget._model.live import LiveModel
 from ds_widget._model.status import done_by_models
 from ds_widget._routing.outlook import labels_needed
-from ds_widget._state.estimates import ItemEstimate, names_of, roster_of
+from ds_widget._state.estimates import names_of, results_of, roster_of
 from ds_widget._state.session import Session
 from ds_widget._tables import several
-from ds_widget._tables.estimates import confusion_table
-from ds_widget._tables.items import consensus_table, probability_table
+from ds_widget._tables.items import probability_table
 from ds_widget._tables.progress import progress_table
-from ds_widget._tables.scales import scale_consensus_table
-from ds_widget._tables.tags import outcome_table, tag_consensus_table
 from ds_widget._tables.workers import worker_table
 
 
@@ -63,15 +64,13 @@ class QuestionTables:
         self._live = live
 
     def consensus(self) -> pd.DataFrame:
-        now = self._items()
-        estimate = now.items, now.classes, now.probabilities, now.n_labels, now.status
-        if now.is_scale:
-            return scale_consensus_table(*estimate, now.policy)
-        return (consensus_table if now.sets is None else tag_consensus_table)(*estimate)
+        with self._model() as (model, results, (items, _, _)):
+            return results.consensus_table(model, *_kept(model, items))
 
     def probabilities(self) -> pd.DataFrame:
-        now = self._items()
-        return probability_table(now.items, now.classes, now.probabilities)
+        with self._model() as (model, results, (items, _, classes)):
+            kept, index = _kept(model, items)
+            return probability_table(index, classes, results.probabilities(model, kept))
 
     def workers(self) -> pd.DataFrame:
         if not self._live:
@@ -83,30 +82,35 @@ class QuestionTables:
     def confusion_matrix(self, worker: Id, *, counts: bool = False) -> pd.DataFrame:
         with self._session.reading_question() as state:
             name = state.workers.name(worker)
-        with self._model() as (model, (_, workers, classes)):
+        with self._model() as (model, results, (_, workers, _)):
             code = workers.tolist().index(name)
-            matrix = model.confusion_counts([code]) if counts else model.confusion_of(code)
-        return (outcome_table if state.is_tags else confusion_table)(classes, matrix)
+            if counts:
+                return pd.DataFrame(
+                    results.mistake_counts(model, np.array([code])), *results.mistake_axes()
+                )
+            return pd.DataFrame(results.mistake_shares(model, code), *results.mistake_axes())
 
     def progress(self) -> several.QuestionProgress:
         with self._session.reading() as state:
             passed = [i for i, by in set(state.skips.values()) if by not in state.models]
-        with self._model() as (model, _):
+        with self._model() as (model, _, _):
             status = model.status.copy()
             skipped = np.bincount(passed, minlength=len(status))[: len(status)]
             figures = progress_table(model, labels_needed(model, skipped))
             return several.QuestionProgress(figures, status, done_by_models(status, model.votes))
 
     @contextmanager
-    def _model(self) -> Iterator[tuple[LiveModel, Names]]:
+    def _model(self) -> Iterator[tuple[LiveModel, Results, Names]]:
         """Hold the live model under the lock, or the full fit's, which nothing changes."""
         if self._live:
             with self._session.reading_question() as state:
-                yield self._session.live(), names_of(state)
+                yield self._session.live(), results_of(state), names_of(state)
         else:
             fit = self._session.full_fit()
-            yield fit.model, fit.names
+            yield fit.model, fit.results, fit.names
 
-    def _items(self) -> ItemEstimate:
-        with self._model() as (model, names):
-            return ItemEstimate.of(model, names)
+
+def _kept(model: Estimate, items: pd.Index) -> tuple[Codes, pd.Index]:
+    """Return the codes and the ids of the items that are not removed."""
+    kept = np.flatnonzero(model.status != Status.REMOVED)
+    return kept, items if len(kept) == len(items) else items.take(kept)

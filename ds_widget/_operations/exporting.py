@@ -15,6 +15,7 @@ from ds_widget._operations.estimate_tables import EstimateTables
 from ds_widget._operations.notes import notes_by_item, with_noted_skips
 from ds_widget._operations.overwriting import check_target
 from ds_widget._operations.results import annotations, items
+from ds_widget._operations.vote_shares import vote_shares
 from ds_widget._state.session import Session
 from ds_widget._tables import exports
 
@@ -64,6 +65,7 @@ TABLES: dict[str, Callable[[Session], pd.DataFrame]] = {
     "consensus": lambda session: EstimateTables(session).consensus(),
     "items": _items,
     "probabilities": lambda session: EstimateTables(session).probabilities(),
+    "votes": vote_shares,
     "annotations": lambda session: with_noted_skips(session, annotations(session)),
     "wide": _wide,
     "workers": lambda session: EstimateTables(session).workers(),

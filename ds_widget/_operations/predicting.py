@@ -7,14 +7,14 @@ import pandas as pd
 
 from ds_widget._base.checks import check_count
 from ds_widget._base.errors import InputError, Notice
-from ds_widget._base.ids import sort_order
+from ds_widget._base.ids import labels_of, sort_order
 from ds_widget._base.records import Status
 from ds_widget._base.wording import count
 from ds_widget._content import judging
 from ds_widget._content.features import NOT_FOR_TAGS
 from ds_widget._state.session import Session
 from ds_widget._tables import several
-from ds_widget._tables.items import labels_of, winners
+from ds_widget._tables.items import winners
 
 
 def predictions(session: Session) -> pd.DataFrame:

@@ -10,14 +10,14 @@ from ds_widget._base import marks
 from ds_widget._base.model_names import names_a_model
 from ds_widget._base.questions import Names
 from ds_widget._estimators.agreement.tables import Agreement
+from ds_widget._kinds.modelling import Consensus
 from ds_widget._model.answers import NONE, Answers, Codes
 from ds_widget._state.content import unpack
 from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._state.session import Session
 from ds_widget._tables import several
-from ds_widget._tables.items import content_table, gold_table
+from ds_widget._tables.items import content_table
 from ds_widget._tables.log import annotation_table, event_table
-from ds_widget._tables.tags import tag_gold_table
 from ds_widget._tables.workers import history_table
 
 Table = Callable[[Session], pd.DataFrame]
@@ -98,17 +98,15 @@ def worker_history(session: Session) -> pd.DataFrame:
 @for_each_question(several.stacked)
 def gold(session: Session) -> pd.DataFrame:
     fit = session.full_fit()
-    now, pinned = fit.items, np.flatnonzero(fit.items.gold != NONE)
-    answered = now.n_labels[pinned] > 0
-    names, labels, held_out = (
-        (now.items.take(pinned), now.classes),
-        now.gold[pinned],
-        fit.fitted.held_out,
-    )
-    if now.sets is None:
-        table = gold_table(*names, labels, held_out, answered)
-    else:
-        table = tag_gold_table(*names, now.sets[labels], held_out, answered)
+    pinned, crowd, probability = fit.results.without_gold(fit.model)
+    gold = fit.model.gold[pinned]
+    columns = {
+        "label": fit.results.named(Consensus(gold, crowd.labels)),
+        "crowd_label": fit.results.named(crowd),
+        "crowd_probability": probability,
+        "agrees": pd.arrays.BooleanArray(crowd.codes == gold, crowd.codes == NONE),
+    }
+    table = pd.DataFrame(columns, fit.names[0].take(pinned))
     with session.reading_question() as state:
         sources = [state.gold_source(state.items.codes[id]) for id in table.index.tolist()]
     return table.assign(source=pd.Series(sources, table.index, str))

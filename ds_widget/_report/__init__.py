@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ds_widget._audit.quality import ends
 from ds_widget._base.files import PathLike, as_path, atomic_write
-from ds_widget._base.wording import coefficient, label_text, leaning, percent, sureness
+from ds_widget._base.wording import coefficient, percent, sureness
 from ds_widget._operations.overwriting import check_target
 from ds_widget._state.session import Session
 
@@ -12,8 +12,6 @@ _FILTERS = {
     "coefficient": coefficient,
     "count": "{:,}".format,
     "ends": ends,
-    "label": label_text,
-    "leaning": leaning,
     "percent": percent,
     "sureness": sureness,
 }

@@ -1,11 +1,12 @@
 """The numbers on the page, from the project's full fit."""
 
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from ds_widget._base.wording import TERMS, sure_of, timestamp, unfinished_classes
+from ds_widget._base.wording import done_when, timestamp, unfinished_classes
 from ds_widget._card.previews import preview_of
 from ds_widget._operations import results
 from ds_widget._operations.estimate_tables import EstimateTables
@@ -13,9 +14,8 @@ from ds_widget._operations.quality import quality_of
 from ds_widget._report.method import method_paragraph
 from ds_widget._serving.class_counts import count_classes
 from ds_widget._serving.dashboard_queries import DashboardQueries, count_by_sureness, flag_sentences
-from ds_widget._state.estimates import FullFit, ItemEstimate, WorkerEstimate
+from ds_widget._state.estimates import FullFit
 from ds_widget._state.session import Session
-from ds_widget._tables.tags import outcome_table
 
 # The page says so wherever it stops at one of these.
 MOST_WORKERS, MOST_MARKED, MOST_CLASSES, MOST_CONFUSED, MOST_ITEMS = 25, 200, 100, 30, 10
@@ -39,18 +39,19 @@ def project_figures(session: Session) -> Figures:
 def question_figures(session: Session) -> Figures:
     """Return what the page shows of one question."""
     with session.reading_question() as state:
-        name, kind = state.name, state.kind
+        name, kind = state.name, state.asks
     tables, fit = EstimateTables(session), session.full_fit()
     progress, agreement = tables.progress(), DashboardQueries(session).overall_agreement()
     quality, alpha = quality_of(session), agreement.alpha()
     return {
         "name": name,
         "kind": kind,
-        "terms": TERMS[kind],
+        "terms": kind.terms,
         "progress": progress.to_dict(),
         "checked": pd.notna(progress["expected_accuracy"]),
-        "policy": fit.items.policy,
-        "sure_of": sure_of(kind, fit.items.policy),
+        "policy": fit.model.policy,
+        "sure_of": kind.results.target_of(fit.model.policy),
+        "done_when": done_when(fit.model.policy, kind.results.target_of(fit.model.policy)),
         "quality": quality,
         "method": method_paragraph(session, quality, alpha),
         "n_labelled": progress["items"] - progress["unlabelled"],
@@ -58,9 +59,9 @@ def question_figures(session: Session) -> Figures:
         "class_alphas": agreement.by_class()["alpha"].to_dict(),
         "gold": _gold(session),
         "histogram": count_by_sureness(fit.model, BINS).loc[_STACK].T.to_dict("records"),
-        **_classes(fit.items, kind),
-        **_workers(tables.workers(), fit.workers),
-        **(_tag_mistakes(fit) if kind == "tags" else _confusion(fit)),
+        **_classes(fit),
+        **_workers(tables.workers(), fit),
+        **(_confusion(fit) if "confusion" in kind.results.views else _outcomes(fit)),
         **_doubts(session, tables.consensus()),
     }
 
@@ -73,24 +74,24 @@ def _gold(session: Session) -> dict[str, int]:
     return {"all": len(gold), "checked": int(given.count()), "right": int(given.sum()), **sources}
 
 
-def _classes(items: ItemEstimate, kind: str) -> Figures:
-    counts = count_classes(items.classes, items.probabilities, items.status, tags=kind == "tags")
+def _classes(fit: FullFit) -> Figures:
+    counts, terms = count_classes(fit.results, fit.model), fit.results.kind.terms
     largest = set(sorted(counts, key=lambda each: -each.total)[:MOST_CLASSES])
     finished = [(each.name, each.finished) for each in counts if each.total]
     return {
         "classes": [each for each in counts if each in largest],
         "n_classes": len(counts),
-        "unfinished": unfinished_classes(finished, TERMS[kind]),
+        "unfinished": unfinished_classes(finished, terms.one, terms.many),
     }
 
 
-def _workers(table: pd.DataFrame, estimate: WorkerEstimate) -> Figures:
+def _workers(table: pd.DataFrame, fit: FullFit) -> Figures:
     """Return the flagged, the excluded and the busiest workers, the most accurate first."""
     table = table[table["n_annotations"] > 0]
-    sentences = flag_sentences(estimate.roster.names.tolist(), estimate.reliability)
+    sentences = flag_sentences(fit.roster.names.tolist(), fit.workers.reliability)
     excluded, unchecked = table["excluded"], table["flags"].str.contains("too little overlap")
     flagged = ~table["flags"].isin(["", "too little overlap"]) & ~excluded
-    ratings = table.reindex(columns=["accuracy", "leniency", "precision", "recall"])
+    ratings = table[["accuracy", *(each.column for each in fit.results.worker_figures)]]
     table = table.assign(
         flagged=flagged, **{n: ratings[n].mask(unchecked) for n in ratings.columns}
     )
@@ -112,13 +113,13 @@ def _workers(table: pd.DataFrame, estimate: WorkerEstimate) -> Figures:
 
 def _confusion(fit: FullFit) -> Figures:
     """Return how the workers who count answer each true class, for the most confused classes."""
-    counts = fit.model.confusion_counts(np.flatnonzero(fit.roster.team.group >= 0))
+    counts = fit.results.mistake_counts(fit.model, np.flatnonzero(fit.roster.team.group >= 0))
     mistakes = counts.sum(axis=0) + counts.sum(axis=1) - 2 * counts.diagonal()
     shown = np.sort(np.argsort(-mistakes, kind="stable")[:MOST_CONFUSED])
     # A class with less than one checked answer has an empty row.
     seen = counts.sum(axis=1, keepdims=True)
     shares = np.divide(counts, seen, out=np.zeros_like(counts), where=seen >= 1)
-    names = [str(name) for name in fit.items.classes.take(shown)]
+    names = [str(name) for name in fit.results.classes.take(shown)]
     return {
         "confusion": list(zip(names, shares[np.ix_(shown, shown)].tolist(), strict=True)),
         # Names head the columns where they fit. Otherwise the rows' numbers do.
@@ -126,14 +127,14 @@ def _confusion(fit: FullFit) -> Figures:
     }
 
 
-def _tag_mistakes(fit: FullFit) -> Figures:
-    """Return how often the workers who count miss each tag, and how often they add it wrongly."""
-    counts = fit.model.confusion_counts(np.flatnonzero(fit.roster.team.group >= 0))
+def _outcomes(fit: FullFit) -> Figures:
+    """Return how often the workers who count miss each class, and how often they add it wrongly."""
+    counts = fit.results.mistake_counts(fit.model, np.flatnonzero(fit.roster.team.group >= 0))
 
     def share(wrong: float, right: float) -> float | None:
         return wrong / (wrong + right) if wrong + right >= 1 else None
 
-    rows = outcome_table(fit.items.classes, counts).to_dict("index").items()
+    rows = pd.DataFrame(counts, *fit.results.mistake_axes()).to_dict("index").items()
     return {
         "mistakes": [
             (tag, [share(row["missed"], row["found"]), share(row["added"], row["left_off"])])
@@ -150,12 +151,17 @@ def _doubts(session: Session, consensus: pd.DataFrame) -> Figures:
     unsure = unsure[unsure.index.isin(split[split.duplicated()])]
     worst = unsure.nsmallest(MOST_ITEMS, "probability")
     answers = answers[answers["item_id"].isin(worst.index)]
+    queries = DashboardQueries(session)
     doubts = [
         {
             **row,
             "id": item,
             "preview": preview_of(session, item),
-            "votes": list(answers.loc[answers["item_id"] == item, "label"].value_counts().items()),
+            "label": queries.in_words(row["label"], item),
+            "votes": Counter(
+                queries.in_words(label, item)
+                for label in answers.loc[answers["item_id"] == item, "label"]
+            ).most_common(),
         }
         for item, row in zip(worst.index.tolist(), worst.to_dict("records"), strict=True)
     ]

@@ -9,7 +9,7 @@ import numpy as np
 from ds_widget._audit.quality import Quality, ends
 from ds_widget._base.errors import listing
 from ds_widget._base.records import Status
-from ds_widget._base.wording import TERMS, coefficient, count, percent, sure_of
+from ds_widget._base.wording import coefficient, count, done_when, percent
 from ds_widget._model.answers import NONE
 from ds_widget._model.live import LiveModel
 from ds_widget._state.audits import GoldSource
@@ -17,17 +17,6 @@ from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
 
 MOST_NAMED = 8  # models
-_TASKS = {
-    "classes": "labelled with one of {:,} classes",
-    "scale": "rated on a scale of {:,} steps",
-    "tags": "labelled with any number of {:,} tags",
-}
-_MODELS = {
-    "classes": "a Dawid-Skene model",
-    "scale": "a Dawid-Skene model for ordered ratings",
-    "tags": "a Dawid-Skene model of each tag",
-}
-_RIGHT = {"classes": "right", "scale": "exactly right", "tags": "right on all tags"}
 _GOLD: dict[GoldSource, str] = {
     "given": "given as known",
     "review": "settled in review",
@@ -57,7 +46,7 @@ def _who(state: QuestionState, model: LiveModel) -> Iterator[str]:
     items = count(n_items, "item")
     items = items if n_labelled == n_items else f"{n_labelled:,} of {items}"
     about = f"For the question “{state.name}”, " * (len(state.project.questions) > 1)
-    task = _TASKS[state.kind].format(len(state.classes))
+    task = state.asks.terms.task.format(len(state.classes))
     yield f"{about}{items} {_were(n_labelled)} {task}, using ds_widget."
 
     given, team = model.reliability().n_labels, model.team
@@ -89,7 +78,7 @@ def _how(state: QuestionState, model: LiveModel) -> Iterator[str]:
         yield "No item had a second answer."
     elif votes.n_people.any():
         prior = ", with the models' answers as a prior" * bool(votes.has_model.any())
-        yield f"The answers were combined by {_MODELS[state.kind]}{prior}."
+        yield f"The answers were combined by {state.asks.terms.model}{prior}."
     else:
         yield "The models' answers were combined by a weighted vote."
     if (learnt := model.content) and learnt.counts:
@@ -98,10 +87,8 @@ def _how(state: QuestionState, model: LiveModel) -> Iterator[str]:
     if policy.is_solo and votes.n_people.any():
         yield "One person's answer finished an item."
     elif not policy.is_solo:
-        yield (
-            f"An item counted as finished at {count(policy.min_labels, 'answer')} or more and "
-            f"{percent(policy.target)} probability of {sure_of(state.kind, policy)}."
-        )
+        kept = state.asks.results.target_of(policy)
+        yield f"The rule for finishing an item was that {done_when(policy, kept)}."
     if n_open:
         verb = "keeps its" if n_open == 1 else "keep their"
         yield f"{count(n_open, 'item')} {_were(n_open)} not finished, and {verb} likeliest label."
@@ -116,7 +103,7 @@ def _gold(state: QuestionState) -> Iterator[str]:
 def _agreement(state: QuestionState, model: LiveModel, alpha: float) -> Iterator[str]:
     if not isnan(alpha):
         among = ", models included," * bool(model.votes.has_model.any())
-        name = TERMS[state.kind].alpha
+        name = state.asks.terms.alpha
         yield f"Agreement between workers{among} was {coefficient(alpha)} (Krippendorff's {name})."
 
 
@@ -125,9 +112,9 @@ def _not_audited(state: QuestionState, quality: Quality) -> Iterator[str]:
         yield "The labels have not been audited, and their accuracy is not known."
         return
     yield (
-        f"The labels have not been audited. From the agreement between answers, the model infers "
-        f"that {percent(quality.accuracy.estimate, 1)} are {_RIGHT[state.kind]}; this is no "
-        "measurement, and it counts mistakes that workers share as right."
+        "The labels have not been audited. The agreement between answers suggests that "
+        f"{ends(quality.accuracy)} are {state.asks.terms.right}. That is no measurement: it cannot "
+        "show mistakes that workers share."
     )
 
 
@@ -151,7 +138,7 @@ def _audited(state: QuestionState, quality: Quality) -> Iterator[str]:
     also = f", and {percent(near.estimate, 1)} ({ends(near, 1)}) within one step" if near else ""
     yield (
         f"Taking the audit's answers as true, an estimated {percent(quality.accuracy.estimate, 1)} "
-        f"of all {quality.n_items:,} final labels are {_RIGHT[state.kind]} (95% credible interval "
+        f"of all {quality.n_items:,} final labels are {state.asks.terms.right} (95% credible interval "
         f"{ends(quality.accuracy, 1)}){also}, by a Bayesian logistic regression of the audit's "
         "results on the model's probabilities."
     )

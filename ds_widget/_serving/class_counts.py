@@ -3,13 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from ds_widget._base.ids import Id
 from ds_widget._base.records import Status
-from ds_widget._kinds.tags.space import chosen
-from ds_widget._model.answers import Codes, Floats
-from ds_widget._tables.items import winners
+from ds_widget._kinds.results import Results
+from ds_widget._model.live import LiveModel
 
 
 class ClassCount(NamedTuple):
@@ -30,16 +28,9 @@ class ClassCount(NamedTuple):
         return self.finished + self.contested + self.open
 
 
-def count_classes(
-    classes: pd.Index, probabilities: Floats, status: Codes, *, tags: bool = False
-) -> list[ClassCount]:
-    """Return a count for each class. An item counts under each of its `tags`, if it has a label."""
-    item, code = (
-        np.nonzero(chosen(probabilities))
-        if tags
-        else (slice(None), winners(probabilities, classes))
-    )
-    cells = code * len(Status) + status[item]
-    counts = np.bincount(cells, minlength=len(classes) * len(Status)).reshape(len(classes), -1)
+def count_classes(results: Results, model: LiveModel) -> list[ClassCount]:
+    """Return a count for each class. An item counts under each class that its label holds."""
+    found = results.consensus(model, np.arange(len(model.status)))
+    counts = results.counts_by_class(found, model.status, len(Status))
     rows = counts[:, [Status.GOLD, Status.DONE, Status.CONTESTED, Status.OPEN]].tolist()
-    return [ClassCount(name, *row) for name, row in zip(classes.tolist(), rows, strict=True)]
+    return [ClassCount(name, *row) for name, row in zip(results.kind, rows, strict=True)]

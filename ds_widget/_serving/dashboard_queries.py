@@ -10,11 +10,10 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
-from ds_widget._base.questions import Label
-from ds_widget._base.records import Annotation, Status
+from ds_widget._base.records import STATUS_NAMES, Annotation, Status
 from ds_widget._estimators.agreement.tables import Agreement
 from ds_widget._kinds.kind import Kind
-from ds_widget._kinds.tags.space import OUTCOMES, chosen
+from ds_widget._kinds.modelling import Consensus
 from ds_widget._model.answers import NONE, Codes
 from ds_widget._model.content_prior import ContentPrior
 from ds_widget._model.live import LiveModel
@@ -24,12 +23,9 @@ from ds_widget._operations.results import agreement_on
 from ds_widget._routing.ranking import rank
 from ds_widget._serving.choosing import ranking
 from ds_widget._serving.class_counts import ClassCount, count_classes
+from ds_widget._state.estimates import results_of
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
-from ds_widget._tables.estimates import confusion_table
-from ds_widget._tables.items import STATUS_NAMES, consensus_table, winners
-from ds_widget._tables.scales import scale_consensus_table
-from ds_widget._tables.tags import outcome_table, tag_consensus_table
 from ds_widget._tables.workers import history_table
 
 Learnt = ContentPrior  # for the panels, which may not import the model
@@ -39,15 +35,12 @@ class ItemResult(NamedTuple):
     """A row of the live `consensus()`, and why the item needs a label if it does."""
 
     id: Id
-    label: Label
+    label: str  # in words
     probability: float
     n_annotations: int
     status: str
     tie: bool
     sureness: float  # what has to reach the policy's target
-    expected: float = math.nan  # these three on a scale
-    low: Id | None = None
-    high: Id | None = None
     reason: str = ""
 
 
@@ -60,7 +53,7 @@ class DashboardQueries:
 
     def classes(self) -> Kind:
         with self.session.reading_question() as state:
-            return state.declared()
+            return state.asks
 
     def present_name(self, worker: Id) -> Id:
         """Return what a worker is called after any merging."""
@@ -73,15 +66,13 @@ class DashboardQueries:
             rows: Codes = np.empty(0, np.intp)
             if worker is not None and state.workers.find(worker) is not None:
                 rows = _rows_of(state, state.workers.present(worker))
-            labels = state.answers.codes(rows)[2]
-            given = np.nonzero(state.tag_matrix()[labels])[1] if state.is_tags else labels
-            counts = np.bincount(given, minlength=len(state.classes))
+            given = Consensus(state.answers.codes(rows)[2], state.book.coded)
+            counts = results_of(state).counts_by_class(given, np.zeros_like(rows), 1)[:, 0]
             return dict(zip(state.classes.ids, counts.tolist(), strict=True))
 
     def class_counts(self) -> list[ClassCount]:
         with self.session.reading_question() as state:
-            model, classes = self.session.live(), state.classes.index()
-            return count_classes(classes, model.probabilities(), model.status, tags=state.is_tags)
+            return count_classes(results_of(state), self.session.live())
 
     def learns(self) -> bool:
         with self.session.reading() as state:
@@ -133,41 +124,47 @@ class DashboardQueries:
     def confusion(self, worker: Id) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Return a worker's confusion matrix, and the number of items behind each of its cells."""
         with self.session.reading_question() as state:
-            classes = state.classes.index()
-            _, true, given = self._judged(state, worker)
-            shares = self.session.live().confusion_of(state.workers.code(worker))
-        counts = np.zeros(shares.shape)
-        np.add.at(counts, (true, given), 1)
-        table = outcome_table if state.is_tags else confusion_table
-        return table(classes, shares), table(classes, counts)
+            results, (_, row, column) = results_of(state), self._judged(state, worker)
+            shares = results.mistake_shares(self.session.live(), state.workers.code(worker))
+        counts, axes = np.zeros(shares.shape), results.mistake_axes()
+        np.add.at(counts, (row, column), 1)
+        return pd.DataFrame(shares, *axes), pd.DataFrame(counts, *axes)
 
     def cell_items(self, worker: Id, true_class: Id, answer: Id) -> list[Id]:
         """Return the items behind one cell of a worker's confusion matrix."""
         with self.session.reading_question() as state:
-            items, true, given = self._judged(state, worker)
-            inside = true == state.classes.code(true_class)
-            column = OUTCOMES.index(str(answer)) if state.is_tags else state.classes.code(answer)
-            inside &= given == column
-            return [state.items.ids[item] for item in items[inside].tolist()]
+            items, row, column = self._judged(state, worker)
+            columns = results_of(state).mistake_axes()[1].tolist()
+            inside = (row == state.classes.code(true_class)) & (column == columns.index(answer))
+            return [state.items.ids[item] for item in dict.fromkeys(items[inside].tolist())]
 
     def results(self, items: Sequence[Id]) -> list[ItemResult]:
         """Return where a few items stand."""
         with self.session.reading_question() as state:
             model, at = self.session.live(), np.array([*map(state.items.code, items)], np.intp)
-            names = state.items.index("item_id").take(at), state.classes.index()
-            estimate = *names, model.probabilities()[at], model.n_labels[at], model.status[at]
-            if state.kind == "scale":
-                table = scale_consensus_table(*estimate, state.policy)
-            else:
-                table = (tag_consensus_table if state.is_tags else consensus_table)(*estimate)
-            table.insert(5, "sureness", model.sureness[at])
-        return [ItemResult(*row) for row in table.itertuples(name=None)]
+            table = results_of(state).consensus_table(model, at, state.items.index().take(at))
+            rows = zip(at.tolist(), table.iloc[:, :5].itertuples(name=None), strict=True)
+            return [
+                ItemResult(
+                    id,
+                    _in_words(state, label, item) if status != "unlabelled" else "",
+                    p,
+                    n,
+                    status,
+                    tie,
+                    model.sureness[item],
+                )
+                for item, (id, label, p, n, status, tie) in rows
+            ]
 
-    def odds(self, item_id: Id) -> dict[Id, float]:
-        """Return one item's probability of each class."""
+    def in_words(self, label: object, item_id: Id) -> str:
         with self.session.reading_question() as state:
-            row = self.session.live().probabilities()[state.items.code(item_id)]
-            return dict(zip(state.classes.ids, row.tolist(), strict=True))
+            return _in_words(state, label, state.items.code(item_id))
+
+    def details(self, item_id: Id) -> list[str]:
+        """Return what there is to say of an item, beyond its label and probability."""
+        with self.session.reading_question() as state:
+            return results_of(state).details(self.session.live(), state.items.code(item_id))
 
     def needs(self, n: int, *, unclaimed: bool = False) -> list[ItemResult]:
         """Return the items that most need a label.
@@ -215,35 +212,34 @@ class DashboardQueries:
             return getattr(state, what).name(name)
 
     def resolve_cell(self, cell: object) -> tuple[Id, Id]:
-        """Do the same for a true class and an answer, or for a tag and what a worker did."""
+        """Do the same for a cell of the confusion matrix: a class, and what a worker did."""
         with self.session.reading_question() as state:
+            columns = results_of(state).mistake_axes()[1]
             match cell:
-                case (true, answer) if not state.is_tags:
-                    return state.classes.name(true), state.classes.name(answer)
-                case (tag, str(outcome)) if outcome in OUTCOMES:
-                    return state.classes.name(tag), outcome
-            outcomes = f"a tag and one of {listing(OUTCOMES)}"
-            parts = outcomes if state.is_tags else "a true class and an answer"
-        raise InputError(f"The cell is {cell!r}. Give {parts}, as a pair.")
+                case (row, column) if state.asks.one_class:
+                    return state.classes.name(row), state.classes.name(column)
+                case (row, str(column)) if column in columns:
+                    return state.classes.name(row), column
+        raise InputError(
+            f"The cell is {cell!r}. Give a {state.asks.terms.one} and one of "
+            f"{listing(columns.tolist())}, as a pair."
+        )
 
     def _judged(self, state: QuestionState, worker: Id) -> tuple[Codes, Codes, Codes]:
-        """Return the item, its consensus and the answer, where someone else had a say in it.
-
-        For tags, return the item, the tag and the outcome, for each tag of such an item.
-        """
+        """Return the item, row and column of each cell in which a worker's checked answers fall."""
         model = self.session.live()
         item, _, given = state.answers.codes(_rows_of(state, worker))
         own_vote = state.workers.code(worker) not in state.project.excluded
         checked = (model.n_labels[item] > own_vote) | (model.gold[item] != NONE)
         if model.content and model.content.counts:  # the content has a say too
             checked |= np.isin(item, np.flatnonzero(model.content.known))
-        if state.is_tags:
-            present = chosen(model.probabilities()[item[checked]])
-            outcome = 2 * ~present + ~state.tag_matrix()[given[checked]]
-            row, tag = np.indices(outcome.shape).reshape(2, -1)
-            return item[checked][row], tag, outcome.ravel()
-        true = winners(model.probabilities()[item[checked]], state.classes.index())
-        return item[checked], true, given[checked]
+        results, item = results_of(state), item[checked]
+        answer, row, column = results.mistake_cells(results.consensus(model, item), given[checked])
+        return item[answer], row, column
+
+
+def _in_words(state: QuestionState, label: object, item: int) -> str:
+    return state.asks.describe(label, state.content_for(item))
 
 
 def count_by_sureness(model: LiveModel, bins: int) -> pd.DataFrame:

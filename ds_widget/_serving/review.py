@@ -135,7 +135,7 @@ class ReviewBackend(CardBackend):
     def _sort(self, state: QuestionState) -> Unfinished:
         """Put the items to settle in order, and return the unfinished ones."""
         model = self.session.live()
-        left, doubtful = find_unfinished(state, model.status), doubtful_gold(state, model.fit)
+        left, doubtful = find_unfinished(state, model.status), doubtful_gold(state, model)
         kinds = _kinds_of(left, list(self._asked_for))
         least_sure = sorted(kinds, key=(-model.doubt()).__getitem__)
         self._kinds = dict.fromkeys(doubtful, DOUBTFUL) | {k: kinds[k] for k in least_sure}
@@ -224,7 +224,7 @@ class ReviewBackend(CardBackend):
         with self.session.reading_question() as state:
             model = self.session.live()
             accuracies = accuracies_of(state.workers.ids, model.reliability())
-            doubtful = doubtful_gold(state, model.fit)
+            doubtful = doubtful_gold(state, model)
             mistakes = self._lone | self._mistakes
             mistakes |= suspects(state, model) if self.session.selection else {}
 

@@ -13,53 +13,16 @@ from ds_widget._base.policy import Policy
 from ds_widget._base.records import Status
 from ds_widget._estimators.auto import Names
 from ds_widget._kinds.modelling import Consensus
-from ds_widget._kinds.scale.space import ScaleSpace
-from ds_widget._kinds.tags.space import TagSpace
-from ds_widget._model.answers import NONE, Codes, Floats, Mask
+from ds_widget._kinds.results import Results
+from ds_widget._model.answers import NONE, Codes
 from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.fit import Fit
 from ds_widget._model.live import LiveModel
 from ds_widget._model.space import LabelSpace
-from ds_widget._model.status import done_by_models
 from ds_widget._model.workers.ratings import Reliability
 from ds_widget._state.model_probabilities import with_model_odds
 from ds_widget._state.project_state import QuestionState
 from ds_widget._tables.workers import Roster
-
-
-@dataclass(frozen=True)
-class ItemEstimate:
-    """The items at one moment, safe to read without the lock."""
-
-    items: pd.Index
-    classes: pd.Index
-    policy: Policy
-    probabilities: Floats
-    confidence: Floats
-    n_labels: Codes
-    gold: Codes
-    status: Codes
-    done_by_models: Mask
-    sets: Mask | None  # for tags: whether each label holds each tag
-    is_scale: bool
-
-    @classmethod
-    def of(cls, model: LiveModel, names: Names) -> "ItemEstimate":
-        """Copy what a model says of the items that are not removed."""
-        kept = np.flatnonzero(model.status != Status.REMOVED)
-        return cls(
-            names[0] if len(kept) == len(names[0]) else names[0].take(kept),
-            names[2],
-            model.policy,
-            model.probabilities().take(kept, 0),
-            model.confidence[kept],
-            model.n_labels[kept],
-            model.gold[kept],
-            model.status[kept],
-            done_by_models(model.status, model.votes)[kept],
-            model.space.sets if isinstance(model.space, TagSpace) else None,
-            isinstance(model.space, ScaleSpace),
-        )
 
 
 @dataclass(frozen=True)
@@ -77,6 +40,7 @@ class FullFit:
     def __init__(self, state: QuestionState, fit: Callable[[], Fit]) -> None:
         self.seq = state.project.seq
         self.names, self.roster = names_of(state), roster_of(state)
+        self.results = state.asks.results(state.asks, list(state.book.coded))
         self._policy, self._fit = state.policy, fit
         self._removed, self._sample = list(state.items.removed), sample_of(state)
 
@@ -89,11 +53,6 @@ class FullFit:
     def model(self) -> LiveModel:
         """The fit as a live model that takes no step, so that both are read in the same way."""
         return mark_removed(audited_model(self.fitted, self._policy, self._sample), self._removed)
-
-    @lazy
-    def items(self) -> ItemEstimate:
-        """What the fit says of the items."""
-        return ItemEstimate.of(self.model, self.names)
 
     @lazy
     def workers(self) -> WorkerEstimate:
@@ -111,6 +70,11 @@ def mark_removed(model: LiveModel, items: Collection[int]) -> LiveModel:
 def space_of(state: QuestionState) -> LabelSpace:
     """Return what the model needs to know of a question's labels."""
     return state.asks.modelling(state.asks).space(state.book.coded)
+
+
+def results_of(state: QuestionState) -> Results:
+    """Return what reads a question's model in the terms of its kind. Only under the lock."""
+    return state.asks.results(state.asks, state.book.coded)
 
 
 def consensus_of(state: QuestionState, model: LiveModel, items: Codes | None = None) -> Consensus:

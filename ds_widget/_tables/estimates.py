@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from ds_widget._base.ids import labels_of
 from ds_widget._model.answers import NONE, Floats
 from ds_widget._tables.coding import Coded
-from ds_widget._tables.items import labels_of, winners
+from ds_widget._tables.items import winners
 
 
 def label_series(coded: Coded, probabilities: Floats) -> pd.Series:

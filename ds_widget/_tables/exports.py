@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._base.errors import InputError
-from ds_widget._base.ids import Id, id_index
+from ds_widget._base.ids import Id, id_index, labels_of
 from ds_widget._base.messages import fix
 from ds_widget._model.answers import NONE
 from ds_widget._tables.coding import encode
-from ds_widget._tables.items import labels_of
 
 MAX_WIDE_CELLS = 200_000_000
 

@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ds_widget._base.ids import id_index, sort_order
-from ds_widget._base.records import Status
-from ds_widget._model.answers import NONE, Codes, Floats, Mask
+from ds_widget._base.ids import id_index, labels_of, sort_order
+from ds_widget._base.records import STATUS_NAMES, Status
+from ds_widget._model.answers import NONE, Codes, Floats
 from ds_widget._model.arrays import TIE, leaders
-
-STATUS_NAMES = [status.name.lower() for status in Status if status != Status.REMOVED]
 
 
 def consensus_table(
@@ -36,16 +34,6 @@ def winners(probabilities: Floats, classes: pd.Index) -> Codes:
     return leaders(probabilities, np.array(sort_order(classes.tolist()), dtype=np.intp))
 
 
-def labels_of(classes: pd.Index, codes: Codes) -> pd.api.extensions.ExtensionArray:
-    """Turn class codes into classes. NONE is missing, and makes no integer a float."""
-    if (codes != NONE).all():
-        return classes.array.take(codes)
-    nullable = classes.dtype.kind in "iub"
-    return (pd.array(classes.to_numpy()) if nullable else classes.array).take(
-        codes, allow_fill=True
-    )
-
-
 def probability_table(items: pd.Index, classes: pd.Index, probabilities: Floats) -> pd.DataFrame:
     """Return `probabilities()`."""
     return pd.DataFrame(probabilities, index=items, columns=classes, copy=True)
@@ -56,20 +44,6 @@ def suggestion_table(items: pd.Index, scores: Floats, reasons: Sequence[str]) ->
     return pd.DataFrame(
         {"item_id": items, "score": scores, "reason": pd.Series(reasons, dtype=str)}
     )
-
-
-def gold_table(
-    items: pd.Index, classes: pd.Index, gold: Codes, held_out: Floats, answered: Mask
-) -> pd.DataFrame:
-    """Return `gold()`, from the probabilities with each item's own gold answer withheld."""
-    crowd = np.where(answered, winners(held_out, classes), NONE)
-    columns = {
-        "label": labels_of(classes, gold),
-        "crowd_label": labels_of(classes, crowd),
-        "crowd_probability": np.where(answered, held_out.max(axis=1), np.nan),
-        "agrees": pd.arrays.BooleanArray(crowd == gold, ~answered),
-    }
-    return pd.DataFrame(columns, index=items)
 
 
 def content_table(items: pd.Index, contents: Sequence[Any]) -> pd.DataFrame:

@@ -3,12 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from ds_widget._base.records import Status
+from ds_widget._base.records import STATUS_NAMES, Status
 from ds_widget._model.answers import Codes
 from ds_widget._model.estimate import Estimate
 from ds_widget._model.status import done_by_models
 from ds_widget._tables.expected_accuracy import expected_accuracy
-from ds_widget._tables.items import STATUS_NAMES
 
 
 def status_counts(status: Codes) -> dict[str, int]:

@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from ds_widget._base.ids import labels_of
 from ds_widget._base.policy import Policy
 from ds_widget._base.questions import step_numbers
 from ds_widget._base.records import Status
 from ds_widget._kinds.scale.ranges import stated_range
 from ds_widget._kinds.scale.space import is_descending
 from ds_widget._model.answers import NONE, Codes, Floats
-from ds_widget._tables.items import consensus_table, labels_of, winners
+from ds_widget._tables.items import consensus_table, winners
 
 
 def scale_consensus_table(

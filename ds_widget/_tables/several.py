@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._base.ids import id_index
-from ds_widget._base.records import Status
+from ds_widget._base.records import STATUS_NAMES, Status
 from ds_widget._model.answers import Codes, Mask
 from ds_widget._tables.exports import distinct_names
-from ds_widget._tables.items import STATUS_NAMES
 from ds_widget._tables.progress import status_counts
 
 Tables = Mapping[str, pd.DataFrame]  # by question

@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ds_widget._base.records import Status
+from ds_widget._base.records import STATUS_NAMES, Status
 from ds_widget._kinds.tags.space import OUTCOMES, chosen, sureness_of
 from ds_widget._model.answers import Codes, Floats, Mask
 from ds_widget._model.arrays import TIE
-from ds_widget._tables.items import STATUS_NAMES
 
 
 def tag_labels(tags: pd.Index, holds: Mask, known: Mask | bool = True) -> NDArray[np.object_]:

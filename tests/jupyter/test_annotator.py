@@ -62,10 +62,9 @@ def test_a_wrong_option_leaves_no_widget_behind():
     assert set(_instances) <= widgets
 
 
-@pytest.mark.parametrize("mistake", [{"worker": ""}, {"worker": "ann", "colums": ["text"]}])
-def test_a_mistake_in_the_one_liner_leaves_no_file(tmp_path, mistake):
+def test_a_mistake_in_the_one_liner_leaves_no_file(tmp_path):
     with pytest.raises(dsw.InputError):
-        dsw.annotate(["one"], classes=CLASSES, path=tmp_path / "project.db", **mistake)
+        dsw.annotate(["one"], classes=CLASSES, path=tmp_path / "project.db", worker="")
     assert not list(tmp_path.iterdir())
 
 

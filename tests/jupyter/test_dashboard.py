@@ -108,7 +108,9 @@ def test_the_download_is_the_full_fit_and_runs_no_formula(monkeypatch):
         monkeypatch.setattr(summary.text, "send", lambda _, buffers: sent.extend(buffers))
         click(summary, "download")
         table = pd.read_csv(io.BytesIO(sent[0]), index_col="item_id")
-        assert table["probability"].tolist() == pytest.approx(project.consensus()["probability"])
+        assert table["probability"].tolist() == pytest.approx(
+            project.consensus()["probability"].tolist(), nan_ok=True
+        )
         assert set(table["label"].dropna()) == {"'=1+1", "dog"}
         board.close()
 

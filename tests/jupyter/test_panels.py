@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import ds_widget as dsw
-from ds_widget._base.wording import distinct_names
+from ds_widget._base.wording import distinct_names, percent
 from ds_widget._jupyter.panels.colours import PALETTE
 from ds_widget._jupyter.panels.confusion import MOST_CLASSES, class_pages
 from tests.jupyter.scenes import (
@@ -57,7 +57,8 @@ def test_the_headline_figures_are_those_of_the_project(board):
     assert board.progress == progress.to_dict()
     assert f"{progress['done']} done" in shown
     assert "10 unlabelled" in shown
-    assert f"{progress['expected_accuracy']:.0%} expected accuracy" in shown
+    low, high = board.project.quality()[["accuracy_low", "accuracy_high"]]
+    assert f"{percent(low)} to {percent(high)} expected accuracy, not audited" in shown
     assert f"{alpha:.2f} agreement" in shown
     assert f"{progress['labels_needed']} labels still needed" in shown
 

@@ -129,3 +129,13 @@ def test_the_papers_scheme_can_be_the_live_model():
             each.record(item, worker=worker, label=label)
     assert (project.live.consensus()["label"] == truth).mean() >= 0.9
     assert not np.allclose(project.live.probabilities(), default.live.probabilities())
+
+
+def test_vote_shares_count_the_answers_and_nothing_else(project, tmp_path):
+    for worker, label in zip("abcde", "xxyzz", strict=True):
+        project.record(0, worker=worker, label=label)
+    project.exclude_worker("e")
+    project.set_gold(0, "z")
+    assert project.vote_shares().loc[0].to_dict() == {"x": 0.5, "y": 0.25, "z": 0.25}
+    assert project.vote_shares().loc[1].isna().all()
+    assert "0,0.5,0.25,0.25" in project.export(tmp_path / "votes.csv", "votes").read_text()

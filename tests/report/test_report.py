@@ -45,7 +45,7 @@ def test_the_page_has_the_figures_loads_nothing_and_shows_text_as_text(tmp_path)
     assert not page.attributes & {"src", "href"}
     for text in (MARKUP, "800 annotations by 4 workers", "guessing", "of 1 given", "another look"):
         assert text in page.text
-    assert f"{project.progress()['expected_accuracy']:.1%}" in page.text
+    assert f"{project.quality()['accuracy_low']:.0%} to " in page.text
 
 
 @pytest.mark.parametrize(("n_items", "n_answers"), [(0, 0), (3, 0), (3, 1)])

@@ -11,11 +11,6 @@ from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
 
 _ENOUGH = 5  # shared items
-_KAPPAS = {
-    "classes": "Cohen's kappa",
-    "scale": "Kappa with quadratic weights",
-    "tags": "Kappa over all tags",
-}
 
 
 class AgreementPanel(Panel):
@@ -28,8 +23,8 @@ class AgreementPanel(Panel):
         self.set_content(self.heat.figure)
 
     def draw(self, now: Snapshot) -> str | None:
-        # On a scale or with tags, answers that are nearly the same would count as different.
-        self._kappa, plain = _KAPPAS[now.kind], now.kind == "classes"
+        # Where answers can be nearly the same, the plain share would count them as different.
+        self._kappa, plain = now.terms.kappa, now.kind.one_class and not now.kind.ordered
         shown = "The share of the same answers" if plain else self._kappa
         hint = f"{shown}, for pairs with {_ENOUGH} or more items in common"
         self.set_heading("Agreement", hint=hint)

@@ -5,9 +5,9 @@ from ds_widget._base.wording import count, sureness
 from ds_widget._jupyter.panels.confusion import shown_cell
 from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import Node, button, div, item_line, span, thumbnail
+from ds_widget._jupyter.panels.mistakes import shown_mistake
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._jupyter.panels.tag_mistakes import shown_mistake
 from ds_widget._serving.dashboard_queries import ItemResult
 
 _AT_ONCE = 30
@@ -21,7 +21,7 @@ class CellPanel(Panel):
 
     def draw(self, now: Snapshot) -> str | None:
         worker = now.subject
-        find = shown_mistake if now.kind == "tags" else shown_cell
+        find = shown_cell if now.kind.one_class else shown_mistake
         cell = find(now) if worker and worker.assessed else None
         if worker is None or cell is None:
             self.set_heading("Items behind a cell")
@@ -32,7 +32,7 @@ class CellPanel(Panel):
         true, answer = cell
         items = now.queries.cell_items(worker.id, true, answer)
         which = f"of {now.terms.one} “{true}” that {worker.id} labelled “{answer}”"
-        if now.kind == "tags":
+        if not now.kind.one_class:
             which = f"on which {worker.id} {str(answer).replace('_', ' ')} “{true}”"
         hint = f"{count(len(items), 'item')} {which}"
         self.set_heading("Items behind a cell", hint=hint)
@@ -43,7 +43,7 @@ class CellPanel(Panel):
         if items:
             return None
         doubt = " The cell's estimate also allows for doubt about the true class."
-        return "No such item." + doubt * (now.kind != "tags")
+        return "No such item." + doubt * now.kind.one_class
 
     def on_more(self) -> None:
         self._length *= 2

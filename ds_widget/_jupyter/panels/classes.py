@@ -34,7 +34,7 @@ class _ClassBars(Panel):
         """Set the heading, and return the classes on this page with their names."""
         classes, pages = list(totals), math.ceil(len(totals) / _MOST_ROWS)
         if pages > 1:
-            in_order = now.kind == "scale"
+            in_order = now.kind.ordered
             classes.sort(key=lambda name: 0 if in_order else -totals[name])
             size, self._page = math.ceil(len(classes) / pages), self._page % pages
             classes = classes[self._page * size :][:size]
@@ -42,7 +42,7 @@ class _ClassBars(Panel):
             hint += "." if in_order else ", the largest first."
         self.set_heading(title, pager(self._page, pages, now.terms.many), hint=hint)
         # A bare number says little, so a step has its description beside it.
-        texts = now.queries.classes().descriptions if now.kind == "scale" else {}
+        texts = now.queries.classes().descriptions if now.kind.ordered else {}
         names = distinct_names([f"{c} {texts.get(c, '')}" for c in classes], self._longest_name)
         (self.add_class if max(map(len, names)) > _SHORT else self.remove_class)("dsw-long-names")
         return dict(zip(classes, map(_name, names), strict=True))
@@ -58,13 +58,13 @@ class ClassesPanel(_ClassBars):
         counts = {each.name: each for each in now.queries.class_counts()}
         totals = {name: each.total for name, each in counts.items()}
         hint = "Labelled items by their consensus."
-        hint += " An item counts under each of its tags." * (now.kind == "tags")
+        hint += f" An item counts under each of its {now.terms.many}." * (not now.kind.one_class)
         names = self._show(now, now.terms.many.capitalize(), hint, totals)
         alphas = now.agreement.by_class()["alpha"].dropna().to_dict()
         rows = [_stacked(counts[name], node, alphas.get(name)) for name, node in names.items()]
         self.rows.show(rows, largest=max(totals.values()))
         finished = [(each.name, each.finished) for each in counts.values() if each.total]
-        warning = unfinished_classes(finished, now.terms)
+        warning = unfinished_classes(finished, now.terms.one, now.terms.many)
         self.text.foot = [status_key(_STACK), *([div("warning", warning)] if warning else [])]
         return None if any(totals.values()) else "This fills in as items get labels."
 

@@ -1,9 +1,9 @@
-"""How sure the model is of the items, against the policy's target."""
+"""How likely more answers are to keep each item's label, against the policy's target."""
 
 import bqplot as bq
 import numpy as np
 
-from ds_widget._base.wording import count, percent, sure_of
+from ds_widget._base.wording import count, percent
 from ds_widget._jupyter.panels import charts
 from ds_widget._jupyter.panels.colours import INK, STATUS
 from ds_widget._jupyter.panels.context import PanelContext
@@ -45,8 +45,10 @@ class ConfidencePanel(Panel):
         self.set_content(chart)
 
     def draw(self, now: Snapshot) -> str | None:
-        self.set_heading("Confidence", hint="Of the items that have labels and are not gold")
-        self._sureness.label = f"Probability of {sure_of(now.kind, now.policy)}"
+        hint = "Labelled items that are not gold. A settled label may still be wrong."
+        self.set_heading("How settled", hint=hint)
+        kept = now.kind.results.target_of(now.policy)
+        self._sureness.label = f"Chance that more answers would keep {kept}"
         counts = now.queries.confidence(_BINS).loc[_STACK].to_numpy()
         charts.update(self.bars, y=charts.numbers(counts))
         charts.count_up_to(self._items, counts.sum(axis=0).max(), 4)
@@ -61,7 +63,7 @@ class ConfidencePanel(Panel):
         )
         if not counts.any():
             return "This fills in as items get labels."
-        return None if now.checked else "Too few answers have been checked to say how sure."
+        return None if now.checked else "Too few answers have been checked to say how settled."
 
     def _describe(self, at: int) -> list[Node]:
         lines = [
@@ -69,4 +71,4 @@ class ConfidencePanel(Panel):
             for status, number in zip(_STACK, self.bars.y[:, at], strict=True)
             if number
         ]
-        return [div("value", f"{at / _BINS:.0%} to {(at + 1) / _BINS:.0%} sure"), *lines]
+        return [div("value", f"{at / _BINS:.0%} to {(at + 1) / _BINS:.0%} settled"), *lines]

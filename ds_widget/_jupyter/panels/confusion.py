@@ -16,7 +16,7 @@ MOST_STEPS = 11  # as in 0 to 10
 
 
 class ConfusionPanel(Panel):
-    kinds = ("classes", "scale")
+    view = "confusion"
 
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context, "confusion")
@@ -36,7 +36,7 @@ class ConfusionPanel(Panel):
         classes = now.confusion[0].index.tolist()
         if len(classes) < 2:
             return "A confusion matrix needs two classes."
-        pages = step_pages(len(classes)) if now.kind == "scale" else class_pages(counts)
+        pages = step_pages(len(classes)) if now.kind.ordered else class_pages(counts)
         self._page = self._page % len(pages) if worker.id == self._worker else 0
         self._worker, page = worker.id, pages[self._page]
         self._classes = [classes[code] for code in page]
@@ -47,7 +47,7 @@ class ConfusionPanel(Panel):
         hint += ", or another worker." if now.selection.worker is None else " for its items."
         if len(pages) > 1:
             hint += f" {len(page)} of {len(classes)} {now.terms.many}"
-            hint += "." if now.kind == "scale" else ", the most confused first."
+            hint += "." if now.kind.ordered else ", the most confused first."
         self.set_heading(
             span("inline", "Confusion", worker.name()),
             pager(self._page, len(pages), now.terms.many),

@@ -9,13 +9,14 @@ from typing import NamedTuple
 import pandas as pd
 
 from ds_widget._base.ids import Id
-from ds_widget._base.wording import leaning, percent
+from ds_widget._base.wording import percent
 from ds_widget._jupyter.panels.colours import PALETTE
 from ds_widget._jupyter.panels.markup import Node, cut, span, swatch
+from ds_widget._kinds.kind import Kind
+from ds_widget._kinds.results import Figures
 
 NO_OVERLAP = "too little overlap"
 MOST_SHOWN = len(PALETTE)
-_BY_KIND = ["leniency", "distance", "precision", "recall"]
 
 
 class Worker(NamedTuple):
@@ -31,11 +32,8 @@ class Worker(NamedTuple):
     model: bool
     flags: tuple[str, ...]
     colleague: bool  # and not a name in an import
-    kind: str  # of the question
-    leniency: float  # these two on a scale,
-    distance: float
-    precision: float  # and these two for tags
-    recall: float
+    kind: type[Kind]  # of the question
+    figures: Figures
     colour: str = ""
 
     @property
@@ -64,18 +62,14 @@ class Worker(NamedTuple):
         )
 
     def rating(self) -> str:
-        return f"{percent(self.accuracy)} {'F1' if self.kind == 'tags' else 'accurate'}"
+        return f"{percent(self.accuracy)} {self.kind.terms.rated}"
 
     def estimate(self) -> str:
         if not self.assessed:
             return "Too little overlap with others to say how accurate."
         interval = f"{percent(self.low)} to {percent(self.high)}"
         text = f"{self.rating()} (95% interval: {interval})."
-        if self.kind == "scale":
-            return f"{text} Leniency {leaning(self.leniency)}; {self.distance:.1f} steps off."
-        if self.kind == "tags":
-            return f"{text} Precision {percent(self.precision)}, recall {percent(self.recall)}."
-        return text
+        return f"{text} {self.kind.results.about_worker(self.figures)}".rstrip()
 
 
 @dataclass(frozen=True)
@@ -92,17 +86,20 @@ def split_flags(text: str) -> tuple[str, ...]:
     return tuple(flag.strip() for flag in text.split(",") if flag.strip())
 
 
-def read_workers(table: pd.DataFrame, colleagues: set[Id], kind: str) -> dict[Id, Worker]:
+def read_workers(table: pd.DataFrame, colleagues: set[Id], kind: type[Kind]) -> dict[Id, Worker]:
     """Return the rows as plain values: on tables this small, pandas is most of a redraw's cost."""
     names = ["n_annotations", "accuracy", "accuracy_low", "accuracy_high", "seconds", "excluded"]
-    ids = table.index.tolist()
+    ids, every = table.index.tolist(), table.columns.tolist()
+    further = {
+        n: table[n].tolist() for n in every[every.index("accuracy_high") + 1 : every.index("flags")]
+    }
     columns = [
         *(table[name].tolist() for name in names),
         [each == "model" for each in table["kind"].tolist()],
         map(split_flags, table["flags"].tolist()),
         [worker in colleagues for worker in ids],
         [kind] * len(ids),
-        *(table[name].tolist() if name in table else [math.nan] * len(ids) for name in _BY_KIND),
+        [{name: own[at] for name, own in further.items()} for at in range(len(ids))],
     ]
     return dict(zip(ids, map(Worker, ids, *columns), strict=True))
 

@@ -1,7 +1,7 @@
 """One item, with everyone's answers."""
 
 from ds_widget._base.records import Annotation
-from ds_widget._base.wording import label_text, sureness
+from ds_widget._base.wording import sureness
 from ds_widget._jupyter.content import item_view
 from ds_widget._jupyter.panels.colours import STATUS
 from ds_widget._jupyter.panels.context import PanelContext
@@ -12,7 +12,6 @@ from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._serving.dashboard_queries import ItemResult
 
 _MOST_ANSWERS = 100
-_IN_PLAY = 0.02  # the least probability that is worth a mention
 
 
 class ItemPanel(Panel):
@@ -50,22 +49,16 @@ def _verdict(result: ItemResult, now: Snapshot) -> str:
     if result.status == "unlabelled":
         return "No answer counts yet."
     if result.status == "gold":
-        return f"Gold: {label_text(result.label)}"
-    tie = f", tied with another {now.terms.one}" if result.tie and now.kind != "tags" else ""
+        return f"Gold: {result.label}"
+    tie = f", tied with another {now.terms.one}" if result.tie and now.kind.one_class else ""
     sure = f" ({sureness(result.probability)})" if now.checked else ""
-    return f"Consensus: {label_text(result.label)}{sure}{tie}"
+    return f"Consensus: {result.label}{sure}{tie}"
 
 
 def _doubts(result: ItemResult, now: Snapshot) -> Node | None:
-    """Give the probability of each step or tag that is in play."""
-    if now.kind == "classes" or not now.checked or result.status in ("unlabelled", "gold"):
-        return None
-    odds = now.queries.odds(result.id).items()
-    parts = [span("hint", f"{name}: {sureness(p)}") for name, p in odds if p >= _IN_PLAY]
-    if now.kind == "scale":
-        ends = f", from {result.low} to {result.high}" * (result.low != result.high)
-        parts.insert(0, span("", f"Expected {result.expected:.1f}{ends}"))
-    return div("wrap key", *parts)
+    known = now.checked and result.status not in ("unlabelled", "gold")
+    details = now.queries.details(result.id) if known else []
+    return div("wrap key", *(span("hint", text) for text in details)) if details else None
 
 
 def _entry(answer: Annotation, worker: Worker, now: Snapshot) -> Node:
@@ -73,7 +66,7 @@ def _entry(answer: Annotation, worker: Worker, now: Snapshot) -> Node:
         "entry",
         ("worker", worker.id),
         div("cut grow", worker.name()),
-        span("answer", label_text(answer.label), dir="auto"),
+        span("answer", now.queries.in_words(answer.label, answer.item_id), dir="auto"),
         span("hint trust", worker.rating() if worker.assessed else "unrated"),
         None if answer.note is None else div("hint below", f"“{answer.note}”", dir="auto"),
         pressed=worker.id == now.selection.worker,

@@ -11,13 +11,16 @@ from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
+from ds_widget._kinds.kind import Kind
 from ds_widget._serving.dashboard_queries import Learnt
 
 _GAIN = 0.015  # of accuracy from the last doubling, below which the curve has levelled off
 
 
 class LearningPanel(Panel):
-    kinds = ("classes", "scale")
+    @classmethod
+    def suits(cls, kind: type[Kind]) -> bool:
+        return kind.one_class
 
     def __init__(self, context: PanelContext, *, height: int = 220) -> None:
         super().__init__(context, "learning")

@@ -12,7 +12,7 @@ from ds_widget._jupyter.panels.snapshot import Snapshot
 
 
 class LeniencyPanel(Panel):
-    kinds = ("scale",)
+    view = "leniency"
 
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context, "leniency")
@@ -23,7 +23,7 @@ class LeniencyPanel(Panel):
         hint = "How many steps each worker's ratings lie below or above the consensus, on average"
         self.set_heading("Harsh or lenient", hint=hint)
         rated = [worker for worker in now.shown if _is_rated(worker)]
-        reach = max((abs(worker.leniency) for worker in rated), default=0)
+        reach = max((abs(worker.figures["leniency"]) for worker in rated), default=0)
         self.rows.centre_on_zero(max(math.ceil(reach), 1))
         self.rows.show([_row(w, w.id == now.selection.worker) for w in now.shown], rule=0)
         if rated:
@@ -32,14 +32,14 @@ class LeniencyPanel(Panel):
 
 
 def _is_rated(worker: Worker) -> bool:
-    return worker.assessed and not math.isnan(worker.leniency)
+    return worker.assessed and not math.isnan(worker.figures["leniency"])
 
 
 def _row(worker: Worker, selected: bool) -> Row:
     rated = _is_rated(worker)
     figures = [
-        span("value", leaning(worker.leniency)),
-        span("hint", f"{worker.distance:.1f} steps off"),
+        span("value", leaning(worker.figures["leniency"])),
+        span("hint", f"{worker.figures['distance']:.1f} steps off"),
     ]
     return Row(
         pick=("worker", worker.id),
@@ -47,5 +47,5 @@ def _row(worker: Worker, selected: bool) -> Row:
         tooltip=f"{worker.id}: {worker.estimate()}",
         left=[worker.name()],
         right=figures if rated else [span("hint", NO_OVERLAP)],
-        strokes=[Stroke(0, worker.leniency, worker.colour)] if rated else [],
+        strokes=[Stroke(0, worker.figures["leniency"], worker.colour)] if rated else [],
     )

@@ -15,7 +15,7 @@ from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import Markup, Node, div, span
 from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._jupyter.placeholder import display_with_placeholder
-from ds_widget._kinds.registry import KINDS
+from ds_widget._kinds.kind import Kind
 
 _UPDATING = "The latest answers are counted. The estimates may move a little when the fit ends."
 
@@ -26,7 +26,7 @@ class Panel(ipywidgets.VBox):
     A click on a `button` calls the method `on_<action>` with the button's arguments, and redraws.
     """
 
-    kinds: tuple[str, ...] = tuple(KINDS)  # of question, for which it has something to show
+    view: str | None = None  # what it draws, if only some kinds of question have that
     shows_estimates = True  # so it says when the model has answers to catch up with
 
     def __init__(self, context: PanelContext, name: str) -> None:
@@ -42,6 +42,11 @@ class Panel(ipywidgets.VBox):
 
     def _ipython_display_(self) -> None:
         display_with_placeholder(self, "Run this cell again to see the live panel.")
+
+    @classmethod
+    def suits(cls, kind: type[Kind]) -> bool:
+        """Whether the panel has something to show for a kind of question."""
+        return cls.view is None or cls.view in kind.results.views
 
     def draw(self, now: Snapshot) -> str | None:
         """Show the project's state, or return why there is nothing to show."""
@@ -79,7 +84,7 @@ class Panel(ipywidgets.VBox):
     def refresh(self, now: Snapshot) -> None:
         with self.text.hold_sync(), self.showing_errors():
             self._updating = self.shows_estimates and now.stamp.updating
-            blank = self.draw(now) if now.kind in self.kinds else self._draw_nothing(now)
+            blank = self.draw(now) if self.suits(now.kind) else self._draw_nothing(now)
             # The empty state covers the chart, since bqplot cannot lay out one that has no size.
             self.text.cover = [div("blank", blank)] if blank else []
             self.drawn = now

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ds_widget._base.policy import Policy
-from ds_widget._base.wording import count, percent
+from ds_widget._base.wording import done_when
 from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import button
 from ds_widget._jupyter.panels.panel import Panel
@@ -19,7 +19,7 @@ class PolicyPanel(Panel):
 
     def draw(self, now: Snapshot) -> str | None:
         if now.policy.is_solo:
-            back = f"Go back to {_rule(now.earlier_policy)}. No answer is lost."
+            back = f"An item is then done when {done_when(now.earlier_policy)}. No answer is lost."
             self.set_heading(
                 "Solo policy",
                 button("action", ("solo", False), "Ask for second answers", title=back),
@@ -27,11 +27,11 @@ class PolicyPanel(Panel):
             )
         elif now.may_go_solo:
             offer = button("action primary", ("solo", True), "Let one answer finish an item")
-            hint = f"An item is now done only at {_rule(now.policy)}."
+            hint = f"An item is now done only when {done_when(now.policy)}."
             self.set_heading("Working alone?", offer, hint=hint)
         else:
             self.set_heading("Policy")
-            return f"An item is done at {_rule(now.policy)}."
+            return f"An item is done when {done_when(now.policy)}."
         return None
 
     def on_solo(self, wanted: bool) -> None:
@@ -40,7 +40,3 @@ class PolicyPanel(Panel):
             now, new = state.policy, Policy.solo() if wanted else state.earlier_policy
         kept = {name: getattr(now, name) for name in ("budget", "gold_rate", "model_checks")}
         set_policy(self.context.session, replace(new, **kept))
-
-
-def _rule(policy: Policy) -> str:
-    return f"{count(policy.min_labels, 'answer')} or more and {percent(policy.target)} probability"

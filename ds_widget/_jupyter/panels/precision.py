@@ -1,4 +1,4 @@
-"""Each worker's precision and recall on tags."""
+"""Each worker's precision and recall."""
 
 import math
 
@@ -14,7 +14,7 @@ _APART = 0.21  # of a row: each bar is level with its line of text
 
 
 class PrecisionPanel(Panel):
-    kinds = ("tags",)
+    view = "precision"
 
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context, "precision")
@@ -22,16 +22,20 @@ class PrecisionPanel(Panel):
         self.set_content(self.rows.figure)
 
     def draw(self, now: Snapshot) -> str | None:
-        hint = "Precision: how many of their tags are right. Recall: how many right tags they find."
+        hint = "Precision: how much of what they mark is right. Recall: how much they find."
         self.set_heading("Precision and recall", hint=hint)
         self.rows.show([_row(w, w.id == now.selection.worker) for w in now.shown])
         if any(worker.assessed for worker in now.shown):
             return None
-        return now.why_no_workers or "This shows once workers have tagged some of the same items."
+        return now.why_no_workers or "This shows once workers have answered some of the same items."
 
 
 def _row(worker: Worker, selected: bool) -> Row:
-    rates = {"precision": worker.precision, "recall": worker.recall} if worker.assessed else {}
+    rates = (
+        {"precision": worker.figures["precision"], "recall": worker.figures["recall"]}
+        if worker.assessed
+        else {}
+    )
     figures = [span("", span("hint", f"{n} "), span("value", percent(r))) for n, r in rates.items()]
     return Row(
         pick=("worker", worker.id),

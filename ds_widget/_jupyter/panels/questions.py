@@ -58,7 +58,7 @@ def _tab(name: str, text: Node, now: Snapshot) -> list[Node]:
     flagged = sum(bool(worker.concerns) and not worker.excluded for worker in workers)
     share = percent(_finished(progress) / (progress["items"] or 1))
     return [
-        span("inline value", text, span("badge", now.project.kinds[name])),
+        span("inline value", text, span("badge", now.project.kinds[name].name)),
         _bar(progress),
         span(
             "inline",

@@ -8,7 +8,6 @@ import pandas as pd
 
 from ds_widget._audit.quality import Quality
 from ds_widget._base.ids import Id
-from ds_widget._base.wording import TERMS
 from ds_widget._estimators.agreement.tables import Agreement
 from ds_widget._jupyter.panels.colours import worker_colours
 from ds_widget._jupyter.panels.crowd import Worker, WorkerFilter, choose, read_workers
@@ -41,7 +40,7 @@ class Snapshot:
         self.project, self.selection, self.most_workers = project, selection, most_workers
         self.queries = project.questions[selection.question]
         self.kind = project.kinds[selection.question]
-        self.terms = TERMS[self.kind]
+        self.terms = self.kind.terms
         self.several = len(project.questions) > 1
         self._crowds: dict[str, dict[Id, Worker]] = {}
         with project.session.reading() as state:

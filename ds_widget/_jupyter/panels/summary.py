@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 import bqplot as bq
 
 from ds_widget._audit.quality import ends
-from ds_widget._base.wording import coefficient, count, percent
+from ds_widget._base.wording import UNKNOWN, coefficient, count, percent
 from ds_widget._io.writers import write_csv
 from ds_widget._jupyter.panels import charts
 from ds_widget._jupyter.panels.colours import STATUS
@@ -59,7 +59,7 @@ def _figures(now: Snapshot) -> list[Node]:
         figure(
             f"{progress['done'] + progress['gold']:,}",
             f"of {count(progress['items'], 'item')} finished",
-            "Done or gold",
+            "Gold, or done: another answer is not worth buying",
         ),
         figure(
             f"{progress['annotations']:,}",
@@ -88,11 +88,10 @@ def _figures(now: Snapshot) -> list[Node]:
 
 def _accuracy(now: Snapshot) -> Node:
     quality, terms = now.quality, now.terms
-    captions = {
-        "audit": f"{terms.audited}, {ends(quality.accuracy)}",
-        "agreement": f"{terms.expected}, inferred from agreement",
-        "none": "accuracy not known yet",
-    }
-    interval = " The range is a 95% interval." * quality.is_audited
-    accuracy = percent(quality.accuracy.estimate)
-    return figure(accuracy, captions[quality.basis], quality.source() + interval)
+    if quality.basis == "agreement":  # it earns no single number
+        return figure(ends(quality.accuracy), f"{terms.expected}, not audited", quality.source())
+    if not quality.is_audited:
+        return figure(UNKNOWN, "accuracy not known yet", quality.source())
+    caption = f"{terms.audited}, {ends(quality.accuracy)}"
+    source = f"{quality.source()} The range is a 95% interval."
+    return figure(percent(quality.accuracy.estimate), caption, source)

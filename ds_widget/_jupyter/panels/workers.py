@@ -6,7 +6,7 @@ from dataclasses import replace
 import ipywidgets
 
 from ds_widget._base.ids import Id
-from ds_widget._base.wording import LEANS, count, duration, leaning, percent
+from ds_widget._base.wording import count, duration, percent
 from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.crowd import NO_OVERLAP, Worker, WorkerFilter, count_pages
 from ds_widget._jupyter.panels.markup import Node, button, div, pager, span, switch
@@ -20,10 +20,6 @@ _ORDERS = {
     "flagged": "Everyone who is flagged or excluded",
     "best": "Those most surely accurate",
     "worst": "Those most surely inaccurate",
-}
-_MEANING = {
-    "scale": "A near miss counts as partly right.",
-    "tags": "F1 joins precision (P) and recall (R).",
 }
 _MOST_EXTRA = 10  # flagged or excluded workers who are named below the list without a row in it
 
@@ -48,7 +44,7 @@ class WorkersPanel(Panel):
             "Workers",
             switch("order", _ORDERS, wanted.order) if controls else None,
             pager(wanted.page % pages, pages, "workers"),
-            hint=_tally(now) if crowd else _MEANING.get(now.kind, ""),
+            hint=_tally(now) if crowd else now.terms.rating_means,
         )
         self.rows.set_title(f"{now.terms.rating} (95% interval)")
         self.rows.show([_row(worker, worker.id == now.selection.worker) for worker in now.shown])
@@ -127,11 +123,8 @@ def _action(worker: Worker) -> Node:
 
 
 def _habit(worker: Worker) -> Node | None:
-    if not worker.assessed or worker.kind == "classes":
-        return None
-    if worker.kind == "scale":
-        return span("hint", leaning(worker.leniency)) if abs(worker.leniency) > LEANS else None
-    return span("hint", f"P {percent(worker.precision)} · R {percent(worker.recall)}")
+    habit = worker.kind.results.habit(worker.figures) if worker.assessed else ""
+    return span("hint", habit) if habit else None
 
 
 def _row(worker: Worker, selected: bool) -> Row:

@@ -10,15 +10,19 @@ from ds_widget._kinds.classes.cells import ClassReader
 from ds_widget._kinds.classes.form import ClassesForm
 from ds_widget._kinds.classes.modelling import ClassModelling
 from ds_widget._kinds.classes.replies import ClassReplies
+from ds_widget._kinds.classes.results import ClassResults
 from ds_widget._kinds.kind import CodeOf, Kind
 from ds_widget._kinds.modelling import Modelling
 from ds_widget._kinds.replies import ReplyFormat
+from ds_widget._kinds.results import Results
+from ds_widget._kinds.terms import Terms
 
 
 class OneClass(Kind):
     """A kind whose label is one of its classes."""
 
     one_class = True
+    results: ClassVar[type[Results]] = ClassResults
     cells: ClassVar[type[CellReader]] = ClassReader
     replies: ClassVar[type[ReplyFormat]] = ClassReplies
     modelling: ClassVar[type[Modelling]] = ClassModelling
@@ -34,6 +38,7 @@ class Classes(OneClass):
     """What a plain list, or a mapping from class to description, stands for."""
 
     name = kind = "classes"
+    terms = Terms(task="labelled with one of {:,} classes")
     form = ClassesForm
 
     def as_declared(self) -> Names:

@@ -8,9 +8,8 @@ import numpy as np
 from ds_widget._base.ids import sort_order
 from ds_widget._base.questions import Label
 from ds_widget._kinds.modelling import Consensus, Modelling
-from ds_widget._model.answers import Codes
+from ds_widget._model.answers import Floats
 from ds_widget._model.arrays import leaders
-from ds_widget._model.live import LiveModel
 from ds_widget._model.space import LabelSpace
 
 
@@ -22,6 +21,6 @@ class ClassModelling(Modelling):
     def space(self, labels: Sequence[Label]) -> LabelSpace:
         return LabelSpace(len(labels))
 
-    def _leading(self, model: LiveModel, labels: Sequence[Label], items: Codes) -> Consensus:
+    def leading(self, probabilities: Floats, labels: Sequence[Label]) -> Consensus:
         order = np.array(sort_order(self.kind.names), np.intp)
-        return Consensus(leaders(model.probabilities()[items], order), labels)
+        return Consensus(leaders(probabilities, order), labels)

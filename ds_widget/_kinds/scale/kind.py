@@ -10,6 +10,7 @@ from ds_widget._kinds.scale.cells import StepReader
 from ds_widget._kinds.scale.form import ScaleForm
 from ds_widget._kinds.scale.modelling import ScaleModelling
 from ds_widget._kinds.scale.replies import StepReplies
+from ds_widget._kinds.scale.results import ScaleResults
 from ds_widget._kinds.terms import Terms
 
 
@@ -32,10 +33,16 @@ class Scale(OneClass):
         alpha="ordinal alpha",
         expected="expected exactly right",
         audited="exactly right by audit",
+        right="exactly right",
+        rating_means="A near miss counts as partly right.",
+        kappa="Kappa with quadratic weights",
+        task="rated on a scale of {:,} steps",
+        model="a Dawid-Skene model for ordered ratings",
     )
     cells = StepReader
     replies = StepReplies
     modelling = ScaleModelling
+    results = ScaleResults
     most = 101  # as in 0 to 100
     ordered = True
 

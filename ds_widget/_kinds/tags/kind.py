@@ -13,6 +13,7 @@ from ds_widget._kinds.tags.cells import TagReader
 from ds_widget._kinds.tags.form import TagsForm
 from ds_widget._kinds.tags.modelling import TagModelling
 from ds_widget._kinds.tags.replies import TagReplies
+from ds_widget._kinds.tags.results import TagResults
 from ds_widget._kinds.terms import Terms
 
 
@@ -38,10 +39,17 @@ class Tags(Kind):
         alpha="pooled alpha",
         expected="expected right on all tags",
         audited="right on all tags by audit",
+        right="right on all tags",
+        rated="F1",
+        rating_means="F1 joins precision (P) and recall (R).",
+        kappa="Kappa over all tags",
+        task="labelled with any number of {:,} tags",
+        model="a Dawid-Skene model of each tag",
     )
     cells = TagReader
     replies = TagReplies
     modelling = TagModelling
+    results = TagResults
     least = 1
     most = 100
 

@@ -9,8 +9,7 @@ import pandas as pd
 from ds_widget._base.questions import Label
 from ds_widget._kinds.modelling import Consensus, Modelling
 from ds_widget._kinds.tags.space import TagSpace, chosen
-from ds_widget._model.answers import Codes
-from ds_widget._model.live import LiveModel
+from ds_widget._model.answers import Floats
 
 
 class TagModelling(Modelling):
@@ -25,8 +24,8 @@ class TagModelling(Modelling):
         sets[rows, [tag for tags in labels for tag in tags]] = True
         return TagSpace.of(sets)
 
-    def _leading(self, model: LiveModel, labels: Sequence[Label], items: Codes) -> Consensus:
-        holds, place = chosen(model.probabilities()[items]), np.zeros(len(items), np.intp)
+    def leading(self, probabilities: Floats, labels: Sequence[Label]) -> Consensus:
+        holds, place = chosen(probabilities), np.zeros(len(probabilities), np.intp)
         for byte in np.packbits(holds, axis=1).T:
             place = pd.factorize(place * 256 + byte)[0]
         codes = {label: code for code, label in enumerate(labels)}

@@ -24,6 +24,7 @@ _CONTENTS = {
     "annotations": ("Annotations", "A row for each answer"),
     "wide": ("Wide", "A column for each worker"),
     "probabilities": ("Probabilities", "A column for each class"),
+    "votes": ("Vote shares", "The plain share of each class"),
     "workers": ("Workers", "Each one's accuracy"),
     "crowdkit": ("Crowd-Kit", "The answers, as it takes them"),
     "cleanlab": ("Cleanlab", "The answers, as it takes them"),

@@ -1,4 +1,4 @@
-"""Which tags one worker misses, and which they add wrongly."""
+"""Which classes one worker misses, and which they add wrongly."""
 
 from ds_widget._base.ids import Id
 from ds_widget._base.wording import UNKNOWN, distinct_names, percent
@@ -11,17 +11,17 @@ from ds_widget._jupyter.panels.snapshot import Snapshot
 _MISTAKES = {"missed": "found", "added": "left_off"}
 
 
-class TagMistakesPanel(Panel):
-    """It takes the place of the confusion matrix: one tag is not mistaken for another."""
+class MistakesPanel(Panel):
+    """It takes the place of the confusion matrix, where a label may hold several classes."""
 
-    kinds = ("tags",)
+    view = "outcomes"
 
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context, "mistakes")
 
     def draw(self, now: Snapshot) -> str | None:
         worker = now.subject
-        title = span("inline", "Mistakes by tag", worker and worker.name())
+        title = span("inline", f"Mistakes by {now.terms.one}", worker and worker.name())
         if worker is None or not worker.assessed:
             self.set_heading(title)
             self.text.main = []
