@@ -13,6 +13,7 @@ from ds_widget._kinds.registry import KINDS, as_kind
 from ds_widget._state.column_samples import column_samples
 from ds_widget._state.events.base import Event
 from ds_widget._state.project_state import ProjectState, QuestionState
+from ds_widget._state.trials import Instructions
 from ds_widget._store.log import Entry
 
 
@@ -68,6 +69,7 @@ class SetGuidelines(Event, kind="guidelines"):
 
     def apply(self, state: ProjectState, entry: Entry) -> None:
         state.guidelines = self.text
+        state.instructions.append(Instructions(entry.seq, entry.time, self.text))
 
 
 @dataclass(frozen=True)
