@@ -12,7 +12,7 @@ from PIL import Image
 
 import ds_widget as dsw
 from benchmarks._common import simulated
-from ds_widget._serving.dashboard_queries import DashboardQueries
+from ds_widget._views.dashboard.queries import DashboardQueries
 
 CLASSES = list(range(5))
 

@@ -8,7 +8,7 @@ from scipy.stats import binomtest
 
 import ds_widget as dsw
 from benchmarks._common import crowd_sets, table
-from tests.audit.jobs import SCENES, Job
+from tests.work.audit.jobs import SCENES, Job
 
 REAL_RUNS, SIMULATED_RUNS = 10, 20
 MOST_ITEMS, LEAST_ITEMS, HARD_GOLD = 1500, 300, 30
@@ -89,7 +89,7 @@ def run() -> str:
         f"Each scene has {SIMULATED_RUNS} runs on 1,000 items and three classes. The simulated "
         "workers are right on 80 to 95% of the items, apart from 0 to 20% that they all misread, "
         "which the model cannot see. With so few runs, a true 95% shows as anything from 85%. "
-        "`tests/audit/jobs.py` defines the scenes."
+        "`tests/work/audit/jobs.py` defines the scenes."
     )
     return "\n\n".join(
         [

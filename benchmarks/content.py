@@ -12,7 +12,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 import ds_widget as dsw
 from benchmarks._common import DATA, crowd_sets, error, table
-from ds_widget._content.ngrams import count_ngrams
+from ds_widget._model.content.ngrams import count_ngrams
 
 SEEDS = range(3)
 SPENT, BATCH = (100, 200, 400), 10  # labels

@@ -7,7 +7,7 @@ import pandas as pd
 
 import ds_widget as dsw
 from benchmarks._common import DATA, crowd_sets, table
-from tests.questions.raters import FAIR, GUESSER, HARSH, LENIENT, Job, Rater
+from tests.kinds.scale.raters import FAIR, GUESSER, HARSH, LENIENT, Job, Rater
 
 SEEDS = 3
 HABITS = [FAIR, FAIR, HARSH, LENIENT]

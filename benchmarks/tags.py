@@ -5,7 +5,7 @@ import pandas as pd
 
 import ds_widget as dsw
 from benchmarks._common import DATA, table
-from tests.questions.taggers import CAREFUL, EAGER, FORGETFUL, Job, f1, real_crowd
+from tests.kinds.tags.taggers import CAREFUL, EAGER, FORGETFUL, Job, f1, real_crowd
 
 SEEDS = 3
 TEAMS = {

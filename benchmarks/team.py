@@ -18,10 +18,10 @@ import psycopg
 
 import ds_widget as dsw
 from benchmarks._common import simulated, table
-from ds_widget._card.controller import AHEAD
-from ds_widget._serving.labelling import LabellingBackend
-from ds_widget._store import Entry, open_log
-from ds_widget._store.log import columns_of, in_chunks
+from ds_widget._state.store import Entry, open_log
+from ds_widget._state.store.log import columns_of, in_chunks
+from ds_widget._views.card.controller import AHEAD
+from ds_widget._work.labelling.backend import LabellingBackend
 from tests.postgres import find_binaries, running
 
 WORKERS, SECONDS = 20, 60

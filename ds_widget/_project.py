@@ -7,6 +7,8 @@ from typing import IO, TYPE_CHECKING, Any, NoReturn, Self
 
 import pandas as pd
 
+from ds_widget._aggregate.online import OnlineDawidSkene
+from ds_widget._aggregate.tables.recording import read_recording
 from ds_widget._base.display import Markup
 from ds_widget._base.errors import InputError, Notice
 from ds_widget._base.files import PathLike
@@ -15,44 +17,39 @@ from ds_widget._base.ids import Id, as_id
 from ds_widget._base.policy import Policy
 from ds_widget._base.questions import Given, Names
 from ds_widget._base.records import Annotation, Counts
-from ds_widget._card.keys import Keys
-from ds_widget._card.options import read_options
-from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._io.options import Column, Labels, ReadOptions
 from ds_widget._io.reading import read, tell
-from ds_widget._operations import (
-    bulk_actions,
-    editing,
-    exporting,
-    item_changes,
-    learning,
-    predicting,
-    recording,
-    results,
-)
-from ds_widget._operations.adding_items import add_items
-from ds_widget._operations.auditing import record_audit, start_audit
-from ds_widget._operations.comparing_versions import compare_models, model_mistakes
-from ds_widget._operations.declaring import open_session
-from ds_widget._operations.display import set_display
-from ds_widget._operations.editing_items import edit_items
-from ds_widget._operations.estimate_tables import EstimateTables
-from ds_widget._operations.import_report import ImportReport
-from ds_widget._operations.importing import for_project, import_readings
-from ds_widget._operations.inviting import invitations, invite, revoke
-from ds_widget._operations.items import ItemIds, ItemSource, on_items
-from ds_widget._operations.label_with import ModelRun, Prompt, label_with, prompt_of, try_model
-from ds_widget._operations.prompt_history import prompt_history
-from ds_widget._operations.quality import quality
-from ds_widget._operations.training import training_data
-from ds_widget._operations.vote_shares import vote_shares
-from ds_widget._report import write_report
-from ds_widget._serving.auditing import open_audit
-from ds_widget._serving.choosing import suggest
-from ds_widget._serving.review import open_review
 from ds_widget._state.session import Session
-from ds_widget._store import copy_log
-from ds_widget._tables.recording import read_recording
+from ds_widget._state.store import copy_log
+from ds_widget._views.card.keys import Keys
+from ds_widget._views.card.options import read_options
+from ds_widget._views.report import write_report
+from ds_widget._work.audit.backend import open_audit
+from ds_widget._work.audit.operations import record_audit, start_audit
+from ds_widget._work.audit.quality import quality
+from ds_widget._work.content import learning, predicting
+from ds_widget._work.importing.report import ImportReport
+from ds_widget._work.importing.staging import for_project, import_readings
+from ds_widget._work.items import bulk_actions
+from ds_widget._work.items import erasing as item_changes
+from ds_widget._work.items.adding import add_items
+from ds_widget._work.items.display import set_display
+from ds_widget._work.items.editing import edit_items
+from ds_widget._work.items.preparing import ItemIds, ItemSource, on_items
+from ds_widget._work.labelling import recording
+from ds_widget._work.labelling.choosing import suggest
+from ds_widget._work.labelling.inviting import invitations, invite, revoke
+from ds_widget._work.llms import ModelRun, Prompt, label_with, prompt_of, try_model
+from ds_widget._work.llms.comparing_versions import compare_models, model_mistakes
+from ds_widget._work.llms.prompt_history import prompt_history
+from ds_widget._work.results import exporting
+from ds_widget._work.results import tables as results
+from ds_widget._work.results.estimate_tables import EstimateTables
+from ds_widget._work.results.training import training_data
+from ds_widget._work.results.vote_shares import vote_shares
+from ds_widget._work.review.backend import open_review
+from ds_widget._work.setup import editing
+from ds_widget._work.setup.declaring import open_session
 
 if TYPE_CHECKING:
     from ds_widget._jupyter.annotator import Annotator

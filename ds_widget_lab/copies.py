@@ -15,7 +15,7 @@ from jupyter_server.services.contents.fileio import FileManagerMixin
 from jupyter_server.utils import ApiPath, to_os_path
 from tornado.web import HTTPError
 
-_MARK, _MARK_AT = b"dswg", 68  # SQLite's application id, as in ds_widget/_store/formats.py
+_MARK, _MARK_AT = b"dswg", 68  # SQLite's application id, as in ds_widget/_state/store/formats.py
 _WAIT_SECONDS = 30
 
 

@@ -3,15 +3,15 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from importlib.metadata import version
 
+from ds_widget._aggregate.aggregate import METHODS
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
 from ds_widget._cli.declaring import add_declaring
-from ds_widget._estimators.aggregate import METHODS
 from ds_widget._io.formats import FORMATS
 from ds_widget._io.options import Labels, ReadOptions
 from ds_widget._io.writers import WRITERS
-from ds_widget._operations.exporting import TABLES
-from ds_widget._operations.inviting import DEFAULT_URL, HOST, PORT
+from ds_widget._work.labelling.inviting import DEFAULT_URL, HOST, PORT
+from ds_widget._work.results.exporting import TABLES
 
 _PROJECT = "the project's file, or its PostgreSQL URL"
 _FILE = "a table or a labelling tool's export; - is standard input"

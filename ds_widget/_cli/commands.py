@@ -11,6 +11,9 @@ from typing import Any
 
 import pandas as pd
 
+from ds_widget._aggregate.aggregate import aggregate
+from ds_widget._aggregate.tables import several
+from ds_widget._aggregate.tables.exports import flat
 from ds_widget._base.errors import InputError, NoProjectError, listing
 from ds_widget._base.files import as_path
 from ds_widget._base.progress import Progress
@@ -20,7 +23,6 @@ from ds_widget._cli import declaring, terminal
 from ds_widget._cli.arguments import models_from, options_from
 from ds_widget._cli.status import status_json, status_text
 from ds_widget._cli.streaming import aggregate_stream
-from ds_widget._estimators.aggregate import aggregate
 from ds_widget._io.clean_annotations import CleanAnnotations, notices
 from ds_widget._io.details import item_gold
 from ds_widget._io.options import ReadOptions
@@ -29,19 +31,17 @@ from ds_widget._io.reading import conform, read
 from ds_widget._io.source_files import files_of
 from ds_widget._io.writers import WRITERS, format_of, write_table
 from ds_widget._kinds.kind import Kind
-from ds_widget._operations.declaring import open_session
-from ds_widget._operations.display import check_columns, set_display
-from ds_widget._operations.exporting import table_of
-from ds_widget._operations.hiding import hidden_columns
-from ds_widget._operations.import_report import ImportReport
-from ds_widget._operations.importing import classes_in, for_project, import_readings, worker_named
-from ds_widget._operations.overwriting import check_target
 from ds_widget._project import Project
-from ds_widget._report import render, write_report
 from ds_widget._state.session import Session
-from ds_widget._store import restore_log
-from ds_widget._tables import several
-from ds_widget._tables.exports import flat
+from ds_widget._state.store import restore_log
+from ds_widget._views.report import render, write_report
+from ds_widget._work.importing.report import ImportReport
+from ds_widget._work.importing.staging import classes_in, for_project, import_readings, worker_named
+from ds_widget._work.items.display import check_columns, set_display
+from ds_widget._work.items.hiding import hidden_columns
+from ds_widget._work.results.exporting import table_of
+from ds_widget._work.results.overwriting import check_target
+from ds_widget._work.setup.declaring import open_session
 
 
 def demo(words: list[str]) -> int:
@@ -192,7 +192,7 @@ def _restore(arguments: Namespace) -> None:
 
 
 def _serve(arguments: Namespace) -> None:
-    from ds_widget._server.running import serve
+    from ds_widget._cli.server.running import serve
 
     with closing(open_session(arguments.project, media=arguments.media)) as session:
         serve(session, arguments.host, arguments.port, terminal.tell)

@@ -9,6 +9,9 @@ from typing import Any
 
 import pandas as pd
 
+from ds_widget._aggregate.online import OnlineDawidSkene
+from ds_widget._aggregate.streaming import consensus_so_far
+from ds_widget._aggregate.tables.exports import flat
 from ds_widget._base import marks
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.files import as_path, atomic_write
@@ -17,15 +20,12 @@ from ds_widget._base.ids import Id
 from ds_widget._base.model_names import names_a_model
 from ds_widget._base.progress import Progress
 from ds_widget._cli import terminal
-from ds_widget._estimators.online import OnlineDawidSkene
-from ds_widget._estimators.streaming import consensus_so_far
 from ds_widget._io.cells import name_key
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.stream import Stream
 from ds_widget._io.tables import archive
 from ds_widget._io.writers import write_csv
-from ds_widget._operations.importing import worker_named
-from ds_widget._tables.exports import flat
+from ds_widget._work.importing.staging import worker_named
 
 
 def aggregate_stream(

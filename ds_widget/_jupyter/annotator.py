@@ -3,7 +3,6 @@
 import ipywidgets
 
 from ds_widget._base.ids import Id
-from ds_widget._card.options import CardOptions
 from ds_widget._jupyter.card import Card
 from ds_widget._jupyter.panels.classes import OwnClassesPanel
 from ds_widget._jupyter.panels.group import Callback, PanelGroup
@@ -16,6 +15,7 @@ from ds_widget._jupyter.panels.reliability import ReliabilityPanel
 from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._jupyter.panels.workers import WorkersPanel
 from ds_widget._state.session import Session
+from ds_widget._views.card.options import CardOptions
 
 
 class Annotator(PanelGroup):

@@ -10,15 +10,15 @@ import traitlets
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id, as_id
 from ds_widget._base.records import Annotation
-from ds_widget._card.controller import CardController
-from ds_widget._card.options import CardOptions
 from ds_widget._jupyter.lifetime import close_on_rerun
 from ds_widget._jupyter.placeholder import display_with_placeholder
 from ds_widget._jupyter.rendering import WidgetRenderer
 from ds_widget._jupyter.signed_in import AsksWho, hub_user
-from ds_widget._serving.backend import CardBackend
-from ds_widget._serving.labelling import backend_for
 from ds_widget._state.session import Session
+from ds_widget._views.card.controller import CardController
+from ds_widget._views.card.options import CardOptions
+from ds_widget._work.labelling.backend import backend_for
+from ds_widget._work.labelling.card_backend import CardBackend
 
 STATIC = Path(__file__).with_name("static")
 Callback = TypeVar("Callback", bound=Callable[[Annotation], object])

@@ -7,10 +7,10 @@ import ipywidgets
 from ds_widget._base.errors import Error
 from ds_widget._base.ids import Id
 from ds_widget._base.records import Media
-from ds_widget._card.content import NOTHING_SHOWN, cells_of, is_on_the_web, text_of
-from ds_widget._card.media import data_url, read_media
 from ds_widget._state.content import unpack
 from ds_widget._state.session import Session
+from ds_widget._views.card.content import NOTHING_SHOWN, cells_of, is_on_the_web, text_of
+from ds_widget._views.card.media import data_url, read_media
 
 _LARGEST_INLINE = 20_000_000  # bytes
 

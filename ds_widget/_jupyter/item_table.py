@@ -7,12 +7,12 @@ import anywidget
 import traitlets
 
 from ds_widget._base.ids import Id
-from ds_widget._card.options import read_options
-from ds_widget._item_table.controller import ShownCard, TableController
 from ds_widget._jupyter.card import STATIC, Card, worker_or_hub_user
 from ds_widget._jupyter.lifetime import close_on_rerun
 from ds_widget._jupyter.placeholder import display_with_placeholder
 from ds_widget._state.session import Session
+from ds_widget._views.card.options import read_options
+from ds_widget._views.table.controller import ShownCard, TableController
 
 
 class ItemTable(anywidget.AnyWidget):

@@ -11,10 +11,10 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from ds_widget._base.errors import InputError
-from ds_widget._card.content import text_part
-from ds_widget._card.media import data_url
-from ds_widget._card.protocol import Message, Part, Render
 from ds_widget._state.content import Content
+from ds_widget._views.card.content import text_part
+from ds_widget._views.card.media import data_url
+from ds_widget._views.card.protocol import Message, Part, Render
 
 _PICTURES = ("image/svg+xml", "image/png", "image/jpeg")
 

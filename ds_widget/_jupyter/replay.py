@@ -16,9 +16,9 @@ from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import button, div, span
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._operations import results
-from ds_widget._operations.recording import record
 from ds_widget._state.session import Session
+from ds_widget._work.labelling.recording import record
+from ds_widget._work.results import tables as results
 
 _TICK = 0.1  # seconds
 _SPEEDS = (5, 20, 100, 500)

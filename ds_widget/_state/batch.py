@@ -11,8 +11,8 @@ from ds_widget._base.ids import Id
 from ds_widget._base.messages import fix
 from ds_widget._state.events import Answer, Event, QuestionEvent, Retract, Skip
 from ds_widget._state.project_state import ProjectState, QuestionState
-from ds_widget._store.log import Entry
-from ds_widget._store.values import to_json
+from ds_widget._state.store.log import Entry
+from ds_widget._state.store.values import to_json
 
 
 class Batch:

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
-from ds_widget._store.log import Log
+from ds_widget._state.store.log import Log
 
 Arrays = Mapping[str, NDArray[Any]]
 

@@ -6,8 +6,8 @@ from itertools import chain
 from ds_widget._base.ids import Id
 from ds_widget._state.events import AddItem, EditItem
 from ds_widget._state.item_contents import ERASED
-from ds_widget._store.log import Log, entries_from
-from ds_widget._store.values import to_json
+from ds_widget._state.store.log import Log, entries_from
+from ds_widget._state.store.values import to_json
 
 
 def overwrite(log: Log, items: Sequence[Id], blobs: Sequence[str]) -> None:

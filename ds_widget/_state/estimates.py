@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ds_widget._audit.recalibration import correction_of
-from ds_widget._audit.sample import Sample
+from ds_widget._aggregate.auto import Names
+from ds_widget._aggregate.tables.workers import Roster
 from ds_widget._base.lazy import lazy
 from ds_widget._base.policy import Policy
 from ds_widget._base.records import Status
-from ds_widget._estimators.auto import Names
 from ds_widget._kinds.modelling import Consensus
 from ds_widget._kinds.results import Results
 from ds_widget._model.answers import NONE, Codes
+from ds_widget._model.audit.recalibration import correction_of
+from ds_widget._model.audit.sample import Sample
 from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.fit import Fit
 from ds_widget._model.live import LiveModel
@@ -22,7 +23,6 @@ from ds_widget._model.space import LabelSpace
 from ds_widget._model.workers.ratings import Reliability
 from ds_widget._state.model_probabilities import with_model_odds
 from ds_widget._state.project_state import QuestionState
-from ds_widget._tables.workers import Roster
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from ds_widget._aggregate.tables.features import Vectors
 from ds_widget._base.errors import StoreError
 from ds_widget._base.lazy import lazy
-from ds_widget._content.features import Features
+from ds_widget._model.content.features import Features
 from ds_widget._state.content import Stored
 from ds_widget._state.item_contents import ItemContents
 from ds_widget._state.project_state import ProjectState
+from ds_widget._state.store.log import Log
 from ds_widget._state.stored_features import Rows, unpack
-from ds_widget._store.log import Log
-from ds_widget._tables.features import Vectors
 
 
 class FeatureSnapshot:

@@ -10,7 +10,7 @@ from ds_widget._base.progress import Progress
 from ds_widget._state import cache
 from ds_widget._state.events import KINDS, AddItem, Answer, Change, EditItem, event_of
 from ds_widget._state.project_state import ProjectState
-from ds_widget._store.log import Columns, Entry, Log, entries_from
+from ds_widget._state.store.log import Columns, Entry, Log, entries_from
 
 _MISUNDERSTOOD = LookupError, TypeError, ValueError, AttributeError, AssertionError
 

@@ -5,21 +5,21 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
+from ds_widget._aggregate.online import OnlineDawidSkene
 from ds_widget._base.errors import StoreError
 from ds_widget._base.progress import Progress
-from ds_widget._estimators.online import OnlineDawidSkene
 from ds_widget._state import cache
 from ds_widget._state.batch import Batch
 from ds_widget._state.erasing import overwrite
 from ds_widget._state.events import ImportedAnswer, Skip
+from ds_widget._state.fits import ModelKeeper
 from ds_widget._state.item_features import FeatureKeeper
 from ds_widget._state.loading import apply_chunks, apply_entry, cache_answers, cached_state
 from ds_widget._state.lock import ProjectLock
-from ds_widget._state.models import ModelKeeper
 from ds_widget._state.project_state import ProjectState, QuestionState
+from ds_widget._state.store import MemoryLog
+from ds_widget._state.store.log import CHUNK, Columns, Log, entries_from, in_chunks
 from ds_widget._state.watcher import Watcher
-from ds_widget._store import MemoryLog
-from ds_widget._store.log import CHUNK, Columns, Log, entries_from, in_chunks
 
 
 class OpenProject:

@@ -10,8 +10,8 @@ from typing import Literal
 
 import numpy as np
 
+from ds_widget._aggregate.tables.features import Vectors
 from ds_widget._base.ids import Id
-from ds_widget._tables.features import Vectors
 
 Source = Literal["items", "given", "function"]
 Rows = list[str] | Vectors

@@ -2,7 +2,7 @@
 
 /**
  * Dates a key by the controller's clock, from its last message. This device's clock only measures
- * how long ago that was. ds_widget/_serving/moments.py is the other end.
+ * how long ago that was. ds_widget/_work/labelling/moments.py is the other end.
  */
 export class Clock {
   /** @type {{moment: Moment, steady: number, wall: number} | null} */

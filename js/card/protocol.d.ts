@@ -1,4 +1,4 @@
-// The messages between the card and its controller, `ds_widget/_card/protocol.py`. No item id, class
+// The messages between the card and its controller, `ds_widget/_views/card/protocol.py`. No item id, class
 // or worker travels as itself, since JavaScript rounds large integers: an item goes by its `key`,
 // which is its position in the project or, on a colleague's page, a disguise of that; and a class
 // by its position in the setup.

@@ -1,4 +1,4 @@
-// The messages between the table and its controller, `ds_widget/_item_table/protocol.py`. They travel
+// The messages between the table and its controller, `ds_widget/_views/table/protocol.py`. They travel
 // as the card's do, and an item goes by its `key`. The controller keeps the query, the page and the
 // selection, so the browser only ever holds the rows that it shows.
 

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 import ds_widget as dsw
-from tests.audit.jobs import team
+from tests.work.audit.jobs import team
 
 
 def test_the_dashboard_offers_an_audit_whose_card_is_blind_and_then_leads_with_it(lab):

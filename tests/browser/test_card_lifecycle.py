@@ -43,7 +43,7 @@ def test_in_a_busy_cell_the_card_follows_the_classes_and_fifty_keys_wait_for_the
 
 
 def test_a_locked_store_stops_the_keys_and_the_answer_is_saved_afterwards(show):
-    card = show(f"import ds_widget._store.log as log; log.WAIT_SECONDS = 0.2\n{CARD}")
+    card = show(f"import ds_widget._state.store.log as log; log.WAIT_SECONDS = 0.2\n{CARD}")
     with closing(sqlite3.connect(folder_of(card) / "project.db", timeout=60)) as other:
         other.execute("BEGIN IMMEDIATE")
         card.press("1")

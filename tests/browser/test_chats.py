@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.table_page import TablePage
 from tests.browser.test_colleagues_page import PHONE, Colleague, device, serve  # noqa: F401
-from tests.card.test_chats import OPENAI
+from tests.views.card.test_chats import OPENAI
 
 LONG = [{"role": "assistant", "content": f"1. Step\n2. `{'x' * 90}`", "reasoning": "Hmm."}] * 6
 FACTS = {"words": ["rain", "travel"], "sources": [{"site": s, "rank": 1} for s in ("yr", "met")]}

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 import ds_widget as dsw
-from tests.content.tickets import CLASSES, answers, tickets
+from tests.work.content.tickets import CLASSES, answers, tickets
 
 
 def test_a_person_alone_sees_the_content_help_and_mends_a_slip(lab):

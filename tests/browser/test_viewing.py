@@ -5,8 +5,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import ds_widget as dsw
-from ds_widget._card.media import data_url
 from ds_widget._state.content import png_of
+from ds_widget._views.card.media import data_url
 from tests.browser.conftest import IMPORTS
 from tests.browser.test_colleagues_page import PHONE, Colleague, device, serve  # noqa: F401
 

@@ -10,7 +10,7 @@ import pytest
 
 import ds_widget as dsw
 from ds_widget.compat import crowdkit as ours
-from tests.estimators.crowds import crowd
+from tests.aggregate.crowds import crowd
 
 # crowd-kit uses keywords that pandas 3 deprecates.
 pytestmark = pytest.mark.filterwarnings("ignore:The (copy|inplace) keyword")

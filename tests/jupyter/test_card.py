@@ -1,4 +1,4 @@
-"""The widget that hosts the card. tests/card tries the protocol itself."""
+"""The widget that hosts the card. tests/views/card tries the protocol itself."""
 
 import threading
 from types import SimpleNamespace
@@ -11,7 +11,7 @@ from PIL import Image
 import ds_widget as dsw
 from ds_widget._jupyter import lifetime
 from ds_widget._jupyter.content import item_view
-from tests.card.page import Page
+from tests.views.card.page import Page
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import pandas as pd
 
 import ds_widget as dsw
-from tests.project.support import frame
+from tests.work.support import frame
 
 N_ITEMS, N_ANSWERED = 26, 24
 DISPUTED = 0  # the item on which all three differ

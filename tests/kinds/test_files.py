@@ -6,9 +6,9 @@ import pytest
 
 from ds_widget._cli.main import main
 from ds_widget._io.writers import WRITERS
-from ds_widget._operations.exporting import TABLES
+from ds_widget._work.results.exporting import TABLES
 from tests.kinds.job import N_ITEMS
-from tests.project.support import answers_of
+from tests.work.support import answers_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:These columns of:ds_widget.Notice")
 

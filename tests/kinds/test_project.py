@@ -5,7 +5,7 @@ import pytest
 
 import ds_widget as dsw
 from tests.kinds.job import DISPUTED, N_ANSWERED, N_ITEMS, same_tables
-from tests.project.support import answers_of
+from tests.work.support import answers_of
 
 
 def test_a_project_without_answers_has_every_table(job):

@@ -4,12 +4,12 @@ import asyncio
 import html
 from contextlib import closing
 
-from tests.browsing.table import Table
-from tests.card.page import Page
+from tests.cli.server.running import ServerThread, Visitor
 from tests.jupyter import scenes
 from tests.kinds.job import DISPUTED, N_ANSWERED
-from tests.project.support import answers_of
-from tests.server.running import ServerThread, Visitor
+from tests.views.card.page import Page
+from tests.views.table.table import Table
+from tests.work.support import answers_of
 
 
 def as_sent(job, label):

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ds_widget._estimators.auto import fit_auto
+from ds_widget._aggregate.auto import fit_auto
 from ds_widget._model import evidence
 from ds_widget._model.answers import NONE, Answers
 from ds_widget._model.space import LabelSpace

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import ds_widget as dsw
+from ds_widget._aggregate.tables.coding import encode
 from ds_widget._model.published.dawid_skene import AnswerMatrix, vote_shares
 from ds_widget._model.published.online import OnlineScheme, margin
-from ds_widget._tables.coding import encode
-from tests.estimators.crowds import crowd
+from tests.aggregate.crowds import crowd
 
 
 def ragged(n_items=30, n_workers=5):

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from ds_widget._base.ids import Id
 from ds_widget._base.wording import count
-from ds_widget._card.options import read_options
 from ds_widget._jupyter.card import CardWidget
 from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import Node, button
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._operations.auditing import USUAL_SIZE, start_audit
-from ds_widget._serving.auditing import open_audit
+from ds_widget._views.card.options import read_options
+from ds_widget._work.audit.backend import open_audit
+from ds_widget._work.audit.operations import USUAL_SIZE, start_audit
 
 _OFFER = "An audit measures it: you label a random sample without seeing any answer."
 _BLIND = "Take your time: each answer counts as the truth. You can stop and go on later."

@@ -8,7 +8,7 @@ from ds_widget._jupyter.panels.markup import Node, button, div, item_line, span,
 from ds_widget._jupyter.panels.mistakes import shown_mistake
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._serving.dashboard_queries import ItemResult
+from ds_widget._views.dashboard.queries import ItemResult
 
 _AT_ONCE = 30
 

@@ -11,7 +11,7 @@ from ds_widget._jupyter.panels.markup import Node, div, pager, span, status_key
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.row_chart import Row, RowChart, Stroke
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._serving.class_counts import ClassCount
+from ds_widget._views.dashboard.class_counts import ClassCount
 
 _MOST_ROWS = 13
 _SHORT = 14  # letters

@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import Literal
 
 from ds_widget._base.ids import Id
-from ds_widget._card.previews import Preview, preview_of
 from ds_widget._jupyter.panels.crowd import WorkerFilter
-from ds_widget._serving.project_queries import ProjectQueries
 from ds_widget._state.session import Session
+from ds_widget._views.card.previews import Preview, preview_of
+from ds_widget._views.dashboard.project_queries import ProjectQueries
 
 Selectable = Literal["selected_worker", "selected_item", "selected_cell", "question"]
 

@@ -15,8 +15,8 @@ from ds_widget._jupyter.panels.crowd import MOST_SHOWN
 from ds_widget._jupyter.panels.panel import Panel, close_all, explain
 from ds_widget._jupyter.panels.snapshot import Selection, Snapshot
 from ds_widget._jupyter.placeholder import display_with_placeholder
-from ds_widget._serving.project_queries import ProjectQueries
 from ds_widget._state.session import Session
+from ds_widget._views.dashboard.project_queries import ProjectQueries
 
 Callback = Callable[[Annotation], object]
 

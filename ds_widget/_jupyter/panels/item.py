@@ -9,7 +9,7 @@ from ds_widget._jupyter.panels.crowd import Worker
 from ds_widget._jupyter.panels.markup import Node, button, cut, div, span, swatch
 from ds_widget._jupyter.panels.panel import Panel, close_all
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._serving.dashboard_queries import ItemResult
+from ds_widget._views.dashboard.queries import ItemResult
 
 _MOST_ANSWERS = 100
 

@@ -4,7 +4,6 @@ import bqplot as bq
 import numpy as np
 
 from ds_widget._base.wording import count, percent
-from ds_widget._content.tuning import CONTENT
 from ds_widget._jupyter.panels import charts
 from ds_widget._jupyter.panels.colours import INK, PALETTE
 from ds_widget._jupyter.panels.context import PanelContext
@@ -12,7 +11,8 @@ from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._kinds.kind import Kind
-from ds_widget._serving.dashboard_queries import Learnt
+from ds_widget._model.content.tuning import CONTENT
+from ds_widget._views.dashboard.queries import Learnt
 
 _GAIN = 0.015  # of accuracy from the last doubling, below which the curve has levelled off
 

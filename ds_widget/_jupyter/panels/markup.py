@@ -10,8 +10,8 @@ import traitlets
 
 from ds_widget._base.ids import Id
 from ds_widget._base.wording import shorten
-from ds_widget._card.previews import Preview
 from ds_widget._jupyter.panels.colours import STATUS
+from ds_widget._views.card.previews import Preview
 
 _STATIC = Path(__file__).parents[1] / "static"
 

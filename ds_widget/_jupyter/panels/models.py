@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
+from ds_widget._aggregate.model_comparison import TOO_EARLY, WORSE, Comparison
 from ds_widget._base.ids import Id
 from ds_widget._base.wording import count, percent
-from ds_widget._estimators.model_comparison import TOO_EARLY, WORSE, Comparison
 from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import Node, button, div, span
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.row_chart import Row, RowChart, Stroke
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._operations.comparing_models import comparisons
-from ds_widget._operations.editing import set_policy
+from ds_widget._work.llms.comparing import comparisons
+from ds_widget._work.setup.editing import set_policy
 
 _MOST_MODELS, _MOST_CLASSES = 12, 4
 _APART = 0.21  # of a row: each stroke is level with its line of text

@@ -7,7 +7,7 @@ from ds_widget._jupyter.panels.markup import cut, div, item_line, span, thumbnai
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.row_chart import Row, RowChart, Stroke
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._serving.dashboard_queries import ItemResult
+from ds_widget._views.dashboard.queries import ItemResult
 
 
 class NeedsPanel(Panel):

@@ -8,7 +8,7 @@ from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import button
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._operations.editing import set_policy
+from ds_widget._work.setup.editing import set_policy
 
 
 class PolicyPanel(Panel):

@@ -6,14 +6,14 @@ from functools import cached_property
 
 import pandas as pd
 
-from ds_widget._audit.quality import Quality
+from ds_widget._aggregate.agreement.tables import Agreement
 from ds_widget._base.ids import Id
-from ds_widget._estimators.agreement.tables import Agreement
 from ds_widget._jupyter.panels.colours import worker_colours
 from ds_widget._jupyter.panels.crowd import Worker, WorkerFilter, choose, read_workers
-from ds_widget._operations.quality import quality_of
-from ds_widget._serving.choosing import budget_left
-from ds_widget._serving.project_queries import ProjectQueries
+from ds_widget._model.audit.quality import Quality
+from ds_widget._views.dashboard.project_queries import ProjectQueries
+from ds_widget._work.audit.quality import quality_of
+from ds_widget._work.labelling.choosing import budget_left
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from itertools import accumulate, pairwise
 
 import bqplot as bq
 
-from ds_widget._audit.quality import ends
 from ds_widget._base.wording import UNKNOWN, coefficient, count, percent
 from ds_widget._io.writers import write_csv
 from ds_widget._jupyter.panels import charts
@@ -14,7 +13,8 @@ from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.markup import Node, button, div, figure, status_key
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._operations.exporting import table_of
+from ds_widget._model.audit.quality import ends
+from ds_widget._work.results.exporting import table_of
 
 
 class SummaryPanel(Panel):

@@ -13,7 +13,7 @@ from ds_widget._jupyter.panels.markup import Node, button, div, pager, span, swi
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.row_chart import Row, RowChart, Stroke
 from ds_widget._jupyter.panels.snapshot import Snapshot
-from ds_widget._operations.editing import exclude_worker, restore_worker
+from ds_widget._work.setup.editing import exclude_worker, restore_worker
 
 _ORDERS = {
     "notable": "The flagged and the most active",

@@ -23,7 +23,7 @@ def setup_view(folder: PathLike, source: PathLike | None = None) -> ipywidgets.W
 def project_view(path: PathLike) -> ipywidgets.Widget:
     """Return a project's views, or a message that says why the file cannot be opened."""
     from ds_widget._jupyter.tab.project import ProjectScreen, Refusal
-    from ds_widget._operations.declaring import open_session
+    from ds_widget._work.setup.declaring import open_session
 
     file = as_path(path).absolute()
     try:

@@ -8,10 +8,10 @@ from pathlib import Path
 import psutil
 
 from ds_widget._base.ids import Id
+from ds_widget._cli.server.background import BackgroundServer
 from ds_widget._jupyter.tab import identity
-from ds_widget._operations.inviting import HOST, PORT
-from ds_widget._server.background import BackgroundServer
 from ds_widget._state.session import Session
+from ds_widget._work.labelling.inviting import HOST, PORT
 
 PORTS = range(PORT, PORT + 20)
 EVERY_INTERFACE = "0.0.0.0"

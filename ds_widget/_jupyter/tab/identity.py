@@ -11,8 +11,8 @@ from ds_widget._base.errors import Error
 from ds_widget._base.files import atomic_write
 from ds_widget._base.ids import Id
 from ds_widget._jupyter.signed_in import hub_user, server_owner
-from ds_widget._serving.labelling import worker_spelled
 from ds_widget._state.session import Session
+from ds_widget._work.labelling.backend import worker_spelled
 
 _LATEST = "latest"
 

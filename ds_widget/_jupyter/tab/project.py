@@ -8,7 +8,6 @@ import traitlets
 from ds_widget._base.advice import TAB
 from ds_widget._base.display import Display
 from ds_widget._base.errors import Error
-from ds_widget._card.options import read_options
 from ds_widget._jupyter.annotator import Annotator
 from ds_widget._jupyter.card import CardWidget
 from ds_widget._jupyter.panels.markup import Node, div
@@ -16,8 +15,9 @@ from ds_widget._jupyter.tab import identity
 from ds_widget._jupyter.tab.form import Form, action, heading
 from ds_widget._jupyter.tab.switcher import Bar, Switcher, View, css_of
 from ds_widget._jupyter.tab.wording import without_code
-from ds_widget._serving.review import open_review
 from ds_widget._state.session import Session
+from ds_widget._views.card.options import read_options
+from ds_widget._work.review.backend import open_review
 
 
 class ProjectScreen(Switcher):

@@ -10,7 +10,7 @@ from ds_widget._jupyter.tab.source_form import Source, SourceForm
 from ds_widget._jupyter.tab.wording import without_code
 from ds_widget._kinds.kind import Kind
 from ds_widget._kinds.registry import KINDS
-from ds_widget._operations.sources.table import TableSource
+from ds_widget._work.sources.table import TableSource
 
 
 class QuestionsForm(SourceForm):

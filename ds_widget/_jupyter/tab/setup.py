@@ -15,13 +15,13 @@ from ds_widget._jupyter.tab.columns import CHOOSE_ONE, column_boxes, is_harmless
 from ds_widget._jupyter.tab.form import action, changes_nothing, heading, row, warning
 from ds_widget._jupyter.tab.questions_form import QuestionsForm
 from ds_widget._jupyter.tab.source_form import Source
-from ds_widget._operations.import_report import ImportReport
-from ds_widget._operations.learning import learn_from_content
-from ds_widget._operations.new_project import ENDING, NewProject, free_name, new_file
-from ds_widget._operations.sources.files import unreachable_files
-from ds_widget._operations.sources.table import TableSource
-from ds_widget._serving.labelling import worker_spelled
 from ds_widget._state.session import Session
+from ds_widget._work.content.learning import learn_from_content
+from ds_widget._work.importing.report import ImportReport
+from ds_widget._work.labelling.backend import worker_spelled
+from ds_widget._work.setup.new_project import ENDING, NewProject, free_name, new_file
+from ds_widget._work.sources.files import unreachable_files
+from ds_widget._work.sources.table import TableSource
 
 
 class SetupScreen(QuestionsForm):

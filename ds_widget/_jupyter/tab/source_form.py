@@ -8,15 +8,15 @@ from typing import Any
 from ds_widget._base.errors import Error, listing
 from ds_widget._base.ids import is_missing
 from ds_widget._base.wording import count
-from ds_widget._card.previews import Preview, preview_of
 from ds_widget._jupyter.panels.markup import Node, cut, div, tag, thumbnail
 from ds_widget._jupyter.tab.form import notices, row, warning
 from ds_widget._jupyter.tab.picker import Picking
 from ds_widget._jupyter.tab.wording import without_code
-from ds_widget._operations.declaring import open_session
-from ds_widget._operations.import_report import ImportReport, report_rows
-from ds_widget._operations.sources.authors import NO_COLUMN, VOTERS, Author, AuthorChoices, Role
-from ds_widget._operations.sources.table import Choices, TableSource
+from ds_widget._views.card.previews import Preview, preview_of
+from ds_widget._work.importing.report import ImportReport, report_rows
+from ds_widget._work.setup.declaring import open_session
+from ds_widget._work.sources.authors import NO_COLUMN, VOTERS, Author, AuthorChoices, Role
+from ds_widget._work.sources.table import Choices, TableSource
 
 _ROWS, _COLUMNS, _FILES = 5, 30, 6  # in a preview
 _COLUMN_FIELDS = ("read.item", "read.worker", "read.label")

@@ -9,8 +9,8 @@ from ds_widget._base.questions import Label
 from ds_widget._state.answer_table import Saw
 from ds_widget._state.events.base import Change, Event, QuestionEvent
 from ds_widget._state.project_state import ProjectState, QuestionState, SavedRequest
-from ds_widget._store.log import Columns, Entry
-from ds_widget._store.values import details_from, to_json
+from ds_widget._state.store.log import Columns, Entry
+from ds_widget._state.store.values import details_from, to_json
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from ds_widget._model.answers import NONE
 from ds_widget._state.audits import Draw, ReplacedGold
 from ds_widget._state.events.base import Change, Event, QuestionEvent
 from ds_widget._state.project_state import ProjectState, QuestionState
-from ds_widget._store.log import Entry
+from ds_widget._state.store.log import Entry
 
 
 @dataclass(frozen=True)

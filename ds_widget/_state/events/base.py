@@ -5,7 +5,7 @@ from typing import ClassVar, NamedTuple, Self
 
 from ds_widget._base.questions import frozen
 from ds_widget._state.project_state import ProjectState, QuestionState
-from ds_widget._store.log import Entry
+from ds_widget._state.store.log import Entry
 
 KINDS: dict[str, type["Event"]] = {}
 _COLUMNS = ("item", "worker", "label")

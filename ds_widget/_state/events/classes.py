@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ds_widget._base.ids import Id
 from ds_widget._state.events.base import EVERYTHING, Change, QuestionEvent
 from ds_widget._state.project_state import QuestionState
-from ds_widget._store.log import Entry
+from ds_widget._state.store.log import Entry
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from ds_widget._base.ids import Id
 from ds_widget._state.events.base import Event
 from ds_widget._state.project_state import ProjectState
+from ds_widget._state.store.log import Entry
 from ds_widget._state.stored_features import Source
-from ds_widget._store.log import Entry
 
 
 @dataclass(frozen=True)

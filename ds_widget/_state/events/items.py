@@ -7,8 +7,8 @@ from ds_widget._base.ids import Id
 from ds_widget._state.content import Stored
 from ds_widget._state.events.base import EVERYTHING, Change, Event, QuestionEvent
 from ds_widget._state.project_state import ProjectState, QuestionState
-from ds_widget._store.log import Columns, Entry, columns_of
-from ds_widget._store.values import encode
+from ds_widget._state.store.log import Columns, Entry, columns_of
+from ds_widget._state.store.values import encode
 
 
 @dataclass(frozen=True)

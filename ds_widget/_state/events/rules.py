@@ -13,8 +13,8 @@ from ds_widget._kinds.registry import KINDS, as_kind
 from ds_widget._state.column_samples import column_samples
 from ds_widget._state.events.base import Event
 from ds_widget._state.project_state import ProjectState, QuestionState
+from ds_widget._state.store.log import Entry
 from ds_widget._state.trials import Instructions
-from ds_widget._store.log import Entry
 
 
 @dataclass(frozen=True)

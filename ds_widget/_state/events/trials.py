@@ -6,8 +6,8 @@ from ds_widget._base.ids import Id
 from ds_widget._base.questions import Label
 from ds_widget._state.events.base import Event, QuestionEvent
 from ds_widget._state.project_state import ProjectState, QuestionState
+from ds_widget._state.store.log import Entry
 from ds_widget._state.trials import Instructions, Trial
-from ds_widget._store.log import Entry
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ds_widget._aggregate.tables.coding import Coded, last_of_each
+from ds_widget._aggregate.tables.items import winners
 from ds_widget._base.errors import InputError, Notice
 from ds_widget._base.frames import as_frame, long_frame
 from ds_widget._base.ids import check_class_count
 from ds_widget._model.answers import NONE, Answers, Floats
-from ds_widget._tables.coding import Coded, last_of_each
-from ds_widget._tables.items import winners
 
 
 def code(data: Any, *, sort: bool) -> Coded:

@@ -9,12 +9,12 @@ from typing import Literal, Self
 import numpy as np
 import pandas as pd
 
+from ds_widget._aggregate.tables.coding import Coded
 from ds_widget._base.checks import check_count
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.frames import Frame
 from ds_widget._model.answers import Codes, Floats
 from ds_widget._model.published.dawid_skene import FLOOR, AnswerMatrix, vote_shares
-from ds_widget._tables.coding import Coded
 from ds_widget.compat.crowdkit._coding import by_id, code, results
 
 GoldCodes = tuple[Codes, Codes]  # items, and their classes

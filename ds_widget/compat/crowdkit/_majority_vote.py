@@ -6,12 +6,12 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from ds_widget._aggregate.tables.coding import Coded
+from ds_widget._aggregate.tables.items import winners
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.frames import Frame
 from ds_widget._model.answers import Floats
 from ds_widget._model.published.dawid_skene import vote_shares
-from ds_widget._tables.coding import Coded
-from ds_widget._tables.items import winners
 from ds_widget.compat.crowdkit._coding import by_id, code, results
 
 ON_MISSING = ("error", "ignore", "value")

@@ -10,8 +10,8 @@ from ds_widget._jupyter.tab.form import action, changes_nothing, row
 from ds_widget._jupyter.tab.settings.section import Section
 from ds_widget._jupyter.tab.wording import without_code
 from ds_widget._kinds.kind import Kind
-from ds_widget._operations import editing
-from ds_widget._operations.class_edits import ClassEditError, ClassEdits, edit_classes
+from ds_widget._work.setup import editing
+from ds_widget._work.setup.class_edits import ClassEditError, ClassEdits, edit_classes
 
 _PAGE = 12
 

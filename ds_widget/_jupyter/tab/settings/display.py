@@ -5,7 +5,7 @@ from ds_widget._jupyter.tab.choices import MARKUPS
 from ds_widget._jupyter.tab.columns import CHOOSE_ONE, column_boxes, ticked
 from ds_widget._jupyter.tab.form import action, row
 from ds_widget._jupyter.tab.settings.section import Section
-from ds_widget._operations.display import set_display
+from ds_widget._work.items.display import set_display
 
 
 class DisplaySection(Section):

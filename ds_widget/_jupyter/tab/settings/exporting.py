@@ -11,10 +11,10 @@ from ds_widget._io.writers import WRITERS
 from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.tab.form import action, row
 from ds_widget._jupyter.tab.settings.section import Section
-from ds_widget._operations.exporting import TABLES, table_of
-from ds_widget._operations.new_project import plain_name
-from ds_widget._operations.overwriting import check_target
-from ds_widget._report import render
+from ds_widget._views.report import render
+from ds_widget._work.results.exporting import TABLES, table_of
+from ds_widget._work.results.overwriting import check_target
+from ds_widget._work.setup.new_project import plain_name
 
 _REPORT = "report"
 _CONTENTS = {

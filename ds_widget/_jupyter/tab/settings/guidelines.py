@@ -4,7 +4,7 @@ from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.tab.choices import GUIDELINES_HINT
 from ds_widget._jupyter.tab.form import action
 from ds_widget._jupyter.tab.settings.section import Section
-from ds_widget._operations.editing import set_guidelines
+from ds_widget._work.setup.editing import set_guidelines
 
 
 class GuidelinesSection(Section):

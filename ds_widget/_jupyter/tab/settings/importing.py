@@ -8,14 +8,14 @@ from ds_widget._jupyter.tab.columns import column_boxes, is_harmless, ticked
 from ds_widget._jupyter.tab.form import action, changes_nothing, warning
 from ds_widget._jupyter.tab.settings.section import Section
 from ds_widget._jupyter.tab.source_form import SourceForm
-from ds_widget._operations.adding_items import place_items
-from ds_widget._operations.display import set_display
-from ds_widget._operations.import_replacing import ReplacesAnswersError
-from ds_widget._operations.import_report import ImportReport, report_rows
-from ds_widget._operations.new_project import NewProject
-from ds_widget._operations.sources.authors import Role
-from ds_widget._operations.sources.files import unreachable_files
-from ds_widget._operations.sources.table import TableSource
+from ds_widget._work.importing.replacing import ReplacesAnswersError
+from ds_widget._work.importing.report import ImportReport, report_rows
+from ds_widget._work.items.adding import place_items
+from ds_widget._work.items.display import set_display
+from ds_widget._work.setup.new_project import NewProject
+from ds_widget._work.sources.authors import Role
+from ds_widget._work.sources.files import unreachable_files
+from ds_widget._work.sources.table import TableSource
 
 _ADD_CLASSES = "Add the classes that are missing"
 

@@ -5,8 +5,8 @@ from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.tab.choices import LEARNING_HINT
 from ds_widget._jupyter.tab.form import action
 from ds_widget._jupyter.tab.settings.section import Section
-from ds_widget._operations.learning import learn_from_content, learnable_columns
-from ds_widget._serving.dashboard_queries import DashboardQueries
+from ds_widget._views.dashboard.queries import DashboardQueries
+from ds_widget._work.content.learning import learn_from_content, learnable_columns
 
 _ONE_CLASS = "Learning from content is for questions whose answer is one class or one step."
 _FOR_MEDIA = (

@@ -11,7 +11,7 @@ from ds_widget._jupyter.tab.columns import reasons
 from ds_widget._jupyter.tab.form import action, row
 from ds_widget._jupyter.tab.hosting import Hosting
 from ds_widget._jupyter.tab.settings.section import Section
-from ds_widget._operations import inviting
+from ds_widget._work.labelling import inviting
 
 _SHARING = (
     "Any computer on your network will reach the server, though only a link opens the project. "

@@ -10,7 +10,7 @@ from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.tab.choices import TEAMS
 from ds_widget._jupyter.tab.form import action, row
 from ds_widget._jupyter.tab.settings.section import Section
-from ds_widget._operations.editing import set_policy
+from ds_widget._work.setup.editing import set_policy
 
 
 class _Number(NamedTuple):

@@ -5,8 +5,8 @@ from ds_widget._base.wording import count
 from ds_widget._jupyter.panels.markup import Node, cut, div, pager, span
 from ds_widget._jupyter.tab.form import action, changes_nothing, row
 from ds_widget._jupyter.tab.settings.section import Section
-from ds_widget._operations import editing
 from ds_widget._state.project_state import ProjectState
+from ds_widget._work.setup import editing
 
 _PAGE = 8
 

@@ -1,0 +1,282 @@
+"""`aggregate`: a long frame in, the consensus out."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ds_widget._aggregate.auto import fit_auto, outcome
+from ds_widget._aggregate.base import Estimator, coded_probabilities
+from ds_widget._aggregate.batch import KOS, DawidSkene, MajorityVote, SpectralDawidSkene
+from ds_widget._aggregate.online import OnlineDawidSkene
+from ds_widget._aggregate.tables.coding import (
+    Coded,
+    class_codes,
+    code_tag_sets,
+    encode,
+    with_classes,
+)
+from ds_widget._aggregate.tables.features import features_for
+from ds_widget._aggregate.tables.items import consensus_table
+from ds_widget._aggregate.tables.scales import scale_consensus_table
+from ds_widget._aggregate.tags import aggregate_tags
+from ds_widget._base import marks
+from ds_widget._base.errors import InputError, Notice, did_you_mean, listing
+from ds_widget._base.frames import answer_frame
+from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missing
+from ds_widget._base.messages import worded
+from ds_widget._base.model_names import names_a_model
+from ds_widget._base.policy import Policy
+from ds_widget._base.questions import Label, Names
+from ds_widget._base.wording import count
+from ds_widget._kinds.kind import Kind
+from ds_widget._kinds.registry import as_kind
+from ds_widget._kinds.scale.kind import Scale
+from ds_widget._kinds.tags.kind import Tags
+from ds_widget._model.answers import NONE, Codes, Floats, Mask
+from ds_widget._model.arrays import one_hot
+from ds_widget._model.content.features import NOT_FOR_TAGS, Features
+from ds_widget._model.evidence import Evidence, Team
+from ds_widget._model.space import LabelSpace
+from ds_widget._model.status import VoteCounts, statuses
+
+METHODS: dict[str, type[Estimator]] = {
+    "dawid_skene": DawidSkene,
+    "online": OnlineDawidSkene,
+    "majority": MajorityVote,
+    "spectral": SpectralDawidSkene,
+    "kos": KOS,
+}
+
+
+def aggregate(
+    annotations: Any,
+    *,
+    classes: Names | Kind | None = None,
+    method: str | Estimator = "auto",
+    gold: Mapping[Any, Any] | pd.Series | None = None,
+    groups: Iterable[Iterable[Id]] | None = None,
+    prior: Mapping[Any, pd.DataFrame] | None = None,
+    models: marks.Models | None = None,
+    features: Any = None,
+) -> pd.DataFrame:
+    """Return the consensus of a frame with the columns `item_id`, `worker` and `label`.
+
+    Args:
+        annotations: A pandas, Polars or Arrow table. A worker's last answer on an item counts,
+            and a `Notice` says how many earlier ones were left out.
+        classes: A list, a `Scale` for ratings, or `Tags` for labels that are lists. Any other
+            label is then an error. Without it, the classes are the labels that occur, in no order.
+        method: "auto", "dawid_skene", "online", "majority", "spectral", "kos" or an estimator.
+            Only "auto" takes `groups`, `prior`, `models` and `features`.
+        gold: Maps items to their known classes. Under "auto" it also rates the workers.
+        groups: Lists of workers who share one vote.
+        prior: Maps a person to their `confusion_matrix(worker, counts=True)` from another project.
+        models: The workers who are models, besides those whom the column `worker_kind` or a name
+            such as `gpt-4o` shows to be. `{"gemini": False}` says that one is a person, and `[]`
+            that all are. Models' answers count as far as people and gold bear them out.
+        features: The items' content, by item id: a Series of texts or a numeric frame. A classifier
+            learns from it, and counts as far as it predicts the answers. Not for `Tags`.
+
+    >>> answers = pd.DataFrame({"item_id": [1, 1, 1], "worker": [*"abc"], "label": [*"xxy"]})
+    >>> aggregate(answers).loc[1, "label"]
+    'x'
+    """
+    estimator = _estimator(method)
+    declared = None if classes is None else as_kind(classes)
+    if features is not None and estimator is not None:
+        raise InputError(f'Only method="auto" learns from features, not {method!r}.')
+    annotations = answer_frame(annotations)
+    stated = marks.stated_models(annotations)
+    if isinstance(declared, Tags):
+        if features is not None:
+            raise InputError(NOT_FOR_TAGS)
+        if prior:
+            raise InputError("A prior is for classes. Tags take gold, groups and models.")
+        coded, gold_codes = _with_gold(_encode(annotations, declared), gold, declared)
+        team = _team(coded, groups, models, stated, method)
+        return aggregate_tags(coded, declared, gold_codes, team, estimator)
+    plain = _encode(annotations)
+    coded = plain if declared is None else with_classes(plain, declared)
+    coded, gold_codes = _with_gold(coded, gold, declared)
+    team = _team(coded, groups, models, stated, method)
+    if estimator is None:
+        k = len(coded.classes)
+        space = LabelSpace(k) if declared is None else declared.modelling(declared).space(range(k))
+        evidence = Evidence(
+            space, coded.answers, gold_codes, team, earlier_counts=_prior(coded, prior)
+        )
+        names = coded.items, coded.workers, coded.classes
+        fit = fit_auto(evidence, names, features=_features(features, coded.items.tolist()))
+        probabilities, sureness, votes = outcome(fit)
+    elif prior:
+        raise _only_auto(method)
+    else:
+        probabilities = np.zeros((len(coded.items), len(coded.classes)))
+        columns = [coded.classes.tolist().index(name) for name in plain.classes.tolist()]
+        probabilities[: len(plain.items), columns] = coded_probabilities(estimator, plain)
+        pinned = np.flatnonzero(gold_codes != NONE)
+        probabilities[pinned] = one_hot(gold_codes[pinned], len(coded.classes))
+        votes = VoteCounts.plain(coded.answers.per_item())
+        sureness = probabilities.max(axis=1, initial=0)
+    status = statuses(sureness, votes, gold_codes, Policy())
+    estimate = coded.items, coded.classes, probabilities, votes.n_labels, status
+    if isinstance(declared, Scale):
+        return scale_consensus_table(*estimate, Policy())
+    return consensus_table(*estimate)
+
+
+def _encode(annotations: Any, tags: Tags | None = None) -> Coded:
+    coded = encode(annotations, tags)
+    if coded.n_replaced:
+        warnings.warn(
+            f"Left out {count(coded.n_replaced, 'answer')}: the same worker answers the same item "
+            "again in a later row, and only the last counts. To count repeated ratings, give "
+            "each round a worker name of its own.",
+            Notice,
+            stacklevel=3,
+        )
+    return coded
+
+
+def _features(given: Any, items: list[Id]) -> Features | None:
+    return None if given is None else Features.of(items, features_for(given, items))
+
+
+def _estimator(method: object) -> Estimator | None:
+    if isinstance(method, Estimator):
+        return method
+    if not isinstance(method, str) or method not in ("auto", *METHODS):
+        names = listing(["auto", *METHODS])
+        raise InputError(f"There is no method {method!r}. Give an estimator, or one of {names}.")
+    return METHODS[method]() if method in METHODS else None
+
+
+def _team(
+    coded: Coded,
+    groups: Iterable[Iterable[Id]] | None,
+    models: marks.Models | None,
+    stated: dict[Id, bool],
+    method: object,
+) -> Team:
+    voices, said = _groups(coded, groups or ()), marks.said_models(models)
+    _named(coded, said, "to mark as a model")
+    if method != "auto" and (groups or any(said.values())):
+        raise _only_auto(method)
+    workers = coded.workers.tolist()
+    known = dict.fromkeys(workers, False) if models is not None and not said else stated | said
+    unsaid = [name for name in workers if name not in known]
+    guessed = list(filter(names_a_model, unsaid))
+    is_model = coded.workers.isin([*guessed, *filter(known.get, known)])
+    notices = marks.taken_for_people(unsaid if is_model.any() else ())
+    if method != "auto":
+        notices = [_counted_as_people(coded.workers[is_model].tolist())] * is_model.any().item()
+        is_model = np.zeros_like(is_model)
+    elif guessed:
+        undo = worded("give {models}", models={guessed[0]: False})
+        notices.insert(0, marks.taken_for_models(guessed, undo))
+    for notice in notices:
+        warnings.warn(notice, Notice, stacklevel=3)
+    return Team(voices, is_model)
+
+
+def _counted_as_people(models: list[Id]) -> str:
+    return (
+        f"The method that you chose counts models ({listing(models)}) as it counts people, so they "
+        "can outvote a person. The default method does not."
+    )
+
+
+def _only_auto(method: object) -> InputError:
+    return InputError(f'Only method="auto" takes groups, models and a prior, not {method!r}.')
+
+
+def _known_labels(gold: Any, declared: Kind | None) -> dict[Id, Label]:
+    if not isinstance(gold, Mapping | pd.Series | None):
+        raise InputError(f"gold is a {type(gold).__name__}. Give a mapping from item to class.")
+    pairs = () if gold is None else gold.items()
+    given = {as_id(item, "item id"): label for item, label in pairs if not is_missing(label)}
+    if isinstance(declared, Tags):
+        codes, sets = code_tag_sets(given.values(), declared, "The gold holds")
+        return dict(zip(given, sets.take(codes), strict=True))
+    known = {item: as_id(label, "class") for item, label in given.items()}
+    if declared is not None:
+        class_codes(list(dict.fromkeys(known.values())), declared, "The gold holds")
+    return {**known}
+
+
+def _with_gold(coded: Coded, gold: Any, declared: Kind | None) -> tuple[Coded, Codes]:
+    """Add the items and classes that only the gold names, and code the gold."""
+    known = _known_labels(gold, declared)
+    if not known:
+        return coded, np.full(len(coded.items), NONE)
+    items, classes = (
+        {name: code for code, name in enumerate(dict.fromkeys([*old.tolist(), *new]))}
+        for old, new in ((coded.items, known), (coded.classes, known.values()))
+    )
+    for what, old, new in (
+        ("items", coded.items, known),
+        ("classes", coded.classes, known.values()),
+    ):
+        if len(old) and {type(name) is str for name in new}.isdisjoint(type(n) is str for n in old):
+            raise InputError(
+                f"The gold's {what} ({listing(new, 3)}) and the annotations' "
+                f"({listing(old.tolist(), 3)}) are of different types. Convert one of them."
+            )
+    if declared is None:
+        check_class_count(len(classes))
+    codes = np.full(len(items), NONE)
+    codes[[items[item] for item in known]] = [classes[label] for label in known.values()]
+    answers = replace(coded.answers, n_items=len(items), n_classes=len(classes))
+    names = id_index(list(items), "item_id"), coded.workers, id_index(list(classes))
+    return Coded(answers, *names), codes
+
+
+def _groups(coded: Coded, groups: Iterable[Iterable[Id]]) -> Codes:
+    code = np.arange(len(coded.workers))
+    for group in groups:
+        if isinstance(group, str) or not isinstance(group, Iterable):
+            raise InputError(f"The group {group!r} is no list. Give groups=[['a', 'b'], ...].")
+        members = np.isin(code, code[_named(coded, group, "to group")])
+        code[members] = code[members].min(initial=len(code))
+    return code
+
+
+def _named(coded: Coded, workers: Iterable[Id], purpose: str) -> Mask:
+    """Return which of the workers are among those named, who must all have answers."""
+    names, known = [as_id(name, "worker") for name in workers], set(coded.workers.tolist())
+    if unknown := [name for name in names if name not in known]:
+        hint = did_you_mean(unknown[0], known)
+        raise InputError(f"The annotations have no worker {listing(unknown)} {purpose}.{hint}")
+    return coded.workers.isin(names)
+
+
+def _prior(coded: Coded, prior: Mapping[Any, pd.DataFrame] | None) -> Floats | None:
+    """Return (workers, true, given) counts. Workers and classes that are absent now drop out."""
+    if prior is None:
+        return None
+    if not isinstance(prior, Mapping):
+        raise InputError(
+            f"prior is a {type(prior).__name__}. Map each worker to a frame of counts."
+        )
+    counts = np.zeros((len(coded.workers), len(coded.classes), len(coded.classes)))
+    for code, worker in enumerate(coded.workers.tolist()):
+        if worker in prior:
+            counts[code] = _counts(worker, prior[worker], coded.classes)
+    return counts
+
+
+def _counts(worker: Id, matrix: Any, classes: pd.Index) -> Floats:
+    if isinstance(matrix, pd.DataFrame) and all(a.is_unique for a in matrix.axes):
+        numbers = matrix.apply(pd.to_numeric, errors="coerce")
+        counts = numbers.reindex(index=classes, columns=classes, fill_value=0).to_numpy(float)
+        named = all(axis.isin(classes).any() for axis in matrix.axes)
+        if named and (np.isfinite(counts) & (counts >= 0)).all():
+            return counts
+    raise InputError(
+        f"The prior of {worker!r} must be a frame of counts, none negative, with the true classes "
+        f"({listing(classes.tolist())}) in its rows and the answers in its columns."
+    )

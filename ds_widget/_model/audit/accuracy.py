@@ -1,0 +1,103 @@
+"""The accuracy of the exported labels over the audited population, with its 95% interval.
+
+A label there is one of three things. If audited, it is known. If gold, it is right as often as the
+gold that the audit came across. Otherwise it is the workers', and `prediction` speaks for it.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ds_widget._aggregate.tables.items import winners
+from ds_widget._model.answers import NONE, Codes, Floats, Mask
+from ds_widget._model.arrays import leaders
+from ds_widget._model.audit.prediction import DRAWS, predict_right
+from ds_widget._model.audit.tuning import AUDIT
+from ds_widget._model.fit import Fit
+from ds_widget._model.space import LabelSpace
+
+
+class Interval(NamedTuple):
+    estimate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Population:
+    """The items that audits speak for. Arrays are (items,), and labels are codes."""
+
+    # Items of one stratum were open to the same draws, so its sample is uniform. NONE is outside.
+    stratum: Codes
+    answer: Codes  # of the audit, or NONE
+    gold: Codes
+    replaced_gold: Codes  # what an audit answer took the place of, or NONE
+    early_gold: Mask  # it was gold before the first draw
+    n_skipped: int
+    n_cleared_out: int  # audited items that may have left because their label was wrong
+    space: LabelSpace  # that knows all of these labels
+
+
+class AuditOutcomes(NamedTuple):
+    """How the workers' own labels fare. Arrays are (items,)."""
+
+    chance: Floats  # that the label is right, as the model states it before any recalibration
+    right: Mask  # by the audit's answer, or else by the gold
+
+
+def judge(fit: Fit, population: Population, classes: pd.Index, within: int = 0) -> AuditOutcomes:
+    """Judge each item's label as it would be exported without its own gold or audit answer.
+
+    On a scale, a label that is `within` so many steps is right.
+    """
+    space, known = fit.evidence.space, population.answer
+    known = np.where(known == NONE, population.gold, known)
+    stated = space.by_option(fit.unaided())
+    if space.is_one_class and len(classes) == space.n_classes:
+        label = winners(stated, classes)
+    else:
+        label = leaders(stated, np.arange(space.n_options))
+    near = np.abs(np.arange(space.n_options) - label[:, None]) <= within
+    right = np.abs(label - population.space.options(known)) <= within
+    by_item = len(known), space.n_decisions
+    chance = (stated * near).sum(axis=1).reshape(by_item).prod(axis=1)
+    return AuditOutcomes(chance, right.reshape(by_item).all(axis=1))
+
+
+def accuracy(population: Population, answered: Mask, outcomes: AuditOutcomes) -> Interval:
+    """Return the share of right labels. `answered` says which items have a worker's vote."""
+    rng = np.random.default_rng(0)  # the same project always gets the same figures
+    stratum, (chance, right) = population.stratum, outcomes
+    inside, pinned = stratum != NONE, population.gold != NONE
+    audited = inside & (population.answer != NONE)
+    free = inside & ~audited & ~pinned
+    # Gold that was set since may have been picked for being wrong. The sample speaks for those
+    # items too, as the workers left them, and what is known of them is then taken off.
+    since = inside & answered & pinned & ~audited & ~population.early_gold
+    sampled = audited & answered & ~population.early_gold
+
+    n_right = np.zeros(DRAWS)
+    for code in np.unique(stratum[free]):
+        seen, rest, known = (mask & (stratum == code) for mask in (sampled, free, since))
+        predicted = predict_right(chance[seen], right[seen], chance[rest | known], rng)
+        n_right += (predicted - right[known].sum()).clip(0, rest.sum())
+    # Of the items like those that the sample lost, anything from none to all may be right.
+    n_lost = population.n_skipped + population.n_cleared_out
+    lost = n_lost / max(n_lost + sampled.sum(), 1)
+    n_right += lost * (rng.beta(0.5, 0.5, DRAWS) * free.sum() - n_right)
+
+    n_right += _right_gold(population, audited, (inside & pinned & ~audited).sum(), rng)
+    n_right += np.count_nonzero(audited & (pinned | right))
+    low, estimate, high = np.quantile(n_right / inside.sum(), [0.025, 0.5, 0.975]).tolist()
+    # No prior may rule out what the sample has given no sign against.
+    return Interval(estimate, low, 1.0 if right[audited & answered].all() else high)
+
+
+def _right_gold(population: Population, audited: Mask, n: int, rng: np.random.Generator) -> Codes:
+    """Return draws of how many of `n` gold labels that nobody audited are right."""
+    checked = audited & (population.replaced_gold != NONE)
+    n_wrong = np.count_nonzero(population.replaced_gold[checked] != population.answer[checked])
+    wrong, right = AUDIT.gold_mistakes
+    return rng.binomial(n, rng.beta(right + checked.sum() - n_wrong, wrong + n_wrong, DRAWS))

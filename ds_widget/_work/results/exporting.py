@@ -1,0 +1,91 @@
+"""The tables that a project writes to files."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ds_widget._aggregate.tables import exports
+from ds_widget._base import marks
+from ds_widget._base.errors import InputError, did_you_mean
+from ds_widget._base.files import PathLike
+from ds_widget._base.ids import id_index
+from ds_widget._io.writers import format_of, write_table
+from ds_widget._state.session import Session
+from ds_widget._work.results.estimate_tables import EstimateTables
+from ds_widget._work.results.notes import notes_by_item, with_noted_skips
+from ds_widget._work.results.overwriting import check_target
+from ds_widget._work.results.tables import annotations, items
+from ds_widget._work.results.vote_shares import vote_shares
+
+
+def _independent(session: Session) -> pd.DataFrame:
+    """Return the answers for a tool that would take each of them for a vote."""
+    with session.reading():
+        counted = [np.asarray(q.answers.id)[q.counted_rows()] for q in session.question_states()]
+        table = annotations(session)
+    votes = table[table["id"].isin(np.concatenate(counted))]
+    return votes.drop(columns=[marks.INFORMED, marks.IN_VIEW], errors="ignore")
+
+
+def _headed(wide: pd.DataFrame, votes: pd.DataFrame) -> pd.DataFrame:
+    """Say in a wide table's headings who is a model, where the name would mislead."""
+    stated = marks.stated_models(votes)
+    names = [marks.heading(name, stated[name]) if name in stated else name for name in wide.columns]
+    return wide.set_axis(id_index(names), axis=1)
+
+
+def _items(session: Session) -> pd.DataFrame:
+    consensus = EstimateTables(session).consensus()
+    if len(notes := notes_by_item(session)):
+        consensus.insert(consensus.shape[1], "notes", notes, allow_duplicates=True)
+    return exports.with_items(consensus, items(session))
+
+
+def _wide(session: Session) -> pd.DataFrame:
+    with session.reading() as state:
+        votes = _independent(session)
+        return _headed(exports.wide_table(votes, state.items.kept_index("item_id")), votes)
+
+
+def _cleanlab(session: Session) -> pd.DataFrame:
+    with session.reading() as state:
+        classes = {question.name: question.classes.ids for question in session.question_states()}
+        votes = _independent(session)
+        return _headed(exports.cleanlab_table(votes, state.items.index("item_id"), classes), votes)
+
+
+def _crowdkit(session: Session) -> pd.DataFrame:
+    kept = _independent(session).filter(["item_id", "worker", "question", "label", marks.KIND])
+    return kept.rename(columns={"item_id": "task"})
+
+
+TABLES: dict[str, Callable[[Session], pd.DataFrame]] = {
+    "consensus": lambda session: EstimateTables(session).consensus(),
+    "items": _items,
+    "probabilities": lambda session: EstimateTables(session).probabilities(),
+    "votes": vote_shares,
+    "annotations": lambda session: with_noted_skips(session, annotations(session)),
+    "wide": _wide,
+    "workers": lambda session: EstimateTables(session).workers(),
+    "crowdkit": _crowdkit,
+    "cleanlab": _cleanlab,
+}
+
+
+def table_of(session: Session, table: str) -> pd.DataFrame:
+    """Return one of `TABLES`, ready for a writer."""
+    if not isinstance(table, str) or table not in TABLES:
+        raise InputError(
+            f"There is no table {table!r}. Choose from {', '.join(TABLES)}."
+            f"{did_you_mean(table, TABLES)}"
+        )
+    return exports.flat(TABLES[table](session))
+
+
+def export(session: Session, path: PathLike, table: str, format: str | None) -> Path:
+    """Write one of `TABLES`. A wrong format or path is refused before the model is fitted."""
+    format = format_of(path, format)
+    check_target(session, path)
+    return write_table(table_of(session, table), path, format)

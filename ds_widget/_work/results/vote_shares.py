@@ -1,0 +1,26 @@
+"""The plain shares of the votes, for tasks on which disagreement is the point."""
+
+import numpy as np
+import pandas as pd
+
+from ds_widget._aggregate.tables import several
+from ds_widget._kinds.modelling import Consensus
+from ds_widget._state.estimates import results_of
+from ds_widget._state.session import Session
+
+
+def vote_shares(session: Session) -> pd.DataFrame:
+    """Return the share of each item's answers that hold each class. No model has a say."""
+    return several.side_by_side({name: _of_one(each) for name, each in session.questions().items()})
+
+
+def _of_one(session: Session) -> pd.DataFrame:
+    with session.reading_question() as state:
+        answers, n_items = state.coded_answers(), len(state.items)
+        answers = answers.take(~np.isin(answers.worker, list(state.project.excluded)))
+        holds = results_of(state).holds(Consensus(answers.label, state.book.coded))
+        kept, index = state.items.kept(), state.items.kept_index("item_id")
+        classes = state.classes.index()
+    votes = np.array([np.bincount(answers.item[own], minlength=n_items) for own in holds.T]).T
+    totals = np.bincount(answers.item, minlength=n_items)
+    return pd.DataFrame((votes / np.where(totals, totals, np.nan)[:, None])[kept], index, classes)

@@ -1,0 +1,342 @@
+"""Review: the lead settles the items that more answers will not finish, by setting their gold."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+from msgspec.structs import replace
+
+from ds_widget._base.advice import Advice
+from ds_widget._base.errors import InputError
+from ds_widget._base.wording import count
+from ds_widget._model.answers import NONE, Codes
+from ds_widget._state import events
+from ds_widget._state.project_state import QuestionState
+from ds_widget._state.session import Session
+from ds_widget._work.labelling.card_backend import (
+    CHECKING,
+    CardBackend,
+    Ending,
+    Evidence,
+    Given,
+    ListRow,
+    QueueState,
+    Receipt,
+    Tab,
+    accuracies_of,
+    answers_on,
+)
+from ds_widget._work.labelling.explaining import doubtful_gold, odds_of
+from ds_widget._work.labelling.schema import Choice, schema_of
+from ds_widget._work.labelling.unfinished import (
+    Unfinished,
+    explain_unfinished,
+    find_unfinished,
+    leading_on,
+    names_of,
+)
+from ds_widget._work.review.suspects import lone_answers, suspects
+
+DOUBTFUL = "doubtful gold"
+MISTAKE = "likely mistake"
+LONE = "one person's answer"
+SHOW_MORE = "Show more"
+MISTAKES_AT_ONCE = 20
+_SKIPPED = "What you skipped is in the review list, and comes again next time."
+_EXPLANATIONS = {
+    "contested": "Contested after {answers}: {odds}.",
+    "disputed": "Disputed, and nobody is left to ask: {odds}.",
+    "disputed so far": "Disputed after {answers}: {odds}.",
+    "unconfirmed": "Still open after {answers}: {odds}.",
+    "unanswered": "Nobody has answered it.",
+}
+
+
+class Settled(Receipt, kw_only=True):
+    """Gold that was set, and the gold before it."""
+
+    after: Choice
+    before: Choice | None
+    was_reviewed: bool
+
+
+class ReviewBackend(CardBackend):
+    """Offers one question's items, by the statuses that the dashboard and the export show."""
+
+    is_review = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.reviews = [self]  # one for each question that the picker offers
+        self._kinds: dict[int, str] = {}  # why each item is up for review, in their order
+        self._settled: set[int] = set()  # since this review opened
+        self._skipped: set[int] = set()
+        self._asked_for: set[int] = set()  # of the items that review offers only on request
+        self._mistakes: dict[int, str] = {}  # those that were asked for, each with its explanation
+        self._lone: dict[int, str] = {}  # the same, of the other items with one person's answer
+        self.refit()
+
+    def refit(self) -> None:
+        self._gold_has_changed = False
+        _ = self.session.full_fit().fitted  # the live model adopts it
+
+    def queue(self, showing: int | None, n: int) -> QueueState:
+        with self.session.reading_question() as state:
+            left = self._sort(state)
+            skipped = len(self._skipped & self._kinds.keys())
+            keys = [key for key in self._kinds if key not in self._skipped and key != showing]
+            # The item on screen stays until somebody decides it, whatever its status becomes.
+            decided = showing in state.gold and showing not in self._kinds
+            gone = showing if decided or showing in state.items.removed else None
+            if showing is not None and gone is None and showing not in self._skipped:
+                keys.insert(0, showing)
+            settled = sum(_is_settled(state, key) for key in self._settled)
+            progress = {"settled": settled, "skipped": skipped, "remaining": len(keys)}
+            # New gold rates the workers anew, which can leave other items in doubt.
+            needs_fit = not keys and self._gold_has_changed
+            ending = CHECKING if needs_fit else None
+            if not keys and not needs_fit:
+                ending = self._ending(state, left, skipped)
+            tabs = [
+                Tab(
+                    question.name, len(keys) if review is self else review.waiting(), review is self
+                )
+                for question, review in zip(state.project.questions, self.reviews, strict=False)
+            ]
+            if ending and not needs_fit and len(tabs) > 1:
+                ending = _among_questions(ending, state.name, tabs)
+            if ending and not needs_fit and len(state.items) and not any(t.waiting for t in tabs):
+                ending = leading_on(ending, self.session.advice)
+            return QueueState(keys[:n], progress, ending, gone, needs_fit=needs_fit, tabs=tabs)
+
+    def _ending(self, state: QuestionState, left: Unfinished, skipped: int) -> Ending:
+        if self.session.selection:
+            if skipped:
+                return Ending(_skipped_title(skipped), [_SKIPPED])
+            return Ending("Nothing left to review", ["The chosen items are settled."])
+        ending = _ending(state, left, self._asked_for, skipped, self.session.advice)
+        if mistakes := self._next_mistakes(state, left):
+            return _offering_mistakes(ending, len(mistakes), skipped)
+        if not ending.offer and (lone := self._next_lone(state)):
+            return _offering_more(ending, len(lone), skipped)
+        return ending
+
+    def waiting(self) -> int:
+        """Return how many items this question has to settle."""
+        with self.session.reading_question() as state:
+            self._sort(state)
+        return len(self._kinds.keys() - self._skipped)
+
+    def pick(self, question: int) -> CardBackend:
+        if question >= len(self.reviews):
+            raise InputError(f"Review has no question at position {question}.")
+        return self.reviews[question]
+
+    def _sort(self, state: QuestionState) -> Unfinished:
+        """Put the items to settle in order, and return the unfinished ones."""
+        model = self.session.live()
+        left, doubtful = find_unfinished(state, model.status), doubtful_gold(state, model)
+        kinds = _kinds_of(left, list(self._asked_for))
+        least_sure = sorted(kinds, key=(-model.doubt()).__getitem__)
+        self._kinds = dict.fromkeys(doubtful, DOUBTFUL) | {k: kinds[k] for k in least_sure}
+        self._kinds |= {key: MISTAKE for key in self._mistakes if key not in state.gold}
+        self._kinds |= {key: LONE for key in self._lone if key not in state.gold}
+        if chosen := self.session.selection:
+            settled = {key for key in self._settled if _is_settled(state, key)}
+            keys = (key for key in chosen.items if key not in settled)
+            self._kinds = {key: self._kinds.get(key, "chosen") for key in keys}
+        self._kinds = {k: why for k, why in self._kinds.items() if k not in state.items.removed}
+        return left
+
+    def offer_more(self) -> None:
+        with self.session.reading_question() as state:
+            left = find_unfinished(state, self.session.live().status)
+            mistakes = self._next_mistakes(state, left)
+            if mistakes:
+                self._mistakes |= mistakes
+            elif unfinished := _on_request(left, self._asked_for).tolist():
+                self._asked_for.update(unfinished)
+            else:
+                self._lone |= islice(self._next_lone(state).items(), MISTAKES_AT_ONCE)
+
+    def _next_lone(self, state: QuestionState) -> dict[int, str]:
+        """Return the items with one person's answer that have not been offered yet."""
+        found = lone_answers(state, self.session.live())
+        return {key: why for key, why in found if key not in self._kinds}
+
+    def _next_mistakes(self, state: QuestionState, left: Unfinished) -> dict[int, str]:
+        """Return the likely mistakes to offer now: after disputes, and before the rest."""
+        if not self._asked_for.issuperset(left.waiting_disputed.tolist()):
+            return {}
+        found = suspects(state, self.session.live()).items()
+        offered = self._mistakes.keys() | self._kinds.keys()
+        return dict(islice(((k, why) for k, why in found if k not in offered), MISTAKES_AT_ONCE))
+
+    def answer(self, key: int, choice: Choice, note: str, seconds: float) -> Receipt:
+        with self.session.writing() as batch:
+            state = batch.question
+            before = None
+            if key in state.gold:
+                before = Choice(schema_of(self.session), [state.book.coded[state.gold[key]]])
+            reviewed, label = key in state.reviewed, choice.labels(self.session, key)[state]
+            event = batch.add(events.SetGold(state.items.ids[key], label, reviewed=True))
+        self._settled.add(key)
+        self._gold_has_changed = True
+        return Settled(key, event.seq, after=choice, before=before, was_reviewed=reviewed)
+
+    def skip(self, key: int, note: str) -> Receipt:
+        """Leave an item for the next review."""
+        self._skipped.add(key)
+        return Receipt(key, NONE)
+
+    def undo(self, receipt: Receipt) -> None:
+        if not isinstance(receipt, Settled):
+            self._skipped.discard(receipt.key)
+            return
+        with self.session.writing() as batch:
+            state, item = batch.question, batch.question.items.ids[receipt.key]
+            given = state.code_of(receipt.after.labels(self.session)[state])
+            if state.gold.get(receipt.key) != given:
+                return  # it is undone already, or somebody has decided again since
+            if receipt.before is None:
+                batch.add(events.ClearGold(item))
+            else:
+                label = receipt.before.labels(self.session)[state]
+                batch.add(events.SetGold(item, label, receipt.was_reviewed))
+
+    def list_keys(self) -> list[int]:
+        """Return the items to settle, then all that any review has settled, the latest first."""
+        with self.session.reading_question() as state:
+            settled = [key for key in reversed(state.reviewed) if key in state.gold]
+            settled = [key for key in settled if key not in state.items.removed]
+            return [key for key in self._kinds if not _is_settled(state, key)] + settled
+
+    def list_row(self, key: int) -> ListRow:
+        with self.session.reading_question() as state:
+            gold = _given(state, key)
+            if _is_settled(state, key):
+                return ListRow(f"settled: {_gold_of(state, key)}", gold)
+        return ListRow(
+            self._kinds.get(key, "not settled") + ", skipped" * (key in self._skipped), gold
+        )
+
+    def evidence(self, keys: Sequence[int]) -> list[Evidence]:
+        with self.session.reading_question() as state:
+            model = self.session.live()
+            accuracies = accuracies_of(state.workers.ids, model.reliability())
+            doubtful = doubtful_gold(state, model)
+            mistakes = self._lone | self._mistakes
+            mistakes |= suspects(state, model) if self.session.selection else {}
+
+            def explanation(key: int) -> str:
+                if key in doubtful:
+                    return doubtful[key]
+                if key in state.gold:
+                    return f"The gold is “{_gold_of(state, key)}”. Choose a class to correct it."
+                if key in mistakes:
+                    return mistakes[key]
+                answers, odds = count(model.n_labels[key], "answer"), odds_of(state, model, key)
+                text = _EXPLANATIONS.get(self._kinds.get(key, ""), "After {answers}: {odds}.")
+                return text.format(answers=answers, odds=odds)
+
+            return [
+                Evidence(explanation(key), answers_on(state, key, accuracies), _given(state, key))
+                for key in keys
+            ]
+
+
+def open_review(session: Session) -> ReviewBackend:
+    """Review every question. Start on the session's own, or on the first with items to settle."""
+    reviews = {name: ReviewBackend(each) for name, each in session.whole().questions().items()}
+    for review in reviews.values():
+        review.reviews = list(reviews.values())
+    own = [reviews[name] for name in session.questions()]
+    return next((review for review in own if len(own) == 1 or review.waiting()), own[0])
+
+
+def _is_settled(state: QuestionState, key: int) -> bool:
+    return key in state.gold and key in state.reviewed
+
+
+def _gold_of(state: QuestionState, key: int) -> str | None:
+    return state.in_words(state.gold[key], key) if key in state.gold else None
+
+
+def _given(state: QuestionState, key: int) -> Given | None:
+    return [state.book.coded[state.gold[key]]] if key in state.gold else None
+
+
+def _kinds_of(left: Unfinished, asked_for: list[int]) -> dict[int, str]:
+    """Return why each unfinished item that review offers is there."""
+    by_kind = {
+        "contested": left.contested,
+        "disputed": left.disputed,
+        "disputed so far": np.intersect1d(left.waiting_disputed, asked_for),
+        "unconfirmed": np.intersect1d(_agreed(left), asked_for),
+        "unanswered": np.intersect1d(_unanswered(left), asked_for),
+    }
+    return {int(key): kind for kind, keys in by_kind.items() for key in keys}
+
+
+def _agreed(left: Unfinished) -> Codes:
+    return np.concatenate([left.close, left.unconfirmed, left.waiting_unconfirmed])
+
+
+def _unanswered(left: Unfinished) -> Codes:
+    return np.append(left.unanswered, left.waiting_skipped)
+
+
+def _on_request(left: Unfinished, asked_for: set[int]) -> Codes:
+    """Return the items that the ending offers: disputes first, and the rest when those are gone."""
+    disputes = np.setdiff1d(left.waiting_disputed, list(asked_for))
+    rest = np.setdiff1d(np.append(_agreed(left), _unanswered(left)), list(asked_for))
+    return disputes if len(disputes) else rest
+
+
+def _ending(
+    state: QuestionState, left: Unfinished, asked_for: set[int], skipped: int, advice: Advice
+) -> Ending:
+    title, lines = "Nothing left to review", explain_unfinished(state, left, advice)
+    more = _on_request(left, asked_for)
+    offer = f"Review {count(len(more), 'open item')} too" if len(more) else None
+    if np.isin(more, left.waiting_disputed).any():
+        title = f"{count(len(more), 'dispute')} waiting for {names_of(left.awaited)}"
+        offer = f"Review {count(len(more), 'dispute')} now"
+    if skipped:
+        title = _skipped_title(skipped)
+        lines.insert(0, _SKIPPED)
+    if not lines:
+        here = " in this question" * (len(state.project.questions) > 1)
+        done = f"Every item is done{here}." if len(state.items) else "There are no items yet."
+        lines = [f"{done} Disputes and doubtful gold will show here."]
+    return Ending(title, lines, offer)
+
+
+def _skipped_title(n: int) -> str:
+    return f"{count(n, 'skipped item')} left to review"
+
+
+def _offering_more(ending: Ending, n: int, skipped: int) -> Ending:
+    line = f"Only one person has answered {count(n, 'item')}, so a slip there may go unseen."
+    title = ending.title if skipped else "Nothing else stands out"
+    return replace(ending, title=title, lines=[line, *ending.lines], offer=SHOW_MORE)
+
+
+def _offering_mistakes(ending: Ending, n: int, skipped: int) -> Ending:
+    mistakes = count(n, "likely mistake")
+    line = "The items' content speaks against some answers that nobody else has checked."
+    title = ending.title if skipped else f"{mistakes} to look at"
+    return replace(ending, title=title, lines=[line, *ending.lines], offer=f"Review {mistakes}")
+
+
+def _among_questions(ending: Ending, name: str, tabs: list[Tab]) -> Ending:
+    """Say that an ending is that of one question, and lead on to the next that has items."""
+    ending = replace(ending, title=f"{ending.title} in “{name}”")
+    waiting = [at for at, tab in enumerate(tabs) if tab.waiting]
+    if not waiting:
+        return ending
+    counts = ", ".join(f"{tabs[at].waiting:,} in “{tabs[at].name}”" for at in waiting)
+    ending = replace(ending, lines=[f"Still to review: {counts}.", *ending.lines])
+    if ending.offer and ending.offer != SHOW_MORE:
+        return ending
+    return replace(ending, offer=f"Review “{tabs[waiting[0]].name}”", question=waiting[0])
