@@ -1,1 +1,1 @@
-"""The public estimators, on long frames."""
+"""The consensus of a frame, with no project: the estimators, and the tables that they give."""

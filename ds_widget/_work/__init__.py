@@ -1,1 +1,1 @@
-"""What `Project`'s methods do, as functions of a session."""
+"""What can be done with a project, a folder a feature. Each function takes a session."""

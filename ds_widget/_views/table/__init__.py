@@ -1,1 +1,1 @@
-"""The protocol of the table of items, `Project.browse`. It imports nothing from Jupyter."""
+"""The table of items: its protocol and its queries. An item goes by its `key`, as on the card."""

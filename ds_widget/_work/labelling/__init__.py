@@ -1,1 +1,1 @@
-"""What cards and dashboards ask of a project: queues, claims, review and queries."""
+"""Saving answers, and choosing each worker's next items."""

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 import ds_widget as dsw
 from tests.work.content.tickets import answers, right
 
-PAGE = (Path(__file__).parents[2] / "docs" / "content.md").read_text()
+PAGE = (Path(__file__).parents[3] / "docs" / "content.md").read_text()
 FOR_TEXT, FOR_IMAGES = re.findall(r"^```py\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE)
 WORDS = {
     "animal": "dog cat horse cow sheep goat lion tiger bear wolf fox deer rabbit monkey zebra "

@@ -21,7 +21,7 @@ from tests.llm_server import api, completion, failure  # noqa: F401
 
 pytestmark = pytest.mark.filterwarnings("ignore::ds_widget.Notice")
 
-MANUAL = Path(__file__).parents[2] / "docs" / "llms.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "llms.md"
 ANSWER = {"rationale": "It crashes", "label": "bug"}
 HELLO = [{"role": "user", "content": "Hello"}]
 

@@ -1,0 +1,1 @@
+"""The audit: checking labels blind, and what that shows."""

@@ -1,0 +1,1 @@
+"""Learning from the items' content."""

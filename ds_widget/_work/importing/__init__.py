@@ -1,0 +1,1 @@
+"""Bringing a file's items and answers into a project."""

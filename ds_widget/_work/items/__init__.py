@@ -1,0 +1,1 @@
+"""Adding, mending, showing, steering and erasing items."""

@@ -1,0 +1,1 @@
+"""The tables that come out of a project, and their export."""

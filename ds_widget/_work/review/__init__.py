@@ -1,0 +1,1 @@
+"""Review: the lead settles the items that more answers will not finish."""

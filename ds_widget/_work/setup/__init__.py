@@ -1,0 +1,1 @@
+"""Making a project, and changing its classes, workers and rules."""
