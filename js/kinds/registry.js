@@ -1,12 +1,13 @@
 /** @import { Question } from "../card/protocol" */
 /** @import { Kind } from "./kind" */
 import { classes } from "./classes.js";
+import { pair } from "./pair.js";
 import { plain } from "./plain.js";
 import { scale } from "./scale.js";
 import { tags } from "./tags.js";
 
 /** @type {Map<string, Kind>} By the kind's `name` in Python. */
-const KINDS = new Map(Object.entries({ classes, scale, tags }));
+const KINDS = new Map(Object.entries({ classes, scale, tags, pair }));
 
 /** Return what asks a question. A kind with no file of its own gets a plain picker. */
 export function kindOf(/** @type {Question} */ question) {
