@@ -50,7 +50,7 @@ export class FilterBar {
     if (this.search.value !== query.search) this.search.value = query.search;
     const unused = new Map(this.#controls);
     for (const filter of setup?.filters ?? []) {
-      const name = `${filter.kind} ${filter.id}`;
+      const name = `${filter.control} ${filter.id}`;
       const control = this.#controls.get(name) ?? this.#add(name, filter);
       control.draw(filter, query.filters[filter.id]);
       unused.delete(name);
@@ -77,7 +77,7 @@ export class FilterBar {
     /** @type {Change} */
     const change = (value) => this.#session.filter(filter.id, value);
     const usual = ALWAYS_SHOWN.includes(filter.id);
-    const control = CONTROLS[filter.kind](filter.title, change, usual);
+    const control = CONTROLS[filter.control](filter.title, change, usual);
     if (!usual) {
       const title = h("bdi", { title: filter.title }, filter.title);
       control.element = h("div", { class: "dswb-filter" }, title, control.element);
@@ -88,7 +88,7 @@ export class FilterBar {
   }
 }
 
-/** @type {Record<Filter["kind"], (title: string, change: Change, bare: boolean) => Control>} */
+/** @type {Record<Filter["control"], (title: string, change: Change, bare: boolean) => Control>} */
 const CONTROLS = {
   choice(title, change, bare) {
     const menu = new Menu(title, (value) => change(value || null));

@@ -1,14 +1,12 @@
 // What each action asks before it goes ahead.
 
 /** @import { Sheet } from "./dialog.js" */
-/** @import { Question, Setup } from "./protocol" */
+/** @import { Setup } from "./protocol" */
 /** @import { TableSession } from "./session.js" */
-import { h, keycap } from "../card/dom.js";
-import { digitOf } from "../card/keys.js";
+import { h } from "../card/dom.js";
+import { Choices } from "./choices.js";
 import { items } from "./controls.js";
 
-const MOST_BUTTONS = 30; // classes, past which they are a menu
-const NUMBER_MS = 1000; // keys this close together may spell one number
 const NO_NAME = "Give your name.";
 const ADVICE = {
   label:
@@ -23,22 +21,28 @@ const ADVICE = {
 const answerForm = (op) => (session, setup) => {
   const seen = session.state?.selection.version;
   const name = op === "label" ? nameField(setup) : null;
-  const fields = setup.questions.map((question) =>
-    classField(question, setup.questions.length > 1),
-  );
+  // A label that points into its item cannot be given to many.
+  const asked = setup.questions.filter(({ name }) => !setup.oneByOne.includes(name));
+  const choices = asked.length ? new Choices(asked) : null;
+  const several = asked.length > 1 && note("A question without a choice stays as it is.");
+  const left = setup.oneByOne.map((each) => `“${each}”`).join(", ");
+  const elsewhere = op === "label" ? "Use “Label on a card”." : "Set its gold in review.";
+  const others = left !== "" && note(`${left} is answered item by item. ${elsewhere}`);
+  const title = () => `${op === "label" ? "Label" : "Set the gold of"} ${selected(session)}`;
+  if (!choices) return { title, content: [others] };
   return {
-    title: () => `${op === "label" ? "Label" : "Set the gold of"} ${selected(session)}`,
-    content: [name?.element ?? false, ...fields.map(({ element }) => element), note(ADVICE[op])],
+    title,
+    content: [name?.element ?? false, choices.element, several, others, note(ADVICE[op])],
     verb: op === "label" ? "Label" : "Set gold",
-    onKey(event) {
-      const focused = fields.find(({ element }) => element.contains(document.activeElement));
-      return (focused ?? fields[0]).onKey?.(event) ?? false;
-    },
+    onKey: (event) => choices.onKey(event),
     accept() {
-      const choices = fields.map(({ read }) => read());
+      const values = setup.questions.map((each) => choices.values[asked.indexOf(each)] ?? null);
       if (name && !name.read()) return NO_NAME;
-      if (choices.every((chosen) => chosen === null)) return "Choose an answer.";
-      session.act({ op, setup: setup.id, choices, ...(name && { name: name.read() }) }, seen);
+      if (values.every((chosen) => chosen === null)) return "Choose an answer.";
+      session.act(
+        { op, setup: setup.id, choices: values, ...(name && { name: name.read() }) },
+        seen,
+      );
       return undefined;
     },
   };
@@ -50,7 +54,7 @@ export const goldForm = answerForm("gold");
 /** @type {Form} */
 export function clearGoldForm(session, { questions }) {
   const [seen, names] = [session.state?.selection.version, questions.map(({ name }) => name)];
-  const field = ticks("Questions", "checkbox", names);
+  const field = ticks("Questions", names);
   return {
     title: () => `Clear the gold of ${selected(session)}`,
     content: [field.element],
@@ -81,7 +85,7 @@ export function cardForm(session, setup) {
 /** @type {Form} */
 export function assignForm(session, { workers }) {
   const seen = session.state?.selection.version;
-  const known = ticks("Workers", "checkbox", workers);
+  const known = ticks("Workers", workers);
   const others = h("input", {
     type: "text",
     dir: "auto",
@@ -145,70 +149,12 @@ function nameField(/** @type {Setup} */ { worker }) {
 }
 
 /**
- * Ask one question. `read` gives the chosen positions, or null if it was left alone.
- * @param {Question} question
- * @param {boolean} several
- * @returns {{element: HTMLElement, read: () => number | number[] | null, onKey?: Sheet["onKey"]}}
- */
-function classField({ name, kind, classes, keys }, several) {
-  const title = several ? name : { classes: "Class", scale: "Rating", tags: "Tags" }[kind];
-  if (kind !== "tags" && classes.length > MOST_BUTTONS) {
-    const options = ["", ...classes].map((each) => h("option", {}, each));
-    const menu = h("select", {}, ...options);
-    const read = () => (menu.selectedIndex ? menu.selectedIndex - 1 : null);
-    return { element: h("label", { class: "dswb-field" }, title, menu), read };
-  }
-  // No tag at all is an answer, and so is not the same as leaving the question alone.
-  const extra = kind === "tags" ? ["no tags"] : several ? ["leave as it is"] : [];
-  const field = ticks(title, kind === "tags" ? "checkbox" : "radio", [...classes, ...extra]);
-  const none = field.inputs[classes.length];
-  none?.parentElement?.classList.add("dswb-muted");
-  field.element.addEventListener("change", ({ target }) => {
-    for (const input of field.inputs)
-      if ((input === none) !== (target === none)) input.checked = false;
-  });
-  const read = () => {
-    if (none?.checked) return kind === "tags" ? [] : null;
-    if (kind !== "tags") return field.read()[0] ?? null;
-    return field.read().length ? field.read() : null;
-  };
-  for (const [at, key] of keys.entries()) {
-    if (key !== null && key !== classes[at]) field.inputs[at].after(keycap(key));
-  }
-  return { element: field.element, read, onKey: pickByNumber(keys, field.inputs) };
-}
-
-/**
- * Return a handler of keys that ticks the class whose number is typed: 1, and on 0 then 10.
- * @param {(string | null)[]} keys
- * @param {HTMLInputElement[]} inputs
- */
-function pickByNumber(keys, inputs) {
-  let [typed, typedAt] = ["", 0];
-  return (/** @type {KeyboardEvent} */ event) => {
-    const key = /^[\d.,-]$/.test(event.key) ? event.key.replace(",", ".") : undefined;
-    const next = key ?? digitOf(event);
-    if (!next) return false;
-    const longer = typed + next;
-    const goesOn = typed.endsWith("-") || event.timeStamp - typedAt < NUMBER_MS;
-    typed = goesOn && keys.some((each) => each?.startsWith(longer)) ? longer : next;
-    typedAt = event.timeStamp;
-    const input = inputs[keys.indexOf(typed)];
-    input?.focus({ preventScroll: true });
-    input?.click();
-    return true;
-  };
-}
-
-/**
  * @param {string} title
- * @param {"radio" | "checkbox"} type
  * @param {string[]} names
  */
-function ticks(title, type, names) {
-  const name = Math.random().toString(36);
-  const inputs = names.map(() => h("input", { type, name }));
+function ticks(title, names) {
+  const inputs = names.map(() => h("input", { type: "checkbox" }));
   const labels = names.map((each, at) => h("label", {}, inputs[at], h("bdi", {}, each)));
   const element = h("fieldset", {}, h("legend", {}, title), h("div", {}, ...labels));
-  return { element, inputs, read: () => inputs.flatMap(({ checked }, at) => (checked ? at : [])) };
+  return { element, read: () => inputs.flatMap(({ checked }, at) => (checked ? at : [])) };
 }

@@ -55,7 +55,7 @@ export class ItemGrid {
     this.#empty.hidden = rows.length > 0;
     setText(this.#empty, state ? "No item matches." : "Waiting for the kernel…");
     if (!state || !setup) return;
-    this.#drawHead(setup.columns.filter(({ kind }) => kind));
+    this.#drawHead(setup.columns.filter(({ role }) => role));
     this.#placeRows();
     for (const [at, row] of rows.entries()) {
       const url = row.picture ? this.#thumbnails.get(row.picture) : undefined;
@@ -100,14 +100,14 @@ export class ItemGrid {
     if (JSON.stringify(columns) !== JSON.stringify(this.#columns)) {
       this.#columns = columns;
       this.#rows = [];
-      const several = columns.filter(({ kind }) => kind === "label").length > 1;
+      const several = columns.filter(({ role }) => role === "label").length > 1;
       this.table.classList.toggle("dswb-several", several);
-      const heads = columns.map(({ id, title, kind }) => {
-        const text = kind === "probability" && several ? "%" : title;
+      const heads = columns.map(({ id, title, role }) => {
+        const text = role === "probability" && several ? "%" : title;
         const sorter = h("button", { type: "button", tabindex: "-1", title }, h("bdi", {}, text));
         sorter.ariaLabel = title;
         sorter.addEventListener("click", () => this.#session.cycleSort(id));
-        return h("th", { role: "columnheader", class: `dswb-${kind}` }, sorter);
+        return h("th", { role: "columnheader", class: `dswb-${role}` }, sorter);
       });
       const ticks = h("th", { role: "columnheader", class: "dswb-tick" }, this.#tickAll);
       this.#head.replaceChildren(ticks, ...heads);

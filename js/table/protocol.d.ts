@@ -2,7 +2,8 @@
 // as the card's do, and an item goes by its `key`. The controller keeps the query, the page and the
 // selection, so the browser only ever holds the rows that it shows.
 
-import type { Message as CardMessage, Setup as CardSetup } from "../card/protocol";
+import type { Message as CardMessage, Setup as CardSetup, Question } from "../card/protocol";
+import type { Value as Answer } from "../kinds/kind";
 
 /** An option's id, some words, or the two ends of a range. */
 export type Value = string | [number | null, number | null];
@@ -19,23 +20,15 @@ export interface Query {
 export interface Filter {
   id: string;
   title: string;
-  kind: "choice" | "words" | "range";
+  control: "choice" | "words" | "range";
   options: [id: string, title: string, group: string][];
 }
 
 export interface Column {
   id: string;
   title: string;
-  /** One without a kind can be sorted by, but is not shown. */
-  kind: string | null;
-}
-
-export interface Question {
-  name: string;
-  kind: "classes" | "scale" | "tags";
-  classes: string[];
-  /** What is typed for each class, as on the card. */
-  keys: (string | null)[];
+  /** One without a role can be sorted by, but is not shown. */
+  role: string | null;
 }
 
 /** What changes seldom. An answer names the `id` of the setup that was on screen. */
@@ -45,6 +38,8 @@ export interface Setup {
   /** Those who can be assigned items. */
   workers: string[];
   questions: Question[];
+  /** The names of those whose answers point into one item. */
+  oneByOne: string[];
   columns: Column[];
   filters: Filter[];
   pictures: boolean;
@@ -65,7 +60,7 @@ export interface Span {
 
 export interface Row {
   key: number;
-  /** One for each column that has a kind. */
+  /** One for each column that has a role. */
   cells: Span[][];
   /** Names the item's picture, if it has one, and changes with it. */
   picture: string | null;
@@ -115,13 +110,13 @@ export interface State {
   card: string | null;
 }
 
-/** For each question, the positions of the chosen classes, or null to leave it out. */
-export type Choices = (number | number[] | null)[];
+/** For each question, an answer, or null to leave it out. */
+type Answers = (Answer | null)[];
 
 /** Something to do to the selection. `name` is for a table that has no worker yet. */
 export type Action =
-  | { op: "label"; setup: string; choices: Choices; name?: string }
-  | { op: "gold"; setup: string; choices: Choices }
+  | { op: "label"; setup: string; choices: Answers; name?: string }
+  | { op: "gold"; setup: string; choices: Answers }
   | { op: "cleargold"; questions: string[] }
   | { op: "card"; name?: string }
   | { op: "prioritize"; first: boolean }

@@ -19,20 +19,20 @@ export class RowView {
   constructor(id, key, columns) {
     this.key = key;
     // The roles are spelled out, since browsers drop them from a table that is laid out as a grid.
-    const cell = (/** @type {string | null} */ kind, /** @type {Node[]} */ ...children) =>
-      h("td", { role: "gridcell", class: `dswb-${kind}` }, ...children);
-    this.#cells = columns.map(({ kind }) =>
-      kind === "id"
+    const cell = (/** @type {string | null} */ role, /** @type {Node[]} */ ...children) =>
+      h("td", { role: "gridcell", class: `dswb-${role}` }, ...children);
+    this.#cells = columns.map(({ role }) =>
+      role === "id"
         ? h("button", { type: "button", class: "dswb-open", tabindex: "-1", dir: "auto" })
         : h("div", {
             class: "dswb-cell",
-            dir: kind === "content" || kind === "own" ? "auto" : "ltr",
+            dir: role === "content" || role === "own" ? "auto" : "ltr",
           }),
     );
-    const cells = columns.map(({ kind }, at) =>
-      at === 1 && kind === "content"
+    const cells = columns.map(({ role }, at) =>
+      at === 1 && role === "content"
         ? cell("content", h("div", { class: "dswb-lead" }, this.#picture, this.#cells[at]))
-        : cell(kind, this.#cells[at]),
+        : cell(role, this.#cells[at]),
     );
     this.element = h("tr", { id, role: "row" }, cell("tick", this.#box), ...cells);
   }

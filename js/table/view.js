@@ -100,7 +100,8 @@ export class TableView {
     const { search } = this.#filters;
     if (key === "Escape") {
       if (!repeat) this.#escape(target);
-    } else if (key === "Enter" && target instanceof HTMLTextAreaElement && !isChord(event)) {
+    } else if (!isChord(event) && this.#dialog.onKey(event)) return true;
+    else if (key === "Enter" && target instanceof HTMLTextAreaElement && !isChord(event)) {
       // The notebook cancels Enter, and runs the cell on Shift Enter.
       document.execCommand("insertLineBreak");
     } else if (key === "Enter" && target !== this.#grid.table) {
@@ -110,8 +111,7 @@ export class TableView {
       else if (this.#dialog.isOpen) this.#dialog.accept();
       else this.#focus(null);
     } else if (key === "ArrowDown" && target === search) this.#focus(null);
-    else if (this.#main.hidden || isField(target)) return false;
-    else if (this.#dialog.isOpen) return !isChord(event) && !repeat && this.#dialog.onKey(event);
+    else if (this.#dialog.isOpen || this.#main.hidden || isField(target)) return false;
     else if (target === this.#grid.table && !isChord(event) && this.#grid.onKey(event)) return true;
     else return this.#shortcut(event);
     return true;

@@ -47,7 +47,7 @@ def test_a_note_outlives_a_look_back_and_an_earlier_answer_takes_one(show):
     open_row(card, "item 0")
     type_note(card, "for item 0")
     expect(card.saved).to_have_text("All saved")
-    card.press("s", "2", "h")
+    card.press("s", "Escape", "2", "h")
     expect(card.root.locator(".dswc-row", has_text="item 1")).to_contain_text("Note: blank")
     assert sorted(card.answers(["item_id", "label", "note"])) == [
         [0, "bug", "for item 0"],

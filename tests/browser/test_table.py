@@ -66,7 +66,7 @@ def test_a_bulk_label_asks_for_a_name_and_is_undone_in_one_step(browse):
     table.click("Select all 117", "Label as…", "Label")
     expect(table.dialog).to_contain_text("Give your name.")
     table.dialog.get_by_label("Your name").fill("lead")
-    table.dialog.get_by_label("billing").check()
+    table.click("billing")
     table.click("Label")
     expect(table.root).to_contain_text("Labelled 117 items.")
     expect(table.ids).to_have_count(0)
@@ -102,7 +102,7 @@ def test_the_keyboard_is_enough_and_jupyter_stays_quiet(open_notebook, app):
     table.press(*"xddb001m", "/")
     keyboard.type("ticket 11\n")
     expect(table.ids).to_have_count(11)
-    table.press("ArrowDown", "Space", "Shift+ArrowDown", "l", "ArrowDown", *"xdd", "Enter")
+    table.press("ArrowDown", "Space", "Shift+ArrowDown", "l", "2", *"xdd", "Enter")
     expect(table.root).to_contain_text("Labelled 2 items.")
     assert notebook.evaluate(LEADS) == [[110, "billing"], [111, "billing"]]
     table.press("u")
@@ -162,9 +162,8 @@ def test_several_questions_are_settled_together(browse):
     )
     table.tick(1)
     table.click("Set gold…")
-    table.dialog.get_by_role("combobox").select_option("c35")
-    for name in ("2", "no tags", "api", "ui"):
-        table.dialog.get_by_label(name, exact=True).check()
+    table.press(*"c35", "Enter", "2")
+    table.click("None of these", "api", "ui")
     table.click("Set gold")
     expect(table.rows.nth(1).locator(".dswb-label")).to_have_text(["c35", "2", "ui, api"])
 

@@ -23,24 +23,24 @@ def act(
 ) -> Done:
     """Do an action that can be undone."""
     match action:
-        case protocol.Label():
+        case protocol.LabelRequest():
             return bulk_actions.label_all(
                 session, ids, named(worker), _meant(session, action, schemas)
             )
-        case protocol.Gold():
+        case protocol.GoldRequest():
             return bulk_actions.set_gold_all(session, ids, _meant(session, action, schemas))
-        case protocol.ClearGold(questions=questions):
+        case protocol.ClearGoldRequest(questions=questions):
             return bulk_actions.clear_gold_all(session, ids, questions)
-        case protocol.Prioritize(first=first):
+        case protocol.PrioritizeRequest(first=first):
             return bulk_actions.prioritize(session, ids, first)
-        case protocol.Assign(names=names):
+        case protocol.AssignRequest(names=names):
             team = [worker_spelled(session, name) for name in names]
             return bulk_actions.assign(session, ids, team, by=worker)
-        case protocol.Relabel():
+        case protocol.RelabelRequest():
             return bulk_actions.relabel(session, ids)
-        case protocol.Remove():
+        case protocol.RemoveRequest():
             return bulk_actions.remove(session, ids)
-    assert isinstance(action, protocol.Restore)
+    assert isinstance(action, protocol.RestoreRequest)
     return bulk_actions.restore(session, ids)
 
 
@@ -51,7 +51,7 @@ def named(worker: Id | None) -> Id:
 
 
 def _meant(
-    session: Session, action: protocol.Answers, schemas: Mapping[str, LabelSchema]
+    session: Session, action: protocol.AnsweringAction, schemas: Mapping[str, LabelSchema]
 ) -> dict[str, Label]:
     """Return the labels by question, through any renaming since they were on screen."""
     schema = schemas.get(action.setup)

@@ -22,7 +22,7 @@ from ds_widget._views.table.actions import act, named
 from ds_widget._views.table.download import csv_of
 from ds_widget._views.table.paging import Pager
 from ds_widget._views.table.reads import read_item
-from ds_widget._views.table.selection import Selection
+from ds_widget._views.table.selection import TableSelection
 from ds_widget._work.items.bulk_actions import Done, vote_at_stake, votes_stay
 from ds_widget._work.items.cell_editing import edit_cells
 from ds_widget._work.items.erasing import erase
@@ -63,7 +63,7 @@ class TableController:
     ) -> None:
         self._session, self._worker, self._options = session, worker, options
         self._send, self._open_card, self._on_selection = send, open_card, on_selection
-        self._selection = Selection()
+        self._selection = TableSelection()
         self._pager = Pager(session, options.given_columns, self._selection)
         self._pager.relist()
         self._lock = threading.RLock()
@@ -71,7 +71,7 @@ class TableController:
         self._undoable: dict[int, _Undoable] = {}  # by number, the latest last
         self._n_actions = 0
         self._card: ShownCard | None = None
-        self._sent: protocol.State | None = None
+        self._sent: protocol.TableState | None = None
         self._opened = self._closed = False
         self._throttle = Throttle(self._follow, least=0.3, factor=4)
         self._stop_watching = session.watcher.watch(self._throttle.request)
@@ -126,26 +126,26 @@ class TableController:
         self._refresh()
         return reply
 
-    def _carry_out(self, command: protocol.Command, page: str) -> str | None:
+    def _carry_out(self, command: protocol.TableCommand, page: str) -> str | None:
         """Return what was done, in words, if the project has changed."""
         match command:
-            case protocol.Open():
+            case protocol.OpenRequest():
                 self._opened, self._sent = True, None
-            case protocol.Find(query=query):
+            case protocol.FindRequest(query=query):
                 self._pager.find(query)
-            case protocol.Relist():
+            case protocol.RelistRequest():
                 self._pager.relist()
-            case protocol.Turn(start=start):
+            case protocol.TurnRequest(start=start):
                 self._pager.turn(start)
-            case protocol.Select(first=first, last=last, on=on):
+            case protocol.SelectRequest(first=first, last=last, on=on):
                 self._selection.change(self._pager.between(first, last), page, on=on)
-            case protocol.SelectAll(on=on):
+            case protocol.SelectAllRequest(on=on):
                 self._selection.set(self._pager.matching() if on else [], page)
-            case protocol.Back():
+            case protocol.BackRequest():
                 self._close_card()
-            case protocol.Undo(target=target):
+            case protocol.UndoRequest(target=target):
                 return self._undo(target, page)
-            case protocol.Edit(key=key, changes=changes):
+            case protocol.EditRequest(key=key, changes=changes):
                 self._check_offered(key)
                 texts = {change.column: (change.was, change.text) for change in changes}
                 done = edit_cells(self._session, key, self._options.columns, texts)
@@ -158,13 +158,16 @@ class TableController:
     def _act(self, action: protocol.Action, page: str) -> str | None:
         keys = list(self._selection)
         ids = self._ids(keys)
-        if isinstance(action, protocol.Label | protocol.Card) and action.name is not None:
+        if (
+            isinstance(action, protocol.LabelRequest | protocol.CardRequest)
+            and action.name is not None
+        ):
             if self._worker is not None:
                 raise InputError(f"This table's worker is {self._worker!r}, so it takes no name.")
             self._worker = worker_spelled(self._session, action.name)
-        if isinstance(action, protocol.Card):
+        if isinstance(action, protocol.CardRequest):
             return self._start_card(ids, named(self._worker))
-        if isinstance(action, protocol.Erase):
+        if isinstance(action, protocol.EraseRequest):
             if action.count != len(ids):
                 raise InputError("The selection has just changed, so nothing was erased.")
             self._undoable.clear()  # or Undo would seem to offer the items back
@@ -174,7 +177,7 @@ class TableController:
             done = act(self._session, action, ids, self._worker, self._pager.schemas)
             message = self._remember(done, keys)
         # What was labelled must not come along unseen into the next action.
-        if not isinstance(action, protocol.Prioritize | protocol.Assign):
+        if not isinstance(action, protocol.PrioritizeRequest | protocol.AssignRequest):
             self._selection.set([], page)
         self._pager.relist()
         return message
@@ -221,7 +224,7 @@ class TableController:
     def _read(self, request: Message) -> tuple[Message, list[bytes]]:
         try:
             read = convert(request, protocol.AnyRead)
-            if isinstance(read, protocol.Download):
+            if isinstance(read, protocol.DownloadRequest):
                 ids = self._ids(self._selection)
                 return {"result": len(ids)}, [csv_of(self._session, ids, self._options.columns)]
             self._check_offered(read.key)
@@ -246,7 +249,7 @@ class TableController:
             self._send({"problem": explain(error)}, [])
             return
         latest, card = max(self._undoable, default=None), self._card and self._card.id
-        state = protocol.State(setup, self._pager.query, page, selected, latest, card)
+        state = protocol.TableState(setup, self._pager.query, page, selected, latest, card)
         if state != self._sent:
             known = self._sent is not None and self._sent.setup == setup
             self._send({"state": as_json(replace(state, setup=None) if known else state)}, [])

@@ -25,7 +25,7 @@ class Option(NamedTuple):
 
 
 class Filter:
-    kind: Literal["choice", "words", "range"]
+    control: Literal["choice", "words", "range"]
 
     def __init__(self, title: str) -> None:
         self.title = title
@@ -39,7 +39,7 @@ class Filter:
 
 
 class ChoiceFilter(Filter):
-    kind = "choice"
+    control = "choice"
 
     def __init__(self, title: str, options: Mapping[str, Option]) -> None:
         super().__init__(title)
@@ -53,7 +53,7 @@ class ChoiceFilter(Filter):
 
 
 class WordsFilter(Filter):
-    kind = "words"
+    control = "words"
 
     def __init__(self, title: str, column: ItemColumn) -> None:
         super().__init__(title)
@@ -67,7 +67,7 @@ class WordsFilter(Filter):
 
 
 class RangeFilter(Filter):
-    kind = "range"
+    control = "range"
 
     def __init__(self, title: str, numbers: Floats) -> None:
         super().__init__(title)

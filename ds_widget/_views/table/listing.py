@@ -25,7 +25,7 @@ from ds_widget._views.table.search import matching, terms_of
 MOST_WORKER_COLUMNS = 6  # with more workers, their answers share one column
 LONGEST_SEARCH = 500
 
-ColumnKind = Literal[
+ColumnRole = Literal[
     "id", "content", "own", "label", "probability", "status", "worker", "answers", "queue"
 ]
 
@@ -38,7 +38,7 @@ class Query(Struct, frozen=True):
 
 
 class Column(NamedTuple):
-    kind: ColumnKind | None  # None can be sorted by, but is not shown
+    role: ColumnRole | None  # None can be sorted by, but is not shown
     title: str
     ranks: Callable[[], Floats | Codes]  # NaN goes last
     name: str | None = None  # of the items' own column
@@ -84,8 +84,8 @@ def _columns(facts: Facts, chosen_worker: int) -> dict[str, Column]:
     content = [name for name in own if own[name].is_content or name is None]
     content = content or sorted(own, key=lambda name: -own[name].length)[:1]
 
-    def own_column(kind: ColumnKind, name: str | None) -> Column:
-        return Column(kind, "Content" if name is None else name, lambda: own[name].ranks, name)
+    def own_column(role: ColumnRole, name: str | None) -> Column:
+        return Column(role, "Content" if name is None else name, lambda: own[name].ranks, name)
 
     columns = {"id": Column("id", "Item", lambda: facts.items.ids.ranks)}
     columns |= {column_id(name): own_column("content", name) for name in content}

@@ -8,14 +8,14 @@ import numpy as np
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id, sort_order
 from ds_widget._state.session import Session
-from ds_widget._views.card.keys import keys_for
+from ds_widget._views.card.questions import describe_question
 from ds_widget._views.table.columns import ItemColumns
 from ds_widget._views.table.facts import Facts
 from ds_widget._views.table.filters import Filter, check_values, followed
 from ds_widget._views.table.listing import Listing, Query
-from ds_widget._views.table.protocol import Page, Row, Selected, Setup
+from ds_widget._views.table.protocol import Selected, TablePage, TableRow, TableSetup
 from ds_widget._views.table.rows import RowMaker
-from ds_widget._views.table.selection import Selection
+from ds_widget._views.table.selection import TableSelection
 from ds_widget._work.items.hiding import hidden_columns
 from ds_widget._work.labelling.schema import LabelSchema, schema_of
 
@@ -26,7 +26,7 @@ class Pager:
     """Cells follow the project, but rows keep their places until the list is asked for again."""
 
     def __init__(
-        self, session: Session, columns: Sequence[str] | None, selection: Selection
+        self, session: Session, columns: Sequence[str] | None, selection: TableSelection
     ) -> None:
         self.query = Query()
         self.keys = np.empty(0, np.intp)  # the list, in its order
@@ -69,7 +69,7 @@ class Pager:
             still = np.isin(self.keys, self._matches(self._listing(self.query)))
         return list(self.keys[still].tolist())
 
-    def look(self, worker: Id | None) -> tuple[Setup, Page, Selected]:
+    def look(self, worker: Id | None) -> tuple[TableSetup, TablePage, Selected]:
         """Return what the table shows now."""
         with self._session.reading():
             listing = self._listing(self.query)
@@ -88,15 +88,17 @@ class Pager:
             self._found = moment, listing.keys()
         return self._found[1]
 
-    def _page(self, listing: Listing, matches: np.ndarray) -> Page:
+    def _page(self, listing: Listing, matches: np.ndarray) -> TablePage:
         keys = self.keys[self._start : self._start + PAGE].tolist()
         maker, matching = RowMaker(listing, keys), np.isin(keys, matches).tolist()
         rows = [
-            Row(key, maker.cells(key), self._picture(key), key in self._selection, still)
+            TableRow(key, maker.cells(key), self._picture(key), key in self._selection, still)
             for key, still in zip(keys, matching, strict=True)
         ]
         self.offered.update(keys)
-        return Page(rows, self._start, PAGE, len(self.keys), not np.array_equal(matches, self.keys))
+        return TablePage(
+            rows, self._start, PAGE, len(self.keys), not np.array_equal(matches, self.keys)
+        )
 
     def _picture(self, key: int) -> str | None:
         """Return a name for the item's picture, which changes with it."""
@@ -111,28 +113,21 @@ class Pager:
         counts = (int(chosen[keys].sum()) for keys in (*among, gold))
         return Selected(self._selection.version, len(self._selection), *counts)
 
-    def _setup(self, listing: Listing, worker: Id | None) -> Setup:
+    def _setup(self, listing: Listing, worker: Id | None) -> TableSetup:
         schema, state = schema_of(self._session), listing.facts.state
         if schema != self.schemas.get(self._setup_id):
             self._setup_id = secrets.token_hex(8)
             self.schemas[self._setup_id] = schema
         awaited = {name for team in set(state.assigned.values()) for name in team}
         workers = list({*state.workers.ids, *awaited})
-        return Setup(
+        return TableSetup(
             id=self._setup_id,
             worker=None if worker is None else str(worker),
             workers=[str(workers[at]) for at in sort_order(workers)],
-            questions=[
-                {
-                    "name": each.name,
-                    "kind": each.kind.name,
-                    "classes": list(map(str, each.classes)),
-                    "keys": keys_for(each, {}),
-                }
-                for each in schema.questions
-            ],
+            questions=[describe_question(each, {}) for each in schema.questions],
+            one_by_one=[each.name for each in schema.questions if each.kind.reads_content],
             columns=[
-                {"id": id, "title": column.title, "kind": column.kind}
+                {"id": id, "title": column.title, "role": column.role}
                 for id, column in listing.columns.items()
             ],
             filters=[_described(id, each) for id, each in listing.filters.items()],
@@ -144,4 +139,4 @@ class Pager:
 
 def _described(id: str, filter: Filter) -> dict[str, object]:
     options = [[value, each.title, each.group] for value, each in filter.options.items()]
-    return {"id": id, "title": filter.title, "kind": filter.kind, "options": options}
+    return {"id": id, "title": filter.title, "control": filter.control, "options": options}

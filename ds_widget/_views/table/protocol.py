@@ -5,36 +5,40 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from ds_widget._base.advice import Advice
-from ds_widget._views.card.protocol import Index, Media
+from ds_widget._views.card.protocol import Index, Media, Question
 from ds_widget._views.table.listing import Query
 from ds_widget._views.table.rows import Cell
 
 Name = Annotated[str, Meta(max_length=100)]
 
 
-class Command(Struct, tag_field="op", tag=str.lower):
-    """A request that is carried out once, in order. Its `op` is its class's name in lower case."""
+def _op(class_name: str) -> str:
+    return class_name.removesuffix("Request").lower()
 
 
-class Open(Command):
+class TableCommand(Struct, tag_field="op", tag=_op):
+    """A request that is carried out once, in order. The `op` of a `FindRequest` is "find"."""
+
+
+class OpenRequest(TableCommand):
     """Asks for the whole state."""
 
 
-class Find(Command):
+class FindRequest(TableCommand):
     """Lists the items afresh, from the first page."""
 
     query: Query
 
 
-class Relist(Command):
+class RelistRequest(TableCommand):
     """Lists them afresh, and stays on the page."""
 
 
-class Turn(Command):
+class TurnRequest(TableCommand):
     start: Index
 
 
-class Select(Command):
+class SelectRequest(TableCommand):
     """Selects or deselects the listed items from one key to another."""
 
     first: Index
@@ -42,112 +46,132 @@ class Select(Command):
     on: bool
 
 
-class SelectAll(Command):
+class SelectAllRequest(TableCommand):
     on: bool
 
 
-class Undo(Command):
+class UndoRequest(TableCommand):
     target: Index
 
 
-class Back(Command):
+class BackRequest(TableCommand):
     """Closes the card."""
 
 
-class Change(Struct):
+class CellChange(Struct):
     column: str | None
     was: str
     text: str
 
 
-class Edit(Command):
+class EditRequest(TableCommand):
     """Changes some cells of one item."""
 
     key: Index
-    changes: list[Change]
+    changes: list[CellChange]
 
 
-class Action(Command):
+class Action(TableCommand):
     """Something to do to the selection, which the page last saw at the version `seen`."""
 
     seen: Index
 
 
-class Answers(Action):
+class AnsweringAction(Action):
     setup: str
     choices: list[object]  # each a coded label, or None
 
 
-class Label(Answers):
+class LabelRequest(AnsweringAction):
     name: Name | None = None
 
 
-class Gold(Answers):
+class GoldRequest(AnsweringAction):
     pass
 
 
-class ClearGold(Action):
+class ClearGoldRequest(Action):
     questions: list[str]
 
 
-class Card(Action):
+class CardRequest(Action):
     name: Name | None = None
 
 
-class Prioritize(Action):
+class PrioritizeRequest(Action):
     first: bool
 
 
-class Assign(Action):
+class AssignRequest(Action):
     names: Annotated[list[Name], Meta(max_length=1000)]
 
 
-class Relabel(Action):
+class RelabelRequest(Action):
     pass
 
 
-class Remove(Action):
+class RemoveRequest(Action):
     pass
 
 
-class Restore(Action):
+class RestoreRequest(Action):
     pass
 
 
-class Erase(Action):
+class EraseRequest(Action):
     count: Index  # as the question on screen had it
 
 
-class Read(Struct, tag_field="op", tag=str.lower):
+class Read(Struct, tag_field="op", tag=_op):
     """A request that changes nothing, and so does not wait in line."""
 
 
-class Thumbnail(Read):
+class ThumbnailRequest(Read):
     key: Index
 
 
-class Detail(Read):
+class DetailRequest(Read):
     key: Index
 
 
-class Fields(Read):
+class FieldsRequest(Read):
     """Asks for the cells of an item as text to edit."""
 
     key: Index
 
 
-class Download(Read):
+class DownloadRequest(Read):
     pass
 
 
 AnyAction = (
-    Label | Gold | ClearGold | Card | Prioritize | Assign | Relabel | Remove | Restore | Erase
+    LabelRequest
+    | GoldRequest
+    | ClearGoldRequest
+    | CardRequest
+    | PrioritizeRequest
+    | AssignRequest
+    | RelabelRequest
+    | RemoveRequest
+    | RestoreRequest
+    | EraseRequest
 )
-AnyCommand = Open | Find | Relist | Turn | Select | SelectAll | Undo | Back | Edit | AnyAction
-AnyRead = Thumbnail | Detail | Fields | Download | Media
+AnyCommand = (
+    OpenRequest
+    | FindRequest
+    | RelistRequest
+    | TurnRequest
+    | SelectRequest
+    | SelectAllRequest
+    | UndoRequest
+    | BackRequest
+    | EditRequest
+    | AnyAction
+)
+AnyRead = ThumbnailRequest | DetailRequest | FieldsRequest | DownloadRequest | Media
 
 
-class Row(Struct):
+class TableRow(Struct):
     key: int
     cells: list[Cell]
     picture: str | None
@@ -155,8 +179,8 @@ class Row(Struct):
     matches: bool
 
 
-class Page(Struct):
-    rows: list[Row]
+class TablePage(Struct):
+    rows: list[TableRow]
     start: int
     size: int
     total: int
@@ -173,11 +197,12 @@ class Selected(Struct):
     gold: int
 
 
-class Setup(Struct):
+class TableSetup(Struct, rename="camel"):
     id: str
     worker: str | None
     workers: list[str]
-    questions: list[dict[str, object]]
+    questions: list[Question]
+    one_by_one: list[str]
     columns: list[dict[str, object]]
     filters: list[dict[str, object]]
     pictures: bool
@@ -185,10 +210,10 @@ class Setup(Struct):
     advice: Advice
 
 
-class State(Struct):
-    setup: Setup | None
+class TableState(Struct):
+    setup: TableSetup | None
     query: Query
-    page: Page
+    page: TablePage
     selection: Selected
     undo: int | None
     card: str | None

@@ -18,18 +18,18 @@ _THUMBNAIL = 224  # pixels, for a tile of the grid
 def read_item(
     session: Session,
     options: CardOptions,
-    request: protocol.Thumbnail | protocol.Detail | protocol.Fields | Media,
+    request: protocol.ThumbnailRequest | protocol.DetailRequest | protocol.FieldsRequest | Media,
 ) -> tuple[object, list[bytes]]:
     """Return a read's result, and the bytes that go with it."""
     with session.reading() as state:
         stored = state.contents[request.key]
-    if isinstance(request, protocol.Fields):
+    if isinstance(request, protocol.FieldsRequest):
         cells = editable_cells(stored, options.columns)
         return [{"column": column, "text": text} for column, text in cells.items()], []
     content = unpack(stored)
     if isinstance(request, Media):
         return MediaServer(session, options, None).serve(request, content)
-    if isinstance(request, protocol.Thumbnail):
+    if isinstance(request, protocol.ThumbnailRequest):
         picture = first_picture(cell for _, cell in cells_of(content, options.columns))
         return picture and thumbnail_of(session, picture, _THUMBNAIL), []
     answers = []

@@ -42,7 +42,7 @@ class RowMaker:
 
     def __init__(self, listing: Listing, keys: Sequence[int]) -> None:
         self._facts, self._state, self._terms = listing.facts, listing.facts.state, listing.terms
-        self._columns = [column for column in listing.columns.values() if column.kind]
+        self._columns = [column for column in listing.columns.values() if column.role]
         self._answers = defaultdict[int, list[_Answer]](list)
         wanted = self._facts.among(keys)
         for at, question in enumerate(self._facts.questions):
@@ -66,7 +66,7 @@ class RowMaker:
             "answers": self._everybody,
             "queue": self._queue,
         }
-        return [makers[column.kind](column, key) for column in self._columns]
+        return [makers[column.role](column, key) for column in self._columns]
 
     def _text(self, column: ItemColumn, key: int, limit: int) -> Cell:
         pieces = excerpt(column.words[key], self._terms, limit)
@@ -81,7 +81,7 @@ class RowMaker:
             and own.has_pictures
         ):
             return []  # a file's name, which the id has already
-        return self._text(own, key, _LONGEST[str(column.kind)])
+        return self._text(own, key, _LONGEST[str(column.role)])
 
     def _label(self, column: Column, key: int) -> Cell:
         label = self._facts.questions[column.question].consensus_of(key)

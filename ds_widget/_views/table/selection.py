@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from ds_widget._base.errors import InputError
 
 
-class Selection:
+class TableSelection:
     """Keys, in the order in which they were selected. Python and several pages may change it."""
 
     def __init__(self) -> None:

@@ -68,7 +68,7 @@ class ReviewBackend(CardBackend):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.reviews = [self]  # one for each question that the picker offers
-        self._kinds: dict[int, str] = {}  # why each item is up for review, in their order
+        self._reasons: dict[int, str] = {}  # why each item is up for review, in their order
         self._settled: set[int] = set()  # since this review opened
         self._skipped: set[int] = set()
         self._asked_for: set[int] = set()  # of the items that review offers only on request
@@ -83,10 +83,10 @@ class ReviewBackend(CardBackend):
     def queue(self, showing: int | None, n: int) -> QueueState:
         with self.session.reading_question() as state:
             left = self._sort(state)
-            skipped = len(self._skipped & self._kinds.keys())
-            keys = [key for key in self._kinds if key not in self._skipped and key != showing]
+            skipped = len(self._skipped & self._reasons.keys())
+            keys = [key for key in self._reasons if key not in self._skipped and key != showing]
             # The item on screen stays until somebody decides it, whatever its status becomes.
-            decided = showing in state.gold and showing not in self._kinds
+            decided = showing in state.gold and showing not in self._reasons
             gone = showing if decided or showing in state.items.removed else None
             if showing is not None and gone is None and showing not in self._skipped:
                 keys.insert(0, showing)
@@ -125,7 +125,7 @@ class ReviewBackend(CardBackend):
         """Return how many items this question has to settle."""
         with self.session.reading_question() as state:
             self._sort(state)
-        return len(self._kinds.keys() - self._skipped)
+        return len(self._reasons.keys() - self._skipped)
 
     def pick(self, question: int) -> CardBackend:
         if question >= len(self.reviews):
@@ -136,16 +136,16 @@ class ReviewBackend(CardBackend):
         """Put the items to settle in order, and return the unfinished ones."""
         model = self.session.live()
         left, doubtful = find_unfinished(state, model.status), doubtful_gold(state, model)
-        kinds = _kinds_of(left, list(self._asked_for))
-        least_sure = sorted(kinds, key=(-model.doubt()).__getitem__)
-        self._kinds = dict.fromkeys(doubtful, DOUBTFUL) | {k: kinds[k] for k in least_sure}
-        self._kinds |= {key: MISTAKE for key in self._mistakes if key not in state.gold}
-        self._kinds |= {key: LONE for key in self._lone if key not in state.gold}
+        reasons = _reasons_of(left, list(self._asked_for))
+        least_sure = sorted(reasons, key=(-model.doubt()).__getitem__)
+        self._reasons = dict.fromkeys(doubtful, DOUBTFUL) | {k: reasons[k] for k in least_sure}
+        self._reasons |= {key: MISTAKE for key in self._mistakes if key not in state.gold}
+        self._reasons |= {key: LONE for key in self._lone if key not in state.gold}
         if chosen := self.session.selection:
             settled = {key for key in self._settled if _is_settled(state, key)}
             keys = (key for key in chosen.items if key not in settled)
-            self._kinds = {key: self._kinds.get(key, "chosen") for key in keys}
-        self._kinds = {k: why for k, why in self._kinds.items() if k not in state.items.removed}
+            self._reasons = {key: self._reasons.get(key, "chosen") for key in keys}
+        self._reasons = {k: why for k, why in self._reasons.items() if k not in state.items.removed}
         return left
 
     def offer_more(self) -> None:
@@ -162,14 +162,14 @@ class ReviewBackend(CardBackend):
     def _next_lone(self, state: QuestionState) -> dict[int, str]:
         """Return the items with one person's answer that have not been offered yet."""
         found = lone_answers(state, self.session.live())
-        return {key: why for key, why in found if key not in self._kinds}
+        return {key: why for key, why in found if key not in self._reasons}
 
     def _next_mistakes(self, state: QuestionState, left: Unfinished) -> dict[int, str]:
         """Return the likely mistakes to offer now: after disputes, and before the rest."""
         if not self._asked_for.issuperset(left.waiting_disputed.tolist()):
             return {}
         found = suspects(state, self.session.live()).items()
-        offered = self._mistakes.keys() | self._kinds.keys()
+        offered = self._mistakes.keys() | self._reasons.keys()
         return dict(islice(((k, why) for k, why in found if k not in offered), MISTAKES_AT_ONCE))
 
     def answer(self, key: int, choice: Choice, note: str, seconds: float) -> Receipt:
@@ -209,7 +209,7 @@ class ReviewBackend(CardBackend):
         with self.session.reading_question() as state:
             settled = [key for key in reversed(state.reviewed) if key in state.gold]
             settled = [key for key in settled if key not in state.items.removed]
-            return [key for key in self._kinds if not _is_settled(state, key)] + settled
+            return [key for key in self._reasons if not _is_settled(state, key)] + settled
 
     def list_row(self, key: int) -> ListRow:
         with self.session.reading_question() as state:
@@ -217,7 +217,7 @@ class ReviewBackend(CardBackend):
             if _is_settled(state, key):
                 return ListRow(f"settled: {_gold_of(state, key)}", gold)
         return ListRow(
-            self._kinds.get(key, "not settled") + ", skipped" * (key in self._skipped), gold
+            self._reasons.get(key, "not settled") + ", skipped" * (key in self._skipped), gold
         )
 
     def evidence(self, keys: Sequence[int]) -> list[Evidence]:
@@ -236,7 +236,7 @@ class ReviewBackend(CardBackend):
                 if key in mistakes:
                     return mistakes[key]
                 answers, odds = count(model.n_labels[key], "answer"), odds_of(state, model, key)
-                text = _EXPLANATIONS.get(self._kinds.get(key, ""), "After {answers}: {odds}.")
+                text = _EXPLANATIONS.get(self._reasons.get(key, ""), "After {answers}: {odds}.")
                 return text.format(answers=answers, odds=odds)
 
             return [
@@ -266,16 +266,16 @@ def _given(state: QuestionState, key: int) -> Given | None:
     return [state.book.coded[state.gold[key]]] if key in state.gold else None
 
 
-def _kinds_of(left: Unfinished, asked_for: list[int]) -> dict[int, str]:
+def _reasons_of(left: Unfinished, asked_for: list[int]) -> dict[int, str]:
     """Return why each unfinished item that review offers is there."""
-    by_kind = {
+    by_reason = {
         "contested": left.contested,
         "disputed": left.disputed,
         "disputed so far": np.intersect1d(left.waiting_disputed, asked_for),
         "unconfirmed": np.intersect1d(_agreed(left), asked_for),
         "unanswered": np.intersect1d(_unanswered(left), asked_for),
     }
-    return {int(key): kind for kind, keys in by_kind.items() for key in keys}
+    return {int(key): reason for reason, keys in by_reason.items() for key in keys}
 
 
 def _agreed(left: Unfinished) -> Codes:

@@ -18,7 +18,7 @@ class Table:
     @property
     def rows(self):
         """Each row's cells as text, by the columns' titles."""
-        titles = [column["title"] for column in self.setup["columns"] if column["kind"]]
+        titles = [column["title"] for column in self.setup["columns"] if column["role"]]
         return [
             dict(zip(titles, map(_text, row["cells"]), strict=True))
             for row in self.state["page"]["rows"]
