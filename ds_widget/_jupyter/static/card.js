@@ -575,6 +575,100 @@ var classes = {
   describe: (position, question) => `“${question.classes[position].name}”`
 };
 
+// js/kinds/pair.js
+var ARROWS = ["ArrowLeft", "ArrowRight"];
+var SIDES = ["Left", "Right"];
+var LONG = 240;
+var PairPicker = class extends ClassButtons {
+  /** @type {string[]} */
+  #columns = [];
+  #pair = h("div");
+  /** @param {Actions} actions */
+  constructor(actions) {
+    super(actions);
+    this.element.classList.add("dswc-pair-choices");
+  }
+  /**
+   * @param {Question} question
+   * @param {boolean} named
+   */
+  setQuestion(question, named) {
+    super.setQuestion(question, named);
+    this.#columns = [question.settings.left, question.settings.right].map(String);
+    this.keymap = new Keymap(question, ARROWS);
+    for (const [side, arrow] of ARROWS.entries()) {
+      const button2 = this.#buttons[side];
+      button2.append(keycap(keyLabel(arrow)));
+      button2.ariaKeyShortcuts = [button2.ariaKeyShortcuts, arrow].filter(Boolean).join(" ");
+    }
+  }
+  onKey(event) {
+    const side = ARROWS.indexOf(event.key);
+    if (side >= 0) return () => this.#buttons[side].click();
+    if (event.key === " " && this.#players.length > 1) return () => this.#playNext();
+    return super.onKey(event);
+  }
+  /**
+   * @param {Part} part
+   * @param {Item} item
+   * @param {HTMLElement} content
+   */
+  place(part, item, content) {
+    const side = this.#columns.indexOf(part.name ?? "");
+    if (side < 0) return void 0;
+    if (!content.contains(this.#pair)) content.append(this.#newPair(item));
+    return (
+      /** @type {HTMLElement} */
+      this.#pair.children[side]
+    );
+  }
+  get #buttons() {
+    return [...this.element.querySelectorAll("button")];
+  }
+  /** @returns {HTMLMediaElement[]} */
+  get #players() {
+    return [
+      .../** @type {NodeListOf<HTMLMediaElement>} */
+      this.#pair.querySelectorAll("audio, video")
+    ];
+  }
+  #newPair({ parts }) {
+    const sides = SIDES.map(
+      (name) => h(
+        "div",
+        { class: "dswc-side", role: "group", "aria-label": name },
+        h("div", { class: "dswc-side-name", "aria-hidden": "true" }, name)
+      )
+    );
+    const long = parts.some(
+      (part) => this.#columns.includes(part.name ?? "") && ("text" in part ? part.text : "html" in part ? part.html : "").length > LONG
+    );
+    this.#pair = h("div", { class: long ? "dswc-pair dswc-long-pair" : "dswc-pair" }, ...sides);
+    const playAlone = ({ target }) => {
+      for (const player of this.#players) if (player !== target) player.pause();
+    };
+    this.#pair.addEventListener("play", playAlone, { capture: true });
+    return this.#pair;
+  }
+  /** Play the left side, then the right, then neither. */
+  #playNext() {
+    const players = this.#players;
+    const playing = players.findIndex(({ paused }) => !paused);
+    const next = playing < 0 && players[0].ended && !players[1].currentTime ? 1 : playing + 1;
+    players[playing]?.pause();
+    players[next]?.play().catch(() => {
+    });
+  }
+};
+var pair = {
+  ...classes,
+  picker: (actions) => new PairPicker(actions),
+  help: [
+    [["←", "→"], "The left, or the right, is better"],
+    [["Space"], "Of two sounds or films, play one and then the other"]
+  ]
+};
+
 // js/kinds/plain.js
 var plain2 = {
   picker: (actions) => new ClassButtons(actions, { collect: (positions) => positions }),
@@ -602,7 +696,7 @@ var tags = {
 };
 
 // js/kinds/registry.js
-var KINDS = new Map(Object.entries({ classes, scale, tags }));
+var KINDS = new Map(Object.entries({ classes, scale, tags, pair }));
 function kindOf(question) {
   return KINDS.get(question.kind) ?? (question.oneClass ? classes : plain2);
 }

@@ -388,11 +388,77 @@ function ignoreDoubleClicks(card, buttons = "button[class^=dswc-]") {
 }
 
 // js/card/keys.js
+var TOOL_KEYS = {
+  skip: ["s", "ArrowRight"],
+  undo: ["u", "Control+z", "Backspace"],
+  note: ["n", ";"],
+  zoom: ["z", "+"],
+  list: ["h", "ArrowLeft"],
+  guidelines: ["g", "!"],
+  help: ["?"],
+  find: ["/"],
+  pick: ["q", "]"]
+};
+var LABELS = { ArrowRight: "→", ArrowLeft: "←", "Control+z": "Ctrl Z" };
+var Keymap = class {
+  /** @type {Map<string, number | Tool>} */
+  #actions = /* @__PURE__ */ new Map();
+  /**
+   * @param {Pick<Question, "ordered" | "classes">} question
+   * @param {string[]} [reserved]  keys that its picker takes, and so no tool has
+   */
+  constructor({ ordered, classes: classes2 }, reserved = []) {
+    this.filters = classes2.some(({ key }) => key === null);
+    const firsts = new Set(classes2.map(({ name }) => name.trim().charAt(0).toLowerCase()));
+    const typed = (key) => this.filters && key !== "/" && firsts.has(key);
+    this.needsSlash = classes2.some(({ key }) => key !== null && typed(key));
+    for (const [tool, keys] of Object.entries(TOOL_KEYS)) {
+      const free = keys.filter(
+        (key) => !this.filters || !(/^([a-z]|Backspace)$/.test(key) || typed(key))
+      );
+      for (const key of free) this.#actions.set(
+        key,
+        /** @type {Tool} */
+        tool
+      );
+    }
+    for (const key of this.filters ? reserved : [...reserved, "/"]) this.#actions.delete(key);
+    const number2 = ordered ? /^[-+−]?\d/ : /^[-+−]?\d(?![.,]?\d)/;
+    const numbered = classes2.some(({ name }) => number2.test(name.trim()));
+    const positional = !numbered && classes2.every(({ key }, i) => !/\d/.test(key ?? "") || key === `${i + 1}`);
+    for (const [position, { key }] of classes2.slice(0, positional ? 9 : 0).entries()) {
+      const digit = String(position + 1);
+      if (key !== null && !typed(digit)) this.#actions.set(digit, position);
+    }
+    for (const [position, { name }] of classes2.entries()) {
+      if (!this.filters && /^\d$/.test(name)) this.#actions.set(name, position);
+    }
+    for (const [position, { key }] of classes2.entries()) {
+      if (key !== null) this.#actions.set(key, position);
+    }
+  }
+  /** Return the position of a class, or a tool. */
+  action(event) {
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    if (isChord(event)) {
+      return event.altKey || event.shiftKey ? void 0 : this.#actions.get(`Control+${key}`);
+    }
+    const digit = this.filters ? void 0 : digitOf(event);
+    return this.#actions.get(key) ?? this.#actions.get(digit ?? "");
+  }
+  /** Return the keys of an action, the handiest first. */
+  keys(action) {
+    return [...this.#actions].filter((entry) => entry[1] === action).map(([key]) => key);
+  }
+};
 function digitOf(event) {
   return event.shiftKey ? void 0 : /^Digit(\d)$/.exec(event.code)?.[1];
 }
 function isChord(event) {
   return (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+}
+function keyLabel(key) {
+  return LABELS[key] ?? (/^[a-z]$/.test(key) ? key.toUpperCase() : key);
 }
 
 // js/table/controls.js
@@ -479,9 +545,496 @@ function editSheet(session, key, name) {
   };
 }
 
+// js/card/number.js
+var HABIT_MS = 600;
+var NumberEntry = class {
+  /** The start of a number, which waits for its other keys or for Enter. */
+  typed = "";
+  /** @type {string[]} */
+  #keys = [];
+  #endedAt = Number.NEGATIVE_INFINITY;
+  #changed;
+  /** @param {() => void} changed  called when `typed` changes */
+  constructor(changed) {
+    this.#changed = changed;
+  }
+  /** @param {Class[]} classes */
+  setClasses(classes2) {
+    const keys = classes2.map(({ key }) => key ?? "");
+    this.#keys = keys.some((key) => [...key].length > 1) ? keys : [];
+    this.clear();
+  }
+  /** The step that Enter would choose, or -1. */
+  get position() {
+    return this.typed ? this.#keys.indexOf(this.typed) : -1;
+  }
+  /** Whether a number has only just ended by itself, so that Enter has nothing left to do. */
+  get justEnded() {
+    return Date.now() - this.#endedAt < HABIT_MS;
+  }
+  /** How to type these steps, or nothing if each has one key. */
+  get hint() {
+    if (this.typed)
+      return this.position < 0 ? `${this.typed}…` : `Press Enter for ${this.typed}, or type on`;
+    const waiting = this.#keys.filter((key) => key && this.#continues(key));
+    if (!waiting.length) return this.#keys.length ? "Type the number" : "";
+    const which = waiting.length > 3 ? "one that starts another" : waiting.join(", ");
+    return `Type the number. After ${which}, press Enter`;
+  }
+  /** Whether `key` is part of a number here. */
+  takes(key) {
+    if (this.typed && (key === "Enter" || key === "Backspace")) return true;
+    if (/^\d$/.test(key)) return this.#keys.length > 0;
+    return /^[.,-]$/.test(key) && this.#keys.some((each) => each.includes(key.replace(",", ".")));
+  }
+  /**
+   * Take a key. Returns the position of a step, -1 for a number that is no step, or null while
+   * the number goes on.
+   * @param {string} key
+   */
+  press(key) {
+    const more = key === "Enter" ? "" : key.replace(",", ".");
+    const typed = key === "Backspace" ? this.typed.slice(0, -1) : this.typed + more;
+    const goesOn = key !== "Enter" && this.#continues(typed);
+    this.#set(goesOn ? typed : "");
+    if (goesOn) return null;
+    if (key !== "Enter") this.#endedAt = Date.now();
+    return this.#keys.indexOf(typed);
+  }
+  clear() {
+    this.#set("");
+  }
+  /** @param {string} typed */
+  #set(typed) {
+    if (typed === this.typed) return;
+    this.typed = typed;
+    this.#changed();
+  }
+  /** @param {string} start */
+  #continues(start) {
+    return this.#keys.some((key) => key !== start && key.startsWith(start));
+  }
+};
+
+// js/card/class-buttons.js
+var ClassButtons = class {
+  #list = h("div", { class: "dswc-classes", role: "group" });
+  #filter = h("input", {
+    class: "dswc-filter",
+    type: "text",
+    autocomplete: "off",
+    spellcheck: "false"
+  });
+  #found = h("span", { class: "dswc-found", role: "status" });
+  #search = h("div", { class: "dswc-search" }, this.#filter, this.#found);
+  #hint = h("p", { class: "dswc-number", role: "status" });
+  #confirmText = h("span");
+  #confirm;
+  element;
+  keymap = new Keymap({ ordered: false, classes: [] });
+  #number = new NumberEntry(() => this.#showNumber());
+  #noun = "";
+  /** @type {number[]} */
+  #chosen = [];
+  /** @type {Class[]} */
+  #classes = [];
+  /** @type {HTMLButtonElement[]} */
+  #buttons = [];
+  /** @type {number[]} */
+  #matches = [];
+  #active = 0;
+  /** @type {string | null} */
+  #marked = null;
+  #actions;
+  #options;
+  /**
+   * @param {Actions} actions
+   * @param {Options} [options]
+   */
+  constructor(actions, options = {}) {
+    this.#actions = actions;
+    this.#options = options;
+    this.#confirm = button("dswc-confirm", actions.confirm, keycap("Enter"), this.#confirmText);
+    this.#confirm.hidden = !options.collect;
+    this.#confirm.ariaKeyShortcuts = "Enter";
+    this.element = h("div", { class: "dswc-choices" }, this.#search, this.#list);
+    this.element.append(this.#hint, this.#confirm);
+    this.#filter.addEventListener("input", () => this.#narrow());
+    this.#filter.addEventListener("focus", actions.enter);
+  }
+  /**
+   * @param {Question} question
+   * @param {boolean} named  whether it is one of several
+   */
+  setQuestion(question, named) {
+    const [{ noun, classes: classes2 }, { inRow = false, collect }] = [question, this.#options];
+    this.keymap = new Keymap(question);
+    const { filters, needsSlash } = this.keymap;
+    this.#filter.ariaLabel = `Find a ${noun}`;
+    this.#filter.placeholder = needsSlash ? `Press / to type a ${noun}'s name, then Enter` : `Type a ${noun}'s name, then press Enter`;
+    this.#noun = noun;
+    this.#marked = null;
+    this.#classes = classes2;
+    this.#buttons = classes2.map(({ name, description, key }, position) => {
+      const element = button(
+        "dswc-class",
+        () => this.#choose(position),
+        collect && h("span", { class: "dswc-tick" }),
+        key !== null && !(inRow && key === name) && keycap(keyLabel(key)),
+        h(
+          "span",
+          { class: "dswc-class-text" },
+          h("bdi", { class: "dswc-class-name" }, name),
+          !filters && description && h("small", { dir: "auto" }, description)
+        )
+      );
+      if (description) element.title = description;
+      if (key !== null) element.setAttribute("aria-keyshortcuts", key);
+      if (filters && position > 0) element.tabIndex = -1;
+      return element;
+    });
+    this.#search.hidden = !filters;
+    this.#list.ariaLabel = named ? question.name : question.title;
+    this.#list.classList.toggle("dswc-scale", inRow && !filters);
+    this.#list.classList.toggle("dswc-many", filters);
+    this.#list.classList.toggle("dswc-crowded", classes2.length > 24);
+    this.#list.classList.toggle("dswc-described", !filters && classes2.some((c) => c.description));
+    const longest = Math.max(...classes2.map(({ name }) => name.length));
+    this.#list.style.setProperty("--dsw-name-length", String(Math.min(longest, 30)));
+    this.#list.replaceChildren(...this.#buttons);
+    this.#narrow();
+    this.#number.setClasses(classes2);
+    this.#showNumber();
+  }
+  /** Mark the classes that the item has now. */
+  show(value) {
+    const chosen = value === null ? null : (Array.isArray(value) ? value : [value]).map(Number).filter((at) => this.#classes[at]);
+    if (this.#marked === String(chosen)) return;
+    this.#marked = String(chosen);
+    this.#chosen = chosen ?? [];
+    for (const [position, element] of this.#buttons.entries()) {
+      const on = Boolean(chosen?.includes(position));
+      if (this.#options.collect) element.ariaPressed = String(on);
+      else element.ariaCurrent = on ? "true" : null;
+    }
+    const names = chosen?.map((position) => this.#classes[position].name).join(", ");
+    setText(this.#confirmText, names ? `Confirm: ${names}` : "None of these");
+    this.#confirm.ariaCurrent = chosen?.length === 0 ? "true" : null;
+  }
+  onKey(event) {
+    const digit = [event.key, digitOf(event)].find((key) => key && this.#number.takes(key));
+    if (digit) return () => this.#typeNumber(digit);
+    const position = this.keymap.action(event);
+    return typeof position === "number" ? () => this.#choose(position) : void 0;
+  }
+  find() {
+    this.#filter.focus();
+  }
+  get justEnded() {
+    return this.#number.justEnded;
+  }
+  /** Whether the start of a name or of a number has been typed. */
+  get typing() {
+    return Boolean(this.#filter.value || this.#number.typed);
+  }
+  clear() {
+    this.#number.clear();
+    if (!this.#filter.value) return;
+    this.#filter.value = "";
+    this.#narrow();
+  }
+  onFieldKey({ key, repeat }) {
+    const [count, typed] = [this.#matches.length, this.#filter.value];
+    if (key === "Enter" && !typed && !repeat) this.#actions.confirm();
+    else if (key === "Backspace" && typed.length <= 1) {
+      this.#actions.leave();
+      this.clear();
+    } else if (key === "Enter" && count) this.#choose(this.#matches[this.#active]);
+    else if (key === "ArrowDown" && count) this.#activate((this.#active + 1) % count);
+    else if (key === "ArrowUp" && count) this.#activate((this.#active + count - 1) % count);
+    else return key === "Enter";
+    return true;
+  }
+  #choose(position) {
+    const { collect } = this.#options;
+    if (collect) {
+      const on = new Set(this.#chosen);
+      if (!on.delete(position)) on.add(position);
+      this.#actions.change(on.size ? collect([...on]) : null);
+    } else if (this.#actions.answer(position)) this.#flash(this.#buttons[position]);
+  }
+  /** Light a button for a moment, to show which class a key chose. */
+  #flash(element) {
+    element.classList.add("dswc-chosen");
+    setTimeout(() => element.classList.remove("dswc-chosen"), 180);
+  }
+  #typeNumber(key) {
+    const position = this.#number.press(key);
+    if (position === -1) this.#actions.remark(`There is no such ${this.#noun}`);
+    else if (position !== null) this.#choose(position);
+  }
+  #showNumber() {
+    const { hint, position } = this.#number;
+    setText(this.#hint, hint);
+    this.#hint.hidden = !hint;
+    if (hint) this.#highlight(position);
+  }
+  /** @param {number | undefined} position */
+  #highlight(position) {
+    for (const [i, element] of this.#buttons.entries()) {
+      element.classList.toggle("dswc-active", i === position);
+    }
+  }
+  #narrow() {
+    const query = plain(this.#filter.value);
+    const ranks = this.#classes.map(({ name, description }) => rank(query, name, description));
+    this.#matches = query ? [...ranks.keys()].filter((i) => ranks[i] >= 0).sort((a, b) => ranks[a] - ranks[b]) : [];
+    this.#list.style.minHeight = query ? `${this.#list.offsetHeight}px` : "";
+    this.#list.classList.toggle("dswc-narrowed", Boolean(query));
+    const shown = query ? this.#matches.map((i) => this.#buttons[i]) : this.#buttons;
+    this.#list.replaceChildren(...shown);
+    this.#found.textContent = query ? `No ${this.#noun} matches` : "";
+    this.#activate(0);
+  }
+  /** @param {number} index */
+  #activate(index) {
+    this.#active = index;
+    const position = this.#matches[index];
+    this.#highlight(position);
+    if (position === void 0) return;
+    const { name, description } = this.#classes[position];
+    this.#found.textContent = description ? `${name}: ${description}` : name;
+    reveal(this.#list, this.#buttons[position]);
+  }
+};
+function plain(text2) {
+  return text2.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
+}
+function rank(query, name, description) {
+  const text2 = plain(name);
+  const words = query.split(/\s+/);
+  return [
+    text2 === query,
+    text2.startsWith(query),
+    text2.split(/[^\p{L}\p{N}]+/u).some((word) => word.startsWith(query)),
+    words.every((word) => text2.includes(word)),
+    words.every((word) => `${text2} ${plain(description)}`.includes(word))
+  ].indexOf(true);
+}
+
+// js/kinds/classes.js
+var classes = {
+  picker: (actions) => new ClassButtons(actions),
+  mapClasses: (position, renumber) => renumber(position),
+  describe: (position, question) => `“${question.classes[position].name}”`
+};
+
+// js/kinds/pair.js
+var ARROWS = ["ArrowLeft", "ArrowRight"];
+var SIDES = ["Left", "Right"];
+var LONG = 240;
+var PairPicker = class extends ClassButtons {
+  /** @type {string[]} */
+  #columns = [];
+  #pair = h("div");
+  /** @param {Actions} actions */
+  constructor(actions) {
+    super(actions);
+    this.element.classList.add("dswc-pair-choices");
+  }
+  /**
+   * @param {Question} question
+   * @param {boolean} named
+   */
+  setQuestion(question, named) {
+    super.setQuestion(question, named);
+    this.#columns = [question.settings.left, question.settings.right].map(String);
+    this.keymap = new Keymap(question, ARROWS);
+    for (const [side, arrow] of ARROWS.entries()) {
+      const button2 = this.#buttons[side];
+      button2.append(keycap(keyLabel(arrow)));
+      button2.ariaKeyShortcuts = [button2.ariaKeyShortcuts, arrow].filter(Boolean).join(" ");
+    }
+  }
+  onKey(event) {
+    const side = ARROWS.indexOf(event.key);
+    if (side >= 0) return () => this.#buttons[side].click();
+    if (event.key === " " && this.#players.length > 1) return () => this.#playNext();
+    return super.onKey(event);
+  }
+  /**
+   * @param {Part} part
+   * @param {Item} item
+   * @param {HTMLElement} content
+   */
+  place(part, item, content) {
+    const side = this.#columns.indexOf(part.name ?? "");
+    if (side < 0) return void 0;
+    if (!content.contains(this.#pair)) content.append(this.#newPair(item));
+    return (
+      /** @type {HTMLElement} */
+      this.#pair.children[side]
+    );
+  }
+  get #buttons() {
+    return [...this.element.querySelectorAll("button")];
+  }
+  /** @returns {HTMLMediaElement[]} */
+  get #players() {
+    return [
+      .../** @type {NodeListOf<HTMLMediaElement>} */
+      this.#pair.querySelectorAll("audio, video")
+    ];
+  }
+  #newPair({ parts }) {
+    const sides = SIDES.map(
+      (name) => h(
+        "div",
+        { class: "dswc-side", role: "group", "aria-label": name },
+        h("div", { class: "dswc-side-name", "aria-hidden": "true" }, name)
+      )
+    );
+    const long = parts.some(
+      (part) => this.#columns.includes(part.name ?? "") && ("text" in part ? part.text : "html" in part ? part.html : "").length > LONG
+    );
+    this.#pair = h("div", { class: long ? "dswc-pair dswc-long-pair" : "dswc-pair" }, ...sides);
+    const playAlone = ({ target }) => {
+      for (const player of this.#players) if (player !== target) player.pause();
+    };
+    this.#pair.addEventListener("play", playAlone, { capture: true });
+    return this.#pair;
+  }
+  /** Play the left side, then the right, then neither. */
+  #playNext() {
+    const players = this.#players;
+    const playing = players.findIndex(({ paused }) => !paused);
+    const next = playing < 0 && players[0].ended && !players[1].currentTime ? 1 : playing + 1;
+    players[playing]?.pause();
+    players[next]?.play().catch(() => {
+    });
+  }
+};
+var pair = {
+  ...classes,
+  picker: (actions) => new PairPicker(actions),
+  help: [
+    [["←", "→"], "The left, or the right, is better"],
+    [["Space"], "Of two sounds or films, play one and then the other"]
+  ]
+};
+
+// js/kinds/plain.js
+var plain2 = {
+  picker: (actions) => new ClassButtons(actions, { collect: (positions) => positions }),
+  mapClasses: (positions, renumber) => [...new Set(positions.map(renumber))],
+  // A saved label may have another shape than the lists that this picker makes.
+  describe: (positions, { classes: classes2 }) => [positions].flat().map((position) => `“${classes2[position]?.name}”`).join(", ") || "(none)",
+  blank: [],
+  help: [[["Enter"], "Confirm what is picked, in that order"]]
+};
+
+// js/kinds/scale.js
+var scale = {
+  ...classes,
+  picker: (actions) => new ClassButtons(actions, { inRow: true })
+};
+
+// js/kinds/tags.js
+var sorted = (positions) => [...new Set(positions)].sort((a, b) => a - b);
+var tags = {
+  picker: (actions) => new ClassButtons(actions, { collect: sorted }),
+  mapClasses: (positions, renumber) => sorted(positions.map(renumber)),
+  describe: (positions, { classes: classes2 }) => positions.map((position) => `“${classes2[position].name}”`).join(", ") || "(no tags)",
+  blank: [],
+  help: [[["Enter"], "Confirm the tags that are on, or none"]]
+};
+
+// js/kinds/registry.js
+var KINDS = new Map(Object.entries({ classes, scale, tags, pair }));
+function kindOf(question) {
+  return KINDS.get(question.kind) ?? (question.oneClass ? classes : plain2);
+}
+
+// js/table/choices.js
+var MOVES = { ArrowDown: 1, ArrowUp: -1 };
+var Choices = class {
+  element = h("div", {
+    class: "dswb-pickers",
+    tabindex: "0",
+    role: "group",
+    "aria-label": "Answer"
+  });
+  /** @type {(Value | null)[]} */
+  values;
+  #remark = h("p", { class: "dswb-muted", role: "status" });
+  #rows;
+  #at = 0;
+  /** @param {Question[]} questions */
+  constructor(questions) {
+    const several = questions.length > 1;
+    this.values = questions.map(() => null);
+    this.#rows = questions.map((question, index) => {
+      const kind = kindOf(question);
+      const picker = kind.picker({
+        // Among several questions, a second click leaves one as it is again.
+        answer: (value) => this.#set(index, several && value === this.values[index] ? null : value, index + 1),
+        change: (value) => this.#set(index, value, index),
+        confirm: () => this.#set(index, this.values[index] ?? kind.blank ?? null, index + 1),
+        remark: (text2) => setText(this.#remark, text2),
+        enter: () => this.#goTo(index),
+        leave: () => this.#focus()
+      });
+      picker.setQuestion(question, several);
+      picker.show(null);
+      const title = h("bdi", { class: "dswb-field" }, several ? question.name : question.title);
+      return { picker, box: h("div", { class: "dswb-question" }, title, picker.element) };
+    });
+    this.element.append(...this.#rows.map(({ box }) => box), this.#remark);
+    this.#goTo(0);
+  }
+  /** Act on a key, and return whether it was used up. Enter is otherwise the dialog's. */
+  onKey(event) {
+    const { key, target } = event;
+    const { picker } = this.#rows[this.#at];
+    if (isField(target)) {
+      const typed = picker.typing && picker.element.contains(
+        /** @type {Node} */
+        target
+      );
+      return Boolean(typed && picker.onFieldKey?.(event));
+    }
+    const action = key in MOVES ? () => this.#goTo(this.#at + MOVES[key]) : picker.onKey(event);
+    if (action && !event.repeat) action();
+    else if (key.trim().length === 1 && picker.keymap.filters) picker.find?.();
+    return Boolean(action);
+  }
+  /**
+   * @param {number} index
+   * @param {Value | null} value
+   * @param {number} next  the question that takes the keys
+   */
+  #set(index, value, next) {
+    const { picker } = this.#rows[index];
+    this.values[index] = value;
+    this.#focus();
+    picker.clear?.();
+    picker.show(value);
+    setText(this.#remark, "");
+    this.#goTo(next);
+    return true;
+  }
+  #goTo(index) {
+    this.#at = Math.max(0, Math.min(index, this.#rows.length - 1));
+    for (const [at, { box }] of this.#rows.entries()) {
+      box.classList.toggle("dswb-asked", at === this.#at && this.#rows.length > 1);
+    }
+  }
+  #focus() {
+    this.element.focus({ preventScroll: true });
+  }
+};
+
 // js/table/forms.js
-var MOST_BUTTONS = 30;
-var NUMBER_MS = 1e3;
 var NO_NAME = "Give your name.";
 var ADVICE = {
   label: "Where others have answered, yours is marked as given with theirs in view, and is not counted as independent. A vote that you gave before stays. To decide an item's label, set gold.",
@@ -490,22 +1043,27 @@ var ADVICE = {
 var answerForm = (op) => (session, setup) => {
   const seen = session.state?.selection.version;
   const name = op === "label" ? nameField(setup) : null;
-  const fields = setup.questions.map(
-    (question) => classField(question, setup.questions.length > 1)
-  );
+  const asked = setup.questions.filter(({ name: name2 }) => !setup.oneByOne.includes(name2));
+  const choices = asked.length ? new Choices(asked) : null;
+  const several = asked.length > 1 && note("A question without a choice stays as it is.");
+  const left = setup.oneByOne.map((each) => `“${each}”`).join(", ");
+  const elsewhere = op === "label" ? "Use “Label on a card”." : "Set its gold in review.";
+  const others = left !== "" && note(`${left} is answered item by item. ${elsewhere}`);
+  const title = () => `${op === "label" ? "Label" : "Set the gold of"} ${selected(session)}`;
+  if (!choices) return { title, content: [others] };
   return {
-    title: () => `${op === "label" ? "Label" : "Set the gold of"} ${selected(session)}`,
-    content: [name?.element ?? false, ...fields.map(({ element }) => element), note(ADVICE[op])],
+    title,
+    content: [name?.element ?? false, choices.element, several, others, note(ADVICE[op])],
     verb: op === "label" ? "Label" : "Set gold",
-    onKey(event) {
-      const focused = fields.find(({ element }) => element.contains(document.activeElement));
-      return (focused ?? fields[0]).onKey?.(event) ?? false;
-    },
+    onKey: (event) => choices.onKey(event),
     accept() {
-      const choices = fields.map(({ read }) => read());
+      const values = setup.questions.map((each) => choices.values[asked.indexOf(each)] ?? null);
       if (name && !name.read()) return NO_NAME;
-      if (choices.every((chosen) => chosen === null)) return "Choose an answer.";
-      session.act({ op, setup: setup.id, choices, ...name && { name: name.read() } }, seen);
+      if (values.every((chosen) => chosen === null)) return "Choose an answer.";
+      session.act(
+        { op, setup: setup.id, choices: values, ...name && { name: name.read() } },
+        seen
+      );
       return void 0;
     }
   };
@@ -514,7 +1072,7 @@ var labelForm = answerForm("label");
 var goldForm = answerForm("gold");
 function clearGoldForm(session, { questions }) {
   const [seen, names] = [session.state?.selection.version, questions.map(({ name }) => name)];
-  const field = ticks("Questions", "checkbox", names);
+  const field = ticks("Questions", names);
   return {
     title: () => `Clear the gold of ${selected(session)}`,
     content: [field.element],
@@ -541,7 +1099,7 @@ function cardForm(session, setup) {
 }
 function assignForm(session, { workers }) {
   const seen = session.state?.selection.version;
-  const known = ticks("Workers", "checkbox", workers);
+  const known = ticks("Workers", workers);
   const others = h("input", {
     type: "text",
     dir: "auto",
@@ -597,54 +1155,11 @@ function nameField({ worker }) {
   const element = h("label", { class: "dswb-field" }, "Your name", input);
   return { element, read: () => input.value.trim() };
 }
-function classField({ name, kind, classes, keys }, several) {
-  const title = several ? name : { classes: "Class", scale: "Rating", tags: "Tags" }[kind];
-  if (kind !== "tags" && classes.length > MOST_BUTTONS) {
-    const options = ["", ...classes].map((each) => h("option", {}, each));
-    const menu = h("select", {}, ...options);
-    const read2 = () => menu.selectedIndex ? menu.selectedIndex - 1 : null;
-    return { element: h("label", { class: "dswb-field" }, title, menu), read: read2 };
-  }
-  const extra = kind === "tags" ? ["no tags"] : several ? ["leave as it is"] : [];
-  const field = ticks(title, kind === "tags" ? "checkbox" : "radio", [...classes, ...extra]);
-  const none = field.inputs[classes.length];
-  none?.parentElement?.classList.add("dswb-muted");
-  field.element.addEventListener("change", ({ target }) => {
-    for (const input of field.inputs)
-      if (input === none !== (target === none)) input.checked = false;
-  });
-  const read = () => {
-    if (none?.checked) return kind === "tags" ? [] : null;
-    if (kind !== "tags") return field.read()[0] ?? null;
-    return field.read().length ? field.read() : null;
-  };
-  for (const [at, key] of keys.entries()) {
-    if (key !== null && key !== classes[at]) field.inputs[at].after(keycap(key));
-  }
-  return { element: field.element, read, onKey: pickByNumber(keys, field.inputs) };
-}
-function pickByNumber(keys, inputs) {
-  let [typed, typedAt] = ["", 0];
-  return (event) => {
-    const key = /^[\d.,-]$/.test(event.key) ? event.key.replace(",", ".") : void 0;
-    const next = key ?? digitOf(event);
-    if (!next) return false;
-    const longer = typed + next;
-    const goesOn = typed.endsWith("-") || event.timeStamp - typedAt < NUMBER_MS;
-    typed = goesOn && keys.some((each) => each?.startsWith(longer)) ? longer : next;
-    typedAt = event.timeStamp;
-    const input = inputs[keys.indexOf(typed)];
-    input?.focus({ preventScroll: true });
-    input?.click();
-    return true;
-  };
-}
-function ticks(title, type, names) {
-  const name = Math.random().toString(36);
-  const inputs = names.map(() => h("input", { type, name }));
+function ticks(title, names) {
+  const inputs = names.map(() => h("input", { type: "checkbox" }));
   const labels = names.map((each, at) => h("label", {}, inputs[at], h("bdi", {}, each)));
   const element = h("fieldset", {}, h("legend", {}, title), h("div", {}, ...labels));
-  return { element, inputs, read: () => inputs.flatMap(({ checked }, at) => checked ? at : []) };
+  return { element, read: () => inputs.flatMap(({ checked }, at) => checked ? at : []) };
 }
 
 // js/table/actions.js
@@ -1289,7 +1804,7 @@ var FilterBar = class {
     if (this.search.value !== query.search) this.search.value = query.search;
     const unused = new Map(this.#controls);
     for (const filter of setup?.filters ?? []) {
-      const name = `${filter.kind} ${filter.id}`;
+      const name = `${filter.control} ${filter.id}`;
       const control = this.#controls.get(name) ?? this.#add(name, filter);
       control.draw(filter, query.filters[filter.id]);
       unused.delete(name);
@@ -1314,7 +1829,7 @@ var FilterBar = class {
   #add(name, filter) {
     const change = (value) => this.#session.filter(filter.id, value);
     const usual = ALWAYS_SHOWN.includes(filter.id);
-    const control = CONTROLS[filter.kind](filter.title, change, usual);
+    const control = CONTROLS[filter.control](filter.title, change, usual);
     if (!usual) {
       const title = h("bdi", { title: filter.title }, filter.title);
       control.element = h("div", { class: "dswb-filter" }, title, control.element);
@@ -1477,15 +1992,15 @@ var RowView = class {
    */
   constructor(id, key, columns) {
     this.key = key;
-    const cell = (kind, ...children) => h("td", { role: "gridcell", class: `dswb-${kind}` }, ...children);
+    const cell = (role, ...children) => h("td", { role: "gridcell", class: `dswb-${role}` }, ...children);
     this.#cells = columns.map(
-      ({ kind }) => kind === "id" ? h("button", { type: "button", class: "dswb-open", tabindex: "-1", dir: "auto" }) : h("div", {
+      ({ role }) => role === "id" ? h("button", { type: "button", class: "dswb-open", tabindex: "-1", dir: "auto" }) : h("div", {
         class: "dswb-cell",
-        dir: kind === "content" || kind === "own" ? "auto" : "ltr"
+        dir: role === "content" || role === "own" ? "auto" : "ltr"
       })
     );
     const cells = columns.map(
-      ({ kind }, at) => at === 1 && kind === "content" ? cell("content", h("div", { class: "dswb-lead" }, this.#picture, this.#cells[at])) : cell(kind, this.#cells[at])
+      ({ role }, at) => at === 1 && role === "content" ? cell("content", h("div", { class: "dswb-lead" }, this.#picture, this.#cells[at])) : cell(role, this.#cells[at])
     );
     this.element = h("tr", { id, role: "row" }, cell("tick", this.#box), ...cells);
   }
@@ -1532,8 +2047,8 @@ var RowView = class {
 function drawSpan({ text: text2, style, title }) {
   if (!style) return text2;
   if (style === "match") return h("mark", {}, text2);
-  const classes = style.replace(/\S+/g, "dswb-is-$&");
-  return h("bdi", { class: classes, ...title && { title } }, `${text2} `);
+  const classes2 = style.replace(/\S+/g, "dswb-is-$&");
+  return h("bdi", { class: classes2, ...title && { title } }, `${text2} `);
 }
 
 // js/table/thumbnails.js
@@ -1624,7 +2139,7 @@ var ItemGrid = class {
     this.#empty.hidden = rows.length > 0;
     setText(this.#empty, state ? "No item matches." : "Waiting for the kernel…");
     if (!state || !setup) return;
-    this.#drawHead(setup.columns.filter(({ kind }) => kind));
+    this.#drawHead(setup.columns.filter(({ role }) => role));
     this.#placeRows();
     for (const [at, row2] of rows.entries()) {
       const url = row2.picture ? this.#thumbnails.get(row2.picture) : void 0;
@@ -1666,14 +2181,14 @@ var ItemGrid = class {
     if (JSON.stringify(columns) !== JSON.stringify(this.#columns)) {
       this.#columns = columns;
       this.#rows = [];
-      const several = columns.filter(({ kind }) => kind === "label").length > 1;
+      const several = columns.filter(({ role }) => role === "label").length > 1;
       this.table.classList.toggle("dswb-several", several);
-      const heads = columns.map(({ id, title, kind }) => {
-        const text2 = kind === "probability" && several ? "%" : title;
+      const heads = columns.map(({ id, title, role }) => {
+        const text2 = role === "probability" && several ? "%" : title;
         const sorter = h("button", { type: "button", tabindex: "-1", title }, h("bdi", {}, text2));
         sorter.ariaLabel = title;
         sorter.addEventListener("click", () => this.#session.cycleSort(id));
-        return h("th", { role: "columnheader", class: `dswb-${kind}` }, sorter);
+        return h("th", { role: "columnheader", class: `dswb-${role}` }, sorter);
       });
       const ticks2 = h("th", { role: "columnheader", class: "dswb-tick" }, this.#tickAll);
       this.#head.replaceChildren(ticks2, ...heads);
@@ -1868,7 +2383,8 @@ var TableView = class {
     const { search } = this.#filters;
     if (key === "Escape") {
       if (!repeat) this.#escape(target);
-    } else if (key === "Enter" && target instanceof HTMLTextAreaElement && !isChord(event)) {
+    } else if (!isChord(event) && this.#dialog.onKey(event)) return true;
+    else if (key === "Enter" && target instanceof HTMLTextAreaElement && !isChord(event)) {
       document.execCommand("insertLineBreak");
     } else if (key === "Enter" && target !== this.#grid.table) {
       if (repeat || target instanceof HTMLSelectElement) return repeat;
@@ -1876,8 +2392,7 @@ var TableView = class {
       else if (this.#dialog.isOpen) this.#dialog.accept();
       else this.#focus(null);
     } else if (key === "ArrowDown" && target === search) this.#focus(null);
-    else if (this.#main.hidden || isField(target)) return false;
-    else if (this.#dialog.isOpen) return !isChord(event) && !repeat && this.#dialog.onKey(event);
+    else if (this.#dialog.isOpen || this.#main.hidden || isField(target)) return false;
     else if (target === this.#grid.table && !isChord(event) && this.#grid.onKey(event)) return true;
     else return this.#shortcut(event);
     return true;
