@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import timedelta
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, NoReturn, Self
 
@@ -719,17 +720,25 @@ class Project:
 
     # Colleagues' links
 
-    def invite(self, worker: Id, *, url: str | None = None) -> str:
+    def invite(
+        self, worker: Id, *, url: str | None = None, expires: timedelta | None = None
+    ) -> str:
         """Return a new personal link to the page of `ds-widget serve`. It cannot be shown again.
 
         Args:
             worker: Whose answers the link saves. Their earlier links go on working.
             url: Where colleagues reach the server. By default, "http://127.0.0.1:8750/".
+            expires: How long the link works, such as `timedelta(days=7)`. By default, until it is
+                revoked.
         """
-        return invite(self._session, worker, url)
+        return invite(self._session, worker, url, expires=expires)
 
     def invitations(self) -> pd.DataFrame:
-        """Return who has a link, by `worker`: `n_links`, and when they were last `invited`."""
+        """Return who has a link that works, by `worker`.
+
+        The columns are `n_links`, when they were last `invited`, and when their last link
+        `expires`, which is NaT if it never does.
+        """
         return invitations(self._session)
 
     def revoke(self, worker: Id) -> int:

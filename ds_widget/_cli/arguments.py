@@ -1,6 +1,8 @@
 """The commands and their flags."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import suppress
+from datetime import timedelta
 from importlib.metadata import version
 
 from ds_widget._aggregate.aggregate import METHODS
@@ -10,7 +12,7 @@ from ds_widget._cli.declaring import add_declaring
 from ds_widget._io.formats import FORMATS
 from ds_widget._io.options import Labels, ReadOptions
 from ds_widget._io.writers import WRITERS
-from ds_widget._work.labelling.inviting import DEFAULT_URL, HOST, PORT
+from ds_widget._work.labelling.inviting import DEFAULT_URL, HOST, LONGEST, PORT
 from ds_widget._work.results.exporting import TABLES
 
 _PROJECT = "the project's file, or its PostgreSQL URL"
@@ -106,6 +108,9 @@ def build_parser() -> ArgumentParser:
         "--url", metavar="BASE", help=f"where colleagues reach the server (default: {DEFAULT_URL})"
     )
     what.add_argument("--revoke", action="store_true", help="end every link of the worker")
+    invite.add_argument(
+        "--expires", type=_days, metavar="DAYS", help="end the new link after so many days"
+    )
 
     restore = command("restore", "put a backup in a project's place, and keep what was there")
     restore.add_argument("backup", help="the backup's file, or its PostgreSQL URL")
@@ -199,3 +204,10 @@ def _pair(text: str) -> tuple[str | None, str | None]:
     if not equals:
         raise ArgumentTypeError(f"{text!r} has no '='. Write OLD=NEW.")
     return old or None, new or None
+
+
+def _days(text: str) -> timedelta:
+    with suppress(ValueError):
+        if 0 < float(text) <= LONGEST.days:
+            return timedelta(days=float(text))
+    raise ArgumentTypeError(f"{text!r} is no number of days above 0, and up to {LONGEST.days:,}")

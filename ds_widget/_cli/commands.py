@@ -202,11 +202,13 @@ def _invite(arguments: Namespace) -> None:
     worker = arguments.worker
     if worker is None and arguments.revoke:
         raise InputError("--revoke needs the worker whose links are to end.")
+    if arguments.expires and (worker is None or arguments.revoke):
+        raise InputError("--expires is for a new link. Name its worker, and leave out --revoke.")
     with Project(arguments.project) as project:
         if arguments.revoke:
             terminal.tell(f"Revoked {count(project.revoke(worker), 'link')} of {worker}.")
         elif worker is not None:
-            terminal.show(project.invite(worker, url=arguments.url))
+            terminal.show(project.invite(worker, url=arguments.url, expires=arguments.expires))
             if (columns := project.shown_columns) is not None:
                 terminal.tell(
                     f"The link shows these columns: {listing(columns, 30) or 'none'}. To choose "
@@ -215,7 +217,8 @@ def _invite(arguments: Namespace) -> None:
         elif (links := project.invitations()).empty:
             terminal.tell("Nobody has a link. Name a worker to make one.")
         else:
-            links["invited"] = links["invited"].dt.strftime("%Y-%m-%d %H:%M UTC")
+            for name in ("invited", "expires"):
+                links[name] = links[name].dt.strftime("%Y-%m-%d %H:%M UTC").fillna("never")
             terminal.show(links.reset_index().to_string(index=False))
 
 

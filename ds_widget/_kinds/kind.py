@@ -156,6 +156,10 @@ class Kind(ABC):
         """Return a label in words."""
         return ", ".join(map(str, label)) if isinstance(label, tuple) else str(label)
 
+    def marked_cell(self, content: Any) -> tuple[str | None, str] | None:
+        """Return the column, if any, and the text that a label points into. A card shows it raw."""
+        return None
+
     def similarity(self, one: Any, other: Any) -> float:
         """Return how far two coded labels agree, from 0 to 1."""
         return float(one == other)

@@ -1,5 +1,6 @@
 """What a project holds at one moment. Only the events in `events.py` change it."""
 
+import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -31,6 +32,11 @@ class Invitation(NamedTuple):
     worker: Id  # as they were called then
     time: float
     secret: str
+    expires: float | None
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires is not None and time.time() >= self.expires
 
 
 class SavedRequest(NamedTuple):
@@ -65,7 +71,7 @@ class ProjectState:
         self.undone_skips: set[tuple[int, int]] = set()  # item, worker
         self.priority: dict[int, int] = {}  # item -> place; the lowest goes first
         self.assigned: dict[int, tuple[Id, ...]] = {}  # item -> the only workers to get it
-        self.invitations: dict[str, Invitation] = {}  # the links that work, by their digest
+        self.invitations: dict[str, Invitation] = {}  # the links not revoked, by their digest
         self.invited: dict[Id, str] = {}  # everyone who has ever had a link -> its secret
         self.requests: dict[str, SavedRequest] = {}  # what came through those links
         self.excluded: set[int] = set()

@@ -9,6 +9,8 @@ import { NumberEntry } from "./number.js";
  * @property {boolean} [inRow]  whether the buttons lie side by side
  * @property {(positions: number[]) => number[]} [collect]  makes a value of the classes that are
  *   on, in the order of their picking. With it, a button turns on and off, and another confirms.
+ * @property {string[]} [reserved]  keys that the kind takes from the card's tools
+ * @property {(button: HTMLElement, position: number) => void} [decorate]
  */
 
 /**
@@ -68,7 +70,7 @@ export class ClassButtons {
    */
   setQuestion(question, named) {
     const [{ noun, classes }, { inRow = false, collect }] = [question, this.#options];
-    this.keymap = new Keymap(question);
+    this.keymap = new Keymap(question, this.#options.reserved);
     const { filters, needsSlash } = this.keymap;
     this.#filter.ariaLabel = `Find a ${noun}`;
     this.#filter.placeholder = needsSlash
@@ -94,6 +96,7 @@ export class ClassButtons {
       if (key !== null) element.setAttribute("aria-keyshortcuts", key);
       // With many classes, Tab goes to the filter instead of through them all.
       if (filters && position > 0) element.tabIndex = -1;
+      this.#options.decorate?.(element, position);
       return element;
     });
     this.#search.hidden = !filters;

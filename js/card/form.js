@@ -7,8 +7,11 @@ import { kindOf } from "../kinds/registry.js";
  * @property {string} question
  * @property {Value | null} value  null leaves the question open
  * @property {Record<number, string>} names  of the classes in it, by position
+ * @property {string} [text]  the signature of the text that it points into
  * @property {number} of  how many classes the question had
  */
+
+const MOST_STEPS = 100; // that can be taken back one by one; each holds a whole value
 
 /** What is chosen so far on one item. A change returns a new form, and saves nothing. */
 export class Form {
@@ -20,6 +23,7 @@ export class Form {
   finished = false;
   #questions;
   #given;
+  #marked;
   /** @type {Step[]} */
   #steps;
 
@@ -27,17 +31,20 @@ export class Form {
    * @param {Question[]} questions
    * @param {Item["given"]} given  what is saved already
    * @param {string | null} draft  of an earlier form on this item
+   * @param {Item["marked"]} [marked]
    */
-  constructor(questions, given, draft) {
+  constructor(questions, given, draft, marked) {
     const { steps = [], at } = JSON.parse(draft ?? "{}");
     this.#questions = questions;
     this.#given = given;
+    this.#marked = marked;
     this.#steps = steps;
     let lost = -1;
     this.choices = questions.map((question, index) => {
       const step = this.#steps.findLast((each) => each.question === question.name);
       if (!step) return given?.[index] ?? null;
-      const value = followed(step, question);
+      const edited = marked && step.text !== marked[question.name]?.signature;
+      const value = edited ? null : followed(step, question);
       if (value === null && step.value !== null && lost < 0) lost = index;
       return value;
     });
@@ -53,6 +60,11 @@ export class Form {
   /** Whether every question has an answer. */
   get complete() {
     return this.#firstOpen < 0;
+  }
+
+  /** Whether an undo should give the answers back, to be mended. */
+  get laborious() {
+    return this.#questions.some((question) => kindOf(question).laborious);
   }
 
   get draft() {
@@ -88,7 +100,11 @@ export class Form {
    * @param {Value | null} value
    */
   change(index, value) {
-    return this.#with([...this.#steps, stepOf(this.#questions[index], value)], index);
+    const question = this.#questions[index];
+    const step = { ...stepOf(question, value), text: this.#marked?.[question.name]?.signature };
+    const own = this.#steps.filter((each) => each.question === question.name);
+    const kept = this.#steps.filter((each) => own.length < MOST_STEPS || each !== own[0]);
+    return this.#with([...kept, step], index);
   }
 
   /** Answer a question with what it shows. Returns null where that is no answer. */
@@ -124,7 +140,7 @@ export class Form {
    */
   #with(steps, at) {
     const draft = JSON.stringify({ steps, at: this.#questions[at].name });
-    return new Form(this.#questions, this.#given, draft);
+    return new Form(this.#questions, this.#given, draft, this.#marked);
   }
 }
 

@@ -42,6 +42,9 @@ export class Keymap {
       for (const key of free) this.#actions.set(key, /** @type {Tool} */ (tool));
     }
     for (const key of this.filters ? reserved : [...reserved, "/"]) this.#actions.delete(key);
+    // Where letters find classes and a picker has the arrows, these two would have no key left.
+    if (!this.keys("skip").length) this.#actions.set(")", "skip");
+    if (!this.keys("list").length) this.#actions.set("(", "list");
     // Digits go by position as well, unless they belong to other classes or are their names.
     const number = ordered ? /^[-+−]?\d/ : /^[-+−]?\d(?![.,]?\d)/;
     const numbered = classes.some(({ name }) => number.test(name.trim()));

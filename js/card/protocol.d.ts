@@ -29,6 +29,8 @@ export interface Item {
   parts: Part[];
   /** Changes whenever what is shown of the item does. An answer names the one on screen. */
   edition?: string;
+  /** By question, the cell that its answers point into. That part holds the text as it is stored. */
+  marked?: Record<string, { column: string | null; signature: string }>;
   /** Others' answers and what the model makes of them, where the card shows these. */
   answers?: Answer[];
   explanation?: string;

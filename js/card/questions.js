@@ -49,11 +49,9 @@ export class QuestionList {
     return {
       name: JSON.stringify(this.#questions.map(({ name }) => name)),
       place(...where) {
-        for (const { picker } of placing) {
-          const place = picker.place?.(...where);
-          if (place !== undefined) return place;
-        }
-        return undefined;
+        // Two questions may each draw the same text.
+        const places = placing.map(({ picker }) => picker.place?.(...where));
+        return places.includes(null) ? null : places.find(Boolean);
       },
     };
   }
@@ -92,9 +90,11 @@ export class QuestionList {
     }
     const count = this.#rows.length;
     if (this.#shown !== `${key} ${at}`) {
+      const sameItem = this.#shown.startsWith(`${key} `);
       this.#shown = `${key} ${at}`;
       this.#at = at;
-      for (const { picker } of this.#rows) {
+      for (const [index, { picker }] of this.#rows.entries()) {
+        if (sameItem && index === at) continue; // a click may have selected something in it
         if (!picker.element.contains(document.activeElement)) picker.clear?.();
       }
       this.#revealAsked();

@@ -21,7 +21,7 @@ const ITEM_CHANGED = "This item has changed. Look at it again before you answer.
  * @property {Item} item  as it was before
  * @property {string} text  what was done, for the status line
  * @property {string | null} draft  the note to give back with the item
- * @property {string | null} form  the choices to give back with it, after a skip
+ * @property {string | null} form  the choices to give back with it
  * @property {Step} step
  */
 
@@ -326,7 +326,7 @@ export class CardSession {
     }
     const draft = change.op === "note" ? null : this.#notes.get(item.key);
     const choices = this.#forms.get(item.key);
-    const form = change.op === "skip" ? choices : null;
+    const form = change.op === "skip" || this.form.laborious ? choices : null;
     const sent = change.op === "note" ? [this.#notes] : [this.#notes, this.#forms];
     const drops = sent.map((drafts) => drafts.sent(item.key));
     if (this.offer?.item.key === item.key) this.#withdrawOffer();
@@ -433,9 +433,14 @@ export class CardSession {
     this.#forms.set(item.key, form);
   }
 
-  /** @param {Pick<Item, "key" | "given"> | null} item */
+  /** @param {Pick<Item, "key" | "given" | "marked"> | null} item */
   #formOf(item) {
-    return new Form(this.setup?.questions ?? [], item?.given, item && this.#forms.get(item.key));
+    return new Form(
+      this.setup?.questions ?? [],
+      item?.given,
+      item && this.#forms.get(item.key),
+      item?.marked,
+    );
   }
 
   /** An item from the list is in no state that the controller sends, so ask how it is now. */

@@ -309,7 +309,7 @@ export class CardView {
       return true;
     }
     if (command) {
-      if (repeat) return true;
+      if (repeat && !(answer && this.#asking?.repeats?.includes(key))) return true;
       // The card keeps the keyboard when the page is scrolled away from it.
       if (scrollToCard(this.element, this.#item.element)) command();
       else this.#session.remark(TOO_EARLY);

@@ -20,6 +20,8 @@ export interface Kind<Own extends Value = Value> {
    * chosen. Its picker has a button that confirms.
    */
   blank?: Own;
+  /** Whether an answer is much work. An undo then gives it back to be mended. */
+  laborious?: boolean;
   /** Keys beyond those of the classes. */
   help?: HelpLine[];
 }
@@ -50,6 +52,8 @@ export interface Picker {
   show(value: Value | null): void;
   /** Return what a key does here, if anything. The caller decides whether to do it. */
   onKey(event: KeyboardEvent): (() => void) | undefined;
+  /** The keys that go on working while they are held down. */
+  repeats?: string[];
   /** Handle a key in a text field of its own. Returns whether it was used up. */
   onFieldKey?(event: KeyboardEvent): boolean;
   /** Start typing a class's name. */

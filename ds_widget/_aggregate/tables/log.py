@@ -40,10 +40,15 @@ def event_table(events: Iterable[Entry]) -> pd.DataFrame:
     return frame.astype({"id": "int64", "kind": str})
 
 
-def invitation_table(links: Sequence[tuple[Id, float]]) -> pd.DataFrame:
-    """Return `invitations()`, from each link's worker and time, oldest first."""
-    latest, counts = dict(links), Counter(worker for worker, _ in links)
-    columns = {"n_links": np.fromiter(counts.values(), int), "invited": _times([*latest.values()])}
+def invitation_table(links: Sequence[tuple[Id, float, float | None]]) -> pd.DataFrame:
+    """Return `invitations()`, from each link's worker, time and end, oldest first."""
+    latest, counts = {worker: at for worker, at, _ in links}, Counter(link[0] for link in links)
+    ends = [max(end or np.inf for own, _, end in links if own == worker) for worker in latest]
+    columns = {
+        "n_links": np.fromiter(counts.values(), int),
+        "invited": _times([*latest.values()]),
+        "expires": _times(np.nan_to_num(ends, posinf=0)).where(np.isfinite(ends)),
+    }
     return pd.DataFrame(columns, index=id_index([*latest], "worker"))
 
 

@@ -141,7 +141,8 @@ class VisitorBackend(CardBackend):
     def admitted(self) -> Iterator[ProjectState]:
         """Hold the lock, if the link still works."""
         with self.session.reading() as state:
-            if self._digest not in state.invitations:
+            link = state.invitations.get(self._digest)
+            if link is None or link.has_expired:
                 raise RevokedError("This link does not work. Ask the project's lead for a new one.")
             yield state
 

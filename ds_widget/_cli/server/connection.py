@@ -17,7 +17,7 @@ from tornado.websocket import WebSocketClosedError, WebSocketHandler
 from ds_widget._cli.server import limits
 from ds_widget._cli.server.backend import RevokedError, VisitorBackend
 from ds_widget._cli.server.controller import VisitorController, explain_to_visitor
-from ds_widget._cli.server.visits import NO_LINK, Closing, Visits
+from ds_widget._cli.server.visits import EXPIRED, NO_LINK, Closing, Visits
 from ds_widget._views.card.protocol import Address, Message
 from ds_widget._work.labelling.inviting import digest_of
 
@@ -97,7 +97,7 @@ class Connection(WebSocketHandler):
         try:
             await asyncio.wrap_future(self._visits.scheduler.submit(self._make_controller))
         except RevokedError:
-            self.end(Closing.NO_LINK, NO_LINK)
+            self.end(Closing.NO_LINK, EXPIRED if self._visits.has_expired(self.digest) else NO_LINK)
         except Exception as error:
             self.end(Closing.TRY_LATER, explain_to_visitor(error)[:100])
         if not self._ended:
@@ -120,6 +120,8 @@ class Connection(WebSocketHandler):
         allowance = self._visits.allowance(self.digest)
         if address.view != self._view:
             self.end(Closing.MALFORMED, "A connection serves one page.")
+        elif self._visits.has_expired(self.digest):
+            self.end(Closing.NO_LINK, EXPIRED)
         elif not allowance.take():
             refusal = {"view": address.view, "seq": address.seq, "read": address.read}
             self._write({**refusal, "error": TOO_FAST, "retry": True}, [])
@@ -131,6 +133,9 @@ class Connection(WebSocketHandler):
             await asyncio.wrap_future(self._visits.scheduler.submit(partial(card.receive, request)))
 
     def _beat(self) -> None:
+        if self._visits.has_expired(self.digest):
+            self.end(Closing.NO_LINK, EXPIRED)
+            return
         self._write({}, [])
         self._timer = self._loop.call_later(BEAT_SECONDS, self._beat)
 

@@ -50,7 +50,8 @@ def opening_words(session: Session, addresses: list[tuple[str, int]]) -> Iterato
         )
         yield warning, "warning"
     with session.reading() as state:
-        shown, hidden, invited = state.shown_columns, hidden_columns(state), bool(state.invitations)
+        shown, hidden = state.shown_columns, hidden_columns(state)
+        invited = any(not link.has_expired for link in state.invitations.values())
     if shown is not None:
         told = f"Colleagues see {'the columns ' + listing(shown, 30) if shown else 'no column'}."
         if hidden:

@@ -26,6 +26,7 @@ class Closing(IntEnum):
 
 
 NO_LINK = "This link has been revoked, or is not complete. Ask the project's lead for a new one."
+EXPIRED = "This link has expired. Ask the project's lead for a new one."
 STOPPING = "The server is stopping."
 FAREWELL_SECONDS = 6  # Tornado gives a page five to confirm that its socket is closed
 
@@ -55,6 +56,10 @@ class Visits:
         # Without the lock, which the loop must not wait for. At worst the state is a poll behind.
         known = digest in self.session.project.state.invitations
         return self._allowances[digest if known else None]
+
+    def has_expired(self, digest: str) -> bool:
+        link = self.session.project.state.invitations.get(digest)
+        return link is not None and link.has_expired
 
     def arrive(self, visit: Visit) -> None:
         self._connected.add(visit)

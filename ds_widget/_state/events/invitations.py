@@ -13,9 +13,12 @@ class Invite(Event, kind="invite"):
     worker: Id
     digest: str  # the SHA-256 of the link's token, which is itself stored nowhere
     secret: str  # disguises the items' positions from the link's holder, who never sees it
+    expires: float | None = None  # in seconds since 1970
 
     def apply(self, state: ProjectState, entry: Entry) -> None:
-        state.invitations[self.digest] = Invitation(self.worker, entry.time, self.secret)
+        state.invitations[self.digest] = Invitation(
+            self.worker, entry.time, self.secret, self.expires
+        )
         state.invited[self.worker] = self.secret
 
 

@@ -112,10 +112,16 @@ class Render(Struct, tag_field="op", tag=str.lower):
 AnyCommand = Open | Refresh | More | Name | Pick | List | Get | Answer | Skip | Note | Settle | Undo
 
 
+class MarkedCell(Struct):
+    column: str | None
+    signature: str
+
+
 class Item(Struct, omit_defaults=True):
     key: int
     parts: list[Part]
     edition: str = ""
+    marked: dict[str, MarkedCell] = {}
     answers: list[WorkerAnswer] | None = None
     explanation: str | None = None
     summary: str | None = None

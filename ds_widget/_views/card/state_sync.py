@@ -8,9 +8,10 @@ from msgspec.structs import asdict, astuple, replace
 
 from ds_widget._base.display import Display
 from ds_widget._base.ids import Id
-from ds_widget._views.card.content import parts_of, summary_of
+from ds_widget._views.card.content import summary_of
 from ds_widget._views.card.editions import edition_of
 from ds_widget._views.card.guidelines import guidelines_html
+from ds_widget._views.card.marking import marked_parts
 from ds_widget._views.card.options import CardOptions
 from ds_widget._views.card.protocol import Item, Setup, State
 from ds_widget._views.card.questions import describe_question
@@ -102,11 +103,12 @@ class StateSync:
             edits, contents = backend.editions(keys), backend.contents(keys)
         for key, n_edits, content in zip(keys, edits, contents, strict=True):
             if reuse and self._edits.get(key) == n_edits and key in self._sent:
-                parts, edition = self._sent[key].parts, self._sent[key].edition
+                sent = self._sent[key]
+                parts, edition, marked = sent.parts, sent.edition, sent.marked
             else:
-                parts = parts_of(content, self._options)
+                parts, marked = marked_parts(backend, content, self._options)
                 edition = edition_of(backend, key, content, self._options)
-            items[key] = Item(key, parts, edition)
+            items[key] = Item(key, parts, edition, marked)
             characters += sum(len(part.get("text") or part.get("html", "")) for part in parts)
             if characters > MOST_CHARACTERS and len(items) > 2:
                 break

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import secrets
+from datetime import timedelta
 from urllib.parse import urlsplit
 
 import pandas as pd
@@ -17,11 +18,21 @@ from ds_widget._state.session import Session
 HOST, PORT = "127.0.0.1", 8750
 DEFAULT_URL = f"http://{HOST}:{PORT}/"
 TOKEN_BYTES = 32
+LONGEST = timedelta(days=3653)  # of a link that expires
 
 
-def invite(session: Session, worker: Id, url: str | None = None) -> str:
+def invite(
+    session: Session, worker: Id, url: str | None = None, *, expires: timedelta | None = None
+) -> str:
     """Return a new link. Its token is the fragment, which no log and no referrer ever holds."""
     base, token = base_of(DEFAULT_URL if url is None else url), secrets.token_urlsafe(TOKEN_BYTES)
+    if expires is not None and not (
+        isinstance(expires, timedelta) and timedelta() < expires <= LONGEST
+    ):
+        raise InputError(
+            f"expires is {expires!r}. Give how long the link is to work, as in "
+            "datetime.timedelta(days=7), up to ten years."
+        )
     with session.writing() as batch:
         name = _meant(batch.state, worker)
         if batch.state.workers.find(name) in batch.state.models:
@@ -30,7 +41,9 @@ def invite(session: Session, worker: Id, url: str | None = None) -> str:
         earlier = {
             batch.state.workers.present(who): own for who, own in batch.state.invited.items()
         }
-        batch.add(events.Invite(name, digest_of(token), earlier.get(name) or secrets.token_hex(16)))
+        secret = earlier.get(name) or secrets.token_hex(16)
+        end = None if expires is None else batch.now + expires.total_seconds()
+        batch.add(events.Invite(name, digest_of(token), secret, end))
     return f"{base}#{token}"
 
 
@@ -46,13 +59,15 @@ def revoke(session: Session, worker: Id) -> int:
                 f"{name!r} has no link. Those who have one: {listing(invited) or 'nobody'}."
                 f"{did_you_mean(name, invited)}"
             )
-    return len(links)
+        return sum(not state.invitations[digest].has_expired for digest in links)
 
 
 def invitations(session: Session) -> pd.DataFrame:
     with session.reading() as state:
-        links = state.invitations.values()
-        return invitation_table([(state.workers.present(each.worker), each.time) for each in links])
+        links = (link for link in state.invitations.values() if not link.has_expired)
+        return invitation_table(
+            [(state.workers.present(k.worker), k.time, k.expires) for k in links]
+        )
 
 
 def digest_of(token: str) -> str:

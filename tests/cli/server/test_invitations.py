@@ -67,7 +67,7 @@ def test_the_command_prints_the_link_alone_then_lists_and_revokes(project, capsy
     status, out, _ = invite("ann", "--url", "https://example.org/label")
     assert status == 0
     assert re.fullmatch(r"https://example\.org/label/#[\w-]{43}\n", out)
-    assert invite()[1].split()[:5] == ["worker", "n_links", "invited", "ann", "1"]
+    assert invite()[1].split()[:6] == ["worker", "n_links", "invited", "expires", "ann", "1"]
     assert invite("--revoke")[0] == 1
     assert invite("ann", "--revoke") == (0, "", "ds-widget: notice: Revoked 1 link of ann.\n")
     assert invite()[:2] == (0, "")

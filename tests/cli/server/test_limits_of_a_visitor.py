@@ -2,7 +2,10 @@
 
 import json
 import re
+import time
 from dataclasses import replace
+from datetime import timedelta
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -10,6 +13,7 @@ from PIL import Image
 
 import ds_widget as dsw
 from ds_widget._cli.server.running import opening_words
+from ds_widget._state import project_state
 from tests.cli.server.running import Closed, Visitor
 
 
@@ -235,6 +239,25 @@ async def test_a_revoked_link_stops_on_an_open_page_and_opens_no_other(serve):
         await ann.connect()
     await bob.ask("answer", key=bob.queue["keys"][0])
     assert site.saved() == ["label"]
+
+
+async def test_a_link_that_has_expired_stops_and_is_no_longer_listed(serve, monkeypatch):
+    site, day = serve(), timedelta(days=1)
+    for wrong in (7, -day, day * 10_000):
+        with pytest.raises(dsw.InputError, match="how long the link is to work"):
+            site.project.invite("ann", expires=wrong)
+    ann = await Visitor(site.project.invite("ann", url=site.server.url, expires=day)).connect()
+    bob, links = await site.visit("bob"), site.project.invitations()
+    assert (links["expires"] - links["invited"]).dt.round("s").tolist() == [day, pd.NaT]
+    await ann.ask("answer", key=ann.queue["keys"][0])
+    later = SimpleNamespace(time=lambda: time.time() + day.total_seconds())
+    monkeypatch.setattr(project_state, "time", later)
+    with pytest.raises(Closed, match=r"4401.*expired"):
+        await ann.ask("answer", key=ann.queue["keys"][1])
+    with pytest.raises(Closed, match=r"4401.*expired"):
+        await ann.connect()
+    assert "error" not in await bob.ask("skip", key=bob.queue["keys"][0])
+    assert (site.saved(), site.project.invitations().index.tolist()) == (["label", "skip"], ["bob"])
 
 
 async def test_nothing_in_the_log_serves_as_a_token(serve):
