@@ -253,6 +253,8 @@ var Keymap = class {
       );
     }
     for (const key of this.filters ? reserved : [...reserved, "/"]) this.#actions.delete(key);
+    if (!this.keys("skip").length) this.#actions.set(")", "skip");
+    if (!this.keys("list").length) this.#actions.set("(", "list");
     const number = ordered ? /^[-+−]?\d/ : /^[-+−]?\d(?![.,]?\d)/;
     const numbered = classes2.some(({ name }) => number.test(name.trim()));
     const positional = !numbered && classes2.every(({ key }, i) => !/\d/.test(key ?? "") || key === `${i + 1}`);
@@ -414,7 +416,7 @@ var ClassButtons = class {
    */
   setQuestion(question, named) {
     const [{ noun, classes: classes2 }, { inRow = false, collect }] = [question, this.#options];
-    this.keymap = new Keymap(question);
+    this.keymap = new Keymap(question, this.#options.reserved);
     const { filters, needsSlash } = this.keymap;
     this.#filter.ariaLabel = `Find a ${noun}`;
     this.#filter.placeholder = needsSlash ? `Press / to type a ${noun}'s name, then Enter` : `Type a ${noun}'s name, then press Enter`;
@@ -437,6 +439,7 @@ var ClassButtons = class {
       if (description) element.title = description;
       if (key !== null) element.setAttribute("aria-keyshortcuts", key);
       if (filters && position > 0) element.tabIndex = -1;
+      this.#options.decorate?.(element, position);
       return element;
     });
     this.#search.hidden = !filters;
@@ -685,6 +688,568 @@ var scale = {
   picker: (actions) => new ClassButtons(actions, { inRow: true })
 };
 
+// js/kinds/spans/text.js
+var LETTER = /^[\p{L}\p{N}_]/u;
+var UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]/u;
+var GOLDEN_ANGLE = 137.5;
+function hueOf(position) {
+  return (85 + position * GOLDEN_ANGLE) % 360;
+}
+function textPart({ parts, marked }, { name }) {
+  const cell = marked?.[name];
+  const part = cell && parts.findLast((each) => (each.name ?? null) === cell.column);
+  return part?.kind === "text" ? part : void 0;
+}
+var SpanText = class {
+  /** @type {number[]} Where each code point starts, and then the end. */
+  #units = [0];
+  /** @type {{letters: Stretch[], words: Stretch[]} | null} */
+  #pieces = null;
+  /** @param {string} text */
+  constructor(text2) {
+    this.text = text2;
+    let at = 0;
+    for (const point of text2) {
+      at += point.length;
+      this.#units.push(at);
+    }
+  }
+  /** What people take for one character each, such as a flag. Spaces are left out. */
+  get letters() {
+    return this.#split().letters;
+  }
+  get words() {
+    return this.#split().words;
+  }
+  /** @returns {Stretch} */
+  stretchOf([start, end]) {
+    const { length } = this.text;
+    return { start: this.#units[start] ?? length, end: this.#units[end] ?? length };
+  }
+  /**
+   * @param {Stretch} stretch
+   * @param {number} position  of the class
+   * @returns {Span}
+   */
+  spanOf({ start, end }, position) {
+    const point = (unit) => firstWhere(this.#units, (at) => at >= unit);
+    return [point(start), point(end), position];
+  }
+  #split() {
+    if (this.#pieces) return this.#pieces;
+    const [letters, words] = [[], []];
+    let inWord = false;
+    for (const { segment, index: start } of new Intl.Segmenter().segment(this.text)) {
+      const [end, joins] = [
+        start + segment.length,
+        LETTER.test(segment) && !UNSPACED.test(segment)
+      ];
+      if (segment.trim()) {
+        letters.push({ start, end });
+        if (joins && inWord) words[words.length - 1].end = end;
+        else words.push({ start, end });
+      }
+      inWord = joins;
+    }
+    this.#pieces = { letters, words };
+    return this.#pieces;
+  }
+};
+function pieceAfter(pieces, at) {
+  return pieces[firstWhere(pieces, ({ end }) => end > at)];
+}
+function pieceBefore(pieces, at) {
+  return pieces[firstWhere(pieces, ({ start }) => start >= at) - 1];
+}
+function joined(one, other) {
+  return { start: Math.min(one.start, other.start), end: Math.max(one.end, other.end) };
+}
+function withSpan(spans2, added) {
+  const apart = spans2.filter(([start, end]) => end <= added[0] || start >= added[1]);
+  return [...apart, added].sort((a, b) => a[0] - b[0]);
+}
+function firstWhere(list, holds) {
+  let [low, high] = [0, list.length];
+  while (low < high) {
+    const middle = low + high >> 1;
+    if (holds(list[middle])) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+// js/kinds/spans/pointer.js
+var DRAG_PX = { mouse: 4, other: 10 };
+function followPointer(sheet, selection, { changed, mark }) {
+  const { element, source } = sheet;
+  let press = null;
+  const snapped = (letter, { altKey, ctrlKey, metaKey }) => altKey || ctrlKey || metaKey ? letter : pieceAfter(source.words, letter.start) ?? letter;
+  element.addEventListener("pointerdown", (event) => {
+    const { clientX: x, clientY: y, target } = event;
+    const span = target instanceof Element && target.closest(".dswc-span");
+    const place = span ? [...element.querySelectorAll(".dswc-span")].indexOf(span) : -1;
+    let letter = event.button === 0 && event.isPrimary ? sheet.letterAt(x, y) : void 0;
+    if (letter && span) {
+      const { start, end } = source.stretchOf(selection.spans[place]);
+      if (letter.start >= end || letter.end <= start) {
+        letter = source.letters.findLast((each) => each.start < end);
+      }
+    }
+    press = letter ? { x, y, letter, onSpan: Boolean(span), dragging: false } : null;
+    if (press) element.setPointerCapture(event.pointerId);
+  });
+  element.addEventListener("pointermove", (event) => {
+    if (!press) return;
+    const { clientX: x, clientY: y, pointerType } = event;
+    const least = pointerType === "mouse" ? DRAG_PX.mouse : DRAG_PX.other;
+    press.dragging ||= Math.hypot(x - press.x, y - press.y) > least;
+    const letter = press.dragging && sheet.letterAt(x, y);
+    if (!letter) return;
+    selection.set(snapped(press.letter, event), snapped(letter, event));
+    changed();
+    if (y < sheet.window.top || y > sheet.window.bottom) sheet.reveal(letter);
+  });
+  element.addEventListener("pointerup", (event) => {
+    if (!press) return;
+    const [{ letter, onSpan, dragging }, { stretch, span }] = [press, selection];
+    press = null;
+    const inside = stretch && stretch.start <= letter.start && letter.end <= stretch.end;
+    const extending = event.shiftKey || event.pointerType !== "mouse" && !span && !onSpan;
+    if (dragging || inside && !span) mark();
+    else if (inside) selection.clear();
+    else if (stretch && extending) selection.extendTo(snapped(letter, event));
+    else selection.pick(onSpan ? letter : snapped(letter, event));
+    changed();
+  });
+  element.addEventListener("pointercancel", () => {
+    if (press?.dragging) selection.clear();
+    press = null;
+    changed();
+  });
+}
+
+// js/kinds/spans/selection.js
+var SpanSelection = class {
+  /** @type {Span[]} */
+  spans = [];
+  /** @type {Stretch | null} Where it began. */
+  #anchor = null;
+  /** @type {Stretch | null} Where it has got to. That is kept when nothing is selected. */
+  #head = null;
+  #sheet;
+  /** @param {SpanSheet} sheet */
+  constructor(sheet) {
+    this.#sheet = sheet;
+  }
+  get stretch() {
+    return this.#anchor && this.#head && joined(this.#anchor, this.#head);
+  }
+  /** The span that is selected, all of it and no more. */
+  get span() {
+    const { stretch } = this;
+    const span = stretch && this.#spanAt(stretch);
+    const own = span && this.#sheet.source.stretchOf(span);
+    return own && own.start === stretch.start && own.end === stretch.end ? span : void 0;
+  }
+  /** Select nothing. The next arrow goes on from the end of what was selected. */
+  clear() {
+    this.#head = this.stretch ?? this.#head;
+    this.#anchor = null;
+  }
+  /**
+   * @param {Stretch} from
+   * @param {Stretch} [to]
+   */
+  set(from, to = from) {
+    [this.#anchor, this.#head] = [from, to];
+  }
+  /** Select a piece or, if it lies in a span, that span. */
+  pick(piece) {
+    const span = this.#spanAt(piece);
+    this.set(span ? this.#sheet.source.stretchOf(span) : piece);
+  }
+  extendTo(piece) {
+    this.set(this.#anchor ?? piece, piece);
+  }
+  /** Return what a key does to the selection, if anything. */
+  moveOf({ key, shiftKey }) {
+    const { words } = this.#sheet.source;
+    const go = (find) => () => {
+      if (shiftKey) this.#holdStart();
+      const piece = find();
+      if (piece && shiftKey) this.extendTo(piece);
+      else if (piece) this.pick(piece);
+      if (this.#head) this.#sheet.reveal(piece ?? this.#head);
+    };
+    if (key === "ArrowRight" || key === "ArrowLeft") return go(() => this.#beside(key, shiftKey));
+    if (key === "Home" || key === "End") return go(() => words.at(key === "Home" ? 0 : -1));
+    if (!this.stretch) return void 0;
+    if (key === "ArrowDown" || key === "ArrowUp")
+      return go(() => this.#onNextLine(key === "ArrowDown"));
+    const nudge = ["<", ">", ",", "."].indexOf(key);
+    return nudge < 0 ? void 0 : () => this.#nudge(nudge < 2 ? "start" : "end", nudge % 2 === 1);
+  }
+  /** A selected span grows and shrinks at its end, a word at a time. */
+  #holdStart() {
+    const [{ span, stretch }, { words }] = [this, this.#sheet.source];
+    if (!span || !stretch || this.#anchor !== this.#head) return;
+    const [first, last] = [pieceAfter(words, stretch.start), pieceBefore(words, stretch.end)];
+    if (first && last) this.set({ ...first, start: stretch.start }, last);
+  }
+  /**
+   * @param {string} key
+   * @param {boolean} extending
+   */
+  #beside(key, extending) {
+    const [sheet, { words }] = [this.#sheet, this.#sheet.source];
+    const from = extending ? this.#head : this.stretch ?? this.#head;
+    const [view, box] = [sheet.window, from && sheet.boxOf(from)];
+    if (!from || !box || !this.stretch && (box.bottom < view.top || box.top > view.bottom)) {
+      return words.find((word) => sheet.boxOf(word).top >= view.top);
+    }
+    const forward = key === "ArrowRight" !== sheet.runsLeftward(from.start);
+    return forward ? pieceAfter(words, from.end) : pieceBefore(words, from.start);
+  }
+  #onNextLine(down) {
+    const [sheet, { words }, head] = [this.#sheet, this.#sheet.source, this.#head];
+    if (!head) return void 0;
+    const edge = down ? pieceBefore(words, head.end) : pieceAfter(words, head.start);
+    const { left, right, top } = sheet.boxOf(edge ?? head);
+    const apart = (word2) => Math.abs(sheet.boxOf(word2).top - top) > sheet.lineHeight / 2;
+    const word = down ? words.find((each) => each.start >= head.end && apart(each)) : words.findLast((each) => each.end <= head.start && apart(each));
+    const box = word && sheet.boxOf(word);
+    const letter = box && sheet.letterAt((left + right) / 2, (box.top + box.bottom) / 2);
+    return letter ? pieceAfter(words, letter.start) : void 0;
+  }
+  /**
+   * Move one end by a letter.
+   * @param {"start" | "end"} side
+   * @param {boolean} later
+   */
+  #nudge(side, later) {
+    const [{ stretch }, { letters }] = [this, this.#sheet.source];
+    if (!stretch) return;
+    const ends = {
+      start: pieceAfter(letters, stretch.start),
+      end: pieceBefore(letters, stretch.end)
+    };
+    const moved = ends[side];
+    ends[side] = moved && (later ? pieceAfter(letters, moved.end) : pieceBefore(letters, moved.start));
+    if (ends.start && ends.end && ends.start.start <= ends.end.start)
+      this.set(ends.start, ends.end);
+  }
+  #spanAt(piece) {
+    const [start, end] = this.#sheet.source.spanOf(piece, 0);
+    return this.spans.find((span) => span[0] < end && start < span[1]);
+  }
+};
+
+// js/kinds/spans/sheet.js
+var LONG_TEXT = 400;
+var SpanSheet = class {
+  element = h("div", { class: "dswc-text dswc-sheet", dir: "auto", "aria-live": "off" });
+  /** @type {{node: Text, start: number}[]} */
+  #runs = [];
+  #drawn = "";
+  /** @param {string} text */
+  constructor(text2) {
+    this.source = new SpanText(text2);
+    this.element.classList.toggle("dswc-long", text2.length > LONG_TEXT);
+  }
+  /**
+   * @param {Span[]} spans
+   * @param {Class[]} classes
+   * @param {Stretch | null} selection
+   */
+  draw(spans2, classes2, selection) {
+    const drawn = JSON.stringify([spans2, spans2.map((span) => classes2[span[2]]?.name), selection]);
+    if (drawn === this.#drawn) return;
+    this.#drawn = drawn;
+    this.#runs = [];
+    const content = document.createDocumentFragment();
+    let at = 0;
+    for (const span of spans2) {
+      const { start, end } = this.source.stretchOf(span);
+      const mark = h("mark", { class: "dswc-span", "data-class": classes2[span[2]]?.name ?? "" });
+      mark.style.setProperty("--dsw-hue", String(hueOf(span[2])));
+      this.#write(content, at, start, selection);
+      this.#write(content.appendChild(mark), start, end, selection);
+      at = end;
+    }
+    this.#write(content, at, this.source.text.length, selection);
+    this.element.replaceChildren(content);
+  }
+  /** Return the box of a stretch's first character. */
+  boxOf({ start, end }) {
+    const run = this.#runs[firstWhere(this.#runs, (each) => each.start > start) - 1];
+    const range = new Range();
+    range.setStart(run.node, start - run.start);
+    range.setEnd(run.node, Math.min(end - run.start, run.node.length));
+    return [...range.getClientRects()].find(({ width }) => width) ?? range.getBoundingClientRect();
+  }
+  /**
+   * Return the letter that is nearest to a point, on the line that is nearest to it.
+   * @param {number} x
+   * @param {number} y
+   * @returns {Stretch | undefined}
+   */
+  letterAt(x, y) {
+    const { letters } = this.source;
+    const middleOf = (letter) => {
+      const { top, bottom } = this.boxOf(letter);
+      return (top + bottom) / 2;
+    };
+    const below = firstWhere(letters, (letter) => middleOf(letter) >= y);
+    const [line] = [letters[below - 1], letters[below]].filter(Boolean).map(middleOf).sort((a, b) => Math.abs(a - y) - Math.abs(b - y));
+    const first = firstWhere(letters, (letter) => middleOf(letter) > line - this.lineHeight / 2);
+    const last = firstWhere(letters, (letter) => middleOf(letter) > line + this.lineHeight / 2);
+    const distances = letters.slice(first, last).map((letter) => {
+      const { left, right } = this.boxOf(letter);
+      return Math.max(left - x, x - right);
+    });
+    return letters[first + distances.indexOf(Math.min(...distances))];
+  }
+  get lineHeight() {
+    return Number.parseFloat(getComputedStyle(this.element).lineHeight);
+  }
+  /** The box of what scrolls the text. */
+  get window() {
+    return this.#scroller.getBoundingClientRect();
+  }
+  /** Scroll the item alone until a stretch shows. */
+  reveal(stretch) {
+    const [inner, outer, room] = [this.boxOf(stretch), this.window, this.lineHeight];
+    const [above, below] = [inner.top - room - outer.top, inner.bottom + room - outer.bottom];
+    this.#scroller.scrollTop += Math.min(above, Math.max(0, below));
+  }
+  /** Whether the paragraph at a place runs from right to left, as its first letter decides. */
+  runsLeftward(at) {
+    const { text: text2 } = this.source;
+    const probe = h(
+      "span",
+      { dir: "auto" },
+      text2.slice(text2.lastIndexOf("\n", at) + 1).split("\n", 1)[0]
+    );
+    return probe.matches(":dir(rtl)");
+  }
+  get #scroller() {
+    return this.element.closest(".dswc-item") ?? this.element;
+  }
+  /**
+   * @param {Node} parent
+   * @param {number} start
+   * @param {number} end
+   * @param {Stretch | null} selection
+   */
+  #write(parent, start, end, selection) {
+    const within = (at) => Math.max(start, Math.min(at, end));
+    const cuts = [start, within(selection?.start ?? end), within(selection?.end ?? end), end];
+    for (const at of [0, 1, 2]) {
+      if (cuts[at] === cuts[at + 1]) continue;
+      const node = new Text(this.source.text.slice(cuts[at], cuts[at + 1]));
+      this.#runs.push({ node, start: cuts[at] });
+      parent.appendChild(at === 1 ? h("span", { class: "dswc-selected" }, node) : node);
+    }
+  }
+};
+
+// js/kinds/spans/picker.js
+var ARROWS2 = ["ArrowLeft", "ArrowRight"];
+var NO_TEXT = "There is no text here to mark spans in";
+function spansInWords({ length }) {
+  return length === 1 ? "1 span" : `${length || "no"} spans`;
+}
+var SpanPicker = class {
+  repeats = [...ARROWS2, "ArrowUp", "ArrowDown", "<", ">", ",", "."];
+  #said = h("bdi", { class: "dswc-said", role: "status" });
+  #hints = h(
+    "span",
+    { class: "dswc-span-hints" },
+    h(
+      "span",
+      { class: "dswc-by-key" },
+      "Pick a class, then drag or double-click. Or select with ← → and Shift."
+    ),
+    h("span", { class: "dswc-by-touch" }, "Tap the first and the last word, then a class.")
+  );
+  #remove = button("dswc-tool", () => this.#removeSelected(), keycap("Del"), "Remove");
+  #confirmText = h("span");
+  /** @type {Question | null} */
+  #question = null;
+  #named = false;
+  /** @type {{sheet: SpanSheet, selection: SpanSelection} | null} */
+  #text = null;
+  /** @type {Span[]} */
+  #spans = [];
+  #inHand = 0;
+  #actions;
+  #classes;
+  #confirm;
+  element;
+  /** @param {Actions} actions */
+  constructor(actions) {
+    this.#actions = actions;
+    const confirm = () => this.#onEnter();
+    const answer = (position) => this.#takeClass(Number(position));
+    this.#classes = new ClassButtons(
+      { ...actions, answer, confirm },
+      {
+        reserved: ARROWS2,
+        decorate: ({ style }, position) => style.setProperty("--dsw-hue", String(hueOf(position)))
+      }
+    );
+    this.#confirm = button("dswc-confirm", confirm, keycap("Enter"), this.#confirmText);
+    this.#confirm.ariaKeyShortcuts = "Enter";
+    const bar = h(
+      "div",
+      { class: "dswc-span-bar" },
+      this.#hints,
+      this.#said,
+      this.#remove,
+      this.#confirm
+    );
+    this.element = h("div", { class: "dswc-spans" }, this.#classes.element, bar);
+  }
+  get keymap() {
+    return this.#classes.keymap;
+  }
+  get typing() {
+    return this.#classes.typing || Boolean(this.#text?.selection.stretch);
+  }
+  /**
+   * @param {Question} question
+   * @param {boolean} named
+   */
+  setQuestion(question, named) {
+    const held = this.#question?.classes[this.#inHand].name;
+    this.#inHand = Math.max(
+      0,
+      question.classes.findIndex(({ name }) => name === held)
+    );
+    [this.#question, this.#named] = [question, named];
+    this.#classes.setQuestion(question, named);
+  }
+  /**
+   * @param {Part} part
+   * @param {Item} item
+   * @param {HTMLElement} content
+   */
+  place(part, item, content) {
+    if (part === item.parts[0]) this.#text = null;
+    const own = this.#question && textPart(item, this.#question);
+    if (part !== own) return void 0;
+    const sheet = new SpanSheet(own.text);
+    const selection = new SpanSelection(sheet);
+    this.#text = { sheet, selection };
+    const changed = () => {
+      if (selection.stretch) this.#actions.enter();
+      this.#draw();
+    };
+    followPointer(sheet, selection, { changed, mark: () => this.#mark() });
+    const names = [item.parts.length > 1 && part.name, this.#named && this.#question?.name];
+    const title = names.filter(Boolean).join(" · ");
+    const heading = title && h("div", { class: "dswc-column" }, title);
+    content.append(h("div", { class: "dswc-field" }, heading, sheet.element));
+    return null;
+  }
+  show(value) {
+    this.#spans = /** @type {Span[]} */
+    value ?? [];
+    this.#confirm.ariaCurrent = value && !this.#spans.length ? "true" : null;
+    this.#draw();
+  }
+  onKey(event) {
+    const [{ key }, selection] = [event, this.#text?.selection];
+    const own = this.#classes.onKey(event);
+    if (own) return own;
+    if (key === "Enter" && !event.shiftKey) return () => this.#onEnter();
+    if (key === " " && selection?.stretch) return () => this.#mark();
+    if (key === "Delete" || key === "Backspace" && selection?.span) {
+      return () => this.#removeSelected();
+    }
+    const move = selection?.moveOf(event);
+    if (!move) return void 0;
+    return () => {
+      move();
+      this.#draw();
+    };
+  }
+  onFieldKey(event) {
+    return this.#classes.onFieldKey(event);
+  }
+  find() {
+    this.#classes.find();
+  }
+  clear() {
+    this.#classes.clear();
+    this.#text?.selection.clear();
+    this.#draw();
+  }
+  #takeClass(position) {
+    this.#inHand = position;
+    this.#actions.enter();
+    this.#actions.leave();
+    this.#classes.clear();
+    this.#mark();
+    this.#draw();
+    return false;
+  }
+  /** Selected words would be lost if Enter saved the item, so it marks them first. */
+  #onEnter() {
+    if (!this.#text) this.#actions.remark(NO_TEXT);
+    else if (this.#text.selection.stretch && !this.#text.selection.span) this.#mark();
+    else this.#actions.confirm();
+  }
+  #mark() {
+    const stretch = this.#text?.selection.stretch;
+    const span = stretch && this.#text?.sheet.source.spanOf(stretch, this.#inHand);
+    if (span) this.#change(withSpan(this.#spans, span));
+  }
+  #removeSelected() {
+    const span = this.#text?.selection.span;
+    if (span) this.#change(this.#spans.filter((each) => each !== span));
+    else this.#actions.remark("Select a span first");
+  }
+  #change(spans2) {
+    if (this.#actions.change(spans2.length ? spans2 : null)) this.clear();
+  }
+  #draw() {
+    const [classes2, { sheet, selection } = {}] = [
+      this.#question?.classes ?? [],
+      this.#text ?? void 0
+    ];
+    if (selection) selection.spans = this.#spans;
+    const [stretch = null, span] = [selection?.stretch, selection?.span];
+    sheet?.draw(this.#spans, classes2, stretch);
+    this.#classes.show(this.#inHand);
+    const words = stretch && `“${sheet?.source.text.slice(stretch.start, stretch.end)}”`;
+    setText(this.#said, [words, span && classes2[span[2]]?.name].filter(Boolean).join(" · "));
+    this.#hints.hidden = stretch !== null;
+    this.#remove.hidden = !span;
+    const saving = this.#spans.length ? `Confirm ${spansInWords(this.#spans)}` : "No spans";
+    setText(this.#confirmText, stretch && !span ? `Mark as ${classes2[this.#inHand].name}` : saving);
+  }
+};
+
+// js/kinds/spans.js
+var spans = {
+  picker: (actions) => new SpanPicker(actions),
+  mapClasses: (value, renumber) => value.map(([start, end, at]) => [start, end, renumber(at)]),
+  describe: spansInWords,
+  blank: [],
+  laborious: true,
+  help: [
+    [["←", "→"], "Select a word or a span; with Shift, more words"],
+    [["↑", "↓"], "Move the selection by a line"],
+    [["<", ">"], "Move its start by a character"],
+    [[",", "."], "Move its end by a character"],
+    [["Alt"], "Hold it to drag over parts of words"],
+    [["Space"], "Mark the selection with the class in hand"],
+    [["Del"], "Remove the selected span"],
+    [["Enter"], "Confirm the spans, or that there are none"]
+  ]
+};
+
 // js/kinds/tags.js
 var sorted = (positions) => [...new Set(positions)].sort((a, b) => a - b);
 var tags = {
@@ -696,12 +1261,13 @@ var tags = {
 };
 
 // js/kinds/registry.js
-var KINDS = new Map(Object.entries({ classes, scale, tags, pair }));
+var KINDS = new Map(Object.entries({ classes, pair, scale, spans, tags }));
 function kindOf(question) {
   return KINDS.get(question.kind) ?? (question.oneClass ? classes : plain2);
 }
 
 // js/card/form.js
+var MOST_STEPS = 100;
 var Form = class _Form {
   /** @type {(Value | null)[]} For each question, what is chosen. */
   choices;
@@ -711,23 +1277,27 @@ var Form = class _Form {
   finished = false;
   #questions;
   #given;
+  #marked;
   /** @type {Step[]} */
   #steps;
   /**
    * @param {Question[]} questions
    * @param {Item["given"]} given  what is saved already
    * @param {string | null} draft  of an earlier form on this item
+   * @param {Item["marked"]} [marked]
    */
-  constructor(questions, given, draft) {
+  constructor(questions, given, draft, marked) {
     const { steps = [], at } = JSON.parse(draft ?? "{}");
     this.#questions = questions;
     this.#given = given;
+    this.#marked = marked;
     this.#steps = steps;
     let lost = -1;
     this.choices = questions.map((question, index) => {
       const step = this.#steps.findLast((each) => each.question === question.name);
       if (!step) return given?.[index] ?? null;
-      const value = followed(step, question);
+      const edited = marked && step.text !== marked[question.name]?.signature;
+      const value = edited ? null : followed(step, question);
       if (value === null && step.value !== null && lost < 0) lost = index;
       return value;
     });
@@ -742,6 +1312,10 @@ var Form = class _Form {
   /** Whether every question has an answer. */
   get complete() {
     return this.#firstOpen < 0;
+  }
+  /** Whether an undo should give the answers back, to be mended. */
+  get laborious() {
+    return this.#questions.some((question) => kindOf(question).laborious);
   }
   get draft() {
     return JSON.stringify({ steps: this.#steps, at: this.#questions[this.at].name });
@@ -773,7 +1347,11 @@ var Form = class _Form {
    * @param {Value | null} value
    */
   change(index, value) {
-    return this.#with([...this.#steps, stepOf(this.#questions[index], value)], index);
+    const question = this.#questions[index];
+    const step = { ...stepOf(question, value), text: this.#marked?.[question.name]?.signature };
+    const own = this.#steps.filter((each) => each.question === question.name);
+    const kept = this.#steps.filter((each) => own.length < MOST_STEPS || each !== own[0]);
+    return this.#with([...kept, step], index);
   }
   /** Answer a question with what it shows. Returns null where that is no answer. */
   confirm(index) {
@@ -803,7 +1381,7 @@ var Form = class _Form {
    */
   #with(steps, at) {
     const draft = JSON.stringify({ steps, at: this.#questions[at].name });
-    return new _Form(this.#questions, this.#given, draft);
+    return new _Form(this.#questions, this.#given, draft, this.#marked);
   }
 };
 function stepOf(question, value) {
@@ -1405,7 +1983,7 @@ var CardSession = class {
     }
     const draft = change.op === "note" ? null : this.#notes.get(item.key);
     const choices = this.#forms.get(item.key);
-    const form = change.op === "skip" ? choices : null;
+    const form = change.op === "skip" || this.form.laborious ? choices : null;
     const sent = change.op === "note" ? [this.#notes] : [this.#notes, this.#forms];
     const drops = sent.map((drafts) => drafts.sent(item.key));
     if (this.offer?.item.key === item.key) this.#withdrawOffer();
@@ -1507,9 +2085,14 @@ var CardSession = class {
     this.#notes.set(item.key, note);
     this.#forms.set(item.key, form);
   }
-  /** @param {Pick<Item, "key" | "given"> | null} item */
+  /** @param {Pick<Item, "key" | "given" | "marked"> | null} item */
   #formOf(item) {
-    return new Form(this.setup?.questions ?? [], item?.given, item && this.#forms.get(item.key));
+    return new Form(
+      this.setup?.questions ?? [],
+      item?.given,
+      item && this.#forms.get(item.key),
+      item?.marked
+    );
   }
   /** An item from the list is in no state that the controller sends, so ask how it is now. */
   #updateRevisited() {
@@ -1714,11 +2297,8 @@ var QuestionList = class {
     return {
       name: JSON.stringify(this.#questions.map(({ name }) => name)),
       place(...where) {
-        for (const { picker } of placing) {
-          const place = picker.place?.(...where);
-          if (place !== void 0) return place;
-        }
-        return void 0;
+        const places = placing.map(({ picker }) => picker.place?.(...where));
+        return places.includes(null) ? null : places.find(Boolean);
       }
     };
   }
@@ -1753,9 +2333,11 @@ var QuestionList = class {
     }
     const count = this.#rows.length;
     if (this.#shown !== `${key} ${at}`) {
+      const sameItem = this.#shown.startsWith(`${key} `);
       this.#shown = `${key} ${at}`;
       this.#at = at;
-      for (const { picker } of this.#rows) {
+      for (const [index, { picker }] of this.#rows.entries()) {
+        if (sameItem && index === at) continue;
         if (!picker.element.contains(document.activeElement)) picker.clear?.();
       }
       this.#revealAsked();
@@ -1967,7 +2549,7 @@ function explain(image) {
 }
 
 // js/card/parts.js
-var LONG_TEXT = 400;
+var LONG_TEXT2 = 400;
 var SMALL_IMAGE = 224;
 var NOUNS2 = { image: "image", audio: "sound", video: "film" };
 function drawField(parent, part, download, context) {
@@ -1997,7 +2579,7 @@ function drawLoaded(box, part, loaded, context) {
 }
 function text(content) {
   if (!content.trim()) return h("p", { class: "dswc-muted" }, "(empty)");
-  const size = content.length > LONG_TEXT ? "dswc-text dswc-long" : "dswc-text";
+  const size = content.length > LONG_TEXT2 ? "dswc-text dswc-long" : "dswc-text";
   return h("div", { class: size, dir: "auto" }, content);
 }
 function media(box, kind, url, signal) {
@@ -2978,7 +3560,7 @@ var CardView = class {
       return true;
     }
     if (command) {
-      if (repeat) return true;
+      if (repeat && !(answer && this.#asking?.repeats?.includes(key))) return true;
       if (scrollToCard(this.element, this.#item.element)) command();
       else this.#session.remark(TOO_EARLY);
       return true;
