@@ -44,6 +44,8 @@ export class Fields {
       const control = /** @type {Control} */ (element);
       const { field = "", value: kernels = "" } = control.dataset;
       const own = this.#unsent.get(field) ?? this.#sent.get(field);
+      // The kernel never sends a secret back, so the field empties once it has been left.
+      if (control.type === "password" && control === document.activeElement) continue;
       const value = own === undefined ? kernels : isText(control) ? JSON.parse(own) : own;
       if (control instanceof HTMLInputElement && !isText(control)) {
         control.checked = value === (control.type === "radio" ? control.value : "true");
@@ -53,5 +55,5 @@ export class Fields {
 }
 
 function isText(/** @type {Control} */ control) {
-  return control.type === "text" || control.type === "textarea";
+  return ["text", "textarea", "password"].includes(control.type);
 }

@@ -80,7 +80,7 @@ class Form(anywidget.AnyWidget):
         try:
             self._drawn = [node or div("absent") for node in self.draw()]
         except Exception as error:
-            return [*self._drawn, problem(_explain(error))]
+            return [*self._drawn, problem(explain(error))]
         self._is_drawn = True
         return self._drawn
 
@@ -95,7 +95,7 @@ class Form(anywidget.AnyWidget):
                 else:
                     self._outcome.append(problem("Nothing was done. First mend what is in red."))
             except Exception as error:
-                self._outcome.append(problem(_explain(error)))
+                self._outcome.append(problem(explain(error)))
         self._outcome += map(warning, told)
 
     # What an action can do
@@ -167,6 +167,10 @@ class Form(anywidget.AnyWidget):
         attributes |= {"data_value": self.value(name, default), "dir": "auto"}
         return self._control("textarea" if rows else "input", name, **attributes)
 
+    def secret(self, name: str, **attributes: str) -> Node:
+        """Return a line whose text arrives in `typed`, and never goes back to the page."""
+        return self._control("input", name, type="password", autocomplete="off", **attributes)
+
     def select(
         self, name: str, options: Mapping[Any, object], default: Any = None, **attributes: str
     ) -> Node:
@@ -232,7 +236,8 @@ def notices() -> Iterator[list[str]]:
     )
 
 
-def _explain(error: Exception) -> str:
+def explain(error: Exception) -> str:
+    """Return an error in a screen's words. One that no user can cause is logged too."""
     if isinstance(error, Error):
         return without_code(error)
     logging.getLogger("ds_widget").error("A form met an error", exc_info=error)

@@ -143,7 +143,10 @@ class SourceForm(Picking):
         columns = [author.column for author in found.authors]
         offer = f"Import the labels in {listing(columns, 4)}"
         offer = "Import the annotations that this file holds" if found.readings else offer
-        return self.check("import", offer, bool(found.readings))
+        # A person's column or gold would finish the items, and a model's leaves them to be checked.
+        by_models = {author.role for author in found.authors} - {"left out"} == {"model"}
+        is_touched = bool(self._typed_under("read.role."))
+        return self.check("import", offer, bool(found.readings) or by_models or is_touched)
 
     def authors_part(self, found: TableSource) -> Node:
         """Return the fields that say whose the answers are, for each column that holds some."""

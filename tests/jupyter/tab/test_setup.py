@@ -246,7 +246,8 @@ def test_a_column_of_labels_is_a_workers_answers_or_gold(set_up, project):
 
 
 def test_a_models_column_leaves_the_items_for_the_user(set_up, project):
-    user = set_up("text,gpt_label\nIt crashes,bug\nRefund,billing\n").fill({"import": True})
+    user = set_up("text,gpt_label\nIt crashes,bug\nRefund,billing\n")
+    assert user.shown("import")
     assert user.shown("read.role.gpt_label") == "model" and not user.shown("team")
     create(user)
     assert project().suggest(worker="ann")["item_id"].size == 2

@@ -10,6 +10,7 @@ from ds_widget._jupyter.tab.settings.guidelines import GuidelinesSection
 from ds_widget._jupyter.tab.settings.importing import AddItemsSection, ImportSection
 from ds_widget._jupyter.tab.settings.learning import LearningSection
 from ds_widget._jupyter.tab.settings.links import LinksSection
+from ds_widget._jupyter.tab.settings.models import ModelsSection
 from ds_widget._jupyter.tab.settings.policy import PolicySection
 from ds_widget._jupyter.tab.settings.section import Section
 from ds_widget._jupyter.tab.settings.workers import WorkersSection
@@ -24,6 +25,7 @@ SECTIONS: list[type[Section]] = [
     LearningSection,
     WorkersSection,
     LinksSection,
+    ModelsSection,
     AddItemsSection,
     ImportSection,
     ExportSection,
