@@ -80,6 +80,7 @@ var Fields = class {
       );
       const { field = "", value: kernels = "" } = control.dataset;
       const own = this.#unsent.get(field) ?? this.#sent.get(field);
+      if (control.type === "password" && control === document.activeElement) continue;
       const value = own === void 0 ? kernels : isText(control) ? JSON.parse(own) : own;
       if (control instanceof HTMLInputElement && !isText(control)) {
         control.checked = value === (control.type === "radio" ? control.value : "true");
@@ -88,7 +89,7 @@ var Fields = class {
   }
 };
 function isText(control) {
-  return control.type === "text" || control.type === "textarea";
+  return ["text", "textarea", "password"].includes(control.type);
 }
 
 // js/tab/focus.js
