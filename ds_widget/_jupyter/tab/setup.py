@@ -7,10 +7,9 @@ from pathlib import Path
 from ds_widget._base.display import Display
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import as_id
-from ds_widget._base.policy import Policy
 from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.tab import identity
-from ds_widget._jupyter.tab.choices import GUIDELINES_HINT, LEARNING_HINT, MARKUPS, TEAMS
+from ds_widget._jupyter.tab.choices import GUIDELINES_HINT, LEARNING_HINT, MARKUPS, POLICIES, TEAMS
 from ds_widget._jupyter.tab.columns import CHOOSE_ONE, column_boxes, is_harmless, ticked
 from ds_widget._jupyter.tab.form import action, changes_nothing, heading, row, warning
 from ds_widget._jupyter.tab.questions_form import QuestionsForm
@@ -94,14 +93,13 @@ class SetupScreen(QuestionsForm):
         guidelines = self.text("guidelines", rows=3, placeholder="Optional")
         # Alone, an item that came with a person's answer would be done before the user saw it.
         teamed = isinstance(found, TableSource) and self.values["import"] and found.has_people
-        teams = self.radios("team", TEAMS, teamed)
+        teams = self.radios("team", TEAMS, "team" if teamed else "alone")
+        is_alone = self.values["team"] == "alone"
         done = "Every item that has an imported answer will count as done."
         return div(
             "part",
             self.field("guidelines", "Guidelines", guidelines, GUIDELINES_HINT),
-            self.field(
-                "team", "Who labels", teams, done if teamed and not self.values["team"] else ""
-            ),
+            self.field("team", "Who labels", teams, done if teamed and is_alone else ""),
             self._learning_part(found),
         )
 
@@ -161,7 +159,7 @@ class SetupScreen(QuestionsForm):
             questions,
             Display(columns, self.values["markup"]),
             self.values["guidelines"].strip(),
-            Policy() if self.values["team"] else Policy.solo(),
+            POLICIES[self.values["team"]],
         )
         self._made = self.relative(project.save(self.values["file"], partial(self._finish, found)))
         self.on_open()

@@ -5,6 +5,7 @@ import json
 import re
 import socket
 import sys
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 import pandas as pd
@@ -144,10 +145,14 @@ def test_the_policy_is_read_as_people_type_it(several, settings):
     user.click("Save")
     team = dsw.Policy(min_labels=3, target=0.975, budget=5000, tolerance=1)
     assert several.policy == team
-    user.fill(team=False).click("Save")
+    user.fill(team="alone").click("Save")
     assert several.policy.is_solo and several.policy.budget == 5000
-    user.fill(team=True).click("Save")
+    user.fill(team="team").click("Save")
     assert several.policy == team
+    user.fill(team="twice").click("Save")
+    assert several.policy == replace(dsw.Policy.twice(), budget=5000)
+    user.fill(team="team").click("Save")
+    assert several.policy == dsw.Policy(budget=5000)
 
 
 @pytest.mark.parametrize(

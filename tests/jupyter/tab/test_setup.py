@@ -179,7 +179,7 @@ WIDE = "id,text,gpt_sentiment,claude_sentiment\n1,Great,pos,pos\n2,Awful,neg,pos
 
 def test_the_columns_of_two_models_are_two_models(set_up, project):
     user = set_up(WIDE)
-    assert not user.shown("team")
+    assert user.shown("team") == "alone"
     create(user)
     assert project().workers()["kind"].to_dict() == dict.fromkeys(
         ["gpt_sentiment", "claude_sentiment"], "model"
@@ -200,7 +200,8 @@ def test_each_column_of_labels_has_a_choice(set_up, project, reading, role):
 
 def test_annotations_are_offered_with_a_dry_run(set_up, project, folder):
     user = set_up(LONG).fill({KIND: "scale"})
-    assert user.shown(CLASSES) == "1\n2\n3" and user.shown("import") and user.shown("team")
+    assert user.shown(CLASSES) == "1\n2\n3" and user.shown("import")
+    assert user.shown("team") == "team"
     assert "4 added" in user.text and not list(folder.glob("*.dsw"))
     user.fill({CLASSES: "1-2"}, worker="ann").click("Create the project")
     assert "3" in user.mistakes["import"] and not list(folder.glob("*.dsw"))
@@ -211,7 +212,8 @@ def test_annotations_are_offered_with_a_dry_run(set_up, project, folder):
 
 
 def test_declined_annotations_leave_only_the_items(set_up, project):
-    create(set_up(LONG).fill({"import": False}), "good, bad")
+    create(set_up(LONG).fill({"import": False}, team="twice"), "good, bad")
+    assert project().policy == dsw.Policy.twice()
     assert len(project().items()) == 2 and project().annotations().empty
 
 
@@ -248,7 +250,7 @@ def test_a_column_of_labels_is_a_workers_answers_or_gold(set_up, project):
 def test_a_models_column_leaves_the_items_for_the_user(set_up, project):
     user = set_up("text,gpt_label\nIt crashes,bug\nRefund,billing\n")
     assert user.shown("import")
-    assert user.shown("read.role.gpt_label") == "model" and not user.shown("team")
+    assert user.shown("read.role.gpt_label") == "model" and user.shown("team") == "alone"
     create(user)
     assert project().suggest(worker="ann")["item_id"].size == 2
 

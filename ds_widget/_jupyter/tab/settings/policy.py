@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ds_widget._base.errors import InputError
 from ds_widget._base.policy import Policy
 from ds_widget._jupyter.panels.markup import Node, div
-from ds_widget._jupyter.tab.choices import TEAMS
+from ds_widget._jupyter.tab.choices import POLICIES, TEAMS
 from ds_widget._jupyter.tab.form import action, row
 from ds_widget._jupyter.tab.settings.section import Section
 from ds_widget._work.setup.editing import set_policy
@@ -29,7 +29,7 @@ _NUMBERS = {
     "gold_rate": _Number("Gold checks, in %", "Hidden items that have gold.", is_share=True),
     "model_checks": _Number("Checks of models", "Items on which two people check them."),
 }
-_RULE = ("min_labels", "max_labels", "target", "tolerance")  # what working alone overrules
+_RULE = ("min_labels", "max_labels", "target", "tolerance")  # what only a team sets
 
 
 class PolicySection(Section):
@@ -43,14 +43,16 @@ class PolicySection(Section):
             now, earlier = state.policy, state.earlier_policy
             always = ["budget", "gold_rate", *["model_checks"] * bool(state.models)]
             has_scale = any(question.asks.ordered for question in state.questions)
-        teams = self.radios("team", TEAMS, not now.is_solo)
-        rule = earlier if self.values["team"] else Policy.solo()
-        self._policy = replace(now, **{name: getattr(rule, name) for name in _RULE})
-        ruling = [name for name in _RULE if has_scale or name != "tolerance"]
-        self._shown = [*(ruling if self.values["team"] else ()), *always]
+        teams = self.radios("team", TEAMS, _way_of(now))
+        way = self.values["team"]
+        # The numbers that were last set for a way of working come back with it.
+        rule = next(p for p in (now, earlier, POLICIES[way]) if _way_of(p) == way)
+        self._policy = replace(now, **{name: getattr(rule, name) for name in (*_RULE, "unanimous")})
+        ruling = [name for name in _RULE if way == "team" and (has_scale or name != "tolerance")]
+        self._shown = [*ruling, *always]
         return [
             teams,
-            row(*map(self._field, ruling)) if self.values["team"] else None,
+            row(*map(self._field, ruling)) if ruling else None,
             row(*map(self._field, always)),
             div("", action("Save", "save", kinds="primary")),
         ]
@@ -72,6 +74,10 @@ class PolicySection(Section):
             set_policy(self.session, replace(self._policy, **changes))
             self.forget()
             self.done("The policy is saved.")
+
+
+def _way_of(policy: Policy) -> str:
+    return "alone" if policy.is_solo else "twice" if policy.unanimous else "team"
 
 
 def _read(name: str, typed: str) -> float | None:
