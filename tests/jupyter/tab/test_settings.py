@@ -188,10 +188,11 @@ def test_workers_are_excluded_marked_grouped_and_merged(plain, settings):
 def test_a_link_is_shown_once_listed_and_revoked(plain, settings):
     user = settings("Colleagues").fill(url="example.org").click("Make a link")
     assert set(user.mistakes) == {"name", "url"} and plain.invitations().empty
-    user.fill(name="Bob", url="https://example.org/label").click("Make a link")
+    user.fill(name="Bob", url="https://example.org/label", days=7).click("Make a link")
     assert "https://example.org/label/#" in user.text
     later = settings("Colleagues")
     assert "Bob 1 link" in later.text and "#" not in later.text
+    assert f"until {pd.Timestamp.now('UTC') + pd.Timedelta(days=7):%d %b}" in later.text
     later.click("Revoke Bob").click("Revoke")
     assert plain.invitations().empty
 

@@ -1,7 +1,11 @@
 """The links with which colleagues label in their own browsers."""
 
 import shlex
+from datetime import timedelta
+from typing import Any
 from urllib.parse import urlsplit
+
+import pandas as pd
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
@@ -13,6 +17,7 @@ from ds_widget._jupyter.tab.hosting import Hosting
 from ds_widget._jupyter.tab.settings.section import Section
 from ds_widget._work.labelling import inviting
 
+_LIFETIMES = {0: "When revoked", 1: "After a day", 7: "After a week", 30: "After 30 days"}
 _SHARING = (
     "Any computer on your network will reach the server, though only a link opens the project. "
     "Nothing is encrypted, so whoever can watch the network can read the items and copy a link. "
@@ -39,25 +44,13 @@ class LinksSection(Section):
         new = row(
             self.field("name", "Their name", self.text("name", enter="invite")),
             div("double", self.field("url", "Address, if behind a proxy", url)),
+            self.field("days", "It ends", self.select("days", _LIFETIMES)),
             action("Make a link", "invite", kinds="primary"),
         )
         here = self._hosting.workers()
         table = inviting.invitations(self.session)
-        lines = [
-            div(
-                "line",
-                div(
-                    "inline",
-                    cut(worker, "value"),
-                    span("badge", "connected") if worker in here else None,
-                ),
-                div("hint", f"{count(n, 'link')}, the latest of {time:%d %b %Y}"),
-                action("Revoke", "revoke", worker, aria_label=f"Revoke {worker}"),
-            )
-            for worker, n, time in zip(
-                table.index.tolist(), *(table[c] for c in table), strict=True
-            )
-        ]
+        rows = zip(table.index.tolist(), table.itertuples(index=False), strict=True)
+        lines = [_line(worker, links, worker in here) for worker, links in rows]
         command = f"ds-widget serve {shlex.quote(str(self.path))}"
         serving = div("hint", "The server stops when this tab closes. To go on without it, run:")
         return [
@@ -135,7 +128,8 @@ class LinksSection(Section):
             if not self.errors:
                 if not url and self._hosting.url is None:
                     self.on_start()
-                self._made = name, inviting.invite(self.session, name, url or self._hosting.url)
+                url, lifetime = url or self._hosting.url, timedelta(self.values["days"]) or None
+                self._made = name, inviting.invite(self.session, name, url, expires=lifetime)
                 self.forget("name")
 
     def on_revoke(self, worker: Id, sure: bool = False) -> None:
@@ -145,6 +139,15 @@ class LinksSection(Section):
         else:
             question = f"End every link of {worker}? Their answers stay."
             self.confirm(question, "Revoke", "revoke", worker, True)
+
+
+def _line(worker: Id, links: tuple[Any, ...], is_here: bool) -> Node:
+    who = div("inline", cut(worker, "value"), span("badge", "connected") if is_here else None)
+    n, made, end = links
+    told = f"{count(n, 'link')}, the latest of {made:%d %b %Y}"
+    told += "" if pd.isna(end) else f", until {end:%d %b %Y, %H:%M} UTC"
+    revoke = action("Revoke", "revoke", worker, aria_label=f"Revoke {worker}")
+    return div("line", who, div("hint", told), revoke)
 
 
 def _copyable(text: str, what: str) -> Node:
