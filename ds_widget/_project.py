@@ -26,7 +26,9 @@ from ds_widget._views.card.keys import Keys
 from ds_widget._views.card.options import read_options
 from ds_widget._views.report import write_report
 from ds_widget._work.audit.backend import open_audit
-from ds_widget._work.audit.operations import record_audit, start_audit
+from ds_widget._work.audit.class_shares import class_shares
+from ds_widget._work.audit.goal_auditing import audit_queue, start_goal_audit
+from ds_widget._work.audit.operations import USUAL_SIZE, end_audit, record_audit, start_audit
 from ds_widget._work.audit.quality import quality
 from ds_widget._work.content import learning, predicting
 from ds_widget._work.importing.report import ImportReport
@@ -267,6 +269,7 @@ class Project:
         self,
         worker: Id | None = None,
         *,
+        goal: float | None = None,
         columns: str | Iterable[str] | None = None,
         render: Callable[[Any], object] | None = None,
         markup: Markup | None = None,
@@ -274,13 +277,14 @@ class Project:
     ) -> "CardWidget":
         """Return the blind card, which asks for the audit's answers and shows nobody else's.
 
-        If no audit has been started, it draws 100 items. The `worker` is kept in the log as the
+        With a `goal`, such as 0.95, it goes on until that accuracy is shown. Without one it goes
+        on with the latest audit, or else draws 100 items. The `worker` is kept in the log as the
         auditor, and the other arguments are those of `annotate`.
         """
         from ds_widget._jupyter.card import CardWidget
 
         options = read_options(self._session, columns, render, markup, keys)
-        card = CardWidget(open_audit(self._session, worker), options)
+        card = CardWidget(open_audit(self._session, worker, goal), options)
         card.project = self
         return card
 
@@ -448,20 +452,42 @@ class Project:
     # The audit
 
     def start_audit(
-        self, n: int = 100, *, seed: int | None = None, only: ItemIds | None = None
+        self,
+        n: int = USUAL_SIZE,
+        *,
+        goal: float | None = None,
+        seed: int | None = None,
+        only: ItemIds | None = None,
     ) -> list[Id]:
-        """Draw a uniform sample of the labelled items, store it, and return its ids.
+        """Start an audit, of a sample or with a goal, and return the ids that it asks for first.
 
-        They are in random order, so the first of them are a sample too. A later audit draws other
-        items and adds to this one. Repeating a call that has a seed, or whose audit is unfinished,
-        returns the same sample.
+        A sample is uniform and in random order, so the first of its items are a sample too. A later
+        one draws other items and adds to it. Repeating a call that has a seed, or whose audit is
+        unfinished, returns the same sample.
 
         Args:
             n: How many items to draw. If there are fewer, it takes them all.
+            goal: An accuracy from 0.5 to 1. `audit_queue` then gives items until the exported
+                labels are shown to be that good. Another goal keeps the checks so far.
             seed: Makes the draw repeatable.
             only: Draw from these items alone. `quality` then speaks only for them.
         """
-        return start_audit(self._session, n, seed, only)
+        if goal is None:
+            return start_audit(self._session, n, seed, only)
+        if n != USUAL_SIZE:
+            raise InputError("Give n or goal, not both: an audit with a goal finds its own size.")
+        return start_goal_audit(self._session, goal, seed, only)
+
+    def audit_queue(self, n: int = 10) -> list[Id]:
+        """Return up to `n` ids that the audit's card would serve next, for `record_audit`.
+
+        It is empty once the goal is shown, the sample is answered, or the audit was ended.
+        """
+        return audit_queue(self._session, n)
+
+    def end_audit(self) -> None:
+        """Ask for no more audit answers. Those so far still count."""
+        end_audit(self._session)
 
     def record_audit(self, item_id: Id, *, label: Given, worker: Id | None = None) -> None:
         """Save the true `label` of the drawn item `item_id`, as for `record`, and pin it as gold.
@@ -477,6 +503,17 @@ class Project:
         answers and `n_pending` to go, and speaks for `n_items` items, but not for `n_outside`.
         """
         return quality(self._session)
+
+    def class_shares(self, by: str | None = None) -> pd.DataFrame:
+        """Return each class's true `share`, with its 95% interval `share_low, share_high`.
+
+        Until an audit has answers, the `basis` is "workers": the exported labels are counted, with
+        any bias that they have, and there is no interval. A scale also has its `mean`.
+
+        Args:
+            by: A column of the items. There is then a row for each of its values and each class.
+        """
+        return class_shares(self._session, by)
 
     # Estimates
 

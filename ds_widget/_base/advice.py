@@ -34,7 +34,7 @@ NOTEBOOK = Advice(
     escape="Close; then give the keys back to the notebook",
     backend="the kernel",
     resume="Run the cell again to resume.",
-    finished="project.audit() measures how good the labels are, and "
+    finished="project.audit(goal=0.95) checks labels until 95% are shown to be right, and "
     'project.export("labels.csv") saves them.',
 )
 
@@ -50,7 +50,7 @@ TAB = replace(
     moved_media="If the project has moved, move its files with it.",
     escape="Close; then give the keys back to Jupyter",
     resume="If this tab does not come back by itself, close it and open it again.",
-    finished="An audit measures how good the labels are, and an export saves them to a file.",
+    finished="An audit shows the accuracy that you need, and an export saves the labels.",
     onward=(("audit", "Audit the labels"), ("export", "Export")),
 )
 

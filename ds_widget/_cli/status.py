@@ -11,6 +11,7 @@ from ds_widget._base.questions import MAX_QUESTIONS
 from ds_widget._base.records import STATUS_NAMES
 from ds_widget._base.wording import count, percent
 from ds_widget._kinds.registry import as_kind
+from ds_widget._model.audit.quality import exactly
 from ds_widget._project import Project
 
 _SHOWN = 20  # workers
@@ -85,7 +86,9 @@ def _accuracy(quality: pd.Series) -> dict[str, str]:
         }
     sample = f"{quality['n_audited']:,} of {count(quality['n_items'], 'item')}"
     outside = f"{count(quality['n_outside'], 'item')} outside it" * bool(quality["n_outside"])
+    goal = "" if pd.isna(quality["goal"]) else f", for a goal of {exactly(quality['goal'])}"
     return {
+        "Shown": f"at least {exactly(quality['at_least'])}, with 95% confidence{goal}",
         "Audited accuracy": f"{accuracy} (95% interval: {low} to {high})",
         "Audit": ", ".join(filter(None, [sample, pending, outside])),
     }

@@ -1,10 +1,12 @@
 """What a question holds of its audits."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ds_widget._base.ids import Id
 from ds_widget._model.answers import NONE, Codes
+from ds_widget._state.goal_audit import GoalAudit
 
 GoldSource = Literal["given", "review", "audit"]
 
@@ -30,6 +32,9 @@ class Audits:
 
     def __init__(self) -> None:
         self.draws: list[Draw] = []
+        self.goal_audit = GoalAudit()
+        self.by_goal = False  # the latest audit has a goal, in place of a sample of a set size
+        self.ended = False  # by the lead, so that it asks for nothing more
         self.answers: dict[int, int] = {}  # item -> label, or NONE if it was skipped; in order
         self.auditors: dict[int, Id | None] = {}  # by item
         self.replaced: dict[int, ReplacedGold] = {}  # by item
@@ -37,6 +42,26 @@ class Audits:
         self.early_gold: set[int] = set()  # items that were gold at the first draw
         self.relabelled: set[int] = set()  # items, since the first draw
         self.revision = 0  # grows with each change to the answers
+        self.n_changes = 0  # to the goal, the draws or the end
+
+    @property
+    def is_started(self) -> bool:
+        return bool(self.draws) or self.goal_audit.goal is not None
+
+    @property
+    def open_goal(self) -> float | None:
+        """The goal that is being worked for, or watched over once it is shown."""
+        return self.goal_audit.goal if self.by_goal and not self.ended else None
+
+    def sample(self) -> list[int]:
+        """Return the latest audit's items, in the order of their draw."""
+        if self.by_goal:
+            return list(self.goal_audit.place)
+        return self.draws[-1].sample if self.draws else []
+
+    def unanswered(self, removed: Container[int]) -> list[int]:
+        """Return those of them that have neither an answer nor a skip."""
+        return [item for item in self.sample() if item not in self.answers and item not in removed]
 
     def labels(self) -> dict[int, int]:
         """Return the answers that are no skip."""

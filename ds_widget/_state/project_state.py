@@ -335,7 +335,9 @@ class QuestionState:
         self.first_classes = [new_code[c] for c in self.first_classes if new_code[c] != NONE]
         self.answers.recode_probabilities(new_code)
         self.trials.recode(self._kind_now(), new_code)
-        self.book, new_code = self.book.recoded(self._kind_now(), new_code)
+        kind, kept = self._kind_now(), {old: new for old, new in enumerate(new_code) if new != NONE}
+        self.audits.goal_audit.recode(lambda coded: kind.recode(coded, kept.get))
+        self.book, new_code = self.book.recoded(kind, new_code)
         self.answers.recode_labels(new_code)
         self.audits.recode(new_code)
         self.gold = {item: new_code[c] for item, c in self.gold.items() if new_code[c] != NONE}

@@ -14,6 +14,7 @@ def check_whole(project):
         ["t1", "claude", "bug"],
         ["t2", "rule", "billing"],
     ]
+    assert project.quality()[["goal", "n_audited", "n_pending"]].tolist() == [1, 1, 0]
     with project._session.reading() as state:
         assert state.display.columns == ["text"]
         assert [state.workers.ids[code] for code in state.people] == ["claude"]

@@ -3,6 +3,8 @@
 import math
 from itertools import pairwise
 
+import pandas as pd
+
 from ds_widget._base.ids import Id
 from ds_widget._base.wording import count, distinct_names, percent, unfinished_classes
 from ds_widget._jupyter.panels.colours import ACCENT, STATUS
@@ -15,6 +17,7 @@ from ds_widget._views.dashboard.class_counts import ClassCount
 
 _MOST_ROWS = 13
 _SHORT = 14  # letters
+_WORKERS_SHARES = " These are the workers' counts; an audit gives the true shares."
 _STACK = ["gold", "done", "contested", "open"]
 
 
@@ -59,6 +62,7 @@ class ClassesPanel(_ClassBars):
         totals = {name: each.total for name, each in counts.items()}
         hint = "Labelled items by their consensus."
         hint += f" An item counts under each of its {now.terms.many}." * (not now.kind.one_class)
+        hint += _WORKERS_SHARES * (now.shares is None and any(totals.values()))
         names = self._show(now, now.terms.many.capitalize(), hint, totals)
         alphas = now.agreement.by_class()["alpha"].dropna().to_dict()
         rows = [_stacked(counts[name], node, alphas.get(name)) for name, node in names.items()]
@@ -66,6 +70,8 @@ class ClassesPanel(_ClassBars):
         finished = [(each.name, each.finished) for each in counts.values() if each.total]
         warning = unfinished_classes(finished, now.terms.one, now.terms.many)
         self.text.foot = [status_key(_STACK), *([div("warning", warning)] if warning else [])]
+        if now.shares is not None:
+            self.text.foot = [*self.text.foot, _true_shares(now.shares, list(names))]
         return None if any(totals.values()) else "This fills in as items get labels."
 
 
@@ -103,6 +109,23 @@ def _name(text: str) -> Node:
     if len(text) <= _SHORT:
         return div("cut", text, dir="auto")
     return div("ends", span("cut", text[:-8]), span("", text[-8:]), dir="auto")
+
+
+def _true_shares(shares: pd.DataFrame, classes: list[Id]) -> Node:
+    rows = dict(zip(shares.index, shares.to_dict("records"), strict=True))
+    parts = [
+        span(
+            "",
+            span("value", f"{name} {percent(row['share'])}"),
+            f" ({percent(row['share_low'])} to {percent(row['share_high'])})",
+        )
+        for name in classes
+        if (row := rows.get(name))
+    ]
+    if "mean" in shares:
+        mean, low, high = shares[["mean", "mean_low", "mean_high"]].iloc[0]
+        parts.append(span("", span("value", f"mean {mean:.2f}"), f" ({low:.2f} to {high:.2f})"))
+    return div("wrap key", span("hint", "True shares by the audit, with 95% intervals:"), *parts)
 
 
 def _stacked(counts: ClassCount, name: Node, alpha: float | None) -> Row:

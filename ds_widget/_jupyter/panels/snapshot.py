@@ -12,6 +12,7 @@ from ds_widget._jupyter.panels.colours import worker_colours
 from ds_widget._jupyter.panels.crowd import Worker, WorkerFilter, choose, read_workers
 from ds_widget._model.audit.quality import Quality
 from ds_widget._views.dashboard.project_queries import ProjectQueries
+from ds_widget._work.audit.class_shares import shares_of
 from ds_widget._work.audit.quality import quality_of
 from ds_widget._work.labelling.choosing import budget_left
 
@@ -68,6 +69,12 @@ class Snapshot:
     def quality(self) -> Quality:
         """The accuracy of the labels, and how it is known."""
         return quality_of(self.queries.session, live=True)
+
+    @cached_property
+    def shares(self) -> pd.DataFrame | None:
+        """Each class's true share, once an audit says something of that."""
+        found = shares_of(self.queries.session, live=True) if self.quality.is_audited else None
+        return found if found is not None and found["share_low"].notna().any() else None
 
     @property
     def checked(self) -> bool:

@@ -5,6 +5,7 @@ gold that the audit came across. Otherwise it is the workers', and `prediction` 
 """
 
 from dataclasses import dataclass
+from math import nan
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ class Interval(NamedTuple):
     estimate: float
     low: float
     high: float
+    at_least: float = nan  # a one-sided 95% bound
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Population:
     n_skipped: int
     n_cleared_out: int  # audited items that may have left because their label was wrong
     space: LabelSpace  # that knows all of these labels
+    by_risk: bool  # doubtful items were likelier to be drawn
 
 
 class AuditOutcomes(NamedTuple):
@@ -47,23 +50,29 @@ class AuditOutcomes(NamedTuple):
     right: Mask  # by the audit's answer, or else by the gold
 
 
-def judge(fit: Fit, population: Population, classes: pd.Index, within: int = 0) -> AuditOutcomes:
-    """Judge each item's label as it would be exported without its own gold or audit answer.
+def unaided_labels(fit: Fit, classes: pd.Index, within: int = 0) -> tuple[Codes, Floats]:
+    """Return each item's label as it would be exported without its own gold or audit answer.
 
+    It is an option for each decision, (items, decisions), and comes with its chance to be right.
     On a scale, a label that is `within` so many steps is right.
     """
-    space, known = fit.evidence.space, population.answer
-    known = np.where(known == NONE, population.gold, known)
+    space = fit.evidence.space
     stated = space.by_option(fit.unaided())
     if space.is_one_class and len(classes) == space.n_classes:
         label = winners(stated, classes)
     else:
         label = leaders(stated, np.arange(space.n_options))
     near = np.abs(np.arange(space.n_options) - label[:, None]) <= within
-    right = np.abs(label - population.space.options(known)) <= within
-    by_item = len(known), space.n_decisions
-    chance = (stated * near).sum(axis=1).reshape(by_item).prod(axis=1)
-    return AuditOutcomes(chance, right.reshape(by_item).all(axis=1))
+    by_item = len(fit.probabilities), space.n_decisions
+    return label.reshape(by_item), (stated * near).sum(axis=1).reshape(by_item).prod(axis=1)
+
+
+def judge(fit: Fit, population: Population, classes: pd.Index, within: int = 0) -> AuditOutcomes:
+    """Hold those labels against the audit's answers, or else against the gold."""
+    known = np.where(population.answer == NONE, population.gold, population.answer)
+    label, chance = unaided_labels(fit, classes, within)
+    steps = np.abs(label - population.space.options(known).reshape(label.shape))
+    return AuditOutcomes(chance, (steps <= within).all(axis=1))
 
 
 def accuracy(population: Population, answered: Mask, outcomes: AuditOutcomes) -> Interval:
@@ -81,7 +90,9 @@ def accuracy(population: Population, answered: Mask, outcomes: AuditOutcomes) ->
     n_right = np.zeros(DRAWS)
     for code in np.unique(stratum[free]):
         seen, rest, known = (mask & (stratum == code) for mask in (sampled, free, since))
-        predicted = predict_right(chance[seen], right[seen], chance[rest | known], rng)
+        predicted = predict_right(
+            chance[seen], right[seen], chance[rest | known], rng, alike=not population.by_risk
+        )
         n_right += (predicted - right[known].sum()).clip(0, rest.sum())
     # Of the items like those that the sample lost, anything from none to all may be right.
     n_lost = population.n_skipped + population.n_cleared_out
@@ -90,9 +101,10 @@ def accuracy(population: Population, answered: Mask, outcomes: AuditOutcomes) ->
 
     n_right += _right_gold(population, audited, (inside & pinned & ~audited).sum(), rng)
     n_right += np.count_nonzero(audited & (pinned | right))
-    low, estimate, high = np.quantile(n_right / inside.sum(), [0.025, 0.5, 0.975]).tolist()
+    levels = 0.025, 0.05, 0.5, 0.975
+    low, at_least, estimate, high = np.quantile(n_right / inside.sum(), levels).tolist()
     # No prior may rule out what the sample has given no sign against.
-    return Interval(estimate, low, 1.0 if right[audited & answered].all() else high)
+    return Interval(estimate, low, 1.0 if right[audited & answered].all() else high, at_least)
 
 
 def _right_gold(population: Population, audited: Mask, n: int, rng: np.random.Generator) -> Codes:

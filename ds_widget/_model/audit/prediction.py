@@ -17,18 +17,20 @@ BINS = 40  # of labels with about the same stated chance
 LEAST, MOST = 0.02, 0.995  # beyond these, a stated chance says nothing more
 
 
-def predict_right(sampled: Floats, right: Mask, rest: Floats, rng: np.random.Generator) -> Floats:
+def predict_right(
+    sampled: Floats, right: Mask, rest: Floats, rng: np.random.Generator, *, alike: bool = True
+) -> Floats:
     """Return draws of the number of right labels in the `rest`.
 
     `sampled` and `rest` are the stated chances that labels are right, and `right` is what the
-    audit found of the sampled ones.
+    audit found of the sampled ones. With `alike`, every item was as likely to be drawn.
     """
     if not len(rest):
         return np.zeros(DRAWS)
     seen, unseen = (logit(chance.clip(LEAST, MOST)) for chance in (sampled, rest))
     centre = np.average(unseen, weights=expit(unseen) * expit(-unseen))
     offset, slope = _draw_lines(seen - centre, centre, right, rng)
-    offset += rng.normal(0, AUDIT.drift * _drift(seen, unseen), DRAWS)
+    offset += rng.normal(0, AUDIT.drift * _drift(seen, unseen) * alike, DRAWS)
     bins = np.array_split(np.sort(unseen), min(BINS, len(unseen)))
     stated = np.array([part.mean() for part in bins]) - centre
     real = expit(centre + offset[:, None] + slope[:, None] * stated)
@@ -41,8 +43,8 @@ def _draw_lines(
 ) -> tuple[Floats, Floats]:
     """Return draws of the offset and of the slope. `stated` is measured from the `centre`."""
     offset, slope = (grid.ravel() for grid in np.meshgrid(OFFSETS, SLOPES))
-    score = -np.log1p(((offset - AUDIT.offset) / AUDIT.offset_spread) ** 2)
-    score -= ((slope - 1) / AUDIT.slope_spread) ** 2 / 2
+    score = -np.log1p((offset / AUDIT.offset_spread) ** 2)
+    score -= ((slope - AUDIT.slope) / AUDIT.slope_spread) ** 2 / 2
     for sign, part in (1, stated[right]), (-1, stated[~right]):
         values, counts = np.unique(part.round(2), return_counts=True)
         real = centre + offset[:, None] + slope[:, None] * values

@@ -16,9 +16,9 @@ class AuditTuning:
     own_answers: float = 90.0  # a worker's own, beyond that
 
     # The interval
-    offset: float = -0.15  # of real log-odds from stated ones: shared mistakes go unseen
-    offset_spread: float = 0.45  # of a Cauchy prior, which gives way to a sample that disagrees
-    slope_spread: float = 0.3  # of real log-odds on stated ones, around 1
+    offset_spread: float = 1.5  # of a Cauchy prior on real less stated log-odds; the sample decides
+    slope: float = 0.9  # of real log-odds on stated ones
+    slope_spread: float = 0.4
     drift: float = 0.5  # the doubt about log-odds that the labels have gained since the sample
     gold_mistakes: tuple[float, float] = (0.2, 6.0)  # a beta prior: wrong and right gold
 

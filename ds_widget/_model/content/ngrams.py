@@ -41,6 +41,13 @@ def count_ngrams(texts: Sequence[str], on_round: OnRound) -> list[sparse.csr_arr
     return matrices
 
 
+def count_words(texts: Sequence[str]) -> sparse.csr_array:
+    """Return the first of those two, which is much the quicker."""
+    chunks = (texts[start : start + CHUNK] for start in range(0, len(texts), CHUNK))
+    parts = [_counted([_folded(t[: FOR_WORDS[0]]) for t in chunk], _word_grams) for chunk in chunks]
+    return sparse.csr_array(sparse.vstack(parts))
+
+
 def _folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 

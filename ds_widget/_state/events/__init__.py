@@ -11,7 +11,14 @@ from ds_widget._state.events.answers import (
     SetGold,
     Skip,
 )
-from ds_widget._state.events.audits import AuditAnswer, ClearAudit, StartAudit
+from ds_widget._state.events.audits import (
+    AuditAnswer,
+    AuditDraws,
+    ClearAudit,
+    EndAudit,
+    SetAuditGoal,
+    StartAudit,
+)
 from ds_widget._state.events.base import EVERYTHING, KINDS, Change, Event, QuestionEvent, event_of
 from ds_widget._state.events.classes import (
     AddClass,
@@ -55,12 +62,14 @@ __all__ = [
     "Answer",
     "Assign",
     "AuditAnswer",
+    "AuditDraws",
     "Change",
     "ClearAudit",
     "ClearGold",
     "Create",
     "DescribeClass",
     "EditItem",
+    "EndAudit",
     "Erase",
     "Event",
     "ExcludeWorker",
@@ -85,6 +94,7 @@ __all__ = [
     "RestoreWorker",
     "Retract",
     "Revoke",
+    "SetAuditGoal",
     "SetDisplay",
     "SetFeatures",
     "SetGold",

@@ -1,14 +1,15 @@
-"""An audit's sample and its answers."""
+"""An audit's sample or goal, and its answers."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from ds_widget._base.ids import Id
-from ds_widget._base.questions import Label
+from ds_widget._base.questions import Label, frozen
 from ds_widget._model.answers import NONE
 from ds_widget._state.audits import Draw, ReplacedGold
 from ds_widget._state.events.base import Change, Event, QuestionEvent
+from ds_widget._state.goal_audit import NotedLabel
 from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._state.store.log import Entry
 
@@ -29,9 +30,60 @@ class StartAudit(Event, kind="start_audit"):
         draw = Draw(entry.seq, population, [codes[id] for id in self.items], self.n, self.seed)
         for question in state.questions:
             if self.question in (None, question.name):
-                if not question.audits.draws:
-                    question.audits.early_gold = set(question.gold)
+                _start(question, by_goal=False)
                 question.audits.draws.append(draw)
+
+
+@dataclass(frozen=True)
+class SetAuditGoal(QuestionEvent, kind="audit_goal"):
+    goal: float
+    seed: int | None = None
+    only: list[Id] | None = None  # unless it is about every item that has a label
+
+    def apply_to(self, question: QuestionState, entry: Entry) -> None:
+        _start(question, by_goal=True)
+        run, codes = question.audits.goal_audit, question.items.codes
+        run.goal, run.seed, run.is_shown, run.was_shown = self.goal, self.seed, False, False
+        run.only = None if self.only is None else [codes[id] for id in self.only]
+
+
+@dataclass(frozen=True)
+class AuditDraws(QuestionEvent, kind="audit_draws"):
+    """Where an audit with a goal stood, and the items that were then drawn, if any."""
+
+    n_checked: int
+    at_least: float
+    shown: bool
+    items: list[Id] | None = None
+    chances: list[float] | None = None
+    stakes: list[float] | None = None
+    n_expected: int | None = None  # checks in all
+    labels: list[tuple[Label, list[Id]]] | None = None  # newly at stake, each with its items
+    dropped: list[Id] | None = None  # items that could be drawn before, and cannot now
+
+    def apply_to(self, question: QuestionState, entry: Entry) -> None:
+        run, codes = question.audits.goal_audit, question.items.codes
+        now, edition = len(run.place), question.project.contents.edition
+        for id in self.dropped or ():
+            del run.noted[codes[id]]
+        for label, ids in self.labels or ():
+            coded = question.asks.check(frozen(label), question.classes.codes.__getitem__)
+            for item in map(codes.__getitem__, ids):
+                open_since = run.noted[item].open_since if item in run.noted else now
+                run.noted[item] = NotedLabel(coded, edition(item), now, open_since)
+        run.place |= {codes[id]: at for at, id in enumerate(self.items or (), now)}
+        run.chances += self.chances or ()
+        run.stakes += self.stakes or ()
+        run.history[self.n_checked], run.n_expected = self.at_least, self.n_expected or 0
+        run.is_shown, run.was_shown = self.shown, run.was_shown or self.shown
+        question.audits.n_changes += 1
+
+
+@dataclass(frozen=True)
+class EndAudit(QuestionEvent, kind="end_audit"):
+    def apply_to(self, question: QuestionState, entry: Entry) -> None:
+        question.audits.ended = True
+        question.audits.n_changes += 1
 
 
 @dataclass(frozen=True)
@@ -66,6 +118,14 @@ class ClearAudit(QuestionEvent, kind="clear_audit"):
         _withdraw(question, item)
         question.audits.withdrawn.add(item)
         return Change(item)
+
+
+def _start(question: QuestionState, *, by_goal: bool) -> None:
+    audits = question.audits
+    if not audits.is_started:
+        audits.early_gold = set(question.gold)
+    audits.by_goal, audits.ended = by_goal, False
+    audits.n_changes += 1
 
 
 def _withdraw(question: QuestionState, item: int) -> None:

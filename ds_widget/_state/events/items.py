@@ -131,7 +131,7 @@ class Relabel(QuestionEvent, kind="relabel"):
     def apply_to(self, question: QuestionState, entry: Entry) -> Change:
         table, items = question.answers, _codes(question.project, self.items)
         question.relabelled[entry.seq] = table.withdraw(table.standing_on(items))
-        if question.audits.draws:
+        if question.audits.is_started:
             question.audits.relabelled.update(items)
         return EVERYTHING
 

@@ -13,6 +13,7 @@ from ds_widget._views.card.previews import preview_of
 from ds_widget._views.dashboard.class_counts import count_classes
 from ds_widget._views.dashboard.queries import DashboardQueries, count_by_sureness, flag_sentences
 from ds_widget._views.report.method import method_paragraph
+from ds_widget._work.audit.class_shares import shares_of
 from ds_widget._work.audit.quality import quality_of
 from ds_widget._work.results import tables as results
 from ds_widget._work.results.estimate_tables import EstimateTables
@@ -53,6 +54,7 @@ def question_figures(session: Session) -> Figures:
         "sure_of": kind.results.target_of(fit.model.policy),
         "done_when": done_when(fit.model.policy, kind.results.target_of(fit.model.policy)),
         "quality": quality,
+        "true_shares": shares_of(session).dropna().to_dict("index"),
         "method": method_paragraph(session, quality, alpha),
         "n_labelled": progress["items"] - progress["unlabelled"],
         "alpha": None if np.isnan(alpha) else alpha,

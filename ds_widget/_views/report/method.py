@@ -120,16 +120,22 @@ def _not_audited(state: QuestionState, quality: Quality) -> Iterator[str]:
 
 def _audited(state: QuestionState, quality: Quality) -> Iterator[str]:
     n, audits = quality.n_audited, state.audits
+    if quality.goal:
+        yield quality.source()
+        yield (
+            "The bound takes the audit's answers as true. It comes from a betting test on the "
+            "draws' known chances, which holds at any stopping time and assumes nothing of the "
+            "workers."
+        )
+        yield from _auditors(state)
+        yield from quality.caveats()
+        return
     drawn = "at random" if len(audits.draws) == 1 else f"in {len(audits.draws)} random samples"
     yield (
         f"In a blind audit, {n:,} of {count(quality.n_items, 'labelled item')}, drawn {drawn}, "
         f"{_were(n)} labelled again, which corrected {count(quality.n_corrected, 'label')}."
     )
-    names = {state.workers.find(name) for name in audits.auditors.values() if name is not None}
-    if names & state.project.models:
-        yield "A model gave audit answers."
-    if any(code is not None and state.answers.current[code] for code in names):
-        yield "An auditor was also one of the workers."
+    yield from _auditors(state)
     if n == quality.n_items:
         yield "The audit's answers are those items' final labels."
         yield from quality.caveats()
@@ -138,11 +144,20 @@ def _audited(state: QuestionState, quality: Quality) -> Iterator[str]:
     also = f", and {percent(near.estimate, 1)} ({ends(near, 1)}) within one step" if near else ""
     yield (
         f"Taking the audit's answers as true, an estimated {percent(quality.accuracy.estimate, 1)} "
-        f"of all {quality.n_items:,} final labels are {state.asks.terms.right} (95% credible interval "
-        f"{ends(quality.accuracy, 1)}){also}, by a Bayesian logistic regression of the audit's "
-        "results on the model's probabilities."
+        f"of all {quality.n_items:,} final labels are {state.asks.terms.right} (95% credible "
+        f"interval {ends(quality.accuracy, 1)}){also}, by a Bayesian logistic regression of the "
+        "audit's results on the model's probabilities."
     )
     yield from quality.caveats()
+
+
+def _auditors(state: QuestionState) -> Iterator[str]:
+    auditors = state.audits.auditors.values()
+    names = {state.workers.find(name) for name in auditors if name is not None}
+    if names & state.project.models:
+        yield "A model gave audit answers."
+    if any(code is not None and state.answers.current[code] for code in names):
+        yield "An auditor was also one of the workers."
 
 
 def _count_labelled(model: LiveModel) -> int:

@@ -5,10 +5,10 @@ from ds_widget._base.ids import Id, as_id
 from ds_widget._base.questions import Label
 from ds_widget._base.wording import count, percent
 from ds_widget._model.answers import NONE
-from ds_widget._model.audit.quality import ends
+from ds_widget._model.audit.quality import Quality, ends, exactly
 from ds_widget._state import events
-from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
+from ds_widget._work.audit.goal_auditing import advance, change_goal
 from ds_widget._work.audit.operations import answer_on, is_drawn, pending, stage_answer, start_audit
 from ds_widget._work.audit.quality import quality_of
 from ds_widget._work.labelling.card_backend import (
@@ -19,9 +19,10 @@ from ds_widget._work.labelling.card_backend import (
     QueueState,
     Receipt,
 )
-from ds_widget._work.labelling.schema import Choice, label_in_words, names_in
+from ds_widget._work.labelling.schema import Choice
 
 Answers = dict[int, Label | None]  # by the question's position; None is a skip
+_AHEAD = 12  # items that are kept drawn for a goal, so that no key waits for a plan
 
 
 class Audited(Receipt, kw_only=True):
@@ -40,35 +41,39 @@ class AuditBackend(CardBackend):
         super().__init__(session)
         self._auditor = None if auditor is None else as_id(auditor, "worker")
         self._again: set[int] = set()  # skipped items that were asked for once more
-        self._result: tuple[int, list[str]] = NONE, []  # the audit's revision, and its sentences
+        self._result: tuple[int, dict[str, Quality]] = NONE, {}  # with the audit's revision
+        self._advanced = NONE  # the project's version when the goals were last looked at
 
     def queue(self, showing: int | None, n: int) -> QueueState:
-        with self.session.reading():
+        with self.session.reading() as state:
             questions, sample = self.session.question_states(), self._sample()
             skipped = self._skipped()
             waiting = {key for each in questions for key in pending(each)} | skipped & self._again
             keys = [key for key in sample if key in waiting]
             keys.sort(key=lambda key: key != showing)
             n_skipped = len(skipped - waiting)
-            n_answered = len(sample) - len(keys) - n_skipped
-            progress = {"answered": n_answered, "skipped": n_skipped, "remaining": len(keys)}
-            needs_fit = not keys and self._result[0] != self._revision()
-            ending = None if keys else CHECKING if needs_fit else self._ending(n_skipped)
+            seen = {key for each in questions for key in each.audits.answers}.intersection(sample)
+            n_answered = len(seen - waiting) - n_skipped
+            aiming = [each.audits for each in questions if each.audits.open_goal]
+            to_go = (each.goal_audit.n_expected - len(each.answers) for each in aiming)
+            remaining = max([len(keys), *to_go]) if keys else 0
+            progress = {"answered": n_answered, "skipped": n_skipped, "remaining": remaining}
+            unknown = not keys and self._result[0] != self._revision()
+            needs_fit = unknown or (bool(aiming) and self._advanced != state.seq)
+            ending = None if keys else CHECKING if unknown else self._ending(n_skipped)
             gone = None if showing in keys or showing not in sample else showing
+            # An item that the goal no longer needs was not answered by anybody else.
+            gone = None if aiming and gone not in seen else gone
             return QueueState(keys[:n], progress, ending, gone, bool(n_answered), needs_fit)
 
     def refit(self) -> None:
+        self._advanced = self.session.version()
+        advance(self.session, _AHEAD, live=True)
         with self.session.reading():
-            revision = self._revision()
-        sessions, lines = self.session.questions(), []
-        for name, session in sessions.items():
-            if (found := quality_of(session)).is_audited:
-                of = f" for “{name}”" * (len(sessions) > 1)
-                lines.append(
-                    f"{percent(found.accuracy.estimate)} of the labels{of} are right "
-                    f"(95% interval: {ends(found.accuracy)})."
-                )
-        self._result = revision, lines
+            revision, waits = self._revision(), any(map(pending, self.session.question_states()))
+        if not waits:
+            found = {name: quality_of(each) for name, each in self.session.questions().items()}
+            self._result = revision, found
 
     def offer_more(self) -> None:
         with self.session.reading():
@@ -114,15 +119,15 @@ class AuditBackend(CardBackend):
             if all(label is None for label in answers.values()):
                 return ListRow("skipped")
             codes = [(q, q.audits.answers.get(key, NONE)) for q in self.session.question_states()]
-            words = ("?" if code == NONE else label_in_words(q, code) for q, code in codes)
-            given = [None if code == NONE else names_in(q, code) for q, code in codes]
+            words = ("?" if code == NONE else q.in_words(code, key) for q, code in codes)
+            given = [None if code == NONE else q.book.coded[code] for q, code in codes]
             return ListRow(" · ".join(words), given)
 
     def _save(self, key: int, choice: Choice | None) -> Receipt:
         with self.session.writing() as batch:
             if key in batch.state.items.removed:
                 raise InputError("This item has been removed, so the audit no longer asks for it.")
-            labels, before = choice.labels(self.session) if choice else {}, self._answers(key)
+            labels, before = choice.labels(self.session, key) if choice else {}, self._answers(key)
             asked = [question for question in batch.questions if is_drawn(question, key)]
             for question in asked:
                 stage_answer(batch, question, key, labels.get(question), self._auditor)
@@ -136,7 +141,7 @@ class AuditBackend(CardBackend):
 
     def _sample(self) -> list[int]:
         questions = self.session.question_states()
-        keys = (key for each in questions for draw in each.audits.draws[-1:] for key in draw.sample)
+        keys = (key for each in questions for key in each.audits.sample())
         return [key for key in dict.fromkeys(keys) if key not in questions[0].items.removed]
 
     def _skipped(self) -> set[int]:
@@ -146,23 +151,50 @@ class AuditBackend(CardBackend):
         }
 
     def _revision(self) -> int:
-        return sum(question.audits.revision for question in self.session.question_states())
+        audits = [question.audits for question in self.session.question_states()]
+        return sum(each.revision + each.n_changes for each in audits)
 
     def _ending(self, n_skipped: int) -> Ending:
-        lines = self._result[1]
+        found = self._result[1]
+        lines = [
+            f"“{name}”: " * (len(found) > 1) + _in_words(each)
+            for name, each in found.items()
+            if each.is_audited
+        ]
+        goals = [each.goal for each in found.values() if each.goal]
+        onward = [place for place in self.session.advice.onward if place[0] == "export"]
+        if goals and all(goal.is_shown for goal in goals):
+            least = exactly(min(goal.accuracy for goal in goals))
+            return Ending(f"At least {least} of the labels are right", lines, onward=onward)
+        if any(question.audits.ended for question in self.session.question_states()):
+            return Ending("The audit was ended", lines, onward=onward)
         if not n_skipped:
-            return Ending("The audit is complete", lines)
+            title = "The goal is out of reach" if goals else "The audit is complete"
+            why = ["Too many of the audit's answers have been changed since."] * bool(goals)
+            return Ending(title, [*lines, *why], onward=onward)
         items = count(n_skipped, "skipped item")
-        why = "A skipped item may be right or wrong, so each one widens the interval."
-        return Ending(f"The audit is complete but for {items}", [*lines, why], f"Try the {items}")
+        effect = "counts as wrong in the proof" if goals else "widens the interval"
+        why = [f"A skipped item may be right or wrong, so each one {effect}."]
+        title = "The goal is out of reach for" if goals else "The audit is complete but for"
+        return Ending(f"{title} {items}", [*lines, *why], f"Try the {items}")
 
 
-def open_audit(session: Session, auditor: Id | None) -> AuditBackend:
+def _in_words(quality: Quality) -> str:
+    if quality.goal:
+        return quality.source()
+    share = percent(quality.accuracy.estimate)
+    return f"{share} of the labels are right (95% interval: {ends(quality.accuracy)})."
+
+
+def open_audit(session: Session, auditor: Id | None, goal: float | None = None) -> AuditBackend:
     """Ask for the latest audit's answers. If there has been none, draw the usual sample first."""
     backend = AuditBackend(session, auditor)
+    if goal is not None:
+        change_goal(session, goal)
+    advance(session, _AHEAD, live=True)
     with session.reading():
-        audited = [question for question in session.question_states() if question.audits.draws]
-        waiting: list[QuestionState] = [each for each in audited if pending(each)] or audited
+        audited = [each for each in session.question_states() if each.audits.is_started]
+        waiting = [each for each in audited if pending(each) or each.audits.open_goal] or audited
     if not audited:
         start_audit(session)
     if len(waiting) == 1:

@@ -28,12 +28,7 @@ def start_audit(
     n, seed = int(n), None if seed is None else int(seed)
     with session.writing() as batch:
         state, questions = batch.state, batch.questions
-        population = np.flatnonzero(np.any([has_label(each) for each in questions], axis=0))
-        if only is not None:
-            population = np.intersect1d(population, item_codes(state, only)).astype(np.intp)
-        if not len(population):
-            which = "No item has a label" if only is None else "None of these items has a label"
-            raise InputError(f"{which} yet, so there is nothing to audit.")
+        population = population_for(questions, only)
         if same := _drawn_already(questions, population, n, seed):
             return [state.items.ids[item] for item in same.sample]
         left = np.setdiff1d(population, list(set.intersection(*map(_seen, questions))))
@@ -45,6 +40,25 @@ def start_audit(
         question = batch.question_name if len(questions) == 1 else None
         batch.add(events.StartAudit(sample, n, seed, None if whole else among, question))
     return sample
+
+
+def population_for(questions: Sequence[QuestionState], only: ItemIds | None) -> Codes:
+    """Return the items that an audit can be about, or say that there are none."""
+    population = np.flatnonzero(np.any([has_label(each) for each in questions], axis=0))
+    if only is not None:
+        chosen = item_codes(questions[0].project, only)
+        population = np.intersect1d(population, chosen).astype(np.intp)
+    if not len(population):
+        which = "No item has a label" if only is None else "None of these items has a label"
+        raise InputError(f"{which} yet, so there is nothing to audit.")
+    return population
+
+
+def end_audit(session: Session) -> None:
+    with session.writing() as batch:
+        for question in batch.questions:
+            if question.audits.is_started and not question.audits.ended:
+                batch.about(question).add(events.EndAudit())
 
 
 def record_audit(session: Session, item_id: Id, label: object, worker: Id | None) -> None:
@@ -90,14 +104,22 @@ def answer_on(question: QuestionState, item: int) -> Label | None:
 
 
 def is_drawn(question: QuestionState, item: int) -> bool:
-    return any(item in draw.sample for draw in question.audits.draws)
+    """Whether the audit takes an answer on an item.
+
+    With a goal it takes one on what was drawn for another question too. That mends the label, and
+    is no part of this question's proof.
+    """
+    audits = question.audits
+    sharing = question.project.questions if audits.by_goal else [question]
+    by_goal = any(item in each.audits.goal_audit.place for each in sharing)
+    return by_goal or any(item in draw.sample for draw in audits.draws)
 
 
 def pending(question: QuestionState) -> list[int]:
-    """Return the items of the latest draw that wait for an answer, in its order."""
-    audits, removed = question.audits, question.items.removed
-    sample = audits.draws[-1].sample if audits.draws else []
-    return [item for item in sample if item not in audits.answers and item not in removed]
+    """Return the items that the latest audit waits for, in the order of their draw."""
+    audits = question.audits
+    is_over = audits.ended or (audits.by_goal and audits.goal_audit.is_shown)
+    return [] if is_over else audits.unanswered(question.items.removed)
 
 
 def has_label(question: QuestionState) -> Mask:
@@ -117,7 +139,7 @@ def _drawn_already(
 ) -> Draw | None:
     """Return the draw that this call made before, as when its cell is run again."""
     first, *others = (question.audits.draws for question in questions)
-    unfinished = any(map(pending, questions))
+    unfinished = any(pending(each) and not each.audits.by_goal for each in questions)
     for draw in first if seed is not None else first[-1:] * unfinished:
         same = (draw.n, draw.seed) == (n, seed) and np.array_equal(draw.population, population)
         if same and all(draw in draws for draws in others):
@@ -127,7 +149,7 @@ def _drawn_already(
 
 def _not_drawn(question: QuestionState, item_id: Id) -> InputError:
     of = f" of the question {question.name!r}" * (len(question.project.questions) > 1)
-    if not question.audits.draws:
+    if not question.audits.is_started:
         return InputError(f"No audit{of} has been started. Draw its sample with start_audit().")
     return InputError(
         f"The item {item_id!r} is not in the audit's sample{of}, which must stay random. To pin it "

@@ -116,9 +116,5 @@ def _name_after(event: events.Event, question: str, name: Id) -> Id:
     return name
 
 
-def names_in(question: QuestionState, label: int) -> Label:
-    return question.book.coded[label]
-
-
 def label_in_words(question: QuestionState, label: int) -> str:
     return question.in_words(label)

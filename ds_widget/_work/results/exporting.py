@@ -13,6 +13,7 @@ from ds_widget._base.files import PathLike
 from ds_widget._base.ids import id_index
 from ds_widget._io.writers import format_of, write_table
 from ds_widget._state.session import Session
+from ds_widget._work.audit.quality import quality_rows
 from ds_widget._work.results.estimate_tables import EstimateTables
 from ds_widget._work.results.notes import notes_by_item, with_noted_skips
 from ds_widget._work.results.overwriting import check_target
@@ -69,6 +70,7 @@ TABLES: dict[str, Callable[[Session], pd.DataFrame]] = {
     "annotations": lambda session: with_noted_skips(session, annotations(session)),
     "wide": _wide,
     "workers": lambda session: EstimateTables(session).workers(),
+    "quality": quality_rows,
     "crowdkit": _crowdkit,
     "cleanlab": _cleanlab,
 }

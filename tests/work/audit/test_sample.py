@@ -104,7 +104,7 @@ def test_the_card_shows_no_answer_gold_or_guess():
     page = Page.of_widget(project.audit())
     page.request("get", key=0)
     assert page.queue == project.start_audit()
-    assert all(set(item) == {"key", "parts"} for item in page.items.values())
+    assert all(set(item) <= {"key", "parts", "edition"} for item in page.items.values())
     assert not any(word in json.dumps(page.messages) for word in ('"ann"', "secret", "leans"))
 
 

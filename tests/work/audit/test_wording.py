@@ -24,7 +24,7 @@ def test_an_inferred_figure_says_so_and_offers_an_audit(tmp_path):
     project.set_gold(0, 0)
     page, [method] = report(project, tmp_path)
     assert "Inferred from agreement" in page
-    assert "project.audit()" in page
+    assert "project.audit(goal=0.95)" in page
     assert page.endswith(method)
     assert "3 people gave 450 answers" in method
     assert "have not been audited" in method
@@ -81,7 +81,8 @@ def test_the_dashboard_starts_an_audit_and_then_leads_with_it():
     job = team(n=120)
     board = job.project.dashboard()
     panel = board.panels["audit"]
-    assert "inferred from agreement" in text(board.panels["summary"])
+    assert "not audited" in text(board.panels["summary"])
+    assert re.search(r"Show 95% : about \d+ checks", text(panel))
     assert "Audit 100 items" in text(panel)
     click(panel, "start")
     card = panel.card

@@ -26,6 +26,7 @@ _CONTENTS = {
     "probabilities": ("Probabilities", "A column for each class"),
     "votes": ("Vote shares", "The plain share of each class"),
     "workers": ("Workers", "Each one's accuracy"),
+    "quality": ("Quality", "What the audit has shown"),
     "crowdkit": ("Crowd-Kit", "The answers, as it takes them"),
     "cleanlab": ("Cleanlab", "The answers, as it takes them"),
 }
