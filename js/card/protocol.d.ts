@@ -19,6 +19,8 @@ export interface Answer {
   question?: string;
   worker: string;
   label: string;
+  /** The answer itself, where it points into the item and so can be drawn there. */
+  value?: Value;
   reliability: string;
   model: boolean;
   note: string | null;

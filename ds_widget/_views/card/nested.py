@@ -58,7 +58,7 @@ def _turn(turn: Turn) -> str:
     said = "".join(map(_block, turn.blocks)) or '<p class="dswc-muted">(empty)</p>'
     return (
         f'<div class="dswc-turn" data-role="{role}"><div class="dswc-speaker">{speaker}</div>'
-        f'<div class="dswc-said" dir="auto">{said}</div></div>'
+        f'<div class="dswc-message" dir="auto">{said}</div></div>'
     )
 
 

@@ -60,6 +60,9 @@ def _meant(
     given = {at: chosen for at, chosen in enumerate(action.choices) if chosen is not None}
     if not given:
         raise InputError("Choose a class first.")
+    for question in (schema.questions[at] for at in given):
+        if question.kind.reads_content:
+            raise InputError(f"The question {question.name!r} is answered item by item, on a card.")
     asked = replace(schema, questions=tuple(schema.questions[at] for at in given))
     with session.reading():
         labels = Choice(asked, list(given.values())).labels(session)

@@ -1,21 +1,17 @@
 """The answers and the live model at one moment, as arrays with a place for each item."""
 
 from collections.abc import Iterable
-from itertools import compress
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ds_widget._aggregate.tables.items import winners
 from ds_widget._aggregate.tables.several import overall_status
 from ds_widget._base.ids import sort_order
 from ds_widget._base.lazy import lazy
-from ds_widget._base.questions import Label
 from ds_widget._base.records import Status
-from ds_widget._kinds.tags.space import chosen
+from ds_widget._kinds.modelling import Consensus
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.live import LiveModel
+from ds_widget._state.estimates import consensus_of
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
 from ds_widget._views.table.columns import ItemColumns
@@ -30,56 +26,57 @@ class QuestionFacts:
         self.probability = np.where(self.labelled, model.confidence, np.nan)
         self.rows = state.answers.current_rows()
         self.item, self.worker, self.label = state.answers.codes(self.rows)
-        self._probabilities = model.probabilities()
+        self._model = model
 
     @lazy
-    def _consensus(self) -> NDArray[Any]:
-        """Each item's class or, for tags, whether it has each one: (items, tags)."""
-        if self.state.is_tags:
-            return chosen(self._probabilities) & self.labelled[:, None]
-        winner = winners(self._probabilities, self.state.classes.index())
-        return np.where(self.labelled, winner, NONE)
+    def _consensus(self) -> Consensus:
+        found = consensus_of(self.state, self._model)
+        return Consensus(np.where(self.labelled, found.codes, NONE), found.labels)
 
-    def consensus_of(self, key: int) -> Label | None:
-        names = self.state.classes.ids
-        if not self.labelled[key]:
+    @lazy
+    def _classes(self) -> list[list[int]]:
+        """The classes in each label that is an answer or a consensus, by the label's code."""
+        return list(map(self.state.asks.classes_in, self._consensus.labels))
+
+    @lazy
+    def _ranks(self) -> Floats:
+        """Each label's place by its classes, where one with none is last. NONE gets NaN."""
+        keys = [(*classes, np.inf) for classes in self._classes]
+        return np.append(np.argsort(sorted(range(len(keys)), key=keys.__getitem__)), np.nan)
+
+    def _holding(self, position: int | None) -> Mask:
+        """Return whether each label holds a class or, for None, no class. NONE does neither."""
+        holds = [not own if position is None else position in own for own in self._classes]
+        return np.array([*holds, False])
+
+    def consensus_in_words(self, key: int) -> str | None:
+        (codes, labels), kind = self._consensus, self.state.asks
+        if codes[key] == NONE:
             return None
-        own = self._consensus[key]
-        return tuple(compress(names, own)) if self.state.is_tags else names[own]
+        return kind.describe(kind.named(labels[codes[key]]), self.state.content_for(key))
 
-    def has_class(self, position: int) -> Mask:
-        """Return whether each item's consensus is that class, or has that tag."""
-        return self._consensus[:, position] if self.state.is_tags else self._consensus == position
-
-    def has_no_tag(self) -> Mask:
-        return self.labelled & ~self._consensus.any(axis=1)
+    def has_class(self, position: int | None) -> Mask:
+        """Return whether each item's consensus holds that class or, for None, no class."""
+        return self._holding(position)[self._consensus.codes]
 
     def consensus_ranks(self) -> Floats:
         """Return numbers that put the items in the order of the classes."""
-        ranks = _ranks_of_sets(self._consensus) if self.state.is_tags else self._consensus
-        return np.where(self.labelled, ranks, np.nan)
+        return self._ranks[self._consensus.codes]
 
     def answer_ranks(self, worker: int) -> Floats:
         """Return the same for one worker's answers."""
         ranks, own = np.full(self.n_items, np.nan), self.worker == worker
-        label = self.label[own]
-        tags = self.state.is_tags
-        ranks[self.item[own]] = _ranks_of_sets(self.state.tag_matrix())[label] if tags else label
+        ranks[self.item[own]] = self._ranks[self.label[own]]
         return ranks
 
     def gives_class(self, position: int) -> Mask:
-        """Return whether each answer is that class, or has that tag."""
-        if self.state.is_tags:
-            return self.state.tag_matrix()[self.label, position]
-        return self.label == position
+        """Return whether each answer holds that class."""
+        return self._holding(position)[self.label]
 
     def differs(self, answers: Codes | Mask) -> Mask:
         """Return whether each of some answers is not its item's consensus."""
-        item, label = self.item[answers], self.label[answers]
-        if self.state.is_tags:
-            other = (self.state.tag_matrix()[label] != self._consensus[item]).any(axis=1)
-        else:
-            other = label != self._consensus[item]
+        item = self.item[answers]
+        other: Mask = self.label[answers] != self._consensus.codes[item]
         return other & self.labelled[item]
 
     def items_with(self, answers: Codes | Mask) -> Mask:
@@ -136,11 +133,3 @@ class Facts:
         places = np.full(len(self.status), np.nan)
         places[list(self.state.priority)] = list(self.state.priority.values())
         return places
-
-
-def _ranks_of_sets(holds: Mask) -> Codes:
-    """Number the rows of (sets, tags): those with the first tag first, and equal rows alike."""
-    ranks = np.zeros(len(holds), np.intp)
-    for byte in np.packbits(~holds, axis=1).T:
-        ranks = np.unique(ranks * 256 + byte, return_inverse=True)[1]
-    return ranks

@@ -158,8 +158,10 @@ def _each_class(facts: Facts) -> Iterator[tuple[str, str, str, QuestionFacts, in
 def _classes(facts: Facts) -> Iterator[tuple[str, Option]]:
     for id, title, group, question, at in _each_class(facts):
         yield id, Option(title, partial(question.has_class, at), group)
-        if question.state.is_tags and at == len(question.state.classes) - 1:
-            yield str(question.state.position), Option("no tags", question.has_no_tag, group)
+        kind = question.state.asks
+        if not kind.one_class and at == len(question.state.classes) - 1:
+            none = Option(f"no {kind.terms.many}", partial(question.has_class, None), group)
+            yield str(question.state.position), none
 
 
 def _answers(facts: Facts, worker: int) -> Iterator[tuple[str, Option]]:

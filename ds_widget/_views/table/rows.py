@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from ds_widget._base.records import Status
-from ds_widget._base.wording import count, label_text, shorten, sureness
+from ds_widget._base.wording import count, shorten, sureness
 from ds_widget._views.table.columns import ItemColumn
 from ds_widget._views.table.listing import Column, Listing
 from ds_widget._views.table.search import excerpt
@@ -50,7 +50,7 @@ class RowMaker:
             for row, differs in zip(
                 question.rows[own].tolist(), question.differs(own), strict=True
             ):
-                label = label_text(question.state.label_of(table.label[row]))
+                label = question.state.in_words(table.label[row], table.item[row])
                 marks = bool(differs), row in table.saw, table.notes.get(row, "")
                 self._answers[table.item[row]].append(_Answer(at, table.worker[row], label, *marks))
 
@@ -84,8 +84,8 @@ class RowMaker:
         return self._text(own, key, _LONGEST[str(column.role)])
 
     def _label(self, column: Column, key: int) -> Cell:
-        label = self._facts.questions[column.question].consensus_of(key)
-        return [] if label is None else [Span(label_text(label))]
+        label = self._facts.questions[column.question].consensus_in_words(key)
+        return [] if label is None else [Span(shorten(label, _LONGEST["own"]))]
 
     def _probability(self, column: Column, key: int) -> Cell:
         question = self._facts.questions[column.question]
@@ -100,7 +100,10 @@ class RowMaker:
 
     def _worker(self, column: Column, key: int) -> Cell:
         own = [answer for answer in self._answers[key] if answer.worker == column.worker]
-        return [self._answer_span(answer, answer.label, "answer") for answer in own]
+        return [
+            self._answer_span(answer, shorten(answer.label, _LONGEST["own"]), "answer")
+            for answer in own
+        ]
 
     def _everybody(self, _: Column, key: int) -> Cell:
         """Return each label that was given, the commonest first, with those who gave it."""
@@ -121,7 +124,13 @@ class RowMaker:
         names, first = self._state.workers.ids, group[0]
         asked = self._facts.questions[first.question].state.name
         title = asked if len(self._facts.questions) > 1 else ""
-        spans = [Span(first.label, "answer differs" if first.differs else "answer", title)]
+        spans = [
+            Span(
+                shorten(first.label, _LONGEST["own"]),
+                "answer differs" if first.differs else "answer",
+                title,
+            )
+        ]
         for answer in group[:most]:
             spans.append(self._answer_span(answer, shorten(names[answer.worker], 16), "name"))
         return spans + [Span(f"+{len(group) - most:,}", "name")] * (len(group) > most)

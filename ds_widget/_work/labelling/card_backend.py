@@ -78,6 +78,7 @@ class WorkerAnswer(Struct, omit_defaults=True):
     model: bool
     note: str | None
     question: str | None = None  # where the card asks several
+    value: object = None  # the coded label, where it points into the item
 
 
 class Evidence(Struct):
@@ -257,6 +258,7 @@ def answers_on(state: QuestionState, key: int, accuracies: Accuracies) -> list[W
             + ", had others' answers in view" * (rows[code] in table.saw),
             code in state.project.models,
             table.notes.get(rows[code]),
+            value=state.book.coded[table.label[rows[code]]] if state.asks.reads_content else None,
         )
         for code in shown[:MOST_ANSWERS]
     ]

@@ -10,8 +10,9 @@ from ds_widget._base.advice import Advice
 from ds_widget._base.ids import Id, spelling
 from ds_widget._base.records import Status
 from ds_widget._base.wording import count
-from ds_widget._kinds.scale.space import near_miss, spread_of
-from ds_widget._model.answers import NONE, Answers, Codes
+from ds_widget._model.answers import NONE, Codes
+from ds_widget._model.estimate import Estimate
+from ds_widget._state.estimates import space_of
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
 from ds_widget._work.labelling.card_backend import Ending
@@ -38,13 +39,14 @@ class Unfinished(Struct):
     alone: bool  # whether one person gave every answer that a person gave
 
 
-def find_unfinished(state: QuestionState, status: Codes) -> Unfinished:
+def find_unfinished(state: QuestionState, model: Estimate) -> Unfinished:
     """Sort the items. A small team never reaches `max_labels`, so their status does not tell.
 
     Items wait for the people who have answered or skipped in this project. Models, and workers
     who are known only from an import, are waited for only where there is nobody else.
     """
-    table, n_items = state.answers, len(status)
+    table, status = state.answers, model.status
+    n_items = len(status)
     rows = state.counted_rows()
     item, worker, label = table.codes(rows)
     voting = state.project.voices()[worker] != NONE
@@ -75,9 +77,8 @@ def find_unfinished(state: QuestionState, status: Codes) -> Unfinished:
     differ[item[label != any_label[item]]] = True
     agree, none = ~differ & (any_label != NONE), any_label == NONE
     contested, close = status == Status.CONTESTED, np.zeros(n_items, bool)
-    if state.kind == "scale":
-        given = Answers(item, worker, label, n_items, len(state.workers), len(state.classes))
-        close = spread_of(given) <= near_miss(given.n_classes, state.policy.tolerance)
+    if state.asks.ordered:
+        close = ~model.far_apart(np.arange(n_items))
     return Unfinished(
         contested=np.flatnonzero(contested & ~close),
         close=np.flatnonzero((contested | (stuck & differ)) & close),
@@ -133,7 +134,7 @@ def explain_unfinished(state: QuestionState, left: Unfinished, advice: Advice) -
             "target or its least number of answers, or settle the rest in review."
         )
     if n := len(left.close):
-        near = near_miss(len(state.classes), state.policy.tolerance)
+        near = space_of(state).near_miss(state.policy.tolerance)
         wider = max(near, state.policy.tolerance + 1)
         lines.append(
             f"{_items_are(n)} not done, with answers at most {count(near, 'step')} apart. Exports "
@@ -153,7 +154,7 @@ def worker_ending(session: Session, status: Codes, n_skipped: int) -> Ending:
     about = defaultdict[str, list[Id]](list)  # the questions that each line holds for
     waiting = False
     for question in questions:
-        left = find_unfinished(question, session.live(question).status)
+        left = find_unfinished(question, session.live(question))
         waiting |= bool(left.awaited or len(left.contested) or len(left.disputed))
         if n := len(left.contested) + len(left.disputed):
             about[f"{_items_are(n)} {session.advice.review}"].append(question.name)

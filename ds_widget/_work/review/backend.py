@@ -10,7 +10,9 @@ from ds_widget._base.advice import Advice
 from ds_widget._base.errors import InputError
 from ds_widget._base.wording import count
 from ds_widget._model.answers import NONE, Codes
+from ds_widget._model.live import LiveModel
 from ds_widget._state import events
+from ds_widget._state.estimates import consensus_of
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
 from ds_widget._work.labelling.card_backend import (
@@ -135,7 +137,7 @@ class ReviewBackend(CardBackend):
     def _sort(self, state: QuestionState) -> Unfinished:
         """Put the items to settle in order, and return the unfinished ones."""
         model = self.session.live()
-        left, doubtful = find_unfinished(state, model.status), doubtful_gold(state, model)
+        left, doubtful = find_unfinished(state, model), doubtful_gold(state, model)
         reasons = _reasons_of(left, list(self._asked_for))
         least_sure = sorted(reasons, key=(-model.doubt()).__getitem__)
         self._reasons = dict.fromkeys(doubtful, DOUBTFUL) | {k: reasons[k] for k in least_sure}
@@ -150,7 +152,7 @@ class ReviewBackend(CardBackend):
 
     def offer_more(self) -> None:
         with self.session.reading_question() as state:
-            left = find_unfinished(state, self.session.live().status)
+            left = find_unfinished(state, self.session.live())
             mistakes = self._next_mistakes(state, left)
             if mistakes:
                 self._mistakes |= mistakes
@@ -240,8 +242,8 @@ class ReviewBackend(CardBackend):
                 return text.format(answers=answers, odds=odds)
 
             return [
-                Evidence(explanation(key), answers_on(state, key, accuracies), _given(state, key))
-                for key in keys
+                Evidence(explanation(key), answers_on(state, key, accuracies), start)
+                for key, start in zip(keys, _starts(state, model, keys), strict=True)
             ]
 
 
@@ -264,6 +266,16 @@ def _gold_of(state: QuestionState, key: int) -> str | None:
 
 def _given(state: QuestionState, key: int) -> Given | None:
     return [state.book.coded[state.gold[key]]] if key in state.gold else None
+
+
+def _starts(state: QuestionState, model: LiveModel, keys: Sequence[int]) -> list[Given | None]:
+    """Return what the card has chosen at first: the gold, or a consensus that is work to mark."""
+    given = [_given(state, key) for key in keys]
+    if not state.asks.reads_content:
+        return given
+    codes, labels = consensus_of(state, model, np.array(keys, np.intp))
+    agreed = (None if code == NONE else [labels[code]] for code in codes.tolist())
+    return [gold or label for gold, label in zip(given, agreed, strict=True)]
 
 
 def _reasons_of(left: Unfinished, asked_for: list[int]) -> dict[int, str]:

@@ -9,7 +9,6 @@ from ds_widget._base.wording import sureness
 from ds_widget._model.content.judging import likely_mistakes
 from ds_widget._model.live import LiveModel
 from ds_widget._state.project_state import QuestionState
-from ds_widget._work.labelling.schema import label_in_words
 
 WORTH_A_LOOK = 0.15  # the probability that the answer is wrong
 
@@ -43,5 +42,6 @@ def lone_answers(state: QuestionState, model: LiveModel) -> Iterator[tuple[int, 
         likely = learnt.of_items(len(model.status))[item[rows], label[rows]]
         rows = rows[np.argsort(likely, kind="stable")]
     for row in rows.tolist():
-        name, answer = state.workers.ids[worker[row]], label_in_words(state, int(label[row]))
-        yield int(item[row]), f"{name} answered “{answer}”, and no other person has checked it."
+        key, name = int(item[row]), state.workers.ids[worker[row]]
+        answer = state.in_words(int(label[row]), key)
+        yield key, f"{name} answered “{answer}”, and no other person has checked it."
