@@ -27,6 +27,7 @@ from ds_widget._state.estimates import (
     team_of,
 )
 from ds_widget._state.events import Change
+from ds_widget._state.fit_cache import FitCache
 from ds_widget._state.item_features import FeatureKeeper, FeatureSnapshot, edition_of
 from ds_widget._state.project_state import QuestionState
 
@@ -80,7 +81,9 @@ class ModelKeeper:
         paper_model: OnlineDawidSkene | None,
         watched: Callable[[], bool],
         features: FeatureKeeper,
+        cache: FitCache | None = None,
     ) -> None:
+        self._cache = cache
         self.revision = 0  # grows with each fit that finishes
         self._paper_model, self._watched, self._features = paper_model, watched, features
         self._latest: _Finished | None = None  # set by whichever thread has fitted
@@ -103,6 +106,8 @@ class ModelKeeper:
         if latest is None or _Finished(seq, fit).rank > latest.rank:
             self._latest = _Finished(seq, fit)
             self.revision += 1
+            if self._cache:
+                self._cache.save(fit)
 
     def live(self, state: QuestionState) -> LiveModel:
         """Return the live model."""
@@ -218,7 +223,7 @@ class ModelKeeper:
         That one leaves out the content, for which nobody should wait under the lock.
         """
         scheme = self._live.scheme if isinstance(self._live, PaperModel) else None
-        evidence, start = evidence_of(state), self._latest
+        evidence, start = evidence_of(state), self._latest or self._cached(state)
         changes = evidence.changes_since(start.fit.evidence) if start else None
         # A live model that has kept up took those steps already, and the next fit is on its way.
         kept_up = self._live is not None and self._watched()
@@ -226,13 +231,23 @@ class ModelKeeper:
         if start is None or stale:
             quick = len(evidence.answers) * len(state.classes) >= LARGE
             start = _Finished(state.project.seq, fit_auto(evidence, names_of(state), quick=quick))
-            self._latest, changes = start, None
+            changes = None
+            if self._cache:
+                self._cache.save(start.fit)
+        if start is not self._latest and (stale or self._latest is None):
+            self._latest = start
             self.revision += 1
         live = self._model_of(start.fit, state, evidence, scheme)
         if changes is not None:
             live.catch_up(evidence, changes)
         self._adopted = start
         return live
+
+    def _cached(self, state: QuestionState) -> _Finished | None:
+        """Return the kept fit, where a new one would be a quick one anyway."""
+        is_large = state.answers.count * len(state.classes) >= LARGE
+        fit = self._cache.load() if self._cache and is_large else None
+        return None if fit is None else _Finished(0, fit)
 
     def _model_of(
         self, fit: Fit, state: QuestionState, evidence: Evidence, scheme: OnlineScheme | None

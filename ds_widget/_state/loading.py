@@ -1,16 +1,13 @@
-"""Applies the log's entries to a project's state, one at a time, in bulk or from a cache."""
+"""Applies the log's entries to a project's state, one at a time or in bulk."""
 
 from collections.abc import Iterable
 from itertools import groupby
 
-import numpy as np
-
 from ds_widget._base.errors import StoreError
 from ds_widget._base.progress import Progress
-from ds_widget._state import cache
 from ds_widget._state.events import KINDS, AddItem, Answer, Change, EditItem, event_of
 from ds_widget._state.project_state import ProjectState
-from ds_widget._state.store.log import Columns, Entry, Log, entries_from
+from ds_widget._state.store.log import Columns, Entry, entries_from
 
 _MISUNDERSTOOD = LookupError, TypeError, ValueError, AttributeError, AssertionError
 
@@ -35,32 +32,6 @@ def apply_chunks(state: ProjectState, chunks: Iterable[Columns], total: int) -> 
     _link(state)
 
 
-def cache_answers(state: ProjectState, log: Log) -> None:
-    """Keep the answer table, and the numbers of the events that do more than add a row to it."""
-    [question] = state.questions
-    table, columns = question.answers, question.answers.columns()
-    replayed = np.ones(state.seq + 1, bool)
-    replayed[0] = replayed[columns["id"]] = False
-    replayed[columns["id"][[*table.notes, *table.saw, *table.probabilities, *table.retracted]]] = (
-        True
-    )
-    replayed[state.first_answers] = True
-    replayed[[saved.event for saved in state.requests.values()]] = True
-    cache.save(log, state.seq, {**columns, "replayed": np.flatnonzero(replayed)})
-
-
-def cached_state(log: Log) -> ProjectState:
-    """Return the state up to the last `cache_answers`, or an empty one."""
-    state = ProjectState()
-    if found := cache.load(log):
-        seq, arrays = found
-        replayed = arrays["replayed"].tolist()
-        apply_chunks(state, log.chunks_at(replayed), len(replayed))
-        state.questions[0].answers.fill_in(arrays)
-        state.seq = seq
-    return state
-
-
 def _link(state: ProjectState) -> None:
     for question in state.questions:
         question.answers.link()
@@ -68,8 +39,7 @@ def _link(state: ProjectState) -> None:
 
 def _apply_run(state: ProjectState, kind: str, run: Columns) -> None:
     meaning = KINDS.get(kind)
-    in_bulk = AddItem | Answer if state.is_plain else AddItem
-    if meaning is None or not issubclass(meaning, in_bulk) or meaning is EditItem:
+    if meaning is None or not issubclass(meaning, AddItem | Answer) or meaning is EditItem:
         for entry in entries_from(run):
             _apply(state, entry)
         return

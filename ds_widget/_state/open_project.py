@@ -9,12 +9,14 @@ from ds_widget._aggregate.online import OnlineDawidSkene
 from ds_widget._base.errors import StoreError
 from ds_widget._base.progress import Progress
 from ds_widget._state import cache
+from ds_widget._state.answer_cache import cache_answers, cached_state
 from ds_widget._state.batch import Batch
 from ds_widget._state.erasing import overwrite
 from ds_widget._state.events import ImportedAnswer, Skip
+from ds_widget._state.fit_cache import FitCache
 from ds_widget._state.fits import ModelKeeper
 from ds_widget._state.item_features import FeatureKeeper
-from ds_widget._state.loading import apply_chunks, apply_entry, cache_answers, cached_state
+from ds_widget._state.loading import apply_chunks, apply_entry
 from ds_widget._state.lock import ProjectLock
 from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._state.store import MemoryLog
@@ -84,8 +86,9 @@ class OpenProject:
     def keeper(self, question: QuestionState) -> ModelKeeper:
         """Return what keeps a question's model. Only while the lock is held."""
         if question.position not in self._keepers:
+            kept = FitCache(self.location, question.position) if self.location else None
             self._keepers[question.position] = ModelKeeper(
-                self._paper_model, lambda: self.watcher.running, self._features
+                self._paper_model, lambda: self.watcher.running, self._features, kept
             )
         return self._keepers[question.position]
 
@@ -162,7 +165,7 @@ class OpenProject:
 
     def _is_cached(self) -> bool:
         """Whether this is a project whose answers are kept in the user's cache."""
-        return self.location is not None and self.state.seq >= cache.LARGE and self.state.is_plain
+        return self.location is not None and self.state.seq >= cache.LARGE
 
     def _cache_if_due(self) -> None:
         behind = self.state.seq - self._cached_at

@@ -55,6 +55,7 @@ class ProjectState:
         self.workers = Codebook("worker")
         self.questions: list[QuestionState] = []
         self.first_answers: list[int] = []  # the ids of the answers that brought a new worker
+        self.detailed_answers: list[int] = []  # and of those that say more than a table's row
         self.saved_together: dict[int, list[int]] = {}  # an answer's id -> all, in order
         self.contents = ItemContents()
         self.features = StoredFeatures()
@@ -80,11 +81,6 @@ class ProjectState:
         self.unanswered: dict[Id, dict[int, int]] = {}  # function -> item -> its latest failure
         self.sources: set[str] = set()  # the SHA-256 of each file that was read in
         self.groups: dict[int, int] = {}  # worker -> the id of the event that grouped them
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether every answer is one class of one question, as the log's columns can hold it."""
-        return len(self.questions) == 1 and self.questions[0].asks.one_class
 
     @property
     def column_verdicts(self) -> dict[str, Verdict]:
@@ -337,7 +333,11 @@ class QuestionState:
         self.trials.recode(self._kind_now(), new_code)
         kind, kept = self._kind_now(), {old: new for old, new in enumerate(new_code) if new != NONE}
         self.audits.goal_audit.recode(lambda coded: kind.recode(coded, kept.get))
-        self.book, new_code = self.book.recoded(kind, new_code)
+        self.recode_labels(*self.book.recoded(kind, new_code))
+
+    def recode_labels(self, book: LabelBook, new_code: list[int]) -> None:
+        """Take another book, given each label's code in it. NONE is a label that has gone."""
+        self.book = book
         self.answers.recode_labels(new_code)
         self.audits.recode(new_code)
         self.gold = {item: new_code[c] for item, c in self.gold.items() if new_code[c] != NONE}

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import ds_widget as dsw
-from ds_widget._state import cache
+from ds_widget._state import cache, fits
 from ds_widget._state.store.log import Log
 from ds_widget._work.items import bulk_actions
 from tests.state.helpers import new_project
@@ -114,6 +114,40 @@ def test_any_mending_of_items_reads_the_same_live_from_the_cache_and_from_the_lo
         pd.testing.assert_frame_equal(other, followed)
 
 
+def test_several_questions_open_the_same_from_the_cache_as_from_the_log(tmp_path, folder):
+    rng, path = random.Random(0), tmp_path / "p.db"
+    questions = {"topic": [*"abc"], "areas": dsw.Tags([*"wxyz"])}
+    with dsw.Project(path, items=["text"] * 30, questions=questions) as project:
+        for worker in ("ann", "bob", "cy"):
+            rows = [(i, "topic", rng.choice("abc")) for i in range(30)]
+            rows += [(i, "areas", rng.sample("wxy", rng.randrange(3))) for i in range(30)]
+            rng.shuffle(rows)
+            project.record(1, worker=worker, label={"topic": "a", "areas": ["y", "w"]}, note="Both")
+            project.set_gold(2, {"areas": ["x"]})
+            project.question("areas").merge_classes("z", into="w")
+            frame = pd.DataFrame(rows, columns=["item_id", "question", "label"])
+            project.record_many(frame.assign(worker=worker))
+        live = project.annotations(), project.consensus(), project.gold()
+    for cached in (True, False):
+        assert bool(cache.load(str(path))) == cached
+        with dsw.Project(path) as project:
+            again = project.annotations(), project.consensus(), project.gold()
+        for one, other in zip(live, again, strict=True):
+            pd.testing.assert_frame_equal(one, other)
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def test_a_kept_fit_starts_the_live_model_and_is_never_exported(tmp_path, folder, monkeypatch):
+    fill(path := tmp_path / "p.db")
+    expected, fitted, fit_auto = tables(path), [], fits.fit_auto
+    monkeypatch.setattr(fits, "LARGE", 1)
+    monkeypatch.setattr(fits, "fit_auto", lambda *a, **k: fitted.append(1) or fit_auto(*a, **k))
+    with dsw.Project(path) as project:
+        assert len(project.suggest(1, include_done=True)) == 1 and not fitted
+        pd.testing.assert_frame_equal(tables(project), expected)
+    assert fitted
+
+
 def test_a_damaged_cache_is_made_again(tmp_path, folder):
     fill(path := tmp_path / "p.db")
     expected, rng = tables(path), random.Random(0)
@@ -126,20 +160,19 @@ def test_a_damaged_cache_is_made_again(tmp_path, folder):
         pd.testing.assert_frame_equal(tables(path), expected)
 
 
-def test_a_flipped_bit_anywhere_never_changes_what_is_loaded(tmp_path, folder, opened):
-    new_project(path := tmp_path / "p.db").close()
-    log, arrays = opened(path), {"label": np.arange(3000)}  # more than zipfile reads ahead
-    cache.save(log, 5, arrays)
+def test_a_flipped_bit_anywhere_never_changes_what_is_loaded(folder):
+    arrays = {"label": np.arange(3000)}  # more than zipfile reads ahead
+    cache.save("name", arrays)
     [file] = folder.iterdir()
     whole, n_passed_over = file.read_bytes(), 0
-    assert cache.load(log)[0] == 5
+    assert cache.load("name")
     start = whole.index(arrays["label"].tobytes())
     for at in [*range(start + 9), *range(start + arrays["label"].nbytes, len(whole))]:
         file.write_bytes(whole[:at] + bytes([whole[at] ^ 1 << at % 8]) + whole[at + 1 :])
-        if found := cache.load(log):
-            np.testing.assert_equal(found, (5, arrays))
+        if found := cache.load("name"):
+            np.testing.assert_equal(found, arrays)
         n_passed_over += found is None
-    assert n_passed_over > 500
+    assert n_passed_over > 200
 
 
 @pytest.mark.parametrize("time", [None, pd.Timestamp("2024-01-31")])
@@ -159,19 +192,19 @@ def test_a_cache_serves_no_other_history_of_the_same_length(tmp_path, folder, ti
 
 def test_a_cache_that_other_code_wrote_is_not_used(tmp_path, folder, monkeypatch, opened):
     fill(path := tmp_path / "p.db")
-    assert cache.load(opened(path))
+    assert cache.load(opened(path).location)
     monkeypatch.setattr(cache, "_CODE", 0)
-    assert cache.load(opened(path)) is None
+    assert cache.load(opened(path).location) is None
 
 
 def test_the_caches_of_format_2_do_no_harm(tmp_path, folder, opened):
     fill(path := tmp_path / "p.db")
     expected, [first, *_, last] = tables(path), opened(path).read(0)
-    [file] = folder.iterdir()
+    file = cache._path(opened(path).location)
     with np.load(file) as archive:
         arrays = {**archive, "anchor": np.array([last.seq, last.time, first.time])}
     file.unlink()
-    arrays["label"][:] = 0
+    arrays["0 label"][:] = 0
     for name in ("answers-1", "fit-0123456789ab"):
         np.savez(folder / f"{first.time:.6f}-{name}.npz", **arrays)
     pd.testing.assert_frame_equal(tables(path), expected)

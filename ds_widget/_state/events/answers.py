@@ -1,5 +1,6 @@
 """Answers, skips and gold."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import compress
 from math import nan
@@ -7,10 +8,12 @@ from math import nan
 from ds_widget._base.ids import Id
 from ds_widget._base.questions import Label
 from ds_widget._state.answer_table import Saw
-from ds_widget._state.events.base import Change, Event, QuestionEvent
+from ds_widget._state.events.base import LABEL_KEYS, Change, Event, QuestionEvent, label_in
 from ds_widget._state.project_state import ProjectState, QuestionState, SavedRequest
 from ds_widget._state.store.log import Columns, Entry
 from ds_widget._state.store.values import details_from, to_json
+
+_IN_THE_TABLE = {"question", "seconds", *LABEL_KEYS}  # details that an answer's row holds whole
 
 
 @dataclass(frozen=True)
@@ -29,20 +32,28 @@ class Answer(QuestionEvent, kind="label"):
 
     def apply_to(self, question: QuestionState, entry: Entry) -> Change:
         state = question.project
-        if self.saved_with is not None:
-            together = state.saved_together.setdefault(self.saved_with, [self.saved_with])
-            together.append(entry.seq)
-            state.saved_together[entry.seq] = together
         self._append(question, [[part] for part in entry], [question.enter(self.label)])
         item = state.items.codes[self.item]
         return _changed_answer(question, item, state.workers.codes[self.worker])
 
     @classmethod
     def apply_run(cls, state: ProjectState, run: Columns) -> None:
-        """Apply many at once, in a project that `is_plain`."""
-        [question] = state.questions
-        labels = list(map(question.classes.codes.__getitem__, run[5]))
-        cls._append(question, [*run[:-1], details_from(run[-1])], labels)
+        """Apply many at once."""
+        decoded = [*run[:-1], details := details_from(run[-1])]
+        _enrol(state, run[0], run[4])  # in the order of the log, whatever the question
+        asked = [each["question"] for each in details] if len(state.questions) > 1 else []
+        if not set(asked) <= {question.name for question in state.questions}:
+            raise LookupError("An answer is to an unknown question.")
+        for question in state.questions:
+            own = [name == question.name for name in asked]
+            part = [list(compress(column, own)) for column in decoded] if asked else decoded
+            if question.asks.one_class:
+                labels = list(map(question.classes.codes.__getitem__, part[5]))
+            else:
+                given = list(map(label_in, part[6], part[5]))
+                codes = {label: question.enter(label) for label in dict.fromkeys(given)}
+                labels = list(map(codes.__getitem__, given))
+            cls._append(question, part, labels)
 
     @classmethod
     def _append(cls, question: QuestionState, decoded: Columns, labels: list[int]) -> None:
@@ -51,6 +62,13 @@ class Answer(QuestionEvent, kind="label"):
         seconds = [nan] * len(ids)
         for at in compress(range(len(ids)), details):
             seconds[at] = details[at].get("seconds", nan)
+            if details[at].keys() <= _IN_THE_TABLE:
+                continue
+            state.detailed_answers.append(ids[at])
+            if (first := details[at].get("saved_with")) is not None:
+                together = state.saved_together.setdefault(first, [first])
+                together.append(ids[at])
+                state.saved_together[ids[at]] = together
             if "note" in details[at]:
                 table.notes[len(table.id) + at] = details[at]["note"]
             if pairs := details[at].get("probabilities"):
@@ -62,11 +80,7 @@ class Answer(QuestionEvent, kind="label"):
             if "saw" in details[at]:
                 table.saw[len(table.id) + at] = details[at]["saw"]
                 question.informed_items.add(state.items.codes[items[at]])
-        if not all(map(known.__contains__, workers)):
-            for id, name in zip(ids, workers, strict=True):
-                if name not in known:
-                    state.first_answers.append(id)
-                    state.enrol(name)
+        _enrol(state, ids, workers)
         table.extend(
             list(ids),
             list(map(state.items.codes.__getitem__, items)),
@@ -78,6 +92,15 @@ class Answer(QuestionEvent, kind="label"):
         )
         # An answer may have been on its way when its item was removed.
         question.set_aside_removed(range(len(table.id) - len(ids), len(table.id)))
+
+
+def _enrol(state: ProjectState, ids: Sequence[int], workers: Sequence[Id]) -> None:
+    known = state.workers.codes
+    if not all(map(known.__contains__, workers)):
+        for id, name in zip(ids, workers, strict=True):
+            if name not in known:
+                state.first_answers.append(id)
+                state.enrol(name)
 
 
 class ImportedAnswer(Answer, kind="imported_label"):

@@ -1,13 +1,16 @@
 """What every event has in common."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
+from ds_widget._base.ids import Id
 from ds_widget._base.questions import frozen
 from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._state.store.log import Entry
 
 KINDS: dict[str, type["Event"]] = {}
+LABEL_KEYS = frozenset({"label", "tags"})  # in a detail; format 2 wrote the second
 _COLUMNS = ("item", "worker", "label")
 
 
@@ -52,8 +55,9 @@ class Event:
     def from_entry(cls, entry: Entry) -> Self:
         names = {name: at for name in _COLUMNS if (at := getattr(entry, name)) is not None}
         detail = dict(entry.detail or {})
-        for key in {"label", "tags"} & detail.keys():  # format 2 wrote the second
-            names["label"] = frozen(detail.pop(key))
+        if not LABEL_KEYS.isdisjoint(detail):
+            names["label"] = label_in(detail, None)
+            detail = {key: value for key, value in detail.items() if key not in LABEL_KEYS}
         return cls(**names, **detail)
 
 
@@ -71,6 +75,11 @@ class QuestionEvent(Event, kind=None):
     def apply_to(self, question: QuestionState, entry: Entry) -> Change | None:
         """Change the question's state."""
         raise NotImplementedError
+
+
+def label_in(detail: Mapping[str, Any] | None, column: Id | None) -> Any:
+    """Return an event's label: that of its column, or else the one in its detail."""
+    return frozen(detail.get("label", detail.get("tags"))) if column is None and detail else column
 
 
 def _question(state: ProjectState, name: str | None) -> QuestionState:
