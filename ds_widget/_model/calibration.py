@@ -41,9 +41,11 @@ class Correction:
         return (1 - self.noise) * sharpened + self.noise / by_option.shape[1]
 
 
-def temperature(n_votes: Floats) -> Floats:
-    """Return what to divide the log-odds by, for so many votes of well-known workers."""
-    return n_votes**TUNING.shared_power
+def temperature(n_votes: Floats, doubt: Floats | float = 0.0) -> Floats:
+    """Return what to divide the log-odds by. Agreement counts for less among newcomers."""
+    newcomers = 1 + TUNING.newcomer_heat * doubt * np.minimum(n_votes - 1, 1)
+    heat: Floats = n_votes**TUNING.shared_power * newcomers
+    return heat
 
 
 def effective_votes(parameters: Parameters, votes: Votes, weight: Floats) -> Floats:
@@ -76,7 +78,10 @@ def stated(
     probabilities: Floats, votes: VoteCounts, space: LabelSpace, parameters: Parameters
 ) -> Floats:
     """Allow for shared mistakes in probabilities (items, classes), which may be overwritten."""
-    power = 1 / (1 + TUNING.unseen * (votes.n_effective - 1))  # Kish's design effect
+    # Where items are taken to be hard, the model has allowed for some of that already.
+    hard = 1 - parameters.workers.difficulty[0]
+    unseen = TUNING.unseen * (1 - 2 / 3 * hard / TUNING.hard_share)
+    power = 1 / (1 + unseen * (votes.n_effective - 1))  # Kish's design effect
     return space.by_class(raised(space.by_option(probabilities), power.repeat(space.n_decisions)))
 
 

@@ -13,7 +13,13 @@ from ds_widget._base.lazy import lazy
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.arrays import add_rows, blocks, one_hot
 from ds_widget._model.beliefs import keep_to, over_difficulty, pin, to_belief
-from ds_widget._model.calibration import CERTAIN, effective_votes, newcomer_doubt, temperature
+from ds_widget._model.calibration import (
+    CERTAIN,
+    effective_votes,
+    newcomer_doubt,
+    raised,
+    temperature,
+)
 from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.index import AnswerIndex
 from ds_widget._model.parameters import Parameters
@@ -114,14 +120,11 @@ class ItemScores:
     def unaided(self) -> Floats:
         """Return the probabilities (items, classes) that the items would have without gold."""
         votes, space, k = self.votes, self.space, self.space.n_options
-        doubt = newcomer_doubt(self.parameters, votes, self.weight, self._scorer.n_checked)
-        heat = temperature(self._n_effective) * (1 + doubt * np.minimum(self._n_effective - 1, 1))
         scores = self.people.copy()
-        shaped = scores.reshape(-1, len(self.prior), scores.shape[1] // k, k)
-        shaped += self.prior[:, None]
-        scores /= votes.per_decision(heat)
-        to_belief(scores, np.zeros((1, k)), self.parameters.workers.difficulty)
-        probabilities = over_difficulty(scores, k)
+        to_belief(scores, self.prior, self.parameters.workers.difficulty)
+        doubt = newcomer_doubt(self.parameters, votes, self.weight, self._scorer.n_checked)
+        heat = temperature(self._n_effective, doubt).repeat(space.n_decisions)
+        probabilities = raised(over_difficulty(scores, k), 1 / heat)
         keep_to(probabilities, self._supported())
         probabilities = space.decided(probabilities, self._given_by_people)
         if k == 1:

@@ -11,6 +11,12 @@ from ds_widget._model.estimate import Estimate
 CHECK_SHARE = 0.1  # further items, with one person each, for each answer of a person
 
 
+def check_order(model: Estimate, wanted: Mask) -> Codes:
+    """Return the `wanted` items in the sample's order. Any start of that is a random sample too."""
+    order = random_order(len(model.status))
+    return order[wanted[order]]
+
+
 def checks_wanted(model: Estimate) -> Mask:
     """Return whether each item is in the sample, and still short of its people."""
     votes, status = model.votes, model.status

@@ -9,7 +9,7 @@ from ds_widget._base.records import Status
 from ds_widget._model.answers import Codes, Floats, Mask
 from ds_widget._model.content_prior import ContentPrior
 from ds_widget._model.estimate import Estimate
-from ds_widget._model.routing.model_checks import checks_wanted
+from ds_widget._model.routing.model_checks import check_order, checks_wanted
 
 OVERLAP_FIRST = 30  # a person's first answers go to items that other people have answered
 OVERLAP_SHARE = 0.25  # and so does this share of the later ones
@@ -114,7 +114,9 @@ class Need:
             beside = votes.n_people == 1 if worker is None else votes.n_people > 0
             scores += (unfinished & beside) * OVERLAP
         # A check that one person has begun is finished first, so that the pairs come early.
-        scores[checks] = CHECK + votes.n_people[checks] / 2
+        if checks.any():
+            drawn = check_order(model, checks)
+            scores[drawn] = CHECK + (votes.n_people[drawn] + np.linspace(0.5, 0, len(drawn))) / 2
         if worker is not None:
             scores[_answered_by_partners(model, worker)] *= ECHO
         np.copyto(scores, -1, where=~eligible)

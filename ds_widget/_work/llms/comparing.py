@@ -93,7 +93,6 @@ def _fair_answers(state: QuestionState, rows: Codes) -> Codes:
     order = order[first_model[order] < len(rows)]
     excused = [*state.gold, *(skipped for skipped, _ in state.project.skips.values())]
     gaps = ~paired[order] & ~np.isin(order, excused)
-    gaps[: state.policy.model_checks] = False  # these are served whatever their answers
     drawn = order[: np.append(gaps, True).argmax()]
     fair[drawn] = paired[drawn]
     kept: Codes = place[fair[items] & ((turn < 2) | imported[place])]
