@@ -8,40 +8,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ds_widget._aggregate.auto import fit_auto, outcome
-from ds_widget._aggregate.base import Estimator, coded_probabilities
+from ds_widget._aggregate.base import Estimator
 from ds_widget._aggregate.batch import KOS, DawidSkene, MajorityVote, SpectralDawidSkene
+from ds_widget._aggregate.consensus import consensus_of
 from ds_widget._aggregate.online import OnlineDawidSkene
-from ds_widget._aggregate.tables.coding import (
-    Coded,
-    class_codes,
-    code_tag_sets,
-    encode,
-    with_classes,
-)
-from ds_widget._aggregate.tables.features import features_for
-from ds_widget._aggregate.tables.items import consensus_table
-from ds_widget._aggregate.tables.scales import scale_consensus_table
-from ds_widget._aggregate.tags import aggregate_tags
+from ds_widget._aggregate.tables.coding import Coded, code_labels, encode, labels_in
 from ds_widget._base import marks
 from ds_widget._base.errors import InputError, Notice, did_you_mean, listing
 from ds_widget._base.frames import answer_frame
 from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missing
 from ds_widget._base.messages import worded
 from ds_widget._base.model_names import names_a_model
-from ds_widget._base.policy import Policy
 from ds_widget._base.questions import Label, Names
 from ds_widget._base.wording import count
 from ds_widget._kinds.kind import Kind
+from ds_widget._kinds.label_book import LabelBook
 from ds_widget._kinds.registry import as_kind
-from ds_widget._kinds.scale.kind import Scale
-from ds_widget._kinds.tags.kind import Tags
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
-from ds_widget._model.arrays import one_hot
-from ds_widget._model.content.features import NOT_FOR_TAGS, Features
-from ds_widget._model.evidence import Evidence, Team
-from ds_widget._model.space import LabelSpace
-from ds_widget._model.status import VoteCounts, statuses
+from ds_widget._model.evidence import Team
 
 METHODS: dict[str, type[Estimator]] = {
     "dawid_skene": DawidSkene,
@@ -86,51 +70,31 @@ def aggregate(
     'x'
     """
     estimator = _estimator(method)
-    declared = None if classes is None else as_kind(classes)
+    book = None if classes is None else LabelBook(as_kind(classes))
     if features is not None and estimator is not None:
         raise InputError(f'Only method="auto" learns from features, not {method!r}.')
-    annotations = answer_frame(annotations)
-    stated = marks.stated_models(annotations)
-    if isinstance(declared, Tags):
-        if features is not None:
-            raise InputError(NOT_FOR_TAGS)
-        if prior:
-            raise InputError("A prior is for classes. Tags take gold, groups and models.")
-        coded, gold_codes = _with_gold(_encode(annotations, declared), gold, declared)
-        team = _team(coded, groups, models, stated, method)
-        return aggregate_tags(coded, declared, gold_codes, team, estimator)
-    plain = _encode(annotations)
-    coded = plain if declared is None else with_classes(plain, declared)
-    coded, gold_codes = _with_gold(coded, gold, declared)
-    team = _team(coded, groups, models, stated, method)
-    if estimator is None:
-        k = len(coded.classes)
-        space = LabelSpace(k) if declared is None else declared.modelling(declared).space(range(k))
-        evidence = Evidence(
-            space, coded.answers, gold_codes, team, earlier_counts=_prior(coded, prior)
-        )
-        names = coded.items, coded.workers, coded.classes
-        fit = fit_auto(evidence, names, features=_features(features, coded.items.tolist()))
-        probabilities, sureness, votes = outcome(fit)
-    elif prior:
+    if prior and estimator is not None:
         raise _only_auto(method)
-    else:
-        probabilities = np.zeros((len(coded.items), len(coded.classes)))
-        columns = [coded.classes.tolist().index(name) for name in plain.classes.tolist()]
-        probabilities[: len(plain.items), columns] = coded_probabilities(estimator, plain)
-        pinned = np.flatnonzero(gold_codes != NONE)
-        probabilities[pinned] = one_hot(gold_codes[pinned], len(coded.classes))
-        votes = VoteCounts.plain(coded.answers.per_item())
-        sureness = probabilities.max(axis=1, initial=0)
-    status = statuses(sureness, votes, gold_codes, Policy())
-    estimate = coded.items, coded.classes, probabilities, votes.n_labels, status
-    if isinstance(declared, Scale):
-        return scale_consensus_table(*estimate, Policy())
-    return consensus_table(*estimate)
+    if prior and book is not None and not book.kind.one_class:
+        raise InputError(
+            f"A prior is for classes. {book.kind.terms.title} take gold, groups and models."
+        )
+    annotations = answer_frame(annotations)
+    coded, gold_codes = _with_gold(_encode(annotations, book), gold, book)
+    team = _team(coded, groups, models, marks.stated_models(annotations), method)
+    return consensus_of(
+        coded,
+        book,
+        gold_codes,
+        team,
+        estimator=estimator,
+        prior=_prior(coded, prior or None),
+        features=features,
+    )
 
 
-def _encode(annotations: Any, tags: Tags | None = None) -> Coded:
-    coded = encode(annotations, tags)
+def _encode(annotations: Any, book: LabelBook | None) -> Coded:
+    coded = encode(annotations, book)
     if coded.n_replaced:
         warnings.warn(
             f"Left out {count(coded.n_replaced, 'answer')}: the same worker answers the same item "
@@ -140,10 +104,6 @@ def _encode(annotations: Any, tags: Tags | None = None) -> Coded:
             stacklevel=3,
         )
     return coded
-
-
-def _features(given: Any, items: list[Id]) -> Features | None:
-    return None if given is None else Features.of(items, features_for(given, items))
 
 
 def _estimator(method: object) -> Estimator | None:
@@ -194,39 +154,37 @@ def _only_auto(method: object) -> InputError:
     return InputError(f'Only method="auto" takes groups, models and a prior, not {method!r}.')
 
 
-def _known_labels(gold: Any, declared: Kind | None) -> dict[Id, Label]:
+def _known_labels(gold: Any, book: LabelBook | None) -> dict[Id, Label]:
     if not isinstance(gold, Mapping | pd.Series | None):
         raise InputError(f"gold is a {type(gold).__name__}. Give a mapping from item to class.")
     pairs = () if gold is None else gold.items()
     given = {as_id(item, "item id"): label for item, label in pairs if not is_missing(label)}
-    if isinstance(declared, Tags):
-        codes, sets = code_tag_sets(given.values(), declared, "The gold holds")
-        return dict(zip(given, sets.take(codes), strict=True))
-    known = {item: as_id(label, "class") for item, label in given.items()}
-    if declared is not None:
-        class_codes(list(dict.fromkeys(known.values())), declared, "The gold holds")
-    return {**known}
+    if book is None:
+        return {item: as_id(label, "class") for item, label in given.items()}
+    codes = code_labels(given.values(), book, "The gold holds")
+    return dict(zip(given, map(book.named, codes.tolist()), strict=True))
 
 
-def _with_gold(coded: Coded, gold: Any, declared: Kind | None) -> tuple[Coded, Codes]:
+def _with_gold(coded: Coded, gold: Any, book: LabelBook | None) -> tuple[Coded, Codes]:
     """Add the items and classes that only the gold names, and code the gold."""
-    known = _known_labels(gold, declared)
+    known = _known_labels(gold, book)
     if not known:
         return coded, np.full(len(coded.items), NONE)
+    labels = coded.classes if book is None else labels_in(book)
     items, classes = (
         {name: code for code, name in enumerate(dict.fromkeys([*old.tolist(), *new]))}
-        for old, new in ((coded.items, known), (coded.classes, known.values()))
+        for old, new in ((coded.items, known), (labels, known.values()))
     )
     for what, old, new in (
         ("items", coded.items, known),
-        ("classes", coded.classes, known.values()),
+        ("classes", labels, known.values()),
     ):
         if len(old) and {type(name) is str for name in new}.isdisjoint(type(n) is str for n in old):
             raise InputError(
                 f"The gold's {what} ({listing(new, 3)}) and the annotations' "
                 f"({listing(old.tolist(), 3)}) are of different types. Convert one of them."
             )
-    if declared is None:
+    if book is None:
         check_class_count(len(classes))
     codes = np.full(len(items), NONE)
     codes[[items[item] for item in known]] = [classes[label] for label in known.values()]

@@ -53,6 +53,7 @@ _MODEL = re.compile(
             rf"^(?:{_BESIDE} )*(?:{_MODELS_ALONE})(?: ?(?:{_HEADING}))?(?: {_BESIDE})*$",
             rf"^(?:{_MODELS_IN_A_HEADING}|o[13]) ?(?:{_HEADING})(?: {_BESIDE})*$",
             rf"^(?:{_HEADING}) (?:by |from )?(?:{_MODELS_IN_A_HEADING})$",
+            r"^(?:\w+ )*[a-z]{4,} (?:7|8|13|14|32|34|65|70|72|120|175|405)b\b",  # a model's size
             r"\b(?:openai|azure) o\d\b|^o[134] 20\d\d |^(?:cohere )?command [ra]\b",
         ]
     )

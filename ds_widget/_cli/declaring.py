@@ -14,14 +14,15 @@ def add_declaring(parser: ArgumentParser, whose: str) -> None:
     """Add the flags that say what is asked about each item."""
     add = (
         parser.add_argument_group(
-            "questions", f"What {whose} asks. By default, the classes are the file's labels."
+            "questions",
+            f"What {whose} asks, as in --classes bug,other or --scale 1..5. By default, the "
+            "classes are the file's labels.",
         )
         .add_mutually_exclusive_group()
         .add_argument
     )
-    add("--classes", metavar="A,B", help="classes, of which an item has one")
-    add("--scale", metavar="1..5", help="the steps of a rating: a range, or a list in order")
-    add("--tags", metavar="A,B", help="tags, of which an item has any number")
+    for name, kind in KINDS.items():
+        add(f"--{name}", metavar="A,B", help=f"ask one such question, with these {kind.terms.many}")
     add(
         "--question",
         metavar="NAME=CLASSES",
@@ -35,7 +36,7 @@ def add_declaring(parser: ArgumentParser, whose: str) -> None:
 def declared(arguments: Namespace) -> dict[str, Kind]:
     """Return the questions that the flags declare, if they do."""
     for kind in KINDS:
-        if (text := getattr(arguments, kind)) is not None:
+        if (text := getattr(arguments, kind.replace("-", "_"))) is not None:
             return {LONE_QUESTION: _classes(kind, text)}
     if not any("=" in text for text in arguments.question):
         return {}

@@ -10,6 +10,7 @@ from ds_widget._base.errors import listing
 from ds_widget._base.questions import MAX_QUESTIONS
 from ds_widget._base.records import STATUS_NAMES
 from ds_widget._base.wording import count, percent
+from ds_widget._kinds.kind import Kind
 from ds_widget._kinds.registry import as_kind
 from ds_widget._model.audit.quality import exactly
 from ds_widget._project import Project
@@ -46,18 +47,18 @@ def _status(project: Project) -> dict[str, Any]:
     if len(questions) > 1:
         return {**progress, "questions": {n: _status(project.question(n)) for n in questions}}
     workers = list(map(_known, project.workers().reset_index().to_dict("records")))
-    return {"kind": _kind(project), "classes": project.classes, **progress, "workers": workers}
+    return {"kind": _kind(project).name, "classes": project.classes, **progress, "workers": workers}
 
 
-def _kind(project: Project) -> str:
-    return as_kind(*project.questions.values()).kind
+def _kind(project: Project) -> Kind:
+    return as_kind(*project.questions.values())
 
 
 def _section(project: Project, title: dict[str, str]) -> str:
     workers = project.workers()
     n_excluded = int(workers["excluded"].sum())
     excluded = f", and {n_excluded:,} excluded" if n_excluded else ""
-    classes = {_kind(project).capitalize(): listing(project.classes, 20)}
+    classes = {_kind(project).terms.title: listing(project.classes, 20)}
     text = _aligned(title | classes | _figures(project, f"{len(workers) - n_excluded:,}{excluded}"))
     return "\n".join([text, "", *_worker_lines(workers)]) if len(workers) else text
 

@@ -13,6 +13,7 @@ from ds_widget._aggregate.online import OnlineDawidSkene
 from ds_widget._aggregate.streaming import consensus_so_far
 from ds_widget._aggregate.tables.exports import flat
 from ds_widget._base import marks
+from ds_widget._base.cells import name_key
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.files import as_path, atomic_write
 from ds_widget._base.frames import long_frame
@@ -20,7 +21,6 @@ from ds_widget._base.ids import Id
 from ds_widget._base.model_names import names_a_model
 from ds_widget._base.progress import Progress
 from ds_widget._cli import terminal
-from ds_widget._io.cells import name_key
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.stream import Stream
 from ds_widget._io.tables import archive
@@ -82,7 +82,7 @@ class _Votes:
                 self._is_model[worker] = names_a_model(worker) if known is None else known
                 if known is None and self._is_model[worker]:
                     self._guessed.append(worker)
-        if not (models := list(filter(self._is_model.get, workers))):
+        if not (models := [worker for worker in workers if self._is_model[worker]]):
             return chunk
         voted, by_model = chunk["label"].notna(), chunk["worker"].isin(models)
         left_out = voted & by_model & chunk["item_id"].isin(chunk["item_id"][voted & ~by_model])
@@ -98,8 +98,9 @@ class _Votes:
             undo = f"give --person {self._guessed[0]!r}"
             notices.append(marks.taken_for_models(self._guessed, undo))
         if self._n_left_out:
+            models = [worker for worker, is_model in self._is_model.items() if is_model]
             notices.append(
-                f"With --stream, models ({listing(filter(self._is_model.get, self._is_model))}) "
+                f"With --stream, models ({listing(models)}) "
                 f"count only on items that no person answered, so {self._n_left_out:,} of their "
                 "answers were left out."
             )

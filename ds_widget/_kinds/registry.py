@@ -1,8 +1,9 @@
 """The list of the kinds, and what users' `classes=` and `questions=` stand for."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from ds_widget._base.errors import InputError
+from ds_widget._base.ids import Id
 from ds_widget._base.messages import message_of
 from ds_widget._base.questions import MAX_QUESTIONS, Names
 from ds_widget._kinds.classes.kind import Classes
@@ -16,6 +17,11 @@ KINDS: dict[str, type[Kind]] = {each.name: each for each in (Classes, Scale, Tag
 def as_kind(classes: Names) -> Kind:
     """Read what a user gave as `classes=`."""
     return classes if isinstance(classes, Kind) else Classes(classes)
+
+
+def undeclared(labels: Iterable[Id]) -> Kind:
+    """Return the question whose classes are the labels that occur, however few."""
+    return Classes.restore(dict.fromkeys(labels, ""), {})
 
 
 def as_questions(questions: Mapping[str, Names]) -> dict[str, Kind]:

@@ -11,7 +11,7 @@ meta-llama/Llama-3.3-70B-Instruct
 o3-mini o1-2024-12-17 mistral mistral-large Mixtral-8x7B deepseek-r1 phi-4 grok-2 kimi-k2 Yi-34B
 command-r-plus nova-pro flan-t5-xxl text-davinci-003 bert-base-uncased gpt4_label GPT4Label
 claude_sentiment label_claude gpt_anything llm llm_v2 my-llm gemini_label mistral_pred model_a
-model_prediction ai_label openai"""
+model_prediction ai_label openai galactica-120b"""
 PEOPLE = """Claude claude Gemma gemma92 claude1985 claude.martin claude_martin Jean-Claude claude_m
 claude.martin@example.org gpt@example.org ann@openai.com gemma_label Phil phi Yi yi2 Bert bert_1
 Roberta Ernie Kimi Nova Palmer Llamas llama_lover Ai O1 o2 A3GPT5XK2LLM9 egypt wellman rater_1

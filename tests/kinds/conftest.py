@@ -4,12 +4,8 @@ from ds_widget._kinds.registry import KINDS
 from tests.kinds.job import Job
 from tests.kinds.sample import sample_of
 
-TOY = pytest.param(
-    "ranking", marks=pytest.mark.xfail(run=False, reason="Not every feature takes any kind yet")
-)
 
-
-@pytest.fixture(params=[*KINDS, TOY])
+@pytest.fixture(params=[*KINDS, "ranking"])
 def sample(request, monkeypatch):
     found = sample_of(request.param)
     monkeypatch.setitem(KINDS, request.param, type(found.kind))

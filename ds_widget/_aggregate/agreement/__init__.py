@@ -9,16 +9,14 @@ import pandas as pd
 
 from ds_widget._aggregate.agreement.coefficients import Level, Weights
 from ds_widget._aggregate.agreement.tables import Agreement
-from ds_widget._aggregate.tables.coding import encode, tag_matrix, with_classes
+from ds_widget._aggregate.tables.coding import encode
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.frames import long_frame
-from ds_widget._base.ids import Id, as_id, id_index, is_missing, sort_order
+from ds_widget._base.ids import Id
 from ds_widget._base.questions import Names
-from ds_widget._kinds.classes.kind import Classes
 from ds_widget._kinds.kind import Kind
-from ds_widget._kinds.registry import as_kind
-from ds_widget._kinds.scale.kind import Scale
-from ds_widget._kinds.tags.kind import Tags, as_tags
+from ds_widget._kinds.label_book import LabelBook
+from ds_widget._kinds.registry import KINDS, as_kind
 from ds_widget._model.answers import Floats
 
 
@@ -101,34 +99,22 @@ def _check_choice(name: str, value: object, choices: tuple[str | None, ...]) -> 
 def _read(annotations: Any, classes: Names | Kind | None, *, ordered: bool) -> Agreement:
     """Code a long frame. With `ordered`, its labels must have places on a scale."""
     frame = long_frame(annotations)
-    declared = _tags_in(frame["label"]) if classes is None else as_kind(classes)
-    if isinstance(declared, Tags):
-        if ordered:
-            raise InputError("Tags have no order. Leave out level= and weights=.")
-        coded = encode(frame, declared)
-        members = tag_matrix(coded.classes, declared).astype(np.float64)
-        return Agreement(coded.answers, coded.workers, id_index(declared.names), members)
-    dtype, scale = frame["label"].dtype, isinstance(declared, Scale)
+    guesses = (kind.from_labels(frame["label"]) for kind in KINDS.values())
+    declared = next(filter(None, guesses), None) if classes is None else as_kind(classes)
+    if ordered and declared is not None and not declared.one_class:
+        raise InputError(f"{declared.terms.title} have no order. Leave out level= and weights=.")
+    dtype, scale = frame["label"].dtype, declared is not None and declared.ordered
     steps = dtype.categories if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered else ()
     if len(steps) > 1 and not scale and (ordered or declared is None):
-        declared, scale = Classes(steps), ordered
-    coded = encode(frame) if declared is None else with_classes(encode(frame), declared)
+        declared, scale = as_kind(list(steps)), ordered
+    book = None if declared is None else LabelBook(declared)
+    coded = encode(frame, book)
+    if book is not None and not book.kind.one_class:
+        return Agreement.on(coded.answers, coded.workers, book)
     found = Agreement.of(coded.answers, coded.workers, coded.classes, scale=scale)
     if ordered and not scale:
         return replace(found, values=_numbers(coded.classes.tolist()))
     return found
-
-
-def _tags_in(column: pd.Series) -> Tags | None:
-    """Return the tags that occur, if the labels are lists of them."""
-    first = next((label for label in column if not is_missing(label)), None)
-    if not pd.api.types.is_list_like(first):
-        return None
-    given = [as_tags(label) for label in column if not is_missing(label)]
-    tags = list({as_id(tag, "tag") for label in given for tag in label})
-    if not tags:
-        raise InputError("No answer has a tag. Name the tags, as classes=dsw.Tags([...]).")
-    return Tags([tags[at] for at in sort_order(tags)])
 
 
 def _numbers(labels: list[Id]) -> Floats:

@@ -1,5 +1,6 @@
 """Agreement on one question's coded answers, as figures and tables."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,7 +9,9 @@ import pandas as pd
 
 from ds_widget._aggregate.agreement import coefficients
 from ds_widget._aggregate.agreement.coefficients import Level, Weights
+from ds_widget._base.ids import id_index
 from ds_widget._base.questions import step_numbers
+from ds_widget._kinds.label_book import LabelBook
 from ds_widget._model.agreement import pairwise
 from ds_widget._model.answers import Answers, Floats
 
@@ -20,8 +23,25 @@ class Agreement:
     answers: Answers
     workers: pd.Index
     classes: pd.Index
-    members: Floats  # (labels, classes): 1 where a label holds a class. Tags may hold several
+    members: Floats  # (labels, classes): 1 where a label holds a class
+    parts: Floats  # (labels, parts): two labels disagree by the parts that they do not share
     values: Floats | None = None  # (labels,): their places on a scale
+
+    @classmethod
+    def on(cls, answers: Answers, workers: pd.Index, book: LabelBook) -> Self:
+        """Take answers whose labels are codes in a book."""
+        kind, classes = book.kind, id_index(book.kind.names)
+        if kind.one_class:
+            return cls.of(answers, workers, classes, scale=kind.ordered)
+        places: dict[Hashable, int] = {}
+        cells = [
+            (label, places.setdefault(part, len(places)))
+            for label, coded in enumerate(book.coded)
+            for part in kind.parts_of(coded)
+        ]
+        parts = np.zeros((len(book), len(places)))
+        parts[*np.array(cells, np.intp).reshape(-1, 2).T] = 1
+        return cls(answers, workers, classes, book.holds().astype(np.float64), parts)
 
     @classmethod
     def of(cls, answers: Answers, workers: pd.Index, classes: pd.Index, *, scale: bool) -> Self:
@@ -29,12 +49,13 @@ class Agreement:
         values = None
         if scale:
             values = np.array(step_numbers(classes.tolist()) or range(len(classes)), np.float64)
-        return cls(answers, workers, classes, np.eye(len(classes)), values)
+        own = np.eye(len(classes))
+        return cls(answers, workers, classes, own, own, values)
 
     def alpha(self, level: Level = "ordinal") -> float:
         """Return Krippendorff's alpha, or NaN if no item has two answers. `level` is for scales."""
         if level == "nominal" or self.values is None:
-            points = self.members
+            points = self.parts
         elif level == "ordinal":
             points = coefficients.rank_points(self.answers, self.values)
         else:
@@ -49,7 +70,7 @@ class Agreement:
             "worker_b": self.workers.take(pairs.second),
             "n_shared": pairs.n_shared,
             "agreement": pairs.agreement,
-            "kappa": coefficients.kappa(self.answers, pairs, self.members),
+            "kappa": coefficients.kappa(self.answers, pairs, self.parts),
         }
         if self.values is not None:
             points = coefficients.value_points(self.values, weights)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -15,8 +15,8 @@ from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missi
 from ds_widget._base.messages import fix
 from ds_widget._base.sorting import stable_order
 from ds_widget._kinds.kind import Kind
-from ds_widget._kinds.tags.kind import Tags, as_tags
-from ds_widget._model.answers import NONE, Answers, Codes, Mask
+from ds_widget._kinds.label_book import LabelBook
+from ds_widget._model.answers import NONE, Answers, Codes
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,15 @@ class Coded:
     n_replaced: int = 0  # rows that gave way to a later answer of the same worker on the same item
 
 
-def encode(annotations: Any, tags: Tags | None = None) -> Coded:
+def encode(annotations: Any, book: LabelBook | None = None) -> Coded:
     """Code a long frame. A worker's last answer on an item counts; a missing label is no vote.
 
-    With `tags`, each distinct set of them is a class, as a tuple.
+    With a `book`, the labels are checked and get its codes, and `classes` are all of its labels.
     """
-    coded = _rows(annotations, tags)
+    one_class = book is None or book.kind.one_class
+    coded = _rows(annotations, None if one_class else book)
+    if book is not None and one_class:
+        coded = with_classes(coded, book.kind)
     answers = last_answers(coded.answers)
     return replace(coded, answers=answers, n_replaced=len(coded.answers) - len(answers))
 
@@ -44,10 +47,10 @@ def class_codes(given: Sequence[Id], classes: Kind, where: str) -> Codes:
     """Return the place of each given class among the declared ones. `where` says who gave them."""
     places = {name: code for code, name in enumerate(classes.names)}
     if unknown := [name for name in given if name not in places]:
-        what = {"classes": "among the classes", "scale": "on the scale", "tags": "among the tags"}
+        among = "on the scale" if classes.ordered else f"among the {classes.terms.many}"
         raise InputError(
             f"{where} {listing(unknown)}, which {'is' if len(unknown) == 1 else 'are'} not "
-            f"{what[classes.kind]}: {listing(places, 12)}.{did_you_mean(unknown[0], places)}"
+            f"{among}: {listing(places, 12)}.{did_you_mean(unknown[0], places)}"
         )
     return np.array([places[name] for name in given], np.intp)
 
@@ -71,14 +74,14 @@ def encode_as_given(annotations: Any) -> Coded:
     return Coded(answers, coded.items[items], coded.workers[workers], coded.classes[classes])
 
 
-def _rows(annotations: Any, tags: Tags | None = None) -> Coded:
+def _rows(annotations: Any, book: LabelBook | None = None) -> Coded:
     """Code each row that has a label, and leave the rows in their order."""
     frame = long_frame(annotations)
-    if tags is None:
+    if book is None:
         label, classes = code_column(frame["label"], "class")
         check_class_count(len(classes))
     else:
-        label, classes = code_tag_sets(frame["label"], tags, "The annotations hold")
+        label, classes = code_labels(frame["label"], book, "The annotations hold"), labels_in(book)
     item, items = code_column(frame["item_id"], "item id")
     worker, workers = code_column(frame["worker"], "worker")
     _check_one_question(frame, item)
@@ -144,29 +147,27 @@ def code_column(column: pd.Series, what: str) -> tuple[Codes, pd.Index]:
     return recode[codes], id_index(ids)
 
 
-def code_tag_sets(labels: Iterable[object], tags: Tags, where: str) -> tuple[Codes, pd.Index]:
-    """Return each label's code, NONE for a missing one, and the distinct sets as tuples."""
-    spellings: dict[tuple[Id, ...], int] = {}
-    given = [
-        NONE
-        if is_missing(label)
-        else spellings.setdefault(tuple(as_id(t, "tag") for t in as_tags(label)), len(spellings))
-        for label in labels
-    ]
-    used = list(dict.fromkeys(chain.from_iterable(spellings)))
-    places, names = dict(zip(used, class_codes(used, tags, where), strict=True)), tags.names
-    sets = [tuple(sorted({places[tag] for tag in spelling})) for spelling in spellings]
-    codes = {each: code for code, each in enumerate(sorted(set(sets)))}
-    recode = np.array([*map(codes.get, sets), NONE], np.intp)
-    return recode[given], id_index([tuple(names[tag] for tag in each) for each in codes])
+def code_labels(labels: Iterable[object], book: LabelBook, where: str) -> Codes:
+    """Enter labels in a book, in an order of its own, and return their codes. NONE is missing."""
+    kind = book.kind
+
+    @cache
+    def place_of(name: Id) -> int:
+        return int(class_codes([name], kind, where)[0])
+
+    def code_of(value: object) -> int:
+        return place_of(as_id(value, kind.terms.one))
+
+    coded = [None if is_missing(label) else kind.check(label, code_of) for label in labels]
+    codes = {
+        each: book.enter(each) for each in sorted({c for c in coded if c is not None}, key=repr)
+    }
+    return np.array([NONE if label is None else codes[label] for label in coded], np.intp)
 
 
-def tag_matrix(labels: Iterable[tuple[Id, ...]], tags: Tags) -> Mask:
-    """Return whether each label holds each tag: (labels, tags)."""
-    names = tags.names
-    return np.array([[tag in label for tag in names] for label in labels], bool).reshape(
-        -1, len(names)
-    )
+def labels_in(book: LabelBook) -> pd.Index:
+    """Return a book's labels, in the order of their codes."""
+    return id_index(list(map(book.named, range(len(book)))))
 
 
 def _code_integers(values: NDArray[np.int64]) -> tuple[Codes, pd.Index]:

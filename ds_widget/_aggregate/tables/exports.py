@@ -1,14 +1,15 @@
 """The shapes in which a project's tables go to files and to other tools."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 
 from ds_widget._aggregate.tables.coding import encode
 from ds_widget._base.errors import InputError
-from ds_widget._base.ids import Id, id_index, labels_of
+from ds_widget._base.ids import id_index, labels_of
 from ds_widget._base.messages import fix
+from ds_widget._kinds.kind import Kind
 from ds_widget._model.answers import NONE
 
 MAX_WIDE_CELLS = 200_000_000
@@ -53,18 +54,15 @@ def wide_table(annotations: pd.DataFrame, items: pd.Index) -> pd.DataFrame:
 
 
 def cleanlab_table(
-    annotations: pd.DataFrame, items: pd.Index, classes: Mapping[str, Sequence[Id]]
+    annotations: pd.DataFrame, items: pd.Index, kinds: Mapping[str, Kind]
 ) -> pd.DataFrame:
     """Return the wide table of the items that have an answer, with classes counted from 0.
 
-    `classes` are each question's, by its name.
+    `kinds` are each question's, by its name.
     """
-    places = {name: {c: at for at, c in enumerate(own)} for name, own in classes.items()}
-    asked = annotations["question"] if len(classes) > 1 else [*classes] * len(annotations)
+    asked = annotations["question"] if len(kinds) > 1 else [*kinds] * len(annotations)
     numbers = [
-        tuple(places[name][tag] for tag in label)
-        if isinstance(label, tuple)
-        else places[name][label]
+        kinds[name].map_classes(label, kinds[name].code_of)
         for name, label in zip(asked, annotations["label"].tolist(), strict=True)
     ]
     numbered = annotations.assign(label=pd.Series(numbers, annotations.index, dtype=object))

@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ds_widget._aggregate.tables.coding import encode, with_classes
+from ds_widget._aggregate.tables.coding import encode
+from ds_widget._base import marks
 from ds_widget._base.errors import InputError
 from ds_widget._base.frames import Frame, long_frame
 from ds_widget._base.ids import Id, is_missing
 from ds_widget._base.questions import Names
 from ds_widget._kinds.kind import Kind
+from ds_widget._kinds.label_book import LabelBook
 from ds_widget._kinds.registry import as_kind
-from ds_widget._kinds.tags.kind import Tags
 
-_PLAYED = ["item_id", "worker", "label", "note", "seconds", "worker_kind"]
+_PLAYED = ["item_id", "worker", "label", "note", "seconds", marks.KIND]
 
 
 class Recording(NamedTuple):
@@ -30,9 +31,7 @@ def read_recording(annotations: Frame, classes: Names | Kind | None) -> Recordin
     """Split a long frame into answers, items and classes."""
     frame = long_frame(annotations)
     declared = None if classes is None else as_kind(classes)
-    coded = encode(frame, declared if isinstance(declared, Tags) else None)
-    if declared is not None and not isinstance(declared, Tags):
-        coded = with_classes(coded, declared)
+    coded = encode(frame, None if declared is None else LabelBook(declared))
     frame = frame.loc[:, ~frame.columns.duplicated()]
     labelled = [not is_missing(label) for label in frame["label"].tolist()]
     answers = frame.loc[labelled].reindex(columns=_PLAYED)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._base import marks
+from ds_widget._base.cells import name_key
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id, sort_order
 from ds_widget._base.messages import fix
@@ -17,14 +18,13 @@ from ds_widget._base.progress import Progress
 from ds_widget._base.questions import Label
 from ds_widget._base.records import Counts
 from ds_widget._io import vocabulary
-from ds_widget._io.cells import name_key
 from ds_widget._io.clean_annotations import CleanAnnotations, notes_of
 from ds_widget._io.coded_column import CodedColumn, Mask
 from ds_widget._io.details import Details, item_gold, read_details
-from ds_widget._io.labels import names_in
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.raw import REPLACED
 from ds_widget._io.source_files import digests_of
+from ds_widget._kinds.kind import Kind
 from ds_widget._model.answers import NONE
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
@@ -37,7 +37,8 @@ from ds_widget._work.importing.report import ImportReport
 from ds_widget._work.items.hiding import telling_of_hidden_columns
 from ds_widget._work.items.preparing import prepare_items
 from ds_widget._work.labelling.bulk_answers import as_note, stage_question
-from ds_widget._work.setup.worker_roles import stage_kinds
+from ds_widget._work.labelling.label_checker import LabelChecker
+from ds_widget._work.setup.worker_roles import stage_roles
 
 _EDITED = "changed in the project since"
 _LACKING = "on items that the project lacks"
@@ -47,6 +48,7 @@ _LACKING = "on items that the project lacks"
 class _Staged:
     """What one question of a file adds to a batch."""
 
+    kind: Kind
     reading: CleanAnnotations
     details: Details
     answered: Mask  # the rows that are votes, even if the project has overruled them
@@ -109,7 +111,7 @@ def import_readings(
 def classes_in(reading: CleanAnnotations) -> list[Id]:
     """Return the classes for a question that is made from a file."""
     gold = item_gold(_copy(reading))
-    classes = names_in([*reading.label.values, *gold.values()])
+    classes = reading.options.question.cells.names_in([*reading.label.values, *gold.values()])
     if len(classes) < 2:
         raise InputError(
             f"A project needs at least two classes, and {reading.name} has "
@@ -158,7 +160,7 @@ def _stage(
         for digest in request.digests:
             if digest not in batch.state.sources:
                 batch.add(events.ReadSource(digest))
-    models = _stage_kinds(batch, list(parts), request.models)
+    models = _stage_roles(batch, list(parts), request.models)
     prefixes = [f"{name}: " * (len(batch.questions) > 1) for name in staged]
 
     def by_question(prefix: str, name: Id) -> Id:
@@ -173,8 +175,8 @@ def _stage(
         models=models,
         classes={
             by_question(prefix, name): count
-            for prefix, reading in zip(prefixes, readings, strict=True)
-            for name, count in _per_class(reading.label).most_common()
+            for prefix, part in zip(prefixes, parts, strict=True)
+            for name, count in _per_class(part.reading.label, part.kind).most_common()
         },
         added=sum(part.counts.added for part in parts),
         changed=sum(part.counts.changed for part in parts),
@@ -206,7 +208,8 @@ def _stage_question(
         reading.leave_out(reading.item.missing, "on removed items")
     reading.worker = reading.worker.recode(matching.match_workers(batch.state, reading))
 
-    names = names_in([*reading.label.values, *gold.values()])
+    labels = [*reading.label.values, *gold.values()]
+    names = list({name: None for label in labels for name in state.asks.classes_in(label)})
     classes = matching.match_classes(state, reading, names, add)
     new_classes = [c for c in dict.fromkeys(classes.values()) if c not in state.classes.codes]
     for name in new_classes:
@@ -214,15 +217,15 @@ def _stage_question(
     batch.new_classes.update(new_classes)
 
     def own(label: Label) -> Label | None:
-        if isinstance(label, tuple):
-            return reading.options.question.in_order(classes[t] for t in label if t in classes)
-        return classes.get(label)
+        return state.asks.map_classes(label, classes.get)
 
     if len(classes) < len(names):
-        labels = reading.label.recode(map(own, reading.label.values))
-        reading.leave_out(labels.missing, "of removed classes")
+        kept = reading.label.recode(map(own, reading.label.values))
+        reading.leave_out(kept.missing, "of removed classes")
     reading.label = reading.label.recode(map(own, reading.label.values))
     gold = {item: known for item, label in gold.items() if (known := own(label)) is not None}
+    checker = LabelChecker(batch)
+    gold = {item: checker.checked(label, item) or label for item, label in gold.items()}
     votes = reading.pairs().mask(reading.label.missing, -2)
     reading.leave_out(votes.duplicated(keep="last").to_numpy(), REPLACED)
     answered = ~reading.label.missing
@@ -235,10 +238,12 @@ def _stage_question(
     new_gold = _stage_gold(batch, reading, gold)
     counts = dataclasses.replace(counts, unchanged=counts.unchanged - corrected)
     stated = marks.stated_models(answers)
-    return _Staged(reading, details, answered, counts, new_classes, new_gold, replaced, stated)
+    return _Staged(
+        state.asks, reading, details, answered, counts, new_classes, new_gold, replaced, stated
+    )
 
 
-def _stage_kinds(batch: Batch, parts: list[_Staged], said: dict[Id, bool] | None) -> list[Id]:
+def _stage_roles(batch: Batch, parts: list[_Staged], said: dict[Id, bool] | None) -> list[Id]:
     """Mark the file's models, and return them. An empty `said` says that the file has none."""
     reading, known = parts[0].reading, batch.state.workers
     voters = (part.reading.worker.without(~part.answered).values for part in parts)
@@ -250,7 +255,7 @@ def _stage_kinds(batch: Batch, parts: list[_Staged], said: dict[Id, bool] | None
         worker_named(known.present(name), everyone, reading.name): is_model
         for name, is_model in (said or {}).items()
     }
-    models, notices = stage_kinds(batch, workers, stated, own)
+    models, notices = stage_roles(batch, workers, stated, own)
     unsaid = (w for w in workers if w not in stated and w not in own and known.find(w) is None)
     reading.notes += notices + marks.taken_for_people(unsaid if models else ())
     return models
@@ -268,11 +273,11 @@ def worker_named(name: Id, workers: Iterable[Id], source: str) -> Id:
     return fits[0]
 
 
-def _per_class(label: CodedColumn) -> Counter[Id]:
-    """Count the answers that hold each class or tag."""
+def _per_class(label: CodedColumn, kind: Kind) -> Counter[Id]:
+    """Count the answers that hold each class."""
     counts: Counter[Id] = Counter()
     for value, uses in zip(label.values, label.uses(), strict=True):
-        counts.update(dict.fromkeys(names_in([value]), uses))
+        counts.update(dict.fromkeys(kind.classes_in(value), uses))
     return counts
 
 

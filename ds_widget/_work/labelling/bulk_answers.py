@@ -1,11 +1,9 @@
 """Turns a long frame into a batch's answers, by whole columns."""
 
-import json
 import math
 from collections.abc import Container
 from dataclasses import astuple
 from datetime import timedelta
-from itertools import repeat
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -16,11 +14,10 @@ from numpy.typing import NDArray
 from ds_widget._aggregate.tables.coding import code_column, last_of_each
 from ds_widget._base import marks
 from ds_widget._base.errors import InputError, listing
-from ds_widget._base.ids import Id, as_id, is_missing
+from ds_widget._base.ids import Id, is_missing
 from ds_widget._base.messages import fix
 from ds_widget._base.questions import Label
 from ds_widget._base.records import Counts
-from ds_widget._kinds.tags.kind import as_tags
 from ds_widget._model.answers import NONE, Codes
 from ds_widget._state.batch import Batch
 from ds_widget._state.codebook import Codebook
@@ -28,6 +25,7 @@ from ds_widget._state.events import ImportedAnswer
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.store.values import to_json
 from ds_widget._work.importing.replacing import Replaced
+from ds_widget._work.labelling.label_checker import LabelChecker
 
 
 class _Column(NamedTuple):
@@ -80,10 +78,11 @@ def stage_question(batch: Batch, frame: pd.DataFrame) -> tuple[Counts, int, Repl
     state, table, n_rows = batch.question, batch.question.answers, len(frame)
 
     frame, n_outdated = _without_removed(frame, state)
-    if state.is_tags:
-        labels = _tag_sets(frame["label"], batch)
-    else:
+    if one_class := state.asks.one_class:
         labels = _named(frame["label"], state.classes, batch.new_classes)
+    else:
+        labels, n_gone = _compound(frame, batch)
+        n_outdated += n_gone
     voted = labels.cells != NONE
     frame, labels = frame[voted], labels._replace(cells=labels.cells[voted])
     items = _named(frame["item_id"], state.items, batch.new_items)
@@ -104,8 +103,8 @@ def stage_question(batch: Batch, frame: pd.DataFrame) -> tuple[Counts, int, Repl
 
     new = rows[fresh]
     given, times = labels.ids(new), _times(frame, new, batch.now)
-    details = _details(frame, new, batch.question_name, given if state.is_tags else None)
-    classes = None if state.is_tags else given
+    details = _details(frame, new, batch.question_name, None if one_class else given)
+    classes = given if one_class else None
     batch.add_many(ImportedAnswer, items.ids(new), workers.ids(new), classes, details, times)
     added = int(np.count_nonzero(now[fresh] == NONE))
     n_votes = len(frame) + n_outdated
@@ -124,7 +123,7 @@ def _without_removed(frame: pd.DataFrame, state: QuestionState) -> tuple[pd.Data
     if not (state.items.removed or state.classes.dropped):
         return frame, 0
     outdated = frame["item_id"].isin([state.items.ids[item] for item in state.items.removed])
-    if not state.is_tags:
+    if state.asks.one_class:
         outdated |= frame["label"].isin(list(state.classes.dropped))
     outdated &= frame["label"].notna()
     return frame[~outdated.to_numpy()], int(outdated.sum())
@@ -161,22 +160,19 @@ def _named(column: pd.Series, known: Codebook, new: Container[Id] | None) -> _Co
     return _Column(np.append(recode, NONE)[cells], names[first], codes[first])
 
 
-def _tag_sets(column: pd.Series, batch: Batch) -> _Column:
-    """Code a column of lists of tags. An empty list is an answer, and an empty cell is none."""
-    question = batch.question
-    order = {name: at for at, name in enumerate([*question.classes.ids, *batch.new_classes])}
-    places: dict[Label, int] = {}
-    cells = np.full(len(column), NONE)
-    for row, cell in enumerate(column.tolist()):
-        if not is_missing(cell):
-            tags = [as_id(tag, "tag") for tag in as_tags(cell)]
-            own = {t if t in batch.new_classes else question.classes.present(t) for t in tags}
-            own -= question.classes.dropped - batch.new_classes
-            question.checked(own - batch.new_classes)
-            label = tuple(sorted(own, key=order.__getitem__))
+def _compound(frame: pd.DataFrame, batch: Batch) -> tuple[_Column, int]:
+    """Code labels that are more than one class, and count those that went with a removed class."""
+    checker, places = LabelChecker(batch), dict[Label, int]()
+    cells, n_gone = np.full(len(frame), NONE), 0
+    for row, (item, cell) in enumerate(zip(frame["item_id"], frame["label"].tolist(), strict=True)):
+        if is_missing(cell):
+            continue
+        if (label := checker.checked(cell, item)) is None:
+            n_gone += 1
+        else:
             cells[row] = places.setdefault(label, len(places))
-    codes = np.fromiter(map(question.code_of, places), np.intp, len(places))
-    return _Column(cells, np.fromiter(places, object, len(places)), codes)
+    codes = np.fromiter(map(batch.question.code_of, places), np.intp, len(places))
+    return _Column(cells, np.fromiter(places, object, len(places)), codes), n_gone
 
 
 def _times(frame: pd.DataFrame, rows: Codes, now: float) -> list[float] | None:
@@ -187,20 +183,24 @@ def _times(frame: pd.DataFrame, rows: Codes, now: float) -> list[float] | None:
 
 
 def _details(
-    frame: pd.DataFrame, rows: Codes, question: str | None, tags: list[Label] | None
+    frame: pd.DataFrame, rows: Codes, question: str | None, labels: list[Label] | None
 ) -> list[str | None] | None:
-    in_view = marks.in_view_in(frame)
-    has_more = "seconds" in frame or "note" in frame or in_view is not None
-    if not has_more and question is None and tags is None:
-        return None
-    nothing: list[Any] = [None] * len(rows)
-    seconds, notes = (
-        frame[name].iloc[rows].tolist() if name in frame else nothing
-        for name in ("seconds", "note")
+    """Return the events' details as JSON, with any `labels` that the log's column cannot hold."""
+    columns: dict[str, list[Any]] = {}
+    if question is not None:
+        columns["question"] = [question] * len(rows)
+    for name, convert in (("seconds", as_seconds), ("note", as_note)):
+        if name in frame:
+            columns[name] = list(map(convert, frame[name].iloc[rows].tolist()))
+    if labels is not None:
+        columns["label"] = labels
+    if (in_view := marks.in_view_in(frame)) is not None:
+        columns["saw"] = [None if is_missing(whose) else whose for whose in in_view.iloc[rows]]
+    columns = {name: cells for name, cells in columns.items() if cells.count(None) < len(cells)}
+    if columns.keys() == {"seconds"}:  # the usual case, in which `to_json` would take most time
+        return [None if n is None else f'{{"seconds":{n!r}}}' for n in columns["seconds"]]
+    filled = (
+        {name: cell for name, cell in zip(columns, cells, strict=True) if cell is not None}
+        for cells in zip(*columns.values(), strict=True)
     )
-    parts = map(as_seconds, seconds), map(as_note, notes), repeat(question), tags or nothing
-    details = list(map(ImportedAnswer.detail, *parts))
-    for at, whose in enumerate(() if in_view is None else in_view.iloc[rows].tolist()):
-        if isinstance(whose, str):
-            details[at] = to_json(json.loads(details[at] or "{}") | {"saw": whose})
-    return details
+    return [to_json(detail or None) for detail in filled] or None

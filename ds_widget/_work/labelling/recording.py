@@ -19,7 +19,7 @@ from ds_widget._state.batch import Batch
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
 from ds_widget._work.labelling.bulk_answers import as_note, as_seconds, stage_answers
-from ds_widget._work.setup.worker_roles import stage_kinds
+from ds_widget._work.setup.worker_roles import stage_roles
 
 Labels = Mapping[QuestionState, Label]
 
@@ -31,14 +31,15 @@ def record(
     label: object,
     note: str | None = None,
     seconds: float | None = None,
-    kind: str | None = None,
+    role: str | None = None,
 ) -> Annotation:
-    """Save one answer. `kind` is "person" or "model", where a replayed table says which."""
+    """Save one answer. `role` is "person" or "model", where a replayed table says which."""
     seconds, note = as_seconds(seconds), as_note(note)
     with session.writing() as batch:
-        item, labels = batch.state.items.name(item_id), read_labels(batch, label)
-        stated = {worker: kind == "model"} if isinstance(kind, str) else {}
-        _, notices = stage_kinds(batch, [worker], stated)
+        items = batch.state.items
+        item, labels = items.name(item_id), read_labels(batch, label, items.code(item_id))
+        stated = {worker: role == "model"} if isinstance(role, str) else {}
+        _, notices = stage_roles(batch, [worker], stated)
         saved = save_together(batch, item, worker, labels, note, seconds)
     _tell(notices)
     return saved
@@ -50,11 +51,11 @@ def _tell(notices: list[str]) -> None:
         warnings.warn(notice, Notice, stacklevel=4)
 
 
-def read_labels(batch: Batch, given: object) -> Labels:
+def read_labels(batch: Batch, given: object, item: int | None = None) -> Labels:
     """Check a label, or a mapping from question to label, against a batch's questions."""
     names = [question.name for question in batch.questions]
     if not isinstance(given, Mapping) and len(names) == 1:
-        return {batch.question: batch.question.checked(given)}
+        return {batch.question: batch.question.checked(given, item)}
     if not isinstance(given, Mapping) or not given:
         raise InputError(
             f"The label is {given!r}, and the project asks {listing(names)}."
@@ -67,7 +68,8 @@ def read_labels(batch: Batch, given: object) -> Labels:
     for name in given:
         if batch.state.question(name) not in batch.questions:
             raise InputError(f"This is the question {names[0]!r}, not {name!r}.")
-    return {each: each.checked(given[each.name]) for each in batch.questions if each.name in given}
+    answered = (each for each in batch.questions if each.name in given)
+    return {each: each.checked(given[each.name], item) for each in answered}
 
 
 def save_together(
@@ -131,7 +133,7 @@ def record_many(session: Session, frame: Frame) -> Counts:
     with session.writing() as batch:
         counts, corrected = stage_answers(batch, frame)
         _, workers = code_column(frame["worker"][frame["label"].notna().to_numpy()], "worker")
-        _, notices = stage_kinds(batch, workers.tolist(), marks.stated_models(frame))
+        _, notices = stage_roles(batch, workers.tolist(), marks.stated_models(frame))
     if corrected:
         notices.append(
             f"{corrected:,} of these answers were corrected, retracted or removed, and stay so."
@@ -173,7 +175,7 @@ def set_gold(session: Session, item_id: Id, label: object) -> None:
     with session.writing() as batch:
         items = batch.state.items
         item = items.code(item_id)
-        for question, gold in read_labels(batch, label).items():
+        for question, gold in read_labels(batch, label, item).items():
             if question.gold.get(item) != question.code_of(gold):
                 batch.about(question).add(events.SetGold(items.ids[item], gold))
 

@@ -52,9 +52,9 @@ def _wide(session: Session) -> pd.DataFrame:
 
 def _cleanlab(session: Session) -> pd.DataFrame:
     with session.reading() as state:
-        classes = {question.name: question.classes.ids for question in session.question_states()}
+        kinds = {question.name: question.asks for question in session.question_states()}
         votes = _independent(session)
-        return _headed(exports.cleanlab_table(votes, state.items.index("item_id"), classes), votes)
+        return _headed(exports.cleanlab_table(votes, state.items.index("item_id"), kinds), votes)
 
 
 def _crowdkit(session: Session) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from ds_widget._base import marks
 from ds_widget._base.ids import id_index
 from ds_widget._state.session import Session
 from ds_widget._state.store.log import entries_from
-from ds_widget._work.results.tables import annotations, with_kinds
+from ds_widget._work.results.tables import annotations, with_roles
 
 
 def with_noted_skips(session: Session, answers: pd.DataFrame) -> pd.DataFrame:
@@ -42,7 +42,7 @@ def with_noted_skips(session: Session, answers: pd.DataFrame) -> pd.DataFrame:
         joined = pd.concat([answers.astype(object), rows.astype(object)], ignore_index=True)
         joined = joined.astype({"id": "int64", "time": rows["time"].dtype, "seconds": float})
         joined[marks.SKIPPED] = joined["id"].isin(ids)
-        return with_kinds(state, joined.sort_values("id", ignore_index=True))
+        return with_roles(state, joined.sort_values("id", ignore_index=True))
 
 
 def notes_by_item(session: Session) -> pd.Series:

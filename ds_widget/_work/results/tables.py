@@ -34,8 +34,7 @@ def for_each_question(join: several.Join) -> Callable[[Table], Table]:
 
 def questions(session: Session) -> dict[str, Names]:
     with session.reading():
-        declared = {question.name: question.declared() for question in session.question_states()}
-    return {name: c.as_declared() for name, c in declared.items()}
+        return {each.name: each.asks.as_declared() for each in session.question_states()}
 
 
 def items(session: Session) -> pd.DataFrame:
@@ -59,10 +58,10 @@ def annotations(session: Session, *, include_excluded: bool = False) -> pd.DataF
         table = several.annotations(tables)
         if not table[marks.INFORMED].any():
             table = table.drop(columns=[marks.INFORMED, marks.IN_VIEW])
-        return with_kinds(state, table)
+        return with_roles(state, table)
 
 
-def with_kinds(state: ProjectState, answers: pd.DataFrame) -> pd.DataFrame:
+def with_roles(state: ProjectState, answers: pd.DataFrame) -> pd.DataFrame:
     """Add each row's kind of worker, if any is a model or is named like one."""
     models = [state.workers.ids[worker] for worker in state.models]
     if not answers["worker"].isin([*models, *filter(names_a_model, state.workers.ids)]).any():
@@ -121,9 +120,6 @@ def agreement(session: Session) -> pd.DataFrame:
 
 def agreement_on(state: QuestionState, rows: Codes) -> Agreement:
     """Return some rows of the answer table, ready for measuring outside the lock."""
-    sizes = len(state.items), len(state.workers), len(state.labels())
+    sizes = len(state.items), len(state.workers), len(state.book)
     answers = Answers(*state.answers.codes(rows), *sizes)
-    names = state.workers.index(), state.classes.index()
-    if state.is_tags:
-        return Agreement(answers, *names, state.tag_matrix().astype(np.float64))
-    return Agreement.of(answers, *names, scale=state.kind == "scale")
+    return Agreement.on(answers, state.workers.index(), state.book)

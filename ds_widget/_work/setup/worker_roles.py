@@ -15,10 +15,10 @@ from ds_widget._state.batch import Batch
 from ds_widget._state.project_state import ProjectState
 
 
-def stage_kinds(
+def stage_roles(
     batch: Batch, workers: Iterable[Id], stated: Mapping[Id, bool], said: Mapping[Id, bool] = {}
 ) -> tuple[list[Id], list[str]]:
-    """Mark the workers whose kind is new. Return which of them all are models, and the notices.
+    """Mark the workers whose role is new. Return which of them all are models, and the notices.
 
     `stated` is a table's word on who is a model, and `said` is the user's.
     """
