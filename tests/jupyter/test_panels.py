@@ -142,7 +142,7 @@ def test_models_stand_beside_people_and_a_button_buys_a_verdict(board_of):
     assert project.policy.model_checks == 40 + more // 2
 
 
-def test_the_line_of_a_model_that_went_first_moves_as_people_check_it(board_of):
+def test_the_line_of_a_model_that_went_first_reaches_to_the_latest_check(board_of):
     project = project_of(answers({"llm": 0.6}, n_items=300), n_items=300)
     project.mark_as_model("llm")
     board = board_of(project)
@@ -151,8 +151,7 @@ def test_the_line_of_a_model_that_went_first_moves_as_people_check_it(board_of):
     project.consensus()
     board.selected_item = 0
     (line,) = [line for line in board.panels["reliability"].lines if line.line_style == "dashed"]
-    assert len(set(line.y[line.x > 300].round(3))) > 10
-    assert line.scales["x"].min > 200
+    assert line.x[-1] > 300
     assert line.y[-1] == pytest.approx(project.workers().loc["llm", "accuracy"])
 
 

@@ -30,7 +30,7 @@ class Quality:
     """What is known of the accuracy of one question's labels."""
 
     basis: Basis
-    accuracy: Interval  # it has no ends without an audit
+    accuracy: Interval
     n_items: int  # that the accuracy is about
     n_pending: int  # items of the latest sample that wait for their answer
     n_audited: int = 0

@@ -12,6 +12,7 @@ from ds_widget._aggregate.tables.expected_accuracy import expected_accuracy
 from ds_widget._model.answers import NONE, Codes, Mask
 from ds_widget._model.audit.accuracy import Interval, Population, accuracy, judge
 from ds_widget._model.audit.quality import Goal, Quality, quality_table
+from ds_widget._model.audit.unaudited import unaudited_accuracy
 from ds_widget._model.live import LiveModel
 from ds_widget._state.estimates import space_of
 from ds_widget._state.project_state import QuestionState
@@ -90,9 +91,12 @@ def _goal(state: QuestionState, now: Standing) -> Goal:
 
 def _inferred(model: LiveModel, n_pending: int) -> Quality:
     expected = expected_accuracy(model)
-    n_labelled = np.count_nonzero((model.n_labels > 0) | (model.gold != NONE))
-    interval = Interval(expected, nan, nan)
-    return Quality("none" if isnan(expected) else "agreement", interval, int(n_labelled), n_pending)
+    n_labelled = int(np.count_nonzero((model.n_labels > 0) | (model.gold != NONE)))
+    if isnan(expected):
+        return Quality("none", Interval(nan, nan, nan), n_labelled, n_pending)
+    n_gold = int(np.count_nonzero(model.gold != NONE))
+    interval = Interval(*unaudited_accuracy(expected, n_labelled, n_gold))
+    return Quality("agreement", interval, n_labelled, n_pending)
 
 
 def _population(state: QuestionState, answered: Mask, standing: Standing | None) -> Population:
