@@ -19,6 +19,7 @@ export const spans = {
     [["Alt"], "Hold it to drag over parts of words"],
     [["Space"], "Mark the selection with the class in hand"],
     [["Del"], "Remove the selected span"],
+    [["D", "V"], "In review, go to the next difference, or take its next version"],
     [["Enter"], "Confirm the spans, or that there are none"],
   ],
 };

@@ -3,6 +3,7 @@
 /** @import { Span } from "./text.js" */
 import { ClassButtons } from "../../card/class-buttons.js";
 import { button, h, keycap, setText } from "../../card/dom.js";
+import { Opinions } from "./opinions.js";
 import { followPointer } from "./pointer.js";
 import { SpanSelection } from "./selection.js";
 import { SpanSheet } from "./sheet.js";
@@ -42,6 +43,8 @@ export class SpanPicker {
   #text = null;
   /** @type {Span[]} */
   #spans = [];
+  /** @type {Opinions | null} */
+  #opinions = null;
   #inHand = 0;
   #actions;
   #classes;
@@ -101,12 +104,16 @@ export class SpanPicker {
    * @param {HTMLElement} content
    */
   place(part, item, content) {
-    if (part === item.parts[0]) this.#text = null;
+    if (part === item.parts[0]) {
+      this.#opinions?.element.remove();
+      [this.#text, this.#opinions] = [null, null];
+    }
     const own = this.#question && textPart(item, this.#question);
     if (part !== own) return undefined;
     const sheet = new SpanSheet(own.text);
     const selection = new SpanSelection(sheet);
     this.#text = { sheet, selection };
+    this.#showOpinions(item, sheet);
     const changed = () => {
       if (selection.stretch) this.#actions.enter();
       this.#draw();
@@ -127,7 +134,7 @@ export class SpanPicker {
 
   onKey(/** @type {KeyboardEvent} */ event) {
     const [{ key }, selection] = [event, this.#text?.selection];
-    const own = this.#classes.onKey(event);
+    const own = this.#classes.onKey(event) ?? this.#opinions?.onKey(event);
     if (own) return own;
     if (key === "Enter" && !event.shiftKey) return () => this.#onEnter();
     if (key === " " && selection?.stretch) return () => this.#mark();
@@ -154,6 +161,30 @@ export class SpanPicker {
     this.#classes.clear();
     this.#text?.selection.clear();
     this.#draw();
+  }
+
+  /**
+   * Draw the answers that the item comes with, as in review.
+   * @param {Item} item
+   * @param {SpanSheet} sheet
+   */
+  #showOpinions({ answers = [], given }, sheet) {
+    const name = this.#question?.name;
+    const own = answers.filter(({ question, value }) => value && (question ?? name) === name);
+    if (!own.length) return;
+    const start = this.#named ? [] : [{ worker: "", value: given?.[0] }];
+    const opinions = [...own, ...start].flatMap(({ worker, value }) =>
+      value ? { worker, spans: /** @type {Span[]} */ (value) } : [],
+    );
+    this.#opinions = new Opinions(opinions, sheet.source, this.keymap.filters, {
+      change: (spans) => this.#change(spans),
+      goTo: (stretch) => {
+        this.#draw();
+        sheet.reveal(stretch);
+      },
+    });
+    sheet.underlines = this.#opinions.underlines;
+    this.element.prepend(this.#opinions.element);
   }
 
   #takeClass(/** @type {number} */ position) {
@@ -197,6 +228,8 @@ export class SpanPicker {
     ];
     if (selection) selection.spans = this.#spans;
     const [stretch = null, span] = [selection?.stretch, selection?.span];
+    this.#opinions?.draw(this.#spans, classes);
+    if (sheet) sheet.atIssue = this.#opinions?.stretch ?? null;
     sheet?.draw(this.#spans, classes, stretch);
     this.#classes.show(this.#inHand);
     const words = stretch && `“${sheet?.source.text.slice(stretch.start, stretch.end)}”`;

@@ -1,4 +1,5 @@
 /** @import { Class } from "../../card/protocol" */
+/** @import { Underline } from "./opinions.js" */
 /** @import { Span, Stretch } from "./text.js" */
 import { h } from "../../card/dom.js";
 import { firstWhere, hueOf, SpanText } from "./text.js";
@@ -11,6 +12,10 @@ export class SpanSheet {
   /** @type {{node: Text, start: number}[]} */
   #runs = [];
   #drawn = "";
+  /** @type {Underline[]} Other people's spans. */
+  underlines = [];
+  /** @type {Stretch | null} The part of those that is being decided. */
+  atIssue = null;
 
   /** @param {string} text */
   constructor(text) {
@@ -24,7 +29,8 @@ export class SpanSheet {
    * @param {Stretch | null} selection
    */
   draw(spans, classes, selection) {
-    const drawn = JSON.stringify([spans, spans.map((span) => classes[span[2]]?.name), selection]);
+    const names = spans.map((span) => classes[span[2]]?.name);
+    const drawn = JSON.stringify([spans, names, selection, this.atIssue]);
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
     this.#runs = [];
@@ -118,13 +124,36 @@ export class SpanSheet {
    * @param {Stretch | null} selection
    */
   #write(parent, start, end, selection) {
-    const within = (/** @type {number} */ at) => Math.max(start, Math.min(at, end));
-    const cuts = [start, within(selection?.start ?? end), within(selection?.end ?? end), end];
-    for (const at of [0, 1, 2]) {
-      if (cuts[at] === cuts[at + 1]) continue;
-      const node = new Text(this.source.text.slice(cuts[at], cuts[at + 1]));
-      this.#runs.push({ node, start: cuts[at] });
-      parent.appendChild(at === 1 ? h("span", { class: "dswc-selected" }, node) : node);
+    const lines = this.underlines.filter((line) => line.start < end && line.end > start);
+    const ends = [selection ?? [], lines].flat().flatMap((each) => [each.start, each.end]);
+    const cuts = [...new Set([start, end, ...ends.filter((at) => start < at && at < end)])];
+    for (const [place, to] of cuts
+      .sort((a, b) => a - b)
+      .slice(1)
+      .entries()) {
+      const from = cuts[place];
+      const covers = (/** @type {Stretch | null} */ each) =>
+        each !== null && each.start <= from && from < each.end;
+      const node = new Text(this.source.text.slice(from, to));
+      this.#runs.push({ node, start: from });
+      const piece = covers(selection) ? h("span", { class: "dswc-selected" }, node) : node;
+      const under = lines.filter(covers);
+      parent.appendChild(under.length ? underlined(piece, under, covers(this.atIssue)) : piece);
     }
   }
+}
+
+/**
+ * @param {Node} piece
+ * @param {Underline[]} lines
+ * @param {boolean} atIssue
+ */
+function underlined(piece, lines, atIssue) {
+  const element = h("span", { class: `dswc-underlined${atIssue ? " dswc-at-issue" : ""}` }, piece);
+  const colours = lines.map(({ hue }) => `linear-gradient(oklch(0.66 0.16 ${hue}) 0 0)`);
+  element.style.backgroundImage = colours.join();
+  element.style.backgroundPosition = lines
+    .map(({ lane }) => `left 0 bottom ${12 - 4 * lane}px`)
+    .join();
+  return element;
 }
