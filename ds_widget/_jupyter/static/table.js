@@ -1032,6 +1032,146 @@ function firstWhere(list, holds) {
   return low;
 }
 
+// js/kinds/spans/opinions.js
+var LANES = 4;
+var LONGEST_QUOTE = 48;
+var NAMED = 4;
+function differencesOf(opinions) {
+  const runs = [];
+  for (const [start, end] of opinions.flatMap(({ spans: spans2 }) => spans2).sort((a, b) => a[0] - b[0])) {
+    const last = runs.at(-1);
+    if (last && start < last.end) last.end = Math.max(last.end, end);
+    else runs.push({ start, end });
+  }
+  const all = runs.map((run) => {
+    const versions = /* @__PURE__ */ new Map();
+    for (const { worker, spans: spans2 } of opinions) {
+      const own = spans2.filter((span) => overlaps(span, run));
+      const version = versions.get(String(own)) ?? { spans: own, workers: [] };
+      if (worker) version.workers.push(worker);
+      versions.set(String(own), version);
+    }
+    const ranked = [...versions.values()].sort((a, b) => b.workers.length - a.workers.length);
+    return { ...run, versions: ranked };
+  });
+  return all.filter(({ versions }) => versions.length > 1);
+}
+var Opinions = class {
+  element = h("div", { class: "dswc-opinions", role: "group", "aria-label": "Differences" });
+  /** @type {Underline[]} */
+  underlines = [];
+  #place = h("span", { role: "status" });
+  #at = 0;
+  /** @type {Span[]} */
+  #spans = [];
+  #drawn = "";
+  #differences;
+  #text;
+  #keys;
+  #actions;
+  /**
+   * @param {Opinion[]} opinions
+   * @param {SpanText} text
+   * @param {boolean} lettersFind  whether letters are typed to find a class, and so are no keys
+   * @param {{change(spans: Span[]): void, goTo(stretch: Stretch): void}} actions
+   */
+  constructor(opinions, text2, lettersFind, actions) {
+    this.#differences = differencesOf(opinions);
+    this.#text = text2;
+    this.#keys = lettersFind ? { next: "=", version: "-" } : { next: "d", version: "v" };
+    this.#actions = actions;
+    for (const { versions } of this.#differences) {
+      for (const [at, { spans: spans2 }] of versions.filter(({ spans: spans3 }) => spans3.length).entries()) {
+        const line = (span) => ({ hue: hueOf(span[2]), lane: at % LANES });
+        this.underlines.push(...spans2.map((span) => ({ ...text2.stretchOf(span), ...line(span) })));
+      }
+    }
+  }
+  /** Where the difference that is shown lies. */
+  get stretch() {
+    const difference = this.#differences[this.#at];
+    return difference ? this.#text.stretchOf([difference.start, difference.end, 0]) : null;
+  }
+  /** Return what a key does here, if anything. */
+  onKey({ key, shiftKey }) {
+    if (!this.#differences.length) return void 0;
+    const backward = shiftKey && key !== key.toLowerCase();
+    if (key.toLowerCase() === this.#keys.next) return () => this.#move(backward ? -1 : 1);
+    if (key.toLowerCase() !== this.#keys.version) return void 0;
+    const { versions } = this.#differences[this.#at];
+    return () => this.#take(versions[(this.#taken + 1) % versions.length]);
+  }
+  /**
+   * @param {Span[]} spans  those that are marked now
+   * @param {Class[]} classes
+   */
+  draw(spans2, classes2) {
+    this.#spans = spans2;
+    const count = this.#differences.length;
+    this.element.hidden = !count;
+    const drawn = count ? JSON.stringify([this.#at, this.#taken, classes2]) : "";
+    if (drawn === this.#drawn) return;
+    this.#drawn = drawn;
+    const versions = this.#differences[this.#at].versions.map((version, at, { length }) => {
+      const next2 = at === (this.#taken + 1) % length;
+      const element = button(
+        "dswc-version",
+        () => this.#take(version),
+        next2 && keycap(keyLabel(this.#keys.version)),
+        h("bdi", {}, this.#quote(version, classes2)),
+        h("bdi", { class: "dswc-muted" }, namesOf(version.workers))
+      );
+      element.ariaPressed = String(at === this.#taken);
+      element.title = version.workers.join(", ");
+      if (version.spans[0]) {
+        element.style.setProperty("--dsw-hue", String(hueOf(version.spans[0][2])));
+      }
+      return element;
+    });
+    setText(this.#place, `Difference ${this.#at + 1} of ${count}`);
+    const key = keycap(keyLabel(this.#keys.next));
+    const next = count > 1 && button("dswc-tool", () => this.#move(1), key, "Next");
+    this.element.replaceChildren(h("div", {}, this.#place, next), ...versions);
+  }
+  /** The version that is marked at this difference, or -1 for another. */
+  get #taken() {
+    const difference = this.#differences[this.#at];
+    const own = String(this.#spans.filter((span) => overlaps(span, difference)));
+    return difference.versions.findIndex(({ spans: spans2 }) => String(spans2) === own);
+  }
+  #move(step) {
+    const count = this.#differences.length;
+    this.#at = (this.#at + step + count) % count;
+    if (this.stretch) this.#actions.goTo(this.stretch);
+  }
+  #take({ spans: spans2 }) {
+    const apart = this.#spans.filter((span) => !overlaps(span, this.#differences[this.#at]));
+    this.#actions.change([...apart, ...spans2].sort((a, b) => a[0] - b[0]));
+    this.#move(0);
+  }
+  /**
+   * @param {Version} version
+   * @param {Class[]} classes
+   */
+  #quote({ spans: spans2 }, classes2) {
+    const quotes = spans2.map((span) => {
+      const { start, end } = this.#text.stretchOf(span);
+      const letters = [...this.#text.text.slice(start, end)];
+      const middle = letters.length - LONGEST_QUOTE;
+      if (middle > 1) letters.splice(LONGEST_QUOTE / 2, middle, "…");
+      return `“⁨${letters.join("")}⁩” ${classes2[span[2]]?.name}`;
+    });
+    return quotes.join(", ") || "No span";
+  }
+};
+function overlaps([start, end], run) {
+  return start < run.end && end > run.start;
+}
+function namesOf(workers) {
+  const more = workers.length - NAMED;
+  return workers.slice(0, NAMED).join(", ") + (more > 0 ? ` +${more}` : "");
+}
+
 // js/kinds/spans/pointer.js
 var DRAG_PX = { mouse: 4, other: 10 };
 function followPointer(sheet, selection, { changed, mark }) {
@@ -1205,6 +1345,10 @@ var SpanSheet = class {
   /** @type {{node: Text, start: number}[]} */
   #runs = [];
   #drawn = "";
+  /** @type {Underline[]} Other people's spans. */
+  underlines = [];
+  /** @type {Stretch | null} The part of those that is being decided. */
+  atIssue = null;
   /** @param {string} text */
   constructor(text2) {
     this.source = new SpanText(text2);
@@ -1216,7 +1360,8 @@ var SpanSheet = class {
    * @param {Stretch | null} selection
    */
   draw(spans2, classes2, selection) {
-    const drawn = JSON.stringify([spans2, spans2.map((span) => classes2[span[2]]?.name), selection]);
+    const names = spans2.map((span) => classes2[span[2]]?.name);
+    const drawn = JSON.stringify([spans2, names, selection, this.atIssue]);
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
     this.#runs = [];
@@ -1296,16 +1441,27 @@ var SpanSheet = class {
    * @param {Stretch | null} selection
    */
   #write(parent, start, end, selection) {
-    const within = (at) => Math.max(start, Math.min(at, end));
-    const cuts = [start, within(selection?.start ?? end), within(selection?.end ?? end), end];
-    for (const at of [0, 1, 2]) {
-      if (cuts[at] === cuts[at + 1]) continue;
-      const node = new Text(this.source.text.slice(cuts[at], cuts[at + 1]));
-      this.#runs.push({ node, start: cuts[at] });
-      parent.appendChild(at === 1 ? h("span", { class: "dswc-selected" }, node) : node);
+    const lines = this.underlines.filter((line) => line.start < end && line.end > start);
+    const ends = [selection ?? [], lines].flat().flatMap((each) => [each.start, each.end]);
+    const cuts = [.../* @__PURE__ */ new Set([start, end, ...ends.filter((at) => start < at && at < end)])];
+    for (const [place, to] of cuts.sort((a, b) => a - b).slice(1).entries()) {
+      const from = cuts[place];
+      const covers = (each) => each !== null && each.start <= from && from < each.end;
+      const node = new Text(this.source.text.slice(from, to));
+      this.#runs.push({ node, start: from });
+      const piece = covers(selection) ? h("span", { class: "dswc-selected" }, node) : node;
+      const under = lines.filter(covers);
+      parent.appendChild(under.length ? underlined(piece, under, covers(this.atIssue)) : piece);
     }
   }
 };
+function underlined(piece, lines, atIssue) {
+  const element = h("span", { class: `dswc-underlined${atIssue ? " dswc-at-issue" : ""}` }, piece);
+  const colours = lines.map(({ hue }) => `linear-gradient(oklch(0.66 0.16 ${hue}) 0 0)`);
+  element.style.backgroundImage = colours.join();
+  element.style.backgroundPosition = lines.map(({ lane }) => `left 0 bottom ${12 - 4 * lane}px`).join();
+  return element;
+}
 
 // js/kinds/spans/picker.js
 var ARROWS2 = ["ArrowLeft", "ArrowRight"];
@@ -1335,6 +1491,8 @@ var SpanPicker = class {
   #text = null;
   /** @type {Span[]} */
   #spans = [];
+  /** @type {Opinions | null} */
+  #opinions = null;
   #inHand = 0;
   #actions;
   #classes;
@@ -1389,12 +1547,16 @@ var SpanPicker = class {
    * @param {HTMLElement} content
    */
   place(part, item, content) {
-    if (part === item.parts[0]) this.#text = null;
+    if (part === item.parts[0]) {
+      this.#opinions?.element.remove();
+      [this.#text, this.#opinions] = [null, null];
+    }
     const own = this.#question && textPart(item, this.#question);
     if (part !== own) return void 0;
     const sheet = new SpanSheet(own.text);
     const selection = new SpanSelection(sheet);
     this.#text = { sheet, selection };
+    this.#showOpinions(item, sheet);
     const changed = () => {
       if (selection.stretch) this.#actions.enter();
       this.#draw();
@@ -1414,7 +1576,7 @@ var SpanPicker = class {
   }
   onKey(event) {
     const [{ key }, selection] = [event, this.#text?.selection];
-    const own = this.#classes.onKey(event);
+    const own = this.#classes.onKey(event) ?? this.#opinions?.onKey(event);
     if (own) return own;
     if (key === "Enter" && !event.shiftKey) return () => this.#onEnter();
     if (key === " " && selection?.stretch) return () => this.#mark();
@@ -1438,6 +1600,32 @@ var SpanPicker = class {
     this.#classes.clear();
     this.#text?.selection.clear();
     this.#draw();
+  }
+  /**
+   * Draw the answers that the item comes with, as in review.
+   * @param {Item} item
+   * @param {SpanSheet} sheet
+   */
+  #showOpinions({ answers = [], given }, sheet) {
+    const name = this.#question?.name;
+    const own = answers.filter(({ question, value }) => value && (question ?? name) === name);
+    if (!own.length) return;
+    const start = this.#named ? [] : [{ worker: "", value: given?.[0] }];
+    const opinions = [...own, ...start].flatMap(
+      ({ worker, value }) => value ? { worker, spans: (
+        /** @type {Span[]} */
+        value
+      ) } : []
+    );
+    this.#opinions = new Opinions(opinions, sheet.source, this.keymap.filters, {
+      change: (spans2) => this.#change(spans2),
+      goTo: (stretch) => {
+        this.#draw();
+        sheet.reveal(stretch);
+      }
+    });
+    sheet.underlines = this.#opinions.underlines;
+    this.element.prepend(this.#opinions.element);
   }
   #takeClass(position) {
     this.#inHand = position;
@@ -1474,6 +1662,8 @@ var SpanPicker = class {
     ];
     if (selection) selection.spans = this.#spans;
     const [stretch = null, span] = [selection?.stretch, selection?.span];
+    this.#opinions?.draw(this.#spans, classes2);
+    if (sheet) sheet.atIssue = this.#opinions?.stretch ?? null;
     sheet?.draw(this.#spans, classes2, stretch);
     this.#classes.show(this.#inHand);
     const words = stretch && `“${sheet?.source.text.slice(stretch.start, stretch.end)}”`;
@@ -1500,6 +1690,7 @@ var spans = {
     [["Alt"], "Hold it to drag over parts of words"],
     [["Space"], "Mark the selection with the class in hand"],
     [["Del"], "Remove the selected span"],
+    [["D", "V"], "In review, go to the next difference, or take its next version"],
     [["Enter"], "Confirm the spans, or that there are none"]
   ]
 };
