@@ -52,10 +52,10 @@ def _quantile(
     """Return a quantile of each group's mean, or its estimate. `group` is by cell."""
 
     def by_cell(values: Floats | Mask) -> Floats:
-        return np.bincount(cell, values)
+        return np.bincount(cell, values).astype(float)
 
     def by_group(values: Floats) -> Floats:
-        return np.bincount(group, values)
+        return np.bincount(group, values).astype(float)
 
     _, known, weight, spread = design
     n_unknown, has_draws = by_cell(~known), by_cell(spread) > 0

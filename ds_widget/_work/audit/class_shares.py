@@ -39,7 +39,7 @@ def shares_of(session: Session, by: str | None = None, *, live: bool = False) ->
         group, groups = _groups(state.project, items, by)
         answer = np.full(len(codes), NONE)
         answer[list(state.audits.answers)] = list(state.audits.answers.values())
-        design = Design(*(each[items] for each in _design(state, answer != NONE)))
+        design = Design._make(each[items] for each in _design(state, answer != NONE))
     exported, answer, is_audited = codes[items], answer[items], bool(design.spread.any())
     # The workers' own labels, since an audited item's exported one is the audit's.
     options = unaided_labels(fit, classes)[0] if is_audited else np.zeros((0, 1), np.intp)

@@ -38,7 +38,8 @@ def risks_of(state: QuestionState, fit: Fit) -> Callable[[], Floats]:
         given = fit.evidence.space.options(answers.label).reshape(-1, options.shape[1])
         agrees = (given == options[answers.item]).all(axis=1)
         chance = np.where(pinned, _GOLD_CHANCE, chance)
-        cues = Cues(chance, _conviction(fit, options), label * ~pinned, answers, agrees, words())
+        counts = words() if len(checked) else None
+        cues = Cues(chance, _conviction(fit, options), label * ~pinned, answers, agrees, counts)
         wrong = (space.options(truth).reshape(-1, options.shape[1]) != options[checked]).any(axis=1)
         wrong = np.where(pinned[checked], gold[checked] != truth, wrong)
         return np.append(risks(cues, checked, wrong), np.full(n_items - n_fitted, 0.5))

@@ -46,7 +46,7 @@ def quality_of(session: Session, *, live: bool = False) -> Quality:
         if not (full and exported and full.seq == state.project.seq):
             exported = model
         standing = standing_of(state, exported) if state.audits.by_goal else None
-        goal = standing and _goal(state, standing)
+        goal = _goal(state, standing) if standing else None
         answered, n_items = model.fit.votes.n_labels > 0, len(state.items.kept())
         population = _population(state, answered, standing)
         n_pending = 0 if goal and goal.is_shown else len(pending(state))
@@ -64,7 +64,8 @@ def quality_of(session: Session, *, live: bool = False) -> Quality:
     interval = accuracy(population, answered, outcomes)
     if standing:
         bound = standing.at_least
-        interval = Interval(*(max(each, bound) for each in interval[:3]), bound)
+        estimate, low, high = (max(each, bound) for each in interval[:3])
+        interval = Interval(estimate, low, high, bound)
     return Quality(
         "audit",
         interval,
