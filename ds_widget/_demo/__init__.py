@@ -1,1 +1,6 @@
-"""The demo: its notebook, its tickets and its simulated colleagues."""
+"""What the quick start plays with: made-up tickets, and simulated colleagues."""
+
+from ds_widget._demo.colleagues import add_colleagues
+from ds_widget._demo.made_up_tickets import CLASSES, tickets
+
+__all__ = ["CLASSES", "add_colleagues", "tickets"]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, StoreError
 from ds_widget._base.throttle import Throttle
-from ds_widget._demo.tickets import CLASSES, tickets
+from ds_widget._demo.made_up_tickets import CLASSES, tickets
 from ds_widget._project import Project
 
 if TYPE_CHECKING:

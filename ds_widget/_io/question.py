@@ -14,22 +14,22 @@ from ds_widget._kinds.registry import KINDS
 
 @dataclass(frozen=True)
 class Question:
-    """What is known of a question before a file is read. Without `asks`, any class will do."""
+    """What is known of a question before a file is read. Without a `kind`, any class will do."""
 
     name: str = LONE_QUESTION
-    kind: str = next(iter(KINDS))
-    asks: Kind | None = None
+    kind_name: str = next(iter(KINDS))
+    kind: Kind | None = None
     former: Mapping[Id, Id] = field(default_factory=dict)  # names that were renamed or merged away
 
     @classmethod
-    def declared(cls, name: str, asks: Kind, former: Mapping[Id, Id] = {}) -> "Question":
+    def declared(cls, name: str, kind: Kind, former: Mapping[Id, Id] = {}) -> "Question":
         """Describe a question whose classes are known."""
-        return cls(name, asks.name, asks, former)
+        return cls(name, kind.name, kind, former)
 
     @lazy
     def cells(self) -> CellReader:
         """What reads its answers."""
-        kind = KINDS[self.kind].restore({}, {}) if self.asks is None else self.asks
+        kind = KINDS[self.kind_name].restore({}, {}) if self.kind is None else self.kind
         return kind.cells(kind, self.name, self.former)
 
     @property

@@ -29,7 +29,6 @@ class Kind(ABC):
     """A question's kind, with its classes. It never changes: other classes make another object."""
 
     name: ClassVar[str]  # in the log, and in the browser
-    kind: ClassVar[str]
     terms: ClassVar[Terms] = Terms()
     cells: ClassVar[type[CellReader]] = CellReader
     form: ClassVar[type[KindForm]] = KindForm

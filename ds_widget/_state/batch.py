@@ -66,7 +66,7 @@ class Batch:
 
     def add_many(
         self,
-        kind: type[Event],
+        event: type[Event],
         items: Sequence[Id],
         workers: Sequence[Id] | None = None,
         labels: Sequence[Id] | None = None,
@@ -75,7 +75,7 @@ class Batch:
     ) -> None:
         """Add events of one kind by whole columns, with their details as JSON."""
         n, first = len(items), self.state.seq + len(self) + 1
-        common = range(first, first + n), times or [self.now] * n, [kind.kind] * n
+        common = range(first, first + n), times or [self.now] * n, [event.event_type] * n
         for column, values in zip(
             self.columns, (*common, items, workers, labels, details), strict=True
         ):

@@ -24,9 +24,9 @@ def apply_chunks(state: ProjectState, chunks: Iterable[Columns], total: int) -> 
     with Progress("Loading", total, "events") as progress:
         for chunk in chunks:
             start = 0
-            for kind, same in groupby(chunk[2]):
+            for event_type, same in groupby(chunk[2]):
                 end = start + len(list(same))
-                _apply_run(state, kind, [column[start:end] for column in chunk])
+                _apply_run(state, event_type, [column[start:end] for column in chunk])
                 start = end
             progress.update(start)
     _link(state)
@@ -37,8 +37,8 @@ def _link(state: ProjectState) -> None:
         question.answers.link()
 
 
-def _apply_run(state: ProjectState, kind: str, run: Columns) -> None:
-    meaning = KINDS.get(kind)
+def _apply_run(state: ProjectState, event_type: str, run: Columns) -> None:
+    meaning = KINDS.get(event_type)
     if meaning is None or not issubclass(meaning, AddItem | Answer) or meaning is EditItem:
         for entry in entries_from(run):
             _apply(state, entry)
@@ -46,7 +46,7 @@ def _apply_run(state: ProjectState, kind: str, run: Columns) -> None:
     try:
         meaning.apply_run(state, run)
     except _MISUNDERSTOOD as error:
-        raise _not_understood(f"An event after number {state.seq} ({kind!r})") from error
+        raise _not_understood(f"An event after number {state.seq} ({event_type!r})") from error
     state.seq = run[0][-1]
 
 
@@ -54,7 +54,7 @@ def _apply(state: ProjectState, entry: Entry) -> Change | None:
     try:
         change = event_of(entry).apply(state, entry)
     except _MISUNDERSTOOD as error:
-        raise _not_understood(f"Event {entry.seq} ({entry.kind!r})") from error
+        raise _not_understood(f"Event {entry.seq} ({entry.event_type!r})") from error
     state.seq = entry.seq
     return change
 

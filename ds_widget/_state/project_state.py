@@ -208,13 +208,6 @@ class QuestionState:
         """The question's kind, with the classes as they are now."""
         return self.book.kind
 
-    @property
-    def kind(self) -> str:
-        return self.asks.name
-
-    def declared(self) -> Kind:
-        return self.asks
-
     def checked(self, value: object, item: int | None = None) -> Label:
         """Return the project's own form of a label that a user gave, or say what is wrong."""
         try:
@@ -262,14 +255,6 @@ class QuestionState:
             return self.classes.index()
         labels = list(map(self.label_of, range(len(self.book))))
         return pd.Index(labels, dtype=object, tupleize_cols=False)
-
-    @property
-    def is_tags(self) -> bool:
-        return self.kind == "tags"
-
-    def tag_matrix(self) -> Mask:
-        """Return whether each label holds each tag: (labels, tags)."""
-        return self.book.holds()
 
     def coded_answers(self) -> Answers:
         """Return the answers that count, in the order of their arrival."""

@@ -33,7 +33,7 @@ def finish(folder, workers):
 def check_log(location, folder, survivors):
     """Check the log against the acknowledgements; return the notes saved without one."""
     log = open_log(location, create=False)
-    labels = [(e.detail["note"], e.seq) for e in log.read(0) if e.kind == "label"]
+    labels = [(e.detail["note"], e.seq) for e in log.read(0) if e.event_type == "label"]
     log.close()
     acknowledged = {note: int(id) for note, id in map(str.split, lines(folder, "*.saved"))}
     assert len(dict(labels)) == len(labels)

@@ -37,7 +37,7 @@ class OneClass(Kind):
 class Classes(OneClass):
     """What a plain list, or a mapping from class to description, stands for."""
 
-    name = kind = "classes"
+    name = "classes"
     terms = Terms(task="labelled with one of {:,} classes")
     form = ClassesForm
 

@@ -24,7 +24,7 @@ class Scale(OneClass):
     Scale([1, 2, 3, 4, 5])
     """
 
-    name = kind = "scale"
+    name = "scale"
     form = ScaleForm
     terms = Terms(
         title="Scale",

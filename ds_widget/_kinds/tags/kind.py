@@ -29,7 +29,7 @@ class Tags(Kind):
     Tags(['ui', 'api'])
     """
 
-    name = kind = "tags"
+    name = "tags"
     form = TagsForm
     terms = Terms(
         title="Tags",

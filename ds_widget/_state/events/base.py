@@ -33,11 +33,11 @@ EVERYTHING = Change()  # classes or workers have new codes, or votes count diffe
 class Event:
     """In the log, `item`, `worker` and `label` are columns, and other fields are the detail."""
 
-    kind: ClassVar[str]
+    event_type: ClassVar[str]
 
-    def __init_subclass__(cls, kind: str | None) -> None:
-        if kind is not None:
-            cls.kind, KINDS[kind] = kind, cls
+    def __init_subclass__(cls, event_type: str | None) -> None:
+        if event_type is not None:
+            cls.event_type, KINDS[event_type] = event_type, cls
 
     def apply(self, state: ProjectState, entry: Entry) -> Change | None:
         """Change the state. `entry` gives the event's number and time."""

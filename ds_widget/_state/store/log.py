@@ -17,7 +17,7 @@ class Entry(NamedTuple):
 
     seq: int  # 1, 2, 3, ... with no gap
     time: float  # seconds since the epoch
-    kind: str
+    event_type: str  # the column `kind`
     item: Id | None = None
     worker: Id | None = None
     label: Id | None = None

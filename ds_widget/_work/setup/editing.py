@@ -14,7 +14,6 @@ from ds_widget._state import events
 from ds_widget._state.codebook import Codebook
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
-from ds_widget._work.items.adding import add_items as add_items
 from ds_widget._work.setup.declaring import check_policy
 
 

@@ -258,7 +258,7 @@ class TableSource:
         expected = bool(self.choices.worker) or self._looks_annotated()
         while True:
             try:
-                asked = (Question(kind=self.kind),) if self.kind != _USUAL else ()
+                asked = (Question(kind_name=self.kind),) if self.kind != _USUAL else ()
                 readings = self._read_answers(ReadOptions(questions=asked))
             except InputError as error:
                 told = message_of(error)

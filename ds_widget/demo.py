@@ -1,6 +1,0 @@
-"""What the quick start plays with: made-up tickets, and simulated colleagues."""
-
-from ds_widget._demo.colleagues import add_colleagues
-from ds_widget._demo.tickets import CLASSES, tickets
-
-__all__ = ["CLASSES", "add_colleagues", "tickets"]
