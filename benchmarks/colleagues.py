@@ -12,8 +12,8 @@ import psutil
 
 import ds_widget as dsw
 from benchmarks._common import table
-from tests.cli.server.running import ServerProcess, Visitor
 from tests.postgres import find_binaries, running
+from tests.views.server.running import ServerProcess, Visitor
 
 PEOPLE, SECONDS, ITEMS, GOLD, CLASSES = 50, 25, 5000, 50, 5
 

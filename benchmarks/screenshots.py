@@ -18,7 +18,7 @@ from tests.browser.lab_page import LabPage
 SCENE = """
 import ds_widget as dsw
 from ds_widget import demo
-from ds_widget._demo.colleagues import Colleague, work_ahead
+from ds_widget.demo.colleagues import Colleague, work_ahead
 
 tickets = demo.tickets()
 labels = tickets["model_label"]

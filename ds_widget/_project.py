@@ -18,7 +18,7 @@ from ds_widget._base.ids import Id, as_id
 from ds_widget._base.policy import Policy
 from ds_widget._base.questions import Given, Names
 from ds_widget._base.records import Annotation, Counts
-from ds_widget._io.options import Column, Labels, ReadOptions
+from ds_widget._io.options import ColumnName, LabelColumns, ReadOptions
 from ds_widget._io.reading import read, tell
 from ds_widget._state.session import Session
 from ds_widget._state.store import copy_log
@@ -788,9 +788,9 @@ class Project:
         self,
         source: PathLike | IO[Any] | Frame,
         *,
-        item: Column | None = None,
-        worker: Column | Sequence[Column] | None = None,
-        label: Labels | None = None,
+        item: ColumnName | None = None,
+        worker: ColumnName | Sequence[ColumnName] | None = None,
+        label: LabelColumns | None = None,
         format: str | None = None,
         sheet: str | None = None,
         encoding: str | None = None,

@@ -17,7 +17,7 @@ from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.fit import Fit, full_fit
 from ds_widget._model.status import VoteCounts
 
-Names = tuple[pd.Index, pd.Index, pd.Index]  # the ids of the items, the workers and the classes
+IdIndexes = tuple[pd.Index, pd.Index, pd.Index]  # the ids of the items, the workers and the classes
 
 
 class Order(NamedTuple):
@@ -30,7 +30,7 @@ class Order(NamedTuple):
 
 def fit_auto(
     evidence: Evidence,
-    names: Names,
+    names: IdIndexes,
     *,
     quick: bool = False,
     on_round: OnRound | None = None,

@@ -18,7 +18,7 @@ from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missi
 from ds_widget._model.answers import Answers, Codes, Floats
 from ds_widget._model.published.online import OnlineScheme, check_size
 
-Item = Mapping[Any, Any]  # worker to label
+ItemAnswers = Mapping[Any, Any]  # worker to label
 
 
 class OnlineDawidSkene(Estimator):
@@ -64,7 +64,7 @@ class OnlineDawidSkene(Estimator):
         """How often the projection (equation 10) has pulled the statistics off the boundary."""
         return self._scheme.n_resets
 
-    def learn_one(self, answers: Item) -> None:
+    def learn_one(self, answers: ItemAnswers) -> None:
         """Run one iteration on one item's `{worker: label}`. Workers and classes may be new."""
         if votes := _votes(answers):
             workers, classes = self._meet(votes, votes.values())
@@ -80,7 +80,7 @@ class OnlineDawidSkene(Estimator):
         self._scheme.stream(_recoded(coded, *self._meet(coded.workers, coded.classes)))
         return self
 
-    def predict_proba_one(self, answers: Item) -> dict[Id, float]:
+    def predict_proba_one(self, answers: ItemAnswers) -> dict[Id, float]:
         """Return one item's probability of each class, and learn nothing."""
         votes = _votes(answers)
         workers, _ = _codes(votes, self._workers)
@@ -162,7 +162,7 @@ class OnlineDawidSkene(Estimator):
         return *scheme.evaluate(answers), [*self._classes, *new]
 
 
-def _votes(answers: Item) -> dict[Id, Id]:
+def _votes(answers: ItemAnswers) -> dict[Id, Id]:
     """Check one item's answers. A missing label is no vote."""
     if not isinstance(answers, Mapping | pd.Series):
         raise InputError(

@@ -43,16 +43,16 @@ class Fix(NamedTuple):
         return " " + "".join(map(str, self.parts))
 
 
-Part = str | Term | Fix
+MessagePart = str | Term | Fix
 
 
 class Message(str):
     """Text that knows its `parts`."""
 
-    parts: tuple[Part, ...] = ()
+    parts: tuple[MessagePart, ...] = ()
 
     @classmethod
-    def of(cls, parts: Iterable[Part]) -> Self:
+    def of(cls, parts: Iterable[MessagePart]) -> Self:
         flat = tuple(own for part in parts for own in _parts_of(part))
         message = cls("".join(map(str, flat)))
         message.parts = flat
@@ -80,7 +80,7 @@ class Message(str):
     def reworded(self, term: Callable[[Term], str], instead: Callable[[Fix], str | None]) -> str:
         """Return a host's words. It spells each term, and may replace a fix, or drop it with ""."""
 
-        def words(part: Part) -> str:
+        def words(part: MessagePart) -> str:
             if not isinstance(part, Fix):
                 return term(part) if isinstance(part, Term) else part
             own = instead(part)
@@ -96,7 +96,7 @@ def worded(template: str, /, *values: object, **terms: object) -> Message:
     >>> worded("{label} is no column of {}.", "a.csv", label="topic")
     "label='topic' is no column of a.csv."
     """
-    formatter, rest, parts = Formatter(), iter(values), list[Part]()
+    formatter, rest, parts = Formatter(), iter(values), list[MessagePart]()
     for text, name, spec, conversion in formatter.parse(template):
         parts.append(text)
         if name:
@@ -138,5 +138,5 @@ def message_of(told: str | BaseException) -> Message:
     return Message.of([str(told) if not isinstance(told, Message) else told])
 
 
-def _parts_of(part: Part) -> tuple[Part, ...]:
+def _parts_of(part: MessagePart) -> tuple[MessagePart, ...]:
     return part.parts if isinstance(part, Message) else (part,)

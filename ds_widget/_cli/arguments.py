@@ -10,7 +10,7 @@ from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
 from ds_widget._cli.declaring import add_declaring
 from ds_widget._io.formats import FORMATS
-from ds_widget._io.options import Labels, ReadOptions
+from ds_widget._io.options import LabelColumns, ReadOptions
 from ds_widget._io.writers import WRITERS
 from ds_widget._work.labelling.inviting import DEFAULT_URL, HOST, LONGEST, PORT
 from ds_widget._work.results.exporting import TABLES
@@ -181,7 +181,7 @@ def models_from(arguments: Namespace) -> dict[Id, bool]:
     return dict.fromkeys(arguments.model, True) | dict.fromkeys(arguments.person, False)
 
 
-def _labels(texts: list[str] | None) -> Labels | None:
+def _labels(texts: list[str] | None) -> LabelColumns | None:
     if not texts:
         return None
     if all("=" in text for text in texts):

@@ -26,7 +26,7 @@ from ds_widget._cli.streaming import aggregate_stream
 from ds_widget._io.clean_annotations import CleanAnnotations, notices
 from ds_widget._io.details import item_gold
 from ds_widget._io.options import ReadOptions
-from ds_widget._io.question import Question
+from ds_widget._io.question import FileQuestion
 from ds_widget._io.reading import conform, read
 from ds_widget._io.source_files import files_of
 from ds_widget._io.writers import WRITERS, format_of, write_table
@@ -46,7 +46,7 @@ from ds_widget._work.setup.declaring import open_session
 
 def demo(words: list[str]) -> int:
     """Only a first word is the folder: a later one may be the value of an option of Jupyter's."""
-    from ds_widget._demo.launcher import launch
+    from ds_widget.demo.launcher import launch
 
     if words and not words[0].startswith("-"):
         return launch(words[0], words[1:])
@@ -192,7 +192,7 @@ def _restore(arguments: Namespace) -> None:
 
 
 def _serve(arguments: Namespace) -> None:
-    from ds_widget._cli.server.running import serve
+    from ds_widget._views.server.running import serve
 
     with closing(open_session(arguments.project, media=arguments.media)) as session:
         serve(session, arguments.host, arguments.port, terminal.tell)
@@ -266,7 +266,7 @@ def _declared_options(arguments: Namespace, questions: dict[str, Kind]) -> ReadO
             f"There is no project to choose {name!r} from. Declare it, as in --question "
             f"{name}=a,b, or read it with --label {name}."
         )
-    asked = tuple(Question.declared(name, classes) for name, classes in questions.items())
+    asked = tuple(FileQuestion.declared(name, classes) for name, classes in questions.items())
     return replace(options_from(arguments), questions=asked)
 
 

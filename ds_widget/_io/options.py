@@ -7,28 +7,30 @@ from typing import IO, Any
 from ds_widget._base.errors import InputError
 from ds_widget._base.files import PathLike
 from ds_widget._base.frames import Frame
-from ds_widget._io.question import Question
+from ds_widget._io.question import FileQuestion
 from ds_widget._kinds.kind import Kind
 
 Source = PathLike | IO[bytes] | IO[str] | Frame
-Column = str | int  # a name, or a position counted from 0
-Labels = Column | Sequence[Column] | Mapping[str, Column]  # one, several, or by question
+ColumnName = str | int  # a name, or a position counted from 0
+LabelColumns = (
+    ColumnName | Sequence[ColumnName] | Mapping[str, ColumnName]
+)  # one, several, or by question
 
 
 @dataclass(frozen=True)
 class ReadOptions:
     """The keywords of `read_annotations`."""
 
-    item: Column | None = None
-    worker: Column | Sequence[Column] | None = None
-    label: Labels | None = None
+    item: ColumnName | None = None
+    worker: ColumnName | Sequence[ColumnName] | None = None
+    label: LabelColumns | None = None
     format: str | None = None
     sheet: str | None = None
     encoding: str | None = None
     classes: Mapping[Any, Any] | None = None
     workers: Mapping[Any, Any] | None = None
-    questions: tuple[Question, ...] = ()  # to read; a label that is a class is never mended
-    other_questions: tuple[Question, ...] = ()  # of the same project, and to be passed over
+    questions: tuple[FileQuestion, ...] = ()  # to read; a label that is a class is never mended
+    other_questions: tuple[FileQuestion, ...] = ()  # of the same project, and to be passed over
     may_be_texts: bool = True  # whether the file may have one text a line, as only items can
 
     def __post_init__(self) -> None:
@@ -48,18 +50,18 @@ class ReadOptions:
                     f"{keyword}= maps the file's names to yours. Give a dict: {{'old': 'new'}}."
                 )
 
-    def about(self, question: Question, label: Labels | None) -> "ReadOptions":
+    def about(self, question: FileQuestion, label: LabelColumns | None) -> "ReadOptions":
         """Return the options for reading one question, whose answers are under `label`."""
         others = tuple(other for other in self.all_questions if other is not question)
         return replace(self, label=label, questions=(question,), other_questions=others)
 
     @property
-    def question(self) -> Question:
+    def question(self) -> FileQuestion:
         """The one question to read."""
-        return self.questions[0] if self.questions else Question()
+        return self.questions[0] if self.questions else FileQuestion()
 
     @property
-    def all_questions(self) -> tuple[Question, ...]:
+    def all_questions(self) -> tuple[FileQuestion, ...]:
         """The questions to read, and those to pass over."""
         return (*self.questions, *self.other_questions)
 
@@ -73,7 +75,7 @@ class ReadOptions:
         return [] if self.label is None else [self.label]
 
     @property
-    def label_column(self) -> Column | None:
+    def label_column(self) -> ColumnName | None:
         """The one question's column, if it was named."""
         return self.label if isinstance(self.label, str | int) else None
 
@@ -83,12 +85,12 @@ class ReadOptions:
         return {old: new for old, new in (self.classes or {}).items() if old not in ("", None)}
 
     @property
-    def worker_columns(self) -> list[Column] | None:
+    def worker_columns(self) -> list[ColumnName] | None:
         """The workers of a wide table, if they were listed."""
         return list(self.worker) if isinstance(self.worker, list | tuple) else None
 
     @property
-    def worker_column(self) -> Column | None:
+    def worker_column(self) -> ColumnName | None:
         """The column that holds the workers, if it was named."""
         return self.worker if isinstance(self.worker, str | int) else None
 

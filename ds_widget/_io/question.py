@@ -13,7 +13,7 @@ from ds_widget._kinds.registry import KINDS
 
 
 @dataclass(frozen=True)
-class Question:
+class FileQuestion:
     """What is known of a question before a file is read. Without a `kind`, any class will do."""
 
     name: str = LONE_QUESTION
@@ -22,7 +22,7 @@ class Question:
     former: Mapping[Id, Id] = field(default_factory=dict)  # names that were renamed or merged away
 
     @classmethod
-    def declared(cls, name: str, kind: Kind, former: Mapping[Id, Id] = {}) -> "Question":
+    def declared(cls, name: str, kind: Kind, former: Mapping[Id, Id] = {}) -> "FileQuestion":
         """Describe a question whose classes are known."""
         return cls(name, kind.name, kind, former)
 

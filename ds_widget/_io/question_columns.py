@@ -10,7 +10,7 @@ from ds_widget._base.messages import fix
 from ds_widget._base.questions import LONE_QUESTION
 from ds_widget._io import vocabulary
 from ds_widget._io.options import ReadOptions
-from ds_widget._io.question import Question
+from ds_widget._io.question import FileQuestion
 from ds_widget._io.question_names import Chosen, as_asked
 from ds_widget._io.raw import holding_answers, no_annotations
 from ds_widget._io.shapes import tag_columns
@@ -71,7 +71,7 @@ def by_name(table: Table, options: ReadOptions) -> ReadOptions:
     return replace(options, **names)
 
 
-def _chosen(name: str, table: Table, present: list[Question], options: ReadOptions) -> Chosen:
+def _chosen(name: str, table: Table, present: list[FileQuestion], options: ReadOptions) -> Chosen:
     if options.label is not None:
         return as_asked(options)
     if len(options.questions) < 2:
@@ -93,7 +93,7 @@ def _chosen(name: str, table: Table, present: list[Question], options: ReadOptio
     return [(question, None) for question in present]
 
 
-def _columns_of(table: Table, question: Question, options: ReadOptions) -> list[str]:
+def _columns_of(table: Table, question: FileQuestion, options: ReadOptions) -> list[str]:
     """Return a question's own column, or its column for each tag, or that for each worker."""
     is_named = question.name != LONE_QUESTION or len(options.all_questions) > 1
     if is_named and table.has(question.name):

@@ -6,11 +6,13 @@ from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.messages import fix, worded
 from ds_widget._base.questions import LONE_QUESTION
 from ds_widget._io import vocabulary
-from ds_widget._io.options import Column, ReadOptions
-from ds_widget._io.question import Question
+from ds_widget._io.options import ColumnName, ReadOptions
+from ds_widget._io.question import FileQuestion
 from ds_widget._io.vocabulary import key
 
-Chosen = list[tuple[Question, Column | None]]  # each with its name in the file, if that is known
+Chosen = list[
+    tuple[FileQuestion, ColumnName | None]
+]  # each with its name in the file, if that is known
 
 
 def choose(file: str, named: list[str], options: ReadOptions, is_tool: bool = False) -> Chosen:
@@ -18,7 +20,9 @@ def choose(file: str, named: list[str], options: ReadOptions, is_tool: bool = Fa
     if options.label is not None:
         return as_asked(options)
     if not options.questions:
-        return [(Question(), None)] if is_tool else [(Question(name), name) for name in named]
+        return (
+            [(FileQuestion(), None)] if is_tool else [(FileQuestion(name), name) for name in named]
+        )
     matches = {name: match(name, options.all_questions) for name in named}
     chosen = [(q, name) for q in options.questions for name in named if matches[name] is q]
     unknown = [name for name in named if not matches[name]]
@@ -43,7 +47,9 @@ def as_asked(options: ReadOptions) -> Chosen:
         return [(options.question, sources[0])]
     chosen: Chosen = []
     for name, source in zip(label if isinstance(label, Mapping) else sources, sources, strict=True):
-        question = match(str(name), options.questions) if options.questions else Question(str(name))
+        question = (
+            match(str(name), options.questions) if options.questions else FileQuestion(str(name))
+        )
         if question is None or any(question.name == other.name for other, _ in chosen):
             asks = [each.name for each in options.questions] or [str(name)]
             raise InputError(
@@ -60,7 +66,7 @@ def as_asked(options: ReadOptions) -> Chosen:
     return chosen
 
 
-def match(name: str, questions: tuple[Question, ...]) -> Question | None:
+def match(name: str, questions: tuple[FileQuestion, ...]) -> FileQuestion | None:
     """Return the question that a name stands for, whatever its case and punctuation."""
     exact = (question for question in questions if question.name == name)
     alike = (question for question in questions if key(question.name) == key(name) != "")

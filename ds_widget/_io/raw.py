@@ -13,8 +13,8 @@ from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import is_missing
 from ds_widget._base.messages import fix, message_of, worded
 from ds_widget._io import vocabulary
-from ds_widget._io.options import Column, ReadOptions
-from ds_widget._io.question import Question
+from ds_widget._io.options import ColumnName, ReadOptions
+from ds_widget._io.question import FileQuestion
 from ds_widget._io.table import Table
 from ds_widget._kinds.cells import ToolReader
 
@@ -137,7 +137,7 @@ def ids_from_content(table: Table, content: Mapping[str, pd.Series]) -> pd.Serie
 
 
 def pick_question(
-    table: Table, questions: Iterable[str], label: Column | None, prefix: str = ""
+    table: Table, questions: Iterable[str], label: ColumnName | None, prefix: str = ""
 ) -> str:
     """Return the one question of an export, or the one that `label=` names."""
     names = list(questions)
@@ -222,7 +222,7 @@ def unmarked_answer(table: Table, item: pd.Series, columns: list[str], options: 
     return fits[0]
 
 
-def holding_answers(table: Table, columns: Iterable[str], question: Question) -> list[str]:
+def holding_answers(table: Table, columns: Iterable[str], question: FileQuestion) -> list[str]:
     """Return those of some columns that mostly hold answers, where the values can tell."""
     if question.cells.pooled_as is None:
         return []

@@ -17,8 +17,8 @@ from ds_widget._io.clean import clean, name_alike
 from ds_widget._io.clean_annotations import CleanAnnotations, notices
 from ds_widget._io.formats import FORMATS, recognise, with_known_format
 from ds_widget._io.items import item_table, with_first_row
-from ds_widget._io.options import Column, Labels, ReadOptions, Source
-from ds_widget._io.question import Question
+from ds_widget._io.options import ColumnName, LabelColumns, ReadOptions, Source
+from ds_widget._io.question import FileQuestion
 from ds_widget._io.shapes import worker_sheets
 from ds_widget._io.splitting import split
 from ds_widget._io.table import Table
@@ -34,9 +34,9 @@ _BATCH = dict.fromkeys(("response", "result", "error"), "the replies") | dict.fr
 def read_annotations(
     source: Source,
     *,
-    item: Column | None = None,
-    worker: Column | Sequence[Column] | None = None,
-    label: Labels | None = None,
+    item: ColumnName | None = None,
+    worker: ColumnName | Sequence[ColumnName] | None = None,
+    label: LabelColumns | None = None,
     format: str | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -77,7 +77,7 @@ def read_annotations(
         questions = {LONE_QUESTION: classes}
         classes = None
     declared = {} if questions is None else as_questions(questions)
-    asked = tuple(Question.declared(name, own) for name, own in declared.items())
+    asked = tuple(FileQuestion.declared(name, own) for name, own in declared.items())
     options = ReadOptions(item, worker, label, format, sheet, encoding, classes, workers, asked)
     readings = read(source, options)
     for reading in readings:
@@ -96,7 +96,7 @@ def read_annotations(
 def read_items(
     source: Source,
     *,
-    item: Column | None = None,
+    item: ColumnName | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> pd.DataFrame:

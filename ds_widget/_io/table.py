@@ -7,7 +7,7 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.messages import fix, term
-from ds_widget._io.options import Column
+from ds_widget._io.options import ColumnName
 from ds_widget._io.vocabulary import Tiers, beside, key
 
 
@@ -73,7 +73,7 @@ class Table:
             raise self.ambiguous(keyword, found)
         return found[0] if found else None
 
-    def named(self, keyword: str, column: Column, prefix: str = "") -> str:
+    def named(self, keyword: str, column: ColumnName, prefix: str = "") -> str:
         """Return the column that a keyword names. The user may leave out `prefix`."""
         if isinstance(column, int):
             if 0 <= column < len(self.columns):
@@ -93,7 +93,7 @@ class Table:
             )
         return found[0]
 
-    def chosen(self, keyword: str, column: Column | None, *usual: str) -> pd.Series:
+    def chosen(self, keyword: str, column: ColumnName | None, *usual: str) -> pd.Series:
         """Return the column that a keyword names, or else the source's usual one."""
         return self.cells(*usual) if column is None else self.frame[self.named(keyword, column)]
 

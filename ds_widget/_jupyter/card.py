@@ -21,7 +21,7 @@ from ds_widget._work.labelling.backend import backend_for
 from ds_widget._work.labelling.card_backend import CardBackend
 
 STATIC = Path(__file__).with_name("static")
-Callback = TypeVar("Callback", bound=Callable[[Annotation], object])
+CardCallback = TypeVar("Callback", bound=Callable[[Annotation], object])
 
 
 def worker_or_hub_user(worker: Id | None) -> Id | None:
@@ -88,7 +88,7 @@ class Card(CardWidget, AsksWho):
         if not given:
             self.ask_who()
 
-    def on_annotation(self, callback: Callback) -> Callback:
+    def on_annotation(self, callback: CardCallback) -> CardCallback:
         """Call back with each answer that is given on this card, once it is saved."""
         if not callable(callback):
             raise InputError(f"The callback is {callback!r}. Give a function of an annotation.")

@@ -39,7 +39,7 @@ def cached_state(log: Log) -> ProjectState:
     replayed = arrays["replayed"].tolist()
     apply_chunks(state, log.chunks_at(replayed), len(replayed))
     for question in state.questions:
-        book = LabelBook(question.asks)
+        book = LabelBook(question.kind)
         for coded in json.loads(arrays[f"{question.position} book"].tobytes()):
             book.enter(frozen(coded))
         question.recode_labels(book, list(map(book.enter, question.book.coded)))

@@ -14,7 +14,7 @@ def overwrite(log: Log, items: Sequence[Id], blobs: Sequence[str]) -> None:
     """Overwrite the items' events and delete some blobs, in the transaction of an `Erase`."""
     details: dict[int, str | None] = {}
     for entry in chain.from_iterable(map(entries_from, log.chunks_at(log.events_on(items)))):
-        if entry.kind in (AddItem.kind, EditItem.kind):
+        if entry.event_type in (AddItem.event_type, EditItem.event_type):
             details[entry.seq] = ERASED
         elif entry.detail and entry.detail.pop("note", None) is not None:
             details[entry.seq] = to_json(entry.detail or None)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ds_widget._aggregate.auto import Names
+from ds_widget._aggregate.auto import IdIndexes
 from ds_widget._aggregate.tables.workers import Roster
 from ds_widget._base.lazy import lazy
 from ds_widget._base.policy import Policy
@@ -40,7 +40,7 @@ class FullFit:
     def __init__(self, state: QuestionState, fit: Callable[[], Fit]) -> None:
         self.seq = state.project.seq
         self.names, self.roster = names_of(state), roster_of(state)
-        self.results = state.asks.results(state.asks, list(state.book.coded))
+        self.results = state.kind.results(state.kind, list(state.book.coded))
         self._policy, self._fit = state.policy, fit
         self._removed, self._sample = list(state.items.removed), sample_of(state)
 
@@ -69,18 +69,18 @@ def mark_removed(model: LiveModel, items: Collection[int]) -> LiveModel:
 
 def space_of(state: QuestionState) -> LabelSpace:
     """Return what the model needs to know of a question's labels."""
-    return state.asks.modelling(state.asks).space(state.book.coded)
+    return state.kind.modelling(state.kind).space(state.book.coded)
 
 
 def results_of(state: QuestionState) -> Results:
     """Return what reads a question's model in the terms of its kind. Only under the lock."""
-    return state.asks.results(state.asks, state.book.coded)
+    return state.kind.results(state.kind, state.book.coded)
 
 
 def consensus_of(state: QuestionState, model: LiveModel, items: Codes | None = None) -> Consensus:
     """Return the coded label of some items, or of all."""
     items = np.arange(model.index.n_items) if items is None else items
-    return state.asks.modelling(state.asks).consensus(model, state.book.coded, items)
+    return state.kind.modelling(state.kind).consensus(model, state.book.coded, items)
 
 
 def evidence_of(state: QuestionState) -> Evidence:
@@ -111,7 +111,7 @@ def outdated_items(state: QuestionState, worker: int) -> Codes:
 
 def _has_grown(state: QuestionState) -> bool:
     """Whether a class has been added that needs a decision of its own."""
-    return bool(state.added_classes) and state.asks.modelling.asks_each_class
+    return bool(state.added_classes) and state.kind.modelling.asks_each_class
 
 
 def sample_of(state: QuestionState) -> Sample:
@@ -133,7 +133,7 @@ def team_of(state: QuestionState) -> Team:
     )
 
 
-def names_of(state: QuestionState) -> Names:
+def names_of(state: QuestionState) -> IdIndexes:
     """Return the ids of a project's items, workers and classes."""
     return state.items.index("item_id"), state.workers.index("worker"), state.classes.index()
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from ds_widget._aggregate.auto import Names, fit_auto
+from ds_widget._aggregate.auto import IdIndexes, fit_auto
 from ds_widget._aggregate.online import OnlineDawidSkene
 from ds_widget._model.answers import NONE
 from ds_widget._model.em import OnRound
@@ -48,7 +48,7 @@ class _Task(NamedTuple):
     """All that a fit needs, safe to read without the lock."""
 
     evidence: Evidence
-    names: Names
+    names: IdIndexes
     content: FeatureSnapshot | None
 
 
@@ -58,7 +58,7 @@ def _edition(fit: Fit) -> str:
 
 def _unlearnt(state: QuestionState, fit: Fit) -> float:
     """Return the share of the project's features that a fit has not seen."""
-    if _edition(fit) != (edition_of(state.project) if state.asks.one_class else ""):
+    if _edition(fit) != (edition_of(state.project) if state.kind.one_class else ""):
         return 1.0
     learnt = fit.content
     return 1 - len(learnt.known) / len(state.items) if learnt and len(state.items) else 0.0
@@ -199,7 +199,7 @@ class ModelKeeper:
         self._background.stop()
 
     def _task(self, state: QuestionState) -> _Task:
-        content = self._features.snapshot(state.project) if state.asks.one_class else None
+        content = self._features.snapshot(state.project) if state.kind.one_class else None
         return _Task(evidence_of(state), names_of(state), content)
 
     def _fit(self, task: _Task, seq: int) -> Fit:
@@ -253,7 +253,7 @@ class ModelKeeper:
         self, fit: Fit, state: QuestionState, evidence: Evidence, scheme: OnlineScheme | None
     ) -> LiveModel:
         prepared, self._prepared = self._prepared, None
-        if self._paper_model is None or not state.asks.one_class:
+        if self._paper_model is None or not state.kind.one_class:
             if prepared and prepared.model.fit is fit:
                 self._audit = prepared.audit
                 return prepared.model

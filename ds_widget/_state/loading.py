@@ -5,7 +5,7 @@ from itertools import groupby
 
 from ds_widget._base.errors import StoreError
 from ds_widget._base.progress import Progress
-from ds_widget._state.events import KINDS, AddItem, Answer, Change, EditItem, event_of
+from ds_widget._state.events import EVENT_TYPES, AddItem, Answer, Change, EditItem, event_of
 from ds_widget._state.project_state import ProjectState
 from ds_widget._state.store.log import Columns, Entry, entries_from
 
@@ -38,7 +38,7 @@ def _link(state: ProjectState) -> None:
 
 
 def _apply_run(state: ProjectState, event_type: str, run: Columns) -> None:
-    meaning = KINDS.get(event_type)
+    meaning = EVENT_TYPES.get(event_type)
     if meaning is None or not issubclass(meaning, AddItem | Answer) or meaning is EditItem:
         for entry in entries_from(run):
             _apply(state, entry)

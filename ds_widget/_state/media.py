@@ -9,7 +9,7 @@ from typing import Literal
 from ds_widget._base.advice import Advice
 from ds_widget._base.errors import InputError
 
-Kind = Literal["image", "audio", "video"]
+MediaType = Literal["image", "audio", "video"]
 
 MIME_TYPES = {
     ".avif": "image/avif",
@@ -45,7 +45,7 @@ def mime_of(name: str | os.PathLike[str]) -> str | None:
     return MIME_TYPES.get(PurePosixPath(name).suffix.lower())
 
 
-def kind_of(mime: str) -> Kind:
+def kind_of(mime: str) -> MediaType:
     return "image" if mime.startswith("image") else "audio" if mime.startswith("audio") else "video"
 
 

@@ -40,7 +40,7 @@ class OpenProject:
         self._keepers: dict[int, ModelKeeper] = {}  # by question, once its model is wanted
         self._cached_at = 0  # the last event that the cache of answers covers
         self._written_at = 0.0  # the time of this object's last batch
-        self._steady = False
+        self._log_is_pinned = False
 
     @contextmanager
     def reading(self) -> Iterator[ProjectState]:
@@ -51,20 +51,20 @@ class OpenProject:
             if not self.state.seq:
                 self.state = cached_state(self.log) if self.location else self.state
                 self._cached_at = self.state.seq
-            if not (self._steady and self.state.seq) and self._read_log():
+            if not (self._log_is_pinned and self.state.seq) and self._read_log():
                 self._cache_if_due()
             self._catch_up()
             yield self.state
 
     @contextmanager
-    def steady(self) -> Iterator[None]:
+    def pinned_log(self) -> Iterator[None]:
         """Hold the lock through many quick readings, which then share one look at the log."""
         with self.reading():
-            before, self._steady = self._steady, True
+            before, self._log_is_pinned = self._log_is_pinned, True
             try:
                 yield
             finally:
-                self._steady = before
+                self._log_is_pinned = before
 
     @contextmanager
     def writing(self, position: int | None) -> Iterator[Batch]:
@@ -173,6 +173,9 @@ class OpenProject:
             return
         [last] = entries_from(next(self.log.chunks_at([self.state.seq])))
         # An imported event may have its file's time, and so be the same in another history.
-        if last.kind not in (ImportedAnswer.kind, Skip.kind) or last.time == self._written_at:
+        if (
+            last.event_type not in (ImportedAnswer.event_type, Skip.event_type)
+            or last.time == self._written_at
+        ):
             cache_answers(self.state, self.log)
             self._cached_at = last.seq

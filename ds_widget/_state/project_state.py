@@ -204,15 +204,15 @@ class QuestionState:
         return self.project.policy
 
     @property
-    def asks(self) -> Kind:
+    def kind(self) -> Kind:
         """The question's kind, with the classes as they are now."""
         return self.book.kind
 
     def checked(self, value: object, item: int | None = None) -> Label:
         """Return the project's own form of a label that a user gave, or say what is wrong."""
         try:
-            return self.asks.named(
-                self.asks.check(value, self.classes.code, self.content_for(item))
+            return self.kind.named(
+                self.kind.check(value, self.classes.code, self.content_for(item))
             )
         except InputError as error:
             if len(self.project.questions) == 1:
@@ -221,19 +221,19 @@ class QuestionState:
 
     def content_for(self, item: int | None) -> Content:
         """Return an item's content, if the kind needs it to check or describe a label."""
-        if item is None or not self.asks.reads_content:
+        if item is None or not self.kind.reads_content:
             return None
         return unpack(self.project.contents[item])
 
     def code_of(self, label: Label) -> int:
         """Return the code of a label, or NONE if it has none yet."""
-        if all(name in self.classes.codes for name in self.asks.classes_in(label)):
-            return self.book.find(self.asks.check(label, self.classes.codes.__getitem__))
+        if all(name in self.classes.codes for name in self.kind.classes_in(label)):
+            return self.book.find(self.kind.check(label, self.classes.codes.__getitem__))
         return NONE
 
     def enter(self, label: Label) -> int:
         """Return the code of an event's label, giving a new label one."""
-        return self.book.enter(self.asks.check(label, self.classes.codes.__getitem__))
+        return self.book.enter(self.kind.check(label, self.classes.codes.__getitem__))
 
     def label_of(self, code: int) -> Label:
         """Return the label that a code stands for."""
@@ -241,7 +241,7 @@ class QuestionState:
 
     def in_words(self, code: int, item: int | None = None) -> str:
         """Describe the label that a code stands for."""
-        return self.asks.describe(self.label_of(code), self.content_for(item))
+        return self.kind.describe(self.label_of(code), self.content_for(item))
 
     def answer_of(self, item: int, worker: Id) -> Label | None:
         """Return a worker's current answer on an item, if they have one."""
@@ -251,7 +251,7 @@ class QuestionState:
 
     def labels(self) -> pd.Index:
         """Return every label, in the order of the codes."""
-        if self.asks.one_class:
+        if self.kind.one_class:
             return self.classes.index()
         labels = list(map(self.label_of, range(len(self.book))))
         return pd.Index(labels, dtype=object, tupleize_cols=False)
@@ -305,7 +305,7 @@ class QuestionState:
 
     def _kind_now(self) -> Kind:
         described = {name: self.descriptions.get(name, "") for name in self.classes.ids}
-        return self.asks.restore(described, self.asks.settings)
+        return self.kind.restore(described, self.kind.settings)
 
     def recode_classes(self, new_code: list[int]) -> None:
         """Follow a renumbering of `classes`, in which NONE is a class that has gone."""

@@ -84,7 +84,7 @@ class Session:
         """Return a session whose widgets give the advice that suits another host."""
         return self._with(advice=advice)
 
-    def behind(self, gate: Gate) -> "Session":
+    def gated(self, gate: Gate) -> "Session":
         """Return a session whose widgets hear of changes only while `gate` is open."""
         return self._with(watcher=gate)
 

@@ -13,13 +13,13 @@ import numpy as np
 from ds_widget._aggregate.tables.features import Vectors
 from ds_widget._base.ids import Id
 
-Source = Literal["items", "given", "function"]
+FeatureSource = Literal["items", "given", "function"]
 Rows = list[str] | Vectors
 
 
 class StoredFeatures:
     def __init__(self) -> None:
-        self.source: Source | None = None
+        self.source: FeatureSource | None = None
         self.columns: list[str] | None = None  # of the items themselves; None is their text
         self.named_hidden: list[str] = []  # those that were asked for although they were hidden
         self.chosen_at = 0  # the event that last changed these

@@ -1,4 +1,4 @@
-// The page's WebSocket. ds_widget/_cli/server/connection.py is its other end.
+// The page's WebSocket. ds_widget/_views/server/connection.py is its other end.
 
 /** @import { Message, Request } from "../card/protocol" */
 

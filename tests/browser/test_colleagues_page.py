@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 import ds_widget as dsw
 from tests.browser.card_page import CardPage
 from tests.browser.harness import until
-from tests.cli.server.running import ServerProcess, Site
+from tests.views.server.running import ServerProcess, Site
 
 REACTION_MS = 400  # for which the card ignores keys after a change that was not asked for
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}

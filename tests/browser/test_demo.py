@@ -9,7 +9,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 from playwright.sync_api import expect
 
-from ds_widget._demo.launcher import copy_notebook
+from ds_widget.demo.launcher import copy_notebook
 from tests.browser.harness import until
 
 

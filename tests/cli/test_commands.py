@@ -15,10 +15,10 @@ import pytest
 import ds_widget as dsw
 from benchmarks._common import simulated
 from ds_widget._cli.arguments import build_parser
-from ds_widget._demo import launcher
 from ds_widget._io import tables
 from ds_widget._io.formats import FORMATS
 from ds_widget._work.results.exporting import TABLES
+from ds_widget.demo import launcher
 from tests.io.readers import samples
 
 PROGRAM = [sys.executable, "-c", "from ds_widget._cli.main import main; raise SystemExit(main())"]

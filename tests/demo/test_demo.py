@@ -4,8 +4,8 @@ import pytest
 
 import ds_widget as dsw
 from ds_widget import demo
-from ds_widget._demo import colleagues
-from ds_widget._demo.launcher import NOTEBOOK, add_examples, arguments, copy_notebook
+from ds_widget.demo import colleagues
+from ds_widget.demo.launcher import NOTEBOOK, add_examples, arguments, copy_notebook
 from tests.jupyter.scenes import eventually, our_threads
 
 LABELS = demo.tickets()["model_label"]

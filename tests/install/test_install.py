@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 
 from tests.browser.harness import Notebook, Server, chromium, until
 from tests.browser.lab_page import LabPage
-from tests.cli.server.running import ServerProcess
+from tests.views.server.running import ServerProcess
 
 pytestmark = [pytest.mark.install, pytest.mark.timeout(1200)]
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import ds_widget as dsw
-from ds_widget._jupyter.panels.markup import Markup
+from ds_widget._jupyter.panels.markup import MarkupWidget
 
 CLASSES = ["cat", "dog", "eel"]
 SKILL = {"ann": 0.95, "bob": 0.85, "cy": 0.7, "rand": 0.0}
@@ -59,7 +59,7 @@ def reviewed():
 
 
 def markups(widget):
-    if isinstance(widget, Markup):
+    if isinstance(widget, MarkupWidget):
         yield widget
     for child in widget.children if isinstance(widget, ipywidgets.Box) else ():
         yield from markups(child)

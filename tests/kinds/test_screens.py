@@ -4,10 +4,10 @@ import asyncio
 import html
 from contextlib import closing
 
-from tests.cli.server.running import ServerThread, Visitor
 from tests.jupyter import scenes
 from tests.kinds.job import DISPUTED, N_ANSWERED
 from tests.views.card.page import Page
+from tests.views.server.running import ServerThread, Visitor
 from tests.views.table.table import Table
 from tests.work.support import answers_of
 

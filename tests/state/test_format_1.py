@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import ds_widget as dsw
-from ds_widget._state.events import KINDS
+from ds_widget._state.events import EVENT_TYPES
 from ds_widget._state.store.formats import MIGRATIONS
 from tests.fixtures import make_format_1
 from tests.state import processes
@@ -126,4 +126,4 @@ def test_a_project_copies_to_postgres_and_back_whole(kept, postgres, tmp_path):
 
 def test_the_manual_describes_every_kind_of_event():
     manual = (Path(__file__).parents[2] / "docs" / "format.md").read_text()
-    assert set(KINDS) <= set(re.findall(r"`(\w+)`", manual))
+    assert set(EVENT_TYPES) <= set(re.findall(r"`(\w+)`", manual))

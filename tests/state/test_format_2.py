@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import ds_widget as dsw
-from ds_widget._state.events import KINDS
+from ds_widget._state.events import EVENT_TYPES
 from ds_widget._state.store.formats import MIGRATIONS
 from ds_widget._views.card.options import read_options
 from tests.fixtures import make_format_2
@@ -113,4 +113,4 @@ def test_the_script_still_makes_that_project(location):
 
 def test_the_kept_projects_hold_every_kind_of_event():
     kinds = (sql(file, "SELECT kind FROM events") for file in FIXTURES.glob("*.db"))
-    assert {kind for rows in kinds for (kind,) in rows} == set(KINDS)
+    assert {kind for rows in kinds for (kind,) in rows} == set(EVENT_TYPES)

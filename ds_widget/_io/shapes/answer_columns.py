@@ -11,7 +11,7 @@ import pandas as pd
 from ds_widget._base import cells
 from ds_widget._base.ids import is_missing
 from ds_widget._io import forms, vocabulary
-from ds_widget._io.question import Question
+from ds_widget._io.question import FileQuestion
 from ds_widget._io.table import Table, is_unnamed
 
 SAMPLE = 2000  # the distinct values of a column that are compared
@@ -46,7 +46,7 @@ class AnswerColumns:
 
 
 def find(
-    table: Table, taken: Iterable[str | None], question: Question | None = None
+    table: Table, taken: Iterable[str | None], question: FileQuestion | None = None
 ) -> AnswerColumns:
     """Sort the columns, but for those `taken` and those that are named as something else."""
     used = set(taken)
@@ -80,7 +80,7 @@ def find(
     return AnswerColumns(groups, alone, empty, values)
 
 
-def _answer_counts(column: pd.Series, question: Question | None) -> Counter[str]:
+def _answer_counts(column: pd.Series, question: FileQuestion | None) -> Counter[str]:
     """Count a column's values. Ratings and tags have many spellings, so those all count as one."""
     counts = value_counts(column)
     # A column that is partly off the scale is a worker's too, and must raise, not vanish.

@@ -7,7 +7,7 @@ from ds_widget._base import cells
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.messages import fix, joined, term, worded
 from ds_widget._io import forms, vocabulary
-from ds_widget._io.options import Column, ReadOptions
+from ds_widget._io.options import ColumnName, ReadOptions
 from ds_widget._io.raw import (
     RawAnnotations,
     n_varying,
@@ -38,7 +38,7 @@ def recognises(table: Table, options: ReadOptions) -> bool:
     return all(has_column(table, column, _ROLES[role]) for role, column in asked.items())
 
 
-def has_column(table: Table, asked: Column | None, usual: vocabulary.Tiers) -> bool:
+def has_column(table: Table, asked: ColumnName | None, usual: vocabulary.Tiers) -> bool:
     """Whether the table has the column that was asked for, or else one under a usual name."""
     if asked is None:
         return bool(table.fitting(usual))

@@ -11,7 +11,7 @@ from ds_widget._base.ids import Id, is_missing
 from ds_widget._base.messages import fix
 from ds_widget._io import vocabulary
 from ds_widget._io.options import ReadOptions
-from ds_widget._io.question import Question
+from ds_widget._io.question import FileQuestion
 from ds_widget._io.raw import holding_answers
 from ds_widget._io.table import Table
 
@@ -19,7 +19,7 @@ _VERDICTS = (vocabulary.names("value present applies selected checked score"), *
 _TAG_NAMES = (*vocabulary.QUESTION, *vocabulary.LABEL)
 
 
-def find(table: Table, question: Question) -> list[str]:
+def find(table: Table, question: FileQuestion) -> list[str]:
     """Return the columns that are named as the question's tags, or as `tag1` and `tag2` are."""
     names = [
         name for name in table.columns if question.cells.find(_tag(name, question)) is not None
@@ -40,7 +40,7 @@ def is_ticks(column: pd.Series) -> bool:
     return all(cells.ticked(cell) is not None for cell in set(map(cells.word, column.tolist())))
 
 
-def folded(table: Table, question: Question, columns: Sequence[str], into: str) -> Table:
+def folded(table: Table, question: FileQuestion, columns: Sequence[str], into: str) -> Table:
     """Return the table with one column of lists in place of some columns, and so for their gold."""
     golden = {gold: name for name in columns for gold in table.gold_of(name)}
     lists = {into: _lists(table, question, {name: name for name in columns})}
@@ -92,7 +92,7 @@ def with_verdicts(table: Table, options: ReadOptions) -> Table:
     return replace(table, frame=frame.assign(tag=tags), notes=[*table.notes, note])
 
 
-def _lists(table: Table, question: Question, columns: dict[str, str]) -> pd.Series:
+def _lists(table: Table, question: FileQuestion, columns: dict[str, str]) -> pd.Series:
     """Return each row's tags. `columns` maps each column to the name that tells its tag."""
     tags = [_tag(name, question) for name in columns.values()]
     rows = table.frame[list(columns)].to_numpy(object).tolist()
@@ -113,12 +113,12 @@ def _lists(table: Table, question: Question, columns: dict[str, str]) -> pd.Seri
     return pd.Series(lists, table.frame.index, dtype=object)
 
 
-def _classes_in(cell: object, question: Question) -> list[Id] | None:
+def _classes_in(cell: object, question: FileQuestion) -> list[Id] | None:
     label = question.cells.parse(cell)
     return None if label is None else question.cells.names_in([label])
 
 
-def _tag(column: str, question: Question) -> Id:
+def _tag(column: str, question: FileQuestion) -> Id:
     """Return the tag that a column stands for: `ui`, `areas_ui`, `tag: ui` or `Areas [ui]`."""
     if question.cells.find(column) is None:
         for prefix in (question.name, "tag", "tags", "label", "is", "has", "output"):

@@ -9,7 +9,7 @@ import pandas as pd
 from ds_widget._base import cells
 from ds_widget._io import vocabulary
 from ds_widget._io.options import ReadOptions
-from ds_widget._io.question import Question
+from ds_widget._io.question import FileQuestion
 from ds_widget._io.raw import RawAnnotations, by_kind, each, unmarked_answer
 from ds_widget._io.table import Table
 from ds_widget._io.tools.label_studio import as_path, picked_in, why_void
@@ -67,7 +67,7 @@ def _values(cell: Any) -> list[Any] | None:
     return values if isinstance(values, list) and all(isinstance(v, dict) for v in values) else None
 
 
-def _choice(question: Question, cell: Any) -> Any:
+def _choice(question: FileQuestion, cell: Any) -> Any:
     """Ratings and taxonomies are written as a list of the results' values."""
     values = cells.nested(cell)
     if isinstance(values, dict) and values.keys() == {"choices"}:

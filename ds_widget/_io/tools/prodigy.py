@@ -10,7 +10,7 @@ from ds_widget._base.errors import InputError
 from ds_widget._base.ids import is_missing
 from ds_widget._io import vocabulary
 from ds_widget._io.options import ReadOptions
-from ds_widget._io.question import Question
+from ds_widget._io.question import FileQuestion
 from ds_widget._io.raw import (
     SKIPPED,
     RawAnnotations,
@@ -73,7 +73,7 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
     )
 
 
-def _as_shown(question: Question, accepted: Any, options: Any) -> Any:
+def _as_shown(question: FileQuestion, accepted: Any, options: Any) -> Any:
     """Return the chosen options' texts, where those are the classes and their ids are not."""
     ids, offered = cells.nested(accepted), cells.nested(options)
     if not (isinstance(ids, list) and isinstance(offered, list)):

@@ -17,7 +17,7 @@ class Point(NamedTuple):
     flag: str = ""
 
 
-class Curve(NamedTuple):
+class Line(NamedTuple):
     """One worker's points, as parallel arrays."""
 
     worker: Worker
@@ -30,7 +30,7 @@ class Curve(NamedTuple):
     def end(self) -> Point:
         return Point(self.worker, self.step[-1], self.accuracy[-1])
 
-    def since(self, start: int) -> "Curve":
+    def since(self, start: int) -> "Line":
         """Return the part from a step on. It begins where the whole line crosses that step."""
         cut = int(np.searchsorted(self.step, start, side="right")) - 1
         if cut < 0:
@@ -40,15 +40,15 @@ class Curve(NamedTuple):
             for column in (self.accuracy, self.low, self.high)
         )
         step = np.append(start, self.step[cut + 1 :])
-        return Curve(self.worker, step, accuracy, low, high, self.flags[cut:])
+        return Line(self.worker, step, accuracy, low, high, self.flags[cut:])
 
-    def until(self, last: int) -> "Curve":
+    def until(self, last: int) -> "Line":
         """Carry the latest rating on to a later step, where it still holds."""
         if last <= self.step[-1]:
             return self
         accuracy, low, high = (np.append(c, c[-1]) for c in (self.accuracy, self.low, self.high))
         step = np.append(self.step, last)
-        return Curve(self.worker, step, accuracy, low, high, [*self.flags, self.flags[-1]])
+        return Line(self.worker, step, accuracy, low, high, [*self.flags, self.flags[-1]])
 
     def raised(self) -> list[Point]:
         """Return where each flag first appears. One that comes and goes would litter the line."""
@@ -60,7 +60,7 @@ class Curve(NamedTuple):
         return list(first.values())
 
 
-def curves_of(history: pd.DataFrame, workers: list[Worker], *, recent: bool) -> list[Curve]:
+def curves_of(history: pd.DataFrame, workers: list[Worker], *, recent: bool) -> list[Line]:
     """Return a curve for each worker who has a history.
 
     Once a worker can be assessed, the points from before that are left out.
@@ -75,5 +75,5 @@ def curves_of(history: pd.DataFrame, workers: list[Worker], *, recent: bool) -> 
     for worker in workers:
         own = (whose == worker.id) & stated & (known | (not worker.assessed))
         if own.any():
-            curves.append(Curve(worker, *(column[own] for column in columns)))
+            curves.append(Line(worker, *(column[own] for column in columns)))
     return curves

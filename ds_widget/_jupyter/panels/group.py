@@ -13,7 +13,7 @@ from ds_widget._jupyter.lifetime import close_on_rerun
 from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.crowd import MOST_SHOWN
 from ds_widget._jupyter.panels.panel import Panel, close_all, explain
-from ds_widget._jupyter.panels.snapshot import Selection, Snapshot
+from ds_widget._jupyter.panels.snapshot import PanelSelection, Snapshot
 from ds_widget._jupyter.placeholder import display_with_placeholder
 from ds_widget._state.session import Session
 from ds_widget._views.dashboard.project_queries import ProjectQueries
@@ -132,7 +132,7 @@ class PanelGroup(ipywidgets.Box):
     def _snapshot(self) -> Snapshot:
         """Return the latest snapshot, or a new one if the project or the selection has changed."""
         context, now = self._context, self._latest
-        selection = Selection(
+        selection = PanelSelection(
             self.question,
             self.selected_worker,
             self.selected_item,

@@ -18,7 +18,7 @@ _STATIC = Path(__file__).parents[1] / "static"
 Node = str | tuple[str, dict[str, str], list["Node"]]  # text, or a tag, attributes and children
 
 
-class Markup(anywidget.AnyWidget):
+class MarkupWidget(anywidget.AnyWidget):
     """A panel's text, in slots that the stylesheet places around its chart, which is in `main`.
 
     The browser sends a `pick` for each click on a button, and whether the panel is `shown`.

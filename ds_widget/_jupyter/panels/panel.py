@@ -12,7 +12,7 @@ import ipywidgets
 from ds_widget._base.errors import Error
 from ds_widget._base.ids import Id
 from ds_widget._jupyter.panels.context import PanelContext
-from ds_widget._jupyter.panels.markup import Markup, Node, div, span
+from ds_widget._jupyter.panels.markup import MarkupWidget, Node, div, span
 from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._jupyter.placeholder import display_with_placeholder
 from ds_widget._kinds.kind import Kind
@@ -36,7 +36,7 @@ class Panel(ipywidgets.VBox):
         self.drawn: Snapshot | None = None
         self._clicked_view = ""
         self._updating = False
-        self.text = Markup(resume=context.session.advice.resume)
+        self.text = MarkupWidget(resume=context.session.advice.resume)
         self.text.on_msg(self._on_message)
         self.children = [self.text]
 
@@ -117,7 +117,7 @@ class Panel(ipywidgets.VBox):
         self.text.head = []
         return f"This panel does not apply to the question “{now.selection.question}”."
 
-    def _on_message(self, _: Markup, message: Mapping[str, Any], buffers: object) -> None:
+    def _on_message(self, _: MarkupWidget, message: Mapping[str, Any], buffers: object) -> None:
         with self.context.lock, self.showing_errors():
             if "shown" in message:
                 others = (self.views or set()) - {message["view"]}

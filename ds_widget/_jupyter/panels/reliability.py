@@ -10,7 +10,7 @@ from ds_widget._jupyter.panels import charts
 from ds_widget._jupyter.panels.colours import PAPER
 from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.crowd import Worker
-from ds_widget._jupyter.panels.curves import Curve, Point, curves_of
+from ds_widget._jupyter.panels.curves import Line, Point, curves_of
 from ds_widget._jupyter.panels.markup import Node, button, div, span, switch
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
@@ -91,7 +91,7 @@ class ReliabilityPanel(Panel):
     def on_span(self, span: str) -> None:
         self._span = span
 
-    def _start(self, now: Snapshot, curves: list[Curve], last: int) -> int:
+    def _start(self, now: Snapshot, curves: list[Line], last: int) -> int:
         """Return the first step to show. After an import, a newcomer's line would be a speck."""
         subject = (
             now.selection.card_worker if now.selection.worker is None else now.selection.worker
@@ -104,7 +104,7 @@ class ReliabilityPanel(Panel):
         first = int(min((curve.step[0] for curve in curves), default=0))
         return max(min(first, last - NARROWEST), 0) if first > last / 2 else 0
 
-    def _draw_lines(self, curves: list[Curve], selected: Curve | None) -> None:
+    def _draw_lines(self, curves: list[Line], selected: Line | None) -> None:
         for line, curve in zip(self.lines, curves, strict=False):
             worker = curve.worker
             aside = selected is not None and curve is not selected
@@ -119,7 +119,7 @@ class ReliabilityPanel(Panel):
         for line in self.lines[len(curves) :]:
             charts.plot(line, [])
 
-    def _draw_band(self, curve: Curve | None) -> None:
+    def _draw_band(self, curve: Line | None) -> None:
         charts.update(
             self.band,
             x=charts.numbers([*curve.step, *curve.step[::-1]] if curve else []),
@@ -127,7 +127,7 @@ class ReliabilityPanel(Panel):
             fill_colors=[curve.worker.colour] if curve else self.band.fill_colors,
         )
 
-    def _fit_axes(self, curves: list[Curve], start: int, last: int) -> None:
+    def _fit_axes(self, curves: list[Line], start: int, last: int) -> None:
         charts.count_up_to(self._time, max(last, 1), 6, start)
         lowest = min([0.6, *self.band.y, *(curve.accuracy.min() for curve in curves)])
         fifths = np.arange(math.floor(lowest * 5 + 1e-9), 6) / 5

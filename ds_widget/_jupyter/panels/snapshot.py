@@ -18,7 +18,7 @@ from ds_widget._work.labelling.choosing import budget_left
 
 
 @dataclass(frozen=True)
-class Selection:
+class PanelSelection:
     """What the user has selected, and which workers they want to see."""
 
     question: str
@@ -37,7 +37,9 @@ class Snapshot:
     It is about the selected question, wherever it does not say otherwise.
     """
 
-    def __init__(self, project: ProjectQueries, selection: Selection, most_workers: int) -> None:
+    def __init__(
+        self, project: ProjectQueries, selection: PanelSelection, most_workers: int
+    ) -> None:
         self.project, self.selection, self.most_workers = project, selection, most_workers
         self.queries = project.questions[selection.question]
         self.kind = project.kinds[selection.question]

@@ -22,11 +22,11 @@ def setup_view(folder: PathLike, source: PathLike | None = None) -> ipywidgets.W
 
 def project_view(path: PathLike) -> ipywidgets.Widget:
     """Return a project's views, or a message that says why the file cannot be opened."""
-    from ds_widget._jupyter.tab.project import ProjectScreen, Refusal
+    from ds_widget._jupyter.tab.project import ProjectScreen, RefusalScreen
     from ds_widget._work.setup.declaring import open_session
 
     file = as_path(path).absolute()
     try:
         return ProjectScreen(open_session(file), file)
     except Error as error:
-        return Refusal(file, error)
+        return RefusalScreen(file, error)

@@ -8,9 +8,9 @@ from pathlib import Path
 import psutil
 
 from ds_widget._base.ids import Id
-from ds_widget._cli.server.background import BackgroundServer
 from ds_widget._jupyter.tab import identity
 from ds_widget._state.session import Session
+from ds_widget._views.server.background import BackgroundServer
 from ds_widget._work.labelling.inviting import HOST, PORT
 
 PORTS = range(PORT, PORT + 20)

@@ -13,7 +13,7 @@ from ds_widget._jupyter.card import CardWidget
 from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.tab import identity
 from ds_widget._jupyter.tab.form import Form, action, heading
-from ds_widget._jupyter.tab.switcher import Bar, Switcher, View, css_of
+from ds_widget._jupyter.tab.switcher import Bar, Switcher, TabView, css_of
 from ds_widget._jupyter.tab.wording import without_code
 from ds_widget._state.session import Session
 from ds_widget._views.card.options import read_options
@@ -26,11 +26,11 @@ class ProjectScreen(Switcher):
     def __init__(self, session: Session, path: Path) -> None:
         self.path = path
         views = {
-            "Label": View(LabelView, self._display),
-            "Items": View(_items, lambda: (self._display(), identity.worker_in(session))),
-            "Dashboard": View(_dashboard),
-            "Review": View(_review, self._display),
-            "Settings": View(self._settings),
+            "Label": TabView(LabelView, self._display),
+            "Items": TabView(_items, lambda: (self._display(), identity.worker_in(session))),
+            "Dashboard": TabView(_dashboard),
+            "Review": TabView(_review, self._display),
+            "Settings": TabView(self._settings),
         }
         super().__init__(session.hosted(TAB), views, ProjectBar("dsw-top"), "dsw-screen")
 
@@ -89,7 +89,7 @@ class LabelView(Annotator):
         identity.remember(self._context.session, change.new)
 
 
-class Refusal(Form):
+class RefusalScreen(Form):
     """Says why a file cannot be opened."""
 
     def __init__(self, path: Path, error: Error) -> None:

@@ -6,7 +6,7 @@ from ds_widget._base.questions import LONE_QUESTION, MAX_QUESTIONS
 from ds_widget._io.typed_classes import read_lines
 from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.tab.form import action, changes_nothing, row
-from ds_widget._jupyter.tab.source_form import Source, SourceForm
+from ds_widget._jupyter.tab.source_form import ChosenSource, SourceForm
 from ds_widget._jupyter.tab.wording import without_code
 from ds_widget._kinds.kind import Kind
 from ds_widget._kinds.registry import KINDS
@@ -18,16 +18,16 @@ class QuestionsForm(SourceForm):
 
     _asked: list[int] | None = None  # the questions' numbers, once the user changes them
 
-    def question_parts(self, found: Source) -> Node:
+    def question_parts(self, found: ChosenSource) -> Node:
         numbers = self._numbers(found)
         parts = [self._question_part(found, number, len(numbers) > 1) for number in numbers]
         more = action("Add another question", "add_question", kinds="link", data_place="asks")
         return div("part", *parts, div("", more) if len(numbers) < MAX_QUESTIONS else None)
 
-    def kinds(self, found: Source) -> list[type[Kind]]:
+    def kinds(self, found: ChosenSource) -> list[type[Kind]]:
         return list(map(self._kind, self._numbers(found)))
 
-    def questions(self, found: Source) -> tuple[dict[str, Kind], dict[str, str]]:
+    def questions(self, found: ChosenSource) -> tuple[dict[str, Kind], dict[str, str]]:
         """Return the questions as they stand, and what is wrong with them, by field."""
         numbers, questions, mistakes = self._numbers(found), dict[str, Kind](), {}
         names: list[str] = []
@@ -58,19 +58,19 @@ class QuestionsForm(SourceForm):
             self._asked = [other for other in self._numbers(found) if other != number]
             self.forget(f"ask.{number}.")
 
-    def _numbers(self, found: Source) -> list[int]:
+    def _numbers(self, found: ChosenSource) -> list[int]:
         n = len(found.readings) if isinstance(found, TableSource) else 1
         return self._asked or list(range(max(n, 1)))
 
     def _kind(self, number: int) -> type[Kind]:
         return KINDS[self.values[f"ask.{number}.kind"]]
 
-    def _in_file(self, found: Source, number: int) -> tuple[str, list[Id]]:
+    def _in_file(self, found: ChosenSource, number: int) -> tuple[str, list[Id]]:
         """Return the name and the classes that the file has for a question."""
         known = found.classes(self._kind(number)) if isinstance(found, TableSource) else {}
         return list(known.items())[number] if number < len(known) else ("", [])
 
-    def _question_part(self, found: Source, number: int, several: bool) -> Node:
+    def _question_part(self, found: ChosenSource, number: int, several: bool) -> Node:
         own = f"ask.{number}"
         guess = found.kind if isinstance(found, TableSource) and not number else None
         tiles = {n: (k.form.title or k.terms.title, k.form.summary) for n, k in KINDS.items()}
@@ -91,7 +91,7 @@ class QuestionsForm(SourceForm):
             self._classes_field(number, known, rows=3 if several else 5),
         )
 
-    def _column_fields(self, found: Source, number: int) -> Node:
+    def _column_fields(self, found: ChosenSource, number: int) -> Node:
         kind, names = self._kind(number), found.fields if isinstance(found, TableSource) else []
         guesses, fields = kind.form(kind).guess_columns(names), []
         for column in kind.form.columns:

@@ -13,7 +13,7 @@ from ds_widget._jupyter.tab.choices import GUIDELINES_HINT, LEARNING_HINT, MARKU
 from ds_widget._jupyter.tab.columns import CHOOSE_ONE, column_boxes, is_harmless, ticked
 from ds_widget._jupyter.tab.form import action, changes_nothing, heading, row, warning
 from ds_widget._jupyter.tab.questions_form import QuestionsForm
-from ds_widget._jupyter.tab.source_form import Source
+from ds_widget._jupyter.tab.source_form import ChosenSource
 from ds_widget._state.session import Session
 from ds_widget._work.content.learning import learn_from_content
 from ds_widget._work.importing.report import ImportReport
@@ -49,7 +49,7 @@ class SetupScreen(QuestionsForm):
 
     # What the card shows
 
-    def _columns_part(self, found: Source) -> Node:
+    def _columns_part(self, found: ChosenSource) -> Node:
         markup = self.field("markup", "Read text as", self.select("markup", MARKUPS))
         if not isinstance(found, TableSource):
             return (
@@ -64,13 +64,13 @@ class SetupScreen(QuestionsForm):
         fields = row(div("double", boxes), markup) if verdicts else div("absent")
         return div("part", fields, *(warning(text) for text in warnings if text))
 
-    def _shown(self, found: Source) -> list[str] | None:
+    def _shown(self, found: ChosenSource) -> list[str] | None:
         fields = found.fields if isinstance(found, TableSource) else []
         return ticked(self, fields) if fields else None
 
     # Annotations in the file
 
-    def _import_part(self, found: Source) -> Node:
+    def _import_part(self, found: ChosenSource) -> Node:
         if not isinstance(found, TableSource) or not (found.readings or found.authors):
             self.values["import"] = False
             return div("absent")
@@ -89,7 +89,7 @@ class SetupScreen(QuestionsForm):
 
     # The people, and the file
 
-    def _work_part(self, found: Source) -> Node:
+    def _work_part(self, found: ChosenSource) -> Node:
         guidelines = self.text("guidelines", rows=3, placeholder="Optional")
         # Alone, an item that came with a person's answer would be done before the user saw it.
         teamed = isinstance(found, TableSource) and self.values["import"] and found.has_people
@@ -103,7 +103,7 @@ class SetupScreen(QuestionsForm):
             self._learning_part(found),
         )
 
-    def _learning_part(self, found: Source) -> Node:
+    def _learning_part(self, found: ChosenSource) -> Node:
         """Offer to learn from the content, unless it is all pictures or suits no question."""
         if isinstance(found, TableSource):
             readable = bool(found.fields)
@@ -164,7 +164,7 @@ class SetupScreen(QuestionsForm):
         self._made = self.relative(project.save(self.values["file"], partial(self._finish, found)))
         self.on_open()
 
-    def _finish(self, found: Source, session: Session) -> None:
+    def _finish(self, found: ChosenSource, session: Session) -> None:
         if isinstance(found, TableSource):
             if self.values["import"]:
                 found.import_into(session, dry_run=False)

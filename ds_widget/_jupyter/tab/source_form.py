@@ -59,20 +59,20 @@ class FolderSource:
             self.previews = {id: preview_of(session, id) for id in state.items.ids[:_FILES]}
 
 
-Source = TableSource | FolderSource
+ChosenSource = TableSource | FolderSource
 
 
 class SourceForm(Picking):
     """`look` reads the source again only when it, or a choice about it, has changed."""
 
-    _looked: tuple[object, Source | Error] | None = None
+    _looked: tuple[object, ChosenSource | Error] | None = None
     _trial: tuple[object, ImportReport | Error] | None = None
 
     def known_roles(self) -> dict[str, Role]:
         """Return whether each of the project's workers is a person or a model, by `name_key`."""
         return {}
 
-    def look(self) -> Source | None:
+    def look(self) -> ChosenSource | None:
         """Return what the source holds, and mark what is wrong with it or with the choices."""
         if (path := self.source) is None:
             return None
@@ -108,7 +108,7 @@ class SourceForm(Picking):
             self.forget(*stale)
         return bool(stale)
 
-    def source_part(self, found: Source | None) -> Node:
+    def source_part(self, found: ChosenSource | None) -> Node:
         """Return the list to choose from, or the preview with its choices."""
         if self.source is None:
             return self.picker()
@@ -185,7 +185,7 @@ class SourceForm(Picking):
             return div("part", self.error("import"))
         return _report_part(result, [*without, *found.notes])
 
-    def _choices(self, found: Source | None) -> Node:
+    def _choices(self, found: ChosenSource | None) -> Node:
         def choice(name: str, label: str, options: dict[Any, Any]) -> Node:
             control = self.select(f"read.{name}", options)
             return self.field(f"read.{name}", label, control, with_error=False)

@@ -11,7 +11,7 @@ from ds_widget._state.session import Session
 from ds_widget._state.watcher import Gate
 
 
-class View(NamedTuple):
+class TabView(NamedTuple):
     make: Callable[[Session], ipywidgets.Widget]
     basis: Callable[[], object] = lambda: None  # when this changes, the view is made anew
 
@@ -26,7 +26,9 @@ class _Made(NamedTuple):
 class Switcher(ipywidgets.Box):
     """Makes each view when it is first shown. A hidden one hears nothing of the project."""
 
-    def __init__(self, session: Session, views: Mapping[str, View], bar: "Bar", *css: str) -> None:
+    def __init__(
+        self, session: Session, views: Mapping[str, TabView], bar: "Bar", *css: str
+    ) -> None:
         super().__init__([bar], _dom_classes=["dsw-switcher", *css])
         self.views, self.bar, self.current = dict(views), bar, ""
         self._session = session
@@ -43,7 +45,7 @@ class Switcher(ipywidgets.Box):
         basis, old = self.views[name].basis(), self._made.get(name)
         if old is None or old.basis != basis:
             gate = Gate(self._session.watcher)
-            widget = self.views[name].make(self._session.behind(gate))
+            widget = self.views[name].make(self._session.gated(gate))
             frame = old.frame if old else ipywidgets.Box(_dom_classes=["dsw-view", css_of(name)])
             frame.children = [widget]
             self._made[name] = _Made(widget, frame, gate, basis)

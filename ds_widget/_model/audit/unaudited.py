@@ -10,9 +10,7 @@ LEAST_GAP, MOST_GAP = 0.07, 0.21  # by which the real accuracy may lie below the
 SIGMAS = 1.64
 
 
-def unaudited_accuracy(
-    stated: float, n_items: int, n_gold: int = 0
-) -> tuple[float, float, float]:
+def unaudited_accuracy(stated: float, n_items: int, n_gold: int = 0) -> tuple[float, float, float]:
     """Return an estimate of the accuracy, and the ends of its range.
 
     `stated` is the mean probability of `n_items` labels, of which `n_gold` are taken as right.

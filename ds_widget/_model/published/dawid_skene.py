@@ -51,7 +51,7 @@ class AnswerMatrix:
         probabilities = self._by_item @ np.log(confusion)
         return probabilities, softmax(probabilities)
 
-    def fit(self, probabilities: Floats, *, n_iter: int, tol: float) -> "Estimate":
+    def fit(self, probabilities: Floats, *, n_iter: int, tol: float) -> "Iterate":
         """Alternate equations 6 and 5 from `probabilities`, at least once, with no class prior.
 
         Stops once a round gains no more than `tol` in log-likelihood an answer, unless that is 0.
@@ -63,12 +63,12 @@ class AnswerMatrix:
             history.append(log_likelihood)
             gain = history[-1] - history[-2] if len(history) > 1 else np.inf
             if len(history) >= n_iter or (tol and gain <= tol * len(self.answers)):
-                return Estimate(probabilities, confusion, self.worker, self.given, history)
+                return Iterate(probabilities, confusion, self.worker, self.given, history)
             del confusion  # else two would be alive at once
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Iterate:
     """Where EM ended."""
 
     probabilities: Floats  # (items, classes)

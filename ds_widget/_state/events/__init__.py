@@ -19,7 +19,14 @@ from ds_widget._state.events.audits import (
     SetAuditGoal,
     StartAudit,
 )
-from ds_widget._state.events.base import EVERYTHING, KINDS, Change, Event, QuestionEvent, event_of
+from ds_widget._state.events.base import (
+    EVENT_TYPES,
+    EVERYTHING,
+    Change,
+    Event,
+    QuestionEvent,
+    event_of,
+)
 from ds_widget._state.events.classes import (
     AddClass,
     DescribeClass,
@@ -55,8 +62,8 @@ from ds_widget._state.events.workers import (
 )
 
 __all__ = [
+    "EVENT_TYPES",
     "EVERYTHING",
-    "KINDS",
     "AddClass",
     "AddItem",
     "Answer",

@@ -17,7 +17,7 @@ _IN_THE_TABLE = {"question", "seconds", *LABEL_KEYS}  # details that an answer's
 
 
 @dataclass(frozen=True)
-class Answer(QuestionEvent, kind="label"):
+class Answer(QuestionEvent, event_type="label"):
     """It replaces the worker's earlier answer to that question on the item."""
 
     item: Id
@@ -47,7 +47,7 @@ class Answer(QuestionEvent, kind="label"):
         for question in state.questions:
             own = [name == question.name for name in asked]
             part = [list(compress(column, own)) for column in decoded] if asked else decoded
-            if question.asks.one_class:
+            if question.kind.one_class:
                 labels = list(map(question.classes.codes.__getitem__, part[5]))
             else:
                 given = list(map(label_in, part[6], part[5]))
@@ -103,7 +103,7 @@ def _enrol(state: ProjectState, ids: Sequence[int], workers: Sequence[Id]) -> No
                 state.enrol(name)
 
 
-class ImportedAnswer(Answer, kind="imported_label"):
+class ImportedAnswer(Answer, event_type="imported_label"):
     """An answer from a frame or a file."""
 
     @staticmethod
@@ -118,7 +118,7 @@ class ImportedAnswer(Answer, kind="imported_label"):
 
 
 @dataclass(frozen=True)
-class Skip(Event, kind="skip"):
+class Skip(Event, event_type="skip"):
     item: Id
     worker: Id
     note: str | None = None
@@ -134,7 +134,7 @@ class Skip(Event, kind="skip"):
 
 
 @dataclass(frozen=True)
-class Retract(Event, kind="retract"):
+class Retract(Event, event_type="retract"):
     item: Id
     worker: Id
     id: int  # of an answer or a skip
@@ -161,7 +161,7 @@ def _changed_answer(question: QuestionState, item: int, worker: int) -> Change:
 
 
 @dataclass(frozen=True)
-class SetGold(QuestionEvent, kind="gold"):
+class SetGold(QuestionEvent, event_type="gold"):
     item: Id
     label: Label
     reviewed: bool | None = None
@@ -178,7 +178,7 @@ class SetGold(QuestionEvent, kind="gold"):
 
 
 @dataclass(frozen=True)
-class ClearGold(QuestionEvent, kind="clear_gold"):
+class ClearGold(QuestionEvent, event_type="clear_gold"):
     item: Id
 
     def apply_to(self, question: QuestionState, entry: Entry) -> Change:

@@ -15,7 +15,7 @@ from ds_widget._state.store.log import Entry
 
 
 @dataclass(frozen=True)
-class StartAudit(Event, kind="start_audit"):
+class StartAudit(Event, event_type="start_audit"):
     items: list[Id]  # the sample
     n: int
     seed: int | None = None
@@ -35,7 +35,7 @@ class StartAudit(Event, kind="start_audit"):
 
 
 @dataclass(frozen=True)
-class SetAuditGoal(QuestionEvent, kind="audit_goal"):
+class SetAuditGoal(QuestionEvent, event_type="audit_goal"):
     goal: float
     seed: int | None = None
     only: list[Id] | None = None  # unless it is about every item that has a label
@@ -48,7 +48,7 @@ class SetAuditGoal(QuestionEvent, kind="audit_goal"):
 
 
 @dataclass(frozen=True)
-class AuditDraws(QuestionEvent, kind="audit_draws"):
+class AuditDraws(QuestionEvent, event_type="audit_draws"):
     """Where an audit with a goal stood, and the items that were then drawn, if any."""
 
     n_checked: int
@@ -67,7 +67,7 @@ class AuditDraws(QuestionEvent, kind="audit_draws"):
         for id in self.dropped or ():
             del run.noted[codes[id]]
         for label, ids in self.labels or ():
-            coded = question.asks.check(frozen(label), question.classes.codes.__getitem__)
+            coded = question.kind.check(frozen(label), question.classes.codes.__getitem__)
             for item in map(codes.__getitem__, ids):
                 open_since = run.noted[item].open_since if item in run.noted else now
                 run.noted[item] = NotedLabel(coded, edition(item), now, open_since)
@@ -80,14 +80,14 @@ class AuditDraws(QuestionEvent, kind="audit_draws"):
 
 
 @dataclass(frozen=True)
-class EndAudit(QuestionEvent, kind="end_audit"):
+class EndAudit(QuestionEvent, event_type="end_audit"):
     def apply_to(self, question: QuestionState, entry: Entry) -> None:
         question.audits.ended = True
         question.audits.n_changes += 1
 
 
 @dataclass(frozen=True)
-class AuditAnswer(QuestionEvent, kind="audit"):
+class AuditAnswer(QuestionEvent, event_type="audit"):
     """It replaces an earlier one, and pins the item. Without a label it is a skip."""
 
     item: Id
@@ -108,7 +108,7 @@ class AuditAnswer(QuestionEvent, kind="audit"):
 
 
 @dataclass(frozen=True)
-class ClearAudit(QuestionEvent, kind="clear_audit"):
+class ClearAudit(QuestionEvent, event_type="clear_audit"):
     """The item is asked for again, and has the gold that it had before."""
 
     item: Id

@@ -9,7 +9,7 @@ from ds_widget._base.questions import frozen
 from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._state.store.log import Entry
 
-KINDS: dict[str, type["Event"]] = {}
+EVENT_TYPES: dict[str, type["Event"]] = {}
 LABEL_KEYS = frozenset({"label", "tags"})  # in a detail; format 2 wrote the second
 _COLUMNS = ("item", "worker", "label")
 
@@ -37,7 +37,7 @@ class Event:
 
     def __init_subclass__(cls, event_type: str | None) -> None:
         if event_type is not None:
-            cls.event_type, KINDS[event_type] = event_type, cls
+            cls.event_type, EVENT_TYPES[event_type] = event_type, cls
 
     def apply(self, state: ProjectState, entry: Entry) -> Change | None:
         """Change the state. `entry` gives the event's number and time."""
@@ -49,7 +49,7 @@ class Event:
         if isinstance(label, tuple):
             fields["label"], label = label, None
         detail = {name: value for name, value in fields.items() if value is not None}
-        return Entry(seq, time, self.kind, item, worker, label, detail or None)
+        return Entry(seq, time, self.event_type, item, worker, label, detail or None)
 
     @classmethod
     def from_entry(cls, entry: Entry) -> Self:
@@ -62,7 +62,7 @@ class Event:
 
 
 @dataclass(frozen=True)
-class QuestionEvent(Event, kind=None):
+class QuestionEvent(Event, event_type=None):
     """An event about one question, which it names if the project has several."""
 
     question: str | None = field(default=None, kw_only=True)
@@ -89,4 +89,4 @@ def _question(state: ProjectState, name: str | None) -> QuestionState:
 
 def event_of(entry: Entry) -> Event:
     """Return the event that an entry of the log holds."""
-    return KINDS[entry.kind].from_entry(entry)
+    return EVENT_TYPES[entry.event_type].from_entry(entry)

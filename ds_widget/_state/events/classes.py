@@ -9,7 +9,7 @@ from ds_widget._state.store.log import Entry
 
 
 @dataclass(frozen=True)
-class AddClass(QuestionEvent, kind="add_class"):
+class AddClass(QuestionEvent, event_type="add_class"):
     label: Id
     position: int | None = None  # of a scale's step, unless it is the last
 
@@ -17,7 +17,7 @@ class AddClass(QuestionEvent, kind="add_class"):
         if self.position is None:
             position = question.classes.add(self.label)
             question.follow_names()
-            if question.asks.one_class:
+            if question.kind.one_class:
                 question.book.enter(position)
         else:
             question.recode_classes(question.classes.insert(self.label, position := self.position))
@@ -26,7 +26,7 @@ class AddClass(QuestionEvent, kind="add_class"):
 
 
 @dataclass(frozen=True)
-class DescribeClass(QuestionEvent, kind="describe_class"):
+class DescribeClass(QuestionEvent, event_type="describe_class"):
     label: Id
     text: str
 
@@ -36,7 +36,7 @@ class DescribeClass(QuestionEvent, kind="describe_class"):
 
 
 @dataclass(frozen=True)
-class RenameClass(QuestionEvent, kind="rename_class"):
+class RenameClass(QuestionEvent, event_type="rename_class"):
     label: Id
     to: Id
 
@@ -48,7 +48,7 @@ class RenameClass(QuestionEvent, kind="rename_class"):
 
 
 @dataclass(frozen=True)
-class MergeClasses(QuestionEvent, kind="merge_classes"):
+class MergeClasses(QuestionEvent, event_type="merge_classes"):
     label: Id
     into: Id
 
@@ -59,7 +59,7 @@ class MergeClasses(QuestionEvent, kind="merge_classes"):
 
 
 @dataclass(frozen=True)
-class RemoveClass(QuestionEvent, kind="remove_class"):
+class RemoveClass(QuestionEvent, event_type="remove_class"):
     """Answers and gold of that class are withdrawn. A tag is only taken out of them."""
 
     label: Id

@@ -6,12 +6,12 @@ from ds_widget._base.ids import Id
 from ds_widget._state.events.base import Event
 from ds_widget._state.project_state import ProjectState
 from ds_widget._state.store.log import Entry
-from ds_widget._state.stored_features import Source
+from ds_widget._state.stored_features import FeatureSource
 
 
 @dataclass(frozen=True)
-class LearnFromContent(Event, kind="learn_from_content"):
-    source: Source | None = None  # None turns it off
+class LearnFromContent(Event, event_type="learn_from_content"):
+    source: FeatureSource | None = None  # None turns it off
     columns: list[str] | None = None
 
     def apply(self, state: ProjectState, entry: Entry) -> None:
@@ -22,7 +22,7 @@ class LearnFromContent(Event, kind="learn_from_content"):
 
 
 @dataclass(frozen=True)
-class SetFeatures(Event, kind="features"):
+class SetFeatures(Event, event_type="features"):
     items: list[Id]
     digest: str  # of the blob that has a row for each
 

@@ -9,7 +9,7 @@ from ds_widget._state.store.log import Entry
 
 
 @dataclass(frozen=True)
-class Invite(Event, kind="invite"):
+class Invite(Event, event_type="invite"):
     worker: Id
     digest: str  # the SHA-256 of the link's token, which is itself stored nowhere
     secret: str  # disguises the items' positions from the link's holder, who never sees it
@@ -23,7 +23,7 @@ class Invite(Event, kind="invite"):
 
 
 @dataclass(frozen=True)
-class Revoke(Event, kind="revoke"):
+class Revoke(Event, event_type="revoke"):
     """Ends every link of a worker, also those made under a name that was merged into theirs."""
 
     worker: Id

@@ -12,7 +12,7 @@ from ds_widget._state.store.values import encode
 
 
 @dataclass(frozen=True)
-class AddItem(Event, kind="item"):
+class AddItem(Event, event_type="item"):
     item: Id
     content: Stored  # the whole detail
 
@@ -27,7 +27,7 @@ class AddItem(Event, kind="item"):
         state.contents.texts += contents
 
     def to_entry(self, seq: int, time: float) -> Entry:
-        return Entry(seq, time, self.kind, self.item, detail=self.content)
+        return Entry(seq, time, self.event_type, self.item, detail=self.content)
 
     @classmethod
     def from_entry(cls, entry: Entry) -> Self:
@@ -36,7 +36,7 @@ class AddItem(Event, kind="item"):
 
 
 @dataclass(frozen=True)
-class EditItem(AddItem, kind="edit_item"):
+class EditItem(AddItem, event_type="edit_item"):
     def apply(self, state: ProjectState, entry: Entry) -> None:
         item = state.items.codes[self.item]
         state.contents.replace(item, encode(self.content))
@@ -45,7 +45,7 @@ class EditItem(AddItem, kind="edit_item"):
 
 
 @dataclass(frozen=True)
-class ReadSource(Event, kind="source"):
+class ReadSource(Event, event_type="source"):
     """A file brought items or answers. Its path stays out, since projects are shared."""
 
     digest: str
@@ -55,7 +55,7 @@ class ReadSource(Event, kind="source"):
 
 
 @dataclass(frozen=True)
-class RemoveItems(Event, kind="remove_items"):
+class RemoveItems(Event, event_type="remove_items"):
     items: list[Id]
 
     def apply(self, state: ProjectState, entry: Entry) -> Change:
@@ -67,7 +67,7 @@ class RemoveItems(Event, kind="remove_items"):
 
 
 @dataclass(frozen=True)
-class RestoreItems(Event, kind="restore_items"):
+class RestoreItems(Event, event_type="restore_items"):
     items: list[Id]
 
     def apply(self, state: ProjectState, entry: Entry) -> Change:
@@ -79,7 +79,7 @@ class RestoreItems(Event, kind="restore_items"):
 
 
 @dataclass(frozen=True)
-class Erase(Event, kind="erase"):
+class Erase(Event, event_type="erase"):
     """The transaction that saves it overwrites the content and the notes of removed items."""
 
     items: list[Id]
@@ -101,7 +101,7 @@ class Erase(Event, kind="erase"):
 
 
 @dataclass(frozen=True)
-class Prioritize(Event, kind="prioritize"):
+class Prioritize(Event, event_type="prioritize"):
     items: list[Id]
     places: list[int | None]  # the lowest goes first, and None is an item like any other
 
@@ -113,7 +113,7 @@ class Prioritize(Event, kind="prioritize"):
 
 
 @dataclass(frozen=True)
-class Assign(Event, kind="assign"):
+class Assign(Event, event_type="assign"):
     items: list[Id]
     workers: list[Id]  # none is everybody
 
@@ -125,7 +125,7 @@ class Assign(Event, kind="assign"):
 
 
 @dataclass(frozen=True)
-class Relabel(QuestionEvent, kind="relabel"):
+class Relabel(QuestionEvent, event_type="relabel"):
     items: list[Id]
 
     def apply_to(self, question: QuestionState, entry: Entry) -> Change:
@@ -137,7 +137,7 @@ class Relabel(QuestionEvent, kind="relabel"):
 
 
 @dataclass(frozen=True)
-class UndoRelabel(QuestionEvent, kind="undo_relabel"):
+class UndoRelabel(QuestionEvent, event_type="undo_relabel"):
     id: int
 
     def apply_to(self, question: QuestionState, entry: Entry) -> Change:

@@ -18,7 +18,7 @@ from ds_widget._state.trials import Instructions
 
 
 @dataclass(frozen=True)
-class Create(Event, kind="create"):
+class Create(Event, event_type="create"):
     classes: list[Id] | None = None  # as formats 1 and 2 stored one question of plain classes
     questions: list[dict[str, Any]] | None = None  # name, kind, classes, and any settings
 
@@ -47,7 +47,7 @@ class Create(Event, kind="create"):
 
 
 @dataclass(frozen=True)
-class SetPolicy(Event, kind="policy"):
+class SetPolicy(Event, event_type="policy"):
     policy: dict[str, Any]
     declared: bool | None = None  # it was given to `Project(...)`
 
@@ -64,7 +64,7 @@ class SetPolicy(Event, kind="policy"):
 
 
 @dataclass(frozen=True)
-class SetGuidelines(Event, kind="guidelines"):
+class SetGuidelines(Event, event_type="guidelines"):
     text: str
 
     def apply(self, state: ProjectState, entry: Entry) -> None:
@@ -73,7 +73,7 @@ class SetGuidelines(Event, kind="guidelines"):
 
 
 @dataclass(frozen=True)
-class SetDisplay(Event, kind="display"):
+class SetDisplay(Event, event_type="display"):
     columns: list[str] | None = None
     markup: Markup = "text"
 
@@ -87,7 +87,7 @@ class SetDisplay(Event, kind="display"):
 
 
 @dataclass(frozen=True)
-class JudgeColumns(Event, kind="columns"):
+class JudgeColumns(Event, event_type="columns"):
     verdicts: dict[str, Verdict]
 
     def apply(self, state: ProjectState, entry: Entry) -> None:

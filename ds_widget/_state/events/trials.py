@@ -11,7 +11,7 @@ from ds_widget._state.trials import Instructions, Trial
 
 
 @dataclass(frozen=True)
-class SetPrompt(Event, kind="prompt"):
+class SetPrompt(Event, event_type="prompt"):
     """The worker's later answers were given to this prompt."""
 
     worker: Id
@@ -27,7 +27,7 @@ class SetPrompt(Event, kind="prompt"):
 
 
 @dataclass(frozen=True)
-class TrialAnswer(QuestionEvent, kind="trial"):
+class TrialAnswer(QuestionEvent, event_type="trial"):
     """It is no vote, and makes nobody a worker."""
 
     item: Id
@@ -38,6 +38,6 @@ class TrialAnswer(QuestionEvent, kind="trial"):
 
     def apply_to(self, question: QuestionState, entry: Entry) -> None:
         item = question.items.codes[self.item]
-        coded = question.asks.check(self.label, question.classes.codes.__getitem__)
+        coded = question.kind.check(self.label, question.classes.codes.__getitem__)
         trial = Trial(entry.seq, coded, question.project.contents.edition(item))
         question.trials.by_worker.setdefault(self.worker, {})[item] = trial

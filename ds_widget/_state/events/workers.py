@@ -9,7 +9,7 @@ from ds_widget._state.store.log import Entry
 
 
 @dataclass(frozen=True)
-class MergeWorkers(Event, kind="merge_workers"):
+class MergeWorkers(Event, event_type="merge_workers"):
     worker: Id
     into: Id
 
@@ -28,7 +28,7 @@ class MergeWorkers(Event, kind="merge_workers"):
 
 
 @dataclass(frozen=True)
-class MarkAsModel(Event, kind="model"):
+class MarkAsModel(Event, event_type="model"):
     worker: Id
 
     def apply(self, state: ProjectState, entry: Entry) -> Change | None:
@@ -39,7 +39,7 @@ class MarkAsModel(Event, kind="model"):
 
 
 @dataclass(frozen=True)
-class MarkAsPerson(Event, kind="person"):
+class MarkAsPerson(Event, event_type="person"):
     worker: Id
 
     def apply(self, state: ProjectState, entry: Entry) -> Change | None:
@@ -50,7 +50,7 @@ class MarkAsPerson(Event, kind="person"):
 
 
 @dataclass(frozen=True)
-class NoAnswer(Event, kind="no_answer"):
+class NoAnswer(Event, event_type="no_answer"):
     """A function was asked and gave no answer. It is no vote, and makes nobody a worker."""
 
     item: Id
@@ -61,7 +61,7 @@ class NoAnswer(Event, kind="no_answer"):
 
 
 @dataclass(frozen=True)
-class ExcludeWorker(Event, kind="exclude"):
+class ExcludeWorker(Event, event_type="exclude"):
     worker: Id
 
     def apply(self, state: ProjectState, entry: Entry) -> Change:
@@ -70,7 +70,7 @@ class ExcludeWorker(Event, kind="exclude"):
 
 
 @dataclass(frozen=True)
-class RestoreWorker(Event, kind="restore"):
+class RestoreWorker(Event, event_type="restore"):
     worker: Id
 
     def apply(self, state: ProjectState, entry: Entry) -> Change:
@@ -79,7 +79,7 @@ class RestoreWorker(Event, kind="restore"):
 
 
 @dataclass(frozen=True)
-class GroupWorkers(Event, kind="group"):
+class GroupWorkers(Event, event_type="group"):
     workers: list[Id]
 
     def apply(self, state: ProjectState, entry: Entry) -> Change:
@@ -88,7 +88,7 @@ class GroupWorkers(Event, kind="group"):
 
 
 @dataclass(frozen=True)
-class UngroupWorker(Event, kind="ungroup"):
+class UngroupWorker(Event, event_type="ungroup"):
     worker: Id
 
     def apply(self, state: ProjectState, entry: Entry) -> Change:

@@ -36,7 +36,7 @@ _MALFORMED = (
 
 
 @dataclass(frozen=True)
-class Server:
+class Database:
     """One project in a PostgreSQL database."""
 
     location: str  # a URL that is fit to show
@@ -44,7 +44,7 @@ class Server:
     options: Mapping[str, Any] = field(repr=False)  # for libpq
 
 
-def locate(location: PathLike) -> Path | Server:
+def locate(location: PathLike) -> Path | Database:
     """Tell a file from a PostgreSQL URL, where `?project=` picks the project."""
     if not isinstance(location, str | os.PathLike):
         raise InputError(
@@ -63,7 +63,7 @@ def locate(location: PathLike) -> Path | Server:
     return Path(os.path.realpath(os.path.expanduser(text)))
 
 
-def _server(rest: str) -> Server:
+def _server(rest: str) -> Database:
     require("psycopg", extra="postgres", purpose="A project in PostgreSQL")
     from psycopg import Error
     from psycopg.conninfo import conninfo_to_dict
@@ -87,4 +87,4 @@ def _server(rest: str) -> Server:
         raise InputError(f"{name!r} cannot name a project. Use text of 1 to 200 characters.")
     start, _, query = _PASSWORD.sub(r"\1@", rest, count=1).partition("?")
     shown = "&".join(option for option in query.split("&") if option.partition("=")[0] in _SHOWN)
-    return Server(f"postgresql://{start}?{shown}".rstrip("?"), name, options)
+    return Database(f"postgresql://{start}?{shown}".rstrip("?"), name, options)

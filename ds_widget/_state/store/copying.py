@@ -115,7 +115,7 @@ def _fill(source: Log, target: Log) -> None:
         for digest in source.digests():
             target.put_blobs({digest: source.blob(digest) or b""})
             progress.update(0)
-    if any(entry.kind == ERASURE for entry in source.read(target.end())):
+    if any(entry.event_type == ERASURE for entry in source.read(target.end())):
         raise _ErasedMeanwhileError
 
 

@@ -13,7 +13,7 @@ from ds_widget._base.errors import NoProjectError, StoreError, listing
 from ds_widget._base.ids import Id
 from ds_widget._base.messages import fix
 from ds_widget._state.store import log, postgres_scrubbing
-from ds_widget._state.store.address import Server
+from ds_widget._state.store.address import Database
 from ds_widget._state.store.formats import APPLICATION_ID, MIGRATIONS, check_format
 from ds_widget._state.store.log import Columns, Log, Mark
 from ds_widget._state.store.postgres_link import Link, rows_of
@@ -43,7 +43,7 @@ _EVENT_TYPES = ["int4", "int8", "float8", "text", "text", "text", "text", "text"
 class PostgresLog(Log):
     """One named project. Its writers take turns, so events commit in the order of their numbers."""
 
-    def __init__(self, server: Server, *, create: bool) -> None:
+    def __init__(self, server: Database, *, create: bool) -> None:
         super().__init__(server.location)
         self._name = server.name
         self._link = Link(server)

@@ -11,7 +11,7 @@ import psycopg
 from ds_widget._base import interrupts
 from ds_widget._base.errors import StoreError
 from ds_widget._state.store import log
-from ds_widget._state.store.address import Server
+from ds_widget._state.store.address import Database
 
 ANSWER_SECONDS = 30.0  # for any one statement
 _DEFAULTS = {  # the URL overrides these
@@ -58,7 +58,7 @@ class _Connection(psycopg.Connection[Any]):
 class Link:
     """Runs statements on one server. Any failure drops the connection; the next call reconnects."""
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Database) -> None:
         self._location = server.location
         self._options: dict[str, Any] = {**_DEFAULTS, **server.options, "client_encoding": "utf8"}
         self._db: _Connection | None = None

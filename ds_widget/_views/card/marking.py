@@ -19,7 +19,7 @@ def marked_parts(
     parts, marked = parts_of(content, options), {}
     for question in backend.session.question_states():
         try:
-            cell = question.asks.marked_cell(content)
+            cell = question.kind.marked_cell(content)
         except InputError:  # its message may name hidden columns
             parts.append({"kind": "problem", "text": "This item has no one text to be marked."})
             continue

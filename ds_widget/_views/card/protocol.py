@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from ds_widget._base.advice import Advice
-from ds_widget._work.labelling.card_backend import Given, QueueState, WorkerAnswer
+from ds_widget._work.labelling.card_backend import OwnAnswer, QueueState, WorkerAnswer
 
 Message = dict[str, object]  # as JSON
 Part = dict[str, str]
@@ -126,7 +126,7 @@ class Item(Struct, omit_defaults=True):
     explanation: str | None = None
     summary: str | None = None
     status: str | None = None
-    given: Given | None = None
+    given: OwnAnswer | None = None
     note: str | None = None
     settled: str | None = None
 

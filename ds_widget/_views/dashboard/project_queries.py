@@ -29,7 +29,7 @@ class ProjectQueries:
     def __init__(self, session: Session) -> None:
         self.session = session
         with session.reading():
-            self.kinds = {q.name: type(q.asks) for q in session.question_states()}
+            self.kinds = {q.name: type(q.kind) for q in session.question_states()}
         self.questions = {name: DashboardQueries(s) for name, s in session.questions().items()}
 
     def check_question(self, name: object) -> str:

@@ -53,7 +53,7 @@ class DashboardQueries:
 
     def classes(self) -> Kind:
         with self.session.reading_question() as state:
-            return state.asks
+            return state.kind
 
     def present_name(self, worker: Id) -> Id:
         """Return what a worker is called after any merging."""
@@ -216,12 +216,12 @@ class DashboardQueries:
         with self.session.reading_question() as state:
             columns = results_of(state).mistake_axes()[1]
             match cell:
-                case (row, column) if state.asks.one_class:
+                case (row, column) if state.kind.one_class:
                     return state.classes.name(row), state.classes.name(column)
                 case (row, str(column)) if column in columns:
                     return state.classes.name(row), column
         raise InputError(
-            f"The cell is {cell!r}. Give a {state.asks.terms.one} and one of "
+            f"The cell is {cell!r}. Give a {state.kind.terms.one} and one of "
             f"{listing(columns.tolist())}, as a pair."
         )
 
@@ -239,7 +239,7 @@ class DashboardQueries:
 
 
 def _in_words(state: QuestionState, label: object, item: int) -> str:
-    return state.asks.describe(label, state.content_for(item))
+    return state.kind.describe(label, state.content_for(item))
 
 
 def count_by_sureness(model: LiveModel, bins: int) -> pd.DataFrame:

@@ -23,10 +23,10 @@ MOST_WORKERS, MOST_MARKED, MOST_CLASSES, MOST_CONFUSED, MOST_ITEMS = 25, 200, 10
 BINS = 20
 _STACK = ["done", "open", "contested"]
 
-Figures = dict[str, object]
+PageFigures = dict[str, object]
 
 
-def project_figures(session: Session) -> Figures:
+def project_figures(session: Session) -> PageFigures:
     """Return what the page shows of the whole project."""
     location = session.location or ""
     return {
@@ -37,10 +37,10 @@ def project_figures(session: Session) -> Figures:
     }
 
 
-def question_figures(session: Session) -> Figures:
+def question_figures(session: Session) -> PageFigures:
     """Return what the page shows of one question."""
     with session.reading_question() as state:
-        name, kind = state.name, state.asks
+        name, kind = state.name, state.kind
     tables, fit = EstimateTables(session), session.full_fit()
     progress, agreement = tables.progress(), DashboardQueries(session).overall_agreement()
     quality, alpha = quality_of(session), agreement.alpha()
@@ -76,7 +76,7 @@ def _gold(session: Session) -> dict[str, int]:
     return {"all": len(gold), "checked": int(given.count()), "right": int(given.sum()), **sources}
 
 
-def _classes(fit: FullFit) -> Figures:
+def _classes(fit: FullFit) -> PageFigures:
     counts, terms = count_classes(fit.results, fit.model), fit.results.kind.terms
     largest = set(sorted(counts, key=lambda each: -each.total)[:MOST_CLASSES])
     finished = [(each.name, each.finished) for each in counts if each.total]
@@ -87,7 +87,7 @@ def _classes(fit: FullFit) -> Figures:
     }
 
 
-def _workers(table: pd.DataFrame, fit: FullFit) -> Figures:
+def _workers(table: pd.DataFrame, fit: FullFit) -> PageFigures:
     """Return the flagged, the excluded and the busiest workers, the most accurate first."""
     table = table[table["n_annotations"] > 0]
     sentences = flag_sentences(fit.roster.names.tolist(), fit.workers.reliability)
@@ -113,7 +113,7 @@ def _workers(table: pd.DataFrame, fit: FullFit) -> Figures:
     }
 
 
-def _confusion(fit: FullFit) -> Figures:
+def _confusion(fit: FullFit) -> PageFigures:
     """Return how the workers who count answer each true class, for the most confused classes."""
     counts = fit.results.mistake_counts(fit.model, np.flatnonzero(fit.roster.team.group >= 0))
     mistakes = counts.sum(axis=0) + counts.sum(axis=1) - 2 * counts.diagonal()
@@ -129,7 +129,7 @@ def _confusion(fit: FullFit) -> Figures:
     }
 
 
-def _outcomes(fit: FullFit) -> Figures:
+def _outcomes(fit: FullFit) -> PageFigures:
     """Return how often the workers who count miss each class, and how often they add it wrongly."""
     counts = fit.results.mistake_counts(fit.model, np.flatnonzero(fit.roster.team.group >= 0))
 
@@ -145,7 +145,7 @@ def _outcomes(fit: FullFit) -> Figures:
     }
 
 
-def _doubts(session: Session, consensus: pd.DataFrame) -> Figures:
+def _doubts(session: Session, consensus: pd.DataFrame) -> PageFigures:
     """Return the least certain of the unfinished items on which workers disagree."""
     answers = results.annotations(session)
     split = answers.drop_duplicates(["item_id", "label"])["item_id"]

@@ -46,7 +46,7 @@ def _who(state: QuestionState, model: LiveModel) -> Iterator[str]:
     items = count(n_items, "item")
     items = items if n_labelled == n_items else f"{n_labelled:,} of {items}"
     about = f"For the question “{state.name}”, " * (len(state.project.questions) > 1)
-    task = state.asks.terms.task.format(len(state.classes))
+    task = state.kind.terms.task.format(len(state.classes))
     yield f"{about}{items} {_were(n_labelled)} {task}, using ds_widget."
 
     given, team = model.reliability().n_labels, model.team
@@ -78,7 +78,7 @@ def _how(state: QuestionState, model: LiveModel) -> Iterator[str]:
         yield "No item had a second answer."
     elif votes.n_people.any():
         prior = ", with the models' answers as a prior" * bool(votes.has_model.any())
-        yield f"The answers were combined by {state.asks.terms.model}{prior}."
+        yield f"The answers were combined by {state.kind.terms.model}{prior}."
     else:
         yield "The models' answers were combined by a weighted vote."
     if (learnt := model.content) and learnt.counts:
@@ -87,7 +87,7 @@ def _how(state: QuestionState, model: LiveModel) -> Iterator[str]:
     if policy.is_solo and votes.n_people.any():
         yield "One person's answer finished an item."
     elif not policy.is_solo:
-        kept = state.asks.results.target_of(policy)
+        kept = state.kind.results.target_of(policy)
         yield f"The rule for finishing an item was that {done_when(policy, kept)}."
     if n_open:
         verb = "keeps its" if n_open == 1 else "keep their"
@@ -103,7 +103,7 @@ def _gold(state: QuestionState) -> Iterator[str]:
 def _agreement(state: QuestionState, model: LiveModel, alpha: float) -> Iterator[str]:
     if not isnan(alpha):
         among = ", models included," * bool(model.votes.has_model.any())
-        name = state.asks.terms.alpha
+        name = state.kind.terms.alpha
         yield f"Agreement between workers{among} was {coefficient(alpha)} (Krippendorff's {name})."
 
 
@@ -113,7 +113,7 @@ def _not_audited(state: QuestionState, quality: Quality) -> Iterator[str]:
         return
     yield (
         "The labels have not been audited. The agreement between answers suggests that "
-        f"{ends(quality.accuracy)} are {state.asks.terms.right}. That is no measurement: it cannot "
+        f"{ends(quality.accuracy)} are {state.kind.terms.right}. That is no measurement: it cannot "
         "show mistakes that workers share."
     )
 
@@ -144,7 +144,7 @@ def _audited(state: QuestionState, quality: Quality) -> Iterator[str]:
     also = f", and {percent(near.estimate, 1)} ({ends(near, 1)}) within one step" if near else ""
     yield (
         f"Taking the audit's answers as true, an estimated {percent(quality.accuracy.estimate, 1)} "
-        f"of all {quality.n_items:,} final labels are {state.asks.terms.right} (95% credible "
+        f"of all {quality.n_items:,} final labels are {state.kind.terms.right} (95% credible "
         f"interval {ends(quality.accuracy, 1)}){also}, by a Bayesian logistic regression of the "
         "audit's results on the model's probabilities."
     )

@@ -36,7 +36,7 @@ class QuestionFacts:
     @lazy
     def _classes(self) -> list[list[int]]:
         """The classes in each label that is an answer or a consensus, by the label's code."""
-        return list(map(self.state.asks.classes_in, self._consensus.labels))
+        return list(map(self.state.kind.classes_in, self._consensus.labels))
 
     @lazy
     def _ranks(self) -> Floats:
@@ -50,7 +50,7 @@ class QuestionFacts:
         return np.array([*holds, False])
 
     def consensus_in_words(self, key: int) -> str | None:
-        (codes, labels), kind = self._consensus, self.state.asks
+        (codes, labels), kind = self._consensus, self.state.kind
         if codes[key] == NONE:
             return None
         return kind.describe(kind.named(labels[codes[key]]), self.state.content_for(key))

@@ -15,7 +15,7 @@ from ds_widget._views.table.columns import ItemColumn
 from ds_widget._views.table.facts import Facts, QuestionFacts
 from ds_widget._views.table.search import matching, terms_of
 
-Value = str | tuple[float | None, float | None]  # an option's id, some words, or a range
+FilterValue = str | tuple[float | None, float | None]  # an option's id, some words, or a range
 
 
 class Option(NamedTuple):
@@ -31,10 +31,10 @@ class Filter:
         self.title = title
         self.options: dict[str, Option] = {}  # by an id that a change of other options leaves alone
 
-    def takes(self, value: Value) -> bool:
+    def takes(self, value: FilterValue) -> bool:
         raise NotImplementedError
 
-    def matches(self, value: Value) -> Mask:
+    def matches(self, value: FilterValue) -> Mask:
         raise NotImplementedError
 
 
@@ -45,10 +45,10 @@ class ChoiceFilter(Filter):
         super().__init__(title)
         self.options = dict(options)
 
-    def takes(self, value: Value) -> bool:
+    def takes(self, value: FilterValue) -> bool:
         return value in self.options
 
-    def matches(self, value: Value) -> Mask:
+    def matches(self, value: FilterValue) -> Mask:
         return self.options[str(value)].matches()
 
 
@@ -59,10 +59,10 @@ class WordsFilter(Filter):
         super().__init__(title)
         self._column = column
 
-    def takes(self, value: Value) -> bool:
+    def takes(self, value: FilterValue) -> bool:
         return isinstance(value, str)
 
-    def matches(self, value: Value) -> Mask:
+    def matches(self, value: FilterValue) -> Mask:
         return matching(self._column.folded, terms_of(str(value)))
 
 
@@ -73,10 +73,10 @@ class RangeFilter(Filter):
         super().__init__(title)
         self._numbers = numbers
 
-    def takes(self, value: Value) -> bool:
+    def takes(self, value: FilterValue) -> bool:
         return isinstance(value, tuple)
 
-    def matches(self, value: Value) -> Mask:
+    def matches(self, value: FilterValue) -> Mask:
         assert isinstance(value, tuple)
         low, high = value
         above = self._numbers >= (-np.inf if low is None else low)
@@ -91,7 +91,7 @@ def worker_id(facts: Facts, worker: int) -> str:
     return f"worker {facts.state.workers.ids[worker]!a}"
 
 
-def chosen_worker(facts: Facts, chosen: Mapping[str, Value]) -> int:
+def chosen_worker(facts: Facts, chosen: Mapping[str, FilterValue]) -> int:
     """Return the worker whom the table is filtered by, or NONE."""
     wanted, workers = chosen.get("worker"), range(len(facts.state.workers))
     return next((w for w in workers if wanted and worker_id(facts, w) == wanted), NONE)
@@ -125,7 +125,7 @@ def filters_of(facts: Facts, worker: int, selection: Collection[int]) -> dict[st
     return filters
 
 
-def followed(facts: Facts, chosen: Mapping[str, Value]) -> dict[str, Value]:
+def followed(facts: Facts, chosen: Mapping[str, FilterValue]) -> dict[str, FilterValue]:
     """Return the chosen values, with the present names of renamed classes and merged workers."""
     workers, now = facts.state.workers, {}
     for old, code in workers.former.items():
@@ -137,7 +137,7 @@ def followed(facts: Facts, chosen: Mapping[str, Value]) -> dict[str, Value]:
     return {id: now.get((id, str(value)), value) for id, value in chosen.items()}
 
 
-def check_values(filters: Mapping[str, Filter], chosen: Mapping[str, Value]) -> None:
+def check_values(filters: Mapping[str, Filter], chosen: Mapping[str, FilterValue]) -> None:
     for id, value in chosen.items():
         if id not in filters or not filters[id].takes(value):
             raise InputError(f"The table has no filter {id!r} that takes {value!r}. Choose again.")
@@ -158,7 +158,7 @@ def _each_class(facts: Facts) -> Iterator[tuple[str, str, str, QuestionFacts, in
 def _classes(facts: Facts) -> Iterator[tuple[str, Option]]:
     for id, title, group, question, at in _each_class(facts):
         yield id, Option(title, partial(question.has_class, at), group)
-        kind = question.state.asks
+        kind = question.state.kind
         if not kind.one_class and at == len(question.state.classes) - 1:
             none = Option(f"no {kind.terms.many}", partial(question.has_class, None), group)
             yield str(question.state.position), none

@@ -12,7 +12,7 @@ from ds_widget._aggregate.tables.several import STAGES
 from ds_widget._model.answers import NONE, Codes, Floats
 from ds_widget._views.table.facts import Facts
 from ds_widget._views.table.filters import (
-    Value,
+    FilterValue,
     chosen_worker,
     column_id,
     filters_of,
@@ -32,7 +32,7 @@ ColumnRole = Literal[
 
 class Query(Struct, frozen=True):
     search: Annotated[str, Meta(max_length=LONGEST_SEARCH)] = ""
-    filters: dict[str, Value] = {}
+    filters: dict[str, FilterValue] = {}
     sort: str | None = None  # a column's id; None is the project's order
     descending: bool = False
 

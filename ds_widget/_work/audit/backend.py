@@ -21,15 +21,15 @@ from ds_widget._work.labelling.card_backend import (
 )
 from ds_widget._work.labelling.schema import Choice
 
-Answers = dict[int, Label | None]  # by the question's position; None is a skip
+AuditAnswers = dict[int, Label | None]  # by the question's position; None is a skip
 _AHEAD = 12  # items that are kept drawn for a goal, so that no key waits for a plan
 
 
 class Audited(Receipt, kw_only=True):
     """An item's audit answers, and those before them."""
 
-    after: Answers
-    before: Answers
+    after: AuditAnswers
+    before: AuditAnswers
 
 
 class AuditBackend(CardBackend):
@@ -135,7 +135,7 @@ class AuditBackend(CardBackend):
         after = {question.position: labels.get(question) for question in asked}
         return Audited(key, NONE, after=after, before=before)
 
-    def _answers(self, key: int) -> Answers:
+    def _answers(self, key: int) -> AuditAnswers:
         questions = self.session.question_states()
         return {q.position: answer_on(q, key) for q in questions if key in q.audits.answers}
 

@@ -32,7 +32,7 @@ def shares_of(session: Session, by: str | None = None, *, live: bool = False) ->
     if not live:
         _ = session.full_fit().fitted  # the live model adopts it
     with session.reading_question() as state:
-        model, kind, classes = session.live(), state.asks, state.classes.index()
+        model, kind, classes = session.live(), state.kind, state.classes.index()
         fit, (codes, labels) = model.fit, consensus_of(state, model)
         codes[list(state.items.removed)] = NONE
         items = np.flatnonzero(codes != NONE)

@@ -189,5 +189,5 @@ def _noting(step: events.AuditDraws, state: QuestionState, now: Standing) -> eve
     for at in np.flatnonzero(now.is_free & (now.since == len(run.place))).tolist():
         changed.setdefault(now.labels[at], []).append(ids[now.items[at]])
     gone = run.noted.keys() - run.place.keys() - set(now.items[now.is_free].tolist())
-    labels = [(state.asks.named(coded), items) for coded, items in changed.items()]
+    labels = [(state.kind.named(coded), items) for coded, items in changed.items()]
     return replace(step, labels=labels or None, dropped=[ids[i] for i in sorted(gone)] or None)

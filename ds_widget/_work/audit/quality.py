@@ -56,7 +56,7 @@ def quality_of(session: Session, *, live: bool = False) -> Quality:
             return replace(_inferred(model, n_pending), goal=goal)
         auditors = dict.fromkeys(state.audits.auditors[item] for item in state.audits.answers)
         fit, classes = model.fit, state.classes.index()
-        is_scale = state.asks.ordered and len(classes) > 2
+        is_scale = state.kind.ordered and len(classes) > 2
     outcomes = judge(fit, population, classes)
     near = judge(fit, population, classes, within=1) if is_scale else None
     replaced, tested = population.replaced_gold, audited & answered

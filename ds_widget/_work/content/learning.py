@@ -31,7 +31,7 @@ PROBES = 8  # items on which a function shows that it is the one whose vectors a
 def learn_from_content(session: Session, features: Any = None) -> None:
     """Carry out `Project.learn_from_content`."""
     with session.reading():
-        if features is not False and not any(q.asks.one_class for q in session.question_states()):
+        if features is not False and not any(q.kind.one_class for q in session.question_states()):
             raise InputError(NOT_FOR_TAGS)
     if callable(features):
         _embed(session, features)

@@ -46,7 +46,7 @@ def likely_mistakes(session: Session, n: int) -> pd.DataFrame:
 def _questions(session: Session) -> dict[str, Session]:
     """Return the questions that content can be learnt for."""
     with session.reading():
-        names = [question.name for question in session.question_states() if question.asks.one_class]
+        names = [question.name for question in session.question_states() if question.kind.one_class]
     if not names:
         raise InputError(NOT_FOR_TAGS)
     return {name: session.questions()[name] for name in names}

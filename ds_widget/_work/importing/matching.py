@@ -10,7 +10,7 @@ from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id
 from ds_widget._base.messages import fix
 from ds_widget._io.clean_annotations import CleanAnnotations
-from ds_widget._io.question import Question
+from ds_widget._io.question import FileQuestion
 from ds_widget._state.codebook import Codebook
 from ds_widget._state.content import Stored
 from ds_widget._state.item_contents import fingerprint
@@ -21,10 +21,10 @@ MOST_ALIKE = 50  # a text that more items share is an instruction, and tells non
 _MENDED = 0.8  # the share of its characters that a mended text keeps
 
 
-def question_of(state: QuestionState) -> Question:
+def question_of(state: QuestionState) -> FileQuestion:
     """Return what the readers need to know of one of the project's questions."""
     former = {name: state.classes.ids[code] for name, code in state.classes.former.items()}
-    return Question.declared(state.name, state.asks, former)
+    return FileQuestion.declared(state.name, state.kind, former)
 
 
 def match_classes(
@@ -55,10 +55,10 @@ def match_classes(
             matched[label] = fits[0] if code is None else state.classes.ids[code]
         elif name_key(label) not in dropped:
             matched[label] = unknown.setdefault(name_key(label), label)
-    state.asks.check_count(len(state.classes) + len(unknown))
+    state.kind.check_count(len(state.classes) + len(unknown))
     if unknown and not add:
         first = next(iter(unknown.values()))
-        what = state.asks.terms.many
+        what = state.kind.terms.many
         asked = f"Its question {state.name!r}" if state.project.questions[1:] else "The project"
         raise InputError(
             f"{reading.name} has {what} that the project lacks: "

@@ -209,7 +209,7 @@ def _stage_question(
     reading.worker = reading.worker.recode(matching.match_workers(batch.state, reading))
 
     labels = [*reading.label.values, *gold.values()]
-    names = list({name: None for label in labels for name in state.asks.classes_in(label)})
+    names = list({name: None for label in labels for name in state.kind.classes_in(label)})
     classes = matching.match_classes(state, reading, names, add)
     new_classes = [c for c in dict.fromkeys(classes.values()) if c not in state.classes.codes]
     for name in new_classes:
@@ -217,7 +217,7 @@ def _stage_question(
     batch.new_classes.update(new_classes)
 
     def own(label: Label) -> Label | None:
-        return state.asks.map_classes(label, classes.get)
+        return state.kind.map_classes(label, classes.get)
 
     if len(classes) < len(names):
         kept = reading.label.recode(map(own, reading.label.values))
@@ -239,7 +239,7 @@ def _stage_question(
     counts = dataclasses.replace(counts, unchanged=counts.unchanged - corrected)
     stated = marks.stated_models(answers)
     return _Staged(
-        state.asks, reading, details, answered, counts, new_classes, new_gold, replaced, stated
+        state.kind, reading, details, answered, counts, new_classes, new_gold, replaced, stated
     )
 
 

@@ -16,13 +16,13 @@ from ds_widget._state.session import Session
 from ds_widget._work.items.bulk_actions import Done
 from ds_widget._work.items.preparing import refuse_erased
 
-Column = str | None  # None is the one cell of an item that is no row
+EditableColumn = str | None  # None is the one cell of an item that is no row
 
 
-def editable_cells(stored: Stored, columns: Sequence[str] | None) -> dict[Column, str]:
+def editable_cells(stored: Stored, columns: Sequence[str] | None) -> dict[EditableColumn, str]:
     """Return the text of each of these columns, but for media that is stored in the project."""
     cells = _cells(stored)
-    names: Sequence[Column] = (columns or []) if "row" in stored else [None]
+    names: Sequence[EditableColumn] = (columns or []) if "row" in stored else [None]
     texts = {name: _as_typed(cells.get(name, {"value": None})) for name in names}
     return {name: text for name, text in texts.items() if text is not None}
 
@@ -31,7 +31,7 @@ def edit_cells(
     session: Session,
     item: int,
     columns: Sequence[str] | None,
-    changes: Mapping[Column, tuple[str, str]],
+    changes: Mapping[EditableColumn, tuple[str, str]],
 ) -> Done:
     """Change some of an item's `columns`, each from one text to another. The other cells stay."""
     with session.writing() as batch:
@@ -59,7 +59,7 @@ def edit_cells(
     return Done(f"Edited item {name}.", session, [back])
 
 
-def _cells(stored: Stored) -> dict[Column, Stored]:
+def _cells(stored: Stored) -> dict[EditableColumn, Stored]:
     return dict(stored["row"]) if "row" in stored else {None: stored}
 
 

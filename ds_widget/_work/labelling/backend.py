@@ -18,10 +18,10 @@ from ds_widget._state.session import Session
 from ds_widget._work.items.bulk_actions import vote_at_stake, votes_stay
 from ds_widget._work.labelling.card_backend import (
     CardBackend,
-    Evidence,
-    Given,
     ListRow,
+    OthersAnswers,
     Outdated,
+    OwnAnswer,
     QueueState,
     Receipt,
     accuracies_of,
@@ -170,26 +170,26 @@ class LabellingBackend(CardBackend):
         with self.session.reading():
             return {key: row for key in keys if (row := self._answered_row(key))}
 
-    def evidence(self, keys: Sequence[int]) -> list[Evidence]:
+    def evidence(self, keys: Sequence[int]) -> list[OthersAnswers]:
         with self.session.reading():
             each = {q.name: self._evidence_of(q, keys) for q in self.session.question_states()}
         if len(each) == 1:
             return next(iter(each.values()))
         return [
-            Evidence(
+            OthersAnswers(
                 "\n".join(f"{name}: {own[at].explanation}" for name, own in each.items()),
                 [replace(a, question=name) for name, own in each.items() for a in own[at].answers],
             )
             for at in range(len(keys))
         ]
 
-    def _evidence_of(self, question: QuestionState, keys: Sequence[int]) -> list[Evidence]:
+    def _evidence_of(self, question: QuestionState, keys: Sequence[int]) -> list[OthersAnswers]:
         """Return others' answers and the live model's guess. Gold's answer is never given away."""
         model = self.session.live(question)
         accuracy = accuracies_of(question.workers.ids, model.reliability())
         accuracy.pop(question.workers.present(self.worker), None)
         return [
-            Evidence(guess_of(question, model, key), answers_on(question, key, accuracy))
+            OthersAnswers(guess_of(question, model, key), answers_on(question, key, accuracy))
             for key in keys
         ]
 
@@ -255,7 +255,7 @@ class LabellingBackend(CardBackend):
             gold = gold_in_words([*against], receipt.key)
             receipt.notice = f"Your answer is saved, but the item stays settled as {gold}."
             own = " · ".join(
-                q.asks.describe(label, q.content_for(receipt.key)) for q, label in against.items()
+                q.kind.describe(label, q.content_for(receipt.key)) for q, label in against.items()
             )
             receipt.offer = f"Settle it as “{own}” instead"
         return receipt
@@ -308,7 +308,7 @@ class LabellingBackend(CardBackend):
             return None
         questions = self.session.question_states()
         labels = {q: q.answers.label[row] for q, row in rows.items()}
-        given: Given = [q.book.coded[labels[q]] if q in labels else None for q in questions]
+        given: OwnAnswer = [q.book.coded[labels[q]] if q in labels else None for q in questions]
         words = [q.in_words(labels[q], key) if q in labels else "?" for q in questions]
         # A note that was saved with several answers stands on each of them.
         notes = dict.fromkeys(q.answers.notes.get(row) for q, row in rows.items())

@@ -78,7 +78,7 @@ def stage_question(batch: Batch, frame: pd.DataFrame) -> tuple[Counts, int, Repl
     state, table, n_rows = batch.question, batch.question.answers, len(frame)
 
     frame, n_outdated = _without_removed(frame, state)
-    if one_class := state.asks.one_class:
+    if one_class := state.kind.one_class:
         labels = _named(frame["label"], state.classes, batch.new_classes)
     else:
         labels, n_gone = _compound(frame, batch)
@@ -123,7 +123,7 @@ def _without_removed(frame: pd.DataFrame, state: QuestionState) -> tuple[pd.Data
     if not (state.items.removed or state.classes.dropped):
         return frame, 0
     outdated = frame["item_id"].isin([state.items.ids[item] for item in state.items.removed])
-    if state.asks.one_class:
+    if state.kind.one_class:
         outdated |= frame["label"].isin(list(state.classes.dropped))
     outdated &= frame["label"].notna()
     return frame[~outdated.to_numpy()], int(outdated.sum())

@@ -22,7 +22,7 @@ from ds_widget._work.labelling.schema import Choice, LabelSchema, schema_at, sch
 MOST_ANSWERS = 200  # shown with an item
 UNKNOWN_WIDTH = 0.6  # an interval of accuracy this wide says nothing
 
-Given = list[Label | None]  # for each question, an item's coded label
+OwnAnswer = list[Label | None]  # for each question, an item's coded label
 Accuracies = dict[Id, tuple[float, float, float]]  # by worker: the estimate and its interval
 
 
@@ -64,7 +64,7 @@ class ListRow(Struct):
     """What was done to an item in the card's list."""
 
     status: str
-    given: Given | None = None
+    given: OwnAnswer | None = None
     note: str | None = None
     settled: str | None = None  # says that the item's label no longer follows this answer
 
@@ -81,12 +81,12 @@ class WorkerAnswer(Struct, omit_defaults=True):
     value: object = None  # the coded label, where it points into the item
 
 
-class Evidence(Struct):
+class OthersAnswers(Struct):
     """The answers on an item, what the model makes of them, and its gold."""
 
     explanation: str
     answers: list[WorkerAnswer]
-    given: Given | None = None
+    given: OwnAnswer | None = None
 
 
 class Receipt(Struct):
@@ -186,7 +186,7 @@ class CardBackend:
         """Return the served items on which some of the questions have their answer already."""
         return {}
 
-    def evidence(self, keys: Sequence[int]) -> list[Evidence]:
+    def evidence(self, keys: Sequence[int]) -> list[OthersAnswers]:
         return []
 
     def queue(self, showing: int | None, n: int) -> QueueState:
@@ -258,7 +258,7 @@ def answers_on(state: QuestionState, key: int, accuracies: Accuracies) -> list[W
             + ", had others' answers in view" * (rows[code] in table.saw),
             code in state.project.models,
             table.notes.get(rows[code]),
-            value=state.book.coded[table.label[rows[code]]] if state.asks.reads_content else None,
+            value=state.book.coded[table.label[rows[code]]] if state.kind.reads_content else None,
         )
         for code in shown[:MOST_ANSWERS]
     ]

@@ -8,12 +8,12 @@ from urllib.parse import urlsplit
 
 import pandas as pd
 
-from ds_widget._aggregate.tables.log import invitation_table
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id, as_id, spelling
 from ds_widget._state import events
 from ds_widget._state.project_state import ProjectState
 from ds_widget._state.session import Session
+from ds_widget._work.results.log_tables import invitation_table
 
 HOST, PORT = "127.0.0.1", 8750
 DEFAULT_URL = f"http://{HOST}:{PORT}/"

@@ -22,7 +22,7 @@ class LabelChecker:
 
     def checked(self, given: object, item: Id) -> Label | None:
         """Return the project's form of a label, or None if removed classes leave no answer."""
-        kind, n_kept = self._question.asks, len(self._kept)
+        kind, n_kept = self._question.kind, len(self._kept)
         coded = kind.check(given, self._code_of, self._content(item))
         kept = kind.recode(coded, lambda place: place if place < n_kept else None)
         return None if kept is None else kind.map_classes(kept, self._kept.__getitem__)
@@ -33,7 +33,7 @@ class LabelChecker:
         return self._places[name] if name in self._places else classes.code(classes.present(name))
 
     def _content(self, item: Id) -> object:
-        if not self._question.asks.reads_content:
+        if not self._question.kind.reads_content:
             return None
         if item in self._new_contents:
             return unpack(json.loads(self._new_contents[item]))
@@ -43,4 +43,4 @@ class LabelChecker:
     def _new_contents(self) -> dict[Id, str]:
         _, _, kinds, items, _, _, details = self._batch.columns
         rows = zip(kinds, items, details, strict=True)
-        return {item: detail for kind, item, detail in rows if kind == AddItem.kind}
+        return {item: detail for kind, item, detail in rows if kind == AddItem.event_type}

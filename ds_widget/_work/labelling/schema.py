@@ -51,7 +51,7 @@ def schema_at(session: Session, seq: int) -> LabelSchema:
     with session.reading() as now:
         for chunk in session.log.chunks_at(range(1, min(seq, now.seq) + 1)):
             for entry in entries_from(chunk):
-                if issubclass(events.KINDS[entry.kind], _CLASS_EVENTS):
+                if issubclass(events.EVENT_TYPES[entry.event_type], _CLASS_EVENTS):
                     events.event_of(entry).apply(state, entry)
         asked = [state.questions[question.position] for question in session.question_states()]
     return _schema(asked, "", seq)
@@ -60,7 +60,7 @@ def schema_at(session: Session, seq: int) -> LabelSchema:
 def _schema(questions: list[QuestionState], guidelines: str, seq: int) -> LabelSchema:
     asked = tuple(
         QuestionSchema(
-            q.name, q.asks, tuple(q.classes.ids), dict(q.descriptions), dict(q.classes.former)
+            q.name, q.kind, tuple(q.classes.ids), dict(q.descriptions), dict(q.classes.former)
         )
         for q in questions
     )

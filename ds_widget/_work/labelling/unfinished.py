@@ -77,7 +77,7 @@ def find_unfinished(state: QuestionState, model: Estimate) -> Unfinished:
     differ[item[label != any_label[item]]] = True
     agree, none = ~differ & (any_label != NONE), any_label == NONE
     contested, close = status == Status.CONTESTED, np.zeros(n_items, bool)
-    if state.asks.ordered:
+    if state.kind.ordered:
         close = ~model.far_apart(np.arange(n_items))
     return Unfinished(
         contested=np.flatnonzero(contested & ~close),

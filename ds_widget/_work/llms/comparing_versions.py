@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._aggregate.model_comparison import TOO_EARLY
-from ds_widget._aggregate.paired_scores import Interval, mean_interval, paired_difference
+from ds_widget._aggregate.paired_scores import ScoreInterval, mean_interval, paired_difference
 from ds_widget._aggregate.tables import several
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import Id, id_index, sort_order
@@ -34,8 +34,8 @@ class Score:
     """How a version did on the settled items that it has answered."""
 
     n_gold: int
-    accuracy: Interval
-    difference: Interval  # from the best version, on the items that both have answered
+    accuracy: ScoreInterval
+    difference: ScoreInterval  # from the best version, on the items that both have answered
     is_best: bool
     fair_sample: Fairness | None  # None, if there is no item
     at_work: bool
@@ -77,7 +77,7 @@ def scores(state: QuestionState) -> dict[Id, Score]:
         found[name] = Score(
             len(own),
             mean_interval(np.array([*own.values()])),
-            Interval(0.0, 0.0, 0.0) if name == best else paired_difference(gaps),
+            ScoreInterval(0.0, 0.0, 0.0) if name == best else paired_difference(gaps),
             name == best,
             _fairness(state, set(own)),
             state.workers.find(name) in state.project.models,
@@ -105,10 +105,10 @@ def _mistakes(session: Session, worker: Id, other: Id | None) -> pd.DataFrame:
         gold = {item: state.book.coded[code] for item, code in state.gold.items()}
         against = gold if other is None else {item: each.label for item, each in said[1].items()}
         items = sorted(i for i, own in said[0].items() if against.get(i, own.label) != own.label)
-        rows: list[list[object]] = [[state.asks.named(gold[item])] for item in items]
+        rows: list[list[object]] = [[state.kind.named(gold[item])] for item in items]
         for own in said:
             for row, item in zip(rows, items, strict=True):
-                row += state.asks.named(own[item].label), own[item].note
+                row += state.kind.named(own[item].label), own[item].note
         index = state.items.index("item_id").take(items)
     columns = ["gold", "label", "note", "other_label", "other_note"][: 1 + 2 * len(names)]
     return pd.DataFrame(rows, index, columns, dtype=object)
@@ -150,7 +150,7 @@ def _with_notes(session: Session, state: QuestionState, worker: Id) -> dict[int,
 
 def _marks(state: QuestionState, labels: dict[int, Label]) -> dict[int, float]:
     """Return how right each label is. One that has parts, as tags have, can be partly right."""
-    kind, gold = state.asks, {item: state.book.coded[state.gold[item]] for item in labels}
+    kind, gold = state.kind, {item: state.book.coded[state.gold[item]] for item in labels}
     if kind.one_class:
         return {item: float(label == gold[item]) for item, label in labels.items()}
     return {item: kind.similarity(label, gold[item]) for item, label in labels.items()}

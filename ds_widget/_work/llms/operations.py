@@ -19,9 +19,9 @@ from ds_widget._work.llms.replies import Reply
 from ds_widget._work.llms.result import ModelRun, printable
 from ds_widget._work.llms.run import Pace, Run, Watch
 from ds_widget._work.llms.saving import (
+    ModelAnswers,
     TrialAnswers,
     Unsaved,
-    Votes,
     check_not_a_person,
     is_new_version,
 )
@@ -59,7 +59,9 @@ def label_with(
         known = {} if _has_changed(session, worker, asker) else _tried_replies(session, worker)
     supply = Supply(session, worker, chosen, limit, include_done, pace.n_items, barred=examples)
     if supply.expected:
-        result = Run(session, asker, Votes(worker, asker.version), supply, pace, known).work(watch)
+        result = Run(session, asker, ModelAnswers(worker, asker.version), supply, pace, known).work(
+            watch
+        )
     elif limit == 0 or chosen == []:
         return ModelRun()
     else:
@@ -172,7 +174,7 @@ def _tried_replies(session: Session, worker: Id) -> dict[int, Reply]:
         saved = trial_events(session, (trials[item] for item in replies))
         for item, reply in replies.items():
             event = saved[trials[item].id]
-            reply.labels[question.name] = question.asks.named(trials[item].label)
+            reply.labels[question.name] = question.kind.named(trials[item].label)
             odds = dict(event.probabilities or ())
             if odds and odds.keys() <= question.classes.codes.keys():
                 reply.probabilities[question.name] = odds

@@ -218,7 +218,7 @@ class Run:
 
 def _read_content(batch: Batch, item: int) -> Content:
     """Return an item as it was shown, if any question's labels point into it."""
-    is_needed = any(question.asks.reads_content for question in batch.questions)
+    is_needed = any(question.kind.reads_content for question in batch.questions)
     return unpack(batch.state.shown_content(item)) if is_needed else None
 
 

@@ -41,7 +41,7 @@ class Saver(ABC):
     def _add(self, batch: Batch, item: int, reply: Reply, seconds: float | None) -> None: ...
 
 
-class Votes(Saver):
+class ModelAnswers(Saver):
     def _begin(self, batch: Batch) -> None:
         if batch.state.workers.find(self.worker) not in batch.state.models:
             check_not_a_person(batch.state, self.worker)

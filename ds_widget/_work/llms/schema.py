@@ -74,7 +74,7 @@ def form_of(questions: Sequence[QuestionState]) -> ReplyForm:
     formats = []
     for question in questions:
         former = {old: question.classes.ids[c] for old, c in question.classes.former.items()}
-        formats.append(question.asks.replies(question.asks, question.name, former))
+        formats.append(question.kind.replies(question.kind, question.name, former))
     return ReplyForm.of(formats)
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 import pandas as pd
 
-from ds_widget._aggregate.auto import Names
+from ds_widget._aggregate.auto import IdIndexes
 from ds_widget._aggregate.tables import several
 from ds_widget._aggregate.tables.items import probability_table
 from ds_widget._aggregate.tables.progress import progress_table
@@ -100,7 +100,7 @@ class QuestionTables:
             return several.QuestionProgress(figures, status, done_by_models(status, model.votes))
 
     @contextmanager
-    def _model(self) -> Iterator[tuple[LiveModel, Results, Names]]:
+    def _model(self) -> Iterator[tuple[LiveModel, Results, IdIndexes]]:
         """Hold the live model under the lock, or the full fit's, which nothing changes."""
         if self._live:
             with self._session.reading_question() as state:

@@ -52,7 +52,7 @@ def _wide(session: Session) -> pd.DataFrame:
 
 def _cleanlab(session: Session) -> pd.DataFrame:
     with session.reading() as state:
-        kinds = {question.name: question.asks for question in session.question_states()}
+        kinds = {question.name: question.kind for question in session.question_states()}
         votes = _independent(session)
         return _headed(exports.cleanlab_table(votes, state.items.index("item_id"), kinds), votes)
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from ds_widget._aggregate.tables.log import annotation_table
 from ds_widget._base import marks
 from ds_widget._base.ids import id_index
 from ds_widget._state.session import Session
 from ds_widget._state.store.log import entries_from
+from ds_widget._work.results.log_tables import annotation_table
 from ds_widget._work.results.tables import annotations, with_roles
 
 

@@ -9,7 +9,6 @@ import pandas as pd
 from ds_widget._aggregate.agreement.tables import Agreement
 from ds_widget._aggregate.tables import several
 from ds_widget._aggregate.tables.items import content_table
-from ds_widget._aggregate.tables.log import annotation_table, event_table
 from ds_widget._aggregate.tables.workers import history_table
 from ds_widget._base import marks
 from ds_widget._base.model_names import names_a_model
@@ -19,14 +18,15 @@ from ds_widget._model.answers import NONE, Answers, Codes
 from ds_widget._state.content import unpack
 from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._state.session import Session
+from ds_widget._work.results.log_tables import annotation_table, event_table
 
-Table = Callable[[Session], pd.DataFrame]
+TableOf = Callable[[Session], pd.DataFrame]
 
 
-def for_each_question(join: several.Join) -> Callable[[Table], Table]:
+def for_each_question(join: several.Join) -> Callable[[TableOf], TableOf]:
     """Make one question's table serve several too, by joining theirs."""
 
-    def decorate(table: Table) -> Table:
+    def decorate(table: TableOf) -> TableOf:
         return lambda session: join({n: table(each) for n, each in session.questions().items()})
 
     return decorate
@@ -34,7 +34,7 @@ def for_each_question(join: several.Join) -> Callable[[Table], Table]:
 
 def questions(session: Session) -> dict[str, Names]:
     with session.reading():
-        return {each.name: each.asks.as_declared() for each in session.question_states()}
+        return {each.name: each.kind.as_declared() for each in session.question_states()}
 
 
 def items(session: Session) -> pd.DataFrame:

@@ -30,7 +30,7 @@ def training_data(session: Session, *, soft: bool, include_unfinished: bool | No
     for name, result in results.items():
         whose = f" of {name!r}" * (len(results) > 1)
         with sessions[name].reading_question() as question:
-            kind = question.asks
+            kind = question.kind
         _check_classes(kind, result, ids, whose, may_lack=include_unfinished is not None)
         column = result["label"].loc[ids]
         if soft:

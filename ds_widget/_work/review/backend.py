@@ -19,9 +19,9 @@ from ds_widget._work.labelling.card_backend import (
     CHECKING,
     CardBackend,
     Ending,
-    Evidence,
-    Given,
     ListRow,
+    OthersAnswers,
+    OwnAnswer,
     QueueState,
     Receipt,
     Tab,
@@ -222,7 +222,7 @@ class ReviewBackend(CardBackend):
             self._reasons.get(key, "not settled") + ", skipped" * (key in self._skipped), gold
         )
 
-    def evidence(self, keys: Sequence[int]) -> list[Evidence]:
+    def evidence(self, keys: Sequence[int]) -> list[OthersAnswers]:
         with self.session.reading_question() as state:
             model = self.session.live()
             accuracies = accuracies_of(state.workers.ids, model.reliability())
@@ -242,7 +242,7 @@ class ReviewBackend(CardBackend):
                 return text.format(answers=answers, odds=odds)
 
             return [
-                Evidence(explanation(key), answers_on(state, key, accuracies), start)
+                OthersAnswers(explanation(key), answers_on(state, key, accuracies), start)
                 for key, start in zip(keys, _starts(state, model, keys), strict=True)
             ]
 
@@ -264,14 +264,14 @@ def _gold_of(state: QuestionState, key: int) -> str | None:
     return state.in_words(state.gold[key], key) if key in state.gold else None
 
 
-def _given(state: QuestionState, key: int) -> Given | None:
+def _given(state: QuestionState, key: int) -> OwnAnswer | None:
     return [state.book.coded[state.gold[key]]] if key in state.gold else None
 
 
-def _starts(state: QuestionState, model: LiveModel, keys: Sequence[int]) -> list[Given | None]:
+def _starts(state: QuestionState, model: LiveModel, keys: Sequence[int]) -> list[OwnAnswer | None]:
     """Return what the card has chosen at first: the gold, or a consensus that is work to mark."""
     given = [_given(state, key) for key in keys]
-    if not state.asks.reads_content:
+    if not state.kind.reads_content:
         return given
     codes, labels = consensus_of(state, model, np.array(keys, np.intp))
     agreed = (None if code == NONE else [labels[code]] for code in codes.tolist())

@@ -50,7 +50,7 @@ def _stage(batch: Batch, edits: ClassEdits) -> None:
             advice = "" if old is None else " To join them, merge one into the other."
             message = f"There is a {question.classes.what} {twins[0]!r} already.{advice}"
             raise ClassEditError(message, question.name, old)
-    kind, places = question.asks, {}
+    kind, places = question.kind, {}
     for added in (None, *edits.new):
         if added is not None:
             places[added] = kind.place_of(added)

@@ -70,7 +70,7 @@ def open_session(
             declaration.save(session)
         if model is not None:
             with session.reading() as state:
-                _check_paper_model(question.asks for question in state.questions)
+                _check_paper_model(question.kind for question in state.questions)
     except BaseException:
         session.close()
         raise
@@ -96,7 +96,7 @@ class Declaration:
             trial = session.batch()
             self._stage(trial, session.log.location)
         # That the items' file was read is worth keeping, but no reason to refuse a reader.
-        needed = len(trial) > trial.columns[2].count(events.ReadSource.kind)
+        needed = len(trial) > trial.columns[2].count(events.ReadSource.event_type)
         if trial:
             with nullcontext() if needed else suppress(StoreError), session.writing() as batch:
                 self._stage(batch, session.log.location)
@@ -153,9 +153,9 @@ def _check_classes(held: QuestionState, classes: Kind, location: str) -> None:
     whose = f"The project at {location}"
     if len(held.project.questions) > 1:
         whose = f"The question {held.name!r} of the project at {location}"
-    if (held.asks.name, held.asks.settings) != (classes.name, classes.settings):
+    if (held.kind.name, held.kind.settings) != (classes.name, classes.settings):
         raise InputError(
-            f"{whose} has {held.asks!r:.200}, not {classes!r:.200}. Declare it as it was "
+            f"{whose} has {held.kind!r:.200}, not {classes!r:.200}. Declare it as it was "
             "made; or use another path, and bring the answers with record_many."
         )
     given = [held.classes.find(name) for name in classes if name not in held.classes.dropped]

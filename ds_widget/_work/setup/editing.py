@@ -36,8 +36,8 @@ def add_class(session: Session, name: Id, description: str | None) -> None:
     with session.writing() as batch:
         question = batch.question
         if name not in question.classes.codes:
-            place, names = question.asks.place_of(name), list(question.classes.ids)
-            question.asks.check_classes([*names[:place], name, *names[place:]])
+            place, names = question.kind.place_of(name), list(question.classes.ids)
+            question.kind.check_classes([*names[:place], name, *names[place:]])
             batch.add(events.AddClass(name, place if place < len(names) else None))
         if description is not None and description != question.descriptions.get(name):
             batch.add(events.DescribeClass(name, str(description)))
@@ -57,7 +57,7 @@ def rename_class(session: Session, old: Id, new: Id) -> None:
                     "To join them: merge_classes.", screen="To join them, merge one into the other."
                 )
             )
-        batch.question.asks.check_classes([new if name == old else name for name in classes.ids])
+        batch.question.kind.check_classes([new if name == old else name for name in classes.ids])
         batch.add(events.RenameClass(old, new))
 
 
@@ -67,8 +67,8 @@ def merge_classes(session: Session, source: Id, into: Id) -> None:
         if _already_one(classes, source, into):
             return
         merge = events.MergeClasses(classes.name(source), classes.name(into))
-        question.asks.check_classes([name for name in classes.ids if name != merge.label])
-        question.asks.check_merge(classes.code(source), classes.code(into))
+        question.kind.check_classes([name for name in classes.ids if name != merge.label])
+        question.kind.check_merge(classes.code(source), classes.code(into))
         batch.add(merge)
 
 
@@ -78,7 +78,7 @@ def remove_class(session: Session, name: Id, *, withdraw: bool = False) -> None:
         if as_id(name, "class") in question.classes.dropped:
             return
         code = question.classes.code(name)
-        question.asks.check_classes(
+        question.kind.check_classes(
             [own for at, own in enumerate(question.classes.ids) if at != code]
         )
         if not withdraw and (used := uses_of(question, code)):
@@ -92,7 +92,7 @@ def remove_class(session: Session, name: Id, *, withdraw: bool = False) -> None:
             )
         item, worker, label = table.codes(table.current_rows())
         new_code = [NONE if at == code else at for at in range(len(question.classes))]
-        kept = question.book.recoded(question.asks, new_code)[1]
+        kept = question.book.recoded(question.kind, new_code)[1]
         lost = np.array(kept, np.intp)[label] == NONE
         # The answers that these replaced must not count again in their place.
         gone = set(zip(item[lost].tolist(), worker[lost].tolist(), strict=True))

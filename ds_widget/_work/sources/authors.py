@@ -14,7 +14,7 @@ from ds_widget._base.model_names import names_a_model
 from ds_widget._io import vocabulary
 from ds_widget._io.clean_annotations import CleanAnnotations
 from ds_widget._io.options import ReadOptions
-from ds_widget._io.question import Question
+from ds_widget._io.question import FileQuestion
 from ds_widget._io.raw import emptied
 from ds_widget._io.reading import read
 from ds_widget._io.table import Table
@@ -59,7 +59,7 @@ def read_columns(
     table: Table,
     rows: Mapping[Id, Mapping[str, Any]],
     authors: Sequence[Author],
-    asked: tuple[Question, ...],
+    asked: tuple[FileQuestion, ...],
 ) -> list[CleanAnnotations]:
     """Read the columns of a table that has a row an item. Each answers one of the questions."""
     by_question: dict[str | None, list[Author]] = {}
@@ -94,7 +94,7 @@ def _take_votes(reading: CleanAnnotations, is_gold: "pd.Series[bool]") -> None:
         reading.label = reading.label.without(is_gold.to_numpy())
 
 
-def _asked_by(column: str, asked: tuple[Question, ...]) -> str | None:
+def _asked_by(column: str, asked: tuple[FileQuestion, ...]) -> str | None:
     """Among several questions, `topic` and `gpt_topic` answer the one that is called topic."""
     if len(asked) < 2:
         return None

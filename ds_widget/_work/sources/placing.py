@@ -8,11 +8,13 @@ from ds_widget._base.ids import Id
 from ds_widget._state.content import Content, Packer, unpack
 from ds_widget._state.session import Session
 
-Row = dict[str, Any]
+ItemRow = dict[str, Any]
 Shape = tuple[str, ...] | None  # the columns that an item shares with the table; None if no row
 
 
-def place_rows(session: Session, rows: Mapping[Id, Row], labels: Collection[str]) -> dict[Id, Id]:
+def place_rows(
+    session: Session, rows: Mapping[Id, ItemRow], labels: Collection[str]
+) -> dict[Id, Id]:
     """Return the item of each row that is in no doubt. The columns `labels` may have changed."""
     packer = Packer(session.folders)
     given = {n: _without(unpack(packer.pack(row)), labels) for n, row in rows.items()}
@@ -28,7 +30,7 @@ def place_rows(session: Session, rows: Mapping[Id, Row], labels: Collection[str]
             whole[item] = repr(own)
             index[shape][_key(own, shape)].append(item)
 
-    def alike(row: Row) -> list[Id]:
+    def alike(row: ItemRow) -> list[Id]:
         keys = ((s, k) for s in index for k in ([_key(row, s)] if s else map(repr, row.values())))
         return list(dict.fromkeys(item for s, key in keys for item in index[s].get(key, ())))
 
@@ -44,7 +46,7 @@ def place_rows(session: Session, rows: Mapping[Id, Row], labels: Collection[str]
 
 
 def unchanged_rows(
-    session: Session, rows: Mapping[Id, Row], labels: Collection[str]
+    session: Session, rows: Mapping[Id, ItemRow], labels: Collection[str]
 ) -> dict[Id, Id]:
     """Return the ids of the rows that the project has, but for the columns `labels`."""
     packer = Packer(session.folders)
@@ -52,7 +54,7 @@ def unchanged_rows(
         codes = state.items.codes
         held = {item: unpack(state.contents[codes[item]]) for item in rows if item in codes}
 
-    def is_same(content: Content, row: Row) -> bool:
+    def is_same(content: Content, row: ItemRow) -> bool:
         given = _without(unpack(packer.pack(row)), labels)
         if isinstance(content, dict):
             return _without(content, labels) == given
@@ -61,16 +63,16 @@ def unchanged_rows(
     return {item: item for item, content in held.items() if is_same(content, rows[item])}
 
 
-def _without(content: Content, names: Collection[str]) -> Row:
+def _without(content: Content, names: Collection[str]) -> ItemRow:
     cells = content if isinstance(content, dict) else {}
     return {name: cell for name, cell in cells.items() if name not in names}
 
 
-def _shared(own: Row, columns: list[str]) -> tuple[str, ...]:
+def _shared(own: ItemRow, columns: list[str]) -> tuple[str, ...]:
     """A shared `language` says nothing, so an item's longest cell must be among these."""
     longest = max(own, key=lambda name: len(str(own[name])), default=None)
     return tuple(name for name in columns if name in own) if longest in columns else ()
 
 
-def _key(row: Row, shape: tuple[str, ...]) -> str:
+def _key(row: ItemRow, shape: tuple[str, ...]) -> str:
     return repr([row.get(name) for name in shape])

@@ -14,7 +14,7 @@ from ds_widget._jupyter.tab.settings.models import ModelsSection
 from ds_widget._jupyter.tab.settings.policy import PolicySection
 from ds_widget._jupyter.tab.settings.section import Section
 from ds_widget._jupyter.tab.settings.workers import WorkersSection
-from ds_widget._jupyter.tab.switcher import Bar, Switcher, View
+from ds_widget._jupyter.tab.switcher import Bar, Switcher, TabView
 from ds_widget._state.session import Session
 
 SECTIONS: list[type[Section]] = [
@@ -33,5 +33,5 @@ SECTIONS: list[type[Section]] = [
 
 
 def settings_view(session: Session, path: Path) -> Switcher:
-    views = {section.title: View(partial(section, path=path)) for section in SECTIONS}
+    views = {section.title: TabView(partial(section, path=path)) for section in SECTIONS}
     return Switcher(session, views, Bar("dsw-menu"), "dsw-settings")

@@ -26,7 +26,7 @@ class ClassesSection(Section):
         question = self.question_field()
         with self.asked.reading_question() as state:
             self._classes, self._described = list(state.classes.ids), dict(state.descriptions)
-            self._noun, is_typed = state.asks.terms.one, state.asks.form.asks_for_classes
+            self._noun, is_typed = state.kind.terms.one, state.kind.form.asks_for_classes
         if not is_typed:
             return [question, div("", "The answers to this kind of question are fixed.")]
         pages = (len(self._classes) - 1) // _PAGE + 1
@@ -74,7 +74,7 @@ class ClassesSection(Section):
     def on_save(self) -> None:
         """Save what was typed for every question, also for those that are not on show."""
         with self.session.reading() as state:
-            held = {question.name: question.asks for question in state.questions}
+            held = {question.name: question.kind for question in state.questions}
         try:
             edits = {name: self._edits(name, classes) for name, classes in held.items()}
             edit_classes(self.session, edits)
@@ -115,7 +115,7 @@ class ClassesSection(Section):
             return
         with self.asked.reading_question() as state:
             used = editing.uses_of(state, state.classes.code(name))
-            fate = "That withdraws" if state.asks.one_class else "It will be taken out of"
+            fate = "That withdraws" if state.kind.one_class else "It will be taken out of"
         loss = f"{fate} {used}, and cannot be undone. To keep them, merge it into another."
         question = f"Remove “{name}”? {loss if used else 'No answer holds it.'}"
         self.confirm(question, "Remove", "remove", name, bool(used))

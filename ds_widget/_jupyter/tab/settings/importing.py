@@ -50,7 +50,7 @@ class AddItemsSection(_FileSection):
         """A column that the project has not met starts hidden, unless the card would be blank."""
         with self.session.reading() as state:
             self._shown, known = list(state.shown_columns or ()), set(state.column_verdicts)
-            questions = {question.name: question.asks for question in state.questions}
+            questions = {question.name: question.kind for question in state.questions}
         self._new = {n: v for n, v in found.verdicts(questions).items() if n not in known}
         is_blank = bool(found.fields) and set(self._shown).isdisjoint(found.fields)
         usual = [name for name, verdict in self._new.items() if is_blank and is_harmless(verdict)]
@@ -67,7 +67,7 @@ class AddItemsSection(_FileSection):
         question = self.question_field(or_all=True) or div("absent")
         add = self.check("add_classes", _ADD_CLASSES)
         with self.session.reading() as state:
-            questions = {own.name: own.asks for own in self.asked.question_states()}
+            questions = {own.name: own.kind for own in self.asked.question_states()}
             version = state.seq
 
         def on_a_draft() -> ImportReport:
@@ -122,7 +122,7 @@ class ImportSection(_FileSection):
         replace = self.check("read.replace", "Replace the answers that these workers gave before")
         chosen = [self.values[name] for name in ("question", "add_classes", "read.replace")]
         with self.session.reading() as state:
-            basis = chosen, [repr(own.asks) for own in state.questions], len(state.items)
+            basis = chosen, [repr(own.kind) for own in state.questions], len(state.items)
         trial = self.trial_part(found, basis, lambda: self._import(found, dry_run=True))
         replaces = self.values["read.replace"] or isinstance(self.trial_error, ReplacesAnswersError)
         button = div("", action("Import", "import", kinds="primary", data_then="source"))

@@ -24,7 +24,7 @@ class LearningSection(Section):
     def parts(self) -> list[Node | None]:
         with self.session.reading() as state:
             source, chosen = state.features.source, state.features.columns
-            asked = [question.name for question in state.questions if question.asks.one_class]
+            asked = [question.name for question in state.questions if question.kind.one_class]
             if (
                 basis := (len(state.items), state.contents.revision, state.display)
             ) != self._columns_at:

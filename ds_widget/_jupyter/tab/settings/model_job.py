@@ -5,14 +5,14 @@ from collections.abc import Callable
 
 from ds_widget._jupyter.tab.form import explain
 
-Watch = Callable[[int, int], bool]
+JobWatch = Callable[[int, int], bool]
 
 
 class ModelJob:
     """Runs `work`, which reports its progress to the function that it is given."""
 
     def __init__(
-        self, title: str, work: Callable[[Watch], object], on_change: Callable[[], object]
+        self, title: str, work: Callable[[JobWatch], object], on_change: Callable[[], object]
     ) -> None:
         self.title, self.n_done, self.n_expected = title, 0, 0
         self.is_running, self.is_stopping = True, False
@@ -35,7 +35,7 @@ class ModelJob:
             self._on_change()
         return not self.is_stopping
 
-    def _run(self, work: Callable[[Watch], object]) -> None:
+    def _run(self, work: Callable[[JobWatch], object]) -> None:
         try:
             self.result = work(self._watch)
         except Exception as error:

@@ -13,7 +13,7 @@ from ds_widget._jupyter.panels.markup import Node, div, tag
 from ds_widget._jupyter.tab.form import action, changes_nothing, problem
 from ds_widget._jupyter.tab.settings import model_results
 from ds_widget._jupyter.tab.settings.model_choice import ModelChoice
-from ds_widget._jupyter.tab.settings.model_job import ModelJob, Watch
+from ds_widget._jupyter.tab.settings.model_job import JobWatch, ModelJob
 from ds_widget._jupyter.tab.wording import without_code
 from ds_widget._work.llms import (
     LLM,
@@ -139,7 +139,7 @@ class ModelsSection(ModelChoice):
             raise InputError("Give the model, and a name for this version.")
         return self.llm, name
 
-    def _start(self, title: str, work: Callable[[Watch], object]) -> None:
+    def _start(self, title: str, work: Callable[[JobWatch], object]) -> None:
         if self._job and self._job.is_running:
             raise InputError("The model is still at work. Wait for it, or stop it.")
         self.note_call()

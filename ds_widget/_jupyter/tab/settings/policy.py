@@ -42,7 +42,7 @@ class PolicySection(Section):
         with self.session.reading() as state:
             now, earlier = state.policy, state.earlier_policy
             always = ["budget", "gold_rate", *["model_checks"] * bool(state.models)]
-            has_scale = any(question.asks.ordered for question in state.questions)
+            has_scale = any(question.kind.ordered for question in state.questions)
         teams = self.radios("team", TEAMS, _way_of(now))
         way = self.values["team"]
         # The numbers that were last set for a way of working come back with it.

@@ -11,7 +11,7 @@ from ds_widget._state.content import png_of, unpack
 from ds_widget._state.session import Session
 from ds_widget._work.llms.prompt import as_text
 
-Part = dict[str, Any]
+ContentPart = dict[str, Any]
 
 LONGEST_SIDE = 2048  # pixels; OpenAI scales a larger picture down to this
 _SENT_AS_THEY_ARE = ("PNG", "JPEG")  # the formats that every server takes
@@ -33,7 +33,7 @@ def shown_item(session: Session, item: int) -> Any:
         return unpack(state.shown_content(item), picture)
 
 
-def parts_of(content: Any) -> list[Part]:
+def parts_of(content: Any) -> list[ContentPart]:
     """Return an item as texts and pictures. A file's name is not sent, as it may tell the class."""
     cells = content.items() if isinstance(content, dict) else [(None, content)]
     parts = []
@@ -46,12 +46,12 @@ def parts_of(content: Any) -> list[Part]:
     return parts
 
 
-def text_part(text: str) -> Part:
+def text_part(text: str) -> ContentPart:
     # Half of a surrogate pair, as in a text that was cut short, cannot be sent.
     return {"type": "text", "text": text.encode(errors="replace").decode()}
 
 
-def user_message(parts: list[Part]) -> dict[str, Any]:
+def user_message(parts: list[ContentPart]) -> dict[str, Any]:
     """Return a message. Without pictures it is one text, which is all that some servers take."""
     if all(part["type"] == "text" for part in parts):
         return {"role": "user", "content": "\n\n".join(part["text"] for part in parts)}

@@ -12,9 +12,9 @@ import pytest
 from PIL import Image
 
 import ds_widget as dsw
-from ds_widget._cli.server.running import opening_words
 from ds_widget._state import project_state
-from tests.cli.server.running import Closed, Visitor
+from ds_widget._views.server.running import opening_words
+from tests.views.server.running import Closed, Visitor
 
 
 async def test_they_answer_every_kind_of_question_under_their_own_name(serve):

@@ -5,7 +5,7 @@ import hashlib
 _ITEM_BITS, _PROOF_BITS = 26, 27  # together, the largest whole number in JavaScript
 
 
-class Disguise:
+class KeySigner:
     """One link's keys and signatures. They come from its secret, so they outlive a restart.
 
     A key is the item's signature beside the item, masked by a signature of that signature.

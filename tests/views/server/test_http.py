@@ -12,9 +12,9 @@ from tornado.websocket import WebSocketClosedError, WebSocketError
 
 import ds_widget as dsw
 from ds_widget._cli.main import main
-from ds_widget._cli.server import limits
-from ds_widget._cli.server.running import opening_words
-from tests.cli.server.running import Closed, ServerProcess, Visitor
+from ds_widget._views.server import limits
+from ds_widget._views.server.running import opening_words
+from tests.views.server.running import Closed, ServerProcess, Visitor
 
 
 def fetch(server, path, method="GET"):

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ds_widget._base.errors import InputError, StoreError
-from ds_widget._cli.server.backend import RevokedError, VisitorBackend
-from ds_widget._cli.server.scheduler import Scheduler
 from ds_widget._views.card import protocol
 from ds_widget._views.card.controller import CardController
 from ds_widget._views.card.options import read_options
 from ds_widget._views.card.protocol import Message
 from ds_widget._views.card.replies import MALFORMED, explain
+from ds_widget._views.server.backend import RevokedError, VisitorBackend
+from ds_widget._views.server.scheduler import Scheduler
 from ds_widget._work.labelling.card_backend import QueueState
 
 # Seconds that a ranking may wait: after the visitor's own answer, and after anybody else's.
@@ -37,7 +37,7 @@ class VisitorController(CardController):
 
     def _carry_out(self, request: Message, seq: int) -> object:
         self._scheduler.rank(self._rank, SOON)
-        with self._session.project.steady(), self.backend.admitted():
+        with self._session.project.pinned_log(), self.backend.admitted():
             return super()._carry_out(request, seq)
 
     def _serve(self, read: protocol.Media | protocol.Render) -> tuple[Message, list[bytes]]:
@@ -59,7 +59,7 @@ class VisitorController(CardController):
     def _refresh(self, *, unless_fresh: bool = False) -> QueueState | None:
         with self._lock:  # before the project's, as everywhere
             try:
-                with self._session.project.steady():
+                with self._session.project.pinned_log():
                     return super()._refresh(unless_fresh=unless_fresh)
             except StoreError as error:
                 self._report(error)

@@ -3,7 +3,7 @@ import inspect
 
 import pytest
 
-from tests.cli.server.running import Site, Visitor
+from tests.views.server.running import Site, Visitor
 
 
 def pytest_pyfunc_call(pyfuncitem):

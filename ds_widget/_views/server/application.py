@@ -5,9 +5,9 @@ from typing import Any
 
 from tornado.web import Application, GZipContentEncoding, RequestHandler
 
-from ds_widget._cli.server.connection import Connection
-from ds_widget._cli.server.limits import LARGEST_MESSAGE
-from ds_widget._cli.server.visits import Visits
+from ds_widget._views.server.connection import Connection
+from ds_widget._views.server.limits import LARGEST_MESSAGE
+from ds_widget._views.server.visits import Visits
 
 _STATIC = Path(__file__).with_name("static")
 _FILES = {

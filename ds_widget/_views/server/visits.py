@@ -9,10 +9,10 @@ from typing import Protocol
 
 from ds_widget._base.errors import StoreError
 from ds_widget._base.ids import Id
-from ds_widget._cli.server.controller import VisitorController
-from ds_widget._cli.server.limits import MOST_PAGES, Allowance
-from ds_widget._cli.server.scheduler import Scheduler
 from ds_widget._state.session import Session
+from ds_widget._views.server.controller import VisitorController
+from ds_widget._views.server.limits import MOST_PAGES, Allowance
+from ds_widget._views.server.scheduler import Scheduler
 
 
 class Closing(IntEnum):

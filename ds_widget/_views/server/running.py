@@ -15,10 +15,10 @@ from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 
 from ds_widget._base.errors import InputError, listing
-from ds_widget._cli.server.application import make_application
-from ds_widget._cli.server.limits import LARGEST_MESSAGE
-from ds_widget._cli.server.visits import Visits
 from ds_widget._state.session import Session
+from ds_widget._views.server.application import make_application
+from ds_widget._views.server.limits import LARGEST_MESSAGE
+from ds_widget._views.server.visits import Visits
 from ds_widget._work.items.hiding import hidden_columns
 from ds_widget._work.labelling.inviting import DEFAULT_URL
 

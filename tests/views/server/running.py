@@ -17,8 +17,8 @@ from tornado.netutil import bind_sockets
 from tornado.websocket import websocket_connect
 
 import ds_widget as dsw
-from ds_widget._cli.server.application import make_application
-from ds_widget._cli.server.visits import Visits
+from ds_widget._views.server.application import make_application
+from ds_widget._views.server.visits import Visits
 from ds_widget._work.setup.declaring import open_session
 
 PROGRAM = sys.executable, "-c", "from ds_widget._cli.main import main; raise SystemExit(main())"

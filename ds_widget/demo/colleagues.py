@@ -9,8 +9,8 @@ import pandas as pd
 
 from ds_widget._base.errors import InputError, StoreError
 from ds_widget._base.throttle import Throttle
-from ds_widget._demo.made_up_tickets import CLASSES, tickets
 from ds_widget._project import Project
+from ds_widget.demo.made_up_tickets import CLASSES, tickets
 
 if TYPE_CHECKING:
     from ds_widget._jupyter.annotator import Annotator

@@ -6,7 +6,7 @@ import pytest
 
 import ds_widget as dsw
 from ds_widget._state import cache
-from tests.cli.server.running import Visitor
+from tests.views.server.running import Visitor
 
 
 def position(visitor, key):

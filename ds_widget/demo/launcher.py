@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.policy import Policy
-from ds_widget._demo.colleagues import ON_THEIR_OWN, work_ahead
-from ds_widget._demo.made_up_tickets import CLASSES, tickets
 from ds_widget._project import Project
+from ds_widget.demo.colleagues import ON_THEIR_OWN, work_ahead
+from ds_widget.demo.made_up_tickets import CLASSES, tickets
 
 NOTEBOOK = Path(__file__).with_name("quickstart.ipynb")
 PROJECT, TABLE = "support.dsw", "tickets.csv"

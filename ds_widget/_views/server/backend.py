@@ -10,10 +10,10 @@ from ds_widget._base.advice import PAGE
 from ds_widget._base.errors import InputError, StoreError
 from ds_widget._base.ids import Id
 from ds_widget._base.wording import count
-from ds_widget._cli.server.disguise import Disguise
 from ds_widget._state.content import Content
 from ds_widget._state.project_state import ProjectState
 from ds_widget._state.session import Session
+from ds_widget._views.server.key_signer import KeySigner
 from ds_widget._work.labelling.backend import LabellingBackend
 from ds_widget._work.labelling.card_backend import (
     CHECKING,
@@ -49,9 +49,9 @@ class VisitorBackend(CardBackend):
         with self.admitted() as state:
             link = state.invitations[digest]
             self.worker = state.workers.present(link.worker)
-        self._disguise = Disguise(link.secret)
-        self._key = lru_cache(512)(self._disguise.key_of)
-        self._item_of = lru_cache(512)(self._disguise.item_of)
+        self._signer = KeySigner(link.secret)
+        self._key = lru_cache(512)(self._signer.key_of)
+        self._item_of = lru_cache(512)(self._signer.item_of)
         self._labelling = LabellingBackend(self.session, self.worker, visitor=True)
 
     @contextmanager
@@ -60,11 +60,11 @@ class VisitorBackend(CardBackend):
             yield
 
     def sign(self, *parts: object) -> str:
-        return self._disguise.sign(*parts)
+        return self._signer.sign(*parts)
 
     def receipt_of(self, name: str) -> Receipt | None:
         receipt = super().receipt_of(name)
-        return receipt and self._disguised(receipt)
+        return receipt and self._signerd(receipt)
 
     def may_resume(self, key: int) -> bool:
         return self.dealt_earlier(key)
@@ -114,22 +114,22 @@ class VisitorBackend(CardBackend):
         self._labelling.refit()
 
     def list_keys(self) -> list[int]:
-        return list(map(self._disguise.key_of, self._labelling.list_keys()))
+        return list(map(self._signer.key_of, self._labelling.list_keys()))
 
     def list_row(self, key: int) -> ListRow | None:
         return self._labelling.list_row(self._item(key))
 
     def answer(self, key: int, choice: Choice, note: str, seconds: float) -> Receipt:
-        return self._disguised(self._labelling.answer(self._item(key), choice, note, seconds))
+        return self._signerd(self._labelling.answer(self._item(key), choice, note, seconds))
 
     def skip(self, key: int, note: str) -> Receipt:
-        return self._disguised(self._labelling.skip(self._item(key), note))
+        return self._signerd(self._labelling.skip(self._item(key), note))
 
     def set_note(self, key: int, note: str) -> Receipt:
-        return self._disguised(self._labelling.set_note(self._item(key), note))
+        return self._signerd(self._labelling.set_note(self._item(key), note))
 
     def latest(self) -> Receipt:
-        return self._disguised(self._labelling.latest())
+        return self._signerd(self._labelling.latest())
 
     def undo(self, receipt: Receipt) -> None:
         self._labelling.undo(replace(receipt, key=self._item(receipt.key)))
@@ -146,7 +146,7 @@ class VisitorBackend(CardBackend):
                 raise RevokedError("This link does not work. Ask the project's lead for a new one.")
             yield state
 
-    def _disguised(self, receipt: Receipt) -> Receipt:
+    def _signerd(self, receipt: Receipt) -> Receipt:
         return replace(receipt, key=self._key(receipt.key), annotation=None)
 
     def _item(self, key: int) -> int:

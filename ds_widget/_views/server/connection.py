@@ -14,11 +14,11 @@ from functools import partial
 import msgspec
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
-from ds_widget._cli.server import limits
-from ds_widget._cli.server.backend import RevokedError, VisitorBackend
-from ds_widget._cli.server.controller import VisitorController, explain_to_visitor
-from ds_widget._cli.server.visits import EXPIRED, NO_LINK, Closing, Visits
 from ds_widget._views.card.protocol import Address, Message
+from ds_widget._views.server import limits
+from ds_widget._views.server.backend import RevokedError, VisitorBackend
+from ds_widget._views.server.controller import VisitorController, explain_to_visitor
+from ds_widget._views.server.visits import EXPIRED, NO_LINK, Closing, Visits
 from ds_widget._work.labelling.inviting import digest_of
 
 BEAT_SECONDS = 15  # a page that hears nothing for long takes the connection for dead

@@ -13,8 +13,8 @@ from tornado.netutil import bind_sockets
 from ds_widget._base.errors import InputError
 from ds_widget._base.files import PathLike
 from ds_widget._base.ids import Id
-from ds_widget._cli.server.running import listening
-from ds_widget._cli.server.visits import Visits
+from ds_widget._views.server.running import listening
+from ds_widget._views.server.visits import Visits
 from ds_widget._work.setup.declaring import open_session
 
 
