@@ -15,6 +15,7 @@ from ds_widget._jupyter.panels.audit import AuditPanel
 from ds_widget._jupyter.panels.cell import CellPanel
 from ds_widget._jupyter.panels.classes import ClassesPanel
 from ds_widget._jupyter.panels.confidence import ConfidencePanel
+from ds_widget._jupyter.panels.confused import ConfusedPanel
 from ds_widget._jupyter.panels.confusion import ConfusionPanel
 from ds_widget._jupyter.panels.group import Callback, PanelGroup
 from ds_widget._jupyter.panels.item import ItemPanel
@@ -57,9 +58,9 @@ class Dashboard(PanelGroup):
             "confusion",
             "mistakes",
         ),
-        *("cell", "needs", "item", "confidence", "agreement"),
+        *("cell", "needs", "item", "confidence", "agreement", "confused"),
     )
-    _LONE_PANELS = ("classes", "workers", "needs", "item")
+    _LONE_PANELS = ("models", "classes", "workers", "needs", "item")
 
     def __init__(
         self, session: Session, auditor: Callable[[], Id | None] = lambda: worker_or_hub_user(None)
@@ -115,6 +116,7 @@ class Dashboard(PanelGroup):
             "policy": PolicyPanel(context),
             "audit": AuditPanel(context, self._auditor),
             "models": ModelsPanel(context),
+            "confused": ConfusedPanel(context),
             "learning": LearningPanel(context),
         }
         if len(kinds) > 1:
@@ -134,13 +136,15 @@ class Dashboard(PanelGroup):
         audit = ["audit"] if now.quality.n_items or now.quality.n_pending else []
         lone = len(now.crowd) <= 1 and not now.any_assessed
         has_model = any(worker.model for worker in now.crowd.values())
-        team = [name for name in self._TEAM_PANELS if has_model or name != "models"]
+        with now.queries.session.reading_question() as state:
+            has_model = (has_model and not lone) or bool(state.trials.by_worker)
+        main = self._LONE_PANELS if lone else self._TEAM_PANELS
         return [
             "questions",
             "summary",
             *audit,
             *policy,
-            *(self._LONE_PANELS if lone else team),
+            *(name for name in main if has_model or name != "models"),
             *(["learning"] if now.queries.learns() else []),
         ]
 

@@ -7,13 +7,14 @@ import bqplot as bq
 import numpy as np
 
 from ds_widget._jupyter.panels import charts
-from ds_widget._jupyter.panels.colours import PAPER
+from ds_widget._jupyter.panels.colours import INK, PAPER
 from ds_widget._jupyter.panels.context import PanelContext
 from ds_widget._jupyter.panels.crowd import Worker
 from ds_widget._jupyter.panels.curves import Line, Point, curves_of
 from ds_widget._jupyter.panels.markup import Node, button, div, span, switch
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
+from ds_widget._work.llms.prompt_history import ChangeOfInstructions, changes_of_instructions
 
 _SPANS = {"overall": "Over all of a worker's answers", "recent": "Over their latest answers"}
 LATE = 0.75  # of the project's labels: the chart closes in on a worker who joined after them
@@ -34,6 +35,10 @@ class ReliabilityPanel(Panel):
         self.lines = [bq.Lines(**plain) for _ in range(context.most_workers)]
         self.ends = bq.Scatter(default_size=50, stroke=PAPER, stroke_width=1, **plain)
         self.flags = bq.Scatter(marker="triangle-up", default_size=90, stroke=PAPER, **plain)
+        self._changes: list[ChangeOfInstructions] = []
+        self.change_lines = bq.Lines(scales=scales, colors=[INK], stroke_width=1, opacities=[0.4])
+        self.change_marks = bq.Scatter(marker="square", default_size=60, colors=[INK], **plain)
+        self.connect_mark(self.change_marks, self._describe_change)
         for place, line in enumerate(self.lines):
             self.connect_mark(line, partial(self._describe, place), partial(self._pick, place))
         self.connect_mark(self.ends, self._describe, self._pick)
@@ -45,7 +50,7 @@ class ReliabilityPanel(Panel):
             scale=scales["y"], side="left", label="Accuracy", tick_format=".0%", label_offset="40px"
         )
         chart = charts.figure(
-            [self.band, *self.lines, self.ends, self.flags],
+            [self.band, *self.lines, self.ends, self.flags, self.change_lines, self.change_marks],
             [self._time, self._accuracy],
             180 if compact else 290,
             top=12,
@@ -80,6 +85,7 @@ class ReliabilityPanel(Panel):
         _draw_points(self.ends, [curve.end() for curve in curves if curve.worker.assessed])
         _draw_points(self.flags, self._raised)
         self._fit_axes(curves, start, last)
+        self._draw_changes(now, start, last)
         self._draw_key(now)
         if curves:
             return None
@@ -127,6 +133,18 @@ class ReliabilityPanel(Panel):
             fill_colors=[curve.worker.colour] if curve else self.band.fill_colors,
         )
 
+    def _draw_changes(self, now: Snapshot, start: int, last: int) -> None:
+        changes = changes_of_instructions(now.queries.session) if last else []
+        self._changes = [change for change in changes if change.step >= start]
+        steps, low = [min(change.step, last) for change in self._changes], self._accuracy.scale.min
+        charts.plot(self.change_lines, [[(step, low), (step, 1)] for step in steps])
+        charts.plot(self.change_marks, [(step, 1) for step in steps])
+
+    def _describe_change(self, place: int) -> list[Node]:
+        step, worker = self._changes[place]
+        what = "The guidelines" if worker is None else f"The prompt of {worker}"
+        return [div("", f"{what} changed after label {step:,} of the project.")]
+
     def _fit_axes(self, curves: list[Line], start: int, last: int) -> None:
         charts.count_up_to(self._time, max(last, 1), 6, start)
         lowest = min([0.6, *self.band.y, *(curve.accuracy.min() for curve in curves)])
@@ -149,6 +167,7 @@ class ReliabilityPanel(Panel):
         notes = {
             "Band: 95% interval": len(self.band.x),
             "▲ Flag raised": self._raised,
+            "■ Guidelines or a prompt changed": self._changes,
             "Dashed: a model": any(_style(worker) == "dashed" for worker in self._workers),
             "Dotted: too little overlap": any(not worker.assessed for worker in self._workers),
         }
