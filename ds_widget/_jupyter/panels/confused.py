@@ -9,7 +9,7 @@ from ds_widget._jupyter.panels.markup import Node, button, div, item_line, span,
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._kinds.kind import Kind
-from ds_widget._work.confused_classes import ConfusedPair, confused_pairs
+from ds_widget._work.llms.confused_classes import ConfusedPair, confused_pairs
 from ds_widget._work.setup.editing import set_guidelines
 
 _PAIRS, _EXAMPLES = 3, 2

@@ -65,13 +65,17 @@ def tickets(n=1):
     return dsw.Project.in_memory(items=[f"text {i}" for i in range(n)], classes=["bug", "billing"])
 
 
-@pytest.mark.parametrize(("example", "reply"), [(0, completion), (1, message)])
+@pytest.mark.parametrize(
+    ("example", "reply"),
+    [("dsw.LLM(", completion), ("OpenAI(", completion), ("Anthropic(", message)],
+)
 def test_the_manuals_examples_label_the_rows_of_a_table(api, example, reply):
     rows = {"subject": ["Help"], "body": ["It crashes"], "true_label": ["billing"]}
     project = dsw.Project.in_memory(items=pd.DataFrame(rows), classes=["bug", "billing"])
     api.replies = [reply(json.dumps(ANSWER))]
     code = re.findall(r"^```py\n(.*?)^```", MANUAL.read_text(), re.DOTALL | re.MULTILINE)
-    exec(code[example], {"project": project})
+    [own] = (block for block in code if example in block)
+    exec(own, {"dsw": dsw, "project": project})
     assert project.annotations()[["label", "note"]].values.tolist() == [["bug", "It crashes"]]
     assert api.requests[0]["messages"][-1]["content"] == "subject: Help\n\nbody: It crashes"
 
