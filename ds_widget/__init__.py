@@ -10,6 +10,8 @@ from ds_widget._base.errors import Error, InputError, Notice, StoreError
 from ds_widget._base.policy import Policy
 from ds_widget._base.records import Annotation
 from ds_widget._io.reading import read_annotations, read_items
+from ds_widget._kinds.pair.kind import Pair
+from ds_widget._kinds.pair.making import make_pairs
 from ds_widget._kinds.scale.kind import Scale
 from ds_widget._kinds.tags.kind import Tags
 from ds_widget._project import Project, annotate, replay
@@ -30,6 +32,7 @@ __all__ = [
     "Online1",
     "Online2",
     "OnlineDawidSkene",
+    "Pair",
     "Policy",
     "Project",
     "Scale",
@@ -42,6 +45,7 @@ __all__ = [
     "compat",
     "datasets",
     "krippendorff_alpha",
+    "make_pairs",
     "pairwise_agreement",
     "read_annotations",
     "read_items",

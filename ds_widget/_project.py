@@ -48,6 +48,7 @@ from ds_widget._work.llms.prompt_history import prompt_history
 from ds_widget._work.results import exporting
 from ds_widget._work.results import tables as results
 from ds_widget._work.results.estimate_tables import EstimateTables
+from ds_widget._work.results.ranking import ranking
 from ds_widget._work.results.training import training_data
 from ds_widget._work.results.vote_shares import vote_shares
 from ds_widget._work.review.backend import open_review
@@ -590,6 +591,17 @@ class Project:
     def agreement(self) -> pd.DataFrame:
         """Return how often each pair of workers agree, with Cohen's kappa, weighted on a scale."""
         return results.agreement(self._session)
+
+    def ranking(self) -> pd.DataFrame:
+        """Return the systems behind a `Pair`, by `system`, from the best down.
+
+        `score` is Bradley-Terry log-odds with mean 0, between `score_low` and `score_high` (95%).
+        `rank` could be anywhere from `rank_low` to `rank_high`. `n_comparisons` counts answered
+        pairs. Systems are ranked only within their `group`, and `basis` says who has answered.
+        """
+        table, notes = ranking(self._session)
+        tell(notes)
+        return table
 
     def compare_models(self) -> pd.DataFrame:
         """Return, for each model, whether it agrees with people as well as another person does.

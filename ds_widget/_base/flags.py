@@ -23,6 +23,10 @@ DRIFTING = Flag(
 COPYING = Flag(
     "copying", "They make the same mistakes as {other} far more often than chance would explain."
 )
+FAVOURS_A_SIDE = Flag(
+    "favours a side",
+    "They choose the candidate on one side far more often than its merits would explain.",
+)
 LITTLE_OVERLAP = Flag(
     "too little overlap",
     "Too few of their answers can be checked against another worker or gold, "

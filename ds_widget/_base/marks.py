@@ -15,6 +15,7 @@ KIND = "worker_kind"  # "person" or "model"
 INFORMED = "informed"
 IN_VIEW = "in_view"  # whose answers an informed worker saw: "people" or "models"
 SKIPPED = "skipped"
+MIRRORED = "shown_mirrored"  # empty where no coin chose the order
 
 Models: TypeAlias = Iterable[Id] | Mapping[Id, bool]
 
@@ -52,6 +53,11 @@ def in_view_in(columns: Mapping[str, pd.Series] | pd.DataFrame) -> pd.Series | N
         return whose if whose is not None and whose.notna().any() else None
     seen = pd.Series("people", informed.index, object) if whose is None else whose
     return seen.where(seen.notna().to_numpy(), "people").where(informed.to_numpy(), None)
+
+
+def mirrored_in(columns: Mapping[str, pd.Series] | pd.DataFrame) -> pd.Series | None:
+    """Return whether each row's item was shown mirrored, if the table says."""
+    return _words(columns.get(MIRRORED), _TRUTH)
 
 
 def truths(column: object) -> pd.Series | None:

@@ -54,7 +54,11 @@ class CleanAnnotations:
 
     def marks_at(self, rows: Mask | slice) -> dict[str, Any]:
         """Return the columns that say who is a model and who saw others' answers, if any do."""
-        columns = {marks.KIND: self.raw.worker_kind, marks.IN_VIEW: self.raw.in_view}
+        columns = {
+            marks.KIND: self.raw.worker_kind,
+            marks.IN_VIEW: self.raw.in_view,
+            marks.MIRRORED: self.raw.mirrored,
+        }
         return {name: each.to_numpy()[rows] for name, each in columns.items() if each is not None}
 
     def with_unlabelled(self, items: Iterable[Id]) -> pd.DataFrame:

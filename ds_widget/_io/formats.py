@@ -14,6 +14,7 @@ from ds_widget._io.options import ReadOptions
 from ds_widget._io.shapes import long, wide, worker_rows, worker_sheets
 from ds_widget._io.table import Table
 from ds_widget._io.tools import (
+    arena,
     argilla,
     crowdflower,
     doccano,
@@ -35,6 +36,7 @@ TOOLS: dict[str, ModuleType] = {
     "prodigy": prodigy,
     "argilla": argilla,
     "doccano": doccano,
+    "arena": arena,
 }
 FORMATS: dict[str, ModuleType] = {
     **TOOLS,

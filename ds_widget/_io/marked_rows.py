@@ -26,12 +26,15 @@ def with_marks(
     kinds, in_view = marks.kinds_in(raw.content), marks.in_view_in(raw.content)
     skipped = marks.truths(raw.content.get(marks.SKIPPED))
     found = {marks.KIND: kinds, marks.INFORMED: in_view, marks.IN_VIEW: in_view}
+    found[marks.MIRRORED] = mirrored = marks.mirrored_in(raw.content)
     void = raw.void
     if skipped is not None and void is None:
         found[marks.SKIPPED] = skipped
         void = pd.Series(SKIPPED, skipped.index, object).where(skipped.to_numpy(), None)
     content = {name: column for name, column in raw.content.items() if found.get(name) is None}
-    return replace(raw, content=content, void=void, worker_kind=kinds, in_view=in_view)
+    return replace(
+        raw, content=content, void=void, worker_kind=kinds, in_view=in_view, mirrored=mirrored
+    )
 
 
 def _from_headings(raw: RawAnnotations) -> RawAnnotations:

@@ -40,6 +40,7 @@ class RawAnnotations:
     note: pd.Series | None = None
     worker_kind: pd.Series | None = None  # "person" or "model", where the file says which
     in_view: pd.Series | None = None  # whose answers an informed worker saw
+    mirrored: pd.Series | None = None  # how a shuffled item was shown
     numbered: bool = False  # whether the items have no ids but their row numbers
     month_first: bool = False  # whether the tool is known to write March 4 as 3/4
     lists_unanswered: bool = False  # whether a row with no label is usual, and needs no notice

@@ -28,13 +28,15 @@ from ds_widget._jupyter.panels.panel import Panel, close_all
 from ds_widget._jupyter.panels.policy import PolicyPanel
 from ds_widget._jupyter.panels.precision import PrecisionPanel
 from ds_widget._jupyter.panels.questions import QuestionsPanel
+from ds_widget._jupyter.panels.ranking import RankingPanel
 from ds_widget._jupyter.panels.reliability import ReliabilityPanel
 from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._jupyter.panels.summary import SummaryPanel
 from ds_widget._jupyter.panels.workers import WorkersPanel
 from ds_widget._state.session import Session
 
-_FOR_SOME_KINDS: dict[str, type[LeniencyPanel | PrecisionPanel | MistakesPanel]] = {
+_FOR_SOME_KINDS: dict[str, type[LeniencyPanel | PrecisionPanel | MistakesPanel | RankingPanel]] = {
+    "ranking": RankingPanel,
     "leniency": LeniencyPanel,
     "precision": PrecisionPanel,
     "mistakes": MistakesPanel,
@@ -142,6 +144,7 @@ class Dashboard(PanelGroup):
         return [
             "questions",
             "summary",
+            "ranking",
             *audit,
             *policy,
             *(name for name in main if has_model or name != "models"),

@@ -134,6 +134,28 @@ class Kind(ABC):
     def _positions(self) -> dict[Id, int]:
         return {name: position for position, name in enumerate(self)}
 
+    # The item
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns that the question is about. Items must have them, and they always show."""
+        return []
+
+    @property
+    def secret_columns(self) -> list[str]:
+        """Other columns that items must have, and that no labeller or model may see."""
+        return []
+
+    @property
+    def mirror(self) -> dict[str, str]:
+        """Columns that change places for half of the workers. Models are asked both ways."""
+        return {}
+
+    def mirrored(self, coded: Any) -> Label:
+        """Return the coded label that says the same of a mirrored item. Twice is no change."""
+        same: Label = coded
+        return same
+
     # Labels
 
     @abstractmethod

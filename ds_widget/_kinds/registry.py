@@ -8,10 +8,11 @@ from ds_widget._base.messages import message_of
 from ds_widget._base.questions import MAX_QUESTIONS, Names
 from ds_widget._kinds.classes.kind import Classes
 from ds_widget._kinds.kind import Kind
+from ds_widget._kinds.pair.kind import Pair
 from ds_widget._kinds.scale.kind import Scale
 from ds_widget._kinds.tags.kind import Tags
 
-KINDS: dict[str, type[Kind]] = {each.name: each for each in (Classes, Scale, Tags)}
+KINDS: dict[str, type[Kind]] = {each.name: each for each in (Classes, Scale, Tags, Pair)}
 
 
 def as_kind(classes: Names) -> Kind:

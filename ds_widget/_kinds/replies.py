@@ -105,6 +105,13 @@ class ReplyFormat:
         same = [name for spelling, name in self.spellings.items() if name_key(spelling) == key]
         return same[0] if len(same) == 1 else value
 
+    def reconciled(self, plain: Any, mirrored: Any) -> Label | None:
+        """Return the one answer of a model that saw an item both ways, or None if it has none.
+
+        Both labels are in the row's own order.
+        """
+        return plain if plain == mirrored else None
+
     # A model's own probabilities
 
     def is_probabilities(self, given: object) -> bool:

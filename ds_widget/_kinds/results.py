@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 import numpy as np
 import pandas as pd
 
+from ds_widget._base.errors import InputError
+from ds_widget._base.flags import Flag
 from ds_widget._base.ids import id_index
 from ds_widget._base.policy import Policy
 from ds_widget._base.questions import Label
 from ds_widget._base.records import STATUS_NAMES, Status
 from ds_widget._base.wording import sureness
+from ds_widget._kinds.facts import AnswerFacts, Rows
 from ds_widget._kinds.modelling import Consensus
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.arrays import TIE
@@ -48,6 +51,8 @@ class Results:
     # "precision".
     views: ClassVar[frozenset[str]] = frozenset({"outcomes"})
     worker_figures: ClassVar[tuple[WorkerFigure, ...]] = ()
+    reads_facts: ClassVar[bool] = False  # it has results from `AnswerFacts`, with no model
+    flags: ClassVar[tuple[Flag, ...]] = ()  # that `with_habits` may raise
     figures_mean: ClassVar[str] = ""
 
     def __init__(self, kind: "Kind", labels: Sequence[Label]) -> None:
@@ -163,6 +168,28 @@ class Results:
         pairs = self.mistake_counts(model, np.array([worker])).reshape(-1, 2) + 0.5
         shares: Floats = (pairs / pairs.sum(axis=1, keepdims=True)).reshape(len(self.classes), -1)
         return shares
+
+    # From the answers and the items themselves
+
+    def read_items(self, rows: Rows) -> Any:
+        """Return what the methods below need of the items. It is kept until they change."""
+        return None
+
+    def with_habits(self, workers: pd.DataFrame, facts: AnswerFacts) -> pd.DataFrame:
+        """Return `workers()` with further figures and flags."""
+        return workers
+
+    def turns(self, facts: AnswerFacts) -> Floats | None:
+        """Return a number from 0 to 1 for each item. The highest unlabelled ones come first."""
+        return None
+
+    def ranking(self, facts: AnswerFacts) -> tuple[pd.DataFrame, list[str]]:
+        """Return `ranking()` and its notices."""
+        raise InputError("Only the systems behind a Pair are ranked, and this question is none.")
+
+    def training_table(self, contents: pd.DataFrame, labels: pd.Series) -> pd.DataFrame | None:
+        """Return `training_data()`, if trainers want another shape than content and label."""
+        return None
 
     # Words
 

@@ -39,6 +39,7 @@ class AnswerTable:
         self.notes: dict[int, str] = {}  # by row
         self.probabilities: dict[int, dict[int, float]] = {}  # a model's own, by row and class
         self.saw: dict[int, Saw] = {}  # by row
+        self.mirrored: dict[int, bool] = {}  # by row, where a coin chose how the item was shown
         self.retracted: set[int] = set()  # rows, also those that a removal or a relabel withdrew
         self.current = _CurrentRows(self)  # for each worker, item -> row
         self.count = 0  # of current answers
@@ -168,6 +169,7 @@ class AnswerTable:
         self.notes = {new_row[row]: note for row, note in self.notes.items()}
         self.probabilities = {new_row[row]: odds for row, odds in self.probabilities.items()}
         self.saw = {new_row[row]: saw for row, saw in self.saw.items()}
+        self.mirrored = {new_row[row]: side for row, side in self.mirrored.items()}
         self.retracted = {new_row[row] for row in self.retracted}
         for name in COLUMNS:
             setattr(self, name, array(getattr(self, name).typecode, columns[name].tobytes()))

@@ -98,7 +98,18 @@ class ProjectState:
     def shown_columns(self) -> list[str] | None:
         """The columns that labellers and models see, perhaps none. None if no item is a row."""
         verdicts = self.column_verdicts
-        return self.columns.among(verdicts) if verdicts else self.columns.chosen
+        shown = self.columns.among(verdicts) if verdicts else self.columns.chosen
+        return None if shown is None else self.as_questions_need(shown)
+
+    @property
+    def secret_columns(self) -> list[str]:
+        return [name for question in self.questions for name in question.kind.secret_columns]
+
+    def as_questions_need(self, chosen: list[str]) -> list[str]:
+        """Return a choice of columns with those that the questions are about, and no secret one."""
+        needed = (name for question in self.questions for name in question.kind.columns)
+        secret = self.secret_columns
+        return [name for name in dict.fromkeys([*chosen, *needed]) if name not in secret]
 
     @property
     def display(self) -> Display:
@@ -189,6 +200,8 @@ class QuestionState:
         self.trials = Trials()
         self.aside: dict[int, list[int]] = {}  # removed item -> the ids of its answers
         self.relabelled: dict[int, list[int]] = {}  # a relabel's id -> those of its answers
+        # (item, model) -> its labels, as shown, for the item as it is and mirrored
+        self.both_ways: dict[tuple[int, Id], tuple[int, int]] = {}
         self.informed_items: set[int] = set()  # somebody answered them with others' in view
 
     @property

@@ -3,6 +3,7 @@
 import pandas as pd
 
 import ds_widget as dsw
+from ds_widget._state.mirroring import turned
 from tests.work.support import frame
 
 N_ITEMS, N_ANSWERED = 26, 24
@@ -55,6 +56,11 @@ class Job:
 
     def coded(self, label):
         return self.kind.check(label, self.kind.code_of)
+
+    def as_saved(self, project, label):
+        """Return what a label that was given on a card means in the row's own order."""
+        mirrored = project.annotations().get("shown_mirrored", pd.Series()).any()
+        return turned(self.kind, label, mirrored)
 
     def close(self):
         for project in self._open:

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import ds_widget as dsw
+from ds_widget._state.mirroring import in_mirror, turned
 from tests.kinds.job import DISPUTED, N_ANSWERED, N_ITEMS, same_tables
 from tests.work.support import answers_of
 
@@ -116,11 +117,15 @@ def test_an_audit_of_every_label_counts_the_mistakes(any_job):
 
 
 def test_a_models_replies_become_its_answers(job):
-    project, asked = job.answered(), []
+    project, replies = job.answered(), {}
+    for item in range(N_ITEMS):
+        shown = project._session.shown_content(item)
+        for content, mirrored in ((in_mirror(shown, job.kind.mirror), True), (shown, False)):
+            label = turned(job.kind, job.truth(item), mirrored)
+            replies[str(content)] = job.sample.replies[job.labels.index(label)]
 
     def model(item):
-        asked.append(next(n for n in range(N_ITEMS) if job.sample.item(n) == item))
-        return job.sample.replies[asked[-1] % 3]
+        return replies[str(item)]
 
     assert str(job.kind.names[0]) in str(project.prompt())
     project.label_with(model, worker="rule", include_done=True)

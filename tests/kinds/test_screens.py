@@ -23,7 +23,7 @@ def test_the_card_saves_an_answer_and_undoes_it(any_job):
     with closing(page.controller):
         key = page.queue[0]
         saved = page.request("answer", key=key, **as_sent(any_job, any_job.labels[1]))
-        assert answers_of(project) == {(key, "ann"): any_job.labels[1]}
+        assert answers_of(project) == {(key, "ann"): any_job.as_saved(project, any_job.labels[1])}
         assert len(page.listed) == 1
         page.request("undo", target=saved["seq"])
         assert answers_of(project) == {}
@@ -65,7 +65,7 @@ def test_a_colleague_answers_through_a_link(job):
         assert "error" not in asyncio.run(visit())
     finally:
         server.stop()
-    assert list(answers_of(project).values()) == [job.labels[1]]
+    assert list(answers_of(project).values()) == [job.as_saved(project, job.labels[1])]
 
 
 def test_the_table_shows_each_label_and_sorts_by_any_column(any_job):

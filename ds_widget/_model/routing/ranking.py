@@ -93,11 +93,16 @@ class Need:
     """How much each item needs an answer to one question, from `worker` or from any person.
 
     A code past the model's workers is a newcomer. `barred`, gold and removed items score -1, as do
-    the finished ones unless `include_done`.
+    the finished ones unless `include_done`. `turns` order the unlabelled items.
     """
 
     def __init__(
-        self, model: Estimate, worker: int | None, barred: Codes, include_done: bool
+        self,
+        model: Estimate,
+        worker: int | None,
+        barred: Codes,
+        include_done: bool,
+        turns: Floats | None = None,
     ) -> None:
         votes, status, budget = model.votes, model.status, model.policy.budget
         unfinished, short = status <= Status.OPEN, lacking(model) > 0
@@ -108,6 +113,8 @@ class Need:
         self.room = len(status) if budget is None or include_done else budget - len(model.index)
 
         scores = _gain(model, worker)
+        if turns is not None:
+            scores *= 1 + TURNS * turns * (votes.n_labels == 0)
         scores += short * SHORT
         buying = _lacks_overlap(model, worker)
         if buying:

@@ -5,6 +5,7 @@ An event is checked before it is written, so nothing is checked here. docs/forma
 
 from ds_widget._state.events.answers import (
     Answer,
+    AskedBothWays,
     ClearGold,
     ImportedAnswer,
     Retract,
@@ -67,6 +68,7 @@ __all__ = [
     "AddClass",
     "AddItem",
     "Answer",
+    "AskedBothWays",
     "Assign",
     "AuditAnswer",
     "AuditDraws",

@@ -6,7 +6,7 @@ from itertools import compress
 from math import nan
 
 from ds_widget._base.ids import Id
-from ds_widget._base.questions import Label
+from ds_widget._base.questions import Label, frozen
 from ds_widget._state.answer_table import Saw
 from ds_widget._state.events.base import LABEL_KEYS, Change, Event, QuestionEvent, label_in
 from ds_widget._state.project_state import ProjectState, QuestionState, SavedRequest
@@ -29,6 +29,7 @@ class Answer(QuestionEvent, event_type="label"):
     saw: Saw | None = None  # whose answers were in view, if anybody's
     request: str | None = field(default=None, kw_only=True)  # see `Batch.request`
     probabilities: list[tuple[Id, float]] | None = None  # a model's own, of those above 0
+    mirrored: bool | None = field(default=None, kw_only=True)  # how a shuffled item was shown
 
     def apply_to(self, question: QuestionState, entry: Entry) -> Change:
         state = question.project
@@ -77,6 +78,8 @@ class Answer(QuestionEvent, event_type="label"):
             if "request" in details[at]:
                 saved = SavedRequest(ids[at], state.items.codes[items[at]], ids[at])
                 state.requests[details[at]["request"]] = saved
+            if "mirrored" in details[at]:
+                table.mirrored[len(table.id) + at] = details[at]["mirrored"]
             if "saw" in details[at]:
                 table.saw[len(table.id) + at] = details[at]["saw"]
                 question.informed_items.add(state.items.codes[items[at]])
@@ -115,6 +118,20 @@ class ImportedAnswer(Answer, event_type="imported_label"):
             return None if seconds is None else f'{{"seconds":{seconds!r}}}'
         parts = {"question": question, "seconds": seconds, "note": note, "tags": tags}
         return to_json({name: part for name, part in parts.items() if part is not None})
+
+
+@dataclass(frozen=True)
+class AskedBothWays(QuestionEvent, event_type="both_ways"):
+    """What a model replied, as shown, about an item as it is and mirrored. It is no vote."""
+
+    item: Id
+    worker: Id
+    plain: Label
+    mirrored: Label
+
+    def apply_to(self, question: QuestionState, entry: Entry) -> None:
+        labels = question.enter(frozen(self.plain)), question.enter(frozen(self.mirrored))
+        question.both_ways[question.items.codes[self.item], self.worker] = labels
 
 
 @dataclass(frozen=True)

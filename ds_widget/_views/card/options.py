@@ -26,7 +26,12 @@ class CardOptions:
     @property
     def columns(self) -> list[str] | None:
         """The columns to show, perhaps none. None if no item is a row."""
-        return self.given_columns or self.session.project.state.shown_columns
+        state = self.session.project.state
+        return (
+            state.as_questions_need(self.given_columns)
+            if self.given_columns
+            else state.shown_columns
+        )
 
     @property
     def markup(self) -> Markup:

@@ -54,6 +54,7 @@ class StateSync:
 
     def state(self, backend: CardBackend, queue: QueueState) -> State | None:
         """Return the next state, or None if the page has it already."""
+        backend.shows_answers = self._options.show_answers
         with backend.session.reading() as project:
             version = SchemaVersion(backend, schema_of(backend.session))
             display = Display(self._options.columns, self._options.markup)

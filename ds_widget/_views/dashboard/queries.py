@@ -109,7 +109,12 @@ class DashboardQueries:
 
     def flag_sentences(self) -> dict[Id, dict[str, str]]:
         with self.session.reading_question() as state:
-            return flag_sentences(state.workers.ids, self.session.live().reliability())
+            found = flag_sentences(state.workers.ids, self.session.live().reliability())
+            for flag in state.kind.results.flags:
+                raised = self.live.workers()["flags"].str.contains(flag.name)
+                for name in raised.index[raised]:
+                    found.setdefault(name, {})[flag.name] = flag.sentence
+            return found
 
     def arrivals(self, workers: Sequence[Id]) -> dict[Id, int]:
         """Return how many workers joined before each of these."""

@@ -1,12 +1,15 @@
 """The numbers on the page, from the project's full fit."""
 
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from ds_widget._base.errors import InputError
 from ds_widget._base.wording import done_when, timestamp, unfinished_classes
+from ds_widget._kinds.kind import Kind
 from ds_widget._state.estimates import FullFit
 from ds_widget._state.session import Session
 from ds_widget._views.card.previews import preview_of
@@ -17,6 +20,7 @@ from ds_widget._work.audit.class_shares import shares_of
 from ds_widget._work.audit.quality import quality_of
 from ds_widget._work.results import tables as results
 from ds_widget._work.results.estimate_tables import EstimateTables
+from ds_widget._work.results.ranking import ranking
 
 # The page says so wherever it stops at one of these.
 MOST_WORKERS, MOST_MARKED, MOST_CLASSES, MOST_CONFUSED, MOST_ITEMS = 25, 200, 100, 30, 10
@@ -61,11 +65,21 @@ def question_figures(session: Session) -> PageFigures:
         "class_alphas": agreement.by_class()["alpha"].to_dict(),
         "gold": _gold(session),
         "histogram": count_by_sureness(fit.model, BINS).loc[_STACK].T.to_dict("records"),
+        **_ranking(session, kind),
         **_classes(fit),
         **_workers(tables.workers(), fit),
         **(_confusion(fit) if "confusion" in kind.results.views else _outcomes(fit)),
         **_doubts(session, tables.consensus()),
     }
+
+
+def _ranking(session: Session, kind: Kind) -> PageFigures:
+    if "ranking" in kind.results.views:
+        with suppress(InputError):  # the pair names no systems
+            table, notes = ranking(session)
+            systems = table[table["n_comparisons"] > 0].reset_index()
+            return {"systems": systems.to_dict("records"), "ranking_notes": notes}
+    return {"systems": [], "ranking_notes": []}
 
 
 def _gold(session: Session) -> dict[str, int]:
@@ -91,6 +105,9 @@ def _workers(table: pd.DataFrame, fit: FullFit) -> PageFigures:
     """Return the flagged, the excluded and the busiest workers, the most accurate first."""
     table = table[table["n_annotations"] > 0]
     sentences = flag_sentences(fit.roster.names.tolist(), fit.workers.reliability)
+    for flag in fit.results.flags:
+        for name in table.index[table["flags"].str.contains(flag.name)]:
+            sentences.setdefault(name, {})[flag.name] = flag.sentence
     excluded, unchecked = table["excluded"], table["flags"].str.contains("too little overlap")
     flagged = ~table["flags"].isin(["", "too little overlap"]) & ~excluded
     ratings = table[["accuracy", *(each.column for each in fit.results.worker_figures)]]

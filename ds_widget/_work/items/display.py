@@ -17,6 +17,8 @@ def set_display(
     with session.writing() as batch:
         state = batch.state
         chosen = state.columns.chosen if columns is None else check_columns(columns, state)
+        if columns is not None and (secret := set(chosen or ()) & set(state.secret_columns)):
+            raise InputError(f"{listing(sorted(secret))} would tell which system made a candidate.")
         markup = state.markup if markup is None else check_markup(markup)
         if (chosen, markup) != (state.columns.chosen, state.markup):
             batch.add(events.SetDisplay(chosen, markup))

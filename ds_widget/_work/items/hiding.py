@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from ds_widget._base.display import WHY_HIDDEN, Verdict
-from ds_widget._base.errors import Notice
+from ds_widget._base.errors import InputError, Notice, did_you_mean, listing
 from ds_widget._base.ids import Id
 from ds_widget._base.messages import fix
 from ds_widget._io.sensitive_columns import Asked, judge_columns
+from ds_widget._kinds.registry import as_kind
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
 from ds_widget._state.project_state import ProjectState
@@ -22,6 +23,7 @@ def stage_new_columns(
 ) -> None:
     """Store a verdict on each column that new items bring. A new project gives its `questions`."""
     state, known = batch.state, batch.state.column_verdicts
+    _check_needed([*known, *samples], questions or {q.name: q.kind for q in state.questions})
     if all(known.get(name, "blank") != "blank" for name in samples):
         return _stage(batch, {})
     held = {
@@ -30,6 +32,17 @@ def stage_new_columns(
     beside: dict[str, Sequence[object]] = {name: [] for name in known}
     judged = judge_columns(beside | dict(samples), Asked.of(questions or held))
     return _stage(batch, {n: judged[n] for n in samples if known.get(n, "blank") == "blank"})
+
+
+def _check_needed(columns: list[str], questions: Mapping[str, Iterable[Id]]) -> None:
+    for kind in map(as_kind, questions.values()):
+        for name in (*kind.columns, *kind.secret_columns):
+            if name not in columns:
+                has = f"They have: {listing(columns, 30)}." if columns else "They are no rows."
+                raise InputError(
+                    f"The items have no column {name!r}, which {kind!r} needs. {has}"
+                    f"{did_you_mean(name, columns)}"
+                )
 
 
 def stage_added_columns(batch: Batch, names: Iterable[str]) -> None:
@@ -48,7 +61,8 @@ def _stage(batch: Batch, verdicts: Mapping[str, Verdict]) -> None:
 def hidden_columns(state: ProjectState) -> dict[str, str]:
     """Return each hidden column with the reason, such as "holds personal data"."""
     shown, verdicts = set(state.shown_columns or ()), state.column_verdicts
-    return {name: WHY_HIDDEN[verdict] for name, verdict in verdicts.items() if name not in shown}
+    why = {name: WHY_HIDDEN[verdict] for name, verdict in verdicts.items() if name not in shown}
+    return why | {name: "names a system" for name in state.secret_columns if name in why}
 
 
 @contextmanager
@@ -58,6 +72,7 @@ def telling_of_hidden_columns(session: Session) -> Iterator[None]:
         before = set(state.column_verdicts)
     yield
     with session.reading() as state:
+        before |= set(state.secret_columns)
         new = [
             f"{name!r} {why}" for name, why in hidden_columns(state).items() if name not in before
         ]

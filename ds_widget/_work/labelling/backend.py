@@ -13,6 +13,8 @@ from ds_widget._base.records import Annotation
 from ds_widget._model.answers import NONE
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
+from ds_widget._state.content import Content
+from ds_widget._state.mirroring import draws_mirrored, in_mirror, mirror_of, turned, words_as_shown
 from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._state.session import Session
 from ds_widget._work.items.bulk_actions import vote_at_stake, votes_stay
@@ -65,6 +67,22 @@ class LabellingBackend(CardBackend):
     def queue(self, showing: int | None, n: int) -> QueueState:
         return self._queue.rank(showing, n)
 
+    def contents(self, keys: Sequence[int]) -> list[Content]:
+        with self.session.reading():
+            mirror = mirror_of(self.session.question_states())
+            return [
+                in_mirror(content, mirror) if self._is_mirrored(key) else content
+                for key, content in zip(keys, super().contents(keys), strict=True)
+            ]
+
+    def _is_mirrored(self, key: int) -> bool | None:
+        """Whether an item is shown mirrored. None where others' answers need the row's order."""
+        selection, state = self.session.selection, self.session.project.state
+        if self.shows_answers or (selection and selection.from_table):
+            return None
+        is_shuffled = mirror_of(self.session.question_states())
+        return draws_mirrored(state.created, key, self.worker) if is_shuffled else None
+
     def attend(self, attended: bool) -> None:
         self._queue.attend(attended)
 
@@ -77,7 +95,9 @@ class LabellingBackend(CardBackend):
     def answer(self, key: int, choice: Choice, note: str, seconds: float) -> Receipt:
         def stage(batch: Batch) -> Receipt:
             labels, elsewhere = choice.labels(self.session, key), self._answer_from_elsewhere(key)
-            receipt = self._save_answers(batch, key, labels, note, seconds)
+            mirrored = self._is_mirrored(key)
+            labels = {q: turned(q.kind, label, mirrored) for q, label in labels.items()}
+            receipt = self._save_answers(batch, key, labels, note, seconds, mirrored)
             if elsewhere and self._labels_on(key) != labels:
                 receipt.notice = (
                     f"You had answered “{elsewhere.status}” in another window. "
@@ -104,7 +124,9 @@ class LabellingBackend(CardBackend):
             if rows := self._rows_on(key):
                 timed = (q.answers.seconds[row] for q, row in rows.items())
                 seconds = next((spent for spent in timed if not isnan(spent)), None)
-                return self._save_answers(batch, key, self._labels_on(key), note, seconds)
+                sides = (q.answers.mirrored.get(row) for q, row in rows.items() if q.kind.mirror)
+                labels = self._labels_on(key)
+                return self._save_answers(batch, key, labels, note, seconds, next(sides, None))
             if key not in self._skips(batch.state):
                 raise InputError("The answer that this note belongs to has been withdrawn.")
             return self._save_skip(batch, key, note)
@@ -119,7 +141,7 @@ class LabellingBackend(CardBackend):
                 notice = "It is not settled against your answer, so nothing was changed."
                 return Outdated(key, NONE, notice=notice)
             if self.request and any(q.gold_events.get(key, 0) > self.request.seen for q in labels):
-                notice = f"It has since been settled as {gold_in_words([*labels], key)}."
+                notice = f"It has since been settled as {self._gold_in_words([*labels], key)}."
                 return Outdated(key, NONE, notice=notice)
             return stage_resettling(batch, key, labels)
 
@@ -243,7 +265,10 @@ class LabellingBackend(CardBackend):
             return None
         if self._visitor:
             return "The project's lead has settled this item, so your answer does not decide it."
-        return f"This item is settled as {gold_in_words(settled, key)}, which exports give."
+        return f"This item is settled as {self._gold_in_words(settled, key)}, which exports give."
+
+    def _gold_in_words(self, questions: list[QuestionState], key: int) -> str:
+        return gold_in_words(questions, key, self._is_mirrored(key))
 
     def _against_gold(self, key: int, labels: Labels) -> dict[QuestionState, Label]:
         return {q: labels[q] for q in self._settled(key) if q.code_of(labels[q]) != q.gold[key]}
@@ -252,10 +277,11 @@ class LabellingBackend(CardBackend):
         if self._visitor:
             receipt.notice = self._settlement(receipt.key) or receipt.notice
         elif against := self._against_gold(receipt.key, labels):
-            gold = gold_in_words([*against], receipt.key)
+            gold = self._gold_in_words([*against], receipt.key)
             receipt.notice = f"Your answer is saved, but the item stays settled as {gold}."
             own = " · ".join(
-                q.kind.describe(label, q.content_for(receipt.key)) for q, label in against.items()
+                words_as_shown(q, label, receipt.key, self._is_mirrored(receipt.key))
+                for q, label in against.items()
             )
             receipt.offer = f"Settle it as “{own}” instead"
         return receipt
@@ -269,7 +295,13 @@ class LabellingBackend(CardBackend):
         return Receipt(key, seq)
 
     def _save_answers(
-        self, batch: Batch, key: int, labels: Labels, note: str, seconds: float | None
+        self,
+        batch: Batch,
+        key: int,
+        labels: Labels,
+        note: str,
+        seconds: float | None,
+        mirrored: bool | None,
     ) -> Receipt:
         rows = self._rows_on(key)
         names = batch.state.items.ids[key], batch.state.workers.present(self.worker)
@@ -287,7 +319,9 @@ class LabellingBackend(CardBackend):
         changed = [q for q in labels if labels[q] != q.answer_of(key, self.worker)]
         if informed and any(vote_at_stake(q, key, self.worker) for q in changed):
             raise InputError(votes_stay(1))
-        saved = save_together(batch, *names, labels, note or None, seconds, informed=informed)
+        saved = save_together(
+            batch, *names, labels, note or None, seconds, informed=informed, mirrored=mirrored
+        )
         return Receipt(key, saved.id, saved)
 
     def _annotation(self, batch: Batch, key: int, id: int) -> Annotation | None:
@@ -307,7 +341,10 @@ class LabellingBackend(CardBackend):
         if not (rows := self._rows_on(key)):
             return None
         questions = self.session.question_states()
-        labels = {q: q.answers.label[row] for q, row in rows.items()}
+        mirrored = self._is_mirrored(key)
+        labels = {
+            q: q.code_of(turned(q.kind, own, mirrored)) for q, own in self._labels_on(key).items()
+        }
         given: OwnAnswer = [q.book.coded[labels[q]] if q in labels else None for q in questions]
         words = [q.in_words(labels[q], key) if q in labels else "?" for q in questions]
         # A note that was saved with several answers stands on each of them.

@@ -196,6 +196,8 @@ def _details(
         columns["label"] = labels
     if (in_view := marks.in_view_in(frame)) is not None:
         columns["saw"] = [None if is_missing(whose) else whose for whose in in_view.iloc[rows]]
+    if (mirrored := marks.mirrored_in(frame)) is not None:
+        columns["mirrored"] = mirrored.iloc[rows].tolist()
     columns = {name: cells for name, cells in columns.items() if cells.count(None) < len(cells)}
     if columns.keys() == {"seconds"}:  # the usual case, in which `to_json` would take most time
         return [None if n is None else f'{{"seconds":{n!r}}}' for n in columns["seconds"]]

@@ -110,6 +110,7 @@ class CardBackend:
     worker: Id | None = None
     is_review = False
     is_audit = False
+    shows_answers = False  # others', beside each item
     request: Request | None = None  # the one that is being carried out
 
     def __init__(self, session: Session) -> None:

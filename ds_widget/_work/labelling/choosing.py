@@ -21,6 +21,7 @@ from ds_widget._base.errors import InputError, StoreError
 from ds_widget._base.ids import Id, as_id
 from ds_widget._model.routing.gold_checks import check_due
 from ds_widget._model.routing.ranking import Need, Ranking, lacking, rank_together
+from ds_widget._state.answer_facts import turns_of
 from ds_widget._state.estimates import outdated_items
 from ds_widget._state.session import Session
 
@@ -48,7 +49,8 @@ def ranking(
         if known is not None and len(outdated := outdated_items(question, known)):
             own = set(own).difference(outdated.tolist())
         codes = np.fromiter(chain(barred, own), np.intp)
-        needs[question.name] = Need(session.live(question), code, codes, include_done)
+        model, turns = session.live(question), turns_of(question)
+        needs[question.name] = Need(model, code, codes, include_done, turns)
     return rank_together(needs, n, sorted(state.priority, key=state.priority.__getitem__))
 
 

@@ -81,19 +81,23 @@ def save_together(
     seconds: float | None,
     *,
     informed: bool = False,
+    mirrored: bool | None = None,
     odds: Mapping[str, Mapping[Id, float]] = {},
 ) -> Annotation:
     """Add a worker's answers to some questions on an item. Retracting one retracts them all.
 
     `informed` says that the worker could see whatever else the item has. `odds` holds a model's
-    probabilities, by question and class.
+    probabilities, by question and class. `mirrored` says how a shuffled item was shown.
     """
     worker, first = batch.state.workers.present(worker), None
     for question, label in labels.items():
         code = question.items.codes[item]
         saw = answers_in_view(question, code, worker, label) if informed else None
         pairs = list(odds.get(question.name, {}).items())
-        answer = events.Answer(item, worker, label, seconds, note, first, saw, pairs or None)
+        side = mirrored if question.kind.mirror else None
+        answer = events.Answer(
+            item, worker, label, seconds, note, first, saw, pairs or None, mirrored=side
+        )
         entry = batch.about(question).add(answer)
         first = first or entry.seq
     assert first is not None

@@ -4,6 +4,7 @@ from ds_widget._base.ids import Id
 from ds_widget._base.questions import Label
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
+from ds_widget._state.mirroring import words_as_shown
 from ds_widget._state.project_state import QuestionState
 from ds_widget._work.labelling.card_backend import Receipt
 
@@ -30,9 +31,10 @@ def settled_after(questions: list[QuestionState], key: int, worker: Id) -> list[
     return found
 
 
-def gold_in_words(questions: list[QuestionState], key: int) -> str:
+def gold_in_words(questions: list[QuestionState], key: int, mirrored: bool | None) -> str:
     return ", ".join(
-        f"“{q.in_words(q.gold[key], key)}”" + f" for {q.name}" * (len(q.project.questions) > 1)
+        f"“{words_as_shown(q, q.label_of(q.gold[key]), key, mirrored)}”"
+        + f" for {q.name}" * (len(q.project.questions) > 1)
         for q in questions
     )
 

@@ -13,8 +13,10 @@ from ds_widget._base.interrupts import postponed
 from ds_widget._base.wording import count
 from ds_widget._state.batch import Batch
 from ds_widget._state.content import Content, unpack
+from ds_widget._state.mirroring import in_mirror, mirror_of
 from ds_widget._state.session import Session
 from ds_widget._work.llms.asker import Asker
+from ds_widget._work.llms.both_orders import BothOrders, joined, reconciled
 from ds_widget._work.llms.calling import GLANCE, Caller, Returned
 from ds_widget._work.llms.json_text import whole_json
 from ds_widget._work.llms.patience import Patience
@@ -141,9 +143,23 @@ class Run:
                 self._calls[call := Future[Returned]()] = known
                 call.set_result(Returned(replies if size else replies[0], None))
             if contents := self._contents([item for item in items if item not in self._known]):
-                values = list(contents.values())
-                self._calls[caller.start(values if size else values[0])] = list(contents)
+                self._calls[self._start(caller, list(contents.values()))] = list(contents)
         return bool(self._calls)
+
+    def _start(self, caller: Caller, contents: list[object]) -> Future[Returned]:
+        """Ask about some items, and again in the mirror if their order could sway the answer."""
+
+        def start(values: list[object]) -> Future[Returned]:
+            return caller.start(values if self._pace.batch_size else values[0])
+
+        with self._session.reading():
+            mirror = mirror_of(self._session.question_states())
+        # The function may change what it is given, so the mirror is made first.
+        mirrored = [in_mirror(content, mirror) for content in contents] if mirror else []
+        call = start(contents)
+        if not mirror or (call.done() and call.exception()):
+            return call
+        return joined(call, start(mirrored))
 
     def _contents(self, items: list[int]) -> dict[int, object]:
         contents: dict[int, object] = {}
@@ -194,15 +210,20 @@ class Run:
         items, n_saved, problem = self._calls[call], 0, None
         try:
             value, seconds = call.result()
-            values = _listed(value, len(items)) if self._pace.batch_size else [value]
+            orders = value if isinstance(value, BothOrders) else [value]
+            values = [_listed(v, len(items)) if self._pace.batch_size else [v] for v in orders]
         except Exception as error:
             self._fail(items, error)
             return 0, error
         form = form_of(batch.questions)
         names = [question.name for question in batch.state.questions]
-        for item, each in zip(items, values, strict=True):
+        for item, *each in zip(items, *values, strict=True):
             try:
-                reply = read_reply(each, form, names, _read_content(batch, item))
+                content = _read_content(batch, item)
+                reply, *mirrored = (read_reply(said, form, names, content) for said in each)
+                if mirrored:
+                    self._saver.both_ways(batch, item, reply, mirrored[0])
+                    reply = reconciled(batch.questions, reply, mirrored[0])
             except Exception as error:
                 self._fail([item], problem := error)
                 continue

@@ -30,6 +30,9 @@ class Saver(ABC):
     def failure(self, batch: Batch, item: int) -> None:
         batch.add(events.NoAnswer(batch.state.items.ids[item], self.worker))
 
+    def both_ways(self, batch: Batch, item: int, plain: Reply, mirrored: Reply) -> None:  # noqa: B027
+        """Hear of the two replies about an item that was also shown mirrored."""
+
     def _begin(self, batch: Batch) -> None:
         """Add what goes with the first answer, so that a run that fails leaves none of it."""
         if self._version and is_new_version(batch.state, self.worker, self._version):
@@ -42,6 +45,12 @@ class Saver(ABC):
 
 
 class ModelAnswers(Saver):
+    def both_ways(self, batch: Batch, item: int, plain: Reply, mirrored: Reply) -> None:
+        for question in (each for each in batch.questions if each.kind.mirror):
+            labels = plain.labels[question.name], mirrored.labels[question.name]
+            asked = events.AskedBothWays(batch.state.items.ids[item], self.worker, *labels)
+            batch.about(question).add(asked)
+
     def _begin(self, batch: Batch) -> None:
         if batch.state.workers.find(self.worker) not in batch.state.models:
             check_not_a_person(batch.state, self.worker)

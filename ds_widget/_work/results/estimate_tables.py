@@ -19,6 +19,7 @@ from ds_widget._model.estimate import Estimate
 from ds_widget._model.live import LiveModel
 from ds_widget._model.routing.outlook import labels_needed
 from ds_widget._model.status import done_by_models
+from ds_widget._state.answer_facts import facts_of
 from ds_widget._state.estimates import names_of, results_of, roster_of
 from ds_widget._state.session import Session
 
@@ -73,6 +74,14 @@ class QuestionTables:
             return probability_table(index, classes, results.probabilities(model, kept))
 
     def workers(self) -> pd.DataFrame:
+        table = self._ratings()
+        with self._session.reading_question() as state:
+            if not state.kind.results.reads_facts:
+                return table
+            results, facts = results_of(state), facts_of(state)
+        return results.with_habits(table, facts)
+
+    def _ratings(self) -> pd.DataFrame:
         if not self._live:
             fit = self._session.full_fit()
             return worker_table(fit.roster, fit.model.reliability())

@@ -55,6 +55,9 @@ def annotations(session: Session, *, include_excluded: bool = False) -> pd.DataF
             tables[question.name] = annotations_at(question, rows).assign(
                 **{marks.INFORMED: pd.notna(in_view), marks.IN_VIEW: in_view}
             )
+            if question.answers.mirrored:
+                sides = list(map(question.answers.mirrored.get, rows.tolist()))
+                tables[question.name][marks.MIRRORED] = pd.array(sides, "boolean")
         table = several.annotations(tables)
         if not table[marks.INFORMED].any():
             table = table.drop(columns=[marks.INFORMED, marks.IN_VIEW])

@@ -13,6 +13,7 @@ from ds_widget._base.errors import InputError, Notice, listing
 from ds_widget._base.records import Media
 from ds_widget._kinds.kind import Kind
 from ds_widget._state.content import unpack
+from ds_widget._state.estimates import results_of
 from ds_widget._state.session import Session
 from ds_widget._work.results.estimate_tables import EstimateTables
 
@@ -27,6 +28,12 @@ def training_data(session: Session, *, soft: bool, include_unfinished: bool | No
     status = pd.concat([result["status"] for result in results.values()], axis=1, join="inner")
     wanted = (status != "unlabelled" if include_unfinished else status.isin(FINISHED)).all(axis=1)
     ids, labels = status.index[wanted], {}
+    contents = _contents(session, ids)
+    if len(results) == 1 and not soft:
+        with session.reading_question() as question:
+            own, [result] = results_of(question), results.values()
+        if (table := own.training_table(contents, result["label"].loc[ids])) is not None:
+            return table
     for name, result in results.items():
         whose = f" of {name!r}" * (len(results) > 1)
         with sessions[name].reading_question() as question:
@@ -40,7 +47,7 @@ def training_data(session: Session, *, soft: bool, include_unfinished: bool | No
         else:  # there are no gaps now, so whole numbers need no nullable type
             column = column.astype(getattr(column.dtype, "numpy_dtype", column.dtype))
         labels[name if len(results) > 1 else "label"] = column
-    return with_items(pd.DataFrame(labels, ids), _contents(session, ids))
+    return with_items(pd.DataFrame(labels, ids), contents)
 
 
 def _contents(session: Session, ids: pd.Index) -> pd.DataFrame:

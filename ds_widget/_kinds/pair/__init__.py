@@ -1,0 +1,1 @@
+"""A choice between two candidates, and the ranking of the systems behind them."""
