@@ -387,8 +387,10 @@ class Project:
             limit: The most items to ask about.
             include_done: Also ask about the items that are done.
             only: Ask about just these items, gold too, unless this worker has answered them.
-            concurrency: How many calls may run at once.
-            batch_size: Give `fn` a list of up to so many items. It returns a list.
+            concurrency: How many calls may run at once, at most 1,000. An async function runs on a
+                loop of its own, so it also works in a notebook. An interrupt drops these calls.
+            batch_size: Give `fn` a list of up to so many items. It returns a list, and one of the
+                wrong length is no vote for any of them.
             retries: How often to try a call again after an exception that may pass. By default a
                 timeout, a lost connection, a rate limit or a server's fault is tried twice more.
         """
@@ -422,6 +424,12 @@ class Project:
             fn: As for `label_with`, as are `concurrency`, `batch_size` and `retries`.
             worker: A name for this version. A changed prompt needs a new one.
             limit: Use only so many of the gold items. They are the same for every version.
+
+        >>> project = Project.in_memory(items=["Crash", "Refund"], classes=["bug", "billing"])
+        >>> project.set_gold(0, "bug")
+        >>> project.set_gold(1, "billing")
+        >>> project.try_model(lambda text: "bug", worker="v1")["accuracy"].to_dict()
+        {'v1': 0.5}
         """
         try_model(
             self._session,
@@ -435,7 +443,12 @@ class Project:
         return compare_models(self._session)
 
     def prompt(self) -> Prompt:
-        """Return the classes and guidelines for an LLM: a prompt's `text`, and a JSON `schema`."""
+        """Return the classes and guidelines for an LLM: a prompt's `text`, and a JSON `schema`.
+
+        Its `message(item)` writes an item as text. OpenAI allows 1,000 values and 120,000
+        characters in a schema's enums. Past that, only the text lists the largest questions'
+        classes.
+        """
         return prompt_of(self._session)
 
     def suggest(
@@ -604,12 +617,26 @@ class Project:
         return table
 
     def compare_models(self) -> pd.DataFrame:
-        """Return, for each model, whether it agrees with people as well as another person does.
+        """Return a row for each model that is at work or was tried. Intervals are 95%.
 
-        Beside its `agreement` and a left-out person's, on randomly served items, stand the
-        `verdict`, the `more_answers` that one would take, and its `weak_classes`. Then come its
-        `accuracy` on `n_gold` gold items, its paired `difference` from the best model, whether
-        those items are a `fair_sample`, and whether it is `at_work` or was only tried.
+        Beside people, on `n_compared` randomly served items:
+
+        - `agreement`, `agreement_low`, `agreement_high`: its agreement with people. On a scale that
+          is 1 less the distance as a share of the whole scale, and for tags it is F1.
+        - `people_agreement`: a left-out person's agreement with the same people.
+        - `verdict`, and about how many `more_answers` by people one would take.
+        - `weak_classes`: those that it finds at least ten points less often than a second person
+          does, beyond what chance explains.
+
+        On the `n_gold` gold items that it has answered, without its own examples:
+
+        - `accuracy`, `accuracy_low`, `accuracy_high`: the share that it has exactly right, with
+          Wilson's interval. For tags it is the mean F1.
+        - `difference`, `difference_low`, `difference_high`: its accuracy less the best model's, on
+          the items that both have answered.
+        - `fair_sample`: "yes" if an audit drew them at random, "no" if some were picked for being
+          hard, as in review, and "unknown" for gold that was given.
+        - `at_work`: whether its answers are votes.
         """
         return compare_models(self._session)
 
@@ -626,8 +653,8 @@ class Project:
     def prompt_history(self) -> pd.DataFrame:
         """Return each edition of the guidelines and of each `LLM`'s prompt, the oldest first.
 
-        An answer was given under the latest whose `id` is below its own. The guidelines have no
-        `worker` and no `model`.
+        An answer was given under the latest whose `id` is below its own. The other columns are
+        `time`, `text`, and for a prompt its `worker`, its `model` and the ids of its `examples`.
         """
         return prompt_history(self._session)
 

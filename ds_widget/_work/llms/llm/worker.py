@@ -31,12 +31,13 @@ class LLM(NeedsProject):
 
     Args:
         model: The model's name on the server.
-        base_url: The server, such as "http://localhost:11434/v1". By default OpenAI's.
+        base_url: The server, such as "http://localhost:11434/v1". By default the environment's
+            OPENAI_BASE_URL, or else OpenAI's.
         api_key: By default the environment's OPENAI_API_KEY, which is sent only to OpenAI (or to
             OPENAI_BASE_URL, if that is set) and to servers on this computer. "" is no key.
         instructions: Words for this model alone, which follow the project's guidelines.
-        examples: Settled items to show with their answers: their ids, or how many. The model is
-            not asked about them, nor scored on them.
+        examples: Settled items to show with their answers: their ids, or how many, which takes
+            each label in turn. The model is not asked about them, nor scored on them.
         **options: For the client's `chat.completions.create`, such as `reasoning_effort`.
     """
 
