@@ -34,7 +34,7 @@ from ds_widget._work.content import learning, predicting
 from ds_widget._work.importing.report import ImportReport
 from ds_widget._work.importing.staging import for_project, import_readings
 from ds_widget._work.items import bulk_actions
-from ds_widget._work.items import erasing as item_changes
+from ds_widget._work.items import erasing
 from ds_widget._work.items.adding import add_items
 from ds_widget._work.items.display import set_display
 from ds_widget._work.items.editing import edit_items
@@ -689,7 +689,7 @@ class Project:
 
         `restore_items` brings them back, unless `erase` destroyed their content and notes for good.
         """
-        (item_changes.erase if erase else bulk_actions.remove)(self._session, ids)
+        (erasing.erase if erase else bulk_actions.remove)(self._session, ids)
 
     def restore_items(self, ids: ItemIds) -> None:
         """Bring back the removed items `ids`, with their answers and gold."""

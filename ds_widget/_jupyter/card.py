@@ -21,7 +21,7 @@ from ds_widget._work.labelling.backend import backend_for
 from ds_widget._work.labelling.card_backend import CardBackend
 
 STATIC = Path(__file__).with_name("static")
-CardCallback = TypeVar("Callback", bound=Callable[[Annotation], object])
+CardCallback = TypeVar("CardCallback", bound=Callable[[Annotation], object])
 
 
 def worker_or_hub_user(worker: Id | None) -> Id | None:

@@ -16,7 +16,7 @@ from ds_widget._state.store.log import Log
 
 def cache_answers(state: ProjectState, log: Log) -> None:
     """Keep the tables, and the numbers of the events that do more than add a row to one."""
-    replayed, arrays = np.ones(state.seq + 1, bool), {}
+    replayed, arrays = np.ones(state.seq + 1, bool), dict[str, np.ndarray]()
     replayed[0] = False
     for question in state.questions:
         columns = question.answers.columns()

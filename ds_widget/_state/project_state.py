@@ -16,7 +16,7 @@ from ds_widget._base.questions import Label
 from ds_widget._io.sensitive_columns import Asked, judge_columns
 from ds_widget._kinds.kind import Kind
 from ds_widget._kinds.label_book import LabelBook
-from ds_widget._model.answers import NONE, Answers, Codes, Mask
+from ds_widget._model.answers import NONE, Answers, Codes
 from ds_widget._state.answer_table import AnswerTable
 from ds_widget._state.audits import Audits, GoldSource
 from ds_widget._state.codebook import Codebook

@@ -1,11 +1,14 @@
 """What every kind promises the rest of the package."""
 
 import json
+import re
 from itertools import product
+from pathlib import Path
 
 import pytest
 
 import ds_widget as dsw
+from ds_widget._kinds.registry import KINDS
 
 NONSENSE = [None, {"a": object()}, object(), b"x", [None], [[[]]], float("nan")]
 
@@ -40,3 +43,12 @@ def test_a_wrong_answer_is_refused_and_nothing_is_saved(any_job):
         with pytest.raises(dsw.InputError):
             project.record_many(answers)
     assert len(project.events()) == n_events
+
+
+def test_no_code_outside_a_kinds_folder_tests_for_it_by_name():
+    compared = r"(?:kind|kind\.name|kind_name) (?:[=!]==?|in|not in) \(?"
+    asks = re.compile(rf"""{compared}["'](?:{"|".join(KINDS)})["']""")
+    root = Path(dsw.__file__).parents[1]
+    files = [*(root / "ds_widget").rglob("*.py"), *(root / "ds_widget").rglob("*.html")]
+    files += [file for file in (root / "js").rglob("*.js") if "node_modules" not in file.parts]
+    assert [file for file in files if asks.search(file.read_text())] == []
