@@ -14,6 +14,7 @@ NAMES = [
     "accuracy",
     "scale",
     "tags",
+    "spans",
     "small_teams",
     "llms",
     "audit",

@@ -13,6 +13,7 @@ from ds_widget._io.reading import read_annotations, read_items
 from ds_widget._kinds.pair.kind import Pair
 from ds_widget._kinds.pair.making import make_pairs
 from ds_widget._kinds.scale.kind import Scale
+from ds_widget._kinds.spans.kind import Spans
 from ds_widget._kinds.tags.kind import Tags
 from ds_widget._project import Project, annotate, replay
 from ds_widget._work.llms import LLM, Answer
@@ -36,6 +37,7 @@ __all__ = [
     "Policy",
     "Project",
     "Scale",
+    "Spans",
     "SpectralDawidSkene",
     "StoreError",
     "Tags",

@@ -1,7 +1,7 @@
 """From coded answers of any kind to the table that `aggregate` returns."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.arrays import one_hot
 from ds_widget._model.content.features import NOT_FOR_TAGS, Features
 from ds_widget._model.evidence import Evidence, Team
+from ds_widget._model.live import LiveModel
 from ds_widget._model.status import VoteCounts, statuses
 
 
@@ -42,6 +43,9 @@ def consensus_of(
     if estimator is None:
         answers = replace(coded.answers, n_classes=space.n_labels)
         evidence = Evidence(space, answers, gold, team, earlier_counts=prior)
+        if own := results.modelling.own_fit(evidence):
+            model = cast("LiveModel", own.estimate(Policy()))
+            return results.consensus_table(model, np.arange(len(items)), coded.items)
         content = None if features is None else Features.of(items, features_for(features, items))
         names = coded.items, coded.workers, id_index(kind.names)
         probabilities, sureness, votes = outcome(fit_auto(evidence, names, features=content))

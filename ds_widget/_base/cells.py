@@ -16,7 +16,7 @@ from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, as_id, is_missing, spelling
 from ds_widget._base.messages import fix
 
-ONLY_CLASSES = "Spans, boxes and free text cannot be read; export a classification task."
+ONLY_CLASSES = "Boxes and free text cannot be read, and spans only into a question of dsw.Spans."
 SHEET_ERRORS = ("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!")
 
 _REGION_FIELDS = {"start", "start_offset", "x", "xmin", "x1", "left", "points", "bbox", "text"}

@@ -80,9 +80,3 @@ def conformed(label: CodedColumn, options: ReadOptions, place: Callable[[Any], s
                     )
                 )
     return label.recode(question.cells.respelt(v, question.cells.one) for v in label.values)
-
-
-def names_in(labels: Any) -> list[Id]:
-    """Return each class or tag that some labels hold, once."""
-    parts = (label if isinstance(label, tuple) else [label] for label in labels)
-    return list(dict.fromkeys(name for part in parts for name in part))

@@ -7,9 +7,10 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from ds_widget._base import cells
 from ds_widget._base.display import Verdict
 from ds_widget._base.ids import Id
-from ds_widget._io import cells, vocabulary
+from ds_widget._io import vocabulary
 from ds_widget._io.vocabulary import names
 
 _FEW = 30  # distinct values: more than this, and a column is no list of classes
@@ -19,8 +20,7 @@ _A_LINE = 100  # characters, on average: longer than this, and a value is no nam
 _KNOWS_THE_ANSWER = names("gold golden truth groundtruth gt consensus adjudicated adjudication")
 _HOLDS_LABELS = frozenset().union(
     *vocabulary.LABEL,
-    *vocabulary.RATING,
-    *vocabulary.TAGS,
+    *vocabulary.OF_KINDS,
     names("target outcome verdict decision result sentiment intent stance annotator rater"),
 )
 _TEXTS = names("answer response target original reference expected solution result choice")

@@ -22,7 +22,7 @@ from ds_widget._io.options import ReadOptions
 from ds_widget._io.question_columns import FilePart
 from ds_widget._io.question_names import choose, match
 from ds_widget._io.raw import each, n_varying
-from ds_widget._io.shapes import tag_columns, worker_sheets
+from ds_widget._io.shapes import part_rows, tag_columns, worker_sheets
 from ds_widget._io.table import Table
 from ds_widget._io.vocabulary import key
 
@@ -36,6 +36,8 @@ def split(name: str, tables: list[Table], options: ReadOptions) -> list[FilePart
             if hasattr(FORMATS[tool], "questions"):
                 return _by_tool(name, tables, table, tool, options)
             return question_columns.split(name, tables, options, is_tool=True)
+    if len(options.questions) == 1:
+        tables = [part_rows.joined(table, options) for table in tables]
     if options.question.cells.takes_ticks and len(options.questions) == 1:
         tables, options = _with_verdicts(tables, options)
     for table in tables:

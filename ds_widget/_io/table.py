@@ -22,6 +22,7 @@ class Table:
     has_header: bool = True
     notes: list[str] = field(default_factory=list)
     untouched: Sequence[int] = ()  # the rows that answer none of several questions
+    is_numbered: bool = False  # whether its ids were made up from the order of its rows
     not_asked: Sequence[str] = ()  # the columns that a survey marks as no question
 
     @property

@@ -38,8 +38,6 @@ LABEL: Tiers = (
     names("labels response annotation judgment judgement choice vote"),
     names("class category"),
 )
-RATING: Tiers = (names("stars score grade"),)  # for a scale, where no name in `LABEL` is found
-TAGS: Tiers = (names("tags tag"), names("topics categories classes choices"))
 
 
 def tiers(texts: Iterable[str]) -> Tiers:

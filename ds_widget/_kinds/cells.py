@@ -35,6 +35,8 @@ class CellReader:
     pooled_as: ClassVar[str | None] = "(answers)"
     # An answer may come as one tick for each class, in a column or a row each. See `from_ticks`.
     takes_ticks: ClassVar[bool] = False
+    # An answer may come as a row for each part, which is the cells under such names and a class.
+    part_columns: ClassVar[tuple[tuple[str, ...], ...]] = ()
 
     def __init__(
         self, kind: "Kind", name: str = LONE_QUESTION, former: Mapping[Id, Id] = {}

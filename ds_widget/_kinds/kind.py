@@ -14,7 +14,7 @@ from typing import Any, ClassVar, Self
 from ds_widget._base.errors import InputError, did_you_mean, listing
 from ds_widget._base.ids import MAX_CLASSES, Id, as_id, check_class_count
 from ds_widget._base.lazy import lazy
-from ds_widget._base.questions import Label, Names
+from ds_widget._base.questions import Label, Names, frozen
 from ds_widget._kinds.cells import CellReader
 from ds_widget._kinds.form import KindForm
 from ds_widget._kinds.modelling import Modelling
@@ -172,6 +172,13 @@ class Kind(ABC):
 
         Where `new` gives None the class is gone. Return None if no answer is left without it.
         """
+
+    def after_edit(self, label: Any, old: Any, new: Any) -> Label | None:
+        """Return a coded label once its item's content has changed, or None if it is void.
+
+        Asked only of a kind that `reads_content`.
+        """
+        return frozen(label)
 
     def describe(self, label: Any, content: Any = None) -> str:
         """Return a label in words."""

@@ -9,7 +9,10 @@ from ds_widget._base.ids import sort_order
 from ds_widget._base.questions import Label
 from ds_widget._model.answers import NONE, Codes, Floats
 from ds_widget._model.arrays import leaders
+from ds_widget._model.em import OnRound
+from ds_widget._model.evidence import Evidence
 from ds_widget._model.live import LiveModel
+from ds_widget._model.own_fit import OwnFit
 from ds_widget._model.space import LabelSpace
 
 if TYPE_CHECKING:
@@ -44,6 +47,10 @@ class Modelling:
         """Return what the model needs to know of the labels."""
         # Unused classes change nothing, and spare ones save a fit for each new label.
         return LabelSpace(2 << len(labels).bit_length())
+
+    def own_fit(self, evidence: Evidence, on_round: OnRound | None = None) -> OwnFit | None:
+        """Fit the kind's own model, if it has one in place of the common one."""
+        return None
 
     def consensus(self, model: LiveModel, labels: Sequence[Label], items: Codes) -> Consensus:
         """Return the label of some items."""

@@ -10,9 +10,10 @@ from ds_widget._kinds.classes.kind import Classes
 from ds_widget._kinds.kind import Kind
 from ds_widget._kinds.pair.kind import Pair
 from ds_widget._kinds.scale.kind import Scale
+from ds_widget._kinds.spans.kind import Spans
 from ds_widget._kinds.tags.kind import Tags
 
-KINDS: dict[str, type[Kind]] = {each.name: each for each in (Classes, Scale, Tags, Pair)}
+KINDS: dict[str, type[Kind]] = {each.name: each for each in (Classes, Scale, Tags, Pair, Spans)}
 
 
 def as_kind(classes: Names) -> Kind:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ from ds_widget._model.audit.sample import Sample
 from ds_widget._model.evidence import Evidence, Team
 from ds_widget._model.fit import Fit
 from ds_widget._model.live import LiveModel
+from ds_widget._model.own_fit import OwnFit
 from ds_widget._model.space import LabelSpace
 from ds_widget._model.workers.ratings import Reliability
 from ds_widget._state.model_probabilities import with_model_odds
@@ -123,6 +125,8 @@ def sample_of(state: QuestionState) -> Sample:
 
 def audited_model(fit: Fit, policy: Policy, sample: Sample) -> LiveModel:
     """Return the live model that starts from a fit, with what the audit has shown."""
+    if isinstance(fit, OwnFit):
+        return cast("LiveModel", fit.estimate(policy))
     return LiveModel(fit, policy, correction_of(fit, sample))
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ds_widget._aggregate.auto import IdIndexes, fit_auto
 from ds_widget._aggregate.online import OnlineDawidSkene
+from ds_widget._kinds.modelling import Modelling
 from ds_widget._model.answers import NONE
 from ds_widget._model.em import OnRound
 from ds_widget._model.evidence import Evidence
@@ -50,6 +51,11 @@ class _Task(NamedTuple):
     evidence: Evidence
     names: IdIndexes
     content: FeatureSnapshot | None
+    modelling: Modelling
+
+    def own_fit(self, on_round: OnRound | None = None) -> Fit | None:
+        """The keeper needs no more of a fit than an `OwnFit` has."""
+        return cast("Fit | None", self.modelling.own_fit(self.evidence, on_round))
 
 
 def _edition(fit: Fit) -> str:
@@ -200,7 +206,7 @@ class ModelKeeper:
 
     def _task(self, state: QuestionState) -> _Task:
         content = self._features.snapshot(state.project) if state.kind.one_class else None
-        return _Task(evidence_of(state), names_of(state), content)
+        return _Task(evidence_of(state), names_of(state), content, state.kind.modelling(state.kind))
 
     def _fit(self, task: _Task, seq: int) -> Fit:
         fit = self._fitted(task)
@@ -209,10 +215,12 @@ class ModelKeeper:
 
     def _fitted(self, task: _Task, on_round: OnRound | None = None) -> Fit:
         """Return a complete fit of the evidence: the latest one, if nothing has changed since."""
-        (evidence, names, content), fit = task, self.latest_fit
+        (evidence, names, content, _), fit = task, self.latest_fit
         edition = content.edition if content else ""
         if fit and fit.complete and _edition(fit) == edition and evidence.same_as(fit.evidence):
             return fit
+        if own := task.own_fit(on_round):
+            return own
         features = content.features if content else None
         fit = fit_auto(evidence, names, on_round=on_round, features=features, curve=True)
         return replace(fit, content=replace(fit.content, edition=edition)) if fit.content else fit
@@ -230,7 +238,9 @@ class ModelKeeper:
         stale = changes is None or (not kept_up and len(changes) > STALE * len(evidence.answers))
         if start is None or stale:
             quick = len(evidence.answers) * len(state.classes) >= LARGE
-            start = _Finished(state.project.seq, fit_auto(evidence, names_of(state), quick=quick))
+            task = _Task(evidence, names_of(state), None, state.kind.modelling(state.kind))
+            fit = task.own_fit() or fit_auto(evidence, task.names, quick=quick)
+            start = _Finished(state.project.seq, fit)
             changes = None
             if self._cache:
                 self._cache.save(start.fit)

@@ -64,7 +64,7 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         found["void"] = reasons(status, {"rejected": "rejected"})
     if "worker" not in found:
         found["worker"] = table.blank()
-    return RawAnnotations(content=other_columns(table, taken), **found)
+    return RawAnnotations(content=other_columns(table, taken), numbered=table.is_numbered, **found)
 
 
 def columns(table: Table, options: ReadOptions) -> dict[str, str]:

@@ -80,7 +80,7 @@ def read(table: Table, options: ReadOptions) -> RawAnnotations:
         gold=table.frame[gold[0]].iloc[rows] if len(gold) == 1 else None,
         content={name: column.iloc[rows] for name, column in content.items()},
         lists_unanswered=True,
-        numbered=item is None,
+        numbered=item is None or table.is_numbered,
     )
 
 

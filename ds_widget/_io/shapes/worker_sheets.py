@@ -80,7 +80,8 @@ def join(name: str, tables: list[Table]) -> Table:
     columns = {name for frame in frames for name in frame.columns}
     limits.check_shape(name, sum(map(len, frames)), len(columns))
     notes = [note for table in tables for note in table.notes]
-    return Table(name, pd.concat(frames), typed=all(table.typed for table in tables), notes=notes)
+    typed, numbered = all(t.typed for t in tables), all(t.is_numbered for t in tables)
+    return Table(name, pd.concat(frames), typed=typed, notes=notes, is_numbered=numbered)
 
 
 def join_chosen(name: str, tables: list[Table], options: ReadOptions) -> Table:

@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from types import ModuleType
 from typing import IO, Any
 
 from ds_widget._base.errors import InputError, listing
@@ -15,7 +16,7 @@ from ds_widget._base.progress import Progress
 from ds_widget._io import limits
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.table import Table
-from ds_widget._io.tables import archive, delimited, excel, frames, json_rows, text
+from ds_widget._io.tables import archive, conll, delimited, excel, frames, json_rows, text
 
 CHUNK_ROWS = 50_000
 
@@ -103,6 +104,8 @@ def _parse(
     rest = text.blocks(name, file, encoding)
     top = list(islice(rest, 4))
     blocks = chain(top, rest) if n_rows else text.Decoded(name, start, encoding)
-    parser = json_rows if json_rows.looks_like_json("".join(top)) else delimited
+    parser: ModuleType = json_rows if json_rows.looks_like_json("".join(top)) else delimited
+    if not n_rows and conll.looks_like_conll("".join(top)):
+        parser = conll
     tables = parser.parse(name, blocks, options, progress, budget, n_rows)
     return (replace(table, notes=[*notes, *table.notes]) for table in tables)

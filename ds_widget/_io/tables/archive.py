@@ -20,7 +20,7 @@ GZIP = b"\x1f\x8b"
 
 Member = tuple[str | None, bytes]
 
-_SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".parquet"}
+_SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".parquet", ".conll"}
 
 
 def open_source(source: Any) -> tuple[str, list[Member]]:

@@ -17,6 +17,7 @@ from ds_widget._model.arrays import leaders
 from ds_widget._model.audit.prediction import DRAWS, predict_right
 from ds_widget._model.audit.tuning import AUDIT
 from ds_widget._model.fit import Fit
+from ds_widget._model.own_fit import OwnFit
 from ds_widget._model.space import LabelSpace
 
 
@@ -70,6 +71,9 @@ def unaided_labels(fit: Fit, classes: pd.Index, within: int = 0) -> tuple[Codes,
 def judge(fit: Fit, population: Population, classes: pd.Index, within: int = 0) -> AuditOutcomes:
     """Hold those labels against the audit's answers, or else against the gold."""
     known = np.where(population.answer == NONE, population.gold, population.answer)
+    if isinstance(fit, OwnFit):
+        own = fit.unaided_labels(population.space)
+        return AuditOutcomes(own.chance, own.codes == known)
     label, chance = unaided_labels(fit, classes, within)
     steps = np.abs(label - population.space.options(known).reshape(label.shape))
     return AuditOutcomes(chance, (steps <= within).all(axis=1))

@@ -6,6 +6,7 @@ from typing import Self
 from ds_widget._base.ids import Id
 from ds_widget._state.content import Stored
 from ds_widget._state.events.base import EVERYTHING, Change, Event, QuestionEvent
+from ds_widget._state.moved_labels import follow_edit
 from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._state.store.log import Columns, Entry, columns_of
 from ds_widget._state.store.values import encode
@@ -37,11 +38,14 @@ class AddItem(Event, event_type="item"):
 
 @dataclass(frozen=True)
 class EditItem(AddItem, event_type="edit_item"):
-    def apply(self, state: ProjectState, entry: Entry) -> None:
+    def apply(self, state: ProjectState, entry: Entry) -> Change | None:
         item = state.items.codes[self.item]
+        before = [(q, q.content_for(item)) for q in state.questions if q.kind.reads_content]
         state.contents.replace(item, encode(self.content))
+        moved = [follow_edit(q, item, old, q.content_for(item)) for q, old in before]
         if state.features.source == "function":  # its vector was made from the old content
             state.features.blob_of.pop(item, None)
+        return EVERYTHING if any(moved) else None
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from ds_widget._kinds.kind import Kind
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.audit.accuracy import unaided_labels
 from ds_widget._model.audit.shares import Design, Means, means
+from ds_widget._model.own_fit import OwnFit
 from ds_widget._state.estimates import consensus_of
 from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._state.session import Session
@@ -42,7 +43,12 @@ def shares_of(session: Session, by: str | None = None, *, live: bool = False) ->
         design = Design._make(each[items] for each in _design(state, answer != NONE))
     exported, answer, is_audited = codes[items], answer[items], bool(design.spread.any())
     # The workers' own labels, since an audited item's exported one is the audit's.
-    options = unaided_labels(fit, classes)[0] if is_audited else np.zeros((0, 1), np.intp)
+    options, by_class = np.zeros((0, 1), np.intp), kind.modelling.asks_each_class
+    if is_audited and isinstance(fit, OwnFit):
+        own = fit.unaided_labels(fit.evidence.space)
+        options, by_class = _holds(kind, own.labels)[own.codes].astype(np.intp), True
+    elif is_audited:
+        options = unaided_labels(fit, classes)[0]
     options = np.pad(options, [(0, len(codes) - len(options)), (0, 0)])[items]
 
     def measure(value: Floats, cell: Codes) -> Means:
@@ -54,7 +60,7 @@ def shares_of(session: Session, by: str | None = None, *, live: bool = False) ->
 
     holds, found = _holds(kind, labels), []
     for position, column in enumerate(holds.T):
-        if options.shape[1] == 1 and not kind.modelling.asks_each_class:
+        if options.shape[1] == 1 and not by_class:
             said = column.take(options[:, 0], mode="clip") if len(items) else options[:, 0]
         else:
             said = options[:, position % options.shape[1]]

@@ -11,6 +11,7 @@ from ds_widget._model.audit.accuracy import unaided_labels
 from ds_widget._model.audit.risk import Cues, risks
 from ds_widget._model.content.ngrams import count_words
 from ds_widget._model.fit import Fit
+from ds_widget._model.own_fit import OwnFit
 from ds_widget._state.estimates import space_of
 from ds_widget._state.item_contents import ItemContents
 from ds_widget._state.item_features import own_features
@@ -24,7 +25,7 @@ _counted = WeakKeyDictionary()
 
 def risks_of(state: QuestionState, fit: Fit) -> Callable[[], Floats]:
     """Return what works out each label's chance of being wrong, which needs no lock."""
-    n_items, n_fitted = len(state.items), len(fit.probabilities)
+    n_items, n_fitted = len(state.items), len(fit.evidence.gold)
     found = {item: label for item, label in state.audits.labels().items() if item < n_fitted}
     checked, truth = (np.fromiter(each, np.intp) for each in (found, found.values()))
     gold = state.gold_codes()[:n_fitted]
@@ -32,7 +33,11 @@ def risks_of(state: QuestionState, fit: Fit) -> Callable[[], Floats]:
     space, classes, words = space_of(state), state.classes.index(), _words_of(state.project)
 
     def work_out() -> Floats:
-        options, chance = unaided_labels(fit, classes)
+        if isinstance(fit, OwnFit):
+            own = fit.unaided_labels(space)
+            options, chance = own.codes[:, None], own.chance
+        else:
+            options, chance = unaided_labels(fit, classes)
         pinned, answers = gold != NONE, fit.evidence.answers
         label = np.unique(options, axis=0, return_inverse=True)[1].ravel() + 1
         given = fit.evidence.space.options(answers.label).reshape(-1, options.shape[1])

@@ -32,6 +32,7 @@ from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
 from ds_widget._state.store.log import CHUNK
 from ds_widget._work.importing import matching
+from ds_widget._work.importing.editions import on_own_edition
 from ds_widget._work.importing.replacing import Replaced, check_replaced, tell_of_replaced
 from ds_widget._work.importing.report import ImportReport
 from ds_widget._work.items.hiding import telling_of_hidden_columns
@@ -199,6 +200,8 @@ def _stage_question(
 ) -> _Staged:
     """Add one question's classes, answers and gold. The reading takes on the project's names."""
     state = batch.question
+    if state.kind.reads_content:
+        details = on_own_edition(state, reading, details, items)
     gold = {items[item]: label for item, label in details.gold.items() if item in items}
     reading.item = reading.item.recode(map(items.get, reading.item.values))
     reading.leave_out(reading.item.missing, _LACKING)

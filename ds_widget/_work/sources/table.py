@@ -22,7 +22,7 @@ from ds_widget._io.details import item_content, item_gold
 from ds_widget._io.formats import recognise
 from ds_widget._io.items import item_table, with_first_row
 from ds_widget._io.options import ReadOptions
-from ds_widget._io.question import FileQuestion
+from ds_widget._io.question import FileQuestion, without_classes
 from ds_widget._io.reading import read
 from ds_widget._io.sensitive_columns import Asked, judge_columns, may_be_labels
 from ds_widget._io.source_files import digests_of
@@ -148,7 +148,7 @@ class TableSource:
                 if self.label_column or (len(readings) == 1 and kind != self.kind):
                     name = readings[0].options.question.name if readings else LONE_QUESTION
                     readings = self._read_answers(
-                        ReadOptions(questions=(FileQuestion(name, kind),))
+                        ReadOptions(questions=(FileQuestion(name, without_classes(kind)),))
                     )
                 self._classes[kind] = {r.options.question.name: _classes_of(r) for r in readings}
             except InputError:
@@ -260,7 +260,9 @@ class TableSource:
         expected = bool(self.choices.worker) or self._looks_annotated()
         while True:
             try:
-                asked = (FileQuestion(kind_name=self.kind),) if self.kind != _USUAL else ()
+                asked = (
+                    (FileQuestion(kind=without_classes(self.kind)),) if self.kind != _USUAL else ()
+                )
                 readings = self._read_answers(ReadOptions(questions=asked))
             except InputError as error:
                 told = message_of(error)
