@@ -5,6 +5,7 @@ import { netChanges } from "./unsaved.js";
 
 const SLOW_MS = 1500;
 const MOST_NOTICES = 5;
+const COUNT = new Intl.NumberFormat("en"); // toLocaleString would make one at every key
 
 /** Who is labelling, how far the project is, whether all is saved, and what has gone wrong. */
 export class Status {
@@ -134,9 +135,9 @@ function progressOf(progress, ahead = { answered: 0, skipped: 0 }) {
   const skipped = (progress.skipped ?? 0) + ahead.skipped;
   const remaining = Math.max(0, progress.remaining - ahead.answered - ahead.skipped);
   const pieces = [
-    `${done.toLocaleString("en")} ${settled === undefined ? "answered" : "settled"}`,
-    skipped && `${skipped.toLocaleString("en")} skipped`,
-    `${remaining.toLocaleString("en")} to go`,
+    `${COUNT.format(done)} ${settled === undefined ? "answered" : "settled"}`,
+    skipped && `${COUNT.format(skipped)} skipped`,
+    `${COUNT.format(remaining)} to go`,
   ];
   const share = remaining ? (done + skipped) / (done + skipped + remaining) : 1;
   return { text: pieces.filter(Boolean).join(" · "), share };

@@ -8,6 +8,19 @@ import { CardView } from "../card/view.js";
 import { tellWho } from "./signed-in.js";
 import { connect, jupyterHost } from "./widget.js";
 
+/**
+ * @param {Model} model
+ * @param {CardSession} session
+ * @param {unknown} message
+ */
+function sendOrGiveUp(model, session, message) {
+  try {
+    model.send(message);
+  } catch {
+    session.link.setStatus("gone");
+  }
+}
+
 export default () => {
   /** @type {Host} */
   let host;
@@ -19,6 +32,8 @@ export default () => {
     // The session belongs to the model, so unsaved answers outlive a view that Jupyter redraws.
     initialize(/** @type {{model: Model}} */ { model }) {
       host = { ...jupyterHost(model), outbox: new StoredOutbox() };
+      // Jupyter's sending is a fifth of a key's work. The browser paints before it runs a timer.
+      host.send = (message) => setTimeout(() => sendOrGiveUp(model, session, message));
       told = tellWho(model);
       session = new CardSession(host);
       const unfollow = connect(model, session);
