@@ -3326,6 +3326,7 @@ var QuestionPicker = class {
 // js/card/status.js
 var SLOW_MS = 1500;
 var MOST_NOTICES = 5;
+var COUNT = new Intl.NumberFormat("en");
 var Status = class {
   #who = h("bdi", { class: "dswc-worker" });
   #rename;
@@ -3437,9 +3438,9 @@ function progressOf(progress, ahead = { answered: 0, skipped: 0 }) {
   const skipped = (progress.skipped ?? 0) + ahead.skipped;
   const remaining = Math.max(0, progress.remaining - ahead.answered - ahead.skipped);
   const pieces = [
-    `${done.toLocaleString("en")} ${settled === void 0 ? "answered" : "settled"}`,
-    skipped && `${skipped.toLocaleString("en")} skipped`,
-    `${remaining.toLocaleString("en")} to go`
+    `${COUNT.format(done)} ${settled === void 0 ? "answered" : "settled"}`,
+    skipped && `${COUNT.format(skipped)} skipped`,
+    `${COUNT.format(remaining)} to go`
   ];
   const share = remaining ? (done + skipped) / (done + skipped + remaining) : 1;
   return { text: pieces.filter(Boolean).join(" · "), share };
