@@ -53,7 +53,10 @@ class PairPicker extends ClassButtons {
   place(part, item, content) {
     const side = this.#columns.indexOf(part.name ?? "");
     if (side < 0) return undefined;
-    if (!content.contains(this.#pair)) content.append(this.#newPair(item));
+    if (!content.contains(this.#pair)) {
+      const made = content.appendChild(this.#newPair(item));
+      queueMicrotask(() => liftSharedTurns(made)); // once the card has drawn both sides
+    }
     return /** @type {HTMLElement} */ (this.#pair.children[side]);
   }
 
@@ -97,6 +100,20 @@ class PairPicker extends ClassButtons {
     players[playing]?.pause();
     players[next]?.play().catch(() => {}); // refused only if the item has gone
   }
+}
+
+/** Show the turns that two chats begin with once, above both. */
+function liftSharedTurns(/** @type {HTMLElement} */ pair) {
+  const [left, right] = [...pair.children].map((side) => [
+    ...side.querySelectorAll(".dswc-prose > .dswc-chat > .dswc-turn"),
+  ]);
+  const shared = h("div", { class: "dswc-chat" });
+  for (const [at, turn] of left.slice(0, -1).entries()) {
+    if (at >= right.length - 1 || !turn.isEqualNode(right[at])) break;
+    shared.append(turn);
+    right[at].remove();
+  }
+  if (shared.children.length) pair.before(h("div", { class: "dswc-prose dswc-shared" }, shared));
 }
 
 /** @type {Kind<number>} */
