@@ -873,7 +873,10 @@ var PairPicker = class extends ClassButtons {
   place(part, item, content) {
     const side = this.#columns.indexOf(part.name ?? "");
     if (side < 0) return void 0;
-    if (!content.contains(this.#pair)) content.append(this.#newPair(item));
+    if (!content.contains(this.#pair)) {
+      const made = content.appendChild(this.#newPair(item));
+      queueMicrotask(() => liftSharedTurns(made));
+    }
     return (
       /** @type {HTMLElement} */
       this.#pair.children[side]
@@ -917,6 +920,18 @@ var PairPicker = class extends ClassButtons {
     });
   }
 };
+function liftSharedTurns(pair2) {
+  const [left, right] = [...pair2.children].map((side) => [
+    ...side.querySelectorAll(".dswc-prose > .dswc-chat > .dswc-turn")
+  ]);
+  const shared = h("div", { class: "dswc-chat" });
+  for (const [at, turn] of left.slice(0, -1).entries()) {
+    if (at >= right.length - 1 || !turn.isEqualNode(right[at])) break;
+    shared.append(turn);
+    right[at].remove();
+  }
+  if (shared.children.length) pair2.before(h("div", { class: "dswc-prose dswc-shared" }, shared));
+}
 var pair = {
   ...classes,
   picker: (actions) => new PairPicker(actions),
