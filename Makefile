@@ -5,7 +5,7 @@ PLUGIN := jupyter-data/labextensions/ds-widget/package.json
 # Where .ci/programs puts Node.js, if the machine's is missing or too old.
 export PATH := $(CURDIR)/.venv/node/bin:$(PATH)
 
-.PHONY: demo test test-install test-models test-lowest lint bench screenshots bundle programs
+.PHONY: demo test test-install test-models test-lowest lint docs bench screenshots bundle programs
 
 demo: .venv/.product
 	$(BIN)/ds-widget demo $(ARGS)
@@ -36,6 +36,10 @@ lint: .venv/.dev node_modules
 	$(BIN)/lint-imports
 	npm run --silent check
 
+# The manual as a site, in build/docs. A broken link or a page outside the navigation fails it.
+docs: .venv/.docs
+	$(BIN)/mkdocs build --strict
+
 bench: .venv/.dev programs
 	$(BIN)/python -m benchmarks $(ARGS)
 
@@ -60,6 +64,10 @@ $(BIN)/python:
 .venv/.dev: pyproject.toml $(PLUGIN) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	@touch $@ .venv/.product
+
+.venv/.docs: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[docs]"
+	@touch $@
 
 node_modules: package.json package-lock.json
 	npm ci --no-audit --no-fund

@@ -66,18 +66,33 @@ if TYPE_CHECKING:
 class Project:
     """Items, classes and everyone's answers, saved as they come.
 
-    Running the same call again resumes and duplicates nothing, and a conflict raises. Each call
-    that changes the project returns once the change is on disk, and open cards follow it.
+    Each call that changes the project returns once the change is on disk, and open cards follow it.
+    Ids, workers and classes are text, numbers or booleans, and keep their type.
+
+    You can run the same call again, also after classes were changed or items were edited or
+    removed. It takes in more items, new descriptions and a new policy. It raises, and changes
+    nothing, on other content under a known id, on items of which none is known, and on other
+    classes.
+
+    The items' ids are:
+
+    - for a mapping or a Series, its keys;
+    - for a pandas DataFrame, its column `item_id`, or else its index. It is refused where the two
+      could be mixed up, such as row numbers beside a column `id` of 1, 2, 3;
+    - for a Polars or Arrow table, its column `item_id`, or else the positions;
+    - for a list, the positions;
+    - for a folder, the paths of its media, `.txt` and `.md` files. A notice counts the files that a
+      browser cannot show, such as HEIC photos;
+    - for a table file, those that `read_items` finds.
 
     Args:
         path: A file or a PostgreSQL URL.
-        items: A mapping or a Series (id to content), a DataFrame (the ids are its column
-            `item_id`, or else its index), a list (ids are positions), a folder or a table file.
-        classes: A list, a mapping from class to description, a `Scale` or `Tags`. Without it or
-            `questions`, the project must exist.
+        items: What is to be labelled, in one of the forms above.
+        classes: A list, a mapping from class to description, or a kind of question such as `Scale`
+            or `Tags`. Without it or `questions`, the project must exist.
         questions: To ask several questions about each item, a mapping from name to classes.
         policy: When an item has enough answers.
-        model: Makes the paper's online scheme the live model.
+        model: Makes the paper's online scheme the live model. It is for plain classes alone.
         media: More folders that the items' files may be read from.
 
     >>> project = Project.in_memory(items={"t1": "It crashes"}, classes=["bug", "billing"])
@@ -115,7 +130,10 @@ class Project:
         model: OnlineDawidSkene | None = None,
         media: PathLike | Iterable[PathLike] = (),
     ) -> Self:
-        """Return a project that is not saved, from the same arguments. `backup` writes it out."""
+        """Return a project that is not saved. `backup` writes it out.
+
+        `items`, `classes`, `questions`, `policy`, `model` and `media` are as for `Project`.
+        """
         return cls._of(open_session(None, items, classes, policy, model, media, questions))
 
     @classmethod
@@ -196,7 +214,10 @@ class Project:
             return list(state.shown_columns or ())
 
     def items(self) -> pd.DataFrame:
-        """Return the items' content by `item_id`. Media shows as its path, URL or digest."""
+        """Return the items' content by `item_id`. Media shows as its path, URL or digest.
+
+        The columns are a row's own, hidden ones too, or else `content`.
+        """
         return results.items(self._session)
 
     def annotations(self, *, include_excluded: bool = False) -> pd.DataFrame:
@@ -208,7 +229,10 @@ class Project:
         return results.annotations(self._session, include_excluded=include_excluded)
 
     def events(self) -> pd.DataFrame:
-        """Return the whole log, with each event's names as they were then."""
+        """Return the whole log, with each event's names as they were then.
+
+        The columns are `id, time, kind, item_id, worker, label, detail`.
+        """
         return results.events(self._session)
 
     # Widgets
@@ -228,15 +252,23 @@ class Project:
         """Return the card, which shows the item that most needs this worker's answer.
 
         Args:
-            worker: Whose answers it saves. Without one it takes the JupyterHub user, or asks.
+            worker: Whose answers it saves. Without one it takes whoever is signed in to JupyterHub,
+                or asks, and "Not you?" changes the name. A typed name that differs from a known one
+                only in case or spacing is that worker.
             panels: Whether live charts stand beside the card.
-            columns: Which columns of a row to show, in order. By default, those of `set_display`.
-            render: A function from an item's content to anything that IPython can display.
-            markup: Whether to read the items' text as plain text, Markdown or HTML. By default,
-                as `set_display` last said.
-            keys: A mapping from class to key, or the keys in the order of the classes.
-                With several questions, a mapping from question to either.
-            show_answers: Show others' answers and the model's guess, at the cost of independence.
+            columns: Which columns of a row to show, in order. By default, `shown_columns`.
+            render: A function from an item's content to anything that IPython can display. It gets
+                a text, a dict for a row, and a `Path`, bytes or a URL for media, a few items ahead
+                of the screen. Its HTML is not sanitised, so escape any text that you put in, and
+                close any widgets that it makes. Since it may hide columns, the list of your answers
+                then shows a row by its number alone.
+            markup: Whether to read text as "text", "markdown" or "html". The last two lose their
+                scripts, frames and positioning. By default, as `set_display` last said.
+            keys: A mapping from class to key, or the keys in the order of the classes. A key is one
+                character other than `?`, `/` and space. With several questions, a mapping from
+                question to either.
+            show_answers: Show others' answers and the model's guess. The model then becomes too
+                sure, since it takes answers to be independent, and gold checks stand out.
             only: Serve just these items, each once and in this order, even if they are done.
         """
         from ds_widget._jupyter.annotator import Annotator
@@ -257,7 +289,8 @@ class Project:
     ) -> "CardWidget":
         """Return a card that walks through contested items. A key sets each one's gold.
 
-        The arguments are those of `annotate`.
+        `columns`, `render`, `markup` and `keys` are as for `annotate`. With `only`, it shows those
+        items, whatever their status.
         """
         from ds_widget._jupyter.card import CardWidget
 
@@ -280,7 +313,7 @@ class Project:
 
         With a `goal`, such as 0.95, it goes on until that accuracy is shown. Without one it goes
         on with the latest audit, or else draws 100 items. The `worker` is kept in the log as the
-        auditor, and the other arguments are those of `annotate`.
+        auditor, and `columns`, `render`, `markup` and `keys` are as for `annotate`.
         """
         from ds_widget._jupyter.card import CardWidget
 
@@ -335,6 +368,10 @@ class Project:
                 question to such an answer: these are saved together, and retracted together.
             note: A remark, which review shows.
             seconds: The time that the answer took.
+
+        >>> project = Project.in_memory(items=["It crashes", "Refund"], classes=["bug", "billing"])
+        >>> project.record(0, worker="ann", label="bug", note="On every start").label
+        'bug'
         """
         return recording.record(self._session, item_id, worker, label, note, seconds)
 
@@ -344,6 +381,13 @@ class Project:
         Its `time`, `seconds`, `note`, `worker_kind` and `in_view` are kept, and with several
         questions it needs a column `question`. A row that was loaded before is not loaded again, so
         repeating the call changes nothing, and undoes no correction made since.
+
+        It returns the counts `added`, `changed`, `unchanged` and `missing`.
+
+        >>> project = Project.in_memory(items=["It crashes", "Refund"], classes=["bug", "billing"])
+        >>> frame = pd.DataFrame({"item_id": [0, 1], "worker": "ann", "label": ["bug", "billing"]})
+        >>> project.record_many(frame).added
+        2
         """
         return recording.record_many(self._session, frame)
 
@@ -393,6 +437,11 @@ class Project:
                 wrong length is no vote for any of them.
             retries: How often to try a call again after an exception that may pass. By default a
                 timeout, a lost connection, a rate limit or a server's fault is tried twice more.
+
+        >>> project = Project.in_memory(items=["It crashes", "Refund"], classes=["bug", "billing"])
+        >>> rule = lambda text: "billing" if "Refund" in text else "bug"
+        >>> project.label_with(rule, worker="rule").labelled
+        2
         """
         return label_with(
             self._session,
@@ -533,7 +582,11 @@ class Project:
 
     @property
     def live(self) -> EstimateTables:
-        """The next five tables from the live model, which never waits for a full fit."""
+        """`consensus`, `probabilities`, `workers`, `confusion_matrix` and `progress`, at once.
+
+        These come from the live model. The project's own methods wait for a full fit, so that every
+        colleague gets the same figures. The two are equal once a fit has caught up.
+        """
         return EstimateTables(self._session, live=True)
 
     def consensus(self) -> pd.DataFrame:
@@ -541,11 +594,29 @@ class Project:
 
         With several questions, each one's label stands under its name, then the item's `status`,
         then columns such as `topic_probability`.
+
+        An unlabelled item has a missing label. A tie goes to the first class in sorted order, with
+        `tie` true. Without gold, content, groups, models, informed answers or unused classes, a
+        labelled item's row is that of `aggregate(project.annotations())`.
+
+        A scale adds `expected`, the expected value in the steps' own numbers, where words count as
+        1, 2, 3. It also adds `low` and `high`, the narrowest run of steps that holds the label and
+        the policy's `target` probability, or 95% under a solo policy. For tags, `probability` is
+        that of the least sure tag.
+
+        >>> project = Project.in_memory(items=["It crashes", "Refund"], classes=["bug", "billing"])
+        >>> _ = project.record(0, worker="ann", label="bug")
+        >>> project.consensus()["status"].tolist()
+        ['open', 'unlabelled']
         """
         return EstimateTables(self._session).consensus()
 
     def probabilities(self) -> pd.DataFrame:
-        """Return a row for each item and a column for each class."""
+        """Return a row for each item and a column for each class.
+
+        For tags, a row does not sum to 1. With several questions, the question is a first level of
+        the columns.
+        """
         return EstimateTables(self._session).probabilities()
 
     def vote_shares(self) -> pd.DataFrame:
@@ -556,24 +627,45 @@ class Project:
         return vote_shares(self._session)
 
     def workers(self) -> pd.DataFrame:
-        """Return each worker's accuracy, with its 95% interval, and any flags.
+        """Return each worker's accuracy and flags, by `worker`.
 
-        For tags, the accuracy is the F1 score of the further columns `precision` and `recall`.
+        The columns are `n_annotations, accuracy, accuracy_low, accuracy_high, flags, kind,
+        excluded, group, seconds`. The accuracy has a 95% interval, and is missing until another
+        worker or gold has checked one of the worker's answers. `seconds` is the median of their
+        last 100 timed answers. Several questions add a column `question`.
+
+        A scale adds `leniency`, the mean number of steps above the consensus, which is negative for
+        a harsh worker, and `distance`, the mean number of steps away from it. Its `accuracy` gives
+        partial credit: on five steps an exact answer earns 1, one step off earns a half, and two
+        earn nothing.
+
+        Tags add `precision`, the share of a worker's ticks that are right, and `recall`, the share
+        of the tags that they find. Their `accuracy` is the F1 score of the two.
         """
         return EstimateTables(self._session).workers()
 
     def confusion_matrix(self, worker: Id, *, counts: bool = False) -> pd.DataFrame:
         """Return how `worker` answers (columns) for each true class (rows).
 
-        Rows sum to 1. With `counts` they hold expected counts, fit to be a later prior.
-        For tags there is a row for each, with the columns `found, missed, added, left_off`.
+        Rows sum to 1. With `counts` they hold expected counts, which `aggregate` takes as a prior.
+        For tags there is a row for each: `found` and `missed` are shares of the items that have the
+        tag, and `added` and `left_off` of those that do not.
         """
         return EstimateTables(self._session).confusion_matrix(worker, counts=counts)
 
     def progress(self) -> pd.Series:
         """Return the items by status, the expected accuracy, and the labels still needed.
 
-        `expected_accuracy` is over the items that have a label.
+        It holds `items, unlabelled, open, done, contested, gold, annotations, expected_accuracy,
+        labels_needed, done_by_models`. The last counts the items that are done although no person
+        has answered them.
+
+        `expected_accuracy` is over the items that have a label, and for tags it is the chance that
+        all of an item's are right. It is missing while the answers do not confirm each other, as
+        for a lone worker. To report an accuracy, use `quality`.
+
+        With several questions, annotations and labels count once for each, and the expected
+        accuracy is their mean.
         """
         return EstimateTables(self._session).progress()
 
@@ -598,11 +690,17 @@ class Project:
 
         `agrees` is missing where nobody has answered. `source` is "given", "review" or "audit",
         and only the audit's gold is a random sample.
+
+        The columns are `label, crowd_label, crowd_probability, agrees, source`, by `item_id`.
         """
         return results.gold(self._session)
 
     def agreement(self) -> pd.DataFrame:
-        """Return how often each pair of workers agree, with Cohen's kappa, weighted on a scale."""
+        """Return how often each pair of workers agree, with Cohen's kappa, weighted on a scale.
+
+        The columns are `worker_a, worker_b, n_shared, agreement, kappa`, and for a scale
+        `weighted_kappa`.
+        """
         return results.agreement(self._session)
 
     def ranking(self) -> pd.DataFrame:
@@ -659,7 +757,11 @@ class Project:
         return prompt_history(self._session)
 
     def worker_history(self) -> pd.DataFrame:
-        """Return each worker's accuracy as the live model estimated it over time."""
+        """Return each worker's accuracy as the live model estimated it over time.
+
+        The columns are `worker, step, n_annotations, accuracy, accuracy_low, accuracy_high,
+        recent_accuracy, flags`.
+        """
         return results.worker_history(self._session)
 
     # Changes. Repeating one changes nothing.
@@ -679,6 +781,8 @@ class Project:
 
         A frame changes or adds only its own columns. An added column is hidden until `set_display`
         chooses it.
+
+        A plain item that gains a column keeps its text in the column `content`.
         """
         n_changed = edit_items(self._session, items)
         learning.embed_changes(self._session)
@@ -696,16 +800,27 @@ class Project:
         bulk_actions.restore(self._session, ids)
 
     def prioritize(self, ids: ItemIds, *, first: bool = True) -> None:
-        """Put the items `ids` first in every queue, in this order. `first=False` undoes that."""
+        """Put the items `ids` first in every queue, in this order. `first=False` undoes that.
+
+        They stay first for as long as they need answers. A later call goes before an earlier one.
+        """
         bulk_actions.prioritize(self._session, ids, first)
 
     def assign(self, ids: ItemIds, *, workers: Id | Iterable[Id] | None) -> None:
-        """Serve the items `ids` only to these `workers`, or with None to everybody again."""
+        """Serve the items `ids` only to these `workers`, or with None to everybody again.
+
+        The workers need not have started. A notice names any who has neither answered nor been
+        invited, in case the name is misspelt. Items that are assigned to one person stay open,
+        unless the policy is solo or you settle them in review.
+        """
         if caveat := bulk_actions.assign(self._session, ids, workers).caveat:
             warnings.warn(caveat, Notice, stacklevel=2)
 
     def relabel(self, ids: ItemIds) -> None:
-        """Serve the items `ids` afresh: their answers, skips, review and audit stop counting."""
+        """Serve the items `ids` afresh: their answers, skips, review and audit stop counting.
+
+        Gold that you gave stays. On `project.question(name)`, only that question's answers go.
+        """
         if caveat := bulk_actions.relabel(self._session, ids).caveat:
             warnings.warn(caveat, Notice, stacklevel=2)
 
@@ -745,7 +860,10 @@ class Project:
         learning.learn_from_content(self._session, features)
 
     def add_class(self, name: Id, description: str | None = None) -> None:
-        """Add the class `name`, or give one that exists a new `description`."""
+        """Add the class `name`, or give one that exists a new `description`.
+
+        On a scale of numbers, a new number takes its place by value, and a word comes last.
+        """
         editing.add_class(self._session, name, description)
 
     def rename_class(self, old: Id, new: Id) -> None:
@@ -753,7 +871,10 @@ class Project:
         editing.rename_class(self._session, old, new)
 
     def merge_classes(self, source: Id, *, into: Id) -> None:
-        """Count every answer and gold of the class `source` as `into`, and drop `source`."""
+        """Count every answer and gold of the class `source` as `into`, and drop `source`.
+
+        On a scale, only neighbours can be merged.
+        """
         editing.merge_classes(self._session, source, into)
 
     def remove_class(self, name: Id, *, withdraw: bool = False) -> None:
@@ -852,6 +973,11 @@ class Project:
             add_classes: Add the classes that the project lacks. Otherwise one of them raises.
             replace: Replace people's answers even where the file looks like another source's.
             dry_run: Return the report, and save nothing.
+
+        >>> import io
+        >>> project = Project.in_memory(items=["It crashes"], classes=["bug", "billing"])
+        >>> project.import_annotations(io.StringIO("item,worker,label\\n0,ann,bug\\n")).added
+        1
         """
         options = ReadOptions(item, worker, label, format, sheet, encoding, classes, workers)
         readings = read(source, for_project(self._session, options))
@@ -888,10 +1014,19 @@ class Project:
         It refuses where a class has no finished item, and a notice names any class of which most
         items are unfinished.
 
+        The text is as you gave it. Pictures come as absolute paths, or as bytes if they were given
+        so. With several questions, each has a column under its own name.
+
         Args:
             soft: Give each label as a list of probabilities, in the order of the classes.
             include_unfinished: True takes every item that has a label, however unsure. False takes
                 the finished ones, even if a class is then missing.
+
+        >>> project = Project.in_memory(items=["It crashes", "Refund"], classes=["bug", "billing"])
+        >>> project.set_gold(0, "bug")
+        >>> project.set_gold(1, "billing")
+        >>> project.training_data()["label"].tolist()
+        ['bug', 'billing']
         """
         return training_data(self._session, soft=soft, include_unfinished=include_unfinished)
 
@@ -921,8 +1056,8 @@ def annotate(
 ) -> "Annotator":
     """Create or resume a project, and return its card, which has `.project`.
 
-    `items`, `classes`, `questions` and `path` are as for `Project`, and the rest as for
-    `Project.annotate`.
+    `items`, `classes`, `questions` and `path` are as for `Project`. `worker`, `panels`, `columns`,
+    `render`, `markup`, `keys` and `show_answers` are as for `Project.annotate`.
     """
     worker = None if worker is None else as_id(worker, "worker")  # a mistake leaves no file
     return Project(path, items=items, classes=classes, questions=questions).annotate(
@@ -945,6 +1080,8 @@ def replay(
     policy: Policy | None = None,
 ) -> "Replay":
     """Return a dashboard that plays recorded answers through the live model.
+
+    The project that it plays into is not saved, and it starts paused.
 
     Args:
         annotations: A frame of `item_id, worker, label`, in the order to play.

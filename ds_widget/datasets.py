@@ -24,7 +24,7 @@ NAMES = tuple(_SOURCES)
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """A set's `annotations` (`item_id`, `worker`, `label`), its `truth` by item, and `credit`."""
+    """The set `name`: its `annotations`, its `truth` by item, and its `credit`."""
 
     name: str
     annotations: pd.DataFrame = field(repr=False)
@@ -36,6 +36,9 @@ def load(name: str, *, folder: str | os.PathLike[str] | None = None) -> Dataset:
     """Return one of `NAMES`, downloading it on first use. Every file is checksummed.
 
     Where a worker answered an item twice, the last answer is kept.
+
+    It has `annotations`, `truth` and `credit`. The truth may cover only some items. A download goes
+    to the user's cache folder, or to the one that DS_WIDGET_CACHE names.
 
     Args:
         name: The set's name, such as "rte".

@@ -49,6 +49,9 @@ def aggregate(
 ) -> pd.DataFrame:
     """Return the consensus of a frame with the columns `item_id`, `worker` and `label`.
 
+    The result is the table of `Project.consensus`, under the default policy. For tags, a `method`
+    other than "auto" runs on each tag alone, and there is no `prior`.
+
     Args:
         annotations: A pandas, Polars or Arrow table. A worker's last answer on an item counts,
             and a `Notice` says how many earlier ones were left out.

@@ -25,17 +25,27 @@ class Estimator(ABC):
     probabilities_: pd.DataFrame
 
     def fit(self, annotations: Any) -> Self:
-        """Fit afresh, and set `labels_` and `probabilities_`."""
+        """Fit afresh to `annotations`, and set `labels_` and `probabilities_`.
+
+        They are a pandas, Polars or Arrow frame of `item_id` (or `item`, or `task`), `worker` and
+        `label`. If a worker answers an item twice, the last row counts; otherwise the order of the
+        rows changes nothing. A missing label is no vote, and an item with no vote gets a missing
+        label and even probabilities. No rows give empty results. More than 1,000 classes are
+        refused, since the column of labels is then probably the wrong one.
+        """
         coded = encode(annotations)
         self._keep(coded, self._fit(coded))
         return self
 
     def fit_predict(self, annotations: Any) -> pd.Series:
-        """Fit, and return each item's likeliest class. A tie goes to the first in sorted order."""
+        """Fit to `annotations`, and return each item's likeliest class.
+
+        A tie goes to the first in sorted order.
+        """
         return self.fit(annotations).labels_
 
     def fit_predict_proba(self, annotations: Any) -> pd.DataFrame:
-        """Fit, and return a row for each item and a column for each class."""
+        """Fit to `annotations`, and return a row for each item and a column for each class."""
         return self.fit(annotations).probabilities_
 
     @abstractmethod

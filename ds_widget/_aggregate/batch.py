@@ -48,7 +48,7 @@ class DawidSkene(Estimator):
         self._workers: pd.Index = pd.Index([])
 
     def confusion_matrix(self, worker: Id) -> pd.DataFrame:
-        """Return P(answer | true class) for one worker, with the true class in rows."""
+        """Return P(answer | true class) for one `worker`, with the true class in rows."""
         code = worker_code(worker, {name: code for code, name in enumerate(self._workers)})
         return confusion_table(self._classes, self._estimate.confusion_of(code))
 
@@ -67,7 +67,9 @@ class DawidSkene(Estimator):
 class SpectralDawidSkene(DawidSkene):
     """Opt-D&S (Zhang, Chen, Zhou and Jordan 2014): EM from a method-of-moments start.
 
-    `seed` decides how the workers are split into three groups.
+    The start is averaged over ten random groupings of the workers, which `seed` decides. With fewer
+    than three workers, more than 30 classes or singular moments, it starts from the vote and says
+    so. `n_iter` and `tol` are as for `DawidSkene`.
     """
 
     n_iter: int = 10

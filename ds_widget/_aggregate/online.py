@@ -28,6 +28,13 @@ class OnlineDawidSkene(Estimator):
     uniformly. `learn_one` and `partial_fit` go on from where the model is, even from nothing,
     and keep no item. The schedule is `Online1()` unless given.
 
+    `n_steps_` counts the iterations so far, and `n_resets_` the resets by the projection.
+
+    Args:
+        schedule: The sizes of the steps: `Online1` or `Online2`.
+        n_epochs: How many times `fit` draws as many items as there are.
+        seed: Decides those draws.
+
     >>> model = OnlineDawidSkene()
     >>> model.learn_one({"ann": "cat", "bob": "cat", "cy": "dog"})
     >>> model.learn_one({"ann": "dog", "bob": "dog", "cy": "cat"})
@@ -65,14 +72,17 @@ class OnlineDawidSkene(Estimator):
         return self._scheme.n_resets
 
     def learn_one(self, answers: ItemAnswers) -> None:
-        """Run one iteration on one item's `{worker: label}`. Workers and classes may be new."""
+        """Run one iteration on one item's `answers`, a mapping from worker to label.
+
+        Workers and classes may be new.
+        """
         if votes := _votes(answers):
             workers, classes = self._meet(votes, votes.values())
             self._scheme.grow(n_workers=len(self._workers), n_classes=len(self._classes))
             self._scheme.step(workers, classes)
 
     def partial_fit(self, annotations: Any) -> Self:
-        """Do `learn_one` on each item of a long frame, in order of first appearance.
+        """Do `learn_one` on each item of `annotations`, in order of first appearance.
 
         For a stream, pass chunks that hold whole items. Where they are cut makes no difference.
         """
@@ -81,7 +91,7 @@ class OnlineDawidSkene(Estimator):
         return self
 
     def predict_proba_one(self, answers: ItemAnswers) -> dict[Id, float]:
-        """Return one item's probability of each class, and learn nothing."""
+        """Return each class's probability given one item's `answers`, and learn nothing."""
         votes = _votes(answers)
         workers, _ = _codes(votes, self._workers)
         labels, new = _codes(votes.values(), self._classes)
@@ -90,7 +100,7 @@ class OnlineDawidSkene(Estimator):
         return {classes[code]: posterior[code] for code in sort_order(classes)}
 
     def predict_proba(self, annotations: Any) -> pd.DataFrame:
-        """Return a row for each item and a column for each class so far, and learn nothing."""
+        """Return a row for each item of `annotations` and a column a class. It learns nothing."""
         coded = encode(annotations)
         probabilities, _, classes = self._evaluate(coded)
         order = sort_order(classes)
@@ -98,18 +108,18 @@ class OnlineDawidSkene(Estimator):
         return probability_table(coded.items, columns, probabilities[:, order])
 
     def log_likelihood(self, annotations: Any) -> float:
-        """Return the marginal log-likelihood of the annotations (equation 2)."""
+        """Return the marginal log-likelihood of `annotations` (equation 2)."""
         return self._evaluate(encode(annotations))[1]
 
     def staged_fit_predict(self, annotations: Any) -> Iterator[pd.Series]:
-        """Fit afresh, and yield the labels at the start and after each epoch."""
+        """Fit to `annotations` afresh, and yield the labels at the start and after each epoch."""
         coded = encode(annotations)
         for scheme in self._epochs(coded):
             self._keep(coded, scheme.evaluate(coded.answers)[0])
             yield self.labels_
 
     def confusion_matrix(self, worker: Id) -> pd.DataFrame:
-        """Return P(answer | true class) for one worker, with the true class in rows."""
+        """Return P(answer | true class) for one `worker`, with the true class in rows."""
         (confusion,) = self._scheme.confusion(np.array([worker_code(worker, self._workers)]))
         classes = list(self._classes)
         order = sort_order(classes)

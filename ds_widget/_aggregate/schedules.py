@@ -14,6 +14,8 @@ from ds_widget._base.errors import InputError
 class Online1:
     """Step j has the size 1 / (a * j + b). The defaults are the paper's best.
 
+    The paper's condition 8 needs `a` > 0 and `a` + `b` > 1.
+
     >>> Online1(a=2, b=2)(1)
     0.25
     """
@@ -35,6 +37,8 @@ class Online1:
 @dataclass(frozen=True)
 class Online2:
     """Step j has the size b / j ** a. The defaults are the paper's best.
+
+    The paper's condition 8 needs 0.5 < `a` < 1 and 0 < `b` < 1.
 
     >>> Online2(a=0.75, b=0.4)(16)
     0.05

@@ -25,6 +25,8 @@ class Annotation:
     """One saved answer. `id` is its number in the log, which `Project.retract` takes.
 
     `label` is a class, a tuple of tags, or for several questions a dictionary of those.
+
+    The `worker` gave it on `item_id` at `time`. It took `seconds`, and may have a `note`.
     """
 
     id: int

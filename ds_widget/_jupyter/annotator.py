@@ -19,7 +19,12 @@ from ds_widget._views.card.options import CardOptions
 
 
 class Annotator(PanelGroup):
-    """A worker's `card` and `panels`. The panels give away no answer, guess or gold check."""
+    """A worker's `card` and `panels`. The panels give away no answer, guess or gold check.
+
+    Setting `card.worker` changes whose answers it saves. `card.progress` holds `answered`,
+    `skipped` and `remaining` for this worker, and `done` and `items` for the project. Its observers
+    may be called on a background thread.
+    """
 
     # The keys come first: a redraw takes the kernel's time and the browser's.
     _most_workers = 6
@@ -56,7 +61,11 @@ class Annotator(PanelGroup):
         )
 
     def on_annotation(self, callback: Callback) -> Callback:
-        """Call `callback` with the `Annotation` of each answer saved on this card. Returns it."""
+        """Call `callback` with the `Annotation` of each answer saved on this card. Returns it.
+
+        With several questions, the `label` is a dictionary of their answers. If the callback
+        raises, the card shows the error.
+        """
         return self.card.on_annotation(callback)
 
     def _arrange(self, now: Snapshot) -> None:

@@ -46,7 +46,16 @@ _FOR_SOME_KINDS: dict[str, type[LeniencyPanel | PrecisionPanel | MistakesPanel |
 class Dashboard(PanelGroup):
     """Live panels on a project. Each of `panels` can also be shown alone.
 
-    `question`, `selected_worker`, `selected_item`, `selected_cell` and `progress` are traits.
+    These traits can be read, set and observed:
+
+    - `question`: the name of the question that the panels are about.
+    - `selected_worker` and `selected_item`: an id, or None.
+    - `selected_cell`: `(true class, answer)`, or None. For tags it is like `("ui", "missed")` or
+      `("ui", "added")`.
+    - `progress`, which is read-only: `project.live.progress()` as a dict, over all questions.
+
+    Observers of `progress` and callbacks run on a background thread, and their errors show in the
+    first panel. `close()` stops the dashboard, as does running its cell again.
     """
 
     _TEAM_PANELS = (

@@ -25,7 +25,10 @@ _SPEEDS = (5, 20, 100, 500)
 
 
 class Replay(Dashboard):
-    """A dashboard with a player. `speed` is in labels a second; `position` counts those played."""
+    """A dashboard with a player. `speed` is in labels a second; `position` counts those played.
+
+    The traits `playing`, `speed` and `position` can be read and observed.
+    """
 
     playing = traitlets.Bool(False)
     speed = traitlets.Any(20)

@@ -27,6 +27,10 @@ def krippendorff_alpha(
 
     Labels may be lists of tags. Two answers then disagree by the number of tags that differ.
 
+    Where only one class was ever given it is 1, since nobody disagreed. With no shared item it
+    raises. An ordinal disagreement counts by the square of the number of answers that rank between
+    the two, and an interval one by the square of the gap. Words are one apart.
+
     Args:
         annotations: A pandas, Polars or Arrow table. A worker's last answer on an item counts.
         level: "nominal" counts every disagreement alike. For ratings, "ordinal" goes by the order
@@ -54,6 +58,9 @@ def pairwise_agreement(
 ) -> pd.DataFrame:
     """Return a row for each pair of workers who share an item, with Cohen's kappa.
 
+    The columns are `worker_a, worker_b, n_shared, agreement, kappa`. Kappa is over the items that
+    the two share, and is 1 where they only ever gave one class. For tags it pools them all.
+
     Args:
         annotations: A pandas, Polars or Arrow table. A worker's last answer on an item counts.
         weights: "linear" or "quadratic" adds `weighted_kappa`, in which a disagreement counts by
@@ -76,6 +83,8 @@ def class_agreement(annotations: Any, *, classes: Names | Kind | None = None) ->
 
     `agreement` is the chance that a second worker gives the class where one worker did, and
     `alpha` is Krippendorff's for that class against all the others.
+
+    Both are NaN for a class that was never compared. `n_annotations` counts its answers.
 
     Args:
         annotations: A pandas, Polars or Arrow table. A worker's last answer on an item counts.

@@ -101,7 +101,7 @@ class DawidSkene(_Model):
         true_labels: pd.Series | None = None,
         initial_error: pd.DataFrame | None = None,
     ) -> pd.Series:
-        """Call `fit` with these arguments, and return each task's label."""
+        """Return each task's label, after `fit` on `data`, `true_labels` and `initial_error`."""
         return self.fit(data, true_labels, initial_error).labels_
 
     def fit_predict_proba(
@@ -110,14 +110,18 @@ class DawidSkene(_Model):
         true_labels: pd.Series | None = None,
         initial_error: pd.DataFrame | None = None,
     ) -> pd.DataFrame:
-        """Call `fit` with these arguments, and return each task's probability of each class."""
+        """Return each task's probability of each class.
+
+        It first calls `fit` on `data`, `true_labels` and `initial_error`.
+        """
         return self.fit(data, true_labels, initial_error).probas_
 
 
 class OneCoinDawidSkene(_Model):
     """One skill for each worker, whose mistakes fall evenly.
 
-    It takes the arguments of `DawidSkene`, and fitting also sets `skills_`.
+    `n_iter`, `tol` and `initial_error_strategy` are as for `DawidSkene`. Fitting also sets
+    `skills_`.
     """
 
     def fit(self, data: Frame) -> Self:
@@ -128,11 +132,14 @@ class OneCoinDawidSkene(_Model):
         return self
 
     def fit_predict(self, data: Frame) -> pd.Series:
-        """Call `fit` with these arguments, and return each task's label."""
+        """Return each task's label, after `fit` on `data`."""
         return self.fit(data).labels_
 
     def fit_predict_proba(self, data: Frame) -> pd.DataFrame:
-        """Call `fit` with these arguments, and return each task's probability of each class."""
+        """Return each task's probability of each class.
+
+        It first calls `fit` on `data`.
+        """
         return self.fit(data).probas_
 
     def _confusion(self, matrix: AnswerMatrix, counts: Floats) -> Floats:

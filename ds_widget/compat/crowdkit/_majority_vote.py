@@ -57,11 +57,14 @@ class MajorityVote:
         return self
 
     def fit_predict(self, data: Frame, skills: pd.Series | None = None) -> pd.Series:
-        """Call `fit` with these arguments, and return each task's label."""
+        """Return each task's label, after `fit` on `data` and `skills`."""
         return self.fit(data, skills).labels_
 
     def fit_predict_proba(self, data: Frame, skills: pd.Series | None = None) -> pd.DataFrame:
-        """Call `fit` with these arguments, and return each class's share of each task's vote."""
+        """Return each class's share of each task's vote.
+
+        It first calls `fit` on `data` and `skills`.
+        """
         return self.fit(data, skills).probas_
 
     def _weights(self, coded: Coded, skills: pd.Series) -> Floats:
