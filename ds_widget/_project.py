@@ -33,8 +33,7 @@ from ds_widget._work.audit.quality import quality
 from ds_widget._work.content import learning, predicting
 from ds_widget._work.importing.report import ImportReport
 from ds_widget._work.importing.staging import for_project, import_readings
-from ds_widget._work.items import bulk_actions
-from ds_widget._work.items import erasing
+from ds_widget._work.items import bulk_actions, erasing
 from ds_widget._work.items.adding import add_items
 from ds_widget._work.items.display import set_display
 from ds_widget._work.items.editing import edit_items
@@ -545,6 +544,20 @@ class Project:
         """Return up to `n` ids that the audit's card would serve next, for `record_audit`.
 
         It is empty once the goal is shown, the sample is answered, or the audit was ended.
+
+        Args:
+            n: The most to return. Near a goal there are fewer, so that none is checked in vain.
+
+        Examples:
+            >>> project = Project.in_memory(items=["hello"] * 200, classes=["spam", "fine"])
+            >>> for item in range(200):
+            ...     _ = project.record(item, worker="ann", label="fine")
+            >>> _ = project.start_audit(goal=0.8, seed=0)
+            >>> while items := project.audit_queue():
+            ...     for item in items:
+            ...         project.record_audit(item, label="fine")
+            >>> project.quality()["at_least"] >= 0.8
+            True
         """
         return audit_queue(self._session, n)
 
@@ -555,15 +568,24 @@ class Project:
     def record_audit(self, item_id: Id, *, label: Given, worker: Id | None = None) -> None:
         """Save the true `label` of the drawn item `item_id`, as for `record`, and pin it as gold.
 
-        Decide it without looking at the answers. `worker` is kept in the log as the auditor.
+        Args:
+            item_id: An item that the audit has drawn. Answer them in the order given.
+            label: Its true label, decided without looking at the answers.
+            worker: The auditor, who is kept in the log and does not become a worker.
         """
         record_audit(self._session, item_id, label, worker)
 
     def quality(self) -> pd.Series:
         """Return the `accuracy` of the exported labels, and its `basis`: audit, agreement or none.
 
-        Only an audit gives the 95% interval `accuracy_low, accuracy_high`. It has `n_audited`
-        answers and `n_pending` to go, and speaks for `n_items` items, but not for `n_outside`.
+        `accuracy_low` and `accuracy_high` are its range, which with an audit is a 95% interval.
+        An audit also gives `at_least`, a one-sided 95% bound, and may have a `goal`. It has
+        `n_audited` answers and `n_pending` to go, and speaks for `n_items` items, but not for
+        `n_outside`: those unlabelled, not in `only`, or added since a sample was drawn. On an
+        audited scale, `within_one`, `within_one_low` and `within_one_high` are the share that is
+        at most one step off.
+
+        Several questions give their mean on the weakest basis, and the lowest `at_least`.
         """
         return quality(self._session)
 
@@ -571,7 +593,8 @@ class Project:
         """Return each class's true `share`, with its 95% interval `share_low, share_high`.
 
         Until an audit has answers, the `basis` is "workers": the exported labels are counted, with
-        any bias that they have, and there is no interval. A scale also has its `mean`.
+        any bias that they have, and there is no interval. A scale also has `mean`, `mean_low` and
+        `mean_high`, in which steps that are no numbers count as 1, 2, 3.
 
         Args:
             by: A column of the items. There is then a row for each of its values and each class.

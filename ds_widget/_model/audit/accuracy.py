@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ds_widget._aggregate.tables.items import winners
+from ds_widget._base.ids import sort_order
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.arrays import leaders
 from ds_widget._model.audit.prediction import DRAWS, predict_right
@@ -60,7 +60,7 @@ def unaided_labels(fit: Fit, classes: pd.Index, within: int = 0) -> tuple[Codes,
     space = fit.evidence.space
     stated = space.by_option(fit.unaided())
     if space.is_one_class and len(classes) == space.n_classes:
-        label = winners(stated, classes)
+        label = leaders(stated, np.array(sort_order(classes.tolist()), np.intp))
     else:
         label = leaders(stated, np.arange(space.n_options))
     near = np.abs(np.arange(space.n_options) - label[:, None]) <= within
