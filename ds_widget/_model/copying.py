@@ -135,9 +135,19 @@ def _as_classes(evidence: Evidence) -> Evidence:
     """Return people's answers as plain classes. Somebody who copies repeats whole answers."""
     answers = evidence.answers.take(evidence.team.people[evidence.answers.worker])
     classes = evidence.space.as_classes(np.bincount(answers.label, minlength=answers.n_classes))
-    k, gold = int(classes.max(initial=0)) + 1, np.append(classes, NONE)[evidence.gold]
+    k, gold = int(classes.max(initial=0)) + 1, np.append(classes, NONE)[_telling_gold(evidence)]
     plain = replace(answers, label=classes[answers.label], n_classes=k, n_asked=None)
     return Evidence(LabelSpace(k), plain, gold, evidence.team)
+
+
+def _telling_gold(evidence: Evidence) -> Codes:
+    """Leave out the gold that three or more workers all missed. That is a trap, and no copying."""
+    if (evidence.gold == NONE).all():
+        return evidence.gold
+    votes = Votes(evidence)
+    gold, answers = votes.test_gold, evidence.answers
+    n_right = votes.per_item(votes.weight * (answers.label == gold[answers.item]))
+    return np.where((votes.n_votes > 2) & (n_right == 0), NONE, gold)
 
 
 def _sample(evidence: Evidence, followers: list[int]) -> Evidence:

@@ -98,7 +98,10 @@ def solve(
         shares = _shares(belief, use)
         # Unless the shares keep near the first round's, one class can take a thin project's items.
         first = first if done else shares
-        prior = replace(prior, shares=shares + TUNING.vote_anchor * (first - shares))
+        shares = np.minimum(
+            shares + TUNING.vote_anchor * (first - shares), TUNING.most_missed * use
+        )
+        prior = replace(prior, shares=shares / shares.sum(axis=1, keepdims=True))
         workers = workers.improved(cells)
         if on_round:
             on_round()

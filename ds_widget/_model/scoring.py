@@ -201,7 +201,9 @@ class ItemScores:
         stands = (votes.n_people == 1) & (votes.per_item(votes.by_person & is_known) == 0)
         space, theirs = self.space, self._given_by_people
         supported = np.where(
-            votes.per_decision(stands), space.supported(theirs), space.possible(given)
+            votes.per_decision(stands),
+            space.supported(theirs),
+            space.possible(given, self.parameters.prior.use),
         )
         if content is not None and votes.evidence.content_decides:
             speaks = votes.has_content & given.any(axis=1) & ~(stands & votes.has_model)

@@ -127,7 +127,7 @@ class LabelSpace:
         """Return the options that the given ones speak for."""
         return given
 
-    def possible(self, given: Mask) -> Mask:
+    def possible(self, given: Mask, use: Floats) -> Mask:
         """Return the options that may win, once the workers who gave these are known."""
         return self.supported(given)
 

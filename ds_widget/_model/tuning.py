@@ -22,6 +22,7 @@ class Tuning:
 
     # The prior on each item
     vote_anchor: float = 0.15  # the part of the class shares that stays where the votes put it
+    most_missed: float = 3.0  # a class is at most this many times as common as it is given
     trust_spread: float = 1.0  # of what the models' votes are worth, beyond a stranger's
     own_trust_spread: float = 0.5  # and of what one model's are worth, or those for one class
 

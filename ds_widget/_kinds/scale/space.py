@@ -88,9 +88,9 @@ class ScaleSpace(LabelSpace):
         between &= np.maximum.accumulate(given[:, ::-1], axis=1)[:, ::-1]
         return between
 
-    def possible(self, given: Mask) -> Mask:
-        """Any step may win, since raters who are known to lean are corrected."""
-        return np.ones_like(given)
+    def possible(self, given: Mask, use: Floats) -> Mask:
+        """Any step in use may win, since raters who are known to lean are corrected."""
+        return given | (use * self.n_classes > SCALE.rare)
 
     def decided(self, probabilities: Floats, given: Mask) -> Floats:
         """Where people differ, give the lead to the step that costs least if it is wrong.
