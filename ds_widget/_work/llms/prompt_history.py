@@ -21,7 +21,7 @@ def changes_of_instructions(session: Session) -> list[ChangeOfInstructions]:
             return []
         rows = state.counted_rows()
         ids, (_, by, _) = np.array(state.answers.id)[rows], state.answers.codes(rows)
-        found = {}
+        found: dict[ChangeOfInstructions, None] = {}
         for each in state.project.instructions:
             before, name = ids < each.id, None
             if each.worker is not None:
