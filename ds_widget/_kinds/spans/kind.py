@@ -69,6 +69,10 @@ class Spans(Kind):
         """
         return to_bio(text, label)
 
+    @property
+    def columns(self) -> list[str]:
+        return [column] if (column := self.settings.get("column")) else []
+
     def text_of(self, content: Any) -> str:
         """Return the text of an item."""
         return text_of(content, self.settings.get("column"))
