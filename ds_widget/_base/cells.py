@@ -16,7 +16,9 @@ from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id, as_id, is_missing, spelling
 from ds_widget._base.messages import fix
 
-ONLY_CLASSES = "Boxes and free text cannot be read, and spans only into a question of dsw.Spans."
+ONLY_CLASSES = " Boxes and free text cannot be read." + fix(
+    "For spans in a text, {as_spans}.", screen="Spans in a text need a question with spans."
+)
 SHEET_ERRORS = ("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!")
 
 _REGION_FIELDS = {"start", "start_offset", "x", "xmin", "x1", "left", "points", "bbox", "text"}
@@ -139,7 +141,7 @@ def _only_choice(cell: Any) -> Any:
         isinstance(value, list)
         and any(isinstance(v, dict | list | tuple | np.ndarray) for v in value)
     ):
-        raise InputError(f"The label {cell!r:.80} is no choice of class. {ONLY_CLASSES}")
+        raise InputError(f"The label {cell!r:.80} is no choice of class." + ONLY_CLASSES)
     elif isinstance(cell, str) and not (
         isinstance(value, list) and (len(value) != 2 or all(isinstance(c, str) for c in value))
     ):

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Self
 # The terms that are no keyword, with the value that stands in when none is given.
 _CALLS = {
     "as_tags": ("declare the classes as dsw.Tags({})", "[...]"),
+    "as_spans": ("declare the classes as dsw.Spans({})", "[...]"),
     "question": ("project.question({})", "name"),
     "mark_as_model": ("call project.mark_as_model({})", "name"),
     "mark_as_person": ("call project.mark_as_person({})", "name"),

@@ -15,6 +15,7 @@ from ds_widget._base.messages import Term, message_of
 _FLAGS = {"workers": "--map-worker", "classes": "--map-class", "questions": "--question"}
 _PHRASES = {
     "as_tags": "list the tags with --tags",
+    "as_spans": "list their classes with --spans",
     "set_display": "run `ds-widget columns`",
 }
 _MARKS = {"mark_as_model": "--model", "mark_as_person": "--person"}

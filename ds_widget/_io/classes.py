@@ -28,7 +28,7 @@ def check_classes(name: str, raw: RawAnnotations, label: CodedColumn, known: Set
     keys = set(map(cells.name_key, [*label.values, *known]))
     for text in texts:
         if _TOKEN_TAGS.fullmatch(text):
-            raise InputError(f"The label {text!r:.80} in {name} marks spans. {cells.ONLY_CLASSES}")
+            raise InputError(f"The label {text!r:.80} in {name} marks spans." + cells.ONLY_CLASSES)
         parts = text.split(joiner) if joiner and joiner in text else _JOINERS.split(text)
         is_joined = (joiner and joiner in text) or keys.issuperset(map(cells.name_key, parts))
         if len(parts) > 1 and all(parts) and is_joined:

@@ -111,7 +111,7 @@ def no_annotations(table: Table) -> InputError:
 def no_classification(table: Table) -> InputError:
     """Return the error for an export of some other kind of task."""
     return InputError(
-        f"{table.name} holds no answers that are a choice of class. {cells.ONLY_CLASSES}"
+        f"{table.name} holds no answers that are a choice of class." + cells.ONLY_CLASSES
     )
 
 

@@ -164,7 +164,8 @@ def _refuse_regions(table: Table, names: dict[str, str]) -> None:
     if any(varies(table.frame[name], items) for name in regions):
         raise InputError(
             f"Columns {listing(regions)} of {table.name} differ within an item, so its rows "
-            f"mark spans or boxes. {cells.ONLY_CLASSES}"
+            "mark spans or boxes."
+            + cells.ONLY_CLASSES
             + fix(
                 "If each region is an item, name its id with {item}.",
                 screen="If each region is an item, choose the column of its ids.",

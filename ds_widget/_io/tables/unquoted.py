@@ -18,7 +18,7 @@ MIN_BLOCKS = 32  # a smaller file is read in no time anyway
 _MOST_COLUMNS = 50
 _SAMPLE = 500  # rows
 _ESCAPED = re.compile(r"'[=+\-@\t\r]")
-_IDS = frozenset().union(*vocabulary.ITEM)
+_IDS = frozenset().union(*vocabulary.ITEM, *vocabulary.WORKER[:-1])
 _POWERS = 10 ** np.arange(1, 19)
 
 

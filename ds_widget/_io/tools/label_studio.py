@@ -115,7 +115,8 @@ def _pick_control(
         if vocabulary.is_detail(control):
             raise InputError(
                 f"The answers of {table.name} are in {listing(unread)}, which is no choice of "
-                f"class. {cells.ONLY_CLASSES}"
+                "class."
+                + cells.ONLY_CLASSES
                 + fix("To read {!r} instead, give {label}.", control, label=control)
             )
         table.notes.append(f"Only {control!r} of {table.name} was read, not {listing(unread)}.")

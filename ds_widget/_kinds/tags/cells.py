@@ -62,7 +62,7 @@ class TagReader(CellReader):
         if list(map(cells.word, values)) == ["none of the above"] and self.find(values[0]) is None:
             return []
         if any(isinstance(cells.nested(v), dict | list) for v in values if not isinstance(v, str)):
-            raise InputError(f"The label {cell!r:.80} is no choice of tags. {cells.ONLY_CLASSES}")
+            raise InputError(f"The label {cell!r:.80} is no choice of tags." + cells.ONLY_CLASSES)
         return [tag for each in values if (tag := cells.plain(each, "tag")) is not None]
 
     def _split(self, text: str, joiner: str | None) -> list[Id]:

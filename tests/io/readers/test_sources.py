@@ -275,7 +275,7 @@ def test_doccano_refuses_several_labels_and_other_tasks():
     with pytest.raises(dsw.InputError, match="several classes"):
         read(samples.zipped({"ann.csv": head + "1,a,bug#ui,\n"}))
     for work in ({"label": [[0, 1, "PER"]]}, {"entities": []}, {"bbox": [{"x": 1}]}):
-        with pytest.raises(dsw.InputError, match="spans only into a question"):
+        with pytest.raises(dsw.InputError, match="For spans in a text"):
             read(samples.zipped({"ann.jsonl": lines([{"id": 1, "text": "a", **work}])}))
 
 

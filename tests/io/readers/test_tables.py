@@ -301,7 +301,9 @@ def test_frames_with_nested_or_doubled_columns_are_refused():
 @pytest.mark.parametrize("seed", range(40))
 def test_the_quick_parser_gives_what_the_strict_one_does(seed, monkeypatch):
     rng = random.Random(seed)
-    table = [[str(n // 2), "ab"[n % 2], rng.choice("01"), "Hi"] for n in range(40)]
+    table = [
+        [str(n // 2), ("ab", "34")[seed % 2][n % 2], rng.choice("01"), "Hi"] for n in range(40)
+    ]
     odd = [
         "007",
         "+7",

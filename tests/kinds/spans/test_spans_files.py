@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import ds_widget as dsw
+from ds_widget._work.sources.table import Choices, TableSource
 from tests.io.readers.samples import as_file, lines, noticed, read, zipped
 
 SPANS = dsw.Spans(["PER", "LOC"])
@@ -151,3 +152,10 @@ def test_a_file_of_spans_says_how_to_read_it():
     for name in ("label studio", "doccano", "prodigy", "conll"):
         with pytest.raises(dsw.InputError, match=r"dsw\.Spans"):
             read(FILES[name], workers={None: "ann"})
+
+
+@pytest.mark.parametrize("name", ["label studio", "doccano", "prodigy", "tags in a cell"])
+def test_the_set_up_screen_sees_that_a_file_holds_spans(name, tmp_path):
+    (tmp_path / "export").write_bytes(as_file(FILES[name]).read())
+    source = TableSource(tmp_path / "export", Choices())
+    assert (source.kind, source.classes(dsw.Spans)) == ("spans", {"label": ["LOC", "PER"]})
