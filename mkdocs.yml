@@ -57,6 +57,7 @@ nav:
       - ratings.md
       - tags.md
       - pairs.md
+      - spans.md
       - questions.md
   - Concepts:
       - glossary.md

@@ -1,7 +1,9 @@
 """What a form asks of somebody who sets up a question of one kind."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+import pandas as pd
 
 from ds_widget._base.ids import Id
 
@@ -17,6 +19,15 @@ class ColumnField(NamedTuple):
     required: bool = True
 
 
+class Recipe(NamedTuple):
+    """A way to make the items from a table whose rows are not the items yet."""
+
+    offer: str  # beside its box
+    columns: tuple[ColumnField, ...]
+    guess: Callable[[Sequence[str]], dict[str, str]]  # the columns, from the table's names
+    make: Callable[..., pd.DataFrame]  # takes the table, the columns by name, and the most as `n`
+
+
 class KindForm:
     """As it stands, it asks for a list of classes. It is made before there is a `Kind` object."""
 
@@ -25,6 +36,7 @@ class KindForm:
     hint: ClassVar[str] = "One a line. A description may follow a colon."
     asks_for_classes: ClassVar[bool] = True  # otherwise they are fixed, and cannot be edited
     columns: ClassVar[tuple[ColumnField, ...]] = ()
+    recipe: ClassVar[Recipe | None] = None
 
     def __init__(self, kind: "type[Kind]") -> None:
         self.kind = kind

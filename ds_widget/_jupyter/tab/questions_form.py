@@ -72,7 +72,7 @@ class QuestionsForm(SourceForm):
 
     def _question_part(self, found: ChosenSource, number: int, several: bool) -> Node:
         own = f"ask.{number}"
-        guess = found.kind if isinstance(found, TableSource) and not number else None
+        guess = _likely_kind(found) if isinstance(found, TableSource) and not number else None
         tiles = {n: (k.form.title or k.terms.title, k.form.summary) for n, k in KINDS.items()}
         kinds = self.radios(f"{own}.kind", tiles, guess)
         name, known = self._in_file(found, number)
@@ -130,3 +130,11 @@ class QuestionsForm(SourceForm):
                 raise InputError("List what workers will choose from.")
             classes = read_lines(kind, text, known)
         return kind.form(kind).make(classes, columns)
+
+
+def _likely_kind(found: TableSource) -> str:
+    """A table is for a kind if it has every one of the several columns that this asks for."""
+    for name, kind in KINDS.items():
+        if len(kind.form(kind).guess_columns(found.fields)) == len(kind.form.columns) > 1:
+            return name
+    return found.kind

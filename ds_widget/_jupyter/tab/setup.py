@@ -12,7 +12,7 @@ from ds_widget._jupyter.tab import identity
 from ds_widget._jupyter.tab.choices import GUIDELINES_HINT, LEARNING_HINT, MARKUPS, POLICIES, TEAMS
 from ds_widget._jupyter.tab.columns import CHOOSE_ONE, column_boxes, is_harmless, ticked
 from ds_widget._jupyter.tab.form import action, changes_nothing, heading, row, warning
-from ds_widget._jupyter.tab.questions_form import QuestionsForm
+from ds_widget._jupyter.tab.item_recipes import RecipeForm
 from ds_widget._jupyter.tab.source_form import ChosenSource
 from ds_widget._state.session import Session
 from ds_widget._work.content.learning import learn_from_content
@@ -23,7 +23,7 @@ from ds_widget._work.sources.files import unreachable_files
 from ds_widget._work.sources.table import TableSource
 
 
-class SetupScreen(QuestionsForm):
+class SetupScreen(RecipeForm):
     """Every field has a guess, but for the classes of a file that holds no labels."""
 
     def __init__(self, folder: Path, source: Path | None) -> None:
@@ -41,8 +41,8 @@ class SetupScreen(QuestionsForm):
         if found is None:
             return [div("sheet narrow", title, self.source_part(None), self.outcome())]
         asked = self.question_parts(found)
-        data = [heading("Items"), self.source_part(found), self._columns_part(found)]
-        data.append(self._import_part(found))
+        data = [heading("Items"), self.source_part(found), self.recipe_part()]
+        data += [self._columns_part(found), self._import_part(found)]
         work = [heading("What to ask"), asked, self._work_part(found)]
         sheet = div("sheet two", div("column", *data), div("column", *work))
         return [sheet, self._footer()]
@@ -55,9 +55,10 @@ class SetupScreen(QuestionsForm):
             return (
                 row(markup) if any(not p.image for p in found.previews.values()) else div("absent")
             )
-        verdicts = found.verdicts(self.questions(found)[0])
+        questions = self.questions(found)[0]
+        verdicts = found.verdicts(questions)
         usual = [name for name, verdict in verdicts.items() if is_harmless(verdict)]
-        boxes = column_boxes(self, "Show on the card", verdicts, usual)
+        boxes = column_boxes(self, "Show on the card", verdicts, usual, questions.values())
         warnings = [unreachable_files(found.sample(), self._folder())]
         if found.rows and not found.fields:
             warnings.append("The file does not say what its items show, so the card shows the ids.")

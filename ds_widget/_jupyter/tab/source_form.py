@@ -116,7 +116,10 @@ class SourceForm(Picking):
         if isinstance(found, FolderSource):
             summary, shown = count(found.n_items, "item"), _gallery(found.previews)
         elif found:
-            summary, shown = count(len(found.table.frame), "row"), _preview(found)
+            summary, shown = (
+                count(len(found.table.frame), "item" if found.is_derived else "row"),
+                _preview(found),
+            )
             summary += f", {count(len(found.rows), 'item')}" * bool(found.readings)
             if found.answers_problem and "read.worker" not in self.faults:
                 notes.append(found.answers_problem + " So each row is taken for an item.")
@@ -193,6 +196,8 @@ class SourceForm(Picking):
         encoding = choice("encoding", "Encoding", _ENCODINGS)
         if not isinstance(found, TableSource):
             return row(encoding)
+        if found.is_derived:
+            return div("absent")
         if found.headless is not None:
             headless = self.check("read.headless", "The first line is an item too", found.headless)
             return row(div("field checks", headless), encoding)

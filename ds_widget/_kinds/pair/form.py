@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.ids import Id
-from ds_widget._kinds.form import ColumnField, KindForm
+from ds_widget._kinds.form import ColumnField, KindForm, Recipe
+from ds_widget._kinds.pair.making import make_pairs
 
 if TYPE_CHECKING:
     from ds_widget._kinds.kind import Kind
@@ -14,6 +15,18 @@ if TYPE_CHECKING:
 _MARKS = (("a", "b"), ("left", "right"), ("1", "2"), ("0", "1"))
 _SYSTEM = re.compile("system|model", re.IGNORECASE)
 _CANDIDATE = re.compile("response|answer|output|completion|text", re.IGNORECASE)
+_PROMPT = re.compile("prompt|question|instruction|query|input", re.IGNORECASE)
+
+
+def _guess_outputs(names: Sequence[str]) -> dict[str, str]:
+    """A column of ids, such as `question_id`, counts only where no other fits."""
+    guessed: dict[str, str] = {}
+    ordered = sorted(names, key=lambda name: name.casefold().endswith("id"))
+    for role, pattern in (("prompt", _PROMPT), ("output", _CANDIDATE), ("system", _SYSTEM)):
+        free = (name for name in ordered if name not in guessed.values())
+        if name := next(filter(pattern.search, free), None):
+            guessed[role] = name
+    return guessed
 
 
 class PairForm(KindForm):
@@ -25,6 +38,16 @@ class PairForm(KindForm):
         ColumnField("right", "The other"),
         ColumnField("left_system", "System of the one", required=False),
         ColumnField("right_system", "System of the other", required=False),
+    )
+    recipe = Recipe(
+        "Each row is one system's output. Pair those that share a prompt",
+        (
+            ColumnField("prompt", "Prompt"),
+            ColumnField("system", "System"),
+            ColumnField("output", "Output"),
+        ),
+        _guess_outputs,
+        make_pairs,
     )
 
     def make(self, classes: Mapping[Id, str], columns: Mapping[str, str | None]) -> "Kind":

@@ -1,9 +1,10 @@
 """A table file's items, and the annotations or the columns of labels that it may hold."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
@@ -96,6 +97,7 @@ class TableSource:
         self.label_column: str | None = None  # the first of a table that has a row an item
         self.authors: list[Author] = []  # of the columns of labels, or of answers by nobody
         self.headless: bool | None = None  # where that is in doubt
+        self.is_derived = False  # whether the items were made from the rows
         self.kind = _USUAL
         self._classes: dict[str, dict[str, list[Id]]] = {}
         self.readings = self._find_annotations()
@@ -104,6 +106,17 @@ class TableSource:
         if not self.readings:
             self._find_label_columns()
         self.rows = {item: with_files(row, path.parent) for item, row in self.rows.items()}
+
+    def with_items(self, frame: pd.DataFrame, notes: list[str]) -> "TableSource":
+        """Return this file with other items, which were made from its rows and hold no labels."""
+        made = copy(self)
+        made.table, made.fields = replace(self.table, frame=frame), list(frame.columns)
+        made.notes, made.is_derived = [*self.table.notes, *notes], True
+        made.readings, made.authors, made._classes = [], [], {}  # noqa: SLF001 (its own class)
+        made.id_column = made.label_column = made.id_problem = made.answers_problem = None
+        rows = enumerate(frame.to_dict("records"))
+        made.rows = {n: with_files(cast(Any, row), self._file.path.parent) for n, row in rows}
+        return made
 
     @property
     def items(self) -> dict[Id, Any]:
@@ -258,29 +271,41 @@ class TableSource:
         if NO_COLUMN in (self.choices.item, self.choices.worker):
             return []
         expected = bool(self.choices.worker) or self._looks_annotated()
-        while True:
+        # Labels that point into the text are no classes, and only their own kind can read them.
+        kinds = [_USUAL, *(name for name, kind in KINDS.items() if kind.reads_content and expected)]
+        for kind in kinds:
+            self.kind, self.authors = kind, []
             try:
-                asked = (
-                    (FileQuestion(kind=without_classes(self.kind)),) if self.kind != _USUAL else ()
-                )
-                readings = self._read_answers(ReadOptions(questions=asked))
+                readings = self._read_as_advised() if expected else self._read_as_kind()
             except InputError as error:
-                told = message_of(error)
-                advised = next((name for name in KINDS if told.offers(f"as_{name}")), None)
-                if expected and advised and self.kind == _USUAL:
-                    self.kind = advised
-                elif expected and not self.authors and told.offers("workers"):
-                    self.authors = [self.choices.authors.author(NO_COLUMN, self._file.path.stem)]
-                else:
-                    self.answers_problem = told if expected else None
-                    readings = []
-                    break
+                if expected and kind == _USUAL:
+                    self.answers_problem = message_of(error)
+                continue
+            if not all(reading.label.missing.all() for reading in readings):
+                self.answers_problem = None
+                return readings
+            break
+        self.kind, self.authors = _USUAL, []
+        return []
+
+    def _read_as_kind(self) -> list[CleanAnnotations]:
+        asked = (FileQuestion(kind=without_classes(self.kind)),) if self.kind != _USUAL else ()
+        return self._read_answers(ReadOptions(questions=asked))
+
+    def _read_as_advised(self) -> list[CleanAnnotations]:
+        """Read the file, and follow an error's advice to name another kind, or the worker."""
+        try:
+            return self._read_as_kind()
+        except InputError as error:
+            told = message_of(error)
+            advised = next((name for name in KINDS if told.offers(f"as_{name}")), None)
+            if advised and self.kind == _USUAL:
+                self.kind = advised
+            elif not self.authors and told.offers("workers"):
+                self.authors = [self.choices.authors.author(NO_COLUMN, self._file.path.stem)]
             else:
-                break
-        if all(reading.label.missing.all() for reading in readings):
-            self.kind, self.authors = _USUAL, []
-            return []
-        return readings
+                raise
+        return self._read_as_advised()
 
     def _looks_annotated(self) -> bool:
         try:

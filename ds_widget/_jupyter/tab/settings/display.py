@@ -14,9 +14,9 @@ class DisplaySection(Section):
     def parts(self) -> list[Node | None]:
         with self.session.reading() as state:
             self._shown, markup = list(state.shown_columns or ()), state.markup
-            known = dict(state.column_verdicts)
+            known, asked = dict(state.column_verdicts), [own.kind for own in state.questions]
         self._verdicts = {name: known.get(name, "plain") for name in (*self._shown, *known)}
-        boxes = column_boxes(self, "Show on the card", self._verdicts, self._shown)
+        boxes = column_boxes(self, "Show on the card", self._verdicts, self._shown, asked)
         return [
             boxes if self._verdicts else None,
             row(self.field("markup", "Read text as", self.select("markup", MARKUPS, markup))),
