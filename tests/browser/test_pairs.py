@@ -46,7 +46,8 @@ def test_two_chats_are_a_swipe_apart_on_a_phone(serve, device):  # noqa: F811
     left, right = sides_of(ann)
     for part in left, right, *ann.classes.all():
         expect(part).to_be_in_viewport()
-    assert ann.item.inner_text().count("Be helpful") == 1 and "gpt4" not in ann.root.inner_html()
+    expect(ann.item.get_by_text("Tea?")).to_have_count(1)
+    assert "gpt4" not in ann.root.inner_html()
     assert ann.item.get_by_text("Be helpful").bounding_box()["y"] < left.bounding_box()["y"]
     right.scroll_into_view_if_needed()
     expect(right.locator("strong")).to_be_in_viewport(ratio=1)
