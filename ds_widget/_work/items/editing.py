@@ -27,7 +27,7 @@ def edit_items(session: Session, items: ItemSource) -> int:
         for item, text in zip(codes, prepared.contents.values(), strict=True):
             old = state.contents[item]
             if (new := _edited(old, json.loads(text), state.items.ids[item])) != old:
-                voided += [state.items.ids[item]] * _n_voided(state, item, new)
+                voided += [state.items.ids[item]] * n_voided(state, item, new)
                 batch.add(events.EditItem(state.items.ids[item], new))
                 batch.blobs |= {d: prepared.blobs[d] for d in blobs_in(new) if d in prepared.blobs}
                 columns |= new.get("row", {})
@@ -43,7 +43,7 @@ def edit_items(session: Session, items: ItemSource) -> int:
     return n_changed
 
 
-def _n_voided(state: ProjectState, item: int, new: Stored) -> int:
+def n_voided(state: ProjectState, item: int, new: Stored) -> int:
     """Count the labels that point into an item, and cannot follow it to its new content."""
     count = 0
     for question in (each for each in state.questions if each.kind.reads_content):
