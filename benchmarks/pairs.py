@@ -1,12 +1,15 @@
 """The ranking of systems, beside evalica's and crowd-kit's Bradley-Terry. Needs evalica."""
 
+import time
+from collections.abc import Callable
+
 import evalica
 import numpy as np
 import pandas as pd
 from crowdkit.aggregation import BradleyTerry
 from scipy import special, stats
 
-from benchmarks._common import DATA, seconds, table
+from benchmarks._common import DATA, table
 from ds_widget._kinds.pair.bradley_terry import Comparisons, fit_scores
 
 _OUTCOMES = {"left": 1.0, "right": 0.0, "tie": 0.5}
@@ -29,7 +32,8 @@ def ours(votes: pd.DataFrame) -> pd.Series:
 
 
 def by_evalica(votes: pd.DataFrame) -> pd.Series:
-    return np.log(evalica.bradley_terry(votes["left"], votes["right"], votes["winner"]).scores)
+    lists = (votes[name].tolist() for name in ("left", "right", "winner"))  # quicker than Series
+    return np.log(evalica.bradley_terry(*lists).scores)
 
 
 def by_crowdkit(votes: pd.DataFrame) -> pd.Series:
@@ -60,6 +64,12 @@ def _tau(one: pd.Series, other: pd.Series) -> float:
     return float(stats.kendalltau(one[other.index], other)[0])
 
 
+def _cpu_seconds(method: Callable[[pd.DataFrame], object], votes: pd.DataFrame) -> float:
+    start = time.process_time()
+    method(votes)
+    return time.process_time() - start
+
+
 def run() -> str:
     methods, rows = (ours, by_evalica, by_crowdkit), []
     for n_guessers in (0, 5):
@@ -84,8 +94,8 @@ def run() -> str:
             ]
         )
     million = simulated(1_000_000, 0, 0)[0]
-    times = (seconds(lambda method=method: method(million), 3) for method in methods)  # type: ignore[misc]
-    rows.append(["Seconds for a million comparisons", *(f"{spent:.2f}" for spent in times)])
+    times = (_cpu_seconds(method, million) for method in methods)
+    rows.append(["CPU seconds for a million comparisons", *(f"{spent:.2f}" for spent in times)])
     return table(["", "ds_widget", "evalica", "crowd-kit"], rows)
 
 

@@ -2,7 +2,9 @@
 
 import io
 import json
+import shutil
 from contextlib import closing
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -166,3 +168,10 @@ def test_long_tables_and_label_studios_pairwise_export_are_read():
     long = "item_id,worker,preference\n1,ann,A\n1,bob,two\n1,cy,Both bad\n"
     noticed(project.import_annotations, io.StringIO(long))
     assert project.annotations()["label"].tolist() == ["right", "left", "right", "tie"]
+
+
+def test_a_kept_project_remembers_what_was_shown_first(tmp_path):
+    kept = Path(__file__).parents[2] / "fixtures" / "format_3_pairs.db"
+    with dsw.Project(shutil.copy(kept, tmp_path)) as project:
+        assert project.workers()["first_share"].to_dict() == {"ann": 0, "judge": 1}
+        assert project.ranking().index.tolist() == ["ant", "bee"]
