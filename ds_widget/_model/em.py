@@ -36,7 +36,7 @@ class Tally:
     """People's answers as a sparse matrix of decisions by cells, each with its weight.
 
     A cell is a worker's decision and an option that they gave, so one that they never gave takes
-    no memory. Only answers that something can check teach anything about their worker.
+    no memory.
     """
 
     def __init__(self, votes: Votes, weight: Floats) -> None:
@@ -45,7 +45,7 @@ class Tally:
         self._given = votes.decisions.take(self._by_person)
         self.rater, self.option, self._cell = self._given.cells(votes.evidence.earlier_counts)
         self._heard = self.matrix(weight)
-        self._counted = self.matrix(weight * votes.checked).T
+        self._counted = self.matrix(weight * votes.teaches(votes.count(votes.checked))).T
 
     def __len__(self) -> int:
         return len(self._given)

@@ -47,12 +47,13 @@ class Scorer:
         )
         self.belief = belief  # (items, decisions * states)
         self.n_states = len(parameters.workers.difficulty) * evidence.space.n_options
-        self.weight = parameters.copying.weight(votes) * votes.checked  # of each in the counts
+        self.n_checked = votes.count(votes.checked)
+        # Each answer's weight in the counts.
+        self.weight = parameters.copying.weight(votes) * votes.teaches(self.n_checked)
         by_state = belief.reshape(votes.decisions.n_items, self.n_states)
         self.counts = ConfusionCounts(
             votes.decisions, self.weight[votes.source], by_state, evidence.earlier_counts
         )
-        self.n_checked = votes.count(votes.checked)
         self.n_checked_by_person = votes.count(votes.checked_by_person)
 
     def grow(self, n_items: int, team: Team) -> None:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ds_widget._model.tuning import TUNING
 from ds_widget._base.lazy import lazy
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.evidence import Evidence
@@ -95,6 +96,14 @@ class Votes:
         is_person = ~self.evidence.team.is_model[self.answers.worker]
         by_others = (self.has_model | self.has_content)[self.answers.item]
         return self.checked_by_person | (is_person & by_others)
+
+    def teaches(self, n_checked: Floats) -> Mask:
+        """Return whether each answer counts toward what is learnt of its worker.
+
+        Unchecked answers do once the worker has a record, since routing picks the checked ones by
+        what they say. Before that, a run of one class would pass for guessing.
+        """
+        return self.checked | (n_checked >= TUNING.enough_overlap)[self.answers.worker]
 
     @lazy
     def use(self) -> Floats:

@@ -40,7 +40,7 @@ class OnlineScorer(Scorer):
     def step(self, scores: ItemScores) -> None:
         """Replace what some items add to the counts: equation 7."""
         votes, decisions = scores.votes, scores.votes.decisions
-        weight = scores.weight * votes.checked
+        weight = scores.weight * votes.teaches(self.n_checked)
         added = scores.belief.take(decisions.item, 0) * weight[votes.source, np.newaxis]
         self.counts.add(decisions.worker, decisions.label, added - scores.own)
         self.belief[scores.items] = scores.belief.reshape(len(scores.items), -1)

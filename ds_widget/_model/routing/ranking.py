@@ -19,7 +19,7 @@ SAMPLE = 2000  # scores
 WIDE_OPEN = 0.7  # a best class below this is hardly a lean
 
 # The gain is below 1, so each of these tiers lies above all lower ones.
-SHORT, OVERLAP, CHECK = np.uint8(1), np.uint8(2), np.uint8(4)
+SHORT, OVERLAP, DISPUTE, CHECK = np.uint8(1), np.uint8(2), np.uint8(4), np.uint8(5)
 
 # pandas cuts a cell of 50 characters short.
 UNLABELLED = "Nobody has labelled it yet."
@@ -120,6 +120,9 @@ class Need:
         if buying:
             beside = votes.n_people == 1 if worker is None else votes.n_people > 0
             scores += (unfinished & beside) * OVERLAP
+        # Until a third person has answered, nothing says which of two is wrong.
+        disputed = unfinished & (votes.n_people == 2) & (votes.dissent > model.policy.tolerance)
+        scores[disputed] = DISPUTE + scores[disputed] % 1
         # A check that one person has begun is finished first, so that the pairs come early.
         if checks.any():
             drawn = check_order(model, checks)
