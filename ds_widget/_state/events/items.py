@@ -17,8 +17,9 @@ class AddItem(Event, event_type="item"):
     item: Id
     content: Stored  # the whole detail
 
-    def apply(self, state: ProjectState, entry: Entry) -> None:
+    def apply(self, state: ProjectState, entry: Entry) -> Change | None:
         self.apply_run(state, columns_of([entry]))
+        return None
 
     @staticmethod
     def apply_run(state: ProjectState, run: Columns) -> None:
