@@ -82,7 +82,9 @@ def test_keys_alone_mark_chinese_hebrew_and_a_long_text(serve, device):  # noqa:
     right, left = "ArrowRight", "ArrowLeft"
     ann.press(right, right, right, *[f"Shift+{right}"] * 3, "2", "Enter")
     expect(ann.item).to_contain_text("דנה")
-    ann.press(left, f"Shift+{left}", "1", left, " ", right, "Delete", "Enter")
+    ann.press(left, f"Shift+{left}", "1", left, " ")
+    assert point(ann, 0)[0] > point(ann, 8)[0], "marking has turned the text round"
+    ann.press(right, "Delete", "Enter")
     expect(ann.item).to_contain_text("word")
     ann.press("End", left, left, "Enter", left, "ArrowUp", "ArrowDown", "Escape")
     expect(ann.root.locator(".dswc-span")).to_be_in_viewport()
