@@ -25,7 +25,7 @@ from ds_widget._kinds.kind import Kind
 from ds_widget._kinds.label_book import LabelBook
 from ds_widget._kinds.registry import as_kind
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
-from ds_widget._model.evidence import Team
+from ds_widget._model.team import Team
 
 METHODS: dict[str, type[Estimator]] = {
     "dawid_skene": DawidSkene,
@@ -125,7 +125,7 @@ def _team(
     stated: dict[Id, bool],
     method: object,
 ) -> Team:
-    voices, said = _groups(coded, groups or ()), marks.said_models(models)
+    shared, said = _groups(coded, groups or ()), marks.said_models(models)
     _named(coded, said, "to mark as a model")
     if method != "auto" and (groups or any(said.values())):
         raise _only_auto(method)
@@ -143,7 +143,7 @@ def _team(
         notices.insert(0, marks.taken_for_models(guessed, undo))
     for notice in notices:
         warnings.warn(notice, Notice, stacklevel=3)
-    return Team(voices, is_model)
+    return Team(shared, is_model)
 
 
 def _counted_as_people(models: list[Id]) -> str:

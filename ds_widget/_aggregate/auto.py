@@ -13,9 +13,10 @@ from ds_widget._model.calibration import stated
 from ds_widget._model.content.features import Features
 from ds_widget._model.content.learning import fit_with_content
 from ds_widget._model.em import OnRound
-from ds_widget._model.evidence import Evidence, Team
+from ds_widget._model.evidence import Evidence
 from ds_widget._model.fit import Fit, full_fit
 from ds_widget._model.status import VoteCounts
+from ds_widget._model.team import Team
 
 IdIndexes = tuple[pd.Index, pd.Index, pd.Index]  # the ids of the items, the workers and the classes
 

@@ -18,9 +18,10 @@ from ds_widget._kinds.registry import undeclared
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.arrays import one_hot
 from ds_widget._model.content.features import NOT_FOR_TAGS, Features
-from ds_widget._model.evidence import Evidence, Team
+from ds_widget._model.evidence import Evidence
 from ds_widget._model.live import LiveModel
 from ds_widget._model.status import VoteCounts, statuses
+from ds_widget._model.team import Team
 
 
 def consensus_of(

@@ -173,6 +173,8 @@ def _suspects(answers: Answers, gold: Codes, group: Codes) -> tuple[Codes, dict[
     ends, ratio = _ratios(answers, gold)
     group = np.append(group, NONE)[ends]  # the extra worker is the gold
     close = (ratio < 1) & (group[0] != group[1]) & (group != NONE).all(axis=0)
+    if np.count_nonzero(gold != NONE) < TUNING.copy_items:
+        close &= _beyond_one_other(answers.per_worker(), ends) >= TUNING.copy_items
     if not close.any():
         return leaders, ratios
     ends, ratio, rank = ends[:, close], ratio[close], _seniority(answers)
@@ -188,6 +190,18 @@ def _suspects(answers: Answers, gold: Codes, group: Codes) -> tuple[Codes, dict[
             if len(ratios) == MAX_SUSPECTS:
                 break
     return leaders, ratios
+
+
+def _beyond_one_other(n_labels: Codes, ends: Codes) -> Codes:
+    """Count for each pair the answers of everybody else, but for the busiest of them.
+
+    Beside just one other person, two copies look the same as two experts beside a guesser.
+    """
+    n_labels = np.append(n_labels, 0)  # the extra worker is the gold
+    busiest = np.argsort(-n_labels, kind="stable")[:3]
+    other = busiest[(busiest[:, None, None] != ends).all(axis=1).argmax(axis=0)]
+    rest: Codes = n_labels.sum() - n_labels[ends].sum(axis=0) - n_labels[other]
+    return rest
 
 
 def _ratios(answers: Answers, gold: Codes) -> tuple[Codes, Floats]:

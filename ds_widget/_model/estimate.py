@@ -6,9 +6,9 @@ from typing import Protocol
 from ds_widget._base.policy import Policy
 from ds_widget._model.answers import Codes, Floats, Mask
 from ds_widget._model.content_prior import ContentPrior
-from ds_widget._model.evidence import Team
 from ds_widget._model.index import AnswerIndex
 from ds_widget._model.status import VoteCounts
+from ds_widget._model.team import Team
 from ds_widget._model.workers.ratings import History, Reliability
 
 

@@ -14,7 +14,7 @@ from ds_widget._model.parameters import Parameters
 from ds_widget._model.scoring import Scorer
 from ds_widget._model.status import VoteCounts
 from ds_widget._model.votes import Votes
-from ds_widget._model.workers.marks import N_MARKS, Marks
+from ds_widget._model.workers.marks import N_MARKS, AnswerStats
 
 GOLD_FOLDS = 3
 
@@ -29,7 +29,7 @@ class Fit:
     # (items, classes): how surely further answers would favour each. Gold is certain.
     probabilities: Floats
     votes: VoteCounts
-    marks: Marks
+    marks: AnswerStats
     held_out: Floats  # (gold items, classes): what would be stated of each without its gold
     complete: bool  # False for a quick fit, which is never exported
     content: ContentPrior | None = None

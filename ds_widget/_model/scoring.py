@@ -20,10 +20,11 @@ from ds_widget._model.calibration import (
     raised,
     temperature,
 )
-from ds_widget._model.evidence import Evidence, Team
+from ds_widget._model.evidence import Evidence
 from ds_widget._model.index import AnswerIndex
 from ds_widget._model.parameters import Parameters
 from ds_widget._model.status import APART, VoteCounts
+from ds_widget._model.team import Team
 from ds_widget._model.tuning import TUNING
 from ds_widget._model.votes import Votes
 from ds_widget._model.workers import marks
@@ -124,8 +125,8 @@ class ItemScores:
         scores = self.people.copy()
         to_belief(scores, self.prior, self.parameters.workers.difficulty)
         doubt = newcomer_doubt(self.parameters, votes, self.weight, self._scorer.n_checked)
-        heat = temperature(self._n_effective, doubt).repeat(space.n_decisions)
-        probabilities = raised(over_difficulty(scores, k), 1 / heat)
+        divisor = temperature(self._n_effective, doubt).repeat(space.n_decisions)
+        probabilities = raised(over_difficulty(scores, k), 1 / divisor)
         keep_to(probabilities, self._supported())
         probabilities = space.decided(probabilities, self._given_by_people)
         if k == 1:
@@ -164,7 +165,7 @@ class ItemScores:
             self._n_effective,
         )
 
-    def marks(self, probabilities: Floats, reliance: float = 0.0) -> marks.Marks:
+    def marks(self, probabilities: Floats, reliance: float = 0.0) -> marks.AnswerStats:
         """Return the marks of the items' answers.
 
         Models are judged by the `probabilities`. Those are softer than people's record, and would

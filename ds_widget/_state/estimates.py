@@ -17,11 +17,12 @@ from ds_widget._kinds.results import Results
 from ds_widget._model.answers import NONE, Codes
 from ds_widget._model.audit.recalibration import correction_of
 from ds_widget._model.audit.sample import Sample
-from ds_widget._model.evidence import Evidence, Team
+from ds_widget._model.evidence import Evidence
 from ds_widget._model.fit import Fit
 from ds_widget._model.live import LiveModel
 from ds_widget._model.own_fit import OwnFit
 from ds_widget._model.space import LabelSpace
+from ds_widget._model.team import Team
 from ds_widget._model.workers.ratings import Reliability
 from ds_widget._state.model_probabilities import with_model_odds
 from ds_widget._state.project_state import QuestionState
@@ -133,7 +134,8 @@ def audited_model(fit: Fit, policy: Policy, sample: Sample) -> LiveModel:
 def team_of(state: QuestionState) -> Team:
     """Return what is declared about a project's workers."""
     return Team(
-        state.project.voices(), np.isin(np.arange(len(state.workers)), list(state.project.models))
+        state.project.vote_groups(),
+        np.isin(np.arange(len(state.workers)), list(state.project.models)),
     )
 
 

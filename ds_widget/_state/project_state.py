@@ -138,14 +138,14 @@ class ProjectState:
         rows = ((question, question.answers.row_of(id)) for question in self.questions)
         return next(((question, row) for question, row in rows if row is not None), None)
 
-    def voices(self) -> Codes:
+    def vote_groups(self) -> Codes:
         """Return whose vote each worker's counts as: shared within a group, NONE if excluded."""
-        voice = np.arange(len(self.workers))
+        shared = np.arange(len(self.workers))
         first: dict[int, int] = {}
         for worker, group in self.groups.items():
-            voice[worker] = first.setdefault(group, worker)
-        voice[list(self.excluded)] = NONE
-        return voice
+            shared[worker] = first.setdefault(group, worker)
+        shared[list(self.excluded)] = NONE
+        return shared
 
     def skipped(self, worker: int) -> dict[int, int]:
         """Return a worker's skips, as id -> item."""
@@ -284,7 +284,7 @@ class QuestionState:
             return rows
         rows = rows[~np.isin(rows, [row for row, saw in table.saw.items() if saw == "people"])]
         item, worker, _ = table.codes(rows)
-        informed = np.isin(rows, list(table.saw)) & (self.project.voices()[worker] != NONE)
+        informed = np.isin(rows, list(table.saw)) & (self.project.vote_groups()[worker] != NONE)
         return rows[~(np.isin(item, item[informed]) & np.isin(worker, list(self.project.models)))]
 
     def set_aside(self, rows: Sequence[int]) -> None:

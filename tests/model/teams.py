@@ -7,6 +7,7 @@ from ds_widget._aggregate.auto import fit_auto
 from ds_widget._model import evidence
 from ds_widget._model.answers import NONE, Answers
 from ds_widget._model.space import LabelSpace
+from ds_widget._model.team import Team as Declared
 
 
 class Team:
@@ -55,7 +56,7 @@ def from_table(table, n_classes):
 def evidence_of(answers, gold=None, group=None, models=(), **more):
     gold = np.full(answers.n_items, NONE) if gold is None else np.asarray(gold)
     workers = np.arange(answers.n_workers)
-    team = evidence.Team(workers if group is None else np.asarray(group), np.isin(workers, models))
+    team = Declared(workers if group is None else np.asarray(group), np.isin(workers, models))
     return evidence.Evidence(LabelSpace(answers.n_classes), answers, gold, team, **more)
 
 

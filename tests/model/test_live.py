@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 import ds_widget as dsw
 from ds_widget._aggregate.tables.coding import encode
 from ds_widget._model.answers import NONE
-from ds_widget._model.evidence import Team as Declared
 from ds_widget._model.live.paper import PaperModel, replayed
 from ds_widget._model.published.dawid_skene import vote_shares
 from ds_widget._model.published.online import OnlineScheme
+from ds_widget._model.team import Team as Declared
 from ds_widget._model.workers.record import MAX_POINTS
 from tests.model.streams import (
     POLICY,

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ds_widget._base.ids import id_index, sort_order
 from ds_widget._model.answers import NONE, Floats
-from ds_widget._model.evidence import Team
+from ds_widget._model.team import Team
 from ds_widget._model.workers.ratings import History, Reliability
 
 

@@ -23,11 +23,12 @@ from ds_widget._kinds.spans.scoring import (
 )
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.em import OnRound
-from ds_widget._model.evidence import Evidence, Team
+from ds_widget._model.evidence import Evidence
 from ds_widget._model.index import AnswerIndex
 from ds_widget._model.own_fit import OwnFit, UnaidedLabels
 from ds_widget._model.space import LabelSpace
 from ds_widget._model.status import VoteCounts, statuses
+from ds_widget._model.team import Team
 from ds_widget._model.tuning import TUNING
 from ds_widget._model.votes import Votes
 from ds_widget._model.workers.marks import BY_PERSON

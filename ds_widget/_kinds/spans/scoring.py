@@ -141,7 +141,7 @@ class SpanScores:
         """Return who has answered."""
         return vote_counts(self._votes)
 
-    def marks(self, unit: float) -> marks.Marks:
+    def marks(self, unit: float) -> marks.AnswerStats:
         """Return the answers' marks. They go by characters, of which `unit` count as one span."""
         votes, pieces, k = self._votes, self._pieces, self._habits.n_classes
         n, states = len(votes.answers), self._belief.states

@@ -62,8 +62,8 @@ def simulate(
         who = rng.choice(place, (len(rows), 1))
         given = _draw(rng, chances[who, decision, truth[rows]])
         scores[rows] += np.log(chances[who, decision, :, given])
-        heat = temperature((n_votes + count)[rows] * 1.0)[:, None, None]
-        now = softmax(scores[rows] / heat, axis=2).reshape(-1, k)
+        divisor = temperature((n_votes + count)[rows] * 1.0)[:, None, None]
+        now = softmax(scores[rows] / divisor, axis=2).reshape(-1, k)
         sure = space.sureness(now, policy.tolerance).reshape(-1, n).min(axis=1)
         done = (sure >= policy.target) & (count[rows] >= least[rows])
         rows = rows[~done & (count[rows] < most[rows])]

@@ -12,7 +12,7 @@ from ds_widget._model.arrays import add_rows, blocks, one_hot
 from ds_widget._model.beliefs import over_difficulty
 from ds_widget._model.calibration import Correction, stated
 from ds_widget._model.content_prior import ContentPrior
-from ds_widget._model.evidence import Evidence, Team
+from ds_widget._model.evidence import Evidence
 from ds_widget._model.fit import Fit
 from ds_widget._model.index import AnswerIndex
 from ds_widget._model.live import forecast
@@ -20,8 +20,9 @@ from ds_widget._model.live.steps import OnlineScorer
 from ds_widget._model.scoring import BLOCK, ItemScores
 from ds_widget._model.space import LabelSpace
 from ds_widget._model.status import VoteCounts, statuses
+from ds_widget._model.team import Team
 from ds_widget._model.tuning import KNOWS, TUNING
-from ds_widget._model.workers.marks import BY_PERSON, CHECKED, RIGHT, SIZE, Marks
+from ds_widget._model.workers.marks import BY_PERSON, CHECKED, RIGHT, SIZE, AnswerStats
 from ds_widget._model.workers.ratings import History, Reliability
 from ds_widget._model.workers.record import WorkerRecords
 
@@ -316,7 +317,7 @@ class LiveModel:
         space = self.space
         return space.by_option(by_class).reshape(len(by_class), space.n_decisions, space.n_options)
 
-    def _marks(self, scores: ItemScores, table: _ItemTable) -> Marks:
+    def _marks(self, scores: ItemScores, table: _ItemTable) -> AnswerStats:
         if self.correction is None:
             return scores.marks(table.agreed)
         marks, credit = scores.marks(table.stated, self.correction.reliance), self.correction.credit
@@ -325,7 +326,7 @@ class LiveModel:
         marks[:, RIGHT] += marks[:, SIZE] * earned * (self.gold[scores.items] == NONE)[answers.item]
         return marks
 
-    def _set_marks(self, rows: Codes, marks: Marks) -> None:
+    def _set_marks(self, rows: Codes, marks: AnswerStats) -> None:
         change, worker = marks - self._records.marks[rows], self.index.worker[rows]
         np.add.at(self._scorer.n_checked, worker, change[:, CHECKED].astype(np.float64))
         np.add.at(self._scorer.n_checked_by_person, worker, change[:, BY_PERSON].astype(np.float64))

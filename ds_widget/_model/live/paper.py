@@ -6,13 +6,14 @@ import numpy as np
 
 from ds_widget._base.policy import Policy
 from ds_widget._model.answers import NONE, Codes, Floats
-from ds_widget._model.evidence import Evidence, Team
+from ds_widget._model.evidence import Evidence
 from ds_widget._model.fit import Fit
 from ds_widget._model.index import AnswerIndex
 from ds_widget._model.live.model import LiveModel
 from ds_widget._model.published.online import OnlineScheme
 from ds_widget._model.scoring import ItemScores
 from ds_widget._model.status import VoteCounts
+from ds_widget._model.team import Team
 
 
 class PaperModel(LiveModel):

@@ -16,7 +16,7 @@ from ds_widget._model.workers.marks import (
     LIFT,
     LIFT_SQUARED,
     SHARP,
-    Marks,
+    AnswerStats,
     ease,
 )
 
@@ -54,7 +54,7 @@ def most_skill(marks: Floats) -> Floats:
     return np.where(guesses, 0, most)
 
 
-def slump_starts(checked: Marks, n_classes: int) -> Codes:
+def slump_starts(checked: AnswerStats, n_classes: int) -> Codes:
     """Return where the slump began that a worker is in after 0, 1, 2... answers; else that count.
 
     This is Page's (1954) CUSUM of "has lost most of their best skill so far" against "has not".

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ds_widget._model.answers import Floats, Mask
 from ds_widget._model.tuning import TUNING
 
-Marks = NDArray[np.float32]  # (answers, marks)
+AnswerStats = NDArray[np.float32]  # (answers, marks)
 
 CHECKED = 0  # 1: gold or another worker can check the answer
 # These are 0 unless a person or gold can check it.
@@ -36,7 +36,7 @@ def blank(n_answers: int, n_further: int = 0) -> Floats:
     return np.zeros((N_MARKS + n_further, n_answers))
 
 
-def kept(found: Floats, checked: Mask, by_person: Mask, gold: Mask, is_model: Mask) -> Marks:
+def kept(found: Floats, checked: Mask, by_person: Mask, gold: Mask, is_model: Mask) -> AnswerStats:
     """Turn marks (marks, answers) into those that count, given what can check each answer."""
     found[CHECKED], found[BY_PERSON], found[GOLD] = checked, 1, gold
     found[BY_PERSON:RIGHT] *= by_person

@@ -7,7 +7,7 @@ import numpy as np
 
 from ds_widget._base.flags import Flag
 from ds_widget._model.answers import Codes, Floats
-from ds_widget._model.evidence import Team
+from ds_widget._model.team import Team
 from ds_widget._model.tuning import KNOWS, TUNING
 from ds_widget._model.workers import flags
 from ds_widget._model.workers.marks import (

@@ -6,10 +6,10 @@ import numpy as np
 
 from ds_widget._base.growing import roomy
 from ds_widget._model.answers import Codes, Floats
-from ds_widget._model.evidence import Team
 from ds_widget._model.index import AnswerIndex
+from ds_widget._model.team import Team
 from ds_widget._model.workers.flags import slump_starts
-from ds_widget._model.workers.marks import BY_PERSON, Marks
+from ds_widget._model.workers.marks import BY_PERSON, AnswerStats
 from ds_widget._model.workers.ratings import ALL, N_LATEST, History, Ratings, Reliability
 
 MAX_POINTS = 120  # in one worker's history
@@ -21,7 +21,7 @@ class WorkerRecords:
     def __init__(
         self,
         index: AnswerIndex,
-        marks: Marks,
+        marks: AnswerStats,
         n_options: int,
         figures: Mapping[str, tuple[int, int]],
     ) -> None:
@@ -30,7 +30,7 @@ class WorkerRecords:
         self._tallies = np.zeros((0, 3, marks.shape[1]))
         self._changed = set(np.flatnonzero(index.by_worker.size).tolist())
 
-    def set(self, rows: Codes, marks: Marks) -> None:
+    def set(self, rows: Codes, marks: AnswerStats) -> None:
         """Replace the marks of some answers."""
         self.marks[rows] = marks
         self._changed.update(self._index.worker[rows].tolist())

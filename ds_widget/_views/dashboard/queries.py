@@ -208,7 +208,7 @@ class DashboardQueries:
         """Return the answers that count, ready for measuring how well they agree."""
         with self.session.reading_question() as state:
             rows = state.counted_rows()
-            counted = state.project.voices()[state.answers.codes(rows)[1]] != NONE
+            counted = state.project.vote_groups()[state.answers.codes(rows)[1]] != NONE
             return agreement_on(state, rows[counted])
 
     def resolve(self, what: Literal["items", "workers"], name: object) -> Id:

@@ -86,7 +86,7 @@ class QuestionFacts:
     @lazy
     def disagreement(self) -> Floats:
         """The share of an item's answers that are not its commonest. NaN under two answers."""
-        kept = self.state.project.voices()[self.worker] != NONE
+        kept = self.state.project.vote_groups()[self.worker] != NONE
         item, width = self.item[kept], int(self.label.max(initial=0)) + 1
         pairs, counts = np.unique(item * width + self.label[kept], return_counts=True)
         commonest, total = np.zeros(self.n_items, np.intp), np.bincount(item, None, self.n_items)

@@ -126,7 +126,7 @@ def has_label(question: QuestionState) -> Mask:
     """Return whether each item has a label to export."""
     answers = question.coded_answers()
     labelled: Mask = question.gold_codes() != NONE
-    labelled[answers.item[question.project.voices()[answers.worker] != NONE]] = True
+    labelled[answers.item[question.project.vote_groups()[answers.worker] != NONE]] = True
     return labelled
 
 

@@ -49,7 +49,7 @@ def find_unfinished(state: QuestionState, model: Estimate) -> Unfinished:
     n_items = len(status)
     rows = state.counted_rows()
     item, worker, label = table.codes(rows)
-    voting = state.project.voices()[worker] != NONE
+    voting = state.project.vote_groups()[worker] != NONE
     item, worker, label, rows = item[voting], worker[voting], label[voting], rows[voting]
     voters = set(np.flatnonzero(np.bincount(worker)).tolist())
     present = set(worker[np.array(table.imported)[rows] == 0].tolist())

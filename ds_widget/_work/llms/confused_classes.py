@@ -19,7 +19,7 @@ class ConfusedPair(NamedTuple):
 def confused_pairs(state: QuestionState, n_pairs: int, n_examples: int) -> list[ConfusedPair]:
     """Return the pairs that stand together on the most items. A label must be one class."""
     item, worker, label = state.answers.codes(state.counted_rows())
-    voting, gold = state.project.voices()[worker] != NONE, state.gold_codes()
+    voting, gold = state.project.vote_groups()[worker] != NONE, state.gold_codes()
     settled, n_classes = np.flatnonzero(gold != NONE), len(state.classes)
     keys = np.append(item[voting] * n_classes + label[voting], settled * n_classes + gold[settled])
     keys, votes = np.unique(keys, return_counts=True)

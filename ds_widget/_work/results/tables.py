@@ -50,7 +50,7 @@ def annotations(session: Session, *, include_excluded: bool = False) -> pd.DataF
         for question in session.question_states():
             rows = question.answers.current_rows()
             if not include_excluded:
-                rows = rows[state.voices()[question.answers.codes(rows)[1]] != NONE]
+                rows = rows[state.vote_groups()[question.answers.codes(rows)[1]] != NONE]
             in_view = pd.Series(question.answers.saw, dtype=object).reindex(rows).to_numpy()
             tables[question.name] = annotations_at(question, rows).assign(
                 **{marks.INFORMED: pd.notna(in_view), marks.IN_VIEW: in_view}
