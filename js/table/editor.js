@@ -3,7 +3,7 @@
 /** @import { TableSession } from "./session.js" */
 import { h } from "../card/dom.js";
 
-const NOTE = "The item keeps its answers. Ctrl Enter saves.";
+const NOTE = "Ctrl Enter saves. It asks first if the item would lose an answer.";
 const NOTHING = "This item has no text in a column that is shown.";
 
 /**

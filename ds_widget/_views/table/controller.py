@@ -24,7 +24,7 @@ from ds_widget._views.table.paging import Pager
 from ds_widget._views.table.reads import read_item
 from ds_widget._views.table.selection import TableSelection
 from ds_widget._work.items.bulk_actions import Done, vote_at_stake, votes_stay
-from ds_widget._work.items.cell_editing import edit_cells
+from ds_widget._work.items.cell_editing import WouldWithdrawError, edit_cells
 from ds_widget._work.items.erasing import erase
 from ds_widget._work.items.preparing import ItemIds, item_codes
 from ds_widget._work.labelling.backend import worker_spelled
@@ -70,6 +70,7 @@ class TableController:
         self._pages = Pages()
         self._undoable: dict[int, _Undoable] = {}  # by number, the latest last
         self._n_actions = 0
+        self._questioned: protocol.EditRequest | None = None
         self._card: ShownCard | None = None
         self._sent: protocol.TableState | None = None
         self._opened = self._closed = False
@@ -145,11 +146,8 @@ class TableController:
                 self._close_card()
             case protocol.UndoRequest(target=target):
                 return self._undo(target, page)
-            case protocol.EditRequest(key=key, changes=changes):
-                self._check_offered(key)
-                texts = {change.column: (change.was, change.text) for change in changes}
-                done = edit_cells(self._session, key, self._options.columns, texts)
-                return self._remember(done, list(self._selection))
+            case protocol.EditRequest():
+                return self._edit(command)
             case protocol.Action(seen=seen):
                 self._selection.check_seen(page, seen)
                 return self._act(command, page)
@@ -181,6 +179,18 @@ class TableController:
             self._selection.set([], page)
         self._pager.relist()
         return message
+
+    def _edit(self, edit: protocol.EditRequest) -> str:
+        """An edit that would withdraw answers goes ahead when it comes a second time."""
+        self._check_offered(edit.key)
+        texts = {change.column: (change.was, change.text) for change in edit.changes}
+        again, self._questioned = edit == self._questioned, None
+        try:
+            done = edit_cells(self._session, edit.key, self._options.columns, texts, withdraw=again)
+        except WouldWithdrawError:
+            self._questioned = edit
+            raise
+        return self._remember(done, list(self._selection))
 
     def _start_card(self, ids: list[Id], worker: Id) -> str | None:
         """Serve those of the items on which no vote of the worker's would be lost."""

@@ -8,15 +8,21 @@ from urllib.parse import urlsplit
 
 from ds_widget._base.errors import InputError
 from ds_widget._base.records import Media
+from ds_widget._base.wording import count
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
 from ds_widget._state.content import Stored
 from ds_widget._state.media import kind_of, mime_of
 from ds_widget._state.session import Session
 from ds_widget._work.items.bulk_actions import Done
+from ds_widget._work.items.editing import n_voided
 from ds_widget._work.items.preparing import refuse_erased
 
 EditableColumn = str | None  # None is the one cell of an item that is no row
+
+
+class WouldWithdrawError(InputError):
+    """An edit changes words that answers point to."""
 
 
 def editable_cells(stored: Stored, columns: Sequence[str] | None) -> dict[EditableColumn, str]:
@@ -32,6 +38,8 @@ def edit_cells(
     item: int,
     columns: Sequence[str] | None,
     changes: Mapping[EditableColumn, tuple[str, str]],
+    *,
+    withdraw: bool = False,
 ) -> Done:
     """Change some of an item's `columns`, each from one text to another. The other cells stay."""
     with session.writing() as batch:
@@ -49,14 +57,23 @@ def edit_cells(
                 )
             cells[column] = _stored(session, cells.get(column, {"value": None}), typed)
         after = {"row": cells} if "row" in before else cells[None]
+        voided = n_voided(state, item, after) if after != before else 0
+        if voided and not withdraw:
+            raise WouldWithdrawError(
+                f"This changes words that are marked, so it withdraws {count(voided, 'answer')} "
+                "for good. Save again to go ahead."
+            )
         if after != before:
             batch.add(events.EditItem(name, after))
 
     def back(later: Batch) -> None:
         if later.state.contents[item] == after != before:
+            if n_voided(later.state, item, before):
+                raise InputError("The edit stays, since the new words have been marked meanwhile.")
             later.add(events.EditItem(name, before))
 
-    return Done(f"Edited item {name}.", session, [back])
+    caveat = f"It withdrew {count(voided, 'answer')}, which Undo does not bring back."
+    return Done(f"Edited item {name}.", session, [back], caveat * bool(voided))
 
 
 def _cells(stored: Stored) -> dict[EditableColumn, Stored]:

@@ -155,3 +155,16 @@ def test_assigning_to_a_name_that_nobody_has_used_says_so(project, table):
     assert table.act("assign", names=["lead", "bo"]) == "Assigned 1 item to lead, bo."
     said = table.act("assign", names=["doar"])
     assert "'doar' is new here" in said and said.endswith("Did you mean 'dora'?")
+
+
+def test_an_edit_moves_spans_and_asks_before_it_withdraws_them(browse):
+    project = dsw.Project.in_memory(items=["Helo, Ann is here"], classes=dsw.Spans(["PER"]))
+    project.record(0, worker="ann", label=[(6, 9, "PER")])
+    table = browse(project)
+    edit(table, 0, {None: "Hello, Ann is here"})
+    assert project.annotations()["label"].tolist() == [((7, 10, "PER"),)]
+    assert table.rows[0]["ann"] == "“Ann” (PER)"
+    assert "withdraws 1 answer" in edit(table, 0, {None: "Hello, Bob is here"})["error"]
+    assert len(project.annotations()) == 1
+    assert "withdrew 1 answer" in edit(table, 0, {None: "Hello, Bob is here"})["result"]
+    assert project.annotations().empty
