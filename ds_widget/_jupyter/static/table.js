@@ -512,7 +512,7 @@ function items(n) {
 }
 
 // js/table/editor.js
-var NOTE = "The item keeps its answers. Ctrl Enter saves.";
+var NOTE = "Ctrl Enter saves. It asks first if the item would lose an answer.";
 var NOTHING = "This item has no text in a column that is shown.";
 function editSheet(session, key, name) {
   const fields = h("div", { class: "dswb-editor", tabindex: "-1" }, "Loading…");
