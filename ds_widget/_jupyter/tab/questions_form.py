@@ -102,7 +102,7 @@ class QuestionsForm(SourceForm):
             options = {None: blank} | {name: name for name in names}
             control = self.select(key, options, guesses.get(column.name))
             fields.append(self.field(key, column.label, control))
-        return row(*fields) if fields else div("absent")
+        return div("part", *(row(*fields[at : at + 2]) for at in range(0, len(fields), 2)))
 
     def _classes_field(self, number: int, known: list[Id], rows: int) -> Node:
         kind, key = self._kind(number), f"ask.{number}.classes"

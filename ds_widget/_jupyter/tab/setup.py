@@ -94,7 +94,7 @@ class SetupScreen(RecipeForm):
         guidelines = self.text("guidelines", rows=3, placeholder="Optional")
         # Alone, an item that came with a person's answer would be done before the user saw it.
         teamed = isinstance(found, TableSource) and self.values["import"] and found.has_people
-        teams = self.radios("team", TEAMS, "team" if teamed else "alone")
+        teams = div("stacked", self.radios("team", TEAMS, "team" if teamed else "alone"))
         is_alone = self.values["team"] == "alone"
         done = "Every item that has an imported answer will count as done."
         return div(
