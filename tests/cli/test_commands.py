@@ -33,7 +33,9 @@ def test_aggregate_prints_the_librarys_consensus_and_notices_apart(run):
     status, out, err = run("aggregate", "labels.csv")
     expected = dsw.aggregate(pd.read_csv("labels.csv"))
     assert status == 0
-    assert table(out)["probability"].to_dict() == pytest.approx(expected["probability"].to_dict())
+    assert table(out)["probability"].to_dict() == pytest.approx(
+        expected["probability"].to_dict(), nan_ok=True
+    )
     assert table(out)["status"][3] == "unlabelled"
     assert "1 with no label" in err
 
