@@ -9,7 +9,7 @@ at = lambda words, name: (text.index(words), text.index(words) + len(words), nam
 usual = [at("Ann Lee", "PER"), at("Bo", "PER"), at("Acme Corp", "ORG"), at("Oslo", "LOC")]
 project.record(0, worker="ann", label=usual)
 project.record(0, worker="bob", label=usual)
-odd = [at("Ann", "PER"), at("Bo", "PER"), at("Acme Corp", "LOC"), at("Oslo", "LOC"), at("Cy", "PER")]
+odd = [at("Ann", "PER"), usual[1], at("Acme Corp", "LOC"), usual[3], at("Cy", "PER")]
 project.record(0, worker="cy", label=odd)
 project.review(only=[0])
 """
