@@ -114,7 +114,3 @@ def _name_after(event: events.Event, question: str, name: Id) -> Id:
         case events.RenameClass(label=old, to=new) | events.MergeClasses(label=old, into=new):
             return new if old == name and event.question in (None, question) else name
     return name
-
-
-def label_in_words(question: QuestionState, label: int) -> str:
-    return question.in_words(label)
