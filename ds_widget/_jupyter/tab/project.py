@@ -94,8 +94,7 @@ class RefusalScreen(Form):
 
     def __init__(self, path: Path, error: Error) -> None:
         super().__init__("dsw-screen", "dsw-refusal")
-        cause = without_code(error).replace(str(path.resolve()), path.name)
-        self._title, self._cause = f"{path.name} cannot be opened", cause
+        self._title, self._cause = f"{path.name} cannot be opened", without_code(error)
         self.redraw()
 
     def draw(self) -> list[Node | None]:

@@ -11,7 +11,7 @@ from ds_widget._base.wording import count
 from ds_widget._jupyter.panels.markup import Node, cut, div, tag, thumbnail
 from ds_widget._jupyter.tab.form import notices, row, warning
 from ds_widget._jupyter.tab.picker import Picking
-from ds_widget._jupyter.tab.wording import without_code
+from ds_widget._jupyter.tab.wording import nearby, without_code
 from ds_widget._views.card.previews import Preview, preview_of
 from ds_widget._work.importing.report import ImportReport, report_rows
 from ds_widget._work.setup.declaring import open_session
@@ -53,7 +53,7 @@ class FolderSource:
 
     def __init__(self, path: Path) -> None:
         with notices() as self.notes:
-            session = open_session(None, path, classes=["a", "b"], media=path)
+            session = open_session(None, nearby(path), classes=["a", "b"], media=path)
         with closing(session), session.reading() as state:
             self.n_items = len(state.items)
             self.previews = {id: preview_of(session, id) for id in state.items.ids[:_FILES]}
@@ -87,7 +87,7 @@ class SourceForm(Picking):
             except Error as error:
                 self._looked = basis, error
         if isinstance(result := self._looked[1], Error):
-            self.faults["source"] = without_code(result).replace(f"{path.parent}/", "")
+            self.faults["source"] = without_code(result)
             return None
         if isinstance(result, TableSource):
             if self._forget_stale(result):
@@ -134,10 +134,7 @@ class SourceForm(Picking):
             *map(self.error, _COLUMN_FIELDS),
             div(
                 "",
-                *(
-                    warning(without_code(note).replace(f"{self.source.parent}/", ""))
-                    for note in notes
-                ),
+                *(warning(note) for note in notes),
             ),
         )
 

@@ -11,6 +11,7 @@ from ds_widget._io.writers import WRITERS
 from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.tab.form import action, row
 from ds_widget._jupyter.tab.settings.section import Section
+from ds_widget._jupyter.tab.wording import nearby
 from ds_widget._views.report import render
 from ds_widget._work.results.exporting import TABLES, table_of
 from ds_widget._work.results.overwriting import check_target
@@ -71,9 +72,8 @@ class ExportSection(Section):
     def on_save(self, replace: bool = False) -> None:
         with self.checking("name"):
             path = self.path.with_name(self._name())
-            check_target(self.session, path)
+            check_target(self.session, nearby(path))
         if self.errors:
-            self.errors["name"] = self.errors["name"].replace(f"{self.path.parent}{os.sep}", "")
             return
         if os.path.lexists(path) and not replace:
             self.confirm(f"There is a file {path.name} already.", "Replace it", "save", True)
