@@ -43,25 +43,39 @@ def fit_auto(
     `on_round` is called after each round of EM. Without it, a long fit shows a progress bar.
     With `features` it learns from the content too, and with `curve` measures how that has gone.
     """
-    items, workers, answers = _in_order(names[0]), _in_order(names[1]), evidence.answers
-    keys = _places(items)[answers.item] * len(workers) + _places(workers)[answers.worker]
-    order = Order(items, workers, np.argsort(keys))
+    order = _order_of(evidence, names)
     with Progress("Fitting the model", unit="rounds") as progress:
         ordered, on_round = _evidence_in(order, evidence), on_round or progress.update
         if features is None:
             fit = full_fit(ordered, on_round, quick=quick)
         else:
             arrival = order.rows if curve else None
-            fit = fit_with_content(ordered, features, items, arrival, on_round)
+            fit = fit_with_content(ordered, features, order.items, arrival, on_round)
     return _fit_in(Order(*map(_places, order)), fit, evidence)
 
 
-def outcome(fit: Fit) -> tuple[Floats, Floats, VoteCounts]:
-    """Return the probabilities to state, each item's sureness and its votes. It spends the fit."""
-    space = fit.evidence.space
-    sureness = space.sureness(space.by_option(fit.probabilities), 0).reshape(-1, space.n_decisions)
-    probabilities = stated(fit.probabilities, fit.votes, space, fit.parameters)
-    return probabilities, sureness.min(axis=1), fit.votes
+def outcome(
+    evidence: Evidence, names: IdIndexes, features: Features | None
+) -> tuple[Floats, Floats, VoteCounts]:
+    """Fit once, and return the probabilities to state, each item's sureness and its votes."""
+    if features is None:
+        order = _order_of(evidence, names)
+        with Progress("Fitting the model", unit="rounds") as progress:
+            fit = full_fit(_evidence_in(order, evidence), progress.update, items_only=True)
+        back = _places(order.items)
+        probabilities, votes = _in_place(fit.probabilities, back), fit.votes.take(back)
+    else:
+        fit = fit_auto(evidence, names, features=features)
+        probabilities, votes = fit.probabilities, fit.votes
+    space = evidence.space
+    sureness = space.sureness(space.by_option(probabilities), 0).reshape(-1, space.n_decisions)
+    return stated(probabilities, votes, space, fit.parameters), sureness.min(axis=1), votes
+
+
+def _order_of(evidence: Evidence, names: IdIndexes) -> Order:
+    items, workers, answers = _in_order(names[0]), _in_order(names[1]), evidence.answers
+    keys = _places(items)[answers.item] * len(workers) + _places(workers)[answers.worker]
+    return Order(items, workers, np.argsort(keys))
 
 
 def _in_order(ids: pd.Index) -> Codes:

@@ -6,7 +6,7 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
-from ds_widget._aggregate.auto import fit_auto, outcome
+from ds_widget._aggregate.auto import outcome
 from ds_widget._aggregate.base import Estimator, coded_probabilities
 from ds_widget._aggregate.tables.coding import Coded
 from ds_widget._aggregate.tables.features import features_for
@@ -49,7 +49,7 @@ def consensus_of(
             return results.consensus_table(model, np.arange(len(items)), coded.items)
         content = None if features is None else Features.of(items, features_for(features, items))
         names = coded.items, coded.workers, id_index(kind.names)
-        probabilities, sureness, votes = outcome(fit_auto(evidence, names, features=content))
+        probabilities, sureness, votes = outcome(evidence, names, content)
     else:
         pinned = np.flatnonzero(gold != NONE)
         if results.modelling.asks_each_class:

@@ -44,7 +44,8 @@ class Correction:
 def temperature(n_votes: Floats, doubt: Floats | float = 0.0) -> Floats:
     """Return what to divide the log-odds by. Agreement counts for less among newcomers."""
     newcomers = 1 + TUNING.newcomer_caution * doubt * np.minimum(n_votes - 1, 1)
-    return np.power(n_votes, TUNING.shared_power) * newcomers
+    divisor: Floats = n_votes**TUNING.shared_power * newcomers
+    return divisor
 
 
 def effective_votes(parameters: Parameters, votes: Votes, weight: Floats) -> Floats:

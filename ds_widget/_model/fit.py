@@ -42,26 +42,36 @@ class Fit:
         return probabilities
 
 
-def full_fit(evidence: Evidence, on_round: OnRound | None = None, *, quick: bool = False) -> Fit:
+def full_fit(
+    evidence: Evidence,
+    on_round: OnRound | None = None,
+    *,
+    quick: bool = False,
+    items_only: bool = False,
+) -> Fit:
     """Fit the model. `on_round` is called after each round of EM.
 
     A `quick` fit is a few rounds with no test for copying, for a live model to start from.
+    With `items_only`, only its `probabilities` and `votes` may be read. They take the place of the
+    belief, which saves an array of items by classes.
     """
     n_workers = evidence.answers.n_workers
     copying = Copying.none(n_workers) if quick else find_copying(evidence, on_round)
     parameters, belief = _learn(evidence, copying, on_round, quick=quick)
     scorer, space = Scorer(evidence, parameters, belief), evidence.space
     n_items = evidence.answers.n_items
-    probabilities = np.empty((n_items, space.n_classes))
+    reuse = items_only and belief.shape[1] == space.n_classes
+    probabilities = belief if reuse else np.empty((n_items, space.n_classes))
     votes = VoteCounts.plain(np.zeros(n_items, np.intp))
     marks = np.empty((len(evidence.answers), N_MARKS + len(space.figures)), np.float32)
     for scores in scorer.scores(np.arange(n_items)):
         probabilities[scores.items] = part = scores.probabilities()
         for column, counts in zip(votes, scores.vote_counts(part), strict=True):
             column[scores.items] = counts
-        marks[scores.rows] = scores.marks(part)
+        if not items_only:
+            marks[scores.rows] = scores.marks(part)
     fit = Fit(evidence, parameters, belief, probabilities, votes, marks, np.empty(0), not quick)
-    return replace(fit, held_out=_held_out(scorer, fit, on_round))
+    return fit if items_only else replace(fit, held_out=_held_out(scorer, fit, on_round))
 
 
 def _learn(

@@ -67,6 +67,13 @@ def test_two_experts_among_poor_workers_are_not_accused(seed):
     assert team.right(fit(answers).probabilities).mean() > 0.96
 
 
+def test_two_good_workers_beside_one_who_starts_to_guess_are_no_copies():
+    team = Team(1, 400, [1] * 3)
+    third = team.column(np.where(np.arange(400) < 100, 0.9, 1 / 3))
+    found = fit(team.answers([team.column(0.92), team.column(0.85), third]))
+    assert not found.parameters.copying.share.any()
+
+
 def test_workers_who_always_give_one_class_are_not_accused():
     team = Team(0, 500, (1, 1))
     assert not pairs(team.answers([*team.spread([0.85] * 4, 3), *np.zeros((2, 500), dtype=int)]))

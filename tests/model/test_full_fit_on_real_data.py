@@ -24,7 +24,7 @@ def scores(data):
 
 def test_real_crowds_come_out_accurate_and_calibrated(scores):
     assert scores["error"].mean() < 14
-    assert scores["calibration"].mean() < 6.5
+    assert scores["calibration"].mean() < 5.5
     # Each of these is far worse with hard items wrongly assumed or wrongly left out.
     assert scores["error"]["web"] < 17
     assert scores["error"]["zencrowd"] < 10

@@ -133,6 +133,16 @@ def test_a_poor_worker_on_ordinary_items_gets_no_allowance():
     assert found.accuracy[3] == pytest.approx(0.6, abs=0.04)
 
 
+def test_gold_from_reviewing_disputes_is_no_test_of_a_worker():
+    team = Team(1, 400, [1] * 3)
+    first, second = team.column(0.85), team.column(0.85)
+    lone, gold = np.arange(400) >= 200, team.gold(np.flatnonzero(first != second))
+    answers = team.answers([first, np.where(lone, NONE, second)])
+    model = loaded(answers, gold, reviewed=gold != NONE)
+    assert model.reliability().accuracy == pytest.approx([0.85, 0.85], abs=0.06)
+    assert not any("drifting" in names for names in flag_names(model.history()))
+
+
 def test_nobody_drifts_when_the_items_get_harder_for_all():
     team = Team(0, 1800, [1] * 3)
     accuracy = np.where(np.arange(1800) < 900, 0.95, 0.65)

@@ -74,6 +74,11 @@ def test_a_worker_gets_the_item_whose_rivals_they_can_tell_apart():
     assert rank(model, 2, worker=3, barred=range(200)).items.tolist() == [200, 201]
 
 
+def test_a_dispute_gets_its_third_opinion_before_anything_new_is_begun():
+    table = [[NONE] * 3, [0, NONE, NONE], [0, 0, NONE], [0, 1, NONE]]
+    assert rank(loaded(from_table(table, 2)), 1, worker=2).items.tolist() == [3]
+
+
 def test_a_worker_is_sent_last_where_their_group_has_answered():
     model = loaded(from_table([[0, NONE, NONE], [NONE] * 3, [NONE, NONE, 0]], 2), group=[0, 0, 2])
     assert rank(model, 3, worker=1).items.tolist() == [2, 1, 0]
@@ -99,7 +104,7 @@ def beside_models(team, models, n_people=3, **options):
 
 
 def test_people_who_follow_a_model_also_meet_each_other():
-    team = Team(0, 2000, [1, 1, 1])
+    team = Team(2, 2000, [1, 1, 1])  # seed 0 would draw the truth as it draws the checks
     people = [team.column(accuracy) for accuracy in (0.95, 0.9, 0.4)]
     model = work(beside_models(team, [team.column(0.5)]), people, limit=2000 + 3 * 60)
     assert min(model.overlap(worker)[1] for worker in range(3)) >= 30
