@@ -40,6 +40,10 @@ class Turn(NamedTuple):
     name: str  # of the speaker or the tool, if the message gives one
     blocks: list[Block]
 
+    @property
+    def text(self) -> str:
+        return " ".join(map(_block_text, self.blocks))
+
 
 def turns_of(value: object) -> list[Turn] | None:
     """Return a chat's turns, or None if the value is no chat.
@@ -68,7 +72,7 @@ def plain_text(value: object, *, system_last: bool = False) -> str:
     """
     if turns := turns_of(value):
         turns.sort(key=lambda turn: system_last and turn.role == "system")
-        return "\n".join(f"{t.role}: {' '.join(map(_block_text, t.blocks))}" for t in turns)
+        return "\n".join(f"{t.role}: {t.text}" for t in turns)
     if isinstance(value, dict):
         entries = ((key, plain_text(own, system_last=system_last)) for key, own in value.items())
         return "\n".join(f"{key}: {text}" for key, text in entries)

@@ -20,19 +20,33 @@ export function itemSheet(session, host, key, name) {
   const content = h("div", { class: "dswc-content" }, "Loading…");
   const answers = new AnswerTable();
   const media = new MediaCache(/** @type {any} */ (link));
-  const ending = new AbortController();
-  const context = { host, signal: ending.signal };
-  link.read({ op: "detail", key }).then(
-    (/** @type {{result: Item}} */ { result: item }) => {
-      if (context.signal.aborted) return;
-      media.keep([item]);
-      content.replaceChildren();
-      for (const part of item.parts) drawField(content, part, media.get(item, part), context);
-      answers.show(item);
-    },
-    (error) => content.replaceChildren(error.message),
-  );
+  let ending = new AbortController();
+  const load = () => {
+    ending.abort();
+    ending = new AbortController();
+    const context = { host, signal: ending.signal };
+    content.replaceChildren("Loading…");
+    link.read({ op: "detail", key }).then(
+      (/** @type {{result: Item}} */ { result: item }) => {
+        if (context.signal.aborted) return;
+        media.keep([item]);
+        content.replaceChildren();
+        for (const part of item.parts) drawField(content, part, media.get(item, part), context);
+        answers.show(item);
+      },
+      (error) => content.replaceChildren(error.message),
+    );
+  };
+  let hidden = String(session.setup?.hidden);
+  const followColumns = () => {
+    if (hidden === String(session.setup?.hidden)) return;
+    hidden = String(session.setup?.hidden);
+    load();
+  };
+  session.listeners.add(followColumns);
+  load();
   const closed = () => {
+    session.listeners.delete(followColumns);
     ending.abort();
     media.keep([]);
   };

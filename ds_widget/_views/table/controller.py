@@ -85,6 +85,11 @@ class TableController:
             self._throttle.stop()
             self._close_card()
 
+    def set_worker(self, worker: Id | None) -> None:
+        with self._lock:
+            self._worker = worker
+            self._follow()
+
     def select(self, ids: ItemIds) -> list[Id]:
         """Make some items the selection, and return the project's own form of their ids."""
         with self._lock:

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import ds_widget as dsw
+from ds_widget._jupyter import signed_in
 from tests.views.card.page import Page
 from tests.views.table.table import QUERY
 
@@ -191,3 +192,13 @@ def test_a_request_that_no_table_could_make_is_refused(project, table, op, field
     error = table.request(op, **table.context | fields)["error"]
     assert "Error" not in error
     assert (len(project.events()), table.ids) == before and table.widget.selection == ["t4"]
+
+
+def test_on_a_shared_hub_the_table_saves_for_whoever_is_signed_in(project, browse, monkeypatch):
+    monkeypatch.setenv("JUPYTERHUB_USER", "owner")
+    monkeypatch.setattr(signed_in, "_visitor", None)
+    table = browse(project, None)
+    table.widget.set_state({"_signed_in": "guest"})
+    table.widget.selection = ["t4"]
+    table.act("label", choices=[0])
+    assert answers_of(project, "guest") == {"t4": "bug"}
