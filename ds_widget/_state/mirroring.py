@@ -1,7 +1,9 @@
 """An item may be shown with two of its columns exchanged, so that their order sways nobody."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from ds_widget._base.ids import Id
@@ -9,17 +11,42 @@ from ds_widget._base.questions import Label
 from ds_widget._kinds.kind import Kind
 from ds_widget._state.project_state import QuestionState
 
+_SIDES = {"left", "right", "first", "second", "former", "latter"}
+_MARKS = {"a", "b", "1", "2"}  # in a question's name; elsewhere they are words and steps
+
 
 def mirror_of(questions: Iterable[QuestionState]) -> dict[str, str]:
     """Return the column whose cell each one shows in a mirrored item. Empty if none may be.
 
-    A question that points into the item, or two that disagree on the exchange, forbid it.
+    A question that points into the item or speaks of one side forbids it, and so do two that
+    disagree on the exchange.
     """
-    mirror: dict[str, str] = {}
-    for kind in (question.kind for question in questions):
+    asked, mirror = list(questions), dict[str, str]()
+    for kind in (question.kind for question in asked):
         if kind.reads_content or any(mirror.setdefault(a, b) != b for a, b in kind.mirror.items()):
             return {}
-    return mirror
+    others = (question for question in asked if mirror and not question.kind.mirror)
+    return {} if any(_speaks_of_a_side(q.name, q.kind, tuple(mirror)) for q in others) else mirror
+
+
+@lru_cache(maxsize=64)
+def _speaks_of_a_side(name: str, kind: Kind, columns: tuple[str, ...]) -> bool:
+    """Whether a question's words may mean one of the columns, as "left_is_safe" or "B is rude"."""
+    said = _words(" ".join([name, *map(str, kind.names), *kind.descriptions.values()]))
+    named = (_words(column) for column in columns if _words(column).strip() not in _MARKS)
+    return (
+        not _SIDES.isdisjoint(said.split())
+        or any(column in said for column in named)
+        or not _MARKS.isdisjoint(_words(name).split())
+        or any(re.search(r"\b[Bb]\b", str(own)) for own in [*kind, *kind.descriptions.values()])
+    )
+
+
+def _words(text: str) -> str:
+    """Return a text's words and numbers in lower case, with a space on both sides of each."""
+    apart = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold()
+    words = re.findall(r"\d+|[^\W\d_]+", apart)
+    return f" {' '.join(words)} "
 
 
 def in_mirror(content: Any, mirror: Mapping[str, str]) -> Any:

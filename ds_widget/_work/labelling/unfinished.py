@@ -57,6 +57,11 @@ def find_unfinished(state: QuestionState, model: Estimate) -> Unfinished:
     active = present - state.project.models or voters
 
     skips = {(key, by) for key, by in state.project.skips.values() if key not in table.current[by]}
+    # An answer that is no vote ends the wait for its worker, as a skip does.
+    no_votes = np.intersect1d(
+        table.current_rows(), [r for r, s in table.saw.items() if s == "people"]
+    )
+    skips |= {(table.item[row], table.worker[row]) for row in no_votes.astype(int).tolist()}
     skipped = np.array(list(skips), np.intp).reshape(-1, 2)
     seen, seen_by = np.append(item, skipped[:, 0]), np.append(worker, skipped[:, 1])
     theirs = np.isin(seen_by, list(active))
