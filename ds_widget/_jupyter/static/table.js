@@ -2420,19 +2420,33 @@ function itemSheet(session, host, key, name) {
     /** @type {any} */
     link
   );
-  const ending = new AbortController();
-  const context = { host, signal: ending.signal };
-  link.read({ op: "detail", key }).then(
-    ({ result: item }) => {
-      if (context.signal.aborted) return;
-      media2.keep([item]);
-      content.replaceChildren();
-      for (const part of item.parts) drawField(content, part, media2.get(item, part), context);
-      answers.show(item);
-    },
-    (error) => content.replaceChildren(error.message)
-  );
+  let ending = new AbortController();
+  const load = () => {
+    ending.abort();
+    ending = new AbortController();
+    const context = { host, signal: ending.signal };
+    content.replaceChildren("Loading…");
+    link.read({ op: "detail", key }).then(
+      ({ result: item }) => {
+        if (context.signal.aborted) return;
+        media2.keep([item]);
+        content.replaceChildren();
+        for (const part of item.parts) drawField(content, part, media2.get(item, part), context);
+        answers.show(item);
+      },
+      (error) => content.replaceChildren(error.message)
+    );
+  };
+  let hidden = String(session.setup?.hidden);
+  const followColumns = () => {
+    if (hidden === String(session.setup?.hidden)) return;
+    hidden = String(session.setup?.hidden);
+    load();
+  };
+  session.listeners.add(followColumns);
+  load();
   const closed = () => {
+    session.listeners.delete(followColumns);
     ending.abort();
     media2.keep([]);
   };
@@ -3202,6 +3216,28 @@ var TableView = class {
   }
 };
 
+// js/hosts/signed-in.js
+var PATIENCE_MS = 5e3;
+async function signedInUser() {
+  try {
+    const config = document.getElementById("jupyter-config-data")?.textContent;
+    if (!config) return "";
+    const { baseUrl, token } = JSON.parse(config);
+    const reply = await fetch(`${baseUrl}api/me`, {
+      headers: token ? { Authorization: `token ${token}` } : {},
+      signal: AbortSignal.timeout(PATIENCE_MS)
+    });
+    return (await reply.json()).identity.username;
+  } catch {
+    return "";
+  }
+}
+async function tellWho(model) {
+  if (!model.get("_asks_who")) return;
+  model.set("_signed_in", await signedInUser());
+  model.save_changes();
+}
+
 // js/hosts/kernel.js
 var ENDINGS = ["restarting", "autorestarting", "terminating", "dead"];
 function followKernel(kernel, report) {
@@ -3251,8 +3287,10 @@ function connect(model, session) {
 // js/hosts/jupyter-table.js
 var jupyter_table_default = () => {
   let session;
+  let told;
   return {
     initialize({ model }) {
+      told = tellWho(model);
       session = new TableSession(jupyterHost(model));
       return connect(model, session);
     },
@@ -3260,7 +3298,7 @@ var jupyter_table_default = () => {
       const ending = new AbortController();
       el.classList.add("dswb-holder");
       el.append(new TableView(session, jupyterHost(model), ending.signal).element);
-      session.open();
+      told.then(() => session.open());
       return () => ending.abort();
     }
   };
