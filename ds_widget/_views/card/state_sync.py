@@ -55,6 +55,7 @@ class StateSync:
     def state(self, backend: CardBackend, queue: QueueState) -> State | None:
         """Return the next state, or None if the page has it already."""
         backend.shows_answers = self._options.show_answers
+        backend.is_rendered = self._options.render is not None
         with backend.session.reading() as project:
             version = SchemaVersion(backend, schema_of(backend.session))
             display = Display(self._options.columns, self._options.markup)

@@ -76,9 +76,9 @@ class LabellingBackend(CardBackend):
             ]
 
     def _is_mirrored(self, key: int) -> bool | None:
-        """Whether an item is shown mirrored. None where others' answers need the row's order."""
+        """Whether an item is shown mirrored. None where the row's own order must stay."""
         selection, state = self.session.selection, self.session.project.state
-        if self.shows_answers or (selection and selection.from_table):
+        if self.shows_answers or self.is_rendered or (selection and selection.from_table):
             return None
         is_shuffled = mirror_of(self.session.question_states())
         return draws_mirrored(state.created, key, self.worker) if is_shuffled else None
@@ -210,9 +210,13 @@ class LabellingBackend(CardBackend):
         model = self.session.live(question)
         accuracy = accuracies_of(question.workers.ids, model.reliability())
         accuracy.pop(question.workers.present(self.worker), None)
+        shown = [answers_on(question, key, accuracy) for key in keys]
+        no_vote = " With people's answers in view, yours is kept but is no vote."
         return [
-            OthersAnswers(guess_of(question, model, key), answers_on(question, key, accuracy))
-            for key in keys
+            OthersAnswers(
+                guess_of(question, model, key) + no_vote * any(not a.model for a in own), own
+            )
+            for key, own in zip(keys, shown, strict=True)
         ]
 
     def _change(self, key: int, note: str, stage: Callable[[Batch], Receipt]) -> Receipt:
@@ -316,6 +320,7 @@ class LabellingBackend(CardBackend):
         # An answer that was informed stays so, on whichever card it is changed.
         informed = any(row in q.answers.saw for q, row in rows.items())
         informed |= bool(self.session.selection and self.session.selection.from_table)
+        informed |= self.shows_answers
         changed = [q for q in labels if labels[q] != q.answer_of(key, self.worker)]
         if informed and any(vote_at_stake(q, key, self.worker) for q in changed):
             raise InputError(votes_stay(1))

@@ -111,6 +111,7 @@ class CardBackend:
     is_review = False
     is_audit = False
     shows_answers = False  # others', beside each item
+    is_rendered = False  # by the user's own function, which gets the row as it is stored
     request: Request | None = None  # the one that is being carried out
 
     def __init__(self, session: Session) -> None:

@@ -175,3 +175,41 @@ def test_a_kept_project_remembers_what_was_shown_first(tmp_path):
     with dsw.Project(shutil.copy(kept, tmp_path)) as project:
         assert project.workers()["first_share"].to_dict() == {"ann": 0, "judge": 1}
         assert project.ranking().index.tolist() == ["ant", "bee"]
+
+
+@pytest.mark.parametrize(
+    ("name", "classes", "shuffled"),
+    [
+        ("topic", {"code": "A program, or a bug in one", "prose": ""}, True),
+        ("difficulty", dsw.Scale([1, 2, 3]), True),
+        ("leftIsSafe", ["yes", "no"], False),
+        ("rating_b", dsw.Scale([1, 2, 3]), False),
+        ("faults", dsw.Tags(["A is rude", "B is rude"]), False),
+        ("faults", {"rude": "The second answer insults the user", "none": ""}, False),
+    ],
+)
+def test_a_question_that_speaks_of_one_side_keeps_the_sides_in_place(name, classes, shuffled):
+    items = items_of(20)
+    project = dsw.Project.in_memory(items=items, questions={"better": PAIR, name: classes})
+    page = Page.of(project, "ann")
+    with closing(page.controller):
+        on_the_left = {key: page.items[key]["parts"] for key in page.queue}
+    in_place = [
+        {"kind": "text", "text": items["a"].iloc[k], "name": "a"} in parts
+        for k, parts in on_the_left.items()
+    ]
+    assert all(in_place) != shuffled
+
+
+def test_an_answer_on_a_rendered_pair_counts_for_what_render_was_given():
+    items, rendered = items_of(20), []
+    project = project_of(items)
+    with closing(
+        project.annotate("ann", panels=False, render=lambda row: rendered.append(row) or "")
+    ) as widget:
+        page = Page.of_widget(widget.card)
+        for key in page.queue:
+            page.read("render", key)
+            page.request("answer", key=key, choices=[int(best_side(rendered[-1]) == "right")])
+    saved = project.annotations().set_index("item_id").sort_index()["label"]
+    assert saved.tolist() == items.apply(best_side, axis=1).tolist()

@@ -115,3 +115,16 @@ def test_any_small_team_can_finish_every_item_on_screen(make, sit, seed):
                 page.answer(page.queue[0] % 3 if rng.random() < 0.8 else int(rng.integers(3)))
     review_everything(sit(project, review=True))
     assert unfinished(project) == []
+
+
+def test_an_answer_beside_shown_ones_is_no_vote_and_nobody_waits_for_another(make, sit):
+    project = make(2)
+    project.record(0, worker="bob", label="bug")
+    page = sit(project, "ann", show_answers=True)
+    assert ["no vote" in page.items[key]["explanation"] for key in range(2)] == [True, False]
+    page.finish(lambda key: 0)
+    assert project.annotations().query("informed")[["item_id", "worker"]].values.tolist() == [
+        [0, "ann"]
+    ]
+    assert project.consensus()["n_annotations"].tolist() == [1, 1]
+    assert "1 item is waiting for bob." in page.ending
