@@ -14,6 +14,7 @@ from ds_widget._base.questions import Label
 from ds_widget._base.records import Annotation
 from ds_widget._model.workers.ratings import Reliability
 from ds_widget._state.content import Content, unpack
+from ds_widget._state.mirroring import mirror_of
 from ds_widget._state.project_state import QuestionState
 from ds_widget._state.session import Session
 from ds_widget._work.labelling.moments import Request
@@ -137,8 +138,12 @@ class CardBackend:
         session = self.session
         with session.reading() as state:
             asked = [question.name for question in session.question_states()]
-            informed = bool(session.selection and session.selection.from_table)
-            role = self.worker, self.is_review, self.is_audit, informed
+            # A kept key must not be saved by a card that shows more, or the sides in other places.
+            informed = self.shows_answers or bool(
+                session.selection and session.selection.from_table
+            )
+            unshuffled = self.is_rendered and bool(mirror_of(session.question_states()))
+            role = self.worker, self.is_review, self.is_audit, informed, unshuffled
             # A copy of a project has its time of making, but not its place.
             return state.created, session.location, role, asked
 

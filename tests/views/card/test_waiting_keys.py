@@ -35,12 +35,12 @@ def test_keys_are_saved_once_however_many_the_old_kernel_got(make, sit, seed):
     assert saved(project) == ["label", "retract", "label", "label", "skip", "label"]
 
 
-def test_kept_keys_fit_no_other_worker_and_no_copy_of_the_project(make, sit):
+def test_kept_keys_fit_no_other_worker_no_copy_and_no_card_that_shows_answers(make, sit):
     old = sit(project := make(), "ann")
     key = old.pressed("answer", key=0, position=0)
     shutil.copy("p.db", "copy.db")
     with dsw.Project("copy.db") as copy:
-        for page in (sit(project, "bob"), sit(copy, "ann")):
+        for page in (sit(project, "bob"), sit(copy, "ann"), sit(project, "ann", show_answers=True)):
             assert page.setup["draftsName"] != old.setup["draftsName"]
             assert "out of date" in page.resume(key)[0]["error"]
 
