@@ -6,15 +6,15 @@ misleads others. So there are two steps down, and neither changes which option l
 1. `temperature` gives the probability that further answers would bear the label out. The answers
    can show that, and it decides when an item is done.
 2. `stated` gives the probability that the label is right, which is lower by the mistakes that all
-   workers share. Those leave no trace in the answers, so this step rests on real crowds, until an
-   audit measures it and gives a `Correction`.
+   workers share. Those leave no trace in the answers, so this step rests on real crowds and on
+   gold, until an audit measures it and gives a `Correction`.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from ds_widget._model.answers import Floats
+from ds_widget._model.answers import NONE, Codes, Floats
 from ds_widget._model.arrays import blocks
 from ds_widget._model.parameters import Parameters
 from ds_widget._model.space import LabelSpace
@@ -23,6 +23,7 @@ from ds_widget._model.tuning import TUNING
 from ds_widget._model.votes import Votes
 
 CERTAIN = 1e-9  # answers alone never bring an item nearer to probability 1 than this
+SURE = 0.8
 DOUBT_OPTIONS = 10  # with more, the rows of a confusion matrix lean on the worker's skill
 
 
@@ -82,7 +83,30 @@ def stated(
     hard = 1 - parameters.workers.difficulty[0]
     unseen = TUNING.unseen * (1 - 2 / 3 * hard / TUNING.hard_share)
     power = 1 / (1 + unseen * (votes.n_effective - 1))  # Kish's design effect
-    return space.by_class(raised(space.by_option(probabilities), power.repeat(space.n_decisions)))
+    by_option = raised(space.by_option(probabilities), power.repeat(space.n_decisions))
+    return space.by_class(blurred(by_option, parameters.shared_mistakes))
+
+
+def shared_mistakes(stated: Floats, truth: Codes) -> float:
+    """Return how much more often than stated gold finds a sure decision wrong.
+
+    `stated` holds probabilities by option, from without that gold. Gold that was picked for its
+    disputes is not among the sure decisions. If most of these are wrong, it was picked for that.
+    """
+    sure = (stated.max(axis=1, initial=0) > SURE) & (truth != NONE)
+    n, foreseen = np.count_nonzero(sure), stated[sure].max(axis=1, initial=0).sum()
+    right = np.count_nonzero(stated[sure].argmax(axis=1) == truth[sure]) if n else 0
+    return float(max(foreseen - right, 0) / (n + TUNING.known_answers)) if 2 * right > n else 0.0
+
+
+def blurred(by_option: Floats, mistakes: float) -> Floats:
+    """Move all but certain rows toward even odds, by what a sure one is to lose, in place."""
+    if mistakes:
+        k = by_option.shape[1]
+        noise = mistakes * k / (k - 1) * (by_option.max(axis=1, keepdims=True) < 1)
+        by_option *= 1 - noise
+        by_option += noise / k
+    return by_option
 
 
 def raised(by_option: Floats, power: Floats) -> Floats:

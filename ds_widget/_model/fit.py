@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ds_widget._model.answers import NONE, Codes, Floats
-from ds_widget._model.calibration import stated
+from ds_widget._model.calibration import blurred, shared_mistakes, stated
 from ds_widget._model.content_prior import ContentPrior
 from ds_widget._model.copying import Copying, find_copying
 from ds_widget._model.em import OnRound, Tally, solve
@@ -60,7 +60,8 @@ def full_fit(
     parameters, belief = _learn(evidence, copying, on_round, quick=quick)
     scorer, space = Scorer(evidence, parameters, belief), evidence.space
     n_items = evidence.answers.n_items
-    reuse = items_only and belief.shape[1] == space.n_classes
+    has_gold = bool((evidence.gold != NONE).any())
+    reuse = items_only and not has_gold and belief.shape[1] == space.n_classes
     probabilities = belief if reuse else np.empty((n_items, space.n_classes))
     votes = VoteCounts.plain(np.zeros(n_items, np.intp))
     marks = np.empty((len(evidence.answers), N_MARKS + len(space.figures)), np.float32)
@@ -71,7 +72,13 @@ def full_fit(
         if not items_only:
             marks[scores.rows] = scores.marks(part)
     fit = Fit(evidence, parameters, belief, probabilities, votes, marks, np.empty(0), not quick)
-    return fit if items_only else replace(fit, held_out=_held_out(scorer, fit, on_round))
+    if not has_gold:
+        return replace(fit, held_out=probabilities[:0])
+    held_out = space.by_option(_held_out(scorer, fit, on_round))
+    truth = space.options(Votes(evidence).test_gold[evidence.gold != NONE])
+    parameters = replace(parameters, shared_mistakes=shared_mistakes(held_out, truth))
+    held_out = space.by_class(blurred(held_out, parameters.shared_mistakes))
+    return replace(fit, parameters=parameters, held_out=held_out)
 
 
 def _learn(

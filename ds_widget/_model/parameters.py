@@ -17,6 +17,7 @@ class Parameters:
     copying: Copying
     n_anchors: int  # items with gold or two people, which can show who is right
     agreement: float  # of two people on a decision, on average
+    shared_mistakes: float = 0.0  # how much more often than stated gold finds a sure decision wrong
 
     @property
     def chance(self) -> float:

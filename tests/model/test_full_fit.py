@@ -205,18 +205,18 @@ def test_gold_tells_which_of_two_workers_to_follow():
 @pytest.mark.parametrize("models", [(), (3,)])
 def test_a_held_out_row_hardly_depends_on_its_own_gold(models):
     team = Team(0, 150, (1, 1, 1))
-    answers, gold = team.answers(team.spread([0.8] * 4, 2)), team.gold(range(12))
+    answers, gold = team.answers(team.spread([0.8] * 4, 4)), team.gold(range(12))
     before = fit(answers, gold, models=models).held_out[0]
     gold[0] = (gold[0] + 1) % 3
-    np.testing.assert_allclose(fit(answers, gold, models=models).held_out[0], before, atol=0.03)
+    np.testing.assert_allclose(fit(answers, gold, models=models).held_out[0], before, atol=0.05)
 
 
 def test_gold_cools_a_crowd_that_is_wrong_together():
     team = Team(0, 1000, (1, 1))
     apparent = team.column(0.85)
     answers = team.answers([team.copy(apparent, 0.9, 0.5) for _ in range(3)])
-    without = fit(answers).probabilities[200:].max(axis=1).mean()
-    stated = fit(answers, team.gold(range(200))).probabilities[200:].max(axis=1).mean()
+    without = fit(answers).unaided()[200:].max(axis=1).mean()
+    stated = fit(answers, team.gold(range(200))).unaided()[200:].max(axis=1).mean()
     assert without > 0.92
     assert stated == pytest.approx(0.85, abs=0.06)
 
@@ -227,8 +227,9 @@ def test_gold_from_a_review_leaves_clear_items_sure(chosen):
     answers = team.answers(team.spread([0.9] * 5, 3))
     before = fit(answers).probabilities
     reviewed = np.argsort(before.max(axis=1))[:40] if chosen == "contested" else ~team.right(before)
-    after = fit(answers, team.gold(reviewed)).probabilities
-    assert (after.max(axis=1)[before.max(axis=1) > 0.97] > 0.95).mean() > 0.95
+    after = fit(answers, team.gold(reviewed))
+    assert (after.probabilities.max(axis=1)[before.max(axis=1) > 0.97] > 0.95).mean() > 0.95
+    assert after.parameters.shared_mistakes < 0.03
 
 
 @pytest.mark.parametrize("trusted", [0, 1])
