@@ -11,12 +11,13 @@ class Tuning:
     stranger_skill: float = (
         2.0  # the odds of knowing an item: two in three, and a guess at the rest
     )
-    skill_spread: float = 1.0  # of a person's skill around the crowd's
+    skill_spread: float = 1.2  # of a person's skill around the crowd's
     strangers: float = 5.0  # pseudo-workers of that skill in the crowd's average
     clarity_spread: float = 0.25  # of how much easier one class is to know than the others
-    guesses: float = 3.0  # pseudo-guesses of each class, which draw a person's to the crowd's
+    guesses: float = 2.0  # pseudo-guesses of each class, which draw a person's to the crowd's
     rare: float = 0.15  # a class with less of the votes is guessed about as rarely as it is given
-    row_answers: float = 15.0  # pseudo-answers that draw each row of a matrix to skill and guesses
+    popular: float = 0.7  # how far a noisy crowd's guesses follow the shares of its votes
+    row_answers: float = 10.0  # pseudo-answers that draw each row of a matrix to skill and guesses
     hard_share: float = 0.25  # of the items, with two classes; divided by the wrong classes
     hard_ease: float = 0.12  # what is left of everybody's skill on a hard item
 

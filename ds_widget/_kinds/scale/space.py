@@ -34,14 +34,6 @@ def is_descending(steps: Iterable[Id]) -> bool:
     return numbers is not None and numbers[0] > numbers[-1]
 
 
-def spread_of(answers: Answers) -> Codes:
-    """Return the steps between each item's lowest and highest answers."""
-    lowest, highest = np.full(answers.n_items, answers.n_classes), np.full(answers.n_items, -1)
-    np.minimum.at(lowest, answers.item, answers.label)
-    np.maximum.at(highest, answers.item, answers.label)
-    return np.maximum(highest - lowest, 0)
-
-
 @dataclass(frozen=True, eq=False)
 class ScaleSpace(LabelSpace):
     """Classes in a row, each one step from the next."""

@@ -29,7 +29,7 @@ class SkillPrior:
     guess: Floats  # (workers, decisions, options)
     usual_skill: float
     usual_guess: Floats  # (decisions, options)
-    even_guess: Floats  # (decisions, options): the same for each option that is in use
+    first_guess: Floats  # (decisions, options): what the crowd's guesses are drawn toward
     clarity: Floats  # (decisions, options)
     difficulty: Floats
 
@@ -44,6 +44,8 @@ class SkillPrior:
         guess = _normalised(use / (use + TUNING.rare))
         chance = float(np.clip((guess**2).sum() / len(use), 1e-3, 0.99))
         knows = np.sqrt(np.clip((agreement - chance) / (1 - chance), KNOWS**2, 0.9))
+        # Careful people slip to any class in use, and a noisy crowd guesses what is popular.
+        guess += np.interp(knows, (KNOWS, 0.9), (TUNING.popular, 0)) * (use - guess)
         # It takes many answers to tell a hard item from a slip. And the more classes are in use,
         # the less often people who fail on an item agree on the wrong one.
         share = np.interp(overlap, HARD_OVERLAP, (0, TUNING.hard_share)) / max(1 / chance - 1, 1)
@@ -62,7 +64,7 @@ class SkillPrior:
 
     def chances(self, rater: Codes, given: Codes) -> Floats:
         guessing = self._guessing.take(rater, 0)
-        rows, k = np.arange(len(rater)), self.even_guess.shape[1]
+        rows, k = np.arange(len(rater)), self.first_guess.shape[1]
         knowing = 1 - guessing[rows, :, given]
         guessing *= self.guess.take(rater * k + given)[:, None, None]
         guessing[rows, :, given] += knowing
@@ -89,11 +91,11 @@ class SkillPrior:
         guessed = given - known
         n_guessed, extra = guessed.sum(axis=2, keepdims=True), TUNING.guesses
         heard = n_guessed / (n_guessed + extra)  # so that each worker counts once at most
-        usual_guess = _normalised((heard * self.guess).sum(axis=0) + extra * self.even_guess)
+        usual_guess = _normalised((heard * self.guess).sum(axis=0) + extra * self.first_guess)
         guess = _normalised((guessed + extra) / (n_guessed + extra / usual_guess))
         clarity = self.clarity * np.exp(move.clip(-1, 1))
         return SkillPrior(
-            skill, guess, usual, usual_guess, self.even_guess, clarity, self.difficulty
+            skill, guess, usual, usual_guess, self.first_guess, clarity, self.difficulty
         )
 
     def _skills(self, slope: Floats, curvature: Floats) -> tuple[Floats, float]:
@@ -112,7 +114,7 @@ class SkillPrior:
         """The probability that an answer is a guess: (raters, difficulties, true option)."""
         ease = np.array([1, TUNING.hard_ease])[: len(self.difficulty), None]
         odds = self.skill[:, None, None, None] * self.clarity[:, None] * ease
-        return 1 / (1 + odds.reshape(len(odds) * len(self.even_guess), *odds.shape[2:]))
+        return 1 / (1 + odds.reshape(len(odds) * len(self.first_guess), *odds.shape[2:]))
 
 
 def _derivatives(
