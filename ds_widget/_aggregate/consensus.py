@@ -52,7 +52,7 @@ def consensus_of(
         probabilities, sureness, votes = outcome(evidence, names, content)
     else:
         pinned = np.flatnonzero(gold != NONE)
-        if results.modelling.asks_each_class:
+        if results.modelling.asks_each_class and results.modelling.by_class:
             holds = book.holds()
             probabilities = np.column_stack([_one_class(estimator, coded, own) for own in holds.T])
             probabilities[pinned] = holds[gold[pinned]]

@@ -13,7 +13,7 @@ from ds_widget._io.formats import FORMATS
 from ds_widget._io.options import LabelColumns, ReadOptions
 from ds_widget._io.writers import WRITERS
 from ds_widget._work.labelling.inviting import DEFAULT_URL, HOST, LONGEST, PORT
-from ds_widget._work.results.exporting import TABLES
+from ds_widget._work.results.exporting import KINDS_TABLES, TABLES
 
 _PROJECT = "the project's file, or its PostgreSQL URL"
 _FILE = "a table or a labelling tool's export; - is standard input"
@@ -64,7 +64,9 @@ def build_parser() -> ArgumentParser:
     export.add_argument("project", help=_PROJECT)
     export.add_argument("path", nargs="?", help="the file to write (default: standard output)")
     export.add_argument("-o", "--output", metavar="PATH", help="the same, as a flag")
-    export.add_argument("--table", choices=TABLES, default="consensus", help="default: consensus")
+    export.add_argument(
+        "--table", choices=[*TABLES, *KINDS_TABLES], default="consensus", help="default: consensus"
+    )
     export.add_argument(
         "--format", choices=[*WRITERS, "html"], help="default: by the path's ending, or csv"
     )

@@ -54,6 +54,7 @@ class Results:
     reads_facts: ClassVar[bool] = False  # it has results from `AnswerFacts`, with no model
     flags: ClassVar[tuple[Flag, ...]] = ()  # that `with_habits` may raise
     figures_mean: ClassVar[str] = ""
+    exports: ClassVar[Mapping[str, tuple[str, str]]] = {}  # its own tables, with a title and a hint
 
     def __init__(self, kind: "Kind", labels: Sequence[Label]) -> None:
         self.kind, self.labels = kind, labels
@@ -186,6 +187,10 @@ class Results:
     def ranking(self, facts: AnswerFacts) -> tuple[pd.DataFrame, list[str]]:
         """Return `ranking()` and its notices."""
         raise InputError("Only the systems behind a Pair are ranked, and this question is none.")
+
+    def export_table(self, name: str, contents: Sequence[Any], labels: pd.Series) -> pd.DataFrame:
+        """Return one of `exports`, from some items' content and their consensus."""
+        raise KeyError(name)
 
     def training_table(self, contents: pd.DataFrame, labels: pd.Series) -> pd.DataFrame | None:
         """Return `training_data()`, if trainers want another shape than content and label."""

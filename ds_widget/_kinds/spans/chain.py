@@ -31,6 +31,7 @@ CLASS_PRIOR = 100.0  # and a worker's habits in those on one class
 UNMARKED = 0.7
 PAIR = 0.3  # what a piece with two votes teaches, where a miss and a false span look alike
 SEEN = 0.05  # keeps a span that all could have missed from standing for endless others
+UNUSED = 1e-12  # the weight of a class that nobody has given yet
 ROUNDS = 5  # more let workers who err together outvote the rest
 
 
@@ -39,6 +40,7 @@ class Voters(NamedTuple):
 
     worker: Codes
     weight: Floats
+    n_asked: Codes  # the classes that there were then
 
 
 @dataclass(frozen=True)
@@ -50,10 +52,15 @@ class Habits:
     # The last row of each is for a worker who came later.
     moves: Floats  # (workers + 1, was inside, states, move)
     classes: Floats  # (workers + 1, outside or the true class, given class)
+    use: Floats  # (classes,): even over those that anybody gave, so that others change nothing
 
     @property
     def n_classes(self) -> int:
         return self.classes.shape[2]
+
+    def misses(self) -> Floats:
+        """Return the share of the spans that each worker misses."""
+        return self.moves[:, 0, 1 : 1 + self.n_classes, OUTSIDE] @ self.use
 
 
 class Belief(NamedTuple):
@@ -82,15 +89,21 @@ class Tally:
         worker, said = votes.worker[pieces.answer], states_of(pieces.move, pieces.given, n_classes)
         is_gold, n_states = worker == NONE, 1 + 2 * n_classes
         self.pinned, self.truth = pieces.piece[is_gold], said[is_gold]
-        keys = (np.minimum(worker, n_workers) * 2 + pieces.was_inside) * n_states + said
+        whose = np.minimum(worker, n_workers) * (n_classes + 1) + votes.n_asked[pieces.answer]
+        keys = (whose * 2 + pieces.was_inside) * n_states + said
         deeds, column = np.unique(keys[~is_gold], return_inverse=True)
         weight = votes.weight[pieces.answer][~is_gold]
         shape = len(pieces), len(deeds)
         self.matrix = sparse.csr_array((weight, (pieces.piece[~is_gold], column)), shape)
         self.n_votes = self.matrix @ np.ones(len(deeds))
         rest, self.said = np.divmod(deeds, n_states)
-        self.worker, self.was_inside = np.divmod(rest, 2)
+        rest, self.was_inside = np.divmod(rest, 2)
+        self.worker, n_asked = np.divmod(rest, n_classes + 1)
+        # (deeds, states). To an answer, a span of a class that came later is as any other text.
+        self.unasked = self.class_rows() > n_asked[:, None]
         self.move, self.given = moves_of(n_classes)[self.said], (self.said - 1) % n_classes
+        is_new = (self.move != OUTSIDE) & (self.given >= n_asked.min(initial=n_classes))
+        self.has_new_class = (self.matrix @ is_new > 0) & (self.matrix @ (n_asked < n_classes) > 0)
         # The pieces by their place in their run, so that all runs take each step together.
         firsts = np.flatnonzero(pieces.opens)
         place = np.arange(len(pieces)) - firsts[pieces.opens.cumsum() - 1]
@@ -110,7 +123,9 @@ class Tally:
 
 def fit(tally: Tally, on_round: Callable[[], object] | None = None) -> Habits:
     """Learn the habits by EM, from those of strangers."""
-    habits = strangers(tally.n_workers, tally.n_classes)
+    given = np.append(tally.said[tally.matrix.sum(axis=0) > 0], tally.truth)
+    is_used = np.isin(np.arange(tally.n_classes), (given[given != 0] - 1) % tally.n_classes)
+    habits = strangers(tally.n_workers, _shares(is_used + UNUSED))
     for _ in range(ROUNDS):
         habits = _learnt(tally, believe(tally, habits), habits)
         if on_round:
@@ -118,23 +133,22 @@ def fit(tally: Tally, on_round: Callable[[], object] | None = None) -> Habits:
     return habits
 
 
-def strangers(n_workers: int, n_classes: int) -> Habits:
+def strangers(n_workers: int, use: Floats) -> Habits:
     """Return the habits that are assumed before any answer."""
-    k, truth = n_classes, moves_of(n_classes)
-    begun = np.append(0, np.repeat([1 / k, 0], k))
+    k, truth = len(use), moves_of(len(use))
+    begun = np.concatenate([[0], use, 0 * use])
     outside = (truth == OUTSIDE) * 1.0
     going_on = np.zeros((1 + 2 * k, 1 + 2 * k))
     going_on[1:, 1 + k :] = np.tile(np.eye(k), (2, 1))
     following = 0.35 * outside + 0.1 * begun + 0.55 * going_on
     following[0] = 0.4 * outside + 0.6 * begun
-    classes = np.vstack(
-        [np.full(k, 1 / k), _shares(np.eye(k) * KNOWS_CLASS + (1 - KNOWS_CLASS) / k)]
-    )
+    classes = np.vstack([use, KNOWS_CLASS * np.eye(k) + (1 - KNOWS_CLASS) * use])
     return Habits(
         (UNMARKED + 0.2) / (UNMARKED + 1) * outside + 0.8 / (UNMARKED + 1) * begun,
         following,
         np.repeat(STRANGER[None, :, truth], n_workers + 1, axis=0),
         np.repeat(classes[None], n_workers + 1, axis=0),
+        use,
     )
 
 
@@ -142,7 +156,8 @@ def believe(tally: Tally, habits: Habits) -> Belief:
     """Run the forward and backward passes over every run."""
     moves = habits.moves[tally.worker, tally.was_inside, :, tally.move]
     classes = habits.classes[tally.worker, :, tally.given][:, tally.class_rows()]
-    logs = tally.matrix @ np.log(moves * np.where(tally.names_class(), classes, 1))
+    chances = moves * np.where(tally.names_class(), classes, 1)
+    logs = tally.matrix @ np.log(np.where(tally.unasked, chances[:, :1], chances))
     likelihood = np.exp(logs - logs.max(axis=1, keepdims=True)) + 1e-30
     likelihood[tally.pinned] = 0
     likelihood[tally.pinned, tally.truth] = 1
@@ -166,20 +181,22 @@ def believe(tally: Tally, habits: Habits) -> Belief:
 
 def _learnt(tally: Tally, belief: Belief, habits: Habits) -> Habits:
     n, k, opens = tally.n_workers + 1, tally.n_classes, tally.pieces.opens
-    prior, truth = strangers(0, k), moves_of(k)
+    prior, truth = strangers(0, habits.use), moves_of(k)
     # One worker's word on an item says nothing of their habits.
     checked = np.select([tally.n_votes > 2.01, tally.n_votes > 1.01], [1, PAIR])
     checked[tally.pinned] = 1
-    counts = tally.matrix.T @ (belief.states * checked[:, None])
+    counts = tally.matrix.T @ (belief.states * checked[:, None]) * ~tally.unasked
     moves = np.zeros((n, 2, len(truth), 3))
     np.add.at(moves.swapaxes(2, 3), (tally.worker, tally.was_inside, tally.move), counts)
     moves[:, 0, 0, OUTSIDE] += UNMARKED * np.bincount(
         tally.worker, tally.matrix.T @ (opens * checked), n
     )
     # A span that everybody missed is in no piece either. Each that was found stands for some.
-    missed = np.exp(tally.matrix[opens] @ np.log(habits.moves[tally.worker, 0, 1 : 1 + k, OUTSIDE]))
-    unseen = (belief.states * checked[:, None])[opens, 1 : 1 + k] * missed / (1 + SEEN - missed)
-    np.add.at(moves[:, 0, 1 : 1 + k, OUTSIDE], tally.worker, tally.matrix[opens].T @ unseen)
+    asked, runs = ~tally.unasked[:, 1 : 1 + k], tally.matrix[opens]
+    missed = np.exp(runs @ (np.log(habits.moves[tally.worker, 0, 1 : 1 + k, OUTSIDE]) * asked))
+    found = (belief.states * checked[:, None])[opens, 1 : 1 + k]
+    unseen = found * missed / (1 + SEEN - missed)
+    np.add.at(moves[:, 0, 1 : 1 + k, OUTSIDE], tally.worker, runs.T @ unseen * asked)
     by_move = np.einsum("wisg,sm->wimg", moves, np.eye(3)[truth])
     team = _shares(by_move.sum(axis=0) + TEAM_PRIOR * STRANGER)
     own = _shares(by_move + OWN_PRIOR * team)[:, :, truth]
@@ -200,6 +217,7 @@ def _learnt(tally: Tally, belief: Belief, habits: Habits) -> Habits:
         _shares(belief.transitions + TEAM_PRIOR * prior.following),
         _shares(moves + CLASS_PRIOR * _shares(own * tilt)),
         _shares(classes + OWN_PRIOR * team_classes),
+        habits.use,
     )
 
 

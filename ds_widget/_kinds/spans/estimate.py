@@ -11,10 +11,11 @@ from ds_widget._base.lazy import lazy
 from ds_widget._base.policy import Policy
 from ds_widget._base.questions import Label
 from ds_widget._kinds.modelling import Consensus
-from ds_widget._kinds.spans import chain
+from ds_widget._kinds.spans import chain, coverage
 from ds_widget._kinds.spans.scoring import (
     FIGURES,
     PRESENT,
+    Learnt,
     SpanScores,
     SpanSpace,
     span_length,
@@ -44,7 +45,7 @@ class SpanFit(OwnFit):
     """The workers' habits, as learnt from some evidence."""
 
     evidence: Evidence
-    habits: chain.Habits
+    learnt: Learnt
     span_length: float
     complete: bool = True
     content: None = None
@@ -52,7 +53,9 @@ class SpanFit(OwnFit):
     @classmethod
     def of(cls, evidence: Evidence, on_round: OnRound | None = None) -> "SpanFit":
         tally = tally_of(Votes(evidence), evidence.answers.n_workers)
-        return cls(evidence, chain.fit(tally, on_round), span_length(tally))
+        return cls(
+            evidence, Learnt(chain.fit(tally, on_round), coverage.fit(tally)), span_length(tally)
+        )
 
     @lazy
     def votes(self) -> VoteCounts:
@@ -65,7 +68,7 @@ class SpanFit(OwnFit):
         is_gold = self.evidence.gold != NONE
         own = self.evidence.on(is_gold)
         return np.flatnonzero(is_gold), SpanScores(
-            replace(own, gold=np.full_like(own.gold, NONE)), self.habits
+            replace(own, gold=np.full_like(own.gold, NONE)), self.learnt
         )
 
     def unaided_labels(self, space: LabelSpace) -> UnaidedLabels:
@@ -77,7 +80,7 @@ class SpanFit(OwnFit):
     @lazy
     def _unaided(self) -> tuple[list[Label], Floats]:
         evidence = replace(self.evidence, gold=np.full_like(self.evidence.gold, NONE))
-        scores = SpanScores(evidence, self.habits)
+        scores = SpanScores(evidence, self.learnt)
         return scores.labels(), scores.certainty()[2]
 
     def estimate(self, policy: Policy) -> "SpanEstimate":
@@ -174,8 +177,7 @@ class SpanEstimate:
 
     def answers_to_finish(self, items: Codes, least: Codes, most: Codes) -> Codes:
         """Each answer is taken to leave as much of the doubt as a worker leaves of the spans."""
-        habits = self.fit.habits
-        missed = min(habits.moves[-1, 0, 1 : 1 + habits.n_classes, 0].mean(), 0.9)
+        missed = min(self.fit.learnt.habits.misses()[-1], 0.9)
         left = (1 - min(self.policy.target, 0.9999)) / np.maximum(1 - self.sureness[items], 1e-9)
         needed = np.ceil(np.log(left) / np.log(missed)).astype(np.intp)
         return np.minimum(np.maximum(needed, np.maximum(least, 1)), most)
@@ -221,6 +223,7 @@ class SpanEstimate:
 
     def set_policy(self, policy: Policy) -> None:
         if policy != self.policy:
+            self._stale.update(range(self.index.n_items * (policy.is_solo != self.policy.is_solo)))
             self.policy = policy
             self.status[:] = statuses(self.sureness, self.votes, self.gold, policy)
 
@@ -243,13 +246,15 @@ class SpanEstimate:
 
     def answer(self, item: int, worker: int, label: int) -> None:
         row = self.index.find(item, worker)
-        if label == (NONE if row == NONE else self.index.label[row]):
+        n_classes, n_asked = self.space.n_classes, self.index.n_asked
+        is_whole = row == NONE or n_asked is None or n_asked[row] == n_classes
+        if is_whole and label == (NONE if row == NONE else self.index.label[row]):
             return
         if row != NONE:
             self._records.set(np.array([row]), np.zeros_like(self._records.marks[:1]))
             self.index.remove(row)
         if label != NONE:
-            self.index.add(item, worker, label, 0)
+            self.index.add(item, worker, label, n_classes)
             self._records.marks = roomy(self._records.marks, self.index.n_rows)
         self._changed(item)
 
@@ -282,7 +287,9 @@ class SpanEstimate:
 
     def _judge(self, items: Codes) -> None:
         rows, answers = self.index.answers_on(items)
-        scores = SpanScores(self._given.with_answers(answers, items), self.fit.habits)
+        scores = SpanScores(
+            self._given.with_answers(answers, items), self.fit.learnt, is_solo=self.policy.is_solo
+        )
         found = zip(items.tolist(), scores.labels(), scores.probabilities(), strict=True)
         for item, label, chances in found:
             self._labels[item], self._probabilities[item] = label, chances

@@ -13,6 +13,8 @@ from ds_widget._model.evidence import Evidence
 
 
 class SpanModelling(Modelling):
+    asks_each_class = True
+
     def space(self, labels: Sequence[Label]) -> SpanSpace:
         return SpanSpace(len(self.kind.names), labels, len(labels))
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from ds_widget._base.cells import nested
 from ds_widget._base.errors import InputError
+from ds_widget._base.ids import Id
 from ds_widget._base.questions import Label
 from ds_widget._kinds.replies import ReplyFormat, Schema
 from ds_widget._kinds.spans.quotations import Quotation, locate
@@ -51,6 +52,9 @@ class SpanReplies(ReplyFormat):
             places = locate(self._text(content), list(map(_quotation, spans)))
             spans = [(*place, span.get("label")) for place, span in zip(places, spans, strict=True)]
         return super().read(spans, content)
+
+    def probabilities(self, given: object) -> dict[Id, float]:
+        raise InputError("Spans take no probabilities by class. Give only the label.")
 
     def _text(self, content: Any) -> str:
         """An item that shows one column comes to a model as that column's text."""

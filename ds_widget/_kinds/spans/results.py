@@ -1,7 +1,8 @@
 """The results of spans. Each has a probability, and mistakes are counted span by span."""
 
 from collections import Counter
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from ds_widget._kinds.modelling import Consensus
 from ds_widget._kinds.precision import PrecisionResults
 from ds_widget._kinds.results import OUTCOMES, Objection
 from ds_widget._kinds.spans.estimate import among
+from ds_widget._kinds.spans.text import text_of, to_bio
 from ds_widget._model.answers import NONE, Codes, Floats
 
 _NAMED = 3  # spans in one sentence
@@ -23,6 +25,7 @@ class SpanResults(PrecisionResults):
     """`model` is a `SpanEstimate`."""
 
     figures_mean = PrecisionResults.figures_mean + " Both go by characters."
+    exports: ClassVar = {"bio": ("BIO tags", "Each text's words, their tags and the offsets")}
 
     def named(self, found: Consensus) -> Any:
         labels = (None if c == NONE else self.kind.named(found.labels[c]) for c in found.codes)
@@ -49,6 +52,16 @@ class SpanResults(PrecisionResults):
         for row, (spans, chances) in zip(found, pairs, strict=True):
             np.maximum.at(row, np.array([name for _, _, name in spans], np.intp), chances)
         return found
+
+    def export_table(self, name: str, contents: Sequence[Any], labels: pd.Series) -> pd.DataFrame:
+        """The columns are named as in Hugging Face's token classification."""
+        texts = [text_of(content, self.kind.settings.get("column")) for content in contents]
+        cells = []
+        for text, spans in zip(texts, labels, strict=True):
+            # Arrow has no list that mixes numbers and text, so each span is an object.
+            objects = [dict(zip(("start", "end", "label"), span, strict=True)) for span in spans]
+            cells.append((text, objects, *to_bio(text, spans)))
+        return pd.DataFrame(cells, labels.index, ["text", "spans", "tokens", "ner_tags"], object)
 
     def without_gold(self, model: Any) -> tuple[Codes, Consensus, Floats]:
         pinned, scores = model.fit.without_gold

@@ -1,14 +1,14 @@
 """Judges some items by their answers: the consensus, how sure it is, and each answer's marks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from ds_widget._base.lazy import lazy
 from ds_widget._base.questions import Label
-from ds_widget._kinds.spans import chain
+from ds_widget._kinds.spans import chain, coverage
 from ds_widget._kinds.spans.decoding import Found, decode
 from ds_widget._kinds.spans.pieces import BEGINS, OUTSIDE, cut
 from ds_widget._model.answers import NONE, Codes, Floats
@@ -46,6 +46,11 @@ class SpanSpace(LabelSpace):
     def n_labels(self) -> int:
         return self.count
 
+    @property
+    def n_decisions(self) -> int:
+        """Each class is asked about, so an answer is whole only if it knew them all."""
+        return self.n_classes
+
     def extends(self, earlier: LabelSpace) -> bool:
         if not isinstance(earlier, SpanSpace) or earlier.n_classes != self.n_classes:
             return False
@@ -53,6 +58,19 @@ class SpanSpace(LabelSpace):
         return n <= self.count and (
             earlier.labels is self.labels or earlier.labels[:n] == self.labels[:n]
         )
+
+
+class Learnt(NamedTuple):
+    """What a fit knows of the workers."""
+
+    habits: chain.Habits
+    coverage: coverage.Coverage
+
+
+def n_asked_of(votes: Votes) -> Codes:
+    """Return how many classes there were when each answer was given."""
+    n_asked = votes.answers.n_asked
+    return np.full(len(votes.answers), votes.space.n_classes) if n_asked is None else n_asked
 
 
 def tally_of(votes: Votes, n_workers: int) -> chain.Tally:
@@ -67,15 +85,19 @@ def tally_of(votes: Votes, n_workers: int) -> chain.Tally:
     voters = chain.Voters(
         np.append(answers.worker, np.full(len(pinned), NONE)),
         np.append(weight, np.ones(len(pinned))),
+        np.append(n_asked_of(votes), np.full(len(pinned), space.n_classes)),
     )
     return chain.Tally(pieces, voters, n_workers, space.n_classes)
 
 
 def vote_counts(votes: Votes) -> VoteCounts:
     """Return what the policy needs. Models alone finish no item."""
+    n_labels = votes.per_item(votes.weight > 0).astype(np.intp)
+    if not (is_whole := n_asked_of(votes) == votes.space.n_classes).all():  # only those are votes
+        votes = Votes(replace(votes.evidence, answers=votes.answers.take(is_whole)))
     item = votes.answers.item[votes.by_person]
     labels = np.unique(np.stack([item, votes.answers.label[votes.by_person]]), axis=1)[0]
-    return VoteCounts.plain(votes.per_item(votes.weight > 0).astype(np.intp))._replace(
+    return VoteCounts.plain(n_labels)._replace(
         n_votes=votes.n_votes,
         n_people=votes.n_people,
         has_model=votes.has_model,
@@ -87,12 +109,16 @@ def vote_counts(votes: Votes) -> VoteCounts:
 class SpanScores:
     """What the habits say of the items of some evidence. Arrays are (items,) unless they say."""
 
-    def __init__(self, evidence: Evidence, habits: chain.Habits) -> None:
-        self._votes, self._habits = Votes(evidence), habits
+    def __init__(self, evidence: Evidence, learnt: Learnt, *, is_solo: bool = False) -> None:
+        habits = self._habits = learnt.habits
+        self._votes = Votes(evidence)
         self._tally = tally_of(self._votes, len(habits.moves) - 1)
         self._pieces, self._n_items = self._tally.pieces, len(evidence.gold)
-        self._belief = chain.believe(self._tally, habits)
+        chained = chain.believe(self._tally, habits)
+        self._belief = coverage.blended(self._tally, learnt.coverage, chained)
         self._is_gold = evidence.gold != NONE
+        # Working alone, a person is taken at their word, but for their slips.
+        self._doubted = np.where(is_solo & (self._votes.n_people == 1), TUNING.slips, 1)
 
     @lazy
     def found(self) -> Found:
@@ -115,7 +141,8 @@ class SpanScores:
 
     def probabilities(self) -> list[tuple[float, ...]]:
         """Return, for each item, the probability that each span has the right ends and class."""
-        return [tuple(own) for own in self._by_item(self._stated.tolist())]
+        stated = 1 - self._doubted[self.found.item] * (1 - self._stated)
+        return [tuple(own) for own in self._by_item(stated.tolist())]
 
     def certainty(self) -> tuple[Floats, Floats, Floats]:
         """Return the sureness and the confidence of the least sure part, and the chance of all.
@@ -125,7 +152,7 @@ class SpanScores:
         found, pieces, votes = self.found, self._pieces, self._votes
         left = ~found.is_marked & (self._tally.matrix @ (self._tally.move != OUTSIDE) > 0)
         rightly_left = self._belief.states[left, 0]
-        begun = self._habits.moves[:, 0, 1 : 1 + self._habits.n_classes, OUTSIDE].mean(axis=1)
+        begun = self._habits.misses()
         misses = np.log(begun[np.minimum(votes.answers.worker, len(begun) - 1)])
         none_missed = 1 - np.exp(votes.per_item(votes.weight * misses)) / 2
         item = np.append(found.item, pieces.item[left])
@@ -133,6 +160,7 @@ class SpanScores:
         np.minimum.at(sureness, item, np.append(found.probability, rightly_left))
         np.minimum.at(confidence, item, np.append(self._stated, rightly_left))
         np.multiply.at(chance, item, np.append(self._stated, rightly_left))
+        confidence, chance = 1 - self._doubted * (1 - np.stack([confidence, chance]))
         for figure in (sureness, confidence, chance):
             figure[self._is_gold] = 1
         return sureness, confidence, chance
@@ -152,15 +180,17 @@ class SpanScores:
         def total(values: Any) -> Floats:
             return np.bincount(answer, length * values, n).astype(np.float64)
 
-        found, present = marks.blank(n, 2), 1 - states[piece, 0]
+        asked = np.arange(k) < n_asked_of(votes)[answer, None]
+        by_class = (states[:, 1 : 1 + k] + states[:, 1 + k :])[piece] * asked
+        found, present = marks.blank(n, 2), by_class.sum(axis=1)
         found[MARKED], found[PRESENT] = total(is_marked), total(present)
-        right = states[piece, 1 + given] + states[piece, 1 + k + given]
+        right = by_class[np.arange(len(given)), given]
         found[marks.RIGHT] = total(is_marked * right)
         found[marks.SIZE] = (found[MARKED] + found[PRESENT]) / 2
         found[marks.DOUBT] = total(present * (1 - present)) / 4
 
         # For the flags, an item is one decision, as right as its F1 score against the others.
-        others = self._others(answer, piece, given)
+        others = self._others(answer, piece, given) * asked
         theirs = total(others.sum(axis=1))
         agreed = 2 * total(is_marked * others[np.arange(len(given)), given])
         lift = agreed / np.maximum(found[MARKED] + theirs, 1e-9)

@@ -11,7 +11,10 @@ from ds_widget._base import marks
 from ds_widget._base.errors import InputError, did_you_mean
 from ds_widget._base.files import PathLike
 from ds_widget._base.ids import id_index
+from ds_widget._base.messages import fix
 from ds_widget._io.writers import format_of, write_table
+from ds_widget._kinds.registry import KINDS
+from ds_widget._state.estimates import results_of
 from ds_widget._state.session import Session
 from ds_widget._work.audit.quality import quality_rows
 from ds_widget._work.results.estimate_tables import EstimateTables
@@ -76,11 +79,39 @@ TABLES: dict[str, Callable[[Session], pd.DataFrame]] = {
 }
 
 
+KINDS_TABLES = [name for kind in KINDS.values() for name in kind.results.exports]
+
+
+def _kinds_own(session: Session, table: str) -> pd.DataFrame:
+    """Return a table that only some kind of question has, for the items that have a label."""
+    asked = [s for s in session.questions().values() if table in own_tables(s)]
+    if not asked:
+        raise InputError(f"No question here is of a kind that has the table {table!r}.")
+    if len(asked) > 1:
+        advice = fix("Choose one with {question}.", screen="Choose one.")
+        raise InputError(f"Several questions have the table {table!r}." + advice)
+    consensus = EstimateTables(asked[0]).consensus().dropna(subset="label")
+    with asked[0].reading_question() as state:
+        contents = map(state.content_for, state.items.codes_of(consensus.index.tolist()).tolist())
+        found = results_of(state).export_table(table, list(contents), consensus["label"])
+    return found.assign(status=consensus["status"])
+
+
+def own_tables(session: Session) -> dict[str, tuple[str, str]]:
+    """Return the tables that the kinds of some questions add, each with a title and a hint."""
+    with session.reading():
+        kinds = [question.kind for question in session.question_states()]
+    return {name: words for kind in kinds for name, words in kind.results.exports.items()}
+
+
 def table_of(session: Session, table: str) -> pd.DataFrame:
     """Return one of `TABLES`, ready for a writer."""
+    if table in KINDS_TABLES:
+        return exports.flat(_kinds_own(session, table))
     if not isinstance(table, str) or table not in TABLES:
+        offered = [*TABLES, *own_tables(session)]
         raise InputError(
-            f"There is no table {table!r}. Choose from {', '.join(TABLES)}."
+            f"There is no table {table!r}. Choose from {', '.join(offered)}."
             f"{did_you_mean(table, TABLES)}"
         )
     return exports.flat(TABLES[table](session))

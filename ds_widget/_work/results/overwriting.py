@@ -21,6 +21,7 @@ _EXPORTED = (
     {"item_id", "label", "probability", "status"},
     {"item_id", "worker", "label", "id", "time", "seconds", "note"},
     {"worker", "kind", "flags"},
+    {"item_id", "text", "spans", "tokens", "ner_tags", "status"},
 )
 _CROWDKIT = {"task", "worker", "question", "label", marks.KIND}
 

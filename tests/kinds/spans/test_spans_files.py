@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import ds_widget as dsw
+from ds_widget._io.writers import WRITERS
 from ds_widget._work.sources.table import Choices, TableSource
 from tests.io.readers.samples import as_file, lines, noticed, read, zipped
 
@@ -159,3 +160,18 @@ def test_the_set_up_screen_sees_that_a_file_holds_spans(name, tmp_path):
     (tmp_path / "export").write_bytes(as_file(FILES[name]).read())
     source = TableSource(tmp_path / "export", Choices())
     assert (source.kind, source.classes(dsw.Spans)) == ("spans", {"label": ["LOC", "PER"]})
+
+
+def test_the_bio_table_has_words_tags_and_offsets_in_any_format(tmp_path):
+    questions = {"topic": ["x", "y"], "names": SPANS}
+    project = dsw.Project.in_memory(items={"a": TEXT, "b": "Unlabelled"}, questions=questions)
+    assert project.export(tmp_path / "empty.csv", "bio").exists()
+    project.question("names").record("a", worker="ann", label=LABEL)
+    assert all(project.export(tmp_path / f"out.{end}", "bio").exists() for end in WRITERS)
+    row = {"item_id": "a", "text": TEXT, "spans": objects(LABEL), "tokens": TEXT.split()}
+    assert json.loads((tmp_path / "out.jsonl").read_text()) == row | {
+        "ner_tags": TAGS,
+        "status": "open",
+    }
+    with pytest.raises(dsw.InputError, match="No question here"):
+        project.question("topic").export(tmp_path / "out.csv", "bio")

@@ -98,3 +98,74 @@ def test_any_answers_give_well_formed_spans_whatever_their_order(seed):
         assert all(a[1] <= b[0] for a, b in pairwise(label))
         assert all(start < end and marked >= {*range(start, end)} for start, end, _ in label)
         assert all(0 <= p <= 1 for p in one["span_probabilities"][item])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_unused_classes_and_other_names_change_nothing(seed):
+    crowd = markers.simulated({"a": CAREFUL, "b": SLOPPY, "c": FORGETFUL}, 20, 3 + 9 * seed, seed)
+    wider = dsw.Project.in_memory(items=crowd.texts, classes=dsw.Spans(["x", "mark", "y"]))
+    wider.record_many(crowd.answers.assign(worker="other " + crowd.answers["worker"]))
+    one, other = project_of(crowd).consensus(), wider.consensus()
+    pd.testing.assert_frame_equal(one.iloc[:, :5], other.iloc[:, :5], atol=1e-6)
+    wider.rename_class("mark", "new")
+    renamed = [tuple((a, b, "new") for a, b, _ in label) for label in one["label"]]
+    assert wider.consensus()["label"].tolist() == renamed
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_worker_alone_is_taken_at_their_word(seed):
+    crowd = markers.simulated({"ann": SLOPPY}, 20, 3 + 9 * seed, seed)
+    kind, policy = dsw.Spans(["mark", "other"]), dsw.Policy.solo()
+    project = dsw.Project.in_memory(items=crowd.texts, classes=kind, policy=policy)
+    project.record_many(crowd.answers)
+    found = project.consensus()
+    assert found["label"].tolist() == crowd.answers["label"].tolist()
+    assert set(found["status"]) == {"done"}
+    assert min(*found["probability"], *found["span_probabilities"].sum()) >= 0.9
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_true_answers_and_gold_do_no_harm(seed):
+    crowd = markers.simulated({"a": SLOPPY, "b": FORGETFUL, "c": GUESSER}, 40, 3 + 9 * seed, seed)
+    project = project_of(crowd)
+    scores = [f1(project.consensus()["label"], crowd.truth, characters)]
+    for item in range(10):
+        project.set_gold(item, crowd.truth[item])
+    scores.append(f1(project.consensus()["label"], crowd.truth, characters))
+    true = {"item_id": list(crowd.truth), "worker": "true", "label": list(crowd.truth.values())}
+    project.record_many(pd.DataFrame(true))
+    scores.append(f1(project.consensus()["label"], crowd.truth, characters))
+    assert scores == sorted(scores)
+
+
+@pytest.mark.parametrize("longest", [3, 30])
+def test_workers_who_mark_everything_or_nothing_do_little_harm(longest):
+    crowd = markers.simulated({"a": CAREFUL, "b": FORGETFUL, "c": CAREFUL}, 40, longest)
+    odd = {"all": ((0, len(crowd.texts[0]), "mark"),), "none": (), "nothing": ()}
+    rows = [(item, *each) for item in crowd.texts for each in odd.items()]
+    answers = pd.concat([crowd.answers, pd.DataFrame(rows, columns=crowd.answers.columns)])
+    before, after = (
+        f1(project_of(each).consensus()["label"], crowd.truth, characters)
+        for each in (crowd, crowd._replace(answers=answers))
+    )
+    assert after > before - 0.03
+
+
+@pytest.mark.parametrize("length", [8, 300])
+def test_older_answers_say_nothing_of_a_new_class(length):
+    name, place = (0, 7, "PER"), (13, 13 + length, "LOC")
+    project = dsw.Project.in_memory(items=[TEXT * 20] * 10, classes=dsw.Spans(["PER"]))
+    for worker in ("ann", "bob", "cy"):
+        project.record_many(
+            pd.DataFrame({"item_id": range(10), "worker": worker, "label": [[name]] * 10})
+        )
+    assert set(project.consensus()["status"]) == {"done"}
+    project.add_class("LOC")
+    assert set(project.consensus()["status"]) == {"open"}
+    assert len(project.suggest(10, worker="ann")) == 10
+    project.record(0, worker="dee", label=[name, place])
+    assert project.consensus()["label"][0] == (name, place)
+    assert project.workers()["recall"]["ann"] > 0.99
+    for worker in ("ann", "bob", "cy"):
+        project.record(1, worker=worker, label=[name])
+    assert project.progress()["done"] == 1

@@ -13,7 +13,7 @@ from ds_widget._jupyter.tab.form import action, row
 from ds_widget._jupyter.tab.settings.section import Section
 from ds_widget._jupyter.tab.wording import nearby
 from ds_widget._views.report import render
-from ds_widget._work.results.exporting import TABLES, table_of
+from ds_widget._work.results.exporting import TABLES, own_tables, table_of
 from ds_widget._work.results.overwriting import check_target
 from ds_widget._work.setup.new_project import plain_name
 
@@ -48,7 +48,7 @@ class ExportSection(Section):
     def parts(self) -> list[Node | None]:
         question = self.question_field(or_all=True)
         others = {name: (name.capitalize(), "") for name in TABLES if name not in _CONTENTS}
-        tables = self.radios("table", _CONTENTS | others)
+        tables = self.radios("table", _CONTENTS | others | own_tables(self.session))
         lacking = {end: extra for end, (module, extra) in _NEEDS.items() if not find_spec(module)}
         offered = {end: name for end, name in _FORMATS.items() if end not in lacking}
         table, formats = self.values["table"], self.select("format", offered)
