@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from itertools import islice
 
 import numpy as np
-from msgspec.structs import replace
 
-from ds_widget._base.advice import Advice
 from ds_widget._base.errors import InputError
 from ds_widget._base.wording import count
-from ds_widget._model.answers import NONE, Codes
+from ds_widget._model.answers import NONE
 from ds_widget._model.live import LiveModel
 from ds_widget._state import events
 from ds_widget._state.estimates import consensus_of
@@ -32,19 +30,25 @@ from ds_widget._work.labelling.explaining import doubtful_gold, odds_of
 from ds_widget._work.labelling.schema import Choice, schema_of
 from ds_widget._work.labelling.unfinished import (
     Unfinished,
-    explain_unfinished,
     find_unfinished,
     leading_on,
-    names_of,
+)
+from ds_widget._work.review.offers import (
+    SKIPPED,
+    among_questions,
+    offering_mistakes,
+    offering_more,
+    on_request,
+    reasons_of,
+    skipped_title,
+    usual_ending,
 )
 from ds_widget._work.review.suspects import lone_answers, suspects
 
 DOUBTFUL = "doubtful gold"
 MISTAKE = "likely mistake"
 LONE = "one person's answer"
-SHOW_MORE = "Show more"
 MISTAKES_AT_ONCE = 20
-_SKIPPED = "What you skipped is in the review list, and comes again next time."
 _EXPLANATIONS = {
     "contested": "Contested after {answers}: {odds}.",
     "disputed": "Disputed, and nobody is left to ask: {odds}.",
@@ -106,7 +110,7 @@ class ReviewBackend(CardBackend):
                 for question, review in zip(state.project.questions, self.reviews, strict=False)
             ]
             if ending and not needs_fit and len(tabs) > 1:
-                ending = _among_questions(ending, state.name, tabs)
+                ending = among_questions(ending, state.name, tabs)
             if ending and not needs_fit and len(state.items) and not any(t.waiting for t in tabs):
                 ending = leading_on(ending, self.session.advice)
             return QueueState(keys[:n], progress, ending, gone, needs_fit=needs_fit, tabs=tabs)
@@ -114,13 +118,13 @@ class ReviewBackend(CardBackend):
     def _ending(self, state: QuestionState, left: Unfinished, skipped: int) -> Ending:
         if self.session.selection:
             if skipped:
-                return Ending(_skipped_title(skipped), [_SKIPPED])
+                return Ending(skipped_title(skipped), [SKIPPED])
             return Ending("Nothing left to review", ["The chosen items are settled."])
-        ending = _ending(state, left, self._asked_for, skipped, self.session.advice)
+        ending = usual_ending(state, left, self._asked_for, skipped, self.session.advice)
         if mistakes := self._next_mistakes(state, left):
-            return _offering_mistakes(ending, len(mistakes), skipped)
+            return offering_mistakes(ending, len(mistakes), skipped)
         if not ending.offer and (lone := self._next_lone(state)):
-            return _offering_more(ending, len(lone), skipped)
+            return offering_more(ending, len(lone), skipped)
         return ending
 
     def waiting(self) -> int:
@@ -138,7 +142,7 @@ class ReviewBackend(CardBackend):
         """Put the items to settle in order, and return the unfinished ones."""
         model = self.session.live()
         left, doubtful = find_unfinished(state, model), doubtful_gold(state, model)
-        reasons = _reasons_of(left, list(self._asked_for))
+        reasons = reasons_of(left, list(self._asked_for))
         least_sure = sorted(reasons, key=(-model.doubt()).__getitem__)
         self._reasons = dict.fromkeys(doubtful, DOUBTFUL) | {k: reasons[k] for k in least_sure}
         self._reasons |= {key: MISTAKE for key in self._mistakes if key not in state.gold}
@@ -156,7 +160,7 @@ class ReviewBackend(CardBackend):
             mistakes = self._next_mistakes(state, left)
             if mistakes:
                 self._mistakes |= mistakes
-            elif unfinished := _on_request(left, self._asked_for).tolist():
+            elif unfinished := on_request(left, self._asked_for).tolist():
                 self._asked_for.update(unfinished)
             else:
                 self._lone |= islice(self._next_lone(state).items(), MISTAKES_AT_ONCE)
@@ -276,79 +280,3 @@ def _starts(state: QuestionState, model: LiveModel, keys: Sequence[int]) -> list
     codes, labels = consensus_of(state, model, np.array(keys, np.intp))
     agreed = (None if code == NONE else [labels[code]] for code in codes.tolist())
     return [gold or label for gold, label in zip(given, agreed, strict=True)]
-
-
-def _reasons_of(left: Unfinished, asked_for: list[int]) -> dict[int, str]:
-    """Return why each unfinished item that review offers is there."""
-    by_reason = {
-        "contested": left.contested,
-        "disputed": left.disputed,
-        "disputed so far": np.intersect1d(left.waiting_disputed, asked_for),
-        "unconfirmed": np.intersect1d(_agreed(left), asked_for),
-        "unanswered": np.intersect1d(_unanswered(left), asked_for),
-    }
-    return {int(key): reason for reason, keys in by_reason.items() for key in keys}
-
-
-def _agreed(left: Unfinished) -> Codes:
-    return np.concatenate([left.close, left.unconfirmed, left.waiting_unconfirmed])
-
-
-def _unanswered(left: Unfinished) -> Codes:
-    return np.append(left.unanswered, left.waiting_skipped)
-
-
-def _on_request(left: Unfinished, asked_for: set[int]) -> Codes:
-    """Return the items that the ending offers: disputes first, and the rest when those are gone."""
-    disputes = np.setdiff1d(left.waiting_disputed, list(asked_for))
-    rest = np.setdiff1d(np.append(_agreed(left), _unanswered(left)), list(asked_for))
-    return disputes if len(disputes) else rest
-
-
-def _ending(
-    state: QuestionState, left: Unfinished, asked_for: set[int], skipped: int, advice: Advice
-) -> Ending:
-    title, lines = "Nothing left to review", explain_unfinished(state, left, advice)
-    more = _on_request(left, asked_for)
-    offer = f"Review {count(len(more), 'open item')} too" if len(more) else None
-    if np.isin(more, left.waiting_disputed).any():
-        title = f"{count(len(more), 'dispute')} waiting for {names_of(left.awaited)}"
-        offer = f"Review {count(len(more), 'dispute')} now"
-    if skipped:
-        title = _skipped_title(skipped)
-        lines.insert(0, _SKIPPED)
-    if not lines:
-        here = " in this question" * (len(state.project.questions) > 1)
-        done = f"Every item is done{here}." if len(state.items) else "There are no items yet."
-        lines = [f"{done} Disputes and doubtful gold will show here."]
-    return Ending(title, lines, offer)
-
-
-def _skipped_title(n: int) -> str:
-    return f"{count(n, 'skipped item')} left to review"
-
-
-def _offering_more(ending: Ending, n: int, skipped: int) -> Ending:
-    line = f"Only one person has answered {count(n, 'item')}, so a slip there may go unseen."
-    title = ending.title if skipped else "Nothing else stands out"
-    return replace(ending, title=title, lines=[line, *ending.lines], offer=SHOW_MORE)
-
-
-def _offering_mistakes(ending: Ending, n: int, skipped: int) -> Ending:
-    mistakes = count(n, "likely mistake")
-    line = "The items' content speaks against some answers that nobody else has checked."
-    title = ending.title if skipped else f"{mistakes} to look at"
-    return replace(ending, title=title, lines=[line, *ending.lines], offer=f"Review {mistakes}")
-
-
-def _among_questions(ending: Ending, name: str, tabs: list[Tab]) -> Ending:
-    """Say that an ending is that of one question, and lead on to the next that has items."""
-    ending = replace(ending, title=f"{ending.title} in “{name}”")
-    waiting = [at for at, tab in enumerate(tabs) if tab.waiting]
-    if not waiting:
-        return ending
-    counts = ", ".join(f"{tabs[at].waiting:,} in “{tabs[at].name}”" for at in waiting)
-    ending = replace(ending, lines=[f"Still to review: {counts}.", *ending.lines])
-    if ending.offer and ending.offer != SHOW_MORE:
-        return ending
-    return replace(ending, offer=f"Review “{tabs[waiting[0]].name}”", question=waiting[0])
