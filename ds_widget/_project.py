@@ -266,8 +266,8 @@ class Project:
             keys: A mapping from class to key, or the keys in the order of the classes. A key is one
                 character other than `?`, `/` and space. With several questions, a mapping from
                 question to either.
-            show_answers: Show others' answers and the model's guess. The model then becomes too
-                sure, since it takes answers to be independent, and gold checks stand out.
+            show_answers: Show others' answers and the model's guess. An answer given beside
+                another person's is then kept but is no vote, and gold checks stand out.
             only: Serve just these items, each once and in this order, even if they are done.
         """
         from ds_widget._jupyter.annotator import Annotator

@@ -15,7 +15,7 @@ def test_review_shows_more_until_every_slip_has_been_offered(sit, learning):
     frame = given.rename("label").rename_axis("item_id").reset_index().assign(worker="ann")
     project = project_of(texts, frame, None if learning else False, policy=dsw.Policy.solo())
     page, seen, offers = sit(project, review=True), [], []
-    while "project.audit()" in page.ending and (offer := page.state["ending"]["offer"]):
+    while "project.audit(" in page.ending and (offer := page.state["ending"]["offer"]):
         offers.append(offer)
         page.request("more")
         keys = page.queue
@@ -34,6 +34,6 @@ def test_a_card_leads_on_to_the_audit_and_the_export_once_nobody_is_awaited(make
     project.record(0, worker="bob", label="bug")
     page = sit(project, "ann")
     page.finish(lambda key: 0)
-    assert "waiting for bob" in page.ending and "project.audit()" not in page.ending
+    assert "waiting for bob" in page.ending and "project.audit(" not in page.ending
     project.set_policy(dsw.Policy.solo())
-    assert "project.audit()" in page.ending and "project.export(" in page.ending
+    assert "project.audit(" in page.ending and "project.export(" in page.ending
