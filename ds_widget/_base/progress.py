@@ -56,8 +56,7 @@ class Progress:
 def _bar_for(doing: str, total: int | None, done: int, unit: str) -> Any:
     from tqdm import tqdm
 
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    in_notebook = hasattr(shell, "kernel")
+    in_notebook = notebook_options()
     return tqdm(
         desc=doing,
         total=total,
@@ -66,8 +65,15 @@ def _bar_for(doing: str, total: int | None, done: int, unit: str) -> Any:
         unit_scale=(total or done) > 9999,
         leave=False,
         disable=False if in_notebook else None,  # None is off, unless it goes to a terminal
-        **({"file": _CellOutput(shell), "ncols": 90, "position": 0} if in_notebook else {}),
+        **in_notebook,
     )
+
+
+def notebook_options() -> dict[str, Any]:
+    """Return what makes tqdm draw in a notebook's cell, or nothing outside a notebook."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    options = {"ncols": 90, "position": 0}
+    return {"file": _CellOutput(shell), **options} if hasattr(shell, "kernel") else {}
 
 
 class _CellOutput:

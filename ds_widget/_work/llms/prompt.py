@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ds_widget._base.chats import turns_of
 from ds_widget._base.errors import InputError
 from ds_widget._base.questions import LONE_QUESTION
 from ds_widget._kinds.replies import as_json
@@ -63,4 +64,6 @@ def as_text(cell: object) -> str:
             "The item holds a picture, a sound or a film, which a text cannot carry. "
             "Put it into the message as your client's documentation says."
         )
+    if turns := turns_of(cell):  # a message's other fields, such as a rating, are not on the card
+        return as_json([{"role": turn.role, "content": turn.text} for turn in turns])
     return "" if cell is None else cell if isinstance(cell, str) else as_json(cell)

@@ -10,6 +10,7 @@ import pandas as pd
 from ds_widget._base.checks import check_count
 from ds_widget._base.errors import InputError
 from ds_widget._base.interrupts import postponed
+from ds_widget._base.progress import notebook_options
 from ds_widget._base.wording import count
 from ds_widget._state.batch import Batch
 from ds_widget._state.content import Content, unpack
@@ -98,7 +99,7 @@ class Run:
         return ModelRun(self._labelled, failures, bool(why), tokens.input, tokens.output, why)
 
     def _work_with_bar(self) -> None:
-        from tqdm.auto import tqdm
+        from tqdm import tqdm
 
         def show(n_asked: int, n_expected: int) -> bool:
             if self._failures:
@@ -109,7 +110,9 @@ class Run:
             return True
 
         name = printable(str(self._saver.worker))
-        with tqdm(total=self._supply.expected, desc=name, unit="item") as bar:
+        options = notebook_options()
+        options |= {"ncols": 140} if options else {}  # room for the latest failure
+        with tqdm(total=self._supply.expected, desc=name, unit="item", **options) as bar:
             self._work(show)
             bar.total = bar.total if self._why_stopped else bar.n  # some were finished on the way
 

@@ -197,3 +197,13 @@ def test_a_preview_saves_nothing_and_a_watch_can_stop_a_run(api):
     assert len(project.events()) == before
     run = label_with(project._session, llm, "llm", watch=lambda done, expected: done < 4)
     assert run.stopped and len(project.annotations()) == 4
+
+
+def test_a_chat_is_sent_without_the_fields_that_the_card_leaves_out(api):
+    chat = [{"from": "human", "value": "Hi"}, {"from": "gpt", "value": "Hello", "rating": 5}]
+    project, api.replies = dsw.Project.in_memory(items=[chat], classes=CLASSES), [says()]
+    project.label_with(dsw.LLM("small"), worker="llm")
+    assert json.loads(api.requests[0]["messages"][-1]["content"]) == [
+        {"role": "user", "content": "Hi"},
+        {"role": "assistant", "content": "Hello"},
+    ]
