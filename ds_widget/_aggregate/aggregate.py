@@ -20,6 +20,7 @@ from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missi
 from ds_widget._base.messages import worded
 from ds_widget._base.model_names import names_a_model
 from ds_widget._base.questions import Label, Names
+from ds_widget._base.size_limits import MOST_CELLS_AT_ONCE, check_cells
 from ds_widget._base.wording import count
 from ds_widget._kinds.kind import Kind
 from ds_widget._kinds.label_book import LabelBook
@@ -84,6 +85,8 @@ def aggregate(
         )
     annotations = answer_frame(annotations)
     coded, gold_codes = _with_gold(_encode(annotations, book), gold, book)
+    n_classes = len(coded.classes if book is None else book.kind.names)
+    check_cells(len(coded.items), n_classes, MOST_CELLS_AT_ONCE)
     team = _team(coded, groups, models, marks.stated_models(annotations), method)
     return consensus_of(
         coded,

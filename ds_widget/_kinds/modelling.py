@@ -8,7 +8,7 @@ import numpy as np
 from ds_widget._base.ids import sort_order
 from ds_widget._base.questions import Label
 from ds_widget._model.answers import NONE, Codes, Floats
-from ds_widget._model.arrays import leaders
+from ds_widget._model.arrays import leaders, rows_at
 from ds_widget._model.em import OnRound
 from ds_widget._model.evidence import Evidence
 from ds_widget._model.live import LiveModel
@@ -54,7 +54,7 @@ class Modelling:
 
     def consensus(self, model: LiveModel, labels: Sequence[Label], items: Codes) -> Consensus:
         """Return the label of some items."""
-        found = self.leading(model.probabilities()[items], labels)
+        found = self.leading(rows_at(model.probabilities(), items), labels)
         labelled = (model.n_labels[items] > 0) | (model.gold[items] != NONE)
         return Consensus(np.where(labelled, found.codes, NONE), found.labels)
 

@@ -19,7 +19,7 @@ from ds_widget._base.wording import sureness
 from ds_widget._kinds.facts import AnswerFacts, Rows
 from ds_widget._kinds.modelling import Consensus
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
-from ds_widget._model.arrays import TIE
+from ds_widget._model.arrays import TIE, rows_at
 from ds_widget._model.live import LiveModel
 
 if TYPE_CHECKING:
@@ -90,7 +90,8 @@ class Results:
 
     def consensus_table(self, model: LiveModel, items: Codes, index: pd.Index) -> pd.DataFrame:
         """Return the rows of `consensus()` for some items."""
-        estimate = model.probabilities()[items], model.n_labels[items], model.status[items]
+        probabilities = rows_at(model.probabilities(), items)
+        estimate = probabilities, model.n_labels[items], model.status[items]
         return self.table_from(index, *estimate, model.policy)
 
     def table_from(
@@ -110,7 +111,7 @@ class Results:
 
     def probabilities(self, model: LiveModel, items: Codes) -> Floats:
         """Return how likely each item's label is to hold each class: (items, classes)."""
-        probabilities: Floats = model.probabilities()[items]
+        probabilities = rows_at(model.probabilities(), items)
         if self.modelling.by_class:
             return probabilities
         every = Consensus(np.arange(len(self.labels)), self.labels)

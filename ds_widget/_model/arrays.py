@@ -13,6 +13,12 @@ def blocks(n_rows: int, width: int, size: int = 1 << 16) -> list[slice]:
     return [slice(i, min(i + step, n_rows)) for i in range(0, n_rows if width else 0, step)]
 
 
+def rows_at(array: Floats, rows: Codes) -> Floats:
+    """Return some rows, to be read. Where those are all of them, in order, nothing is copied."""
+    is_all = len(rows) == len(array) and np.array_equal(rows, np.arange(len(rows)))
+    return array if is_all else array[rows]
+
+
 def softmax(scores: Floats) -> float:
     """Turn log-odds (items, classes) into probabilities, in place. Return the log of the sums."""
     total = 0.0

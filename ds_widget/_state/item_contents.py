@@ -8,6 +8,7 @@ from ds_widget._base.errors import StoreError
 from ds_widget._state.content import Stored
 
 ERASED = '{"value":null}'
+_AT_ONCE = 1_000_000  # characters
 
 
 class ItemContents:
@@ -27,7 +28,10 @@ class ItemContents:
 
     def __iter__(self) -> Iterator[Stored]:
         for start in range(0, len(self.texts), 200):
-            yield from _decoded(self.texts[start : start + 200])
+            texts = self.texts[start : start + 200]
+            # Short ones are decoded together for speed, and long ones apart to save memory.
+            for part in [texts] if sum(map(len, texts)) < _AT_ONCE else zip(texts, strict=True):
+                yield from _decoded(part)
 
     def holds(self, item: int, text: str) -> bool:
         """Whether an item has or had the content that `text` spells, in any order of columns."""

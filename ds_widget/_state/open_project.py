@@ -19,6 +19,7 @@ from ds_widget._state.item_features import FeatureKeeper
 from ds_widget._state.loading import apply_chunks, apply_entry
 from ds_widget._state.lock import ProjectLock
 from ds_widget._state.project_state import ProjectState, QuestionState
+from ds_widget._state.size import check_size
 from ds_widget._state.store import MemoryLog
 from ds_widget._state.store.log import CHUNK, Columns, Log, entries_from, in_chunks
 from ds_widget._state.watcher import Watcher
@@ -117,6 +118,7 @@ class OpenProject:
             keeper.catch_up()
 
     def _save(self, batch: Batch) -> None:
+        check_size(batch)
         if batch.blobs:
             self.log.put_blobs(batch.blobs)
         if len(batch) <= CHUNK:

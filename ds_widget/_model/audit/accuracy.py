@@ -13,7 +13,7 @@ import pandas as pd
 
 from ds_widget._base.ids import sort_order
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
-from ds_widget._model.arrays import leaders
+from ds_widget._model.arrays import blocks, leaders
 from ds_widget._model.audit.prediction import DRAWS, predict_right
 from ds_widget._model.audit.tuning import AUDIT
 from ds_widget._model.fit import Fit
@@ -63,9 +63,12 @@ def unaided_labels(fit: Fit, classes: pd.Index, within: int = 0) -> tuple[Codes,
         label = leaders(stated, np.array(sort_order(classes.tolist()), np.intp))
     else:
         label = leaders(stated, np.arange(space.n_options))
-    near = np.abs(np.arange(space.n_options) - label[:, None]) <= within
+    chance = np.empty(len(label))
+    for block in blocks(*stated.shape):
+        near = np.abs(np.arange(space.n_options) - label[block, None]) <= within
+        chance[block] = (stated[block] * near).sum(axis=1)
     by_item = len(fit.probabilities), space.n_decisions
-    return label.reshape(by_item), (stated * near).sum(axis=1).reshape(by_item).prod(axis=1)
+    return label.reshape(by_item), chance.reshape(by_item).prod(axis=1)
 
 
 def judge(fit: Fit, population: Population, classes: pd.Index, within: int = 0) -> AuditOutcomes:

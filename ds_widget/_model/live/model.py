@@ -1,7 +1,7 @@
 """The `Estimate` of every kind whose labels are decisions among a few options."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,7 @@ from ds_widget._model.workers.ratings import History, Reliability
 from ds_widget._model.workers.record import WorkerRecords
 
 MAX_RIVALS = 10_000  # pairs of options; with more, comparing them all costs more than it tells
+_AT_ONCE = 1 << 20  # items * classes
 FEW_PEOPLE = 20  # people's answers count as at least one in so many, when a fit is timed
 
 
@@ -61,11 +62,11 @@ class LiveModel:
 
     def __init__(self, fit: Fit, policy: Policy, correction: Correction | None = None) -> None:
         self.fit, self.policy, self.correction = fit, policy, correction
-        self._scorer = OnlineScorer(fit.evidence, fit.parameters, fit.belief.copy())
+        self._scorer = OnlineScorer(fit.evidence, fit.parameters, fit.belief)
         self.n_changes = self._n_people_changes = 0  # since the fit
         self._n_people_answers = int(fit.votes.n_people.sum())
         items, space = np.arange(self.index.n_items), self.space
-        self._items = self._table(fit.probabilities.copy(), fit.votes.take(items), self.gold)
+        self._items = self._whole_table(fit.probabilities, fit.votes.take(items))
         self._records = WorkerRecords(self.index, fit.marks, space.n_options, space.figures)
         self._unpublished: set[int] = set(items.tolist() if correction else ())
         self._reliability: Reliability | None = None
@@ -218,7 +219,7 @@ class LiveModel:
         if policy != self.policy:
             self.policy = policy
             agreed = self._published().agreed[: self.index.n_items]
-            self._items = self._table(agreed, self.votes, self.gold)
+            self._items = self._whole_table(agreed, self.votes)
 
     def set_space(self, space: LabelSpace) -> None:
         """Take the question's labels again, once an answer or gold has added one."""
@@ -272,6 +273,8 @@ class LiveModel:
     def _published(self) -> _ItemTable:
         """Return the table of items, with those that have changed scored again."""
         if self._unpublished:
+            if np.may_share_memory(self._items.agreed, self.fit.probabilities):
+                self._items = self._items._replace(agreed=self._items.agreed.copy())
             for scores in self._scorer.scores(np.array(sorted(self._unpublished))):
                 items, agreed = scores.items, self._probabilities(scores)
                 new = self._table(agreed, scores.vote_counts(agreed), self.gold[items])
@@ -296,6 +299,19 @@ class LiveModel:
             word = one_hot(by_option.argmax(axis=1), space.n_options)
             by_class[theirs] = space.by_class(word + TUNING.slips * (by_option - word))
         return by_class
+
+    def _whole_table(self, agreed: Floats, votes: VoteCounts) -> _ItemTable:
+        """Return the table of all items, in blocks where whole temporaries would be large."""
+        parts = blocks(*agreed.shape, _AT_ONCE)
+        if len(parts) <= 1:
+            return self._table(agreed, votes, self.gold)
+        columns: list[Any] = []
+        for part in parts:
+            new = self._table(agreed[part], votes.take(part), self.gold[part])[1:]
+            columns = columns or [np.empty((len(agreed), *c.shape[1:]), c.dtype) for c in new]
+            for column, values in zip(columns, new, strict=True):
+                column[part] = values
+        return _ItemTable(agreed, *columns)
 
     def _table(self, agreed: Floats, votes: VoteCounts, gold: Codes) -> _ItemTable:
         space, by_class = self.space, self._stated(agreed, votes, gold)

@@ -13,6 +13,8 @@ from ds_widget._model.space import LabelSpace
 class OnlineScorer(Scorer):
     """A `Scorer` whose answers and gold can change, at a cost that does not grow with them."""
 
+    _has_own_belief = False  # until the first step it is the fit's, which nothing may change
+
     def set_space(self, space: LabelSpace) -> None:
         """Take a space that extends the present one by new labels."""
         self.given, self.index.n_classes = replace(self.given, space=space), space.n_labels
@@ -43,5 +45,7 @@ class OnlineScorer(Scorer):
         weight = scores.weight * votes.teaches(self.n_checked)
         added = scores.belief.take(decisions.item, 0) * weight[votes.source, np.newaxis]
         self.counts.add(decisions.worker, decisions.label, added - scores.own)
+        if not self._has_own_belief:
+            self.belief, self._has_own_belief = self.belief.copy(), True
         self.belief[scores.items] = scores.belief.reshape(len(scores.items), -1)
         self.weight[scores.rows] = weight

@@ -1,7 +1,10 @@
-"""The items' own columns, laid out for searching, filtering and sorting."""
+"""The items' own columns, laid out for searching, filtering and sorting.
+
+They hold one copy of the text, folded for the search. A long cell is decoded again to be shown.
+"""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -10,15 +13,17 @@ from ds_widget._base.chats import plain_text
 from ds_widget._base.ids import Id
 from ds_widget._base.lazy import lazy
 from ds_widget._base.records import Media
-from ds_widget._model.answers import Floats
-from ds_widget._state.content import Content, first_picture, unpack
+from ds_widget._model.answers import Floats, Mask
+from ds_widget._state.content import Content, Stored, first_picture, unpack
 from ds_widget._state.item_contents import ItemContents
 from ds_widget._state.project_state import ProjectState
-from ds_widget._views.table.search import fold, one_line
+from ds_widget._views.table.search import matching, one_line, searchable
 
 MOST_COLUMNS = 30  # unless the user names them
 MOST_CHOICES = 50  # a column with more values than this is filtered by a range or by words
 _SHORT = 40  # characters, up to which a value is a name and not a text
+_KEPT = 200  # characters of a cell that are kept as they are written
+_SORTED_BY = 5000  # bytes at the start of a text
 
 
 def words_of(cell: Content) -> str:
@@ -29,23 +34,38 @@ def words_of(cell: Content) -> str:
 
 
 class ItemColumn:
-    """One cell for each item, and the same as a line of words, plain and folded."""
+    """The start of each item's cell as words. `line` is its place in the searched text."""
 
-    def __init__(self) -> None:
-        self.cells: list[Content] = []
+    def __init__(self, searched: list[bytes], line: int) -> None:
+        self.cells: list[Content] = []  # a text or a nested value stands as its `words`
         self.words: list[str] = []
-        self.folded: list[str] = []
+        self.lengths: list[int] = []  # of all of a cell's words
+        self._searched, self._line = searched, line
 
-    def changed(self, n_items: int, cells: Mapping[int, Content]) -> "ItemColumn":
-        """Return a copy with some cells replaced or added."""
-        new, added = ItemColumn(), n_items - len(self.cells)
+    def grown(self, n_items: int) -> "ItemColumn":
+        """Return a copy with room for so many items, and with none of what was worked out."""
+        new, added = ItemColumn(self._searched, self._line), n_items - len(self.cells)
         new.cells = self.cells + [None] * added
-        new.words, new.folded = self.words + [""] * added, self.folded + [""] * added
-        for key, cell in cells.items():
-            words = words_of(cell)
-            new.cells[key] = words if words == cell else cell  # so that a text is kept once
-            new.words[key], new.folded[key] = words, fold(words)
+        new.words, new.lengths = self.words + [""] * added, self.lengths + [0] * added
         return new
+
+    def put(self, key: int, cell: Content) -> str:
+        """Take an item's cell, and return all of its words."""
+        words, is_text = words_of(cell), isinstance(cell, str | list | dict)
+        self.words[key] = kept = words[:_KEPT] if is_text and self._line else words  # an id whole
+        self.cells[key], self.lengths[key] = kept if is_text else cell, len(words)
+        return words
+
+    def matches(self, terms: Sequence[str]) -> Mask:
+        """Return whether each cell holds all the terms."""
+        found = matching(self._searched, terms)
+        for key in np.flatnonzero(found).tolist() if terms else ():
+            own = self._folded(key)
+            found[key] = all(searchable(term) in own for term in terms)
+        return found
+
+    def _folded(self, key: int) -> bytes:
+        return self._searched[key].split(b"\n", self._line + 1)[self._line]
 
     @lazy
     def has_pictures(self) -> bool:
@@ -54,7 +74,7 @@ class ItemColumn:
     @lazy
     def length(self) -> float:
         """The mean length of the cells that hold something."""
-        return sum(map(len, self.words)) / max(len(self.words) - self.words.count(""), 1)
+        return sum(self.lengths) / max(len(self.lengths) - self.lengths.count(0), 1)
 
     @property
     def is_content(self) -> bool:
@@ -80,11 +100,11 @@ class ItemColumn:
     def ranks(self) -> Floats:
         """Each cell's place in order: numbers, then text. An empty one is NaN."""
         keys = [
-            cell if type(cell) in (int, float) else text
-            for cell, text in zip(self.cells, self.folded, strict=True)
+            cell if type(cell) in (int, float) else self._folded(key)[:_SORTED_BY]
+            for key, cell in enumerate(self.cells)
         ]
-        distinct = set(keys) - {""}
-        texts = {key for key in distinct if isinstance(key, str)}
+        distinct = set(keys) - {b""}
+        texts = {key for key in distinct if isinstance(key, bytes)}
         order = [*sorted(distinct - texts), *sorted(texts)]  # type: ignore[type-var]
         place = dict(zip(order, range(len(order)), strict=True))
         return np.array([place.get(key, np.nan) for key in keys], float)
@@ -97,47 +117,53 @@ class ItemColumns:
     """
 
     def __init__(self, chosen: Sequence[str] | None) -> None:
-        self.ids = ItemColumn()
+        self.searched: list[bytes] = []  # each item's id and cells, folded, a line each
+        self.ids = ItemColumn(self.searched, 0)
         self.columns: dict[str | None, ItemColumn] = {}
-        self.searched: list[str] = []  # each item's id and cells, folded
         self._chosen = chosen
         self._names: Sequence[str] = ()
-        self._texts: list[str] = []
+        self._contents = ItemContents()  # as they were read
 
     def follow(self, state: ProjectState) -> None:
         """Read the items that are new or have changed. Only while the project's lock is held."""
         names = self._chosen or (state.shown_columns or [])[:MOST_COLUMNS]
         if names != self._names:
-            self._names, self._texts, self.columns = names, [], {}
-        texts, known = state.contents.texts, self._texts
+            self._names, self._contents, self.columns = names, ItemContents(), {}
+        texts, known = state.contents.texts, self._contents.texts
         if texts == known:
             return
         keys = [key for key, text in enumerate(known) if text != texts[key]]
         keys += range(len(known), len(texts))
         changed = ItemContents()
         changed.texts = [texts[key] for key in keys]
-        rows: list[dict[str | None, Content]] = [
-            unpack(stored) if "row" in stored else {None: unpack(stored)}  # type: ignore[misc]
-            for stored in changed
-        ]
-        self._update(state.items.ids, keys, rows)
-        self._texts = list(texts)
+        self._update(state.items.ids, keys, changed)
+        self._contents.texts = list(texts)
 
     def picture_of(self, key: int) -> Media | None:
         return first_picture(column.cells[key] for column in self.columns.values())
 
-    def _update(
-        self, ids: list[Id], keys: list[int], rows: list[dict[str | None, Content]]
-    ) -> None:
-        columns = {}
-        for name in [None, *self._names]:
-            cells = {key: row.get(name) for key, row in zip(keys, rows, strict=True)}
-            column = self.columns.get(name, ItemColumn()).changed(len(ids), cells)
-            # An erased item is no row, and must not bring a column into being.
-            if name is not None or any(cell is not None for cell in column.cells):
-                columns[name] = column
-        self.ids, self.columns = self.ids.changed(len(ids), {k: ids[k] for k in keys}), columns
-        lines = [column.folded for column in (self.ids, *columns.values())]
-        self.searched += [""] * (len(ids) - len(self.searched))
-        for key in keys:
-            self.searched[key] = "\n".join([line[key] for line in lines])
+    def all_words(self, name: str | None, key: int) -> str:
+        """Return the whole of a cell as one line."""
+        column = self.columns[name]
+        if column.lengths[key] == len(column.words[key]):
+            return column.words[key]
+        return words_of(_row_of(self._contents[key]).get(name))
+
+    def _update(self, ids: list[Id], keys: list[int], changed: ItemContents) -> None:
+        self.ids = self.ids.grown(len(ids))
+        columns = {
+            name: self.columns.get(name, ItemColumn(self.searched, line)).grown(len(ids))
+            for line, name in enumerate([None, *self._names], 1)
+        }
+        self.searched += [b""] * (len(ids) - len(self.searched))
+        for key, row in zip(keys, map(_row_of, changed), strict=True):
+            lines = [column.put(key, row.get(name)) for name, column in columns.items()]
+            self.searched[key] = searchable("\n".join([self.ids.put(key, ids[key]), *lines]))
+        # An erased item is no row, and must not bring a column into being.
+        if all(cell is None for cell in columns[None].cells):
+            del columns[None]
+        self.columns = columns
+
+
+def _row_of(stored: Stored) -> dict[str | None, Content]:
+    return unpack(stored) if "row" in stored else {None: unpack(stored)}  # type: ignore[return-value]

@@ -13,7 +13,7 @@ from ds_widget._model.answers import NONE, Floats, Mask
 from ds_widget._state.project_state import QuestionState
 from ds_widget._views.table.columns import ItemColumn
 from ds_widget._views.table.facts import Facts, QuestionFacts
-from ds_widget._views.table.search import matching, terms_of
+from ds_widget._views.table.search import terms_of
 
 FilterValue = str | tuple[float | None, float | None]  # an option's id, some words, or a range
 
@@ -63,7 +63,7 @@ class WordsFilter(Filter):
         return isinstance(value, str)
 
     def matches(self, value: FilterValue) -> Mask:
-        return matching(self._column.folded, terms_of(str(value)))
+        return self._column.matches(terms_of(str(value)))
 
 
 class RangeFilter(Filter):

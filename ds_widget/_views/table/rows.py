@@ -10,7 +10,6 @@ from msgspec import Struct
 
 from ds_widget._base.records import Status
 from ds_widget._base.wording import count, shorten, sureness
-from ds_widget._views.table.columns import ItemColumn
 from ds_widget._views.table.listing import Column, Listing
 from ds_widget._views.table.search import excerpt
 
@@ -56,7 +55,7 @@ class RowMaker:
 
     def cells(self, key: int) -> list[Cell]:
         makers: dict[str | None, Callable[[Column, int], Cell]] = {
-            "id": lambda column, key: self._text(self._facts.items.ids, key, _LONGEST["id"]),
+            "id": lambda column, key: self._text(self._facts.items.ids.words[key], _LONGEST["id"]),
             "content": self._own,
             "own": self._own,
             "label": self._label,
@@ -68,8 +67,8 @@ class RowMaker:
         }
         return [makers[column.role](column, key) for column in self._columns]
 
-    def _text(self, column: ItemColumn, key: int, limit: int) -> Cell:
-        pieces = excerpt(column.words[key], self._terms, limit)
+    def _text(self, words: str, limit: int) -> Cell:
+        pieces = excerpt(words, self._terms, limit)
         return [Span(text, style) for text, style in zip(pieces, cycle(["", "match"])) if text]
 
     def _own(self, column: Column, key: int) -> Cell:
@@ -81,7 +80,7 @@ class RowMaker:
             and own.has_pictures
         ):
             return []  # a file's name, which the id has already
-        return self._text(own, key, _LONGEST[str(column.role)])
+        return self._text(self._facts.items.all_words(column.name, key), _LONGEST[str(column.role)])
 
     def _label(self, column: Column, key: int) -> Cell:
         label = self._facts.questions[column.question].consensus_in_words(key)

@@ -31,6 +31,11 @@ def fold(text: str) -> str:
     return text
 
 
+def searchable(text: str) -> bytes:
+    """Return a text folded, as UTF-8. As a `str`, one emoji would quadruple its size."""
+    return fold(text).encode(errors="surrogatepass")
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 
@@ -45,10 +50,10 @@ def terms_of(search: str) -> list[str]:
     return list(dict.fromkeys(filter(None, (one_line(phrase) or word for phrase, word in found))))
 
 
-def matching(folded: Sequence[str], terms: Sequence[str]) -> Mask:
-    """Return whether each text holds all the terms."""
+def matching(folded: Sequence[bytes], terms: Sequence[str]) -> Mask:
+    """Return whether each `searchable` text holds all the terms."""
     found = np.ones(len(folded), bool)
-    for term in sorted(terms, key=len, reverse=True):
+    for term in sorted(map(searchable, terms), key=len, reverse=True):
         holds = [term in text for text in folded]
         found[found] = holds
         folded = list(compress(folded, holds))

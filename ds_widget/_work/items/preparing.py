@@ -19,6 +19,7 @@ from ds_widget._base.frames import Frame, as_frame, is_frame
 from ds_widget._base.ids import Id, as_id
 from ds_widget._base.messages import fix
 from ds_widget._base.progress import Progress
+from ds_widget._base.size_limits import check_text
 from ds_widget._io.reading import read_items
 from ds_widget._state import events
 from ds_widget._state.batch import Batch
@@ -33,7 +34,7 @@ from ds_widget._work.items.hiding import stage_new_columns
 
 ItemSource: TypeAlias = Union[Mapping[Any, Any], pd.Series, Frame, Iterable[Any], PathLike]  # noqa: UP007
 ItemIds: TypeAlias = Id | Iterable[Id]
-_CELLS = 100_000  # of a frame that are packed at a time
+_CELLS, _ROWS = 100_000, 1000  # of a frame that are packed at a time; a cell may be a long text
 
 
 @dataclass(frozen=True)
@@ -136,10 +137,11 @@ def prepare_items(items: ItemSource, folders: MediaFolders, columns: Collection[
             f"These item ids are duplicates: {listing(repeated)}. Each item needs its own id; "
             "a frame's ids are its column item_id, or else its index."
         )
-    stored = {}
+    stored, n_bytes = {}, 0
     with Progress("Preparing", len(ids), "items") as progress:
         for item, content in zip(ids, contents, strict=True):
-            stored[item] = content
+            stored[item], n_bytes = content, n_bytes + len(content)
+            check_text(n_bytes)
             progress.update()
     return Items(stored, packer.blobs, by_position, is_frame(items), source=source)
 
@@ -172,7 +174,7 @@ def _rows(frame: pd.DataFrame, packer: Packer) -> Iterator[str]:
     """Yield the JSON of each row as `packer` would pack it, with numbers done by the column."""
     columns = {str(name): column for name, column in frame.items()}
     cells = ",".join(f"{encode(name).replace('%', '%%')}:%s" for name in columns)
-    template, step = f'{{"row":{{{cells}}}}}', 1 + _CELLS // max(len(columns), 1)
+    template, step = f'{{"row":{{{cells}}}}}', min(1 + _CELLS // max(len(columns), 1), _ROWS)
     for start in range(0, len(frame), step):
         parts = [_cells(column.iloc[start : start + step], packer) for column in columns.values()]
         rows = zip(*parts, strict=True) if parts else [()] * len(frame.index[start : start + step])
@@ -192,6 +194,7 @@ def _from_folder(folder: Path, packer: Packer) -> dict[Id, Stored]:
     """Return the media and text files below a folder, each under its path from there."""
     contents: dict[Id, Stored] = {}
     others: list[Path] = []
+    n_bytes = 0
     for path in sorted(folder.rglob("*")):
         relative = path.relative_to(folder)
         if path.is_dir() or any(part.startswith(".") for part in relative.parts):
@@ -200,6 +203,7 @@ def _from_folder(folder: Path, packer: Packer) -> dict[Id, Stored]:
             contents[relative.as_posix()] = packer.file(path)
         elif path.suffix.lower() in (".txt", ".md"):
             try:
+                check_text(n_bytes := n_bytes + path.stat().st_size)
                 contents[relative.as_posix()] = {"value": path.read_text("utf-8-sig")}
             except (OSError, UnicodeDecodeError) as error:
                 raise InputError(f"{str(path)!r} cannot be read as UTF-8 text: {error}") from None

@@ -2,10 +2,9 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from ds_widget._aggregate.tables import several
-from ds_widget._kinds.modelling import Consensus
-from ds_widget._state.estimates import results_of
 from ds_widget._state.session import Session
 
 
@@ -18,9 +17,11 @@ def _of_one(session: Session) -> pd.DataFrame:
     with session.reading_question() as state:
         answers, n_items = state.coded_answers(), len(state.items)
         answers = answers.take(~np.isin(answers.worker, list(state.project.excluded)))
-        holds = results_of(state).holds(Consensus(answers.label, state.book.coded))
+        holds = sparse.csr_array(state.book.holds(), dtype=float)
         kept, index = state.items.kept(), state.items.kept_index("item_id")
         classes = state.classes.index()
-    votes = np.array([np.bincount(answers.item[own], minlength=n_items) for own in holds.T]).T
-    totals = np.bincount(answers.item, minlength=n_items)
-    return pd.DataFrame((votes / np.where(totals, totals, np.nan)[:, None])[kept], index, classes)
+    cells = np.ones(len(answers.item)), (answers.item, answers.label)
+    shares = (sparse.csr_array(cells, shape=(n_items, holds.shape[0]))[kept] @ holds).toarray()
+    totals = np.bincount(answers.item, minlength=n_items)[kept]
+    shares /= np.where(totals, totals, np.nan)[:, None]
+    return pd.DataFrame(shares, index, classes, copy=False)

@@ -1,0 +1,83 @@
+"""The limits on a project's size, and the memory that work within them takes."""
+
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import ds_widget as dsw
+from ds_widget._base import size_limits
+from ds_widget._model.live import model as live
+from tests.views.table.table import Table
+
+MANY = list(range(1000))
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "project.dsw"
+
+
+def answers(items, labels):
+    return pd.DataFrame({"item_id": items, "worker": "ann", "label": labels})
+
+
+def test_too_many_items_for_the_classes_are_refused_however_they_come(path):
+    with pytest.raises(dsw.InputError, match="limit for so many classes is 50,000 items"):
+        dsw.Project(path, items=range(50_001), classes=MANY)
+    with dsw.Project(path, items=range(50_100), classes=MANY[:998]) as project:
+        version = project._session.version()
+        for grow in (
+            lambda: project.add_items({"new": "text"} | {"newer": "text"}),
+            lambda: project.add_class("new"),
+            lambda: project.import_annotations(answers([60_000], 0).assign(text="new")),
+        ):
+            with pytest.raises(dsw.InputError, match="limit"):
+                grow()
+        assert project._session.version() == version
+    with pytest.raises(dsw.InputError, match="limit"):
+        dsw.aggregate(answers(np.arange(200_001), np.arange(200_001) % 1000))
+
+
+def test_too_much_text_is_refused_and_a_project_past_the_limit_still_works(path, monkeypatch):
+    dsw.Project(path, items=["x" * 600] * 2, classes=["a", "b"]).close()
+    monkeypatch.setattr(size_limits, "MOST_TEXT", 1000)
+    with pytest.raises(dsw.InputError, match="limit"):
+        dsw.Project.in_memory(items=["x" * 600] * 2, classes=["a", "b"])
+    with dsw.Project(path) as project:
+        with pytest.raises(dsw.InputError, match="limit"):
+            project.add_items({"new": "text"})
+        project.edit_items({0: "mended"})
+        project.record(0, worker="ann", label="a")
+        assert project.consensus().loc[0, "label"] == "a"
+
+
+def test_the_table_holds_long_texts_once_and_still_finds_and_shows_their_ends():
+    text = "Some Words\nof text " * 5000 + "\U0001f600 the End of "
+    rows = pd.DataFrame({"text": [f"{text}n{n}." for n in range(100)], "title": "Short"})
+    project = dsw.Project.in_memory(items=rows, classes=["a", "b"])
+    Table(project.browse("lead")).widget.close()  # so that no import is measured
+    tracemalloc.start()
+    table = Table(project.browse("lead"))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2 * 100 * len(text)
+    assert table.find('"end of n17." short') == ["17"] and "End of n17." in table.spans("match")
+    assert table.find(text="n17.") == ["17"] and table.find(text="short") == []
+    table.widget.close()
+
+
+def test_a_model_that_shares_the_fits_arrays_leaves_them_alone_and_is_the_same_in_blocks(
+    monkeypatch,
+):
+    project = dsw.Project.in_memory(items=range(30), classes=dsw.Tags(["ui", "api"]))
+    project.record_many(answers(range(30), [["ui"], ["ui", "api"], []] * 10))
+    fit = project._session.full_fit().fitted
+    before, whole = (fit.belief.copy(), fit.probabilities.copy()), live.LiveModel(fit, dsw.Policy())
+    monkeypatch.setattr(live, "_AT_ONCE", 8)
+    model = live.LiveModel(fit, dsw.Policy())
+    assert all(map(np.array_equal, model._items, whole._items))
+    model.answer(0, 0, 1)
+    assert not np.array_equal(model.probabilities(), whole.probabilities())
+    assert all(map(np.array_equal, before, (fit.belief, fit.probabilities)))
