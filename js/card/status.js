@@ -37,7 +37,8 @@ export class Status {
   }
 
   draw() {
-    const { setup, state, last, link, offer, ahead, notices } = this.#session;
+    const { setup, state, last, link, ahead } = this.#session;
+    const { texts, offer } = this.#session.notices;
     this.#time(link.pending.keys().next().value ?? 0);
     setText(this.#who, setup ? (roleOf(setup) ?? setup.worker ?? "") : "");
     this.#rename.hidden = !(setup?.mayRename && setup.worker !== null);
@@ -56,8 +57,8 @@ export class Status {
     this.#saved.dataset.tone = tone;
     this.#saved.dataset.unsaved = String(this.#session.unsaved); // for the page around the card
     this.#saved.dataset.kept = String(this.#session.kept);
-    const [trouble, older] = [this.#trouble(), notices.size - MOST_NOTICES];
-    const shown = [...notices.keys()].slice(-MOST_NOTICES);
+    const [trouble, older] = [this.#trouble(), texts.length - MOST_NOTICES];
+    const shown = texts.slice(-MOST_NOTICES);
     const more = older > 0 && `And ${older} more. “My answers” shows what stands.`;
     setText(this.alert, [trouble, ...shown, more].filter(Boolean).join("\n"));
     setText(this.offer, offer?.text ?? "");
@@ -79,8 +80,8 @@ export class Status {
   }
 
   #saving() {
-    const { working, setup, link, refused, noteUnsent, form } = this.#session;
-    const unsaved = netChanges([...link.pending.values()].map(({ message }) => message)).length;
+    const { working, setup, link, notices, noteUnsent, form, pending } = this.#session;
+    const unsaved = netChanges(pending).length;
     if (unsaved && !working) return ["bad", `${unsaved} unsaved`];
     if (unsaved && (this.#slow || link.status === "down")) {
       return ["warn", `${unsaved} unsaved: waiting for ${setup?.advice.backend}`];
@@ -88,7 +89,7 @@ export class Status {
     if (unsaved) return ["busy", `${unsaved} unsaved`];
     if (link.status !== "up") return [working ? "warn" : "bad", "Disconnected"];
     if (this.#session.unsaved) return ["busy", "Saving…"];
-    if (refused) return ["bad", `${refused} not saved`];
+    if (notices.refused) return ["bad", `${notices.refused} not saved`];
     if (form.touched) return ["busy", "Choices not saved yet"];
     if (noteUnsent) return ["busy", "Note not saved yet"];
     if (!setup) return ["busy", ""];

@@ -46,7 +46,7 @@ function visit(token) {
     const lines = [
       unsaved(fate),
       session.drafting ? draft : unsent && "What you typed or chose on the last item is not saved.",
-      ...(session.refused ? session.notices.keys() : []),
+      ...(session.notices.refused ? session.notices.texts : []),
     ].filter((line) => typeof line === "string" && line !== "");
     return lines.length || !begun ? lines.map(String) : ["All your answers were saved."];
   };

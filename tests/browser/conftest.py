@@ -8,6 +8,7 @@ import pytest
 from tests.browser.card_page import CardPage
 from tests.browser.harness import Server, chromium, firefox, until
 from tests.browser.lab_page import LabPage
+from tests.views.server.running import Site
 
 IMPORTS = """
 import os, pathlib, tempfile, threading, time
@@ -93,3 +94,32 @@ def lab(shared_lab):
     lab.command("docmanager:clear-recents")
     until(lambda: not lab.kernels(), "the tabs' kernels to end")
     assert lab.our_errors() + lab.outside_requests == []
+
+
+@pytest.fixture
+def serve(tmp_path):
+    sites = []
+    yield (
+        lambda *items, **options: (
+            sites.append(Site(tmp_path / "p.dsw", *items, **options)) or sites[-1]
+        )
+    )
+    for site in sites:
+        site.close()
+
+
+@pytest.fixture
+def device(browser):
+    """Returns a browser with a storage of its own. Its pages must raise and violate nothing."""
+    contexts, errors = [], []
+
+    def device(**options):
+        contexts.append(context := browser.new_context(**options))
+        context.on("weberror", lambda raised: errors.append(raised.error))
+        context.on("console", lambda m: "Security Policy" in m.text and errors.append(m.text))
+        return context
+
+    yield device
+    for context in contexts:
+        context.close()
+    assert errors == []

@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.colleague_page import PHONE, Colleague
 from tests.browser.table_page import TablePage
-from tests.browser.test_colleagues_page import PHONE, Colleague, device, serve  # noqa: F401
 from tests.views.card.test_chats import OPENAI
 
 LONG = [{"role": "assistant", "content": f"1. Step\n2. `{'x' * 90}`", "reasoning": "Hmm."}] * 6
@@ -26,7 +26,7 @@ def test_a_chat_shows_as_turns_and_gets_the_windows_room(show):
     expect(table.dialog.locator(".dswc-speaker")).to_have_text(SPEAKERS)
 
 
-def test_a_chat_fits_a_phone(serve, device):  # noqa: F811
+def test_a_chat_fits_a_phone(serve, device):
     ann = Colleague(device(**PHONE, color_scheme="dark"), serve(ROWS).link("ann"))
     expect(ann.item.locator(".dswc-speaker")).to_have_text(SPEAKERS)
     assert ann.item.evaluate("item => item.scrollWidth <= item.clientWidth")

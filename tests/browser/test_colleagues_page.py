@@ -5,63 +5,13 @@ from contextlib import closing
 
 import numpy as np
 import pandas as pd
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 import ds_widget as dsw
-from tests.browser.card_page import CardPage
+from tests.browser.colleague_page import PHONE, REACTION_MS, Colleague
 from tests.browser.harness import until
-from tests.views.server.running import ServerProcess, Site
-
-REACTION_MS = 400  # for which the card ignores keys after a change that was not asked for
-PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
-
-
-class Colleague(CardPage):
-    def __init__(self, context, link):
-        self._find(page := context.new_page(), page.locator(".dsw-card"))
-        page.goto(link)
-
-    def all_saved(self):
-        expect(self.saved).to_have_text("All saved")
-
-    def shown(self):
-        self.painted()
-        return int(re.search(r"item (\d+)", self.item.inner_text())[1])
-
-    def label(self, *keys):
-        """Answer with each key, and return the items that were on screen."""
-        return [(self.shown(), self.press(key))[0] for key in keys]
-
-
-@pytest.fixture
-def serve(tmp_path):
-    sites = []
-    yield (
-        lambda *items, **options: (
-            sites.append(Site(tmp_path / "p.dsw", *items, **options)) or sites[-1]
-        )
-    )
-    for site in sites:
-        site.close()
-
-
-@pytest.fixture
-def device(browser):
-    """Returns a browser with a storage of its own. Its pages must raise and violate nothing."""
-    contexts, errors = [], []
-
-    def device(**options):
-        contexts.append(context := browser.new_context(**options))
-        context.on("weberror", lambda raised: errors.append(raised.error))
-        context.on("console", lambda m: "Security Policy" in m.text and errors.append(m.text))
-        return context
-
-    yield device
-    for context in contexts:
-        context.close()
-    assert errors == []
+from tests.views.server.running import ServerProcess
 
 
 def test_two_people_read_the_guidelines_and_label_while_the_lead_watches(serve, device):

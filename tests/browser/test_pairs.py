@@ -4,7 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import ds_widget as dsw
-from tests.browser.test_colleagues_page import PHONE, Colleague, device, serve  # noqa: F401
+from tests.browser.colleague_page import PHONE, Colleague
 
 PANDALM = """
 rows = pd.read_csv({file!r}, index_col=0).dropna().query("left != right")
@@ -33,7 +33,7 @@ def test_arrows_and_digits_choose_the_answer_that_is_on_that_side(show, data):
     assert [rows[item][label] for item, label in card.answers()] == chosen
 
 
-def test_two_chats_are_a_swipe_apart_on_a_phone(serve, device):  # noqa: F811
+def test_two_chats_are_a_swipe_apart_on_a_phone(serve, device):
     def chat(word):
         reply = f"**{word}.** " + "Here is why, at some length. " * 12
         return [{"role": "user", "content": "Tea?"}, {"role": "assistant", "content": reply}]

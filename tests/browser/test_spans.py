@@ -5,7 +5,7 @@ import random
 from playwright.sync_api import expect
 
 import ds_widget as dsw
-from tests.browser.test_colleagues_page import PHONE, REACTION_MS, Colleague, device, serve  # noqa: F401
+from tests.browser.colleague_page import PHONE, REACTION_MS, Colleague
 
 SPANS = dsw.Spans(["PER", "ORG"])
 # The middle of the character at a place that is counted in code points.
@@ -74,7 +74,7 @@ def test_the_mouse_marks_changes_and_removes_spans_in_a_notebook(show):
     assert card.notebook.sources() == sources
 
 
-def test_keys_alone_mark_chinese_hebrew_and_a_long_text(serve, device):  # noqa: F811
+def test_keys_alone_mark_chinese_hebrew_and_a_long_text(serve, device):
     texts = ["我在北京大学。", "דנה לוי עובדת", "word " * 3998 + "Ann\r\nBob's"]
     site = serve(texts, classes=SPANS)
     site.project.prioritize([0, 1, 2])
@@ -97,7 +97,7 @@ def test_keys_alone_mark_chinese_hebrew_and_a_long_text(serve, device):  # noqa:
     ]
 
 
-def test_a_finger_marks_spans_and_an_edit_drops_their_draft(serve, device):  # noqa: F811
+def test_a_finger_marks_spans_and_an_edit_drops_their_draft(serve, device):
     rows = [{"title": "News", "body": "Ann Lee left Initech"}]
     questions = {"names": dsw.Spans(["PER", "ORG"], column="body"), "tone": ["good", "bad"]}
     site = serve(rows, questions=questions)
@@ -123,7 +123,7 @@ def test_a_finger_marks_spans_and_an_edit_drops_their_draft(serve, device):  # n
     assert labels(site) == [((3, 10, "PER"), (16, 23, "ORG")), "bad"]
 
 
-def test_offsets_go_through_the_browser_in_any_script(serve, device):  # noqa: F811
+def test_offsets_go_through_the_browser_in_any_script(serve, device):
     rng = random.Random(0)
     ranges = [(0, 0x250), (0x300, 0x370), (0x590, 0x700), (0x900, 0x980), (0x2000, 0x2070)]
     ranges += [(0x4E00, 0x4F00), (0xD800, 0xDC00), (0x1F1E6, 0x1F700), (0x10000, 0x110000)]

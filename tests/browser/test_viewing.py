@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 import ds_widget as dsw
 from ds_widget._state.content import png_of
 from ds_widget._views.card.media import data_url
+from tests.browser.colleague_page import PHONE, Colleague
 from tests.browser.conftest import IMPORTS
-from tests.browser.test_colleagues_page import PHONE, Colleague, device, serve  # noqa: F401
 
 LINES = "A line.\n\n" * 40
 GUIDELINES = f"""See [the hard cases](#hard-cases), [nothing](#nowhere) and [notes](notes.md).
@@ -26,7 +26,7 @@ GUIDELINES = f"""See [the hard cases](#hard-cases), [nothing](#nowhere) and [not
 """
 
 
-def test_guidelines_and_my_answers_work_through_a_link_on_a_phone(serve, device, tmp_path):  # noqa: F811
+def test_guidelines_and_my_answers_work_through_a_link_on_a_phone(serve, device, tmp_path):
     Image.new("RGB", (900, 200), "teal").save(tmp_path / "example.png")
     pictures = [Image.new("RGB", (40, 30), (9 * i, 90, 200 - 6 * i)) for i in range(28)]
     site = serve(pictures, classes=[0, 1])

@@ -85,7 +85,7 @@ test("the note of a refused answer is there when its item comes again", () => {
   reply({ error: "Too long." });
   tell({ keys: [1, 0] });
   choose(session, 0);
-  assert.deepEqual([session.current.key, session.note, session.refused], [0, "long", 1]);
+  assert.deepEqual([session.current.key, session.note, session.notices.refused], [0, "long", 1]);
 });
 
 test("a new card starts at the item that a note was left on, or shows the note", (t) => {
@@ -100,8 +100,8 @@ test("a new card starts at the item that a note was left on, or shows the note",
   assert.deepEqual([session.current.key, session.note], [2, "kept"]);
   assert.deepEqual([sent[0].op, sent[0].key], ["get", 7]);
   reply({ error: "It has been removed." });
-  assert.match([...session.notices.keys()].join(), /stray/);
-  assert.equal(open().session.notices.size, 0);
+  assert.match(session.notices.texts.join(), /stray/);
+  assert.equal(open().session.notices.texts.length, 0);
 });
 
 test("an undo and what it takes back count for nothing, and a skip is no answer", () => {
@@ -173,10 +173,10 @@ test("notices show together, and a quick answer does not wipe them away unread",
   const { session, tell } = open();
   tell({}, { questions: [question("abcd")], guidelines: "New" });
   choose(session, 0);
-  assert.match([...session.notices.keys()].join(), /classes have changed.*guidelines have changed/);
+  assert.match(session.notices.texts.join(), /classes have changed.*guidelines have changed/);
   t.mock.timers.tick(5000);
   choose(session, 0);
-  assert.equal(session.notices.size, 0);
+  assert.equal(session.notices.texts.length, 0);
 });
 
 test("a half-answered item sends nothing, and waits while an earlier answer is open", () => {
@@ -227,7 +227,7 @@ test("a change to an earlier answer that is left unfinished is kept, with a noti
   session.revisit(BOTH);
   choose(session, 2);
   session.revisit(item(8, { status: "b" }));
-  assert.match([...session.notices.keys()].join(), /not saved/);
+  assert.match(session.notices.texts.join(), /not saved/);
   session.revisit(BOTH);
   assert.deepEqual([session.form.choices[0], changes()], [2, []]);
 });
