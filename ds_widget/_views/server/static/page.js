@@ -139,6 +139,204 @@ var Clock = class {
   }
 };
 
+// js/card/follower.js
+var ITEM_CHANGED = "This item has changed. Look at it again before you answer.";
+var Follower = class {
+  #session;
+  #queue;
+  #drafts;
+  #history;
+  #command;
+  /**
+   * @param {CardSession} session
+   * @param {ItemQueue} queue
+   * @param {ItemDrafts} drafts
+   * @param {ActionHistory} history
+   * @param {(command: Command & Partial<Context>, done?: (reply: Message) => void) => void} command
+   */
+  constructor(session, queue, drafts, history, command) {
+    this.#session = session;
+    this.#queue = queue;
+    this.#drafts = drafts;
+    this.#history = history;
+    this.#command = command;
+  }
+  /** An item from the list is in no state that the controller sends, so ask how it is now. */
+  updateRevisited() {
+    if (!this.#queue.current || !this.#queue.revisiting) return;
+    const asked = this.#queue.current;
+    this.#command({ op: "get", key: asked.key }, ({ result, error }) => {
+      if (this.#queue.current !== asked) return;
+      if (error) {
+        this.#session.notices.surprise(error);
+        return this.#queue.advance();
+      }
+      this.#queue.current = /** @type {Item} */
+      result;
+      if (asked.edition !== this.#queue.current?.edition)
+        this.#session.notices.surprise(ITEM_CHANGED);
+    });
+  }
+  /** @param {State} state */
+  applyState(state) {
+    if (!state.setup && state.version !== (this.#session.state?.version ?? Number.NaN) + 1) {
+      this.#session.open();
+      return;
+    }
+    const [before, { keys, answeredElsewhere }] = [this.#queue.current, state.queue];
+    const arrived = state.setup && state.setup.draftsName !== this.#drafts.notes.owner;
+    if (state.setup) this.#applySetup(state.setup);
+    const edited = this.#session.state && this.#session.state.contents !== state.contents;
+    this.#session.state = state;
+    this.#session.problem = "";
+    const resumed = arrived && this.#resumeChanges();
+    const answered = this.#session.pending.flatMap(
+      (request) => "note" in request ? request.key : []
+    );
+    this.#queue.update(keys, state.items, answered);
+    if (state.setup) this.#queue.revise((item) => withoutHidden(item, this.#session.setup));
+    if (before && before.key === this.#queue.current?.key && before.edition !== this.#queue.current.edition) {
+      this.#session.notices.surprise(ITEM_CHANGED);
+    }
+    if (edited || state.setup) this.updateRevisited();
+    if (state.removed && answeredElsewhere !== null) this.#dropRemoved(answeredElsewhere);
+    const writing = answeredElsewhere !== null && this.#drafts.begun(answeredElsewhere);
+    if (!this.#session.unsaved && !writing) this.#queue.drop(answeredElsewhere);
+    if (this.#queue.current) return;
+    if (arrived) this.#resumeDrafts(state.items);
+    if (!this.#queue.current) this.#queue.advance();
+    const { showing } = this.#queue;
+    const picked = arrived && this.#session.setup?.review;
+    if (before && before.key !== showing && !picked && !this.#session.awaited) {
+      this.#session.notices.surprise();
+      if (before.key === answeredElsewhere && !state.removed) {
+        this.#session.last = "That item was dealt with somewhere else";
+      }
+    }
+    if (showing !== null && (resumed || showing !== keys[0])) this.#command({ op: "refresh" });
+  }
+  #dropRemoved(key) {
+    if (this.#queue.showing !== key) return;
+    const note = this.#drafts.notes.get(key);
+    const typed = note ? ` Your note on it was “${note}”.` : "";
+    this.#session.notices.add(
+      `The item that you were at has been removed from the project.${typed}`
+    );
+    this.#drafts.set(key, null, null);
+    this.#queue.drop(key);
+  }
+  /** Send what earlier pages left unsaved. Returns whether there was any. */
+  #resumeChanges() {
+    const sent = new Set(this.#session.pending.map((command) => nameOf(command)));
+    const left = this.#session.outbox?.left().filter((command) => !sent.has(nameOf(command))) ?? [];
+    for (const command of left) this.#command(command);
+    const words = changesInWords(left);
+    if (words) this.#session.last = `Sent ${words} that had waited in this browser`;
+    return left.length > 0;
+  }
+  /** Go back to the items that a draft was left on. */
+  #resumeDrafts(offered) {
+    for (const key of this.#drafts.stored) {
+      const item = offered.find((each) => each.key === key);
+      if (!this.#drafts.notes.get(key) && !this.#drafts.formOf({ key }).summary)
+        this.#dropDraft(key);
+      else if (item) this.#queue.bringBack(item);
+      else if (this.#session.setup?.worker === null) this.#dropDraft(key);
+      else if (!this.#session.setup?.selection) this.#fetchDraft(key);
+    }
+  }
+  /** Bring back a draft's item that is not among those offered now. */
+  #fetchDraft(key) {
+    this.#command({ op: "get", key, draft: true }, ({ result }) => {
+      if (!result) return this.#dropDraft(key);
+      this.#queue.bringBack(
+        /** @type {Item} */
+        result
+      );
+      this.#session.notices.surprise();
+      this.#session.last = "You had begun this item";
+      this.#command({ op: "refresh" });
+    });
+  }
+  /** Show a draft for the last time. */
+  #dropDraft(key) {
+    const [note, { summary }] = [this.#drafts.notes.get(key), this.#drafts.formOf({ key })];
+    const unsaved = "on an item that is not here now may be unsaved";
+    if (note) this.#session.notices.add(`A note ${unsaved}: “${note}”`);
+    if (summary) this.#session.notices.add(`Choices ${unsaved}: ${summary}`);
+    this.#drafts.set(key, null, null);
+  }
+  /** @param {Setup} setup */
+  #applySetup(setup) {
+    const before = this.#session.setup;
+    this.#session.setup = setup;
+    this.#drafts.follow(setup);
+    if (this.#session.outbox) this.#session.outbox.owner = setup.draftsName;
+    if (!before || before.id === setup.id) return;
+    if (before.draftsName !== setup.draftsName) {
+      this.#queue.clear();
+      this.#history.actions = [];
+      this.#session.notices.withdrawOffer();
+      this.#session.last = "";
+      return;
+    }
+    const { notices, keysMoved, renumbered } = changesBetween(before, setup);
+    for (const notice of notices) this.#session.notices.add(notice);
+    if (keysMoved) this.#session.notices.surprise();
+    if (!renumbered) return;
+    const unanswered = (item) => ({
+      ...item,
+      given: item.given?.map(() => null)
+    });
+    this.#queue.revise(unanswered);
+    for (const action of this.#history.actions) action.item = unanswered(action.item);
+  }
+};
+
+// js/card/history.js
+var UNDO_DEPTH = 200;
+var ActionHistory = class {
+  /** @type {Action[]} The latest comes last. */
+  actions = [];
+  /** @type {Map<number, Counts>} Of the commands that have had no reply. */
+  #uncounted = /* @__PURE__ */ new Map();
+  /** What the unsaved changes will add to the counts. */
+  get ahead() {
+    const sum = { answered: 0, skipped: 0 };
+    for (const { answered, skipped } of this.#uncounted.values()) {
+      sum.answered += answered;
+      sum.skipped += skipped;
+    }
+    return sum;
+  }
+  add(action) {
+    this.#uncounted.set(action.seq, action.adds);
+    this.actions = [...this.actions.slice(1 - UNDO_DEPTH), action];
+  }
+  /**
+   * @param {number} seq  of the undo
+   * @param {Action} undone
+   */
+  countUndo(seq, { adds }) {
+    this.#uncounted.set(seq, { answered: -adds.answered, skipped: -adds.skipped });
+  }
+  replied(seq) {
+    this.#uncounted.delete(seq);
+  }
+  has(seq) {
+    return this.actions.some((action) => action.seq === seq);
+  }
+  forget(seq) {
+    this.actions = this.actions.filter((action) => action.seq !== seq);
+  }
+};
+function countsOf(op, { status, given }, setup) {
+  if (op === "skip") return { answered: 0, skipped: 1 };
+  const first = op === "answer" && (status === void 0 || !given);
+  const wasSkipped = first && status !== void 0 && !setup?.review;
+  return { answered: Number(first), skipped: -Number(wasSkipped) };
+}
+
 // js/card/drafts.js
 var Drafts = class {
   /** Whose drafts these are. */
@@ -1614,6 +1812,40 @@ function follow(question, position, name, of) {
   return now === position || of !== question.classes.length ? now : -1;
 }
 
+// js/card/item-drafts.js
+var ItemDrafts = class {
+  notes = new Drafts("note");
+  forms = new Drafts("form");
+  /** @type {Setup["questions"]} */
+  #questions = [];
+  /** The items that have a draft in the browser's storage. */
+  get stored() {
+    return [.../* @__PURE__ */ new Set([...this.notes.stored(), ...this.forms.stored()])];
+  }
+  follow({ draftsName, questions }) {
+    this.notes.owner = draftsName;
+    this.forms.owner = draftsName;
+    this.#questions = questions;
+  }
+  /** @param {Pick<Item, "key" | "given" | "marked"> | null} item */
+  formOf(item) {
+    return new Form(this.#questions, item?.given, item && this.forms.get(item.key), item?.marked);
+  }
+  /** Whether anything has been typed or chosen on an item. */
+  begun(key) {
+    return Boolean(this.notes.get(key)?.trim()) || this.formOf({ key }).touched;
+  }
+  /**
+   * @param {number} key
+   * @param {string | null} note
+   * @param {string | null} form
+   */
+  set(key, note, form) {
+    this.notes.set(key, note);
+    this.forms.set(key, form);
+  }
+};
+
 // js/card/link.js
 var RETRY_MS = 1500;
 var Link = class {
@@ -1839,6 +2071,54 @@ function release(loaded) {
   if ("url" in loaded) URL.revokeObjectURL(loaded.url);
 }
 
+// js/card/notices.js
+var REACTION_MS = 400;
+var READING_MS = 4e3;
+var Notices = class {
+  /** @type {{notice: string, text: string, item: Item} | null} To settle an item anew. */
+  offer = null;
+  /** How many changes the controller has turned down, while their notices show. */
+  refused = 0;
+  /** @type {Map<string, number>} Since when each has shown. */
+  #since = /* @__PURE__ */ new Map();
+  #surprisedAt = Number.NEGATIVE_INFINITY;
+  get texts() {
+    return [...this.#since.keys()];
+  }
+  /** Whether the card has only just changed unasked. */
+  get surprised() {
+    return Date.now() - this.#surprisedAt < REACTION_MS;
+  }
+  add(text2) {
+    this.#since.set(text2, Date.now());
+  }
+  /**
+   * Note a change that the worker did not make, so that the keys that it overtakes are ignored.
+   * @param {string} [text]
+   */
+  surprise(text2) {
+    if (text2) this.add(text2);
+    this.#surprisedAt = Date.now();
+  }
+  delete(text2) {
+    this.#since.delete(text2);
+  }
+  clear() {
+    this.#since.clear();
+  }
+  dropRead() {
+    for (const [text2, since] of this.#since) {
+      if (Date.now() - since >= READING_MS) this.delete(text2);
+    }
+    if (!this.#since.size) this.refused = 0;
+    if (this.offer && !this.#since.has(this.offer.notice)) this.offer = null;
+  }
+  withdrawOffer() {
+    if (this.offer) this.delete(this.offer.notice);
+    this.offer = null;
+  }
+};
+
 // js/card/queue.js
 var ItemQueue = class {
   /** @type {Item | null} */
@@ -1914,11 +2194,7 @@ var ItemQueue = class {
 };
 
 // js/card/session.js
-var UNDO_DEPTH = 200;
 var LONGEST_NOTE = 1e4;
-var REACTION_MS = 400;
-var READING_MS = 4e3;
-var ITEM_CHANGED = "This item has changed. Look at it again before you answer.";
 var CardSession = class {
   /** @type {Setup | null} */
   setup = null;
@@ -1926,24 +2202,21 @@ var CardSession = class {
   state = null;
   /** The latest action, in words. */
   last = "";
-  /** @type {Map<string, number>} Things to tell the worker, and since when. */
-  notices = /* @__PURE__ */ new Map();
-  /** @type {{notice: string, text: string, item: Item} | null} To settle an item anew. */
-  offer = null;
-  /** How many changes the controller has turned down, while their notices show. */
-  refused = 0;
+  notices = new Notices();
   /** Why the controller cannot follow the project. */
   problem = "";
   /** @type {Set<() => void>} */
   listeners = /* @__PURE__ */ new Set();
   #queue = new ItemQueue((item) => this.media.arrived(item));
-  #notes = new Drafts("note");
-  #forms = new Drafts("form");
-  /** @type {Action[]} */
-  #actions = [];
-  /** @type {Map<number, Step>} Of the commands that have had no reply. */
-  #steps = /* @__PURE__ */ new Map();
-  #surprisedAt = Number.NEGATIVE_INFINITY;
+  #drafts = new ItemDrafts();
+  #history = new ActionHistory();
+  #follower = new Follower(
+    this,
+    this.#queue,
+    this.#drafts,
+    this.#history,
+    (command, done) => this.#command(command, done)
+  );
   #clock = new Clock();
   /** @type {Set<unknown>} The views that are on screen. */
   #inSight = /* @__PURE__ */ new Set();
@@ -1962,10 +2235,10 @@ var CardSession = class {
   }
   /** The note of the item on screen: as typed, or else as saved. */
   get note() {
-    return this.current ? this.#notes.get(this.current.key) ?? this.current.note ?? "" : "";
+    return this.current ? this.#drafts.notes.get(this.current.key) ?? this.current.note ?? "" : "";
   }
   set note(text2) {
-    if (this.current) this.#notes.set(this.current.key, text2);
+    if (this.current) this.#drafts.notes.set(this.current.key, text2);
     this.changed();
   }
   /** Whether the note on screen has been changed, and not sent. */
@@ -1974,19 +2247,29 @@ var CardSession = class {
   }
   /** What is chosen on the item on screen. */
   get form() {
-    return this.#formOf(this.current);
+    return this.#drafts.formOf(this.current);
   }
   /** The questions that review can go to. */
   get tabs() {
     return this.state?.queue.tabs ?? [];
   }
+  /** The commands that have had no reply. */
+  get pending() {
+    return [...this.link.pending.values()].map(({ message: message2 }) => message2);
+  }
+  /** Whether the controller has yet to say which item, question or worker comes next. */
+  get awaited() {
+    return this.pending.some(
+      (sent) => sent.op === "name" || sent.op === "pick" || sent.op === "undo" && !sent.target
+    );
+  }
   /** The number of changes that are not known to be on disk. */
   get unsaved() {
-    return this.#pending().filter(({ op }) => CHANGES.has(op)).length;
+    return this.pending.filter(({ op }) => CHANGES.has(op)).length;
   }
   /** Those changes in words, such as "2 answers and 1 skip". */
   get unsavedInWords() {
-    return changesInWords(this.#pending());
+    return changesInWords(this.pending);
   }
   /** Whether the browser holds them all, for a later card to save. */
   get kept() {
@@ -1994,17 +2277,11 @@ var CardSession = class {
   }
   /** Whether the browser holds a note or a choice that has not been sent. */
   get drafting() {
-    const chosen = this.#forms.stored().some((key) => this.#formOf({ key }).touched);
-    return chosen || this.#notes.stored().some((key) => this.#notes.get(key)?.trim());
+    return this.#drafts.stored.some((key) => this.#drafts.begun(key));
   }
   /** What the unsaved changes will add to the counts. */
   get ahead() {
-    const sum = { answered: 0, skipped: 0 };
-    for (const { answered, skipped } of this.#steps.values()) {
-      sum.answered += answered;
-      sum.skipped += skipped;
-    }
-    return sum;
+    return this.#history.ahead;
   }
   /** Whether the page has a whole item to answer. */
   get supplied() {
@@ -2026,11 +2303,11 @@ var CardSession = class {
   }
   /** Whether the item, its keys or its worker have just changed unasked, or are about to change. */
   get shifting() {
-    return this.#awaited() || Date.now() - this.#surprisedAt < REACTION_MS;
+    return this.awaited || this.notices.surprised;
   }
   get mayUndo() {
     const earlier = Boolean(this.state?.queue.mayUndo) && !this.unsaved && this.reachable;
-    return (this.#actions.length > 0 || earlier || this.form.touched) && !this.#awaited();
+    return (this.#history.actions.length > 0 || earlier || this.form.touched) && !this.awaited;
   }
   changed() {
     this.media.keep(this.#queue.items);
@@ -2038,7 +2315,7 @@ var CardSession = class {
   }
   /** Ask for the whole state. */
   open() {
-    if (!this.#pending().some(({ op }) => op === "open")) this.#command({ op: "open" });
+    if (!this.pending.some(({ op }) => op === "open")) this.#command({ op: "open" });
   }
   /**
    * @param {unknown} view
@@ -2057,7 +2334,7 @@ var CardSession = class {
   more() {
     const question = this.state?.queue.ending?.question;
     if (typeof question === "number") this.pick(question);
-    else if (this.working && !this.#pending().some(({ op }) => op === "more"))
+    else if (this.working && !this.pending.some(({ op }) => op === "more"))
       this.#command({ op: "more" });
   }
   /** @param {string} name */
@@ -2068,7 +2345,7 @@ var CardSession = class {
   }
   /** Review another question. */
   pick(question) {
-    if (this.working && !this.#awaited()) this.#command({ op: "pick", question });
+    if (this.working && !this.awaited) this.#command({ op: "pick", question });
   }
   /**
    * Take a change to the form. The one that finishes it saves its answers, all together.
@@ -2076,7 +2353,7 @@ var CardSession = class {
    * @param {number} seconds
    */
   fill(form, seconds) {
-    if (!this.current || this.#awaited()) return;
+    if (!this.current || this.awaited) return;
     if (form.finished) {
       const text2 = `${this.setup?.review ? "Settled as" : "Answered"} ${form.summary}`;
       const choices = (
@@ -2085,27 +2362,27 @@ var CardSession = class {
       );
       this.#save({ op: "answer", choices, seconds }, text2);
     } else {
-      this.#forms.set(this.current.key, form.draft);
+      this.#drafts.forms.set(this.current.key, form.draft);
       this.changed();
     }
   }
   skip() {
     if (!this.current || !this.revisiting) return this.#save({ op: "skip" }, "Skipped");
     this.saveNote();
-    this.#forms.set(this.current.key, null);
+    this.#drafts.forms.set(this.current.key, null);
     this.#queue.advance();
     this.changed();
   }
   /** Take the offer to change a settled item's gold to the answer that was just given. */
   settle() {
-    if (!this.offer || !this.working) return;
-    const { notice, item } = this.offer;
-    this.notices.delete(notice);
+    if (!this.notices.offer || !this.working) return;
+    const { item } = this.notices.offer;
+    this.notices.withdrawOffer();
     const text2 = "Settled it anew";
     this.#announce(text2);
     const seq = this.#command({ op: "settle", key: item.key, note: "" });
-    const step = { answered: 0, skipped: 0 };
-    this.#actions.push({ seq, item, text: text2, draft: null, form: null, step });
+    const adds = countsOf("settle", item, this.setup);
+    this.#history.add({ seq, item, text: text2, draft: null, form: null, adds });
     this.changed();
   }
   /** Save the changed note of an earlier answer or skip. A served item's goes with its answer. */
@@ -2116,8 +2393,8 @@ var CardSession = class {
     if (!this.working) return;
     if (!this.mayUndo) return this.remark("There is nothing to undo just now");
     if (this.form.touched) return this.fill(this.form.back(), 0);
-    const action = this.#actions.pop();
-    this.#withdrawOffer();
+    const action = this.#history.actions.pop();
+    this.notices.withdrawOffer();
     this.#announce(action ? `Undone: ${action.text}` : "Undone");
     if (action) this.#bringBack(action.item, action.draft, action.form);
     const seq = this.#command({ op: "undo", target: action?.seq ?? null }, ({ result }) => {
@@ -2128,8 +2405,8 @@ var CardSession = class {
       if (undone) this.#bringBack(undone.item, undone.item.status ? null : undone.note || null);
     });
     if (action) {
-      this.#steps.set(seq, { answered: -action.step.answered, skipped: -action.step.skipped });
-      this.#updateRevisited();
+      this.#history.countUndo(seq, action);
+      this.#follower.updateRevisited();
     }
     this.changed();
   }
@@ -2137,7 +2414,7 @@ var CardSession = class {
   revisit(item) {
     this.saveNote();
     if (this.revisiting && this.form.touched && this.current?.key !== item.key) {
-      this.#notify(
+      this.notices.add(
         "Your change to the answer that was open is not saved. Open it again to finish."
       );
     }
@@ -2168,9 +2445,11 @@ var CardSession = class {
    */
   receive(message2, buffers) {
     if (message2.clock) this.#clock.set(message2.clock);
-    if (message2.state) this.#applyState(message2.state);
-    else if (message2.problem) this.problem = message2.problem;
-    else if (message2.notice) this.#notify(message2.notice);
+    if (message2.state) {
+      this.#follower.applyState(message2.state);
+      this.#sayWhetherAway();
+    } else if (message2.problem) this.problem = message2.problem;
+    else if (message2.notice) this.notices.add(message2.notice);
     else this.link.receive(message2, buffers);
     if (!message2.read) this.changed();
   }
@@ -2180,43 +2459,43 @@ var CardSession = class {
    */
   #save(change, text2) {
     const { current: item, note } = this;
-    if (!item || !this.working || this.#awaited()) return;
+    if (!item || !this.working || this.awaited) return;
     const length = [...note].length;
     if (length > LONGEST_NOTE) {
       const [has, most] = [length, LONGEST_NOTE].map((n) => n.toLocaleString("en"));
-      this.#notify(`Not saved. The note has ${has} characters. Shorten it to ${most}.`);
+      this.notices.add(`Not saved. The note has ${has} characters. Shorten it to ${most}.`);
       return this.changed();
     }
-    const draft = change.op === "note" ? null : this.#notes.get(item.key);
-    const choices = this.#forms.get(item.key);
+    const draft = change.op === "note" ? null : this.#drafts.notes.get(item.key);
+    const choices = this.#drafts.forms.get(item.key);
     const form = change.op === "skip" || this.form.laborious ? choices : null;
-    const sent = change.op === "note" ? [this.#notes] : [this.#notes, this.#forms];
+    const sent = change.op === "note" ? [this.#drafts.notes] : [this.#drafts.notes, this.#drafts.forms];
     const drops = sent.map((drafts) => drafts.sent(item.key));
-    if (this.offer?.item.key === item.key) this.#withdrawOffer();
+    if (this.notices.offer?.item.key === item.key) this.notices.withdrawOffer();
     this.#announce(text2);
     if (change.op === "note") this.#queue.current = { ...item, note };
     else this.#queue.advance();
     const command = { ...change, key: item.key, edition: item.edition, note };
     const seq = this.#command(command, ({ error, result }) => {
-      const undone = !this.#actions.some((action2) => action2.seq === seq);
+      const undone = !this.#history.has(seq);
       const outcome = (
         /** @type {Outcome | null} */
         result
       );
       if (error) {
-        this.#actions = this.#actions.filter((action2) => action2.seq !== seq);
-        if (this.#forms.get(item.key) === null) this.#forms.set(item.key, choices);
-        if (this.current?.key === item.key) this.#updateRevisited();
+        this.#history.forget(seq);
+        if (this.#drafts.forms.get(item.key) === null) this.#drafts.forms.set(item.key, choices);
+        if (this.current?.key === item.key) this.#follower.updateRevisited();
       } else if (undone) this.notices.delete(outcome?.notice ?? "");
       else {
         for (const drop of drops) drop();
-        if (outcome?.offer) this.offer = { notice: outcome.notice, text: outcome.offer, item };
+        if (outcome?.offer)
+          this.notices.offer = { notice: outcome.notice, text: outcome.offer, item };
       }
     });
     if (this.outbox?.safe) for (const drop of drops) drop();
-    const action = { seq, item, text: text2, draft, form, step: stepOf2(change.op, item, this.setup) };
-    this.#steps.set(seq, action.step);
-    this.#actions = [...this.#actions.slice(1 - UNDO_DEPTH), action];
+    const adds = countsOf(change.op, item, this.setup);
+    this.#history.add({ seq, item, text: text2, draft, form, adds });
     this.changed();
   }
   /**
@@ -2228,58 +2507,32 @@ var CardSession = class {
     const present = { showing: this.#queue.showing, away: this.away };
     this.#saidAway = this.away;
     return this.link.command({ ...first, ...command, ...present }, (reply) => {
-      this.#steps.delete(reply.seq ?? 0);
+      this.#history.replied(reply.seq ?? 0);
       const outcome = (
         /** @type {Outcome | null} */
         reply.result
       );
-      if (outcome?.notice) this.#notify(outcome.notice);
+      if (outcome?.notice) this.notices.add(outcome.notice);
       if (reply.error) {
         const lost = "note" in command;
-        this.#notify(lost ? `Not saved. ${reply.error}` : reply.error);
-        this.refused += Number(lost);
-        if (lost && command.note && this.outbox && this.#notes.get(command.key) === null) {
-          this.#notes.set(command.key, command.note);
+        this.notices.add(lost ? `Not saved. ${reply.error}` : reply.error);
+        this.notices.refused += Number(lost);
+        if (lost && command.note && this.outbox && this.#drafts.notes.get(command.key) === null) {
+          this.#drafts.notes.set(command.key, command.note);
         }
         this.last = "";
       }
       done?.(reply);
     });
   }
-  /** @param {string} text */
-  #notify(text2) {
-    this.notices.set(text2, Date.now());
-  }
   /** @param {string} action */
   #announce(action) {
     this.last = action;
-    for (const [text2, since] of this.notices) {
-      if (Date.now() - since >= READING_MS) this.notices.delete(text2);
-    }
-    if (!this.notices.size) this.refused = 0;
-    if (this.offer && !this.notices.has(this.offer.notice)) this.offer = null;
-  }
-  #withdrawOffer() {
-    if (this.offer) this.notices.delete(this.offer.notice);
-    this.offer = null;
-  }
-  /** Tell of a change that the worker did not make, and ignore the keys that it overtakes. */
-  #surprise(text2) {
-    this.#notify(text2);
-    this.#surprisedAt = Date.now();
+    this.notices.dropRead();
   }
   #sayWhetherAway() {
     const due = this.setup && this.link.status === "up" && this.away !== this.#saidAway;
     if (due) this.#command({ op: "refresh" });
-  }
-  #pending() {
-    return [...this.link.pending.values()].map(({ message: message2 }) => message2);
-  }
-  /** Whether the controller has yet to say which item, question or worker comes next. */
-  #awaited() {
-    return this.#pending().some(
-      (sent) => sent.op === "name" || sent.op === "pick" || sent.op === "undo" && !sent.target
-    );
   }
   /**
    * @param {Item} item
@@ -2288,153 +2541,9 @@ var CardSession = class {
    */
   #bringBack(item, note, form = null) {
     this.#queue.bringBack(withoutHidden(item, this.setup));
-    this.#notes.set(item.key, note);
-    this.#forms.set(item.key, form);
-  }
-  /** @param {Pick<Item, "key" | "given" | "marked"> | null} item */
-  #formOf(item) {
-    return new Form(
-      this.setup?.questions ?? [],
-      item?.given,
-      item && this.#forms.get(item.key),
-      item?.marked
-    );
-  }
-  /** An item from the list is in no state that the controller sends, so ask how it is now. */
-  #updateRevisited() {
-    if (!this.current || !this.revisiting) return;
-    const asked = this.current;
-    this.#command({ op: "get", key: asked.key }, ({ result, error }) => {
-      if (this.current !== asked) return;
-      if (error) {
-        this.#surprise(error);
-        return this.#queue.advance();
-      }
-      this.#queue.current = /** @type {Item} */
-      result;
-      if (asked.edition !== this.current?.edition) this.#surprise(ITEM_CHANGED);
-    });
-  }
-  /** @param {State} state */
-  #applyState(state) {
-    if (!state.setup && state.version !== (this.state?.version ?? Number.NaN) + 1) {
-      this.open();
-      return;
-    }
-    const [before, { keys, answeredElsewhere }] = [this.current, state.queue];
-    const arrived = state.setup && state.setup.draftsName !== this.#notes.owner;
-    if (state.setup) this.#applySetup(state.setup);
-    const edited = this.state && this.state.contents !== state.contents;
-    this.state = state;
-    this.problem = "";
-    const resumed = arrived && this.#resumeChanges();
-    const answered = this.#pending().flatMap((request) => "note" in request ? request.key : []);
-    this.#queue.update(keys, state.items, answered);
-    if (state.setup) this.#queue.revise((item) => withoutHidden(item, this.setup));
-    if (before && before.key === this.current?.key && before.edition !== this.current.edition) {
-      this.#surprise(ITEM_CHANGED);
-    }
-    if (edited || state.setup) this.#updateRevisited();
-    if (state.removed && answeredElsewhere !== null) this.#dropRemoved(answeredElsewhere);
-    this.#sayWhetherAway();
-    const writing = answeredElsewhere !== null && (this.#notes.get(answeredElsewhere) || this.#formOf({ key: answeredElsewhere }).touched);
-    if (!this.unsaved && !writing) this.#queue.drop(answeredElsewhere);
-    if (this.current) return;
-    if (arrived) this.#resumeDrafts(state.items);
-    if (!this.current) this.#queue.advance();
-    const { showing } = this.#queue;
-    const picked = arrived && this.setup?.review;
-    if (before && before.key !== showing && !picked && !this.#awaited()) {
-      this.#surprisedAt = Date.now();
-      if (before.key === answeredElsewhere && !state.removed) {
-        this.last = "That item was dealt with somewhere else";
-      }
-    }
-    if (showing !== null && (resumed || showing !== keys[0])) this.#command({ op: "refresh" });
-  }
-  #dropRemoved(key) {
-    if (this.#queue.showing !== key) return;
-    const note = this.#notes.get(key);
-    const typed = note ? ` Your note on it was “${note}”.` : "";
-    this.#notify(`The item that you were at has been removed from the project.${typed}`);
-    this.#notes.set(key, null);
-    this.#forms.set(key, null);
-    this.#queue.drop(key);
-  }
-  /** Send what earlier pages left unsaved. Returns whether there was any. */
-  #resumeChanges() {
-    const sent = new Set(this.#pending().map((command) => nameOf(command)));
-    const left = this.outbox?.left().filter((command) => !sent.has(nameOf(command))) ?? [];
-    for (const command of left) this.#command(command);
-    const words = changesInWords(left);
-    if (words) this.last = `Sent ${words} that had waited in this browser`;
-    return left.length > 0;
-  }
-  /** Go back to the items that a draft was left on. */
-  #resumeDrafts(offered) {
-    for (const key of /* @__PURE__ */ new Set([...this.#notes.stored(), ...this.#forms.stored()])) {
-      const item = offered.find((each) => each.key === key);
-      if (!this.#notes.get(key) && !this.#formOf({ key }).summary) this.#dropDraft(key);
-      else if (item) this.#queue.bringBack(item);
-      else if (this.setup?.worker === null) this.#dropDraft(key);
-      else if (!this.setup?.selection) this.#fetchDraft(key);
-    }
-  }
-  /** Bring back a draft's item that is not among those offered now. */
-  #fetchDraft(key) {
-    this.#command({ op: "get", key, draft: true }, ({ result }) => {
-      if (!result) return this.#dropDraft(key);
-      this.#queue.bringBack(
-        /** @type {Item} */
-        result
-      );
-      this.#surprisedAt = Date.now();
-      this.last = "You had begun this item";
-      this.#command({ op: "refresh" });
-    });
-  }
-  /** Show a draft for the last time. */
-  #dropDraft(key) {
-    const [note, { summary }] = [this.#notes.get(key), this.#formOf({ key })];
-    const unsaved = "on an item that is not here now may be unsaved";
-    if (note) this.#notify(`A note ${unsaved}: “${note}”`);
-    if (summary) this.#notify(`Choices ${unsaved}: ${summary}`);
-    this.#notes.set(key, null);
-    this.#forms.set(key, null);
-  }
-  /** @param {Setup} setup */
-  #applySetup(setup) {
-    const before = this.setup;
-    this.setup = setup;
-    this.#notes.owner = setup.draftsName;
-    this.#forms.owner = setup.draftsName;
-    if (this.outbox) this.outbox.owner = setup.draftsName;
-    if (!before || before.id === setup.id) return;
-    if (before.draftsName !== setup.draftsName) {
-      this.#queue.clear();
-      this.#actions = [];
-      this.#withdrawOffer();
-      this.last = "";
-      return;
-    }
-    const { notices, keysMoved, renumbered } = changesBetween(before, setup);
-    for (const notice of notices) this.#notify(notice);
-    if (keysMoved) this.#surprisedAt = Date.now();
-    if (!renumbered) return;
-    const unanswered = (item) => ({
-      ...item,
-      given: item.given?.map(() => null)
-    });
-    this.#queue.revise(unanswered);
-    for (const action of this.#actions) action.item = unanswered(action.item);
+    this.#drafts.set(item.key, note, form);
   }
 };
-function stepOf2(op, { status, given }, setup) {
-  if (op === "skip") return { answered: 0, skipped: 1 };
-  const first = op === "answer" && (status === void 0 || !given);
-  const wasSkipped = first && status !== void 0 && !setup?.review;
-  return { answered: Number(first), skipped: -Number(wasSkipped) };
-}
 
 // js/card/focus.js
 var FIELDS = "textarea, select, [contenteditable], input:not([type=checkbox], [type=radio])";
@@ -3369,7 +3478,8 @@ var Status = class {
     this.header = h("div", {}, line, this.#bar);
   }
   draw() {
-    const { setup, state, last, link, offer, ahead, notices } = this.#session;
+    const { setup, state, last, link, ahead } = this.#session;
+    const { texts, offer } = this.#session.notices;
     this.#time(link.pending.keys().next().value ?? 0);
     setText(this.#who, setup ? roleOf(setup) ?? setup.worker ?? "" : "");
     this.#rename.hidden = !(setup?.mayRename && setup.worker !== null);
@@ -3387,8 +3497,8 @@ var Status = class {
     this.#saved.dataset.tone = tone;
     this.#saved.dataset.unsaved = String(this.#session.unsaved);
     this.#saved.dataset.kept = String(this.#session.kept);
-    const [trouble, older] = [this.#trouble(), notices.size - MOST_NOTICES];
-    const shown = [...notices.keys()].slice(-MOST_NOTICES);
+    const [trouble, older] = [this.#trouble(), texts.length - MOST_NOTICES];
+    const shown = texts.slice(-MOST_NOTICES);
     const more = older > 0 && `And ${older} more. “My answers” shows what stands.`;
     setText(this.alert, [trouble, ...shown, more].filter(Boolean).join("\n"));
     setText(this.offer, offer?.text ?? "");
@@ -3408,8 +3518,8 @@ var Status = class {
     }, SLOW_MS);
   }
   #saving() {
-    const { working, setup, link, refused, noteUnsent, form } = this.#session;
-    const unsaved = netChanges([...link.pending.values()].map(({ message: message2 }) => message2)).length;
+    const { working, setup, link, notices, noteUnsent, form, pending } = this.#session;
+    const unsaved = netChanges(pending).length;
     if (unsaved && !working) return ["bad", `${unsaved} unsaved`];
     if (unsaved && (this.#slow || link.status === "down")) {
       return ["warn", `${unsaved} unsaved: waiting for ${setup?.advice.backend}`];
@@ -3417,7 +3527,7 @@ var Status = class {
     if (unsaved) return ["busy", `${unsaved} unsaved`];
     if (link.status !== "up") return [working ? "warn" : "bad", "Disconnected"];
     if (this.#session.unsaved) return ["busy", "Saving…"];
-    if (refused) return ["bad", `${refused} not saved`];
+    if (notices.refused) return ["bad", `${notices.refused} not saved`];
     if (form.touched) return ["busy", "Choices not saved yet"];
     if (noteUnsent) return ["busy", "Note not saved yet"];
     if (!setup) return ["busy", ""];
@@ -3916,7 +4026,7 @@ function visit(token2) {
     const lines = [
       unsaved(fate),
       session.drafting ? draft : unsent && "What you typed or chose on the last item is not saved.",
-      ...session.refused ? session.notices.keys() : []
+      ...session.notices.refused ? session.notices.texts : []
     ].filter((line) => typeof line === "string" && line !== "");
     return lines.length || !begun ? lines.map(String) : ["All your answers were saved."];
   };
