@@ -27,13 +27,13 @@ def test_the_dashboard_offers_an_audit_whose_card_is_blind_and_then_leads_with_i
     lab.answer("1", "u")
     for item in sample[:5]:
         expect(card.item).to_have_text(f"item {item}")
-        lab.answer(str(job.truth[item] + 1))
+        lab.answer(str(job.truth[item]))
 
     lab.button("Back to the dashboard").click()
     expect(screen).to_contain_text("7 items still to answer")
     lab.button("Go on with the audit").click()
     lab.ready_card()
-    lab.answer(*(str(job.truth[item] + 1) for item in sample[5:]))
+    lab.answer(*(str(job.truth[item]) for item in sample[5:]))
     expect(card.root).to_contain_text("of the labels are right (95% interval")
     lab.button("Back to the dashboard").click()
     expect(summary).to_contain_text("audited accuracy")

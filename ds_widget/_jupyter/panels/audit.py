@@ -4,6 +4,7 @@ from collections.abc import Callable
 from math import log1p
 
 import ipywidgets
+import traitlets
 
 from ds_widget._base.ids import Id
 from ds_widget._base.wording import count
@@ -13,7 +14,9 @@ from ds_widget._jupyter.panels.goal_chart import GoalChart
 from ds_widget._jupyter.panels.markup import Node, button, div, span
 from ds_widget._jupyter.panels.panel import Panel, close_all
 from ds_widget._jupyter.panels.snapshot import Snapshot
+from ds_widget._jupyter.signed_in import AsksWho, hub_user
 from ds_widget._model.audit.quality import exactly
+from ds_widget._state.session import Session
 from ds_widget._views.card.options import read_options
 from ds_widget._work.audit.backend import open_audit
 from ds_widget._work.audit.goal_auditing import USUAL_GOALS, Forecast, change_goal, forecast
@@ -29,6 +32,20 @@ _OUT_OF_REACH = (
     "not help: mend the guidelines, or lower the target."
 )
 _STALE = 0.05  # the growth in labels after which the forecast is made anew
+
+
+class AuditCard(CardWidget, AsksWho):
+    """On JupyterHub, its auditor is whoever is signed in at the page."""
+
+    worker = traitlets.Any(None, allow_none=True)
+
+    def __init__(self, session: Session, auditor: Id | None) -> None:
+        backend = open_audit(session, auditor)
+        super().__init__(backend, read_options(session))
+        self.worker = auditor
+        self.observe(lambda change: setattr(backend, "auditor", change.new), "worker")
+        if auditor == hub_user():
+            self.ask_who()
 
 
 class AuditPanel(Panel):
@@ -84,8 +101,7 @@ class AuditPanel(Panel):
 
     def on_open(self) -> None:
         self.on_hide()
-        session = self.context.session
-        self.card = CardWidget(open_audit(session, self._auditor()), read_options(session))
+        self.card = AuditCard(self.context.session, self._auditor())
         self.card.add_class("dsw-audit-card")
         self.set_content(self.card)
 

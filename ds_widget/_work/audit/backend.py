@@ -39,7 +39,7 @@ class AuditBackend(CardBackend):
 
     def __init__(self, session: Session, auditor: Id | None) -> None:
         super().__init__(session)
-        self._auditor = None if auditor is None else as_id(auditor, "worker")
+        self.auditor = None if auditor is None else as_id(auditor, "worker")
         self._again: set[int] = set()  # skipped items that were asked for once more
         self._result: tuple[int, dict[str, Quality]] = NONE, {}  # with the audit's revision
         self._advanced = NONE  # the project's version when the goals were last looked at
@@ -103,7 +103,7 @@ class AuditBackend(CardBackend):
                     continue
                 label = receipt.before[position]
                 label = None if label is None else question.checked(label)
-                stage_answer(batch, question, key, label, self._auditor)
+                stage_answer(batch, question, key, label, self.auditor)
 
     def list_keys(self) -> list[int]:
         """Return the sample's items that have an answer or a skip, the latest first."""
@@ -130,7 +130,7 @@ class AuditBackend(CardBackend):
             labels, before = choice.labels(self.session, key) if choice else {}, self._answers(key)
             asked = [question for question in batch.questions if is_drawn(question, key)]
             for question in asked:
-                stage_answer(batch, question, key, labels.get(question), self._auditor)
+                stage_answer(batch, question, key, labels.get(question), self.auditor)
         self._again.discard(key)
         after = {question.position: labels.get(question) for question in asked}
         return Audited(key, NONE, after=after, before=before)
