@@ -30,7 +30,7 @@ def scores(crowd: Crowd) -> list[float]:
 
 
 def saving() -> float:
-    """Return the median milliseconds to save an answer to a file and rank the items again."""
+    """Return the processor's milliseconds to save an answer to a file and rank the items again."""
     crowd = markers.simulated({"ann": CAREFUL, "bob": FORGETFUL}, N_ITEMS, 50)
     label, seconds = [(60 * n, 60 * n + 11, "mark") for n in range(40)], []
     with (
@@ -42,10 +42,10 @@ def saving() -> float:
         project.record_many(crowd.answers)
         item = project.suggest(1, worker="cy")["item_id"][0]
         for n in range(N_TIMED):
-            start = time.perf_counter()
+            start = time.process_time()
             project.record(item, worker="cy", label=[*label, (2500 + n, 2700, "mark")])
             item = project.suggest(1, worker="cy")["item_id"][0]
-            seconds.append(time.perf_counter() - start)
+            seconds.append(time.process_time() - start)
     return 1000 * statistics.median(seconds)
 
 
@@ -68,7 +68,8 @@ def run() -> str:
     )
     speed = (
         f"In a project of {N_ITEMS:,} texts of 500 words with two answers each, saving an answer "
-        f"of 41 spans and choosing the next item takes {saving():.0f} ms (the median of {N_TIMED})."
+        f"of 41 spans and choosing the next item takes {saving():.0f} ms of processor time, "
+        f"without the wait for the disk (the median of {N_TIMED})."
     )
     return "\n\n".join(["## Spans", method, table(header, rows), speed])
 

@@ -125,7 +125,7 @@ def fit(tally: Tally, on_round: Callable[[], object] | None = None) -> Habits:
     """Learn the habits by EM, from those of strangers."""
     given = np.append(tally.said[tally.matrix.sum(axis=0) > 0], tally.truth)
     is_used = np.isin(np.arange(tally.n_classes), (given[given != 0] - 1) % tally.n_classes)
-    habits = strangers(tally.n_workers, _shares(is_used + UNUSED))
+    habits = strangers(tally.n_workers, _shares(np.where(is_used, 1.0, UNUSED)))
     for _ in range(ROUNDS):
         habits = _learnt(tally, believe(tally, habits), habits)
         if on_round:

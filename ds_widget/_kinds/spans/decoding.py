@@ -10,7 +10,7 @@ from ds_widget._model.answers import NONE, Codes, Floats, Mask
 
 # Below a half, since a span that is missed costs an F1 score as much as one that is wrong, and
 # workers miss far more than they make up.
-KEPT = 0.45
+KEPT = 0.4
 
 
 class Found(NamedTuple):
