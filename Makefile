@@ -25,7 +25,7 @@ test-models: .venv/.dev
 test-lowest: .venv/.dev programs node_modules
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip compile --quiet --python .venv/lowest --resolution lowest-direct pyproject.toml \
-		--extra dock --extra excel --extra parquet --extra postgres --no-deps > .venv/lowest/pins.txt
+		--extra dock --extra excel --extra llm --extra parquet --extra postgres --no-deps > .venv/lowest/pins.txt
 	$(BIN)/uv pip install --quiet --python .venv/lowest -c .venv/lowest/pins.txt --editable ".[dev]"
 	.venv/lowest/bin/pytest -n 2 --dist loadfile $(ARGS)
 

@@ -37,15 +37,6 @@ def sureness(probability: float) -> str:
     return f"{int(probability * 100 + 1e-9)}%"
 
 
-def label_text(label: object) -> str:
-    """Return a class, or a tuple of tags, as text.
-
-    >>> label_text(3), label_text(("ui", "api")), label_text(())
-    ('3', 'ui, api', 'no tags')
-    """
-    return (", ".join(map(str, label)) or "no tags") if isinstance(label, tuple) else str(label)
-
-
 def coefficient(value: float | None) -> str:
     """Return an alpha or a kappa.
 
