@@ -7,6 +7,7 @@ from jupyter_server.serverapp import ServerApp
 
 from ds_widget_lab.copies import copy_projects_safely
 from ds_widget_lab.kernels import TabKernels
+from ds_widget_lab.listings import hide_short_lived_files
 
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:
@@ -16,3 +17,4 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 def _load_jupyter_server_extension(server: ServerApp) -> None:
     TabKernels(server).start()
     copy_projects_safely(server.contents_manager)
+    hide_short_lived_files(server.contents_manager)
