@@ -17,7 +17,7 @@ class ContentTuning:
     strong: float = 4.0  # and from which it also helps to rate the workers, and is learnt again
     slope_spread: float = 2.0  # of the normal prior on the log-odds for a standard deviation
     anchors: float = 30.0  # items with two people or gold, at which workers' ratings count half
-    weight: float = 0.65  # of the content's log-odds in the consensus
+    weight: float = 0.9  # of the content's log-odds in the consensus
     fading: int = 3  # answers on an item, beyond which that weight falls in proportion
     colleague_answers: int = 10  # with fewer from everybody else, a person works alone
 
