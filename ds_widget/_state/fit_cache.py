@@ -26,13 +26,16 @@ class FitCache:
             return
         n_answers = len(fit.evidence.answers)
         if n_answers >= cache.LARGE // 5 and abs(n_answers - self._n_answers) > n_answers // 50:
-            data = pickle.dumps(replace(fit, complete=False), pickle.HIGHEST_PROTOCOL)
-            cache.save(self._name, {"fit": np.frombuffer(data, np.uint8)})
+            buffers: list[pickle.PickleBuffer] = []  # the arrays, which are not copied this way
+            data = pickle.dumps(replace(fit, complete=False), 5, buffer_callback=buffers.append)
+            arrays = {str(n): np.frombuffer(each.raw(), np.uint8) for n, each in enumerate(buffers)}
+            cache.save(self._name, {"fit": np.frombuffer(data, np.uint8), **arrays})
             self._n_answers = n_answers
 
     def load(self) -> Fit | None:
         if (arrays := cache.load(self._name)) is None:
             return None
-        fit: Fit = pickle.loads(arrays["fit"].data)  # written by this user and this code
+        buffers = [arrays[str(n)] for n in range(len(arrays) - 1)]
+        fit: Fit = pickle.loads(arrays["fit"].data, buffers=buffers)  # by this user and this code
         self._n_answers = len(fit.evidence.answers)
         return fit

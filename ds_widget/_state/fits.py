@@ -1,5 +1,7 @@
 """Keeps a question's live model level with its state, and on its latest fit."""
 
+import threading
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -7,6 +9,7 @@ from typing import NamedTuple, cast
 
 from ds_widget._aggregate.auto import IdIndexes, fit_auto
 from ds_widget._aggregate.online import OnlineDawidSkene
+from ds_widget._base.progress import Progress
 from ds_widget._kinds.modelling import Modelling
 from ds_widget._model.answers import NONE
 from ds_widget._model.em import OnRound
@@ -100,16 +103,21 @@ class ModelKeeper:
         self._owed: list[Callable[[], None]] = []  # the steps that the live model is behind
         self._full: FullFit | None = None
         self._background = BackgroundFits()
+        # One full fit at a time: a second would double the memory, and is mostly the same fit.
+        self._fitting = threading.Lock()
 
     @property
     def latest_fit(self) -> Fit | None:
         """The last fit that finished."""
         return self._latest.fit if self._latest else None
 
+    def _is_news(self, fit: Fit, seq: int) -> bool:
+        latest = self._latest
+        return latest is None or _Finished(seq, fit).rank > latest.rank
+
     def _offer(self, fit: Fit, seq: int) -> None:
         """Take a fit of the state as of event `seq`. This one may be called without the lock."""
-        latest = self._latest
-        if latest is None or _Finished(seq, fit).rank > latest.rank:
+        if self._is_news(fit, seq):
             self._latest = _Finished(seq, fit)
             self.revision += 1
             if self._cache:
@@ -148,11 +156,13 @@ class ModelKeeper:
             sample, audit = sample_of(state), state.audits.revision
 
             def fit_and_prepare(on_round: OnRound) -> None:
-                fit = self._fitted(task, on_round)
-                model = audited_model(fit, policy, sample)
-                model.reliability()
-                self._prepared = _Built(model, audit)
-                self._offer(fit, seq)
+                with self._fitting:
+                    fit = self._fitted(task, on_round)
+                    if self._is_news(fit, seq):
+                        model = audited_model(fit, policy, sample)
+                        model.reliability()
+                        self._prepared = _Built(model, audit)
+                        self._offer(fit, seq)
 
             self._background.start(fit_and_prepare)
 
@@ -209,8 +219,12 @@ class ModelKeeper:
         return _Task(evidence_of(state), names_of(state), content, state.kind.modelling(state.kind))
 
     def _fit(self, task: _Task, seq: int) -> Fit:
-        fit = self._fitted(task)
-        self._offer(fit, seq)
+        with Progress("Waiting for the model", unit="rounds") as progress:
+            while self._fitting.locked():
+                progress.update(0)  # so that the stop button acts
+                time.sleep(0.01)
+        with self._fitting:
+            self._offer(fit := self._fitted(task), seq)
         return fit
 
     def _fitted(self, task: _Task, on_round: OnRound | None = None) -> Fit:

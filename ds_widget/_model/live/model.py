@@ -302,7 +302,7 @@ class LiveModel:
 
     def _whole_table(self, agreed: Floats, votes: VoteCounts) -> _ItemTable:
         """Return the table of all items, in blocks where whole temporaries would be large."""
-        parts = blocks(*agreed.shape, _AT_ONCE)
+        parts = blocks(len(agreed), agreed.shape[1], _AT_ONCE)
         if len(parts) <= 1:
             return self._table(agreed, votes, self.gold)
         columns: list[Any] = []
