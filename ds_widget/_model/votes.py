@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ds_widget._model.tuning import TUNING
 from ds_widget._base.lazy import lazy
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.evidence import Evidence
+from ds_widget._model.tuning import TUNING
 
 MODEL_ITEMS = 10
 
