@@ -1024,7 +1024,8 @@ class Project:
         Args:
             path: The file to write.
             table: "consensus", "items" (their content beside the consensus), "probabilities",
-                "votes", "annotations", "wide", "workers", "crowdkit" or "cleanlab".
+                "votes", "annotations", "wide", "workers", "quality", "crowdkit" or "cleanlab".
+                Spans also have "bio", and pairs "preferences".
             format: "csv", "tsv", "parquet", "jsonl", "json" or "xlsx". By default, the ending's.
         """
         return exporting.export(self._session, path, table, format)
@@ -1035,7 +1036,7 @@ class Project:
         """Return the finished items, by `item_id`: their content, and their `label`.
 
         It refuses where a class has no finished item, and a notice names any class of which most
-        items are unfinished.
+        items are unfinished. Once an audit has shown its goal for all the items, it returns all.
 
         The text is as you gave it. Pictures come as absolute paths, or as bytes if they were given
         so. With several questions, each has a column under its own name.

@@ -10,8 +10,8 @@ WHY_HIDDEN: dict[Verdict, str] = {
     "answer": "may give the answer away",
     "personal": "holds personal data",
     "added": "was added later",
-    "plain": "is not chosen",
-    "blank": "is not chosen",
+    "plain": "not chosen",
+    "blank": "not chosen",
 }
 
 

@@ -72,11 +72,7 @@ def _figures(now: Snapshot) -> list[Node]:
             f"agreement ({now.terms.alpha})",
             "Krippendorff's alpha, without the excluded: 1 is full agreement, and 0 is chance",
         ),
-        figure(
-            f"{progress['labels_needed']:,}",
-            f"{'label' if progress['labels_needed'] == 1 else 'labels'} still needed",
-            "An estimate, to meet the policy with workers like these",
-        ),
+        _needed(now),
     ]
     figures.insert(0 if now.quality.is_audited else 2, _accuracy(now))
     if any(worker.model for worker in now.voters):
@@ -84,6 +80,17 @@ def _figures(now: Snapshot) -> list[Node]:
         alone = f"{progress['done_by_models']:,}"
         figures.append(figure(alone, "finished by models alone", unseen))
     return figures
+
+
+def _needed(now: Snapshot) -> Node:
+    if now.quality.needs_no_more:
+        return figure("Goal met", "the labels are ready to export", now.quality.shown())
+    needed = now.progress["labels_needed"]
+    return figure(
+        f"{needed:,}",
+        f"{'label' if needed == 1 else 'labels'} still needed",
+        "An estimate, to meet the policy with workers like these",
+    )
 
 
 def _accuracy(now: Snapshot) -> Node:

@@ -1,6 +1,8 @@
 """The results of pairs: a ranking of the systems, workers' habits, and preference data."""
 
 import math
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -25,6 +27,7 @@ class PairResults(ClassResults):
     )
     reads_facts = True
     flags = (FAVOURS_A_SIDE,)
+    exports: ClassVar = {"preferences": ("Preferences", "Prompt, chosen and rejected")}
 
     def read_items(self, rows: Rows) -> PairItems:
         return read_pairs(self.kind.settings, rows)
@@ -52,6 +55,9 @@ class PairResults(ClassResults):
         for name in ("first_share", "longer_share"):
             table.insert(list(table).index("flags"), name, getattr(found, name)[own])
         return table
+
+    def export_table(self, name: str, contents: Sequence[Any], labels: pd.Series) -> pd.DataFrame:
+        return self.training_table(pd.DataFrame(contents, labels.index, dtype=object), labels)
 
     def training_table(self, contents: pd.DataFrame, labels: pd.Series) -> pd.DataFrame:
         """A tie, or a pair with an empty candidate, teaches no preference."""

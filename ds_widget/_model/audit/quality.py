@@ -46,10 +46,15 @@ class Quality:
     def is_audited(self) -> bool:
         return self.basis == "audit"
 
+    @property
+    def needs_no_more(self) -> bool:
+        """Whether a goal is shown for all the items, so that even the open ones can be used."""
+        return bool(self.goal and self.goal.is_shown and not self.n_outside)
+
     def source(self) -> str:
         """Say where the accuracy comes from, in a sentence."""
         if self.basis == "none":
-            return "Too few answers have been checked by a second worker or gold to infer that."
+            return "Too few answers have been checked by a second worker or gold to tell."
         if self.basis == "agreement":
             return (
                 "This accuracy is inferred from agreement, so a mistake that workers share counts "

@@ -25,7 +25,10 @@ class Closing(IntEnum):
     TOO_MANY_PAGES = 4409
 
 
-NO_LINK = "This link has been revoked, or is not complete. Ask the project's lead for a new one."
+NO_LINK = (
+    "This link has been revoked, is not complete, or is for a project that is not being served "
+    "now. Ask the project's lead."
+)
 EXPIRED = "This link has expired. Ask the project's lead for a new one."
 STOPPING = "The server is stopping."
 FAREWELL_SECONDS = 6  # Tornado gives a page five to confirm that its socket is closed

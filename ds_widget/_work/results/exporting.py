@@ -21,6 +21,7 @@ from ds_widget._work.results.estimate_tables import EstimateTables
 from ds_widget._work.results.notes import notes_by_item, with_noted_skips
 from ds_widget._work.results.overwriting import check_target
 from ds_widget._work.results.tables import annotations, items
+from ds_widget._work.results.training import usable_contents
 from ds_widget._work.results.vote_shares import vote_shares
 
 
@@ -92,9 +93,9 @@ def _kinds_own(session: Session, table: str) -> pd.DataFrame:
         raise InputError(f"Several questions have the table {table!r}." + advice)
     consensus = EstimateTables(asked[0]).consensus().dropna(subset="label")
     with asked[0].reading_question() as state:
-        contents = map(state.content_for, state.items.codes_of(consensus.index.tolist()).tolist())
-        found = results_of(state).export_table(table, list(contents), consensus["label"])
-    return found.assign(status=consensus["status"])
+        contents = usable_contents(session, consensus.index)
+        found = results_of(state).export_table(table, contents, consensus["label"])
+    return found.join(consensus["status"])
 
 
 def own_tables(session: Session) -> dict[str, tuple[str, str]]:

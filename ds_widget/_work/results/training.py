@@ -4,6 +4,7 @@ import warnings
 from collections import Counter
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -15,6 +16,7 @@ from ds_widget._kinds.kind import Kind
 from ds_widget._state.content import unpack
 from ds_widget._state.estimates import results_of
 from ds_widget._state.session import Session
+from ds_widget._work.audit.quality import quality_of
 from ds_widget._work.results.estimate_tables import EstimateTables
 
 FINISHED = ("done", "gold")
@@ -26,9 +28,11 @@ def training_data(session: Session, *, soft: bool, include_unfinished: bool | No
     tables = {name: EstimateTables(each) for name, each in sessions.items()}
     results = {name: each.consensus() for name, each in tables.items()}
     status = pd.concat([result["status"] for result in results.values()], axis=1, join="inner")
+    if include_unfinished is None and all(map(_is_shown_right, sessions.values())):
+        include_unfinished = True
     wanted = (status != "unlabelled" if include_unfinished else status.isin(FINISHED)).all(axis=1)
     ids, labels = status.index[wanted], {}
-    contents = _contents(session, ids)
+    contents = content_table(ids, usable_contents(session, ids))
     if len(results) == 1 and not soft:
         with session.reading_question() as question:
             own, [result] = results_of(question), results.values()
@@ -50,14 +54,22 @@ def training_data(session: Session, *, soft: bool, include_unfinished: bool | No
     return with_items(pd.DataFrame(labels, ids), contents)
 
 
-def _contents(session: Session, ids: pd.Index) -> pd.DataFrame:
+def _is_shown_right(session: Session) -> bool:
+    with session.reading_question() as state:
+        has_goal = state.audits.by_goal
+    return bool(has_goal) and quality_of(session).needs_no_more
+
+
+def usable_contents(session: Session, ids: pd.Index) -> list[Any]:
+    """Return some items' content, with each picture, sound or film as a path or as bytes."""
+
     def usable(media: Media) -> str | bytes:
         found = session.locate(media)
         return str(found) if isinstance(found, Path) else found
 
     with session.reading() as state:
         codes = state.items.codes_of(ids.tolist()).tolist()
-        return content_table(ids, [unpack(state.contents[item], usable) for item in codes])
+        return [unpack(state.contents[item], usable) for item in codes]
 
 
 def _check_classes(

@@ -106,9 +106,11 @@ def test_the_columns_of_a_pair_must_exist_and_keep_their_places(tmp_path):
         )
 
 
-def test_training_data_has_the_chosen_and_the_rejected_and_no_ties():
+def test_training_data_has_the_chosen_and_the_rejected_and_no_ties(tmp_path):
     items = items_of(3)
     project = project_of(items)
+    project.set_gold(1, "tie")
+    assert pd.read_csv(project.export(tmp_path / "out.csv", "preferences")).empty
     for item, label in enumerate(["right", "tie", "left"]):
         project.set_gold(item, label)
     assert project.training_data().to_numpy().tolist() == [
@@ -116,6 +118,8 @@ def test_training_data_has_the_chosen_and_the_rejected_and_no_ties():
         items.loc[2, ["prompt", "a", "b"]].tolist(),
     ]
     assert list(project.training_data()) == ["prompt", "chosen", "rejected"]
+    exported = pd.read_csv(project.export(tmp_path / "out.csv", "preferences"), index_col=0)
+    assert exported.to_dict() == project.training_data().assign(status="gold").to_dict()
 
 
 ARENA = "question_id,model_a,model_b,response_a,response_b"

@@ -59,3 +59,16 @@ def test_training_data_is_refused_while_a_whole_class_is_unfinished():
     assert set(project.training_data(include_unfinished=True)["label"]) == {"bug", "billing"}
     with pytest.warns(dsw.Notice, match="'billing' \\(0 of 20\\)"):
         assert set(project.training_data(include_unfinished=False)["label"]) == {"bug"}
+
+
+def test_a_goal_that_is_shown_releases_the_open_items_that_it_covers(tmp_path):
+    project = dsw.Project.in_memory(items=list("xy" * 30), classes=["x", "y"])
+    project.label_with(lambda text: text, worker="rule")
+    project.start_audit(goal=0.6, seed=0)
+    while queue := list(project.audit_queue(1)):
+        project.record_audit(queue[0], label="xy"[queue[0] % 2], worker="ann")
+    assert project.progress()["open"] > 0
+    assert len(project.training_data()) == 60
+    assert "goal is met" in project.report(tmp_path / "report.html").read_text()
+    project.add_items({"new": "x"})
+    assert "goal is met" not in project.report(tmp_path / "report.html").read_text()

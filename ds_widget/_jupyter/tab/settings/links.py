@@ -101,12 +101,15 @@ class LinksSection(Section):
     def _seen(self) -> Node | None:
         with self.session.reading() as state:
             shown, verdicts = state.shown_columns, dict(state.column_verdicts)
+            secret = [name for own in state.questions for name in own.kind.secret_columns]
         if shown is None:
             return None
-        hidden = {name: verdict for name, verdict in verdicts.items() if name not in shown}
+        told = {*shown, *secret}
+        hidden = {name: verdict for name, verdict in verdicts.items() if name not in told}
         rest = f" It hides {reasons(hidden)}." if hidden else ""
         seen = listing(shown, 30) or "no column"
-        return div("hint", f"A link shows {seen}.{rest} You can change that under Display.")
+        never = f" It never shows {listing(secret)}." if secret else ""
+        return div("hint", f"A link shows {seen}.{rest} You can change that under Display.{never}")
 
     def _link(self) -> Node | None:
         if self._made is None:

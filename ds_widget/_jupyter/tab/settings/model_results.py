@@ -39,6 +39,7 @@ def run_part(run: ModelRun) -> Node:
     if run.input_tokens:
         told += f" That took {run.input_tokens:,} tokens in and {run.output_tokens:,} out."
     if not len(run.failures):
+        told += " Next, an audit on the Dashboard shows how many of the labels are right."
         return div("done", told if run.labelled else "No item is left for it.", role="status")
     failed = f"It failed on {count(len(run.failures), 'item')}: {run.failures['problem'].iloc[-1]}"
     return div("part", div("done", told) if run.labelled else None, problem(failed))
