@@ -103,7 +103,8 @@ class Votes:
         Unchecked answers do once the worker has a record, since routing picks the checked ones by
         what they say. Before that, a run of one class would pass for guessing.
         """
-        return self.checked | (n_checked >= TUNING.enough_overlap)[self.answers.worker]
+        has_record = n_checked[self.answers.worker] >= TUNING.enough_overlap
+        return has_record if has_record.all() else has_record | self.checked
 
     @lazy
     def use(self) -> Floats:
