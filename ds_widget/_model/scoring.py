@@ -30,7 +30,7 @@ from ds_widget._model.votes import Votes
 from ds_widget._model.workers import marks
 from ds_widget._model.workers.confusion import ConfusionCounts
 
-BLOCK = 1 << 17  # answers * states that are scored at once
+BLOCK = 1 << 16  # answers * states that are scored at once
 LEAST_AGREEMENT = 0.05  # beyond chance; with less, no item stands out as hard
 
 

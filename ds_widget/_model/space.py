@@ -140,9 +140,9 @@ class LabelSpace:
         best: Floats = probabilities.max(axis=1, initial=0)
         return best
 
-    def doubt(self, probabilities: Floats, sureness: Floats, spread: Codes) -> Floats:
+    def doubt(self, probabilities: Floats, confidence: Floats, spread: Codes) -> Floats:
         """Return how much there is to win on each item, from 0 to below 1."""
-        return 1 - sureness
+        return 1 - confidence
 
     def spread(self, given: Mask) -> Codes:
         """Return how far apart the options are that were given, where they have an order."""

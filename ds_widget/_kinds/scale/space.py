@@ -105,7 +105,7 @@ class ScaleSpace(LabelSpace):
             return super().sureness(probabilities, 0)
         return likeliest_range(probabilities, probabilities.argmax(axis=1), tolerance)[1]
 
-    def doubt(self, probabilities: Floats, sureness: Floats, spread: Codes) -> Floats:
+    def doubt(self, probabilities: Floats, confidence: Floats, spread: Codes) -> Floats:
         """Return how far off each label may be, from 0 to below 1.
 
         That is its expected distance, and some of the `spread` of its answers: between a 2 and a 4

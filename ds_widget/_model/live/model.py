@@ -130,8 +130,7 @@ class LiveModel:
     # Routing
 
     def doubt(self) -> Floats:
-        agreed = self._published().agreed[: self.index.n_items]
-        doubt = self.space.doubt(agreed, self.sureness, self.votes.spread)
+        doubt = self.space.doubt(self.probabilities(), self.confidence, self.votes.spread)
         return np.where(self.n_labels > 0, doubt, 1 - 1 / max(self.space.n_options, 2))
 
     def gain(self, worker: int | None) -> Floats:
