@@ -128,15 +128,17 @@ def test_a_model_is_marked_in_every_chart_of_workers(board_of):
 
 
 def test_models_stand_beside_people_and_a_button_buys_a_verdict(board_of):
-    project = project_of(answers({"ann": 0.85, "bob": 0.85, "llm": 0.85}, n_items=40), n_items=400)
+    project = project_of(
+        answers({"ann": 0.85, "bob": 0.85, "tagger": 0.85}, n_items=40), n_items=400
+    )
     board = board_of(project)
     assert board.panels["models"] not in board.children
-    project.mark_as_model("llm")
+    project.mark_as_model("tagger")
     project.label_with(lambda item: CLASSES[int(item[8:]) % 2], worker="rule", only=range(40))
     board = board_of(project)
-    panel, more = board.panels["models"], project.compare_models().loc["llm", "more_answers"]
+    panel, more = board.panels["models"], project.compare_models().loc["tagger", "more_answers"]
     assert panel in board.children and "rule model worse" in text(panel)
-    assert f"llm: a verdict would take about {more} more answers" in text(panel)
+    assert f"tagger: a verdict would take about {more} more answers" in text(panel)
     assert "rule finds less often than a second person: “eel”" in text(panel)
     click(panel, "check", 40 + int(more) // 2)
     assert project.policy.model_checks == 40 + more // 2
@@ -419,7 +421,7 @@ def test_one_workers_answers_get_no_probability_anywhere(board_of):
     board = board_of(project_of(answers({"ann": 0.0}, n_items=100)))
     board.selected_item, board.selected_worker = 3, "ann"
     assert on_screen(board) == ["summary", "workers", "needs", "item", "classes", "policy", "audit"]
-    for name in board.panels.keys() - {"classes", "policy", "models"}:
+    for name in board.panels.keys() - {"classes", "policy", "models", "audit"}:  # that has goals
         assert "%" not in text(board.panels[name]), name
     assert not len(board.panels["needs"].rows.strokes.x)
     board.project.record(3, worker="bob", label="cat")
