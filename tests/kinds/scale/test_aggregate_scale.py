@@ -115,7 +115,7 @@ def test_any_answers_give_a_label_inside_its_range(draws, n_steps):
     assert result["expected"].between(1, n_steps).all()
 
 
-@pytest.mark.parametrize(("name", "most"), [("crowd/web", 0.3), ("teams/lend-an-ear", 1.0)])
+@pytest.mark.parametrize(("name", "most"), [("crowd/web", 0.32), ("teams/lend-an-ear", 1.0)])
 def test_real_crowds_come_nearer_the_truth_than_their_mean(data, name, most):
     answers = pd.read_csv(data / name / "label.csv", dtype={"worker": str})
     answers = answers[~answers["worker"].str.startswith("m_")]

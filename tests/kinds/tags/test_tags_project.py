@@ -126,7 +126,9 @@ def test_the_confusion_matrix_has_a_row_for_each_tag():
     assert queries.confusion("ann")[1].loc["t1"].tolist() == [0, len(has_it), 0, 300 - len(has_it)]
     assert {each.name: each.total for each in queries.class_counts()}["t1"] == len(has_it)
     assert queries.answer_counts("ann")["t0"] == job.given["ann"].map(lambda t: "t0" in t).sum()
-    assert queries.results(has_it[:1])[0].label == project.live.consensus()["label"][has_it[0]]
+    assert queries.results(has_it[:1])[0].label == ", ".join(
+        project.live.consensus()["label"][has_it[0]]
+    )
 
 
 def test_gold_pins_an_item_and_is_compared_with_the_crowd(job, project):
@@ -142,7 +144,7 @@ def test_gold_pins_an_item_and_is_compared_with_the_crowd(job, project):
         [(), ("t0",), False],
     ]
     with project._session.reading_question() as state:
-        doubts = doubtful_gold(state, project._session.live().fit)
+        doubts = doubtful_gold(state, project._session.live())
     assert list(doubts) == sure[1:]
     assert doubts[sure[1]].startswith("The gold is “no tags”, but the workers add “t0” (9")
 
@@ -225,7 +227,7 @@ def test_explanations_name_the_tags_in_doubt(project):
         odds, guess = odds_of(state, model, key), guess_of(state, model, key)
     assert odds.startswith("unsure of “t2” ")
     assert odds.endswith("%; sure of “t0”")
-    assert guess.startswith("The model leans to “t0”")
+    assert guess.startswith("The model leans to “t0")
 
 
 def test_the_wide_tables_hold_tuples(job, project):
