@@ -33,5 +33,5 @@ def test_text_that_was_stored_can_be_read_in_every_table(path, place):
         assert project.confusion_matrix(worker).shape == (2, 2)
         assert dsw.aggregate(project.annotations()).loc[item, "label"] == label
         for table in ("items", "annotations", "wide", "workers", "probabilities", "cleanlab"):
-            assert project.export(path.with_name("out.csv"), table).stat().st_size
+            assert project.export(path.with_name(f"{table}.csv"), table).stat().st_size
         assert project.report(path.with_name("out.html")).stat().st_size

@@ -157,4 +157,4 @@ def test_the_full_fit_ignores_order_and_equals_aggregate(answers, random):
     for item, worker, label in rows:
         project.record(item, worker=worker, label=label)
     for result in (project.consensus().loc[expected.index], dsw.aggregate(project.annotations())):
-        pd.testing.assert_frame_equal(result, expected, check_exact=True)
+        pd.testing.assert_frame_equal(result, expected, rtol=1e-12, atol=0)

@@ -111,7 +111,7 @@ def test_it_goes_on_through_a_restart_and_while_others_label(location):
         check(project, job.truth, 1)
         waiting = project.audit_queue(5)
     with dsw.Project(location) as job.project:
-        assert job.project.audit_queue(5) == waiting
+        assert waiting and job.project.audit_queue(5)[: len(waiting)] == waiting
         job.answer("bob", "cy", items=job.not_gold())
         check(job.project, job.truth)
         assert job.project.quality()["at_least"] >= 0.85

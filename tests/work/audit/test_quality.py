@@ -39,14 +39,14 @@ def test_the_interval_covers_however_far_off_the_probabilities_are(offset):
     assert np.mean(hits) >= 0.85
 
 
-def test_without_an_audit_the_basis_is_named_and_there_is_no_interval():
+def test_without_an_audit_the_basis_is_named_and_the_accuracy_is_a_range():
     job = Job(n=100)
     assert job.project.quality()[["basis", "n_audited"]].tolist() == ["none", 0]
     job.answer("ann", "bob").project.start_audit(20)
     quality = job.project.quality()
     assert quality[["basis", "n_audited", "n_pending"]].tolist() == ["agreement", 0, 20]
-    assert quality["accuracy"] == job.project.progress()["expected_accuracy"]
-    assert quality[["accuracy_low", "accuracy_high"]].isna().all()
+    stated = job.project.progress()["expected_accuracy"]
+    assert quality["accuracy_low"] < quality["accuracy"] < stated < quality["accuracy_high"]
 
 
 def test_an_audit_of_everything_leaves_no_doubt():

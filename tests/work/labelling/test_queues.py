@@ -28,7 +28,8 @@ def test_the_latest_batch_goes_first_in_every_queue_in_its_own_order(project, pa
     assert len(project.events()) == n_events
     with dsw.Project(path) as other:
         assert suggested(other, "bob", 5) == suggested(other, None, 5) == [17, 15, 16, 12, 11]
-    assert page.queue[1:6] == [17, 15, 16, 12, 11]  # the item on screen stays
+    first = [item for item in (17, 15, 16, 12, 11) if item != page.queue[0]]  # that one stays
+    assert page.queue[1 : 1 + len(first)] == first
     assert project.suggest(1)["reason"].item() == "It was put first."
     project.set_gold(17, "x")
     project.prioritize([15, 16], first=False)

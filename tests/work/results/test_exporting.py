@@ -61,7 +61,7 @@ def test_soft_labels_keep_every_digit(project, tmp_path):
 def test_every_table_is_written_even_before_the_first_label(tmp_path, table):
     empty = dsw.Project.in_memory(items=["a"], classes=["x", "y"])
     assert all(empty.export(tmp_path / f"out.{format}", table).exists() for format in WRITERS)
-    assert (tmp_path / "out.csv").read_text().startswith(("item_id", "worker", "task"))
+    assert (tmp_path / "out.csv").read_text().startswith(("item_id", "worker", "task", "question"))
 
 
 def test_an_export_never_overwrites_a_project(project, tmp_path):
