@@ -64,7 +64,8 @@ def full_fit(
     reuse = items_only and not has_gold and belief.shape[1] == space.n_classes
     probabilities = belief if reuse else np.empty((n_items, space.n_classes))
     votes = VoteCounts.plain(np.zeros(n_items, np.intp))
-    marks = np.empty((len(evidence.answers), N_MARKS + len(space.figures)), np.float32)
+    n_marked = 0 if items_only else len(evidence.answers)
+    marks = np.empty((n_marked, N_MARKS + len(space.figures)), np.float32)
     for scores in scorer.scores(np.arange(n_items)):
         probabilities[scores.items] = part = scores.probabilities()
         for column, counts in zip(votes, scores.vote_counts(part), strict=True):
