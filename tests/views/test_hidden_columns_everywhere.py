@@ -36,7 +36,7 @@ def test_what_is_hidden_reaches_no_card_table_report_or_model(kind, tmp_path):
     for item in range(N - 2):
         for worker, label in zip(["ann", "bob"], labels, strict=True):
             project.record(item, worker=worker, label=label)
-    project.set_gold(0, labels[0])
+    project.set_gold(N - 1, labels[0])
 
     def model(item):
         given[f"model {len(given)}"] = project.prompt().message(item)

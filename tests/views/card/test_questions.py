@@ -172,7 +172,7 @@ def test_shown_answers_name_their_question(project, sit):
     shown = {answer["question"]: answer["label"] for answer in item["answers"]}
     assert shown == {"topic": "billing", "stars": "4", "areas": "ui, other"}
     assert "stars: The model leans to “4”" in item["explanation"]
-    assert "areas: The model leans to “ui”, “other”" in item["explanation"]
+    assert "areas: The model leans to “ui, other”" in item["explanation"]
 
 
 def test_the_ending_says_which_question_holds_items_up(make, sit):
