@@ -34,7 +34,7 @@ def test_what_is_hidden_reaches_no_card_table_report_or_model(kind, tmp_path):
     rows = ROWS if kind == "pair" else ROWS[["text", "customer_email"]]
     project, given = dsw.Project.in_memory(items=rows, classes=classes), {}
     for item in range(N - 2):
-        for worker, label in zip(["ann", "bob"], labels, strict=True):
+        for worker, label in zip(["ann", "bob"][:: (-1) ** item], labels, strict=True):
             project.record(item, worker=worker, label=label)
     project.set_gold(N - 1, labels[0])
 

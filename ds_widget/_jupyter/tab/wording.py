@@ -8,12 +8,10 @@ from ds_widget._base.messages import Term, message_of
 def without_code(told: str | BaseException) -> str:
     """Return a message's cause, and as much of its advice as a screen can follow.
 
-        >>> from pathlib import Path
-
-    from ds_widget._base.messages import fix
-        >>> advice = fix("Give {item}.", screen="Choose them.") + fix("Or give {sheet}.")
-        >>> without_code("It has no ids." + advice)
-        'It has no ids. Choose them.'
+    >>> from ds_widget._base.messages import fix
+    >>> advice = fix("Give {item}.", screen="Choose them.") + fix("Or give {sheet}.")
+    >>> without_code("It has no ids." + advice)
+    'It has no ids. Choose them.'
     """
     return message_of(told).reworded(_named, lambda fix: fix.screen).strip()
 

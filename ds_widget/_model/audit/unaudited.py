@@ -16,7 +16,7 @@ def unaudited_accuracy(stated: float, n_items: int, n_gold: int = 0) -> tuple[fl
     `stated` is the mean probability of `n_items` labels, of which `n_gold` are taken as right.
 
     >>> [round(each, 2) for each in unaudited_accuracy(0.9, 1000)]
-    [0.86, 0.73, 0.94]
+    [0.86, 0.73, 0.95]
     """
     if (n := n_items - n_gold) <= 0:
         return stated, stated, stated

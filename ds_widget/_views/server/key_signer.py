@@ -10,8 +10,8 @@ class KeySigner:
 
     A key is the item's signature beside the item, masked by a signature of that signature.
 
-    >>> disguise = Disguise("a secret")
-    >>> disguise.item_of(disguise.key_of(7)), disguise.item_of(7)
+    >>> signer = KeySigner("a secret")
+    >>> signer.item_of(signer.key_of(7)), signer.item_of(7)
     (7, None)
     """
 

@@ -82,7 +82,7 @@ def test_the_policy_decides_status_and_progress_agrees(tables):
     assert progress["expected_accuracy"] == pytest.approx(consensus["probability"].mean())
     project.set_policy(dsw.Policy(min_labels=3, target=0.8))
     progress = tables(project).progress()
-    assert progress["labels_needed"] >= progress["open"] > 0
+    assert progress["open"] > progress["labels_needed"] == 0  # every worker has answered those
 
 
 def test_suggestions_leave_out_a_workers_own_items_and_gold():
