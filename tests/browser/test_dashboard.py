@@ -258,6 +258,8 @@ def test_after_quick_answers_the_counts_on_screen_are_those_of_the_download(lab,
     for _ in range(30):
         shown = item.inner_text()
         number = int(shown.split()[-1]) if shown.startswith("text") else 0
+        # A key counts only once its item has been painted.
+        page.evaluate("new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))")
         page.locator(".dsw-card").press(str(1 + number % 3))
         expect(item).not_to_have_text(shown)
     expect(summary.locator(".dsw-number").nth(1)).to_have_text("210")
