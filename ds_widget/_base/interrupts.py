@@ -5,7 +5,8 @@ block. A notebook then keeps the traceback, and with it the open transaction. So
 `postponed`, a press only takes effect at the next `check`, or at the end of the block.
 """
 
-import signal
+# The wrappers in `signal` are slow enough to show in the time that an answer takes to save.
+import _signal as signal  # type: ignore[import-not-found]
 import threading
 from collections.abc import Callable
 from types import FrameType

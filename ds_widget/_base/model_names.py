@@ -1,6 +1,7 @@
 """Tells from a worker's name alone whether it is a model's."""
 
 import re
+from functools import lru_cache
 
 # Nobody is called any of these, so they count wherever they stand in a name.
 _ONLY_MODELS = (
@@ -67,8 +68,11 @@ def names_a_model(name: object) -> bool:
 
     `gpt-4o`, `qwen2.5:7b` and `claude_sentiment` are. `Claude`, `gemma92` and any address are not.
     """
-    if not isinstance(name, str) or len(name) > _LONGEST:
-        return False
+    return isinstance(name, str) and len(name) <= _LONGEST and _is_a_models(name)
+
+
+@lru_cache(maxsize=4096)  # it is asked at every answer
+def _is_a_models(name: str) -> bool:
     text = name.strip().casefold()
     words = " ".join(re.findall(r"[^\W_]+", text))
     if _ADDRESS.search(text) or _BY_HAND.search(words):

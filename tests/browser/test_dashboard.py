@@ -244,7 +244,7 @@ def test_a_lone_worker_goes_solo_and_back_and_gets_the_teams_panels_with_a_colle
 
 def test_after_quick_answers_the_counts_on_screen_are_those_of_the_download(lab, page):
     quick = """
-        quick = dsw.Project("quick.db", items=items, classes=classes)
+        quick = dsw.Project("quick.db", items=items, classes=classes, policy=dsw.Policy(3))
         quick.record_many(answers[answers["worker"].isin(["bob", "rand"])])
         display(quick.annotate("ann", panels=False), quick.dashboard())
     """

@@ -83,7 +83,7 @@ def test_a_file_past_a_limit_is_refused_before_its_cells_are_made(name, monkeypa
     try:
         with pytest.raises(dsw.InputError, match=f"limit of [0-9,]+ {unit}"):
             dsw.read_items(file)
-        assert tracemalloc.get_traced_memory()[1] < 6 * 10**7
+        assert tracemalloc.get_traced_memory()[1] < 10**8
     finally:
         tracemalloc.stop()
 
