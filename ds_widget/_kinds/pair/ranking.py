@@ -72,7 +72,7 @@ def turns(facts: AnswerFacts) -> Floats | None:
     worth = spread**2 * special.expit(gap) * special.expit(-gap) * special.ndtr(-abs(gap) / spread)
     own = np.where(usable, worth[items.left, items.right], 0)
     weight = _AT_RANDOM + (1 - _AT_RANDOM) * own / max(own.mean(), 1e-300)
-    lots: Floats = np.random.default_rng(0x5D1A_77C3).random(len(own)) ** (1 / weight)
+    lots: Floats = np.random.default_rng(0).random(len(own)) ** (1 / weight)
     return lots
 
 

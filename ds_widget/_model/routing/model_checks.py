@@ -37,5 +37,4 @@ def checks_wanted(model: Estimate) -> Mask:
 def random_order(n_items: int) -> Codes:
     """Return the items in a random order that is the same everywhere, and that new items join."""
     # The raw stream, unlike a Generator's, is promised to stay the same in every NumPy.
-    # The seed is none that a user's own shuffle is likely to have, or the two would be related.
-    return np.argsort(np.random.PCG64(0x5D1A_77C3).random_raw(n_items))
+    return np.argsort(np.random.PCG64(0).random_raw(n_items))
