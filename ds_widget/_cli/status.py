@@ -14,6 +14,8 @@ from ds_widget._kinds.kind import Kind
 from ds_widget._kinds.registry import as_kind
 from ds_widget._model.audit.quality import exactly
 from ds_widget._project import Project
+from ds_widget._work.audit.quality import quality_of
+from ds_widget._work.labelling.unfinished import count_for_review
 
 _SHOWN = 20  # workers
 _OF_A_KIND: dict[str, Callable[[float], str]] = {  # the columns that a scale or tags add
@@ -71,8 +73,18 @@ def _figures(project: Project, workers: str = "") -> dict[str, str]:
         "Annotations": f"{progress['annotations']:,}",
         "Workers": workers,
         **_accuracy(project.quality()),
-        "Labels still needed": f"about {progress['labels_needed']:,}",
+        "Labels still needed": _needed(project, progress["labels_needed"]),
     }
+
+
+def _needed(project: Project, n_labels: int) -> str:
+    session = project._session  # noqa: SLF001 (no public table has these two figures)
+    if all(quality_of(each).needs_no_more for each in session.questions().values()):
+        return "none, since the audit has shown its goal"
+    if n_labels:
+        return f"about {n_labels:,}"
+    n_items = count_for_review(session)
+    return "none" + f", with {count(n_items, 'item')} left for review" * bool(n_items)
 
 
 def _accuracy(quality: pd.Series) -> dict[str, str]:

@@ -312,6 +312,11 @@ class QuestionState:
             return "review"
         return "audit" if self.audits.answers.get(item) == self.gold[item] else "given"
 
+    def count_reviewed_then_audited(self) -> int:
+        """Count the items that were settled in review, and whose gold is now the audit's."""
+        reviewed = {item for item, was in self.audits.replaced.items() if was.reviewed}
+        return sum(self.gold_source(item) == "audit" for item in reviewed - self.items.removed)
+
     def follow_names(self) -> None:
         """Follow a change of `classes` or `descriptions` that moves no class."""
         self.book.kind = self._kind_now()

@@ -63,6 +63,14 @@ def test_the_headline_figures_are_those_of_the_project(board):
     assert f"{progress['labels_needed']} labels still needed" in shown
 
 
+def test_the_summary_of_an_ended_job_says_what_is_left_for_review(board_of):
+    project = dsw.Project.in_memory(items=["a", "b"], classes=["x", "y"])
+    for item, worker, label in [(0, "ann", "x"), (0, "bob", "y"), (1, "ann", "x"), (1, "bob", "x")]:
+        project.record(item, worker=worker, label=label)
+    shown = text(board_of(project).panels["summary"])
+    assert "0 labels still needed, 1 item left for review" in shown
+
+
 def test_workers_are_ranked_with_their_intervals(board):
     panel = board.panels["workers"]
     table = board.project.live.workers().sort_values("accuracy", ascending=False)

@@ -14,6 +14,7 @@ from ds_widget._jupyter.panels.markup import Node, button, div, figure, status_k
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._model.audit.quality import ends
+from ds_widget._work.labelling.unfinished import count_for_review
 from ds_widget._work.results.exporting import table_of
 
 
@@ -86,6 +87,9 @@ def _needed(now: Snapshot) -> Node:
     if now.quality.needs_no_more:
         return figure("Goal met", "the labels are ready to export", now.quality.shown())
     needed = now.progress["labels_needed"]
+    if not needed and (n := count_for_review(now.queries.session)):
+        caption = f"labels still needed, {count(n, 'item')} left for review"
+        return figure("0", caption, "No worker is left to settle these disputes")
     return figure(
         f"{needed:,}",
         f"{'label' if needed == 1 else 'labels'} still needed",

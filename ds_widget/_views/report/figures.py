@@ -18,6 +18,8 @@ from ds_widget._views.dashboard.queries import DashboardQueries, count_by_surene
 from ds_widget._views.report.method import method_paragraph
 from ds_widget._work.audit.class_shares import shares_of
 from ds_widget._work.audit.quality import quality_of
+from ds_widget._work.labelling.unfinished import count_for_review
+from ds_widget._work.llms.comparing import comparisons
 from ds_widget._work.results import tables as results
 from ds_widget._work.results.estimate_tables import EstimateTables
 from ds_widget._work.results.ranking import ranking
@@ -45,6 +47,7 @@ def question_figures(session: Session) -> PageFigures:
     """Return what the page shows of one question."""
     with session.reading_question() as state:
         name, kind = state.name, state.kind
+        models, n_twice = comparisons(state), state.count_reviewed_then_audited()
     tables, fit = EstimateTables(session), session.full_fit()
     progress, agreement = tables.progress(), DashboardQueries(session).overall_agreement()
     quality, alpha = quality_of(session), agreement.alpha()
@@ -63,7 +66,9 @@ def question_figures(session: Session) -> PageFigures:
         "n_labelled": progress["items"] - progress["unlabelled"],
         "alpha": None if np.isnan(alpha) else alpha,
         "class_alphas": agreement.by_class()["alpha"].to_dict(),
-        "gold": _gold(session),
+        "gold": _gold(session) | {"reviewed_first": n_twice},
+        "n_for_review": count_for_review(session),
+        "models": models,
         "histogram": count_by_sureness(fit.model, BINS).loc[_STACK].T.to_dict("records"),
         **_ranking(session, kind),
         **_classes(fit),

@@ -98,6 +98,8 @@ def _gold(state: QuestionState) -> Iterator[str]:
     sources = Counter(state.gold_source(item) for item in state.gold.keys() - state.items.removed)
     if parts := [f"{sources[name]:,} {how}" for name, how in _GOLD.items() if sources[name]]:
         yield f"Some labels are fixed as gold: {', '.join(parts)}."
+    if n := state.count_reviewed_then_audited():
+        yield f"Of those set by the audit, {n:,} had been settled in review before."
 
 
 def _agreement(state: QuestionState, model: LiveModel, alpha: float) -> Iterator[str]:

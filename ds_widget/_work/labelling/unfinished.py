@@ -99,6 +99,16 @@ def find_unfinished(state: QuestionState, model: Estimate) -> Unfinished:
     )
 
 
+def count_for_review(session: Session) -> int:
+    """Count the items with a dispute that no worker is left to settle, in any question."""
+    items = set[int]()
+    with session.reading():
+        for question in session.question_states():
+            left = find_unfinished(question, session.live(question))
+            items.update(left.contested.tolist(), left.disputed.tolist())
+    return len(items)
+
+
 def _awaited_assignees(state: QuestionState, status: Codes) -> dict[int, list[Id]]:
     """Return the open items that are assigned to workers who have not seen them, and those."""
     project, awaited = state.project, defaultdict[int, list[Id]](list)

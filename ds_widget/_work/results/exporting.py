@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ds_widget._aggregate.tables import exports
+from ds_widget._aggregate.tables import exports, several
 from ds_widget._base import marks
 from ds_widget._base.errors import InputError, did_you_mean
 from ds_widget._base.files import PathLike
@@ -48,6 +48,17 @@ def _items(session: Session) -> pd.DataFrame:
     return exports.with_items(consensus, items(session))
 
 
+def _probabilities(session: Session) -> pd.DataFrame:
+    """Leave an unlabelled item's row empty, since its prior would pass for a soft label."""
+    tables = {}
+    for name, each in session.questions().items():
+        estimates = EstimateTables(each)
+        table, status = estimates.probabilities(), estimates.consensus()["status"]
+        table.loc[table.index.isin(status.index[status == "unlabelled"])] = float("nan")
+        tables[name] = table
+    return several.side_by_side(tables)
+
+
 def _wide(session: Session) -> pd.DataFrame:
     with session.reading() as state:
         votes = _independent(session)
@@ -69,7 +80,7 @@ def _crowdkit(session: Session) -> pd.DataFrame:
 TABLES: dict[str, Callable[[Session], pd.DataFrame]] = {
     "consensus": lambda session: EstimateTables(session).consensus(),
     "items": _items,
-    "probabilities": lambda session: EstimateTables(session).probabilities(),
+    "probabilities": _probabilities,
     "votes": vote_shares,
     "annotations": lambda session: with_noted_skips(session, annotations(session)),
     "wide": _wide,
