@@ -17,6 +17,7 @@ from ds_widget._model.votes import Votes
 from ds_widget._model.workers.marks import N_MARKS, AnswerStats
 
 GOLD_FOLDS = 3
+MANY_ANSWERS = 300  # of a worker, from which one more hardly moves their rating
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,8 @@ def _held_out(scorer: Scorer, fit: Fit, on_round: OnRound | None) -> Floats:
     """Score the gold items by their answers alone.
 
     A scorer leaves an item's own part out of its people's counts. It cannot do so for the trust in
-    the models, where gold would vouch for itself, so those items come from fits without their gold.
+    the models, or for the skill of a person with few answers. There gold would vouch for itself, so
+    those items come from fits without their gold.
     """
     evidence, copying = fit.evidence, fit.parameters.copying
     pinned = np.flatnonzero(evidence.gold != NONE)
@@ -112,9 +114,12 @@ def _held_out(scorer: Scorer, fit: Fit, on_round: OnRound | None) -> Floats:
         parts = (each.unaided() for each in scorer.scores(items))
         return np.vstack([fit.probabilities[:0], *parts])
 
-    held_out, by_model = unaided(scorer, pinned), np.flatnonzero(fit.votes.has_model[pinned])
-    for fold in range(min(GOLD_FOLDS, len(by_model)) * fit.complete):
-        rows, rest = by_model[fold::GOLD_FOLDS], replace(evidence, gold=evidence.gold.copy())
+    answers = evidence.answers
+    is_swayed = fit.votes.has_model.copy()
+    is_swayed[answers.item[np.bincount(answers.worker)[answers.worker] < MANY_ANSWERS]] = True
+    held_out, swayed = unaided(scorer, pinned), np.flatnonzero(is_swayed[pinned])
+    for fold in range(min(GOLD_FOLDS, len(swayed)) * fit.complete):
+        rows, rest = swayed[fold::GOLD_FOLDS], replace(evidence, gold=evidence.gold.copy())
         rest.gold[pinned[rows]] = NONE
         held_out[rows] = unaided(Scorer(rest, *_learn(rest, copying, on_round)), pinned[rows])
     return stated(held_out, fit.votes.take(pinned), evidence.space, fit.parameters)
