@@ -203,12 +203,12 @@ def test_gold_tells_which_of_two_workers_to_follow():
 
 
 @pytest.mark.parametrize("models", [(), (3,)])
-def test_a_held_out_row_hardly_depends_on_its_own_gold(models):
-    team = Team(0, 150, (1, 1, 1))
-    answers, gold = team.answers(team.spread([0.8] * 4, 4)), team.gold(range(12))
+def test_a_held_out_row_does_not_depend_on_its_own_gold(models):
+    team = Team(0, 40, (1, 1, 1))
+    answers, gold = team.answers(team.spread([0.8] * 4, 2)), team.gold(range(12))
     before = fit(answers, gold, models=models).held_out[0]
     gold[0] = (gold[0] + 1) % 3
-    np.testing.assert_allclose(fit(answers, gold, models=models).held_out[0], before, atol=0.05)
+    np.testing.assert_allclose(fit(answers, gold, models=models).held_out[0], before, atol=0.02)
 
 
 def test_gold_cools_a_crowd_that_is_wrong_together():

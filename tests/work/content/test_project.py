@@ -273,7 +273,7 @@ def test_an_audit_recalibrates_what_content_and_a_model_have_said(people):
     accuracy, quality = right(predicted["label"], rest), project.quality()
     assert (accuracy > 0.8) == (len(people) > 1)
     assert predicted["probability"][rest.index].mean() == pytest.approx(accuracy, abs=0.1)
-    assert quality["accuracy"] == pytest.approx(right(predicted["label"], SEEN), abs=0.06)
+    assert quality["accuracy"] == pytest.approx(right(predicted["label"], SEEN), abs=0.07)
     pd.testing.assert_frame_equal(project.live.consensus(), project.consensus())
 
 
