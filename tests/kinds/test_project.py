@@ -116,6 +116,19 @@ def test_an_audit_of_every_label_counts_the_mistakes(any_job):
     assert project.consensus().loc[1, "label"] == any_job.truth(2)
 
 
+def test_an_audit_with_a_goal_mends_the_labels_until_it_is_shown(job):
+    project = job.answered()
+    truth = {item: job.truth(item + (item < 6)) for item in range(N_ITEMS)}
+    project.start_audit(goal=0.8, seed=0)
+    while asked := project.audit_queue(4):
+        for item in asked:
+            project.record_audit(item, label=truth[item])
+    assert project.quality()["at_least"] >= 0.8
+    labels = project.consensus()["label"]
+    assert sum(labels[item] == truth[item] for item in range(N_ANSWERED)) >= 0.8 * N_ANSWERED
+    assert project.class_shares()["basis"].eq("audit").all()
+
+
 def test_a_models_replies_become_its_answers(job):
     project, replies = job.answered(), {}
     for item in range(N_ITEMS):
