@@ -33,6 +33,7 @@ class Answer(QuestionEvent, event_type="label"):
 
     def apply_to(self, question: QuestionState, entry: Entry) -> Change:
         state = question.project
+        _enrol(state, [entry.seq], [self.worker])
         self._append(question, [[part] for part in entry], [question.enter(self.label)])
         item = state.items.codes[self.item]
         return _changed_answer(question, item, state.workers.codes[self.worker])
@@ -83,7 +84,6 @@ class Answer(QuestionEvent, event_type="label"):
             if "saw" in details[at]:
                 table.saw[len(table.id) + at] = details[at]["saw"]
                 question.informed_items.add(state.items.codes[items[at]])
-        _enrol(state, ids, workers)
         table.extend(
             list(ids),
             list(map(state.items.codes.__getitem__, items)),
