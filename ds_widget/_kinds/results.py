@@ -25,6 +25,7 @@ from ds_widget._model.live import LiveModel
 if TYPE_CHECKING:
     from ds_widget._kinds.kind import Kind
 
+_IN_PLAY = 0.02  # the least probability that is worth a mention
 OUTCOMES = ("found", "missed", "added", "left_off")
 Figures = Mapping[str, float]  # a worker's further columns in `workers()`
 
@@ -210,6 +211,11 @@ class Results:
     def details(self, model: LiveModel, item: int) -> list[str]:
         """Return what the dashboard says of an item, beyond its label and probability."""
         return []
+
+    def _classes_in_play(self, shares: Floats) -> list[str]:
+        """Name each class that is worth a mention, with its probability."""
+        odds = zip(self.kind, shares.tolist(), strict=True)
+        return [f"{name}: {sureness(share)}" for name, share in odds if share >= _IN_PLAY]
 
     def objections(self, model: LiveModel, gold: Codes, least: float) -> dict[int, Objection]:
         """Return the items whose `gold` the workers deny with at least that probability."""

@@ -16,8 +16,6 @@ from ds_widget._kinds.scale.space import is_descending
 from ds_widget._model.answers import NONE, Codes, Floats
 from ds_widget._model.live import LiveModel
 
-_IN_PLAY = 0.02  # the least probability that is worth a mention
-
 
 class ScaleResults(ClassResults):
     views = frozenset({"confusion", "leniency"})
@@ -51,10 +49,9 @@ class ScaleResults(ClassResults):
         shares, codes = model.probabilities()[items], self.consensus(model, items).codes
         further = self._further(shares, codes, model.policy)
         expected, low, high = (column[0] for column in further.values())
-        odds = zip(self.kind, shares[0].tolist(), strict=True)
         return [
             f"Expected {expected:.1f}" + f", from {low} to {high}" * bool(low != high),
-            *(f"{name}: {sureness(share)}" for name, share in odds if share >= _IN_PLAY),
+            *self._classes_in_play(shares[0]),
         ]
 
     def objections(self, model: LiveModel, gold: Codes, least: float) -> dict[int, Objection]:

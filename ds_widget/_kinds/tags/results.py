@@ -15,7 +15,6 @@ from ds_widget._model.arrays import TIE
 from ds_widget._model.live import LiveModel
 
 _NAMED = 4  # tags in one sentence
-_IN_PLAY = 0.02  # the least probability that is worth a mention
 
 
 class TagResults(PrecisionResults):
@@ -39,8 +38,7 @@ class TagResults(PrecisionResults):
         )
 
     def details(self, model: LiveModel, item: int) -> list[str]:
-        odds = zip(self.kind, model.probabilities()[item].tolist(), strict=True)
-        return [f"{name}: {sureness(share)}" for name, share in odds if share >= _IN_PLAY]
+        return self._classes_in_play(model.probabilities()[item])
 
     def objections(self, model: LiveModel, gold: Codes, least: float) -> dict[int, Objection]:
         """One tag that the workers surely see otherwise is enough."""
