@@ -82,7 +82,8 @@ def stated(
     # Where items are taken to be hard, the model has allowed for some of that already.
     hard = 1 - parameters.workers.difficulty[0]
     unseen = TUNING.unseen * (1 - 2 / 3 * hard / TUNING.hard_share)
-    power = 1 / (1 + unseen * (votes.n_effective - 1))  # Kish's design effect
+    # Kish's design effect. Where people hardly agree, the fit may also trust the wrong ones.
+    power = 1 / (1 + unseen * (votes.n_effective - 1) + parameters.discord)
     by_option = raised(space.by_option(probabilities), power.repeat(space.n_decisions))
     return space.by_class(blurred(by_option, parameters.shared_mistakes))
 

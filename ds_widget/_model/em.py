@@ -45,7 +45,7 @@ class Tally:
         self._given = votes.decisions.take(self._by_person)
         self.rater, self.option, self._cell = self._given.cells(votes.evidence.earlier_counts)
         self._heard = self.matrix(weight)
-        self._counted = self.matrix(weight * votes.teaches(votes.count(votes.checked))).T
+        self._counted = self.matrix(weight * votes.teaching()).T
 
     def __len__(self) -> int:
         return len(self._given)
@@ -79,7 +79,7 @@ def solve(
     terms, gold = PriorTerms(votes, prior), space.options(votes.evidence.gold)
     n_states = len(workers.difficulty) * k
     cells = _cells(tally, np.zeros((len(tally.rater), n_states)), workers)
-    first = use
+    first, thinness = use, _thinness(votes)
     affordable = 0 if quick else WORK // (len(tally) * n_states + 1)
     for done in range(int(np.clip(affordable, MIN_ROUNDS, MAX_ROUNDS))):
         before = cells.right
@@ -96,11 +96,8 @@ def solve(
 
         cells = _cells(tally, tally.counts(belief), workers)
         shares = _shares(belief, use)
-        # Unless the shares keep near the first round's, one class can take a thin project's items.
         first = first if done else shares
-        shares = np.minimum(
-            shares + TUNING.vote_anchor * (first - shares), TUNING.most_missed * use
-        )
+        shares = np.minimum(space.steadied(shares, first, thinness), TUNING.most_missed * use)
         prior = replace(prior, shares=shares / shares.sum(axis=1, keepdims=True))
         workers = workers.improved(cells)
         if on_round:
@@ -108,6 +105,13 @@ def solve(
         if done + 1 >= MIN_ROUNDS and np.abs(cells.right - before).sum() <= TOLERANCE * len(tally):
             break
     return Solution(workers, prior, belief, log_likelihood)
+
+
+def _thinness(votes: Votes) -> float:
+    """Return how little is known of the person behind an answer, on average, from 0 to 1."""
+    record = votes.count(votes.checked)[votes.answers.worker[votes.by_person]]
+    unknown = TUNING.known_answers / (TUNING.known_answers + record)
+    return float(unknown.sum()) / max(len(unknown), 1)
 
 
 def _cells(tally: Tally, counts: Floats, workers: WorkerPrior) -> Cells:

@@ -82,6 +82,9 @@ class Estimate(Protocol):
     def overlap(self, workers: Mask | int) -> tuple[int, int]:
         """Count some workers' answers, and those of them that a person or gold can check."""
 
+    def is_suspect(self, worker: int) -> bool:
+        """Whether a worker may have begun to drift, which more checks would show."""
+
     def partners(self, worker: int) -> Codes:
         """Return the others in a worker's group, or in their copying pair."""
 

@@ -97,7 +97,8 @@ def _learn(
         belief, of_heard = np.zeros((len(heard), width)), belief
         belief[heard] = of_heard
     n_anchors = int(np.count_nonzero((votes.n_people > 1) | is_gold))
-    return Parameters(solution.workers, solution.prior, copying, n_anchors, part.agreement), belief
+    parts = solution.workers, solution.prior, copying, n_anchors, part.agreement, part.discord
+    return Parameters(*parts), belief
 
 
 def _held_out(scorer: Scorer, fit: Fit, on_round: OnRound | None) -> Floats:

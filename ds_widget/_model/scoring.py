@@ -50,7 +50,7 @@ class Scorer:
         self.n_states = len(parameters.workers.difficulty) * evidence.space.n_options
         self.n_checked = votes.count(votes.checked)
         # Each answer's weight in the counts.
-        self.weight = parameters.copying.weight(votes) * votes.teaches(self.n_checked)
+        self.weight = parameters.copying.weight(votes) * votes.teaching()
         by_state = belief.reshape(votes.decisions.n_items, self.n_states)
         self.counts = ConfusionCounts(
             votes.decisions, self.weight[votes.source], by_state, evidence.earlier_counts

@@ -13,7 +13,7 @@ import numpy as np
 
 from ds_widget._model.answers import Answers, Codes, Floats, Mask
 from ds_widget._model.arrays import one_hot
-from ds_widget._model.tuning import KNOWS
+from ds_widget._model.tuning import KNOWS, TUNING
 from ds_widget._model.workers import marks
 from ds_widget._model.workers.confusion import Crowd, WorkerPrior
 from ds_widget._model.workers.skill import SkillPrior
@@ -122,6 +122,18 @@ class LabelSpace:
         return table
 
     # Items
+
+    def steadied(self, shares: Floats, first: Floats, thinness: float) -> Floats:
+        """Draw the options' shares of the items toward those of EM's first round.
+
+        Mistakes even the shares out, so the true ones are seldom more even than the votes'. They
+        may well be less so, but among people of whom little is known, as `thinness` says, that
+        would let one class take all the items.
+        """
+        is_evener = (shares**2 - first**2).sum(axis=1, keepdims=True) < 0
+        pull = TUNING.vote_anchor * np.where(is_evener, 1, min(2 * thinness, 1))
+        steady: Floats = shares + pull * (first - shares)
+        return steady
 
     def supported(self, given: Mask) -> Mask:
         """Return the options that the given ones speak for."""

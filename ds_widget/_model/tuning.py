@@ -39,7 +39,8 @@ class Tuning:
     shared_power: float = 0.17  # n answers count for n ** (1 - this), since people err together
     newcomer_caution: float = 1.5  # what the temperature gains where all workers are unknown
     doubt_answers: float = 3.0  # a class; with fewer, a confusion matrix is mostly a guess
-    unseen: float = 0.15  # the correlation of the mistakes that agreement cannot show
+    unseen: float = 0.22  # the correlation of the mistakes that agreement cannot show
+    weak_agreement: float = 0.23  # a kappa below which the answers hardly show who is reliable
     slips: float = 0.04  # the share of wrong answers of somebody who works alone
 
     # Copying

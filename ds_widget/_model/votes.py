@@ -1,11 +1,13 @@
 """How much each answer counts, and who can check it."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ds_widget._base.lazy import lazy
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.evidence import Evidence
-from ds_widget._model.tuning import TUNING
+from ds_widget._model.tuning import KNOWS, TUNING
 
 MODEL_ITEMS = 10
 
@@ -106,6 +108,27 @@ class Votes:
         has_record = n_checked[self.answers.worker] >= TUNING.enough_overlap
         return has_record if has_record.all() else has_record | self.checked
 
+    def teaching(self) -> Floats:
+        """Return how much each answer counts toward that, given all the answers.
+
+        Somebody who gives an option more often than the crowd may have chosen such items, as with
+        a bulk label. So their unchecked answers count only up to the crowd's share.
+        """
+        counts, use = self.teaches(self.count(self.checked)), self.use
+        unchecked = counts & self.by_person & ~self.checked
+        if not unchecked.any():
+            return counts.astype(np.float64)
+        cell = self.decisions.worker * use.shape[1] + self.decisions.label
+        given, spare = (
+            np.bincount(cell, rows[self.source], self.answers.n_workers * use.size)
+            for rows in (counts, unchecked)
+        )
+        given = given.reshape(-1, *use.shape)
+        excess = (given - use * given.sum(axis=2, keepdims=True)) / np.maximum(1 - use, 1e-9)
+        cut, most = (excess.ravel() / np.maximum(spare, 1))[cell], np.zeros(len(counts))
+        np.maximum.at(most, np.arange(len(counts))[self.source], cut.clip(max=1))
+        return counts - unchecked * most
+
     @lazy
     def use(self) -> Floats:
         """Each option's share of the items, by people's votes and gold: (decisions, options).
@@ -131,10 +154,25 @@ class Votes:
     @lazy
     def agreement(self) -> float:
         """How often two people make the same decision, on average; near 0 with few pairs."""
+        agreeing, n = self._pairs(lambda tally: tally)
+        return agreeing / (n + 1)
+
+    @lazy
+    def discord(self) -> float:
+        """How far people are shown to fall short of a weak agreement: 1 if it is that of chance."""
+        credit, use = self.space.credit, self.use  # on a scale, near misses agree in part
+        (agreeing, n), chance = self._pairs(credit), float((use * credit(use)).sum() / len(use))
+        # Kappa, with a few more items on which they agree as strangers do.
+        extra = TUNING.enough_overlap * len(use)
+        kappa = ((agreeing - n * chance) / max(1 - chance, 1e-9) + extra * KNOWS**2) / (n + extra)
+        return float(np.clip(1 - kappa / TUNING.weak_agreement, 0, 1))
+
+    def _pairs(self, credit: Callable[[Floats], Floats]) -> tuple[float, int]:
+        """Sum two people's mean credit from each other over the decisions, and count those."""
         tally = self.per_option(self.person_weight)
         n = np.rint(tally @ np.ones(tally.shape[1]))
-        agreeing = np.einsum("ic,ic->i", tally, tally) - n
-        return float((agreeing[n > 1] / (n * (n - 1))[n > 1]).sum() / ((n > 1).sum() + 1))
+        agreeing = np.einsum("ic,ic->i", tally, credit(tally)) - n
+        return float((agreeing[n > 1] / (n * (n - 1))[n > 1]).sum()), int((n > 1).sum())
 
     def repeats(self, leader: Codes) -> tuple[Mask, Mask]:
         """Return whether each worker's leader answered the same item, and gave the same label."""

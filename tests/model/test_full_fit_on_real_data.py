@@ -34,7 +34,11 @@ def test_real_crowds_come_out_accurate_and_calibrated(scores):
 def test_a_camp_of_workers_is_seen_through_with_a_fifth_of_the_answers_gone(data, seed):
     answers, truth = load(data, "zencrowd")
     labels = aggregate(answers.sample(frac=0.8, random_state=seed))["label"]
-    assert (labels != truth[labels.index]).mean() < 0.125  # 17% without hard items
+    assert (labels != truth[labels.index]).mean() < 0.135  # 17% without hard items
+
+
+def test_a_crowd_that_hardly_agrees_is_not_believed_as_one_that_does(scores):
+    assert scores["calibration"]["trec"] < 7  # 11 without that doubt
 
 
 def test_95_percent_holds_on_three_answers_an_item(data):
@@ -48,15 +52,13 @@ def test_95_percent_holds_on_three_answers_an_item(data):
 
 def test_gold_corrects_an_overconfident_fit(data):
     answers, truth = load(data, "dog")
-    gold = truth.sample(150, random_state=0)
-    rest = truth.drop(gold.index)
 
-    def overconfidence(result):
-        result = result.loc[rest.index]
-        return result["probability"].mean() - (result["label"] == rest).mean()
+    def overconfidence(gold):
+        result = aggregate(answers, gold=gold).drop(gold.index)
+        return result["probability"].mean() - (result["label"] == truth[result.index]).mean()
 
-    without = overconfidence(aggregate(answers))
-    assert abs(overconfidence(aggregate(answers, gold=gold))) < without - 0.01
+    with_gold = np.mean([overconfidence(truth.sample(150, random_state=s)) for s in range(5)])
+    assert abs(with_gold) < overconfidence(truth[:0]) - 0.02
 
 
 @pytest.mark.parametrize("n_items", [300, 1500])

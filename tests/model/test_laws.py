@@ -124,15 +124,20 @@ def test_nothing_is_needed_once_nobody_can_be_offered_anything(kind):
     assert progress["open"] > 0 == progress["labels_needed"]
 
 
-def test_an_unlabelled_item_has_no_probability_and_a_bulk_label_is_no_guess():
-    answers, _ = job("classes", 1, n=200, workers=("ann", "bob"), hard=0)
-    lone = pd.DataFrame({"item_id": range(200, 400), "worker": "lead", "label": 2})
-    project = dsw.Project.in_memory(items=["text"] * 402, classes=[0, 1, 2])
-    project.record_many(pd.concat([answers, lone]))
-    project.record(400, worker="ann", label=2)
-    probability = project.consensus()["probability"]
-    assert probability[200] > probability[400] - 0.05
-    assert np.isnan(probability[401])
+def test_an_unlabelled_item_has_no_probability():
+    project = dsw.Project.in_memory(items=["text"] * 2, classes=[0, 1, 2])
+    project.record(0, worker="ann", label=2)
+    assert project.consensus()["probability"].isna().tolist() == [False, True]
+
+
+@pytest.mark.parametrize("n_checked", [0, 15, 100])
+def test_a_label_on_many_chosen_items_is_no_guess(n_checked):
+    answers, _ = job("classes", 1, n=200, workers=("ann", "bob", "lead"), hard=0)
+    answers = answers.query("worker != 'lead' or item_id < @n_checked")
+    bulk = pd.DataFrame({"item_id": range(200, 400), "worker": "lead", "label": 2})
+    lone = pd.DataFrame({"item_id": [400], "worker": "ann", "label": 2})
+    probability = consensus("classes", pd.concat([answers, bulk, lone]))["probability"]
+    assert probability[200] > max(0.9, probability[400] - 0.05)
 
 
 def test_without_an_audit_accuracy_is_a_range_that_allows_for_shared_mistakes():

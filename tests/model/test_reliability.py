@@ -21,15 +21,16 @@ both = pytest.mark.parametrize("judge", [assessed, live])
 
 
 @both
-@pytest.mark.parametrize("n_labels", [20, 500])
-def test_intervals_cover_the_true_accuracy(judge, n_labels):
-    covered = []
+@pytest.mark.parametrize(("n_labels", "widest"), [(20, 0.45), (500, 0.16)])
+def test_intervals_cover_the_true_accuracy(judge, n_labels, widest):
+    covered, widths = [], []
     for seed in range(8):
         team = Team(seed, n_labels * 24 // 4, [1] * (2 + seed % 3))
         true = team.rng.uniform(0.55, 0.95, 24)
         found = judge(shuffled(team.answers(team.spread(true, 4))))
         covered += list((found.low <= true) & (true <= found.high))
-    assert 0.9 <= np.mean(covered) <= 0.99
+        widths += list(found.high - found.low)
+    assert np.mean(covered) >= 0.92 and np.mean(widths) < widest
 
 
 @both

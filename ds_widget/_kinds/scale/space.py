@@ -74,6 +74,12 @@ class ScaleSpace(LabelSpace):
 
     # Items
 
+    def steadied(self, shares: Floats, first: Floats, thinness: float) -> Floats:
+        """Neighbours gain and lose together, or noisy ratings would pass for a few sharp peaks."""
+        gain = np.pad(shares / first, ((0, 0), (1, 1)), mode="edge")
+        steady: Floats = first * (gain[:, :-2] + 2 * gain[:, 1:-1] + gain[:, 2:]) / 4
+        return steady
+
     def supported(self, given: Mask) -> Mask:
         """Answers on both sides of a step support it too."""
         between: Mask = np.maximum.accumulate(given, axis=1)

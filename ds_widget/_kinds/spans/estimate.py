@@ -197,10 +197,13 @@ class SpanEstimate:
 
     def overlap(self, workers: Mask | int) -> tuple[int, int]:
         self._refresh()
-        rows = self.index.by_worker.gather(np.atleast_1d(np.arange(self.index.n_workers)[workers]))[
-            0
-        ]
+        codes = np.atleast_1d(np.arange(self.index.n_workers)[workers])
+        rows = self.index.by_worker.gather(codes)[0]
         return len(rows), int(self._records.marks[rows, BY_PERSON].sum())
+
+    def is_suspect(self, worker: int) -> bool:
+        self._refresh()
+        return self._records.is_suspect(worker)
 
     def partners(self, worker: int) -> Codes:
         group = self.team.group

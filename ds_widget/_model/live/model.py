@@ -171,6 +171,10 @@ class LiveModel:
         given, checked = self.index.by_worker.size[known], self._scorer.n_checked_by_person[known]
         return int(given[workers].sum()), int(checked[workers].sum())
 
+    def is_suspect(self, worker: int) -> bool:
+        self._published()
+        return self._records.is_suspect(worker)
+
     def partners(self, worker: int) -> Codes:
         group, copying = self.team.group, self._scorer.parameters.copying
         codes, leader = np.arange(len(group)), np.where(copying.flagged, copying.leader, NONE)

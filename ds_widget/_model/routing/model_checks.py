@@ -9,6 +9,7 @@ from ds_widget._model.answers import Codes, Mask
 from ds_widget._model.estimate import Estimate
 
 CHECK_SHARE = 0.1  # further items, with one person each, for each answer of a person
+SEED = 0x5EED_C4EC  # no usual one, or data that was simulated with it would sort the sample
 
 
 def check_order(model: Estimate, wanted: Mask) -> Codes:
@@ -37,4 +38,4 @@ def checks_wanted(model: Estimate) -> Mask:
 def random_order(n_items: int) -> Codes:
     """Return the items in a random order that is the same everywhere, and that new items join."""
     # The raw stream, unlike a Generator's, is promised to stay the same in every NumPy.
-    return np.argsort(np.random.PCG64(0).random_raw(n_items))
+    return np.argsort(np.random.PCG64(SEED).random_raw(n_items))

@@ -165,7 +165,7 @@ def _is_model(model: Estimate, worker: int | None) -> bool:
 
 def _lacks_overlap(model: Estimate, worker: int | None) -> bool:
     """Whether too few of a worker's answers, or of all people's, can be checked by a person."""
-    if worker is not None and worker >= model.index.n_workers:
+    if worker is not None and (worker >= model.index.n_workers or model.is_suspect(worker)):
         return True
     answered, checked = model.overlap(model.team.people if worker is None else worker)
     return checked < OVERLAP_FIRST + OVERLAP_SHARE * max(answered - OVERLAP_FIRST, 0)

@@ -23,6 +23,7 @@ from ds_widget._model.workers.marks import (
 SIGMAS = 2.5  # standard errors by which a guesser's skill is below `guess_skill`
 FAULTLESS = 0.95  # nobody is held to a higher skill
 SLUMPED = 0.25  # what the test for a slump takes to be left of it
+HINT = 0.2  # of the evidence for a slump: enough to check a worker more often
 
 
 def raised(sums: Floats, refereed: Mask, drifting: Mask, partner: Codes) -> list[tuple[Flag, ...]]:
@@ -54,7 +55,18 @@ def most_skill(marks: Floats) -> Floats:
     return np.where(guesses, 0, most)
 
 
-def slump_starts(checked: AnswerStats, n_classes: int) -> Codes:
+def is_suspect(checked: AnswerStats, n_classes: int) -> bool:
+    """Whether a worker's latest answers point to a slump, but do not yet show one."""
+    hinted, shown = (
+        slump_starts(checked, n_classes, part * TUNING.drift_surprise)[-1] < len(checked)
+        for part in (HINT, 1)
+    )
+    return hinted and not shown
+
+
+def slump_starts(
+    checked: AnswerStats, n_classes: int, surprise: float = TUNING.drift_surprise
+) -> Codes:
     """Return where the slump began that a worker is in after 0, 1, 2... answers; else that count.
 
     This is Page's (1954) CUSUM of "has lost most of their best skill so far" against "has not".
@@ -70,9 +82,9 @@ def slump_starts(checked: AnswerStats, n_classes: int) -> Codes:
     shown = shown.clip(-chance)  # a far miss on a scale earns less than nothing
     steady, slumped = (chance + kept * best * shown for kept in (1, SLUMPED))
     evidence, now = np.append(0, np.log(slumped / steady).cumsum()), 0
-    while (found := _first_rise(evidence, now, TUNING.drift_surprise)) < len(starts):
+    while (found := _first_rise(evidence, now, surprise)) < len(starts):
         start = now + evidence[now:found].argmin()
-        now = _first_rise(-evidence, found, TUNING.drift_surprise)
+        now = _first_rise(-evidence, found, surprise)
         starts[found:now] = start
     return starts
 

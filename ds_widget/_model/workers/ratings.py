@@ -122,14 +122,17 @@ class Ratings:
         accuracy = plain + np.minimum(hardness(sums) * shortfall, room)  # none for a guesser
 
         # The missing-information principle (Louis 1982): doubt about the truth costs sample size.
-        # The power allows for the other workers' accuracies being estimates as well.
-        doubt = sums[:, DOUBT] / (np.maximum(size, 1) * plain * (1 - plain))
-        n = np.minimum(checked, sums[:, CHECKED]) * (1 - doubt).clip(0.1, 1) ** 1.5
+        doubt = sums[:, DOUBT] / np.maximum(size, 1)
+        n = np.minimum(checked, sums[:, CHECKED]) * (1 - doubt / (plain * (1 - plain))).clip(0.1, 1)
         # Where two differ and nothing says which is wrong, more of the same shows nothing new.
         judged = np.where(self._three_sided[workers], sums[:, BY_PERSON], sums[:, GOLD])
         n = np.minimum(n, TUNING.known_answers + judged) + np.minimum(sums[:, CHECKED], extra)
         rated = (sums[:, CHECKED] > 0) & (size >= 0.5)
-        return np.where(rated, accuracy, np.nan), wilson(plain, n, -Z), wilson(accuracy, n, Z)
+        # Open disputes are judged by the other workers' ratings, so they go wrong together. If all
+        # their log-odds are off by one, the accuracy is off by their mean variance.
+        low = plain - np.hypot(plain - wilson(plain, n, -Z), doubt)
+        high = accuracy + np.hypot(wilson(accuracy, n, Z) - accuracy, doubt)
+        return np.where(rated, accuracy, np.nan), low.clip(0), high.clip(max=1)
 
 
 def wilson(share: Floats, n: Floats, z: float) -> Floats:

@@ -8,11 +8,12 @@ from ds_widget._base.growing import roomy
 from ds_widget._model.answers import Codes, Floats
 from ds_widget._model.index import AnswerIndex
 from ds_widget._model.team import Team
-from ds_widget._model.workers.flags import slump_starts
+from ds_widget._model.workers.flags import is_suspect, slump_starts
 from ds_widget._model.workers.marks import BY_PERSON, AnswerStats
 from ds_widget._model.workers.ratings import ALL, N_LATEST, History, Ratings, Reliability
 
 MAX_POINTS = 120  # in one worker's history
+N_WATCHED = 1000  # of a worker's latest answers, so that routing's look at them has a flat cost
 
 
 class WorkerRecords:
@@ -53,6 +54,11 @@ class WorkerRecords:
         whose, last_row, n_labels, tallies = map(np.concatenate, zip(*parts, strict=True))
         rated = self._ratings(team, partner).reliability(whose, n_labels, tallies)
         return History(**vars(rated), worker=whose, step=self._index.steps(last_row))
+
+    def is_suspect(self, worker: int) -> bool:
+        """Whether a worker may have begun to drift, which more checks would show."""
+        marks = self.marks.take(self._index.by_worker.of(worker)[-N_WATCHED:], 0)
+        return is_suspect(marks[marks[:, BY_PERSON] > 0], self._n_options)
 
     def _ratings(self, team: Team, partner: Codes) -> Ratings:
         """Return the standards by which workers are rated now."""

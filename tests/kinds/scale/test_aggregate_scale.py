@@ -25,7 +25,7 @@ def test_habits_are_taken_out_of_the_label(n_steps):
 
 
 @pytest.mark.parametrize(
-    ("n_steps", "noise", "most"), [(5, 0.6, 1.05), (5, 0.9, 1.1), (5, 1.3, 1.1), (11, 4.0, 1.3)]
+    ("n_steps", "noise", "most"), [(5, 0.6, 1.05), (5, 0.9, 1.06), (5, 1.3, 1.06), (11, 4.0, 1.25)]
 )
 def test_raters_who_are_alike_give_about_the_mean(n_steps, noise, most):
     job = Job(dict.fromkeys("abcde", Rater(noise=noise)), n_steps=n_steps, n_items=2000, per_item=3)
@@ -115,7 +115,7 @@ def test_any_answers_give_a_label_inside_its_range(draws, n_steps):
     assert result["expected"].between(1, n_steps).all()
 
 
-@pytest.mark.parametrize(("name", "most"), [("crowd/web", 0.32), ("teams/lend-an-ear", 1.0)])
+@pytest.mark.parametrize(("name", "most"), [("crowd/web", 0.3), ("teams/lend-an-ear", 1.0)])
 def test_real_crowds_come_nearer_the_truth_than_their_mean(data, name, most):
     answers = pd.read_csv(data / name / "label.csv", dtype={"worker": str})
     answers = answers[~answers["worker"].str.startswith("m_")]

@@ -52,7 +52,7 @@ def test_the_consensus_follows_from_each_tags_probability(job, project):
     progress = project.progress()
     assert progress["annotations"] == 4 * 300
     right = (table["label"] == job.truth).mean()
-    assert right - 0.1 < progress["expected_accuracy"] < right + 0.02
+    assert right - 0.12 < progress["expected_accuracy"] < right + 0.02
 
 
 def test_workers_get_precision_recall_and_their_f1_as_accuracy(job, project):

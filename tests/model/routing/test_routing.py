@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ds_widget import Policy
+from ds_widget import Policy, Project
 from ds_widget._base.records import Status
 from ds_widget._model.answers import NONE
 from ds_widget._model.routing import ranking
@@ -185,3 +185,21 @@ def test_gold_checks_come_at_the_rate_more_often_at_first_and_off_the_beat():
     assert len(set(np.diff(places[5:]))) > 1
     assert len(checks_among(Policy(gold_rate=0), 100)) == 0
     assert len(checks_among(Policy(gold_rate=1), 100)) == 100
+
+
+@pytest.mark.parametrize("seed", [3, 4])
+def test_a_colleague_who_starts_to_guess_is_checked_more_and_soon_found_out(seed):
+    team = Team(seed, 600, [1] * 4)
+    project = Project.in_memory(items=["text"] * 600, classes=[0, 1, 2, 3])
+    columns = {"ann": team.column(0.92), "bob": team.column(0.85), "cy": team.column(0.9)}
+    for turn in range(160):
+        if turn == 100:
+            columns["cy"] = team.column(0.25)
+        for worker, column in columns.items():
+            item = project.suggest(1, worker=worker)["item_id"][0]
+            project.record(item, worker=worker, label=int(column[item]))
+    workers, given = project.workers(), project.annotations()
+    real = (given["label"] == team.truth[given["item_id"]]).groupby(given["worker"]).mean()
+    assert workers["flags"][list(columns)].tolist() == ["", "", "drifting"]
+    assert workers["accuracy"].idxmin() == "cy"
+    assert real.between(workers["accuracy_low"], workers["accuracy_high"]).all()

@@ -79,5 +79,6 @@ def test_any_nested_value_is_shown_and_its_text_never_becomes_html():
         message = {"role": rng.choice(words), "content": value(3), "tool_calls": value(2)}
         for each in value(4), [message]:
             html = nested_html(each, rng.choice(["text", "markdown"]))
-            assert "<script" not in html and not re.search(r'<img(?! alt="A picture)', html)
+            tags = re.sub(r' (?!alt=)[a-z]+="[^"]*"', "", html)  # a quoted value may hold a "<"
+            assert "<script" not in tags and not re.search(r'<img(?! alt="A picture)', tags)
             assert isinstance(plain_text(each), str)

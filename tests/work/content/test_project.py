@@ -238,7 +238,8 @@ def test_an_open_dashboard_retrains_in_the_background_and_says_what_it_found():
     wait_for("starts once 20 items")
     project.record_many(TEAM)
     wait_for("The content helps")
-    assert panel.points.x[-1] == len(TEAM)
+    while len(TEAM) not in panel.points.x:  # the points follow the words
+        time.sleep(0.05)
     assert panel.points.y[-1] > panel.points.y[0] + 0.1
     assert np.isfinite(dashboard.panels["confusion"].heat.cells.color).all()
     project.learn_from_content(pd.Series(TEXTS.to_numpy()[::-1], TEXTS.index))

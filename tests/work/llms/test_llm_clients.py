@@ -46,6 +46,11 @@ def chat(item):
         return client.chat.completions.create(model="m", messages=HELLO)
 
 
+def needs_a_recent_client():
+    if not hasattr(openai.resources.chat.Completions, "parse"):
+        pytest.skip("this openai has neither parse nor responses")
+
+
 def parse(item):
     with openai.OpenAI(max_retries=0) as client:
         return client.chat.completions.parse(model="m", messages=HELLO, response_format=Topic)
@@ -106,6 +111,8 @@ CALL = {"id": "1", "type": "function", "function": FUNCTION}
     ],
 )
 def test_a_whole_response_counts_only_if_the_model_finished_its_answer(api, ask, reply, outcome):
+    if ask in (parse, respond):
+        needs_a_recent_client()
     api.replies = [reply]
     whole = ask("")
     for value in (whole, reply, *getattr(whole, "choices", ())):
@@ -138,6 +145,8 @@ def test_a_whole_response_counts_only_if_the_model_finished_its_answer(api, ask,
     ],
 )
 def test_only_an_error_that_may_pass_is_tried_again(api, ask, reply, n_requests):
+    if ask is parse:
+        needs_a_recent_client()
     api.replies = [reply]
     for retries in (None, 2):
         api.requests.clear()
