@@ -160,7 +160,7 @@ function render({ model, el }) {
   el.append(offline.notice);
   for (const name of SLOTS) {
     const slot = el.appendChild(document.createElement("div"));
-    slot.className = `dsw-slot-${name}`;
+    slot.className = `dsw-slot dsw-slot-${name}`;
     const draw = () => patch(slot, model.get(name));
     on(`change:${name}`, draw);
     draw();
