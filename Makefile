@@ -4,6 +4,8 @@ BIN := .venv/bin
 PLUGIN := jupyter-data/labextensions/ds-widget/package.json
 # Where .ci/programs puts Node.js, if the machine's is missing or too old.
 export PATH := $(CURDIR)/.venv/node/bin:$(PATH)
+# The files keep their order, or the browser and Jupyter would start again for most of them.
+TWO_AT_ONCE := -n 2 --dist loadfile --no-loadscope-reorder
 
 .PHONY: demo test test-install test-models test-lowest lint docs bench screenshots bundle programs
 
@@ -12,7 +14,7 @@ demo: .venv/.product
 
 test: .venv/.dev programs node_modules
 	npm test --silent
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest $(TWO_AT_ONCE) $(ARGS)
 
 test-install: .venv/.dev programs
 	$(BIN)/pytest -m install tests/install
@@ -27,7 +29,7 @@ test-lowest: .venv/.dev programs node_modules
 	$(BIN)/uv pip compile --quiet --python .venv/lowest --resolution lowest-direct pyproject.toml \
 		--extra dock --extra excel --extra llm --extra parquet --extra postgres --no-deps > .venv/lowest/pins.txt
 	$(BIN)/uv pip install --quiet --python .venv/lowest -c .venv/lowest/pins.txt --editable ".[dev]"
-	.venv/lowest/bin/pytest -n 2 --dist loadfile $(ARGS)
+	.venv/lowest/bin/pytest $(TWO_AT_ONCE) $(ARGS)
 
 lint: .venv/.dev node_modules
 	$(BIN)/ruff check .
