@@ -173,7 +173,7 @@ def _tell_of_repeats(reading: CleanAnnotations) -> None:
     """Speak of a worker's differing rows on one item, which may be more than a change of mind."""
     voted = ~reading.label.missing
     pairs = reading.pairs()
-    if np.diff(np.sort(pairs.to_numpy(), kind="stable")).all():
+    if np.diff(np.sort(pairs.to_numpy())).all():
         return
     rows = pd.DataFrame({"pair": pairs, "label": reading.label.codes})[voted]
     rows = rows[rows["pair"].duplicated(keep=False)].drop_duplicates()

@@ -17,7 +17,7 @@ from ds_widget._base.progress import Progress
 from ds_widget._io import limits
 from ds_widget._io.options import ReadOptions
 from ds_widget._io.table import Table, distinct_names
-from ds_widget._io.tables import dialect, grid, quotes, text, unquoted
+from ds_widget._io.tables import dialect, grid, quotes, regular, text
 from ds_widget._io.tables.dialect import Dialect
 
 _MOST_SAMPLED = 2**22  # characters
@@ -118,8 +118,8 @@ def _tables(
     may_be_bare = (best.separator == "\t" or is_lone) and any('"' in b for b in blocks or ())
     if may_be_bare and quotes.are_bare(lines := list(lines), best.separator, is_lone):
         how["quoting"] = csv.QUOTE_NONE
-    if blocks and len(blocks) >= unquoted.MIN_BLOCKS and not best.is_spaced:
-        at_once = partial(unquoted.read, blocks, best.separator)
+    if blocks and len(blocks) >= regular.MIN_BLOCKS and not (best.is_spaced or "quoting" in how):
+        at_once = partial(regular.read, blocks, best.separator)
     rows = chain.from_iterable(_batches(name, lines, how, len(best.header), notes))
     for table in grid.from_rows(name, rows, options, n_rows, at_once):
         table.notes += notes

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pytest
 
 import ds_widget as dsw
-from ds_widget._io.tables import unquoted
+from ds_widget._io.tables import regular
 from tests.io.readers.samples import (
     LONG,
     VOTES,
@@ -298,7 +298,7 @@ def test_frames_with_nested_or_doubled_columns_are_refused():
         dsw.read_annotations(pa.table([[0], ["u"], ["a"], [1], [2]], names=[*FRAME, "x", "x"]))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(150))
 def test_the_quick_parser_gives_what_the_strict_one_does(seed, monkeypatch):
     rng = random.Random(seed)
     table = [
@@ -319,6 +319,15 @@ def test_the_quick_parser_gives_what_the_strict_one_does(seed, monkeypatch):
         "a,b",
         "a\rb",
         "\n",
+        "True",
+        '"7"',
+        '""',
+        '"a,b"',
+        '"a ""b"""',
+        '"a\nb"',
+        'a"b',
+        '"a"b',
+        '"',
     ]
     for _ in range(seed % 3):
         rng.choice(table)[rng.choice([0, 0, 1, 2, 3])] = rng.choice(odd)
@@ -332,5 +341,5 @@ def test_the_quick_parser_gives_what_the_strict_one_does(seed, monkeypatch):
             return str(error)
 
     strict = outcome()
-    monkeypatch.setattr(unquoted, "MIN_BLOCKS", 1)
+    monkeypatch.setattr(regular, "MIN_BLOCKS", 1)
     assert repr(outcome()) == repr(strict)

@@ -1,10 +1,10 @@
-"""A large, regular table with no quotes, read by pandas' parser, which is several times quicker."""
+"""A large table with a row a line, read by pandas' parser, which is several times quicker."""
 
 import codecs
-import csv
 import io
 import re
 from collections.abc import Sequence
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -16,7 +16,6 @@ from ds_widget._io import vocabulary
 MIN_BLOCKS = 32  # a smaller file is read in no time anyway
 
 _MOST_COLUMNS = 50
-_SAMPLE = 500  # rows
 _ESCAPED = re.compile(r"'[=+\-@\t\r]")
 _IDS = frozenset().union(*vocabulary.ITEM, *vocabulary.WORKER[:-1])
 _POWERS = 10 ** np.arange(1, 19)
@@ -27,36 +26,33 @@ def read(
 ) -> pd.DataFrame | None:
     """Return the rows below the first lines, or None where the strict parser might differ."""
     text, width = "".join(blocks), len(header)
-    if '"' in text or ("'" in text and _ESCAPED.search(text)) or not 1 < width <= _MOST_COLUMNS:
+    if ("'" in text and _ESCAPED.search(text)) or not 1 < width <= _MOST_COLUMNS:
         return None
-    top = list(islice(io.StringIO(text[: 2**18], newline=""), n_skipped + _SAMPLE))[:-1]
-    sample = list(zip(*(line.split(separator) for line in top[n_skipped:]), strict=False))
-    if len(sample) != width:
+    top = list(islice(io.StringIO(text[: 2**18], newline=""), n_skipped + 1))[:-1]
+    if len(top) < n_skipped or any(line.count('"') % 2 for line in top):
         return None
-    data = text[sum(map(len, top[:n_skipped])) :].rstrip("\r\n").encode(errors="replace") + b"\n"
+    data = text[sum(map(len, top)) :].rstrip("\r\n").encode(errors="replace") + b"\n"
     data = data.replace(b"\r\n", b"\n") if b"\r" in data else data
     if (lengths := _lengths(data, separator, width)) is None or data.startswith(codecs.BOM_UTF8):
         return None
-    # Ids are too many to make a text of each, and a column of them ends up as numbers anyway.
-    numbered = [
-        at
-        for at, cells in enumerate(sample)
-        if vocabulary.key(header[at]) in _IDS and all(c.rstrip().isdecimal() for c in cells)
-    ]
-    for as_numbers in (numbered, []) if numbered else ([],):
-        texts: Any = {at: object for at in range(width) if at not in as_numbers}
-        frame = pd.read_csv(
-            io.BytesIO(data),
-            sep=separator,
-            header=None,
-            dtype=texts,
-            na_filter=False,
-            quoting=csv.QUOTE_NONE,
-            skip_blank_lines=False,
-            low_memory=False,
-        )
-        if all(_are_as_written(frame[at], lengths[:, at]) for at in as_numbers):
-            break
+    parse = partial(
+        pd.read_csv,
+        sep=separator,
+        header=None,
+        na_filter=False,
+        skip_blank_lines=False,
+        low_memory=False,
+    )
+    # pandas is quickest where it chooses the types. Those that lose a spelling are read again.
+    frame, respelt = parse(io.BytesIO(data)), []
+    for at in range(width):
+        if not _are_as_written(column := frame[at], lengths[:, at]):
+            respelt += [at] * (pd.api.types.infer_dtype(column) != "string")
+        elif vocabulary.key(header[at]) not in _IDS:  # ids end up as numbers anyway
+            codes, numbers = pd.factorize(column.to_numpy())
+            frame[at] = pd.Series(numbers.astype(str).astype(object)[codes], dtype=object)
+    if respelt:
+        frame[respelt] = parse(io.BytesIO(data), usecols=respelt, dtype=object)
     return frame
 
 
@@ -65,6 +61,13 @@ def _lengths(data: bytes, separator: str, width: int) -> np.ndarray | None:
     codes = np.frombuffer(data, np.uint8)
     is_end = codes == ord("\n")
     ends = np.flatnonzero(is_end | (codes == ord(separator)))
+    if b'"' in data:
+        quotes = np.flatnonzero(codes == ord('"'))
+        # Each opens a cell or closes one, or is half of a doubled quote. The text ends in a break.
+        beside = np.append(codes[quotes[::2] - 1], codes[quotes[1::2] + 1])
+        if len(quotes) % 2 or not np.isin(beside, list(f'\n"{separator}'.encode())).all():
+            return None
+        ends = ends[quotes.searchsorted(ends) % 2 == 0]
     is_regular = (
         len(ends) == width * np.count_nonzero(is_end) and is_end[ends[width - 1 :: width]].all()
     )
