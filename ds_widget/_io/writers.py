@@ -18,7 +18,7 @@ from ds_widget._base.ids import id_index
 from ds_widget._base.messages import fix
 from ds_widget._base.progress import Progress
 
-_BLOCK_CELLS = 200_000
+_BLOCK_CELLS, _BLOCK_BYTES = 200_000, 20_000_000
 _SHEET_ROWS, _SHEET_COLUMNS, _SHEET_TEXT = 1_048_575, 16_384, 32_767
 _SHEET_EXACT = 10**11  # Excel shows a longer number rounded, and saves it so as CSV
 
@@ -50,7 +50,10 @@ def _write_json_lines(frame: pd.DataFrame, file: BinaryIO) -> None:
 
 def _write_json(frame: pd.DataFrame, file: BinaryIO) -> None:
     with Progress("Writing", len(frame)) as progress:
-        file.write(b"[\n" + b",\n".join(_json_records(frame, progress)) + b"\n]\n")
+        records = enumerate(_json_records(frame, progress))
+        file.write(b"[\n")
+        file.writelines(b",\n" * bool(number) + record for number, record in records)
+        file.write(b"\n]\n")
 
 
 def _write_parquet(frame: pd.DataFrame, file: BinaryIO) -> None:
@@ -121,7 +124,10 @@ def write_table(frame: pd.DataFrame, path: PathLike, format: str | None = None) 
 
 def _blocks(frame: pd.DataFrame, progress: Progress) -> Iterator[pd.DataFrame]:
     """Yield the rows in blocks, at least one, so that few cells are Python objects at a time."""
-    size = 1 + _BLOCK_CELLS // max(frame.shape[1], 1)
+    n_bytes = int(frame.memory_usage(index=False, deep=True).sum())
+    size = 1 + min(
+        _BLOCK_CELLS // max(frame.shape[1], 1), _BLOCK_BYTES * len(frame) // max(n_bytes, 1)
+    )
     for start in range(0, max(len(frame), 1), size):
         yield (block := frame.iloc[start : start + size])
         progress.update(len(block))

@@ -81,3 +81,15 @@ def test_a_model_that_shares_the_fits_arrays_leaves_them_alone_and_is_the_same_i
     model.answer(0, 0, 1)
     assert not np.array_equal(model.probabilities(), whole.probabilities())
     assert all(map(np.array_equal, before, (fit.belief, fit.probabilities)))
+
+
+def test_items_are_the_same_in_batches_of_any_size(monkeypatch):
+    rows = [{"text": "a", "n": 2**60 + 1, "x": 1}, {"text": "b", "x": 2.5, "late": "c"}]
+    rows += [{"text": "\ud83d", "n": 1, "x": 3, "late": "d"}]
+    for given in rows[:2], rows:
+        project = dsw.Project.in_memory(items=given, classes=[0, 1])
+        whole = project.items()
+        with monkeypatch.context() as patched:
+            patched.setattr("ds_widget._aggregate.tables.items.BATCH", 1)
+            pd.testing.assert_frame_equal(project.items(), whole)
+        assert whole["n"][0] == 2**60 + 1 and whole["x"].dtype == float

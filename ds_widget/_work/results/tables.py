@@ -40,7 +40,7 @@ def questions(session: Session) -> dict[str, Names]:
 def items(session: Session) -> pd.DataFrame:
     with session.reading() as state:
         kept = (each for item, each in enumerate(state.contents) if item not in state.items.removed)
-        contents = [unpack(stored, attrgetter("location")) for stored in kept]
+        contents = (unpack(stored, attrgetter("location")) for stored in kept)
         return content_table(state.items.kept_index("item_id"), contents)
 
 
