@@ -12,8 +12,10 @@ TWO_AT_ONCE := -n 2 --dist loadfile --no-loadscope-reorder
 demo: .venv/.product
 	$(BIN)/ds-widget demo $(ARGS)
 
+# The package is compiled first. Where Python may write no bytecode, each kernel would do that again.
 test: .venv/.dev programs node_modules
 	npm test --silent
+	$(BIN)/python -m compileall -q ds_widget
 	$(BIN)/pytest $(TWO_AT_ONCE) $(ARGS)
 
 test-install: .venv/.dev programs
@@ -28,7 +30,8 @@ test-lowest: .venv/.dev programs node_modules
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip compile --quiet --python .venv/lowest --resolution lowest-direct pyproject.toml \
 		--extra dock --extra excel --extra llm --extra parquet --extra postgres --no-deps > .venv/lowest/pins.txt
-	$(BIN)/uv pip install --quiet --python .venv/lowest -c .venv/lowest/pins.txt --editable ".[dev]"
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv/lowest -c .venv/lowest/pins.txt \
+		--editable ".[dev]"
 	.venv/lowest/bin/pytest $(TWO_AT_ONCE) $(ARGS)
 
 lint: .venv/.dev node_modules
