@@ -101,10 +101,11 @@ def accuracy(population: Population, answered: Mask, outcomes: AuditOutcomes) ->
             chance[seen], right[seen], chance[rest | known], rng, alike=not population.by_risk
         )
         n_right += (predicted - right[known].sum()).clip(0, rest.sum())
-    # Of the items like those that the sample lost, anything from none to all may be right.
-    n_lost = population.n_skipped + population.n_cleared_out
-    lost = n_lost / max(n_lost + sampled.sum(), 1)
-    n_right += lost * (rng.beta(0.5, 0.5, DRAWS) * free.sum() - n_right)
+    # Of the items like those that the sample lost, none or all may be right. How many such items
+    # there are is an estimate too.
+    if n_lost := population.n_skipped + population.n_cleared_out:
+        lost = rng.beta(n_lost, sampled.sum() + 1, DRAWS)
+        n_right += lost * (rng.beta(0.2, 0.2, DRAWS) * free.sum() - n_right)
 
     n_right += _right_gold(population, audited, (inside & pinned & ~audited).sum(), rng)
     n_right += np.count_nonzero(audited & (pinned | right))
