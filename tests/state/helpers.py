@@ -82,7 +82,8 @@ def interrupted(call, moment):
 
     def count(frame, event, arg):
         nonlocal n_calls
-        if event == "call":
+        # From Python 3.14 this module has a lock, which an interrupt can leave taken for good.
+        if event == "call" and "warnings" not in frame.f_code.co_filename:
             n_calls += 1
             if n_calls - 1 == moment:
                 sys.setprofile(None)

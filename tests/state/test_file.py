@@ -211,6 +211,7 @@ def test_a_chunk_longer_than_sqlites_longest_string_is_read_in_parts(path, opene
     assert items_of(log) == items
 
 
+@pytest.mark.filterwarnings("ignore:.*PurePath.as_uri")  # here it stands in for a WindowsPath
 def test_a_windows_share_has_a_uri_that_sqlite_takes(tmp_path):
     share = sqlite_uri(PureWindowsPath(r"\\server\share\my labels.db"))
     assert share == "file:////server/share/my%20labels.db"

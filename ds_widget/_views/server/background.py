@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from contextlib import closing
 
-from tornado.netutil import bind_sockets
-
 from ds_widget._base.errors import InputError
 from ds_widget._base.files import PathLike
 from ds_widget._base.ids import Id
@@ -77,8 +75,10 @@ class BackgroundServer:
 
 def _bind_first(host: str, ports: Iterable[int]) -> list[socket.socket]:
     for port in ports:
-        try:
-            return bind_sockets(port, host)
+        try:  # tornado's `bind_sockets` leaves its socket open where the port is taken
+            listener = socket.create_server((host, port))
+            listener.setblocking(False)
+            return [listener]
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
                 raise InputError(f"The server cannot listen on {host}: {error.strerror}.") from None

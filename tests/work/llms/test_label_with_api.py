@@ -44,8 +44,12 @@ class Api(ThreadingHTTPServer):
 
     def ask(self, text):
         url = f"http://127.0.0.1:{self.server_port}/{text}"
-        with build_opener(ProxyHandler({})).open(url, timeout=60) as response:
-            return response.read().decode()
+        try:
+            with build_opener(ProxyHandler({})).open(url, timeout=60) as response:
+                return response.read().decode()
+        except HTTPError as error:
+            with error:  # it holds the socket
+                raise
 
 
 class Handler(BaseHTTPRequestHandler):
