@@ -10,7 +10,7 @@ import pandas as pd
 
 from ds_widget._aggregate.base import Estimator
 from ds_widget._aggregate.batch import KOS, DawidSkene, MajorityVote, SpectralDawidSkene
-from ds_widget._aggregate.consensus import consensus_of
+from ds_widget._aggregate.consensus import fitted_consensus
 from ds_widget._aggregate.online import OnlineDawidSkene
 from ds_widget._aggregate.tables.coding import Coded, code_labels, encode, labels_in
 from ds_widget._base import marks
@@ -88,7 +88,7 @@ def aggregate(
     n_classes = len(coded.classes if book is None else book.kind.names)
     check_cells(len(coded.items), n_classes, MOST_CELLS_AT_ONCE)
     team = _team(coded, groups, models, marks.stated_models(annotations), method)
-    return consensus_of(
+    return fitted_consensus(
         coded,
         book,
         gold_codes,

@@ -24,7 +24,7 @@ from ds_widget._model.status import VoteCounts, statuses
 from ds_widget._model.team import Team
 
 
-def consensus_of(
+def fitted_consensus(
     coded: Coded,
     book: LabelBook | None,
     gold: Codes,
