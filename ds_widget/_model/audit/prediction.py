@@ -30,7 +30,7 @@ def predict_right(
     seen, unseen = (logit(chance.clip(LEAST, MOST)) for chance in (sampled, rest))
     centre = np.average(unseen, weights=expit(unseen) * expit(-unseen))
     offset, slope = _draw_lines(seen - centre, centre, right, rng)
-    offset += rng.normal(0, AUDIT.drift * _drift(seen, unseen) * alike, DRAWS)
+    offset += rng.normal(*AUDIT.drift, DRAWS) * _drift(seen, unseen) * alike
     bins = np.array_split(np.sort(unseen), min(BINS, len(unseen)))
     stated = np.array([part.mean() for part in bins]) - centre
     real = expit(centre + offset[:, None] + slope[:, None] * stated)
@@ -55,12 +55,12 @@ def _draw_lines(
 
 
 def _drift(seen: Floats, unseen: Floats) -> float:
-    """Return how far the rest's log-odds are from the sample's, beyond what chance explains.
+    """Return how far the rest's log-odds are above the sample's, beyond what chance explains.
 
     An audited item is pinned, so further answers go to the others. That their labels gained what
     the model says they did is something that the sample cannot show.
     """
     if not len(seen):
         return 0.0
-    excess = (unseen.mean() - seen.mean()) ** 2 - 4 * unseen.var() / len(seen)
-    return float(np.sqrt(max(excess, 0)))
+    gain = unseen.mean() - seen.mean()
+    return float(np.sign(gain) * np.sqrt(max(gain**2 - 4 * unseen.var() / len(seen), 0)))

@@ -19,7 +19,9 @@ class AuditTuning:
     offset_spread: float = 1.5  # of a Cauchy prior on real less stated log-odds; the sample decides
     slope: float = 0.9  # of real log-odds on stated ones
     slope_spread: float = 0.4
-    drift: float = 1.2  # the doubt about log-odds that the labels have gained since the sample
+    # The mean and spread of what labels have gained since the sample beyond the stated log-odds,
+    # in parts of the stated gain. That is a cautious one.
+    drift: tuple[float, float] = (0.5, 0.8)
     gold_mistakes: tuple[float, float] = (0.2, 6.0)  # a beta prior: wrong and right gold
 
 
