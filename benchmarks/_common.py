@@ -54,5 +54,8 @@ def seconds(work: Callable[[], object], repeat: int = 1) -> float:
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Return a Markdown table, with floats to two places."""
     lines = [header, ["---"] * len(header), *rows]
-    cells = [[f"{c:.2f}" if isinstance(c, float) else str(c) for c in line] for line in lines]
+    cells = [
+        [f"{c:.2f}".replace("nan", "") if isinstance(c, float) else str(c) for c in line]
+        for line in lines
+    ]
     return "\n".join(f"| {' | '.join(line)} |" for line in cells)

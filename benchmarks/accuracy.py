@@ -54,6 +54,16 @@ def copying_pair(seed: int, n_items: int = 3000) -> tuple[pd.DataFrame, pd.Serie
     return frame, pd.Series(truth)
 
 
+def without_the_best(answers: pd.DataFrame, truth: pd.Series) -> tuple[pd.DataFrame, pd.Series]:
+    """Make a harder crowd: leave out the most accurate workers, who gave 40% of the answers."""
+    known = answers[answers["item_id"].isin(truth.index)]
+    right = (known["label"] == known["item_id"].map(truth)).groupby(known["worker"])
+    ranked = ((right.sum() + 3) / (right.size() + 5)).sort_values(ascending=False).index
+    best = ranked[right.size()[ranked].cumsum() <= 0.4 * len(known)]
+    rest = answers[~answers["worker"].isin(best)]
+    return rest, truth[truth.index.isin(rest["item_id"])]
+
+
 def peak_megabytes(answers: pd.DataFrame) -> float:
     """Return the most memory that `aggregate` holds at once, beyond its input."""
     tracemalloc.start()
@@ -71,11 +81,13 @@ def run() -> str:
         scores(answers.sample(frac=1, random_state=0).groupby("item_id").head(3), truth)
         for answers, truth in sets.values()
     ]
+    weakened = [scores(*without_the_best(*data)) for data in sets.values()]
     copied = [scores(*copying_pair(seed)) for seed in range(3)]
     rows = [[name, *figures] for name, figures in whole.items()]
     for name, group in (
         ("**Mean**", list(whole.values())),
         ("Mean, cut to 3 answers an item", thinned),
+        ("Mean, without the best workers, who gave 40% of the answers", weakened),
         ("Simulated copying pair, mean of 3 seeds", copied),
     ):
         rows.append([name, *np.mean(group, axis=0).tolist()])

@@ -69,7 +69,7 @@ def _card(notebook: Notebook, project: str) -> CardPage:
 def _keys(card: CardPage, n: int, pause: int) -> list[float]:
     count = "int((project.annotations().worker == 'ann').sum())"
     before = card.notebook.evaluate(count)
-    times = _laps(card.notebook, lambda at: card.page.keyboard.press(str(at + 1)), n, pause)
+    times = _laps(card.notebook, lambda at: card.page.keyboard.press(str(at)), n, pause)
     expect(card.saved).to_have_text("All saved")
     assert card.notebook.evaluate(count) == before + n, "a key was lost"
     return times

@@ -63,7 +63,7 @@ def _save(name: str, subject: Locator) -> None:
 
 
 def widgets(server: Server) -> None:
-    with server.open(SCENE, "pass", viewport=(1300, 2200)) as notebook:
+    with server.open(SCENE, "pass", viewport=(1300, 2700)) as notebook:
         notebook.run(0)
         for name, (code, selector) in SHOTS.items():
             widget = notebook.run(1, code).locator(selector)
@@ -77,11 +77,14 @@ def plugin(server: Server) -> None:
     demo.tickets()["text"].to_csv(folder / "tickets.csv", index_label="id")
     with LabPage.open(server, folder) as lab:
         window = lab.page.locator("#main")
+        usual = lab.page.viewport_size
+        lab.page.set_viewport_size({**usual, "height": 980})  # so that the whole form shows
         lab.label_these("tickets.csv")
         classes = "\n".join(f"{name}: {text}" for name, text in demo.CLASSES.items())
         lab.screen.get_by_label("Classes", exact=True).fill(classes)
         lab.screen.get_by_text("A team", exact=True).click()
         _save("plugin-setup", window)
+        lab.page.set_viewport_size(usual)
         lab.close_tab("tickets.csv")
 
         subprocess.run([sys.executable, "-c", SCENE], cwd=folder, check=True)
