@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -35,7 +35,7 @@ def read(
     data = data.replace(b"\r\n", b"\n") if b"\r" in data else data
     if (lengths := _lengths(data, separator, width)) is None or data.startswith(codecs.BOM_UTF8):
         return None
-    parse = partial(
+    parse: Callable[..., Any] = partial(
         pd.read_csv,
         sep=separator,
         header=None,
