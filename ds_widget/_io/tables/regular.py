@@ -47,7 +47,8 @@ def read(
     frame, respelt = parse(io.BytesIO(data)), []
     for at in range(width):
         if not _are_as_written(column := frame[at], lengths[:, at]):
-            respelt += [at] * (pd.api.types.infer_dtype(column) != "string")
+            if pd.api.types.infer_dtype(column) != "string":
+                respelt.append(at)
         elif vocabulary.key(header[at]) not in _IDS:  # ids end up as numbers anyway
             codes, numbers = pd.factorize(column.to_numpy())
             frame[at] = pd.Series(numbers.astype(str).astype(object)[codes], dtype=object)

@@ -57,11 +57,11 @@ def most_skill(marks: Floats) -> Floats:
 
 def is_suspect(checked: AnswerStats, n_classes: int) -> bool:
     """Whether a worker's latest answers point to a slump, but do not yet show one."""
-    hinted, shown = (
-        slump_starts(checked, n_classes, part * TUNING.drift_surprise)[-1] < len(checked)
-        for part in (HINT, 1)
-    )
-    return hinted and not shown
+
+    def in_slump(surprise: float) -> bool:
+        return bool(slump_starts(checked, n_classes, surprise)[-1] < len(checked))
+
+    return in_slump(HINT * TUNING.drift_surprise) and not in_slump(TUNING.drift_surprise)
 
 
 def slump_starts(
