@@ -20,10 +20,11 @@ from ds_widget._base.ids import Id, as_id, check_class_count, id_index, is_missi
 from ds_widget._base.messages import worded
 from ds_widget._base.model_names import names_a_model
 from ds_widget._base.questions import Label, Names
-from ds_widget._base.size_limits import MOST_CELLS_AT_ONCE, check_cells
+from ds_widget._base.size_limits import Load, check_memory
 from ds_widget._base.wording import count
 from ds_widget._kinds.kind import Kind
 from ds_widget._kinds.label_book import LabelBook
+from ds_widget._kinds.modelling import Modelling
 from ds_widget._kinds.registry import as_kind
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.team import Team
@@ -85,8 +86,7 @@ def aggregate(
         )
     annotations = answer_frame(annotations)
     coded, gold_codes = _with_gold(_encode(annotations, book), gold, book)
-    n_classes = len(coded.classes if book is None else book.kind.names)
-    check_cells(len(coded.items), n_classes, MOST_CELLS_AT_ONCE)
+    _check_size(coded, book)
     team = _team(coded, groups, models, marks.stated_models(annotations), method)
     return fitted_consensus(
         coded,
@@ -97,6 +97,13 @@ def aggregate(
         prior=_prior(coded, prior or None),
         features=features,
     )
+
+
+def _check_size(coded: Coded, book: LabelBook | None) -> None:
+    load = Load(len(coded.items), len(coded.classes), len(coded.answers), len(coded.workers))
+    if book is not None:
+        load = load._replace(n_classes=len(book.kind.names), labels=book.coded)
+    check_memory((Modelling if book is None else book.kind.modelling).fit_bytes(load), [load])
 
 
 def _encode(annotations: Any, book: LabelBook | None) -> Coded:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ds_widget._base.ids import sort_order
 from ds_widget._base.questions import Label
+from ds_widget._base.size_limits import Load
 from ds_widget._model.answers import NONE, Codes, Floats
 from ds_widget._model.arrays import leaders, rows_at
 from ds_widget._model.em import OnRound
@@ -47,6 +48,12 @@ class Modelling:
         """Return what the model needs to know of the labels."""
         # Unused classes change nothing, and spare ones save a fit for each new label.
         return LabelSpace(2 << len(labels).bit_length())
+
+    @classmethod
+    def fit_bytes(cls, load: Load) -> int:
+        """Estimate the most memory that one fit takes, for the limit on a project's size."""
+        n_given = min(load.n_answers, load.n_workers * load.n_classes)  # workers' distinct answers
+        return (24 * load.n_items + 10 * n_given) * load.n_classes + 100 * load.n_answers
 
     def own_fit(self, evidence: Evidence, on_round: OnRound | None = None) -> OwnFit | None:
         """Fit the kind's own model, if it has one in place of the common one."""

@@ -4,15 +4,24 @@ import time
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ds_widget._base.errors import InputError, listing
 from ds_widget._base.ids import Id
 from ds_widget._base.messages import fix
+from ds_widget._base.questions import Label
 from ds_widget._state.events import Answer, Event, QuestionEvent, Retract, Skip
 from ds_widget._state.project_state import ProjectState, QuestionState
 from ds_widget._state.store.log import Entry
 from ds_widget._state.store.values import to_json
+
+
+class Loaded(NamedTuple):
+    """Answers that a batch adds in bulk."""
+
+    question: QuestionState
+    labels: Sequence[Label]
+    n_new_workers: int
 
 
 class Batch:
@@ -27,6 +36,7 @@ class Batch:
         self.erased_blobs: list[str] = []
         self.new_items: set[Id] = set()  # what later events of the batch may refer to
         self.new_classes: set[Id] = set()
+        self.loaded: list[Loaded] = []
         self.now = time.time()
         # Names a request from a colleague's page. Saved with it, it shows a repeat for what it is.
         self.request: str | None = None

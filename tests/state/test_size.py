@@ -23,21 +23,62 @@ def answers(items, labels):
     return pd.DataFrame({"item_id": items, "worker": "ann", "label": labels})
 
 
-def test_too_many_items_for_the_classes_are_refused_however_they_come(path):
-    with pytest.raises(dsw.InputError, match="limit for so many classes is 50,000 items"):
-        dsw.Project(path, items=range(50_001), classes=MANY)
-    with dsw.Project(path, items=range(50_100), classes=MANY[:998]) as project:
+def test_too_many_items_for_the_classes_are_refused_however_they_come(path, monkeypatch):
+    with pytest.raises(dsw.InputError, match=r"100,000 items, 1,000 classes.* limit of 5 GB"):
+        dsw.Project(path, items=range(100_000), classes=MANY)
+    with dsw.Project(path, items=range(100), classes=MANY[:998]) as project:
+        project.record(0, worker="ann", label=0)
+        monkeypatch.setattr(size_limits, "MOST_BYTES", 1000)
         version = project._session.version()
         for grow in (
             lambda: project.add_items({"new": "text"} | {"newer": "text"}),
             lambda: project.add_class("new"),
             lambda: project.import_annotations(answers([60_000], 0).assign(text="new")),
+            lambda: project.record_many(answers(0, 0 * np.arange(400)).assign(worker=range(400))),
         ):
             with pytest.raises(dsw.InputError, match="limit"):
                 grow()
         assert project._session.version() == version
+        project.record(1, worker="bob", label=1)
+        project.record_many(answers([2, 3], 0))  # there is room for these
+        assert len(project.annotations()) == 4
+
+
+def test_the_limit_knows_what_each_kind_takes():
+    dsw.Project.in_memory(items=range(50_000), classes=MANY)
+    dsw.Project.in_memory(items=range(50_000), classes=dsw.Tags(range(100)))
     with pytest.raises(dsw.InputError, match="limit"):
-        dsw.aggregate(answers(np.arange(200_001), np.arange(200_001) % 1000))
+        dsw.Project.in_memory(items=range(60_000), classes=dsw.Tags(range(100)))
+    with pytest.raises(dsw.InputError, match="limit"):
+        dsw.aggregate(answers(np.arange(210_000), np.arange(210_000) % 1000))
+
+
+@pytest.mark.parametrize(
+    ("classes", "label"),
+    [
+        (list(range(200)), lambda n: n % 200),
+        (dsw.Scale(range(100)), lambda n: n % 100),
+        (dsw.Tags(range(30)), lambda n: [n % 30]),
+        (dsw.Spans(range(20)), lambda n: [(at, at + 4, n % 20) for at in range(n % 3, 90, 10)]),
+    ],
+    ids=["classes", "scale", "tags", "spans"],
+)
+def test_the_estimate_is_above_the_memory_that_a_project_takes(classes, label, monkeypatch):
+    def filled(n):
+        project = dsw.Project.in_memory(items=["word " * 20] * n, classes=classes)
+        for worker in range(3):
+            labels = [label(item + (item % 5 == worker)) for item in range(n)]
+            project.record_many(answers(range(n), labels).assign(worker=worker))
+        return project.consensus(), project.suggest(1)
+
+    filled(10)  # so that no import is measured
+    tracemalloc.start()
+    filled(1500)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    monkeypatch.setattr(size_limits, "MOST_BYTES", peak)
+    with pytest.raises(dsw.InputError, match="limit"):
+        filled(1500)
 
 
 def test_too_much_text_is_refused_and_a_project_past_the_limit_still_works(path, monkeypatch):

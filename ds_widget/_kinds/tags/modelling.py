@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ds_widget._base.questions import Label
+from ds_widget._base.size_limits import Load
 from ds_widget._kinds.modelling import Consensus, Modelling
 from ds_widget._kinds.tags.space import TagSpace, chosen
 from ds_widget._model.answers import Floats
@@ -23,6 +24,11 @@ class TagModelling(Modelling):
         rows = np.repeat(np.arange(len(labels)), list(map(len, labels)))
         sets[rows, [tag for tags in labels for tag in tags]] = True
         return TagSpace.of(sets)
+
+    @classmethod
+    def fit_bytes(cls, load: Load) -> int:
+        """An answer is one on every tag."""
+        return (40 * load.n_items + 125 * load.n_answers) * load.n_classes
 
     def leading(self, probabilities: Floats, labels: Sequence[Label]) -> Consensus:
         holds, place = chosen(probabilities), np.zeros(len(probabilities), np.intp)

@@ -19,7 +19,7 @@ from ds_widget._base.messages import fix
 from ds_widget._base.questions import Label
 from ds_widget._base.records import Counts
 from ds_widget._model.answers import NONE, Codes
-from ds_widget._state.batch import Batch
+from ds_widget._state.batch import Batch, Loaded
 from ds_widget._state.codebook import Codebook
 from ds_widget._state.events import ImportedAnswer
 from ds_widget._state.project_state import QuestionState
@@ -106,6 +106,7 @@ def stage_question(batch: Batch, frame: pd.DataFrame) -> tuple[Counts, int, Repl
     details = _details(frame, new, batch.question_name, None if one_class else given)
     classes = given if one_class else None
     batch.add_many(ImportedAnswer, items.ids(new), workers.ids(new), classes, details, times)
+    batch.loaded.append(Loaded(state, given, int(np.count_nonzero(workers.known_as == NONE))))
     added = int(np.count_nonzero(now[fresh] == NONE))
     n_votes = len(frame) + n_outdated
     counts = Counts(added, len(new) - added, n_votes - len(new), n_rows - n_votes)
