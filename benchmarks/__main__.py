@@ -12,6 +12,7 @@ from benchmarks._common import ROOT
 
 NAMES = [
     "accuracy",
+    "rules",
     "scale",
     "tags",
     "spans",

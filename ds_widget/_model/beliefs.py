@@ -8,7 +8,8 @@ import numpy as np
 
 from ds_widget._model.answers import NONE, Codes, Floats, Mask
 from ds_widget._model.arrays import softmax
-from ds_widget._model.tuning import TUNING
+
+LEAD = 1.001  # a hair, by which a label leads an option that may not win
 
 
 def to_belief(scores: Floats, prior: Floats, difficulty: Floats) -> float:
@@ -46,7 +47,7 @@ def keep_to(probabilities: Floats, supported: Mask) -> None:
         return
     best = np.where(supported, probabilities, -1).argmax(axis=1)
     rows = np.arange(len(best))
-    least = np.exp(TUNING.lead) * np.where(supported, 0, probabilities).max(axis=1)
+    least = LEAD * np.where(supported, 0, probabilities).max(axis=1)
     rows = rows[supported[rows, best] & (probabilities[rows, best] < least)]
     probabilities[rows, best[rows]] = least[rows]
     probabilities[rows] /= probabilities[rows].sum(axis=1, keepdims=True)

@@ -3,8 +3,8 @@
 Dawid-Skene multiplies answers as if they were independent, but an item that misleads one worker
 misleads others. So there are two steps down, and neither changes which option leads.
 
-1. `temperature` gives the probability that further answers would bear the label out. The answers
-   can show that, and it decides when an item is done.
+1. `temperature` doubts newcomers, and gives the probability that further answers would bear the
+   label out. The answers can show that, and it decides when an item is done.
 2. `stated` gives the probability that the label is right, which is lower by the mistakes that all
    workers share. Those leave no trace in the answers, so this step rests on real crowds and on
    gold, until an audit measures it and gives a `Correction`.
@@ -24,7 +24,6 @@ from ds_widget._model.votes import Votes
 
 CERTAIN = 1e-9  # answers alone never bring an item nearer to probability 1 than this
 SURE = 0.8
-DOUBT_OPTIONS = 10  # with more, the rows of a confusion matrix lean on the worker's skill
 
 
 @dataclass(frozen=True)
@@ -42,10 +41,9 @@ class Correction:
         return (1 - self.noise) * sharpened + self.noise / by_option.shape[1]
 
 
-def temperature(n_votes: Floats, doubt: Floats | float = 0.0) -> Floats:
+def temperature(n_votes: Floats, doubt: Floats) -> Floats:
     """Return what to divide the log-odds by. Agreement counts for less among newcomers."""
-    newcomers = 1 + TUNING.newcomer_caution * doubt * np.minimum(n_votes - 1, 1)
-    divisor: Floats = n_votes**TUNING.shared_power * newcomers
+    divisor: Floats = 1 + doubt * np.minimum(n_votes - 1, 1)
     return divisor
 
 
@@ -69,7 +67,8 @@ def newcomer_doubt(
     """
     worker = votes.answers.worker
     record = np.minimum(n_checked[worker], TUNING.known_answers + parameters.n_anchors)
-    needed = TUNING.doubt_answers * np.clip(1 / max(parameters.chance, 1e-9), 2, DOUBT_OPTIONS)
+    n_classes = np.clip(1 / max(parameters.chance, 1e-9), 2, TUNING.doubt_classes)
+    needed = TUNING.doubt_answers * n_classes
     mass = weight * parameters.workers.information[worker]
     doubt = votes.per_item(mass * needed / (needed + record))
     return doubt / np.maximum(votes.per_item(mass), 1e-24)
@@ -79,9 +78,9 @@ def stated(
     probabilities: Floats, votes: VoteCounts, space: LabelSpace, parameters: Parameters
 ) -> Floats:
     """Allow for shared mistakes in probabilities (items, classes), which may be overwritten."""
-    # Where items are taken to be hard, the model has allowed for some of that already.
-    hard = 1 - parameters.workers.difficulty[0]
-    unseen = TUNING.unseen * (1 - 2 / 3 * hard / TUNING.hard_share)
+    # As far as it has found items to be hard, the model has allowed for some of that already.
+    hard = 1 - parameters.prior.difficulty[0]
+    unseen = space.unseen / (1 + hard / TUNING.hard_share)
     # Kish's design effect. Where people hardly agree, the fit may also trust the wrong ones.
     power = 1 / (1 + unseen * (votes.n_effective - 1) + parameters.discord)
     by_option = raised(space.by_option(probabilities), power.repeat(space.n_decisions))

@@ -73,12 +73,12 @@ def solve(
     `use` holds the options' shares of the votes. `quick` stops after the fewest rounds.
     """
     votes, space, k = tally.votes, tally.votes.space, tally.votes.space.n_options
-    overlap = votes.n_people.sum() / max(np.count_nonzero(votes.n_people), 1)
+    overlap = int(votes.n_people.max(initial=0))
     workers = space.strangers(Crowd(votes.answers.n_workers, use, votes.agreement, overlap))
-    prior = ItemPrior.unfitted(space, votes.answers.n_workers, use)
+    prior = ItemPrior.unfitted(space, votes.answers.n_workers, use, workers.n_difficulties)
     terms, gold = PriorTerms(votes, prior), space.options(votes.evidence.gold)
-    n_states = len(workers.difficulty) * k
-    cells = _cells(tally, np.zeros((len(tally.rater), n_states)), workers)
+    n_states = workers.n_difficulties * k
+    cells = _cells(tally, np.zeros((len(tally.rater), n_states)), prior)
     first, thinness = use, _thinness(votes)
     affordable = 0 if quick else WORK // (len(tally) * n_states + 1)
     for done in range(int(np.clip(affordable, MIN_ROUNDS, MAX_ROUNDS))):
@@ -89,16 +89,18 @@ def solve(
         pin(belief, gold, k)
         if len(terms.rows) and done % REGRESS_EVERY == 1:
             likelihood = belief[terms.rows]
-            to_belief(likelihood, np.zeros((1, k)), workers.difficulty)
+            to_belief(likelihood, np.zeros((1, k)), prior.difficulty)
             prior = terms.improved(prior, over_difficulty(likelihood, k))
         log_odds = special.log_softmax(terms.log_odds(prior), axis=1) if k else use
-        log_likelihood = to_belief(belief, log_odds, workers.difficulty)
+        log_likelihood = to_belief(belief, log_odds, prior.difficulty)
 
-        cells = _cells(tally, tally.counts(belief), workers)
-        shares = _shares(belief, use)
+        cells = _cells(tally, tally.counts(belief), prior)
+        shares, difficulty = _shares(belief, prior)
         first = first if done else shares
-        shares = np.minimum(space.steadied(shares, first, thinness), TUNING.most_missed * use)
-        prior = replace(prior, shares=shares / shares.sum(axis=1, keepdims=True))
+        shares = space.steadied(shares, first, thinness)
+        prior = replace(
+            prior, shares=shares / shares.sum(axis=1, keepdims=True), difficulty=difficulty
+        )
         workers = workers.improved(cells)
         if on_round:
             on_round()
@@ -114,11 +116,11 @@ def _thinness(votes: Votes) -> float:
     return float(unknown.sum()) / max(len(unknown), 1)
 
 
-def _cells(tally: Tally, counts: Floats, workers: WorkerPrior) -> Cells:
+def _cells(tally: Tally, counts: Floats, prior: ItemPrior) -> Cells:
     """Add the counts of an earlier project, and sum up."""
     votes, rater, option = tally.votes, tally.rater, tally.option
     if (earlier := votes.evidence.earlier_counts) is not None:
-        counts += np.kron(workers.difficulty, earlier[rater, :, option])
+        counts += np.kron(prior.difficulty, earlier[rater, :, option])
     return Cells.of(rater, option, counts, votes.decisions.n_workers, votes.space.n_options)
 
 
@@ -133,10 +135,15 @@ def _log_chances(cells: Cells, workers: WorkerPrior) -> Floats:
     return np.log(counts, out=counts)
 
 
-def _shares(belief: Floats, use: Floats) -> Floats:
-    """Return the options' shares of the items, with one more item that is like the votes."""
+def _shares(belief: Floats, prior: ItemPrior) -> tuple[Floats, Floats]:
+    """Return the shares of the items by option and by difficulty.
+
+    One more item, which is like the votes, keeps every share above 0.
+    """
+    use, difficulty = prior.use, prior.difficulty
     if not belief.size:
-        return use
+        return use, difficulty
     by_item = belief.reshape(-1, len(use) * belief.shape[1])
-    sums = (np.ones(len(by_item)) @ by_item).reshape(len(use), -1)
-    return (over_difficulty(sums, use.shape[1]) + use) / (len(by_item) + 1)
+    sums = (np.ones(len(by_item)) @ by_item).reshape(len(use), len(difficulty), -1)
+    shares = (sums + difficulty[:, None] * use[:, None]) / (len(by_item) + 1)
+    return shares.sum(axis=1), shares.sum(axis=2).mean(axis=0)

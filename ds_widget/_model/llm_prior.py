@@ -28,13 +28,18 @@ class ItemPrior:
 
     use: Floats  # (decisions, options): the shares of the votes
     shares: Floats  # (decisions, options): the shares of the items
+    difficulty: Floats  # the shares of ordinary items and, if there may be any, of hard ones
     # A column for each signal. A row for all models, for each option given, and for each worker.
     trust: Floats
 
     @classmethod
-    def unfitted(cls, space: LabelSpace, n_workers: int, use: Floats) -> "ItemPrior":
+    def unfitted(
+        cls, space: LabelSpace, n_workers: int, use: Floats, n_difficulties: int
+    ) -> "ItemPrior":
         """Return the shares of the votes, and models who together count as one stranger."""
-        return cls(use, use, np.zeros((1 + use.size + n_workers, space.n_signals)))
+        difficulty = [1 - TUNING.hard_share, TUNING.hard_share] if n_difficulties > 1 else [1.0]
+        trust = np.zeros((1 + use.size + n_workers, space.n_signals))
+        return cls(use, use, np.array(difficulty), trust)
 
     def of_workers(self, workers: Codes) -> "ItemPrior":
         """Return the prior of some workers, in this order. NONE adds a stranger."""
@@ -96,8 +101,6 @@ class PriorTerms:
             features = features[np.arange(likelihood.size).reshape(-1, k)[kept].ravel()]
         if self._outside is not None:
             offset = offset + self._outside[self.rows[kept]]
-        spread = np.full(prior.trust.shape, TUNING.own_trust_spread)
-        spread[0] = TUNING.trust_spread
-        start = prior.trust.ravel()
-        trust = regress(features, offset, likelihood[kept], spread.ravel(), start, STEPS)
-        return replace(prior, trust=trust.reshape(spread.shape))
+        start, spread = prior.trust.ravel(), np.full(prior.trust.size, TUNING.trust_spread)
+        trust = regress(features, offset, likelihood[kept], spread, start, STEPS)
+        return replace(prior, trust=trust.reshape(prior.trust.shape))

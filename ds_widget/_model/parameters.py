@@ -17,7 +17,7 @@ class Parameters:
     copying: Copying
     n_anchors: int  # items with gold or two people, which can show who is right
     agreement: float  # of two people on a decision, on average
-    discord: float  # from 0 to 1, as that falls from weak to what chance would give
+    discord: float  # rises from 0 as that falls from weak to what chance would give
     shared_mistakes: float = 0.0  # how much more often than stated gold finds a sure decision wrong
 
     @property

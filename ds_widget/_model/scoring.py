@@ -31,7 +31,6 @@ from ds_widget._model.workers import marks
 from ds_widget._model.workers.confusion import ConfusionCounts
 
 BLOCK = 1 << 16  # answers * states that are scored at once
-LEAST_AGREEMENT = 0.05  # beyond chance; with less, no item stands out as hard
 
 
 class Scorer:
@@ -47,7 +46,7 @@ class Scorer:
             reviewed=None if reviewed is None else reviewed.copy(),
         )
         self.belief = belief  # (items, decisions * states)
-        self.n_states = len(parameters.workers.difficulty) * evidence.space.n_options
+        self.n_states = len(parameters.prior.difficulty) * evidence.space.n_options
         self.n_checked = votes.count(votes.checked)
         # Each answer's weight in the counts.
         self.weight = parameters.copying.weight(votes) * votes.teaching()
@@ -116,14 +115,14 @@ class ItemScores:
         """
         scores = self.people.copy()
         pin(scores, self.space.options(self.votes.evidence.gold), self.space.n_options)
-        to_belief(scores, self.prior, self.parameters.workers.difficulty)
+        to_belief(scores, self.prior, self.parameters.prior.difficulty)
         return scores
 
     def unaided(self) -> Floats:
         """Return the probabilities (items, classes) that the items would have without gold."""
         votes, space, k = self.votes, self.space, self.space.n_options
         scores = self.people.copy()
-        to_belief(scores, self.prior, self.parameters.workers.difficulty)
+        to_belief(scores, self.prior, self.parameters.prior.difficulty)
         doubt = newcomer_doubt(self.parameters, votes, self.weight, self._scorer.n_checked)
         divisor = temperature(self._n_effective, doubt).repeat(space.n_decisions)
         probabilities = raised(over_difficulty(scores, k), 1 / divisor)
@@ -231,13 +230,13 @@ class ItemScores:
         others = self.people.reshape(len(self.items), -1).take(item, 0) - own
         others = others.reshape(len(item) * n, self.people.shape[1])
         pin(others, space.options(votes.test_gold[item]), space.n_options)
-        to_belief(others, np.log(self.parameters.prior.shares), self.parameters.workers.difficulty)
+        to_belief(others, np.log(self.parameters.prior.shares), self.parameters.prior.difficulty)
         return space.by_class(over_difficulty(others, space.n_options))
 
     def _hardness(self) -> Floats:
         """Judge each answer's item by its other people alone. With under two it is ordinary."""
         votes, usual, chance = self.votes, self.parameters.agreement, self.parameters.chance
-        if usual - chance < LEAST_AGREEMENT:
+        if usual - chance < TUNING.least_agreement:  # then no item stands out
             return np.zeros(len(votes.answers))
         row, own = votes.decisions.item, votes.by_person[votes.source]
         tally = votes.per_option(votes.person_weight)

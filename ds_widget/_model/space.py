@@ -27,6 +27,7 @@ class LabelSpace:
 
     is_one_class: ClassVar[bool] = True  # whether the code of a label is that of a class
     n_signals: ClassVar[int] = 1
+    unseen: ClassVar[float] = TUNING.unseen
 
     # Labels as decisions
 

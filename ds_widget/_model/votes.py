@@ -1,7 +1,5 @@
 """How much each answer counts, and who can check it."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ds_widget._base.lazy import lazy
@@ -154,25 +152,32 @@ class Votes:
     @lazy
     def agreement(self) -> float:
         """How often two people make the same decision, on average; near 0 with few pairs."""
-        agreeing, n = self._pairs(lambda tally: tally)
-        return agreeing / (n + 1)
+        same, _, n = self._pairs
+        return same / (n + 1)
 
     @lazy
     def discord(self) -> float:
-        """How far people are shown to fall short of a weak agreement: 1 if it is that of chance."""
-        credit, use = self.space.credit, self.use  # on a scale, near misses agree in part
-        (agreeing, n), chance = self._pairs(credit), float((use * credit(use)).sum() / len(use))
+        """The logarithm of how many times people are shown to fall short of a weak agreement."""
+        use, (_, credit, n) = self.use, self._pairs
+        chance = float((use * self.space.credit(use)).sum() / len(use))
         # Kappa, with a few more items on which they agree as strangers do.
-        extra = TUNING.enough_overlap * len(use)
-        kappa = ((agreeing - n * chance) / max(1 - chance, 1e-9) + extra * KNOWS**2) / (n + extra)
-        return float(np.clip(1 - kappa / TUNING.weak_agreement, 0, 1))
+        extra, weak = TUNING.enough_overlap * len(use), TUNING.weak_agreement
+        kappa = ((credit - n * chance) / max(1 - chance, 1e-9) + extra * KNOWS**2) / (n + extra)
+        return float(np.log(weak / np.clip(kappa, TUNING.least_agreement, weak)))
 
-    def _pairs(self, credit: Callable[[Floats], Floats]) -> tuple[float, int]:
-        """Sum two people's mean credit from each other over the decisions, and count those."""
+    @lazy
+    def _pairs(self) -> tuple[float, float, int]:
+        """Sum over the decisions how often two people agree, and their credit from each other.
+
+        On a scale, a near miss earns some. Last comes the number of decisions with two people.
+        """
         tally = self.per_option(self.person_weight)
         n = np.rint(tally @ np.ones(tally.shape[1]))
-        agreeing = np.einsum("ic,ic->i", tally, credit(tally)) - n
-        return float((agreeing[n > 1] / (n * (n - 1))[n > 1]).sum()), int((n > 1).sum())
+        same, credit = (
+            float(((np.einsum("ic,ic->i", tally, each) - n)[n > 1] / (n * (n - 1))[n > 1]).sum())
+            for each in (tally, self.space.credit(tally))
+        )
+        return same, credit, int((n > 1).sum())
 
     def repeats(self, leader: Codes) -> tuple[Mask, Mask]:
         """Return whether each worker's leader answered the same item, and gave the same label."""

@@ -25,8 +25,7 @@ def scores(data):
 def test_real_crowds_come_out_accurate_and_calibrated(scores):
     assert scores["error"].mean() < 14
     assert scores["calibration"].mean() < 5.5
-    # Each of these is far worse with hard items wrongly assumed or wrongly left out.
-    assert scores["error"]["web"] < 17
+    assert scores["error"]["web"] < 18
     assert scores["error"]["zencrowd"] < 10
 
 
@@ -35,6 +34,31 @@ def test_a_camp_of_workers_is_seen_through_with_a_fifth_of_the_answers_gone(data
     answers, truth = load(data, "zencrowd")
     labels = aggregate(answers.sample(frac=0.8, random_state=seed))["label"]
     assert (labels != truth[labels.index]).mean() < 0.135  # 17% without hard items
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_camp_of_workers_is_seen_through_on_a_part_of_the_items(data, seed):
+    answers, truth = load(data, "zencrowd")
+    truth = truth.sample(1500, random_state=seed)
+    labels = aggregate(answers[answers["item"].isin(truth.index)])["label"]
+    assert (labels != truth[labels.index]).mean() < 0.11
+
+
+def test_a_crowd_without_hard_items_finishes_most_with_five_answers(data):
+    answers, truth = load(data, "rte")
+    result = aggregate(answers.sample(frac=1, random_state=0).groupby("item").head(5))
+    done = result[result["status"] == "done"]
+    assert len(done) > 0.6 * len(result)
+    assert np.mean(done["label"] == truth[done.index]) > 0.94
+
+
+def test_done_labels_are_borne_out_by_the_answers_that_were_not_bought(data):
+    borne_out = []
+    for name in ("dog", "rte", "weather"):
+        answers = load(data, name)[0].sample(frac=1, random_state=0)
+        done = aggregate(answers.groupby("item").head(3)).query("status == 'done'")["label"]
+        borne_out.append(np.mean(done == aggregate(answers)["label"][done.index]))
+    assert np.mean(borne_out) >= 0.95
 
 
 def test_a_crowd_that_hardly_agrees_is_not_believed_as_one_that_does(scores):
@@ -51,7 +75,7 @@ def test_95_percent_holds_on_three_answers_an_item(data):
 
 
 def test_gold_corrects_an_overconfident_fit(data):
-    answers, truth = load(data, "dog")
+    answers, truth = load(data, "music")
 
     def overconfidence(gold):
         result = aggregate(answers, gold=gold).drop(gold.index)

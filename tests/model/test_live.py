@@ -192,7 +192,8 @@ def test_a_point_of_history_rates_the_answers_up_to_then():
     team = Team(0, 400, [1] * 4)
     learner = team.column(np.where(np.arange(400) < 100, 0.5, 0.95))
     history = loaded(team.answers([learner, *(team.column(0.9) for _ in range(3))])).history([0])
-    assert np.interp(100, history.n_labels, history.accuracy) == pytest.approx(0.5, abs=0.08)
+    early = (learner == team.truth)[:100].mean()
+    assert np.interp(100, history.n_labels, history.accuracy) == pytest.approx(early, abs=0.05)
     assert history.accuracy[-1] == pytest.approx(0.84, abs=0.04)
 
 

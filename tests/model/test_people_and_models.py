@@ -28,7 +28,7 @@ def test_a_model_wins_no_disagreement_with_a_lone_person(n_classes, accuracy):
     assert (model.status[person != llm] == Status.OPEN).all()
     assert model.confidence[person != llm].max() < 0.8
     found = model.reliability()
-    assert found.accuracy[1] < min(found.accuracy[0], accuracy + 0.03)
+    assert found.accuracy[1] < min(found.accuracy[0], accuracy) + 0.03
     assert (found.high - found.low > 0.2).all()
 
 

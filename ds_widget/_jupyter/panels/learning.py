@@ -11,7 +11,7 @@ from ds_widget._jupyter.panels.markup import Node, div
 from ds_widget._jupyter.panels.panel import Panel
 from ds_widget._jupyter.panels.snapshot import Snapshot
 from ds_widget._kinds.kind import Kind
-from ds_widget._model.content.tuning import CONTENT
+from ds_widget._model.tuning import TUNING
 from ds_widget._views.dashboard.queries import Learnt
 
 _GAIN = 0.015  # of accuracy from the last doubling, below which the curve has levelled off
@@ -79,7 +79,7 @@ def verdict(learnt: Learnt | None) -> str:
     if learnt is None:
         return "The classifier is being trained."
     if not len(learnt.curve.n_labels):
-        return f"The classifier starts once {CONTENT.least_items} items have a label."
+        return f"The classifier starts once {TUNING.known_answers} items have a label."
     if not learnt.tells:
         return "So far the content tells nothing about the class, so it changes nothing."
     accuracy = learnt.curve.accuracy

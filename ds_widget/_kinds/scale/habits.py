@@ -46,22 +46,15 @@ class HabitPrior:
     use: Floats  # (steps,): the shares of the votes
     habits: Floats  # (workers, 5)
     usual: Floats  # (5,): the crowd's
-    spread: Floats  # (5,): of people around that
     n_answers: Floats  # (workers,): that the habits were fitted to
 
-    difficulty: ClassVar[Floats] = np.ones(1)
+    n_difficulties: ClassVar[int] = 1
 
     @classmethod
     def of_strangers(cls, n_workers: int, use: Floats) -> "HabitPrior":
         """Return the prior before any answer."""
         usual = np.array(SCALE.stranger)
-        return cls(
-            use,
-            np.tile(usual, (n_workers, 1)),
-            usual,
-            np.full(5, SCALE.spread),
-            np.zeros(n_workers),
-        )
+        return cls(use, np.tile(usual, (n_workers, 1)), usual, np.zeros(n_workers))
 
     def of_workers(self, workers: Codes) -> "HabitPrior":
         habits = np.vstack([self.habits, self.usual])[workers]
@@ -88,7 +81,10 @@ class HabitPrior:
     def improved(self, cells: Cells) -> "HabitPrior":
         """Take a Newton step for each person and for the crowd."""
         slope, curvature = self._derivatives(cells)
-        pull, crowd_pull = np.diag(self.spread**-2), np.array(SCALE.crowd_spread) ** -2
+        pull, crowd_pull = (
+            np.eye(len(self.usual)) / SCALE.spread**2,
+            np.power(SCALE.crowd_spread, -2),
+        )
         variance = np.linalg.inv(curvature + pull)
         evidence = slope + np.einsum("wab,wb->wa", curvature, self.habits)
         # Each person's habits are integrated out, or the crowd's would follow them only slowly.
@@ -99,13 +95,7 @@ class HabitPrior:
         )
         usual = self.usual + _limited(usual - self.usual)
         move = np.einsum("wab,wb->wa", variance, evidence + pull @ usual) - self.habits
-        habits, n_answers = self.habits + _limited(move), cells.totals.sum(axis=1)
-        # MacKay's rule: people differ as far as the answers have shown, by what they could show.
-        shown = (1 - np.einsum("waa->wa", passed_on)).sum(axis=0)
-        squares = ((habits - usual) ** 2).sum(axis=0) + SCALE.spread_weight * SCALE.spread**2
-        return HabitPrior(
-            self.use, habits, usual, np.sqrt(squares / (shown + SCALE.spread_weight)), n_answers
-        )
+        return HabitPrior(self.use, self.habits + _limited(move), usual, cells.totals.sum(axis=1))
 
     def _derivatives(self, cells: Cells) -> tuple[Floats, Floats]:
         """Return each worker's slope and curvature of the log-likelihood, without their lapses."""

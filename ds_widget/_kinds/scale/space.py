@@ -12,11 +12,11 @@ from ds_widget._kinds.scale.habits import HabitPrior, positions
 from ds_widget._kinds.scale.ranges import likeliest_range
 from ds_widget._kinds.scale.tuning import SCALE
 from ds_widget._model.answers import Answers, Codes, Floats, Mask
+from ds_widget._model.beliefs import LEAD
 from ds_widget._model.space import LabelSpace
+from ds_widget._model.tuning import TUNING
 from ds_widget._model.workers.confusion import Crowd
 from ds_widget._model.workers.marks import N_MARKS, SIZE
-
-LEAD = 1.001
 
 
 def near_miss(n_steps: int, tolerance: int = 0) -> int:
@@ -41,6 +41,7 @@ class ScaleSpace(LabelSpace):
     descending: bool = False  # then lenient means toward the first step
 
     n_signals: ClassVar[int] = 3
+    unseen: ClassVar[float] = TUNING.unseen_in_part
 
     # Workers
 
@@ -91,15 +92,15 @@ class ScaleSpace(LabelSpace):
         return given | (use * self.n_classes > SCALE.rare)
 
     def decided(self, probabilities: Floats, given: Mask) -> Floats:
-        """Where people differ, give the lead to the step that costs least if it is wrong.
+        """Where people differ, give the lead to the step that is likely to be nearest the truth.
 
         After noisy answers the likeliest step leads only narrowly, and is often an end of the
-        scale, far from the other candidates. The steps that are likelier than the cheapest are
+        scale, far from the other candidates. The steps that are likelier than the nearest are
         then levelled with it, so that the label is always the top of the probabilities.
         """
-        costs = probabilities @ (self._distance + SCALE.miss_cost * (self._distance > 0))
+        distances = probabilities @ self._distance
         best, between = probabilities.argmax(axis=1), self.supported(given)
-        label = np.where(between, costs, np.inf).argmin(axis=1)
+        label = np.where(between, distances, np.inf).argmin(axis=1)
         items = np.flatnonzero(between[np.arange(len(best)), best] & (label != best))
         if len(items):
             probabilities[items] = _levelled(probabilities[items], label[items])

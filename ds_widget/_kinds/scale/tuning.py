@@ -11,11 +11,9 @@ class ScaleTuning:
 
     stranger: Habits = (0.0, 0.3, 2.0, 0.0, 0.0)
     crowd_spread: Habits = (1.0, 1.0, 1.0, 0.2, 0.1)  # of the crowd's habits, around a stranger's
-    spread: float = 0.3  # of a person's around the crowd's, until the answers show more or less
-    spread_weight: float = 10.0  # the people whom that is worth
+    spread: float = 0.4  # of a person's around the crowd's
     lapse: float = 0.005  # the share of anybody's ratings that has nothing to do with the item
     rare: float = 0.06  # a step with less of the votes is given about as rarely as it has been
-    miss_cost: float = 1.5  # steps that a wrong label costs on top of its distance
 
 
 SCALE = ScaleTuning()

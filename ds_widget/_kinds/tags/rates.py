@@ -14,10 +14,9 @@ from scipy.special import expit, logit
 
 from ds_widget._base.lazy import lazy
 from ds_widget._model.answers import Codes, Floats
-from ds_widget._model.tuning import TUNING
+from ds_widget._model.tuning import KNOWS, TUNING
 from ds_widget._model.workers.confusion import Cells
 
-STRANGER_RECALL = 0.8
 STRANGER_FALSE = 0.15  # of the ticks that a tag gets
 SPREAD = 0.6  # of the normal prior on each term
 
@@ -31,7 +30,7 @@ class TickPrior:
     tag: Floats  # (1, tags, 2)
     worker: Floats  # (workers, 1, 2)
 
-    difficulty: ClassVar[Floats] = np.ones(1)
+    n_difficulties: ClassVar[int] = 1
 
     @classmethod
     def of_strangers(cls, n_workers: int, use: Floats) -> "TickPrior":
@@ -84,7 +83,7 @@ class TickPrior:
     @lazy
     def ticks(self) -> Floats:
         """P(tick | option): (workers, tags, 2)."""
-        found = np.full(len(self.use), STRANGER_RECALL)
+        found = np.full(len(self.use), KNOWS)
         stranger = logit(np.column_stack([STRANGER_FALSE * self.use, found]))
         chances: Floats = expit(stranger + self.crowd + self.tag + self.worker)
         return chances

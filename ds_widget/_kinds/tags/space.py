@@ -28,6 +28,7 @@ class TagSpace(LabelSpace):
     sets: Mask  # (labels, tags)
 
     is_one_class: ClassVar[bool] = False
+    unseen: ClassVar[float] = TUNING.unseen_in_part
 
     @classmethod
     def of(cls, sets: Mask) -> "TagSpace":

@@ -44,7 +44,7 @@ def _draw_lines(
     """Return draws of the offset and of the slope. `stated` is measured from the `centre`."""
     offset, slope = (grid.ravel() for grid in np.meshgrid(OFFSETS, SLOPES))
     score = -np.log1p((offset / AUDIT.offset_spread) ** 2)
-    score -= ((slope - AUDIT.slope) / AUDIT.slope_spread) ** 2 / 2
+    score -= ((slope - 1) / AUDIT.slope_spread) ** 2 / 2
     for sign, part in (1, stated[right]), (-1, stated[~right]):
         values, counts = np.unique(part.round(2), return_counts=True)
         real = centre + offset[:, None] + slope[:, None] * values

@@ -26,7 +26,7 @@ def correction_of(fit: Fit, sample: Sample) -> Correction | None:
     if (n := len(sample.items)) < TUNING.enough_overlap:
         return None
     stated = space.by_option(fit.unaided()[sample.items])
-    numbers = *_fitted(stated, space.options(sample.truth)), n / (n + AUDIT.shared_answers)
+    numbers = *_fitted(stated, space.options(sample.truth)), n / (n + TUNING.known_answers)
     expected = space.by_class(Correction(*numbers, np.zeros(0)).apply(stated))
     return Correction(*numbers, _credit(fit, sample, expected))
 
@@ -36,7 +36,7 @@ def _fitted(stated: Floats, truth: Codes) -> tuple[float, float]:
     logs, rows, k = np.log(stated + 1e-300), np.arange(len(truth)), stated.shape[1]
     # Student's t, since one careful person alone is far surer than the model can know.
     prior = -2 * np.log1p((LOG_SHARPNESSES / AUDIT.sharpness_spread) ** 2 / 3)
-    score = prior[:, None] - AUDIT.noise_decay * np.arange(len(NOISES))
+    score = prior[:, None].repeat(len(NOISES), axis=1)
     for row, sharpness in enumerate(np.exp(LOG_SHARPNESSES)):
         right = softmax(sharpness * logs, axis=1)[rows, truth, None]
         score[row] += np.log((1 - NOISES) * right + NOISES / k).sum(axis=0)
@@ -59,7 +59,7 @@ def _credit(fit: Fit, sample: Sample, expected: Floats) -> Floats:
     for rows, who in (votes.by_person, team.people), (votes.by_model, team.models):
         # Answers on one item stand or fall together, so it is the items that count.
         n = len(np.unique(answers.item[rows]))
-        shared[who] = excess[rows].sum() / max(size[rows].sum(), 1) * n / (n + AUDIT.shared_answers)
+        shared[who] = excess[rows].sum() / max(size[rows].sum(), 1) * n / (n + TUNING.known_answers)
     own = answers.per_worker(excess - size * shared[answers.worker])
     credit: Floats = shared + own / (answers.per_worker(size) + AUDIT.own_answers)
     return credit

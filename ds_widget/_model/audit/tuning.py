@@ -9,16 +9,11 @@ class AuditTuning:
 
     # Recalibration
     sharpness_spread: float = 0.35  # of the logarithm of what multiplies the log-odds
-    noise_decay: float = 0.8  # the log prior that each step up in `NOISES` costs
-
-    # Ratings: the audited answers at which a correction is half believed
-    shared_answers: float = 15.0  # that of all people, or of all models
-    own_answers: float = 90.0  # a worker's own, beyond that
+    own_answers: float = 90.0  # audited, at which a correction for one worker is half believed
 
     # The interval
     offset_spread: float = 1.5  # of a Cauchy prior on real less stated log-odds; the sample decides
-    slope: float = 0.9  # of real log-odds on stated ones
-    slope_spread: float = 0.4
+    slope_spread: float = 0.4  # of the slope of real log-odds on stated ones, around 1
     # The mean and spread of what labels have gained since the sample beyond the stated log-odds,
     # in parts of the stated gain. That is a cautious one.
     drift: tuple[float, float] = (0.5, 0.8)

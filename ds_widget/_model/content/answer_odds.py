@@ -8,7 +8,6 @@ from scipy import special
 from ds_widget._model.answers import NONE, Codes, Floats
 from ds_widget._model.arrays import one_hot
 from ds_widget._model.beliefs import over_difficulty, to_belief
-from ds_widget._model.calibration import temperature
 from ds_widget._model.fit import Fit
 from ds_widget._model.scoring import Scorer
 from ds_widget._model.tuning import TUNING
@@ -35,8 +34,8 @@ def as_rated(fit: Fit, rows: Codes) -> AnswerLogOdds:
     """Read the answers on some items by the fit's view of their workers."""
     k, parts = fit.evidence.space.n_classes, []
     for scores in Scorer(fit.evidence, fit.parameters, fit.belief).scores(rows):
-        people = scores.people / temperature(scores.votes.n_people.clip(1) * 1.0)[:, None]
-        to_belief(people, np.zeros((1, k)), fit.parameters.workers.difficulty)
+        people = scores.people.copy()
+        to_belief(people, np.zeros((1, k)), fit.parameters.prior.difficulty)
         prior = np.broadcast_to(scores.prior, (len(people), k))
         parts.append((prior, np.log(over_difficulty(people, k) + 1e-12)))
     before, people = map(np.vstack, zip(*parts, strict=True))

@@ -4,7 +4,6 @@ import numpy as np
 from scipy import special
 
 from ds_widget._model.answers import Codes, Floats
-from ds_widget._model.content.tuning import CONTENT
 
 SAMPLE = 100_000  # items * classes
 SCALINGS = 30  # rounds of iterative scaling, for the offsets
@@ -45,7 +44,7 @@ def log_odds(scores: Floats, before: Floats, answers: Floats, rows: Codes) -> Fl
 
     def loss(slope: float) -> float:
         chances = np.einsum("ic,ic->i", prior_at(slope)[0], likelihood)
-        return (slope / CONTENT.slope_spread) ** 2 / 2 - float(np.log(chances + 1e-12).sum())
+        return -float(np.log(chances + 1e-12).sum())
 
     slope = minimize_scalar(loss, bounds=(0, STEEPEST), options={"xatol": 0.01}).x
     offsets = prior_at(slope)[1]

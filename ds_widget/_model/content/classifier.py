@@ -11,6 +11,7 @@ from ds_widget._model.content.tuning import CONTENT
 from ds_widget._model.content_prior import Curve
 from ds_widget._model.em import OnRound
 from ds_widget._model.space import LabelSpace
+from ds_widget._model.tuning import TUNING
 
 CURVE_POINTS = 6  # each with half the labelled items of the next
 TESTED = 4000  # rows that the curve is judged on, at most
@@ -47,7 +48,7 @@ class Classifier:
         """
         order, targets = np.argsort(spent, kind="stable"), self._space.smoothed(believed)
         sizes = np.unique(len(order) >> np.arange(CURVE_POINTS))
-        sizes, accuracy = sizes[sizes >= CONTENT.least_items // 2], []
+        sizes, accuracy = sizes[sizes >= TUNING.known_answers // 2], []
         # Of many rows, one fold is enough to judge by, and takes a fraction of the work.
         tested = np.flatnonzero(
             (self._random_order % CONTENT.folds[0] == 0) | (len(order) < TESTED)

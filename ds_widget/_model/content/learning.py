@@ -2,9 +2,9 @@
 
 1. Fit the answers alone, and regress what they say on the features, out of fold.
 2. Unless the scores surely go with the answers, stop: the fit stands as it is.
-3. Where they do so strongly, rate the workers under that prior, and regress once more. The targets
-   are again the answers' evidence alone, since the classifier must not learn from itself.
-4. Fit with a part of the prior. The rest would count twice what misleads people and words alike.
+3. Rate the workers under that prior, and regress once more. The targets are again the answers'
+   evidence alone, since the classifier must not learn from itself.
+4. Fit with the prior. It fades where many have answered, since words and people are misled alike.
 
 The answers of a person who works alone stand: the content only points out their likely mistakes.
 """
@@ -25,6 +25,7 @@ from ds_widget._model.content_prior import ContentPrior, Curve
 from ds_widget._model.em import OnRound
 from ds_widget._model.evidence import Evidence
 from ds_widget._model.fit import Fit, full_fit
+from ds_widget._model.tuning import TUNING
 from ds_widget._model.votes import Votes
 
 NO_CURVE = Curve(np.empty(0, np.intp), np.empty(0), 0.0)
@@ -50,7 +51,7 @@ def fit_with_content(
     shares = shares_of(targets := heard.probabilities())
     silent = np.tile(shares, (len(items), 1)), np.zeros(len(items)), np.zeros(len(items), bool)
     learnt = ContentPrior(known, *silent, shares, len(rows), alone, NO_CURVE)
-    if len(rows) < CONTENT.least_items or len(shares) < 2:
+    if len(rows) < TUNING.known_answers or len(shares) < 2:
         return replace(fit, content=learnt)
 
     classifier = Classifier(features, items, rows, on_round, evidence.space)
@@ -75,13 +76,12 @@ def fit_with_content(
         if z >= CONTENT.gate and (votes.by_person & votes.is_tested).any():
             fit = full_fit(replace(evidence, content_odds=prior(), content_decides=False), on_round)
     elif z >= CONTENT.gate:
-        if z >= CONTENT.strong:
-            under = full_fit(replace(evidence, content_odds=prior()), on_round, quick=True)
-            heard = heard.toward(as_rated(under, rows), 1)
-            scores = classifier.scores(heard.probabilities())
-            # The workers were rated by the content, so they alone cannot say how good that is.
-            heard = heard.toward(typical, unchecked / 2)
-        weight = CONTENT.weight / np.maximum(votes.n_people / CONTENT.fading, 1)
+        under = full_fit(replace(evidence, content_odds=prior()), on_round, quick=True)
+        heard = heard.toward(as_rated(under, rows), 1)
+        scores = classifier.scores(heard.probabilities())
+        # The workers were rated by the content, so they alone cannot say how good that is.
+        heard = heard.toward(typical, unchecked / 2)
+        weight = 1 / np.maximum(votes.n_people / CONTENT.fading, 1)
         fit = full_fit(replace(evidence, content_odds=prior() * weight[:, None]), on_round)
         learnt = replace(learnt, counts=True)
 
@@ -102,7 +102,7 @@ def _answer_odds(fit: Fit, rows: Codes, alone: bool) -> tuple[AnswerLogOdds, Ans
     if alone or not len(rows):
         return typical, typical, 1.0
     rated = as_rated(fit, rows)
-    unchecked = CONTENT.anchors / (CONTENT.anchors + fit.parameters.n_anchors)
+    unchecked = TUNING.known_answers / (TUNING.known_answers + fit.parameters.n_anchors)
     if fit.evidence.space.near_miss(0):  # only the fit knows that most errors are near misses
         typical = typical.toward(rated, 0.5)
     before = rated.before + unchecked * (typical.before - rated.before)
@@ -112,13 +112,13 @@ def _answer_odds(fit: Fit, rows: Codes, alone: bool) -> tuple[AnswerLogOdds, Ans
 def _is_alone(votes: Votes) -> bool:
     """Whether all people but the busiest have hardly answered. A group is one person."""
     groups = votes.evidence.team.group[votes.answers.worker[votes.by_person]]
-    return bool(len(groups) - np.bincount(groups).max(initial=0) < CONTENT.colleague_answers)
+    return bool(len(groups) - np.bincount(groups).max(initial=0) < TUNING.enough_overlap)
 
 
 def _z_beyond_models(scores: Floats, heard: AnswerLogOdds, judged: Mask) -> float:
     """Test the scores on what people and gold add to the models' answers, if there are any."""
     surprises = heard.probabilities() - special.softmax(heard.before, axis=1)
-    enough = np.count_nonzero(judged) >= CONTENT.least_items
+    enough = np.count_nonzero(judged) >= TUNING.known_answers
     return z_score(scores[judged], surprises[judged]) if enough else 0.0
 
 

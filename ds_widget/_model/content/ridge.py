@@ -15,6 +15,7 @@ from ds_widget._model.answers import Codes, Floats
 from ds_widget._model.arrays import blocks
 from ds_widget._model.content.tuning import CONTENT
 from ds_widget._model.em import OnRound
+from ds_widget._model.tuning import TUNING
 
 Singles = NDArray[np.float32]
 
@@ -66,7 +67,7 @@ class TextRidge:
         n_grams = np.sum([np.diff(each.indptr) for each in self._counts], axis=0)
         work = k * n_grams[self._rows[among]].cumsum()
         n_folds = CONTENT.folds[int(work[-1] * CONTENT.folds[1] <= CHEAP)]
-        among = among[: max(np.searchsorted(work, AFFORDABLE / n_folds), CONTENT.least_items)]
+        among = among[: max(np.searchsorted(work, AFFORDABLE / n_folds), TUNING.known_answers)]
         rows, fold = self._rows[among], np.full(len(self._random_order), -1)
         fold[self._rows] = self._random_order[self._rows] % n_folds
         asked = fold if wanted is None else fold[wanted]

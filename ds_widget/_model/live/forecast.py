@@ -5,7 +5,6 @@ from scipy.special import softmax
 
 from ds_widget._base.policy import Policy
 from ds_widget._model.answers import NONE, Codes, Floats
-from ds_widget._model.calibration import temperature
 from ds_widget._model.scoring import Scorer
 
 HORIZON = 50  # further answers on one item
@@ -27,8 +26,8 @@ def confusions(scorer: Scorer, workers: Codes) -> Floats:
         else scorer.counts.likelihoods(prior, worker * n + rater, given)
         for worker in workers.tolist()
     ]
-    by_state = np.reshape(each, (len(workers), n, k, len(prior.difficulty), k))
-    chances: Floats = np.einsum("wdght,h->wdtg", by_state, prior.difficulty)
+    by_state = np.reshape(each, (len(workers), n, k, prior.n_difficulties, k))
+    chances: Floats = np.einsum("wdght,h->wdtg", by_state, scorer.parameters.prior.difficulty)
     return chances
 
 
@@ -39,12 +38,10 @@ def sharpness(confusion: Floats) -> Floats:
     return np.append(hellinger, hellinger.max())
 
 
-def simulate(
-    scorer: Scorer, policy: Policy, start: Floats, n_votes: Codes, least: Codes, most: Codes
-) -> Codes:
+def simulate(scorer: Scorer, policy: Policy, start: Floats, least: Codes, most: Codes) -> Codes:
     """Answer items until they are done or have `most` more answers, and count what that took.
 
-    `start` holds their probabilities (items, classes) after `n_votes`.
+    `start` holds their probabilities (items, classes).
     """
     rng, space = np.random.default_rng(0), scorer.given.space
     n, k = space.n_decisions, space.n_options
@@ -53,7 +50,7 @@ def simulate(
     chances, decision = confusions(scorer, people), np.arange(n)
     probabilities = space.by_option(start).reshape(-1, n, k)
     truth = _draw(rng, probabilities)
-    scores = np.log(probabilities + 1e-12) * temperature(n_votes.clip(1) * 1.0)[:, None, None]
+    scores = np.log(probabilities + 1e-12)
     count, rows = np.zeros(len(start), np.intp), np.flatnonzero(most > 0)
     for _ in range(HORIZON):
         if not len(rows):
@@ -62,8 +59,7 @@ def simulate(
         who = rng.choice(place, (len(rows), 1))
         given = _draw(rng, chances[who, decision, truth[rows]])
         scores[rows] += np.log(chances[who, decision, :, given])
-        divisor = temperature((n_votes + count)[rows] * 1.0)[:, None, None]
-        now = softmax(scores[rows] / divisor, axis=2).reshape(-1, k)
+        now = softmax(scores[rows], axis=2).reshape(-1, k)
         sure = space.sureness(now, policy.tolerance).reshape(-1, n).min(axis=1)
         done = (sure >= policy.target) & (count[rows] >= least[rows])
         rows = rows[~done & (count[rows] < most[rows])]

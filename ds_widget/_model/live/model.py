@@ -146,10 +146,9 @@ class LiveModel:
         return self.votes.spread[items] > self.space.near_miss(self.policy.tolerance)
 
     def answers_to_finish(self, items: Codes, least: Codes, most: Codes) -> Codes:
-        votes, table = self.votes.take(items), self._published()
+        table = self._published()
         start = (table.stated if self.correction else table.agreed)[items]
-        n_votes = votes.n_people + votes.has_model
-        return forecast.simulate(self._scorer, self.policy, start, n_votes, least, most)
+        return forecast.simulate(self._scorer, self.policy, start, least, most)
 
     # The workers
 
@@ -189,7 +188,7 @@ class LiveModel:
         """Return a worker's confusion matrix. An empty row shows a stranger."""
         use = self._scorer.parameters.prior.use
         stranger = KNOWS * np.eye(use.shape[1]) + (1 - KNOWS) * use[:, None]
-        counts = self._confusion_counts([worker]) + TUNING.rating_answers * stranger
+        counts = self._confusion_counts([worker]) + stranger
         return self.space.confusion_table(counts / counts.sum(axis=2, keepdims=True))
 
     def _confusion_counts(self, workers: Sequence[int] | Codes) -> Floats:

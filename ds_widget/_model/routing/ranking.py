@@ -187,7 +187,7 @@ def _gain(model: Estimate, worker: int | None) -> Floats:
     if learnt := _teaching(model):
         known = slice(len(learnt.queue_rank))
         gain[known] *= 1 + TURNS * learnt.queue_rank * (votes.n_labels[known] == 0)
-    gain /= np.maximum(votes.n_people, 1) + 2
+    gain /= np.maximum(votes.n_people, 1) + 1
     return gain
 
 

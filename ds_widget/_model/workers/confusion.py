@@ -19,7 +19,7 @@ class Crowd(NamedTuple):
     n_workers: int
     use: Floats  # (decisions, options): the shares of the votes
     agreement: float  # of two people on a decision
-    overlap: float  # the people on an item, on average
+    overlap: int  # the most people on one item
 
 
 class Cells(NamedTuple):
@@ -44,8 +44,8 @@ class WorkerPrior(Protocol):
     """A few numbers for each person, which say what their confusion matrices are likely to be."""
 
     @property
-    def difficulty(self) -> Floats:
-        """The shares of ordinary items and, if there are any, of hard ones."""
+    def n_difficulties(self) -> int:
+        """2 if some items may be hard for everybody, and else 1."""
 
     @property
     def information(self) -> Floats:

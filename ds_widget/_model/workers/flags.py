@@ -20,9 +20,6 @@ from ds_widget._model.workers.marks import (
     ease,
 )
 
-SIGMAS = 2.5  # standard errors by which a guesser's skill is below `guess_skill`
-FAULTLESS = 0.95  # nobody is held to a higher skill
-SLUMPED = 0.25  # what the test for a slump takes to be left of it
 HINT = 0.2  # of the evidence for a slump: enough to check a worker more often
 
 
@@ -50,7 +47,7 @@ def most_skill(marks: Floats) -> Floats:
     ideal = np.maximum(marks[:, IDEAL], 1e-9) * ease(marks)
     skill = np.abs(marks[:, LIFT]) / ideal
     error = np.sqrt(np.maximum(marks[:, LIFT_SQUARED], 0)) / ideal
-    most = skill + SIGMAS * error
+    most = skill + TUNING.guess_sigmas * error
     guesses = (most < TUNING.guess_skill) & (skill < np.maximum(2 * error, TUNING.guess_skill / 2))
     return np.where(guesses, 0, most)
 
@@ -73,14 +70,14 @@ def slump_starts(
     The opposite test ends a slump, so a flag cannot lapse while its cause lasts.
     """
     chance, starts = 1 / max(n_classes, 2), np.arange(len(checked) + 1)
-    if len(checked) <= TUNING.drift_baseline:
+    if len(checked) <= TUNING.known_answers:
         return starts
     shown, possible = (checked[:, column].astype(float) - chance for column in (AGREED, SHARP))
     skill = shown.cumsum() / (possible.cumsum() + 1) - 1 / np.sqrt(starts[1:])  # to be safe
-    skill[: TUNING.drift_baseline - 1] = 0
-    best = np.minimum(np.maximum.accumulate(skill), FAULTLESS)
+    skill[: TUNING.known_answers - 1] = 0
+    best = np.minimum(np.maximum.accumulate(skill), 1 - TUNING.slips)  # nobody is faultless
     shown = shown.clip(-chance)  # a far miss on a scale earns less than nothing
-    steady, slumped = (chance + kept * best * shown for kept in (1, SLUMPED))
+    steady, slumped = (chance + kept * best * shown for kept in (1, TUNING.slump_skill))
     evidence, now = np.append(0, np.log(slumped / steady).cumsum()), 0
     while (found := _first_rise(evidence, now, surprise)) < len(starts):
         start = now + evidence[now:found].argmin()
@@ -97,7 +94,7 @@ def kept_skill(sums: Floats, latest: Floats, n_classes: int) -> Floats:
         / (np.maximum(part[:, SHARP] - chance * part[:, BY_PERSON], 0) + 1)
         for part in (latest, earlier)
     )
-    known = (earlier[:, BY_PERSON] >= TUNING.drift_baseline) & (before >= TUNING.guess_skill)
+    known = (earlier[:, BY_PERSON] >= TUNING.known_answers) & (before >= TUNING.guess_skill)
     expected = before * np.minimum(ease(latest) / ease(earlier), 1)
     return np.where(known & (latest[:, BY_PERSON] > 0), now / np.maximum(expected, 1e-9), np.nan)
 

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ds_widget._model.answers import Floats, Mask
-from ds_widget._model.tuning import TUNING
 
 AnswerStats = NDArray[np.float32]  # (answers, marks)
 
@@ -46,7 +45,7 @@ def kept(found: Floats, checked: Mask, by_person: Mask, gold: Mask, is_model: Ma
 
 def hardness(sums: Floats) -> Floats:
     """Return the share of their usual agreement that other people lost on the same items."""
-    return np.clip(sums[..., HARDNESS] / (sums[..., BY_PERSON] + TUNING.rating_answers), 0, 0.99)
+    return np.clip(sums[..., HARDNESS] / (sums[..., BY_PERSON] + 1), 0, 0.99)
 
 
 def ease(sums: Floats) -> Floats:

@@ -106,15 +106,12 @@ class Ratings:
         self, workers: Codes, n_labels: Codes, sums: Floats
     ) -> tuple[Floats, Floats, Floats]:
         """Return accuracies, and Wilson intervals on what answers are worth without the truth."""
-        chance, extra, is_model = (
-            1 / max(self._k, 1),
-            TUNING.rating_answers,
-            self._is_model[workers],
-        )
+        chance, is_model = 1 / max(self._k, 1), self._is_model[workers]
         size = np.maximum(sums[:, SIZE], 1e-9)
         checked = size * np.where(is_model, sums[:, CHECKED] / np.maximum(n_labels, 1), 1)
-        plain = checked * sums[:, RIGHT] / size + extra * (KNOWS + (1 - KNOWS) * chance)
-        plain = (plain / (checked + extra)).clip(1e-6, 1 - 1e-6)
+        stranger = KNOWS + (1 - KNOWS) * chance  # who gives one more answer
+        plain = checked * sums[:, RIGHT] / size + stranger
+        plain = (plain / (checked + 1)).clip(1e-6, 1 - 1e-6)
         # As far as a person's items were hard for the others too, a shortfall from their
         # colleagues says nothing about them. The interval reaches over both readings.
         shortfall = np.maximum(self._colleagues[workers] - plain, 0) * ~is_model
@@ -126,7 +123,7 @@ class Ratings:
         n = np.minimum(checked, sums[:, CHECKED]) * (1 - doubt / (plain * (1 - plain))).clip(0.1, 1)
         # Where two differ and nothing says which is wrong, more of the same shows nothing new.
         judged = np.where(self._three_sided[workers], sums[:, BY_PERSON], sums[:, GOLD])
-        n = np.minimum(n, TUNING.known_answers + judged) + np.minimum(sums[:, CHECKED], extra)
+        n = np.minimum(n, TUNING.known_answers + judged) + np.minimum(sums[:, CHECKED], 1)
         rated = (sums[:, CHECKED] > 0) & (size >= 0.5)
         # Open disputes are judged by the other workers' ratings, so they go wrong together. If all
         # their log-odds are off by one, the accuracy is off by their mean variance.

@@ -3,8 +3,9 @@
     P(given | true) = (guess[given] + odds * [given == true]) / (1 + odds),
     odds = the worker's skill * the true option's clarity * the item's ease.
 
-Guesses are about as common as the votes. So a class that nobody gives is no one's guess, and no
-other probability depends on it. Nor can it stand for hard items, since people would know it too.
+Guesses start in proportion to the square root of the votes' shares. So a class that nobody gives is
+hardly anybody's guess, and little depends on it. Nor can it stand for hard items, since people
+would know it too.
 """
 
 from dataclasses import dataclass, replace
@@ -17,7 +18,6 @@ from ds_widget._model.beliefs import over_difficulty
 from ds_widget._model.tuning import KNOWS, TUNING
 from ds_widget._model.workers.confusion import Cells, Crowd
 
-HARD_OVERLAP = 3, 5  # people on an item, over which the share of hard items rises from none
 HARD_OPTIONS = 20  # with more, too few items would be hard to repay twice the memory
 
 
@@ -31,7 +31,7 @@ class SkillPrior:
     usual_guess: Floats  # (decisions, options)
     first_guess: Floats  # (decisions, options): what the crowd's guesses are drawn toward
     clarity: Floats  # (decisions, options)
-    difficulty: Floats
+    n_difficulties: int
 
     @classmethod
     def of_strangers(cls, crowd: Crowd) -> "SkillPrior":
@@ -41,18 +41,14 @@ class SkillPrior:
         explain the answers equally well, and EM stays near where it began.
         """
         n_workers, use, agreement, overlap = crowd
-        guess = _normalised(use / (use + TUNING.rare))
+        guess = _normalised(np.sqrt(use))
         chance = float(np.clip((guess**2).sum() / len(use), 1e-3, 0.99))
         knows = np.sqrt(np.clip((agreement - chance) / (1 - chance), KNOWS**2, 0.9))
-        # Careful people slip to any class in use, and a noisy crowd guesses what is popular.
-        guess += np.interp(knows, (KNOWS, 0.9), (TUNING.popular, 0)) * (use - guess)
-        # It takes many answers to tell a hard item from a slip. And the more classes are in use,
-        # the less often people who fail on an item agree on the wrong one.
-        share = np.interp(overlap, HARD_OVERLAP, (0, TUNING.hard_share)) / max(1 / chance - 1, 1)
-        difficulty = [1 - share, share] if share and use.shape[1] <= HARD_OPTIONS else [1.0]
+        # It takes three answers to tell a hard item from a slip.
+        n_difficulties = 2 if overlap > 2 and use.shape[1] <= HARD_OPTIONS else 1
         skill = knows / (1 - knows)
         skills, guesses = np.full(n_workers, skill), np.tile(guess, (n_workers, 1, 1))
-        return cls(skills, guesses, skill, guess, guess, np.ones_like(use), np.array(difficulty))
+        return cls(skills, guesses, skill, guess, guess, np.ones_like(use), n_difficulties)
 
     @lazy
     def information(self) -> Floats:
@@ -68,7 +64,7 @@ class SkillPrior:
         knowing = 1 - guessing[rows, :, given]
         guessing *= self.guess.take(rater * k + given)[:, None, None]
         guessing[rows, :, given] += knowing
-        return guessing.reshape(len(rater), len(self.difficulty) * k)
+        return guessing.reshape(len(rater), self.n_difficulties * k)
 
     def of_workers(self, workers: Codes) -> "SkillPrior":
         guess = np.concatenate([self.guess, self.usual_guess[None]])[workers]
@@ -95,7 +91,7 @@ class SkillPrior:
         guess = _normalised((guessed + extra) / (n_guessed + extra / usual_guess))
         clarity = self.clarity * np.exp(move.clip(-1, 1))
         return SkillPrior(
-            skill, guess, usual, usual_guess, self.first_guess, clarity, self.difficulty
+            skill, guess, usual, usual_guess, self.first_guess, clarity, self.n_difficulties
         )
 
     def _skills(self, slope: Floats, curvature: Floats) -> tuple[Floats, float]:
@@ -103,8 +99,8 @@ class SkillPrior:
         pull, now, before = TUNING.skill_spread**-2, np.log(self.skill), np.log(self.usual_skill)
         evidence, variance = slope + curvature * now, 1 / (curvature + pull)
         # Each person's skill is integrated out, or the crowd's would follow it only slowly.
-        usual = variance @ evidence + TUNING.strangers * np.log(TUNING.stranger_skill)
-        usual /= variance @ curvature + TUNING.strangers
+        # A stranger counts as one more of the crowd.
+        usual = (variance @ evidence + np.log(TUNING.stranger_skill)) / (variance @ curvature + 1)
         usual = before + np.clip(usual - before, -1, 1)
         move = variance * (evidence + pull * usual) - now
         return np.exp(now + move.clip(-1, 1)), float(np.exp(usual))
@@ -112,7 +108,7 @@ class SkillPrior:
     @lazy
     def _guessing(self) -> Floats:
         """The probability that an answer is a guess: (raters, difficulties, true option)."""
-        ease = np.array([1, TUNING.hard_ease])[: len(self.difficulty), None]
+        ease = np.array([1, TUNING.hard_ease])[: self.n_difficulties, None]
         odds = self.skill[:, None, None, None] * self.clarity[:, None] * ease
         return 1 / (1 + odds.reshape(len(odds) * len(self.first_guess), *odds.shape[2:]))
 

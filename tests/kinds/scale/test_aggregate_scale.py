@@ -25,7 +25,7 @@ def test_habits_are_taken_out_of_the_label(n_steps):
 
 
 @pytest.mark.parametrize(
-    ("n_steps", "noise", "most"), [(5, 0.6, 1.05), (5, 0.9, 1.06), (5, 1.3, 1.06), (11, 4.0, 1.25)]
+    ("n_steps", "noise", "most"), [(5, 0.6, 1.05), (5, 0.9, 1.05), (5, 1.3, 1.05), (11, 4.0, 1.21)]
 )
 def test_raters_who_are_alike_give_about_the_mean(n_steps, noise, most):
     job = Job(dict.fromkeys("abcde", Rater(noise=noise)), n_steps=n_steps, n_items=2000, per_item=3)
@@ -89,11 +89,14 @@ def test_a_group_counts_once():
 
 
 def test_lenient_models_are_corrected_by_people_where_only_they_have_rated():
-    job = Job(dict.fromkeys("abc", FAIR), n_steps=7, n_items=400, per_item=2)
-    models = [job.ratings(name, Rater(1.0, 0.4)) for name in ("m1", "m2")]
-    job.answers = pd.concat([job.answers[job.answers["item_id"] < 100], *models])
-    labels = job.consensus(models=["m1", "m2"])["label"][100:]
-    assert job.steps_off(labels) < 0.5 * job.steps_off(job.mean()[100:])
+    off = []
+    for seed in range(3):
+        job = Job(dict.fromkeys("abc", FAIR), n_steps=7, n_items=400, per_item=2, seed=seed)
+        models = [job.ratings(name, Rater(1.0, 0.4)) for name in ("m1", "m2")]
+        job.answers = pd.concat([job.answers[job.answers["item_id"] < 100], *models])
+        labels = job.consensus(models=["m1", "m2"])["label"][100:]
+        off.append(job.steps_off(labels) / job.steps_off(job.mean()[100:]))
+    assert np.mean(off) < 0.5
 
 
 def test_other_methods_get_the_same_columns():

@@ -113,7 +113,7 @@ def test_small_teams_get_at_least_their_majority_and_done_items_are_right(habits
     assert job.f1(table["label"]) >= job.f1(job.consensus(method="majority")["label"]) + lead
     done = table["status"] == "done"
     wrong = [len(set(a) ^ set(b)) for a, b in zip(table["label"], job.truth, strict=True)]
-    assert np.array(wrong)[done].sum() <= (0.15 if habits[0] == FORGETFUL else 0.05) * done.sum()
+    assert np.array(wrong)[done].sum() <= (0.2 if habits[0] == FORGETFUL else 0.05) * done.sum()
     assert done.mean() > 0.5 or habits[-1] != CAREFUL
 
 

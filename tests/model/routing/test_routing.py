@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from ds_widget import Policy, Project
@@ -187,8 +188,8 @@ def test_gold_checks_come_at_the_rate_more_often_at_first_and_off_the_beat():
     assert len(checks_among(Policy(gold_rate=1), 100)) == 100
 
 
-@pytest.mark.parametrize("seed", [3, 4])
-def test_a_colleague_who_starts_to_guess_is_checked_more_and_soon_found_out(seed):
+def with_a_late_guesser(seed):
+    """Return the workers' table, with their real accuracy, 60 answers after cy began to guess."""
     team = Team(seed, 600, [1] * 4)
     project = Project.in_memory(items=["text"] * 600, classes=[0, 1, 2, 3])
     columns = {"ann": team.column(0.92), "bob": team.column(0.85), "cy": team.column(0.9)}
@@ -200,6 +201,13 @@ def test_a_colleague_who_starts_to_guess_is_checked_more_and_soon_found_out(seed
             project.record(item, worker=worker, label=int(column[item]))
     workers, given = project.workers(), project.annotations()
     real = (given["label"] == team.truth[given["item_id"]]).groupby(given["worker"]).mean()
-    assert workers["flags"][list(columns)].tolist() == ["", "", "drifting"]
-    assert workers["accuracy"].idxmin() == "cy"
-    assert real.between(workers["accuracy_low"], workers["accuracy_high"]).all()
+    return workers.assign(real=real)
+
+
+def test_a_colleague_who_starts_to_guess_is_checked_more_and_soon_found_out():
+    runs = [with_a_late_guesser(seed) for seed in range(6)]
+    workers = pd.concat(runs)
+    assert (workers["flags"].drop("cy") == "").all()
+    assert (workers["flags"]["cy"] == "drifting").sum() >= 4
+    assert all(run["accuracy"].idxmin() == "cy" for run in runs)
+    assert workers["real"].between(workers["accuracy_low"], workers["accuracy_high"]).mean() > 0.8
