@@ -67,7 +67,8 @@ function render({ model, el }) {
 
   /** @param {Event} event */
   const onEdit = ({ target, type }) => {
-    fields.note(target);
+    // Enter raises `change` after its action was sent. Noted again, the text would come back.
+    if (type === "input") fields.note(target);
     clearTimeout(timer);
     timer = setTimeout(send, type === "input" ? TYPING_MS : 0);
   };

@@ -104,6 +104,7 @@ def test_set_up_and_the_settings_keep_the_focus_and_act_only_on_a_sound_form(lab
     for name, typed in (("Name of neg", "pos"), ("Name of pos", "neg"), ("New name", "a, b")):
         screen.get_by_label(name).fill(typed)
     keys.press("Enter")
+    expect(screen.get_by_label("New name")).to_have_value("")
     expect(screen).to_contain_text("Added “a”, “b”")
     expect(screen.get_by_label("New name")).to_be_focused()
     lab.button("Remove a").press("Enter")

@@ -220,7 +220,7 @@ function render({ model, el }) {
     }
   };
   const onEdit = ({ target, type }) => {
-    fields.note(target);
+    if (type === "input") fields.note(target);
     clearTimeout(timer);
     timer = setTimeout(send, type === "input" ? TYPING_MS : 0);
   };
