@@ -9,6 +9,9 @@ TWO_AT_ONCE := -n 2 --dist loadfile --no-loadscope-reorder
 
 .PHONY: demo test test-install test-models test-lowest lint docs bench screenshots bundle programs
 
+# Two test processes fill two cores, so more threads for arithmetic would only spin.
+test test-lowest: export OMP_NUM_THREADS := 1
+
 demo: .venv/.product
 	$(BIN)/ds-widget demo $(ARGS)
 

@@ -240,5 +240,5 @@ def test_the_kernel_is_the_servers_python_encrypted_and_ends_without_a_browser(b
             [connection] = (tmp_path / "runtime").glob("kernel-*.json")
             assert ("curve" in connection.read_text()) == encrypts
         until(lambda: not kernel.is_running(), "the kernel's end")
-        assert server.api("kernels") == []
+        until(lambda: not server.api("kernels"), "the server to forget it")
     assert labels(path) == ["bug"]

@@ -46,8 +46,11 @@ def from_the_file_menu(lab):
 
 
 def from_the_palette(lab):
+    # The launcher takes the focus as it opens, which would close the palette.
+    lab.tab("Launcher").click()
+    expect(lab.page.locator(".jp-Launcher:visible")).to_be_visible()
     lab.command("apputils:activate-command-palette")
-    lab.page.keyboard.type("new labelling")
+    lab.page.locator(".lm-CommandPalette-input").fill("new labelling")
     lab.page.locator(".lm-CommandPalette-item").filter(has_text="New Labelling Project").click()
 
 

@@ -176,6 +176,7 @@ class Site:
         return await Visitor(self.link(worker)).connect()
 
     def restart(self):
+        Visitor.leave_all()  # this thread cannot answer a farewell while it waits for the end
         self.server.stop()
         self.server.start()
 

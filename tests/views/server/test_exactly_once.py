@@ -108,6 +108,7 @@ async def test_a_kept_answer_means_the_class_that_was_on_screen(serve):
     ann = await site.visit("ann")
     keys = ann.queue["keys"]
     answers = [ann.command("answer", key=keys[n], choices=[n, 1]) for n in range(3)]
+    Visitor.leave_all()
     site.server.stop()
     site.project.question("topic").remove_class("a")
     site.project.question("topic").rename_class("b", "bee")
