@@ -101,6 +101,8 @@ class PriorTerms:
             features = features[np.arange(likelihood.size).reshape(-1, k)[kept].ravel()]
         if self._outside is not None:
             offset = offset + self._outside[self.rows[kept]]
-        start, spread = prior.trust.ravel(), np.full(prior.trust.size, TUNING.trust_spread)
-        trust = regress(features, offset, likelihood[kept], spread, start, STEPS)
+        spread = np.full(prior.trust.shape, TUNING.own_trust_spread)
+        spread[0] = TUNING.trust_spread
+        start = prior.trust.ravel()
+        trust = regress(features, offset, likelihood[kept], spread.ravel(), start, STEPS)
         return replace(prior, trust=trust.reshape(prior.trust.shape))

@@ -23,6 +23,7 @@ class Tuning:
     hard_ease: float = 0.12  # what is left of everybody's skill on a hard item
     vote_anchor: float = 0.15  # the part of the class shares that stays where the votes put it
     trust_spread: float = 1.0  # of what the models' votes are worth, beyond a stranger's
+    own_trust_spread: float = 0.5  # and one model's, or those for one class
 
     # Who is believed
     enough_overlap: int = 10  # checked answers or items, below which no accuracy is supported

@@ -17,7 +17,7 @@ from ds_widget._model.answers import Answers, Codes, Floats, Mask
 
 # How far each kind of cue is expected to move the log-odds: the spread of its prior
 _LEVEL, _DOUBT, _DISSENT, _LABEL, _DETAIL, _WORDS = 1.5, 0.5, 2.0, 0.5, 0.3, 3.0
-_SUREST, _LEAST_SURE = 0.98, 0.02  # even the surest labels hold mistakes that workers share
+_SUREST, _LEAST_SURE = 0.995, 0.02  # even the surest labels hold mistakes that workers share
 
 
 class Cues(NamedTuple):

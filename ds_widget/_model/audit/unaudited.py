@@ -16,12 +16,12 @@ def unaudited_accuracy(stated: float, n_items: int, n_gold: int = 0) -> tuple[fl
     `stated` is the mean probability of `n_items` labels, of which `n_gold` are taken as right.
 
     >>> [round(each, 2) for each in unaudited_accuracy(0.9, 1000)]
-    [0.86, 0.73, 0.96]
+    [0.86, 0.73, 0.97]
     """
     if (n := n_items - n_gold) <= 0:
         return stated, stated, stated
     share = min(max((stated * n_items - n_gold) / n, 0), 1)
     gap, luck = min(LEAST_GAP + 1 - share, MOST_GAP), SIGMAS * sqrt(share * (1 - share) / n)
-    ends = share - gap / 4, share - hypot(gap, luck), share + hypot(gap / 3, luck)
+    ends = share - gap / 4, share - hypot(gap, luck), share + hypot(0.4 * gap, luck)
     estimate, low, high = ((n * min(max(end, 0), 1) + n_gold) / n_items for end in ends)
     return estimate, low, high
