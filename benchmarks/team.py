@@ -85,6 +85,8 @@ def _work(location: str, number: int, ready: Barrier) -> list[tuple[float, float
 def _saving(location: str) -> list[float]:
     """Return the median and the 99th percentile in milliseconds: ours, then the bare commit's."""
     _fill(location, 10_000)
+    with dsw.Project(location) as project:  # or the open items would run out
+        project.set_policy(dsw.Policy(min_labels=7, max_labels=7))
     with closing(_connect(location)) as bare:
         bare.execute("CREATE TABLE bare (n integer)")
     with _CONTEXT.Manager() as manager, ProcessPoolExecutor(WORKERS, _CONTEXT) as pool:
