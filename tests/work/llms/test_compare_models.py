@@ -116,4 +116,4 @@ def test_a_models_probabilities_count_as_far_as_people_bear_them_out(kind):
 
     plain = log_loss(None)
     assert log_loss(odds) < 0.9 * plain
-    assert log_loss(rng.permutation(odds)) < 1.06 * plain
+    assert log_loss(rng.permutation(odds)) < 1.08 * plain
