@@ -54,6 +54,11 @@ def copying_pair(seed: int, n_items: int = 3000) -> tuple[pd.DataFrame, pd.Serie
     return frame, pd.Series(truth)
 
 
+def cut_to_three(answers: pd.DataFrame, truth: pd.Series) -> tuple[pd.DataFrame, pd.Series]:
+    """Keep three of each item's answers, drawn at random."""
+    return answers.sample(frac=1, random_state=0).groupby("item_id").head(3), truth
+
+
 def without_the_best(answers: pd.DataFrame, truth: pd.Series) -> tuple[pd.DataFrame, pd.Series]:
     """Make a harder crowd: leave out the most accurate workers, who gave 40% of the answers."""
     known = answers[answers["item_id"].isin(truth.index)]
@@ -77,10 +82,7 @@ def peak_megabytes(answers: pd.DataFrame) -> float:
 def run() -> str:
     sets = crowd_sets()
     whole = {name: scores(*data) for name, data in sets.items()}
-    thinned = [
-        scores(answers.sample(frac=1, random_state=0).groupby("item_id").head(3), truth)
-        for answers, truth in sets.values()
-    ]
+    thinned = [scores(*cut_to_three(*data)) for data in sets.values()]
     weakened = [scores(*without_the_best(*data)) for data in sets.values()]
     copied = [scores(*copying_pair(seed)) for seed in range(3)]
     rows = [[name, *figures] for name, figures in whole.items()]

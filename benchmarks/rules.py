@@ -8,7 +8,7 @@ import pandas as pd
 
 import ds_widget as dsw
 from benchmarks._common import crowd_sets, error, table
-from benchmarks.accuracy import calibration_error, without_the_best
+from benchmarks.accuracy import calibration_error, cut_to_three, without_the_best
 from ds_widget._model.space import LabelSpace
 from ds_widget._model.tuning import TUNING
 
@@ -34,7 +34,7 @@ RULES: dict[str, dict[str, float]] = {
 def cuts() -> Iterator[list[tuple[pd.DataFrame, pd.Series]]]:
     sets = list(crowd_sets().values())
     yield sets
-    yield [(a.sample(frac=1, random_state=0).groupby("item_id").head(3), t) for a, t in sets]
+    yield [cut_to_three(*each) for each in sets]
     yield [without_the_best(*each) for each in sets]
 
 

@@ -35,7 +35,7 @@ def check_size(batch: Batch) -> None:
     if grows:
         after = list(_questions(batch))
         needed = _bytes(after, held + added)
-        if needed > _bytes(list(_questions(Batch(state))), held):
+        if needed > size_limits.MOST_BYTES and needed > _bytes([*_questions(Batch(state))], held):
             size_limits.check_memory(needed, [load for _, load in after])
 
 

@@ -81,10 +81,8 @@ class HabitPrior:
     def improved(self, cells: Cells) -> "HabitPrior":
         """Take a Newton step for each person and for the crowd."""
         slope, curvature = self._derivatives(cells)
-        pull, crowd_pull = (
-            np.eye(len(self.usual)) / SCALE.spread**2,
-            np.power(SCALE.crowd_spread, -2),
-        )
+        pull = np.eye(len(self.usual)) / SCALE.spread**2
+        crowd_pull = np.power(SCALE.crowd_spread, -2)
         variance = np.linalg.inv(curvature + pull)
         evidence = slope + np.einsum("wab,wb->wa", curvature, self.habits)
         # Each person's habits are integrated out, or the crowd's would follow them only slowly.
